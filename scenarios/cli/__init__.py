@@ -1,0 +1,1 @@
+"""The `warroom` command: parse, call one study, render."""

@@ -1,0 +1,1 @@
+"""What really happened: rivals as recorded, hindsight, and fitting to it."""

@@ -1,0 +1,1 @@
+"""Terminal, JSON, Excel and HTML renderings of a study's findings."""

@@ -1,0 +1,1 @@
+"""Plain functions that answer a question with tables."""

@@ -1,0 +1,64 @@
+"""What every study returns: an answer in words, and the named tables behind it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class View:
+    """How a table is shown to people. Files and JSON always carry all of it.
+
+    The terminal shows the first `rows` rows of `columns`, dropping columns from the right if it is narrow.
+    """
+
+    title: str
+    columns: tuple[str, ...] = ()
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A picture of one table, by the names of its columns.
+
+    ranges: for each `label`, a bar from `low` to `high` with a dot at `value` and a cross at `actual`.
+    bars: for each `label`, a bar of length `value`.
+    lines, scatter: `value` against `label`, for each `series`; lines have a band from `low` to `high`, and a
+    scatter has the diagonal.
+    side: a team sheet, with the names in `label` grouped by `series`, each with its `value`.
+    """
+
+    kind: Literal["ranges", "bars", "lines", "scatter", "side"]
+    title: str
+    table: str
+    label: str
+    value: str
+    low: str | None = None
+    high: str | None = None
+    actual: str | None = None
+    series: str | None = None
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`findings["players"]` is a table. Money columns end in `_lakh`; chances start with `p_`.
+
+    Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the
+    auction, seed, runs and the date of the match data.
+    """
+
+    title: str
+    answer: list[str]
+    tables: dict[str, pd.DataFrame]
+    views: dict[str, View] = field(default_factory=dict)
+    charts: list[Chart] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    provenance: dict[str, str | int] = field(default_factory=dict)
+
+    def __getitem__(self, table: str) -> pd.DataFrame:
+        return self.tables[table]

@@ -1,0 +1,1 @@
+"""The world of an auction: its facts, records, valuations, squads and the room itself."""

@@ -1,0 +1,1 @@
+"""The auction room, over many runs at once."""

@@ -1,0 +1,1 @@
+"""Money, rules, players, teams and auctions: facts, with no input or output."""

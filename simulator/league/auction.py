@@ -1,0 +1,80 @@
+"""An auction on its eve: all that is public before the first lot, and no result."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from simulator.league.players import Player
+from simulator.league.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Lot:
+    """`inferred` names the fields that the list did not give, such as `list_no` or `set_no`."""
+
+    list_no: int
+    set_no: int
+    set_code: str
+    player: Player
+    base_price_lakh: int
+    previous_team: str | None = None
+    rtm_team: str | None = None
+    inferred: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A player in a squad before the auction. The charge to the purse can be more than his fee."""
+
+    team: str
+    player: Player
+    fee_lakh: int = 0
+    charge_lakh: int = 0
+    how: str = "retained"
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    code: str
+    purse_lakh: int
+    rtm_cards: int = 0
+
+
+@dataclass(frozen=True)
+class Auction:
+    """`lots` are in order of set, then list number. `season` is the year of the tournament that it buys for."""
+
+    name: str
+    date: date
+    season: int
+    rules: Rules
+    teams: tuple[Team, ...]
+    lots: tuple[Lot, ...]
+    held: tuple[Held, ...] = ()
+
+    @cached_property
+    def players(self) -> tuple[Player, ...]:
+        """The listed players, then the held ones. Every per-player array follows this order."""
+        return tuple(entry.player for entries in (self.lots, self.held) for entry in entries)
+
+    @cached_property
+    def codes(self) -> tuple[str, ...]:
+        """Team codes. Every per-team array follows this order."""
+        return tuple(team.code for team in self.teams)
+
+    @cached_property
+    def index_of(self) -> dict[str, int]:
+        """A player's place in `players`, by his key. For a listed player it is also his place in `lots`."""
+        return {player.key: index for index, player in enumerate(self.players)}
+
+    @cached_property
+    def lots_called_in_full(self) -> int:
+        """How many lots come before the accelerated round, which starts with a whole set."""
+        last = self.rules.called_in_full
+        sets = [lot.set_no for lot in self.lots if last is None or lot.list_no <= last]
+        last_set = max(sets, default=-1)
+        return sum(lot.set_no <= last_set for lot in self.lots)
+
+    def squad(self, team: str) -> list[int]:
+        """The places in `players` of those whom a team holds."""
+        return [len(self.lots) + index for index, held in enumerate(self.held) if held.team == team]

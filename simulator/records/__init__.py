@@ -1,0 +1,1 @@
+"""Reading tables and Cricsheet, linking names, and the shipped data."""

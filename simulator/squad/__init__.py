@@ -1,0 +1,1 @@
+"""A squad's strength in wins, and the best squad that a purse buys."""

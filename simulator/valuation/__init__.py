@@ -1,0 +1,1 @@
+"""What a player is worth, and what he will cost."""

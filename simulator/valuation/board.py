@@ -1,0 +1,56 @@
+"""The board: all that is known of an auction's players on its eve."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.auction import Auction
+from simulator.league.players import Position
+from simulator.valuation.interfaces import PriceForecast
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Lift between players who have shared a side, each pair once with `first < second`: all (pairs,).
+
+    `first` and `second` are places in `auction.players`; `log_lift` is already shrunk by `matches`.
+    """
+
+    first: Ints
+    second: Ints
+    matches: Ints
+    log_lift: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """`players` has a row for each of `auction.players`, in that order.
+
+    Its columns are `position`, `traits` (a bit for each yes/no trait), `pbt`, `pbw`, `pex` and their bases, and
+    all that the rating and the grader give. `matches_to` is the date of the latest match behind them.
+    """
+
+    auction: Auction
+    players: pd.DataFrame
+    prices: PriceForecast
+    pairs: Pairs
+    matches_to: date | None
+
+    def column(self, name: str) -> Floats:
+        """(players,) one numeric column."""
+        return self.players[name].to_numpy(dtype=np.float64, copy=True)
+
+    @cached_property
+    def positions(self) -> Ints:
+        """(players,) each one's place in `Position`."""
+        places = {position: place for place, position in enumerate(Position)}
+        return np.array([places[position] for position in self.players["position"]], dtype=np.int64)

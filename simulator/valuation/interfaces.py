@@ -1,0 +1,57 @@
+"""What a rating, a grader and a price model must give, so that one can replace another.
+
+Each sees an auction on its eve and the record before it, and answers in the order of `auction.players`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulator.records.past import Past
+
+# The levels at which a price forecast is given: the middles of 100 equal slices of probability.
+PRICE_LEVELS = (np.arange(100) + 0.5) / 100
+
+
+class Rating(Protocol):
+    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """A row a player, with at least `impact`: runs over a replacement in a season, if picked when available."""
+
+
+class Grader(Protocol):
+    def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """A row a player: `grade` (A to D), `grade_kind`, `grade_rule`, and the chances `p_a` to `p_d`.
+
+        The four chances add to 1, given that he plays enough to be graded; `p_little_play` is that he does not.
+        """
+
+
+@dataclass(frozen=True)
+class PriceForecast:
+    """`p_sold`: (lots,). `quantiles`: (lots, PRICE_LEVELS) lakh, given a sale, and so never under the base price."""
+
+    p_sold: Floats
+    quantiles: Floats
+
+    def at(self, level: float) -> Floats:
+        """(lots,) lakh: the price that a sale stays under with this chance."""
+        return self.quantiles[:, min(int(level * len(PRICE_LEVELS)), len(PRICE_LEVELS) - 1)]
+
+    @property
+    def mean(self) -> Floats:
+        """(lots,) lakh, given a sale."""
+        return np.asarray(self.quantiles.mean(axis=1))
+
+
+class PriceModel(Protocol):
+    def forecast(self, auction: Auction, past: Past) -> PriceForecast:
+        """Who will sell, and for how much."""

@@ -1,0 +1,1 @@
+"""Ways of bidding, one to a file."""
