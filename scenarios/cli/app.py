@@ -1,0 +1,72 @@
+"""Finds the commands, runs one, and turns a user's mistake into a message."""
+
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from scenarios.cli import commands
+from scenarios.reports.wording import printable, version
+from simulator.league.errors import UserError
+
+# Help lists commands in the order of a strategist's work; any other follows these.
+_ORDER = (
+    "auctions replay simulate players player squad plan whatif retain live tournament tune new import "
+    "backtest_market backtest_ratings backtest_grades"
+)
+_BACKTEST = "backtest_"
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"warroom {version()}")
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Replay real IPL auctions, simulate coming ones, and plan the bids.
+
+    Start with: warroom simulate 2025
+    """
+
+
+def _group() -> typer.Typer:
+    # Plain help is quicker than Rich's, and keeps text in square brackets.
+    return typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def build(asked: str = "") -> typer.Typer:
+    """The application. If `asked` names a command, no other is loaded."""
+    places = {name: place for place, name in enumerate(_ORDER.split())}
+    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    wanted = [name for name in found if name.partition("_")[0] == asked] or found
+    app, backtest = _group(), _group()
+    app.callback()(_root)
+    for name in sorted(wanted, key=lambda name: places.get(name, len(places))):
+        group = backtest if name.startswith(_BACKTEST) else app
+        group.command(name.removeprefix(_BACKTEST))(import_module(f"{commands.__name__}.{name}").command)
+    app.add_typer(backtest, name="backtest", help="How far to trust the models, scored on past seasons.")
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        build(*arguments[:1])(arguments, prog_name="warroom")
+    except UserError as mistake:
+        print("\n".join(map(printable, str(mistake).split("\n"))), file=sys.stderr)
+        sys.exit(2)

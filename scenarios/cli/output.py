@@ -1,0 +1,54 @@
+"""Where a command's findings and progress go."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scenarios.reports.files import save
+from scenarios.reports.wording import printable
+
+if TYPE_CHECKING:
+    from scenarios.studies.findings import Findings
+
+
+def emit(findings: Findings, json: bool = False, out: Path | None = None) -> None:
+    """Write the findings to `out`, if given, and print them for people or as JSON."""
+    # The file comes first, so that a closed pipe cannot cost it; a full disk does not cost the answer.
+    try:
+        if out:
+            save(findings, out)
+    finally:
+        _print(findings, json)
+    if out:
+        print(f"Wrote {printable(str(out))}", file=sys.stderr)
+
+
+def _print(findings: Findings, json: bool) -> None:
+    if json:
+        from scenarios.reports.plain import as_json
+
+        sys.stdout.buffer.write(as_json(findings))
+    else:
+        from scenarios.reports.terminal import show
+
+        show(findings)
+    sys.stdout.flush()
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, moved by calling with `(done, total)`. Silent unless that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(printable(doing), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

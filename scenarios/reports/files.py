@@ -1,0 +1,117 @@
+"""Checks where a report is to go, and puts it there whole or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from simulator.league.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from scenarios.studies.findings import Findings
+
+_SUFFIXES = (".html", ".xlsx", ".json")
+_AUCTION_TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible")
+
+
+def check_destination(path: Path) -> Path:
+    """`path`, if findings can be saved there. Cheap, so that a mistake is caught before the work."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on a name such as ~notes.html
+    if path.suffix.lower() in _SUFFIXES:
+        return check_file(path, path.suffix.lower())
+    with _explained(path):
+        if path.suffix[1:].isalpha() and not path.is_dir():
+            raise UserError(
+                f"Cannot write {path}: give a name ending in {', '.join(_SUFFIXES)}, "
+                f"or a folder such as {path.with_suffix('')} for a CSV file of each table."
+            )
+        if (path / "auction.toml").exists():
+            raise UserError(f"Cannot write into {path}: it holds an auction, whose tables would be overwritten.")
+        _check_folder(path, path)
+    return path
+
+
+def check_file(path: Path, *suffixes: str) -> Path:
+    """`path`, if a file with one of these endings can be written there."""
+    if path.suffix.lower() not in suffixes:
+        raise UserError(f"Cannot write {path}: give a name ending in {' or '.join(suffixes)}.")
+    with _explained(path):
+        if path.is_dir():
+            raise UserError(f"Cannot write {path}: it is a folder.")
+        if path.stem.lower() in _AUCTION_TABLES and (path.parent / "auction.toml").exists():
+            raise UserError(f"Cannot write {path}: that name belongs to a table of the auction in the same folder.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise UserError(f"Cannot write {path}: it is read-only.")
+        _check_folder(path.parent, path)
+    return path
+
+
+def _check_folder(folder: Path, path: Path) -> None:
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir():
+        raise UserError(f"Cannot write {path}: {nearest} is a file, not a folder.")
+    if not os.access(nearest, os.W_OK):
+        raise UserError(f"Cannot write {path}: no permission to write in {nearest}.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` only once it is complete."""
+    with _explained(path):
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".warroom-{os.urandom(6).hex()}.part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)  # a private plan stays private
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def save(findings: Findings, path: str | Path) -> None:
+    """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
+    path = check_destination(Path(path))
+    match path.suffix.lower():
+        case ".html":
+            from scenarios.reports.page import as_html as render
+        case ".xlsx":
+            from scenarios.reports.workbook import as_xlsx as render
+        case ".json":
+            from scenarios.reports.plain import as_json as render
+        case _:
+            _save_folder(findings, path)
+            return
+    with replacing(path) as file:
+        file.write(render(findings))
+
+
+def _save_folder(findings: Findings, folder: Path) -> None:
+    from scenarios.reports.plain import write_csv
+
+    with ExitStack() as drafts:  # no table is replaced until all are written
+        for name, table in findings.tables.items():
+            write_csv([table], drafts.enter_context(replacing(check_file(folder / f"{name}.csv", ".csv"))))
+
+
+def save_csv(table: pd.DataFrame | Iterator[pd.DataFrame], path: str | Path) -> None:
+    """Write one table, which may come in parts so that millions of rows are never in memory together."""
+    from scenarios.reports.plain import write_csv
+
+    with replacing(check_file(Path(path), ".csv")) as file:
+        write_csv(table if isinstance(table, Iterator) else [table], file)

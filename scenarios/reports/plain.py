@@ -1,0 +1,75 @@
+"""Tables as programs read them: JSON and CSV, with money in whole lakh."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from scenarios.reports.wording import is_money, text
+from scenarios.studies.findings import Findings
+
+# A spreadsheet runs a CSV cell that starts with one of these (OWASP, "CSV Injection").
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def values(column: "pd.Series[Any]") -> list[Any]:
+    """A column as plain Python values: whole lakh, dates without a time of day, and None for what is missing."""
+    column = _tidy(column)
+    return list(column.astype(object).where(column.notna(), None))
+
+
+def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    column = column.infer_objects()
+    if column.dtype.kind == "M":
+        return column.dt.date
+    if column.dtype.kind != "f":
+        return column
+    column = column.replace([np.inf, -np.inf], np.nan)
+    # Whole numbers turn into floats as soon as one of them is missing.
+    return column.round().astype("Int64") if is_money(str(column.name)) or column.name == "list_no" else column
+
+
+def as_json(findings: Findings) -> bytes:
+    """One object of table name to list of rows."""
+    tables = {
+        name: [
+            dict(zip(map(str, table), row, strict=True))
+            for row in zip(*(values(column) for _, column in table.items()), strict=True)
+        ]
+        for name, table in findings.tables.items()
+    }
+    return msgspec.json.encode(tables, enc_hook=_unboxed) + b"\n"
+
+
+def _unboxed(value: object) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
+def write_csv(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    """The parts of one table, under one header."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    for number, part in enumerate(parts):
+        columns = pa.table([_for_csv(column) for _, column in part.items()], names=[_inert(str(n)) for n in part])
+        csv.write_csv(columns, file, csv.WriteOptions(include_header=number == 0))
+
+
+def _for_csv(column: "pd.Series[Any]") -> Any:
+    import pyarrow as pa
+
+    column = _tidy(column)
+    if column.dtype.kind in "biuf":
+        return pa.array(column)
+    if column.dtype == object:
+        column = column.map(text, na_action="ignore")
+    # Each name is looked at once, however many million sales it is in.
+    codes, distinct = pd.factorize(column)
+    return pa.array([_inert(str(value)) for value in distinct], pa.string()).take(pa.array(codes, mask=codes < 0))
+
+
+def _inert(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell

@@ -1,0 +1,52 @@
+"""How column names and values read to people, in every rendering."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+# Control codes, and the marks that reverse the direction of text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20"}
+_HEADINGS = {"list_no": "No.", "p_sold": "Sold", "p_win": "Win chance", "walk_away_lakh": "Walk-away"}
+
+
+def version() -> str:
+    """The installed version of Warroom."""
+    from importlib import metadata
+
+    return metadata.version("ipl-warroom")
+
+
+def printable(line: str) -> str:
+    """The line with a space for anything that a terminal would obey instead of show."""
+    return _UNPRINTABLE.sub(" ", line)
+
+
+def text(value: object) -> str:
+    """A cell that is not a number: a list is joined by commas."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ", ".join(map(str, value))
+    return str(value)
+
+
+def is_money(column: str) -> bool:
+    return column == "lakh" or (column.endswith(("_lakh", "_lakh_low", "_lakh_high")) and "_per_" not in column)
+
+
+def is_chance(column: str) -> bool:
+    return column == "share" or column.startswith(("p_", "share_")) or column.endswith("_share")
+
+
+def heading(column: str) -> str:
+    """`price_p50_lakh` reads `Price median`; the unit is left to the rendering."""
+    if column in _HEADINGS:
+        return _HEADINGS[column]
+    words = [word for word in column.split("_") if word != "lakh" or not is_money(column)]
+    if column.startswith("p_"):
+        words = [words[1].upper()] if len(column) == 3 else words[1:]
+    line = " ".join(word.upper() if word in _CAPITALS else "median" if word == "p50" else word for word in words)
+    return printable(line[:1].upper() + line[1:])
+
+
+def provenance(facts: Mapping[str, str | int]) -> dict[str, str]:
+    """What reproduces a result, with the version that gave it."""
+    return {heading(name): printable(str(value)) for name, value in {**facts, "version": version()}.items()}
