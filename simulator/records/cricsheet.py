@@ -1,0 +1,126 @@
+"""Cricsheet's JSON match format (https://cricsheet.org/format/json/), as far as the totals need it."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+# Far above anything in cricket, and low enough that no total overflows its column.
+Runs = Annotated[int, Meta(ge=0, le=50)]
+Score = Annotated[int, Meta(ge=0, le=2000)]
+
+
+class BallRuns(Struct, gc=False):
+    batter: Runs
+    total: Runs
+    non_boundary: bool = False
+
+
+class Extras(Struct, gc=False):
+    wides: Runs = 0
+    noballs: Runs = 0
+
+
+class Fielder(Struct, gc=False):
+    name: str | None = None
+
+
+class Wicket(Struct, gc=False):
+    kind: str
+    player_out: str
+    fielders: tuple[Fielder, ...] = ()
+
+
+class Delivery(Struct, gc=False):
+    batter: str
+    bowler: str
+    non_striker: str
+    runs: BallRuns
+    extras: Extras | None = None
+    wickets: tuple[Wicket, ...] = ()
+
+
+class Over(Struct, gc=False):
+    over: Annotated[int, Meta(ge=0)]
+    deliveries: Annotated[list[Delivery], Meta(max_length=100)]
+
+
+class Target(Struct):
+    runs: Score | None = None
+    overs: Annotated[float, Meta(ge=0, le=50)] | None = None
+
+
+class Innings(Struct):
+    team: str
+    overs: Annotated[list[Over], Meta(max_length=50)] = []
+    target: Target = msgspec.field(default_factory=Target)
+    super_over: bool = False
+
+
+class Event(Struct):
+    name: str = ""
+    stage: str = ""
+    match_number: int | str | None = None
+
+
+class Outcome(Struct):
+    winner: str | None = None
+    result: str | None = None
+    method: str | None = None
+
+
+class Registry(Struct):
+    people: dict[str, str]
+
+
+class Info(Struct):
+    dates: Annotated[list[date], Meta(min_length=1)]
+    gender: Literal["male", "female"]
+    match_type: str
+    team_type: Literal["club", "international"]
+    teams: tuple[str, str]
+    players: dict[str, Annotated[list[str], Meta(max_length=30)]]
+    registry: Registry
+    outcome: Outcome
+    season: int | str = ""
+    balls_per_over: Annotated[int, Meta(ge=4, le=10)] = 6
+    event: Event = msgspec.field(default_factory=Event)
+    match_type_number: int | None = None
+    venue: str = ""
+    city: str = ""
+
+
+class FileMeta(Struct):
+    revision: Annotated[int, Meta(ge=0, le=10_000)] = 1
+
+
+class Match(Struct):
+    info: Info
+    innings: list[Innings]
+    meta: FileMeta = msgspec.field(default_factory=FileMeta)
+
+    @property
+    def played(self) -> list[Innings]:
+        """The innings that count: super overs count for nothing."""
+        return [innings for innings in self.innings if not innings.super_over]
+
+
+class _Layout(Struct):
+    """The innings stay unparsed until the match is known to be a T20."""
+
+    info: Info
+    innings: msgspec.Raw
+    meta: FileMeta = msgspec.field(default_factory=FileMeta)
+
+
+class NotTwenty20(Exception):
+    """A sound match of another kind, which is the argument: Test, ODI and so on."""
+
+
+def decode(content: bytes) -> Match:
+    """Raises `NotTwenty20`, or a `ValueError` that says what is wrong with the file."""
+    layout = msgspec.json.decode(content.decode("utf-8-sig"), type=_Layout)
+    if layout.info.match_type not in ("T20", "IT20"):
+        raise NotTwenty20(layout.info.match_type)
+    return Match(layout.info, msgspec.json.decode(layout.innings, type=list[Innings]), layout.meta)
