@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -17,12 +18,16 @@ _LABELS = ("list_no", "season", "year", "auction", "seed", "run")
 
 @dataclass(frozen=True)
 class Column:
-    """`unit` is `cr`, `%` or nothing. `decimals` is None unless the column holds numbers."""
+    """`unit` is `cr`, `%` or nothing. `decimals` is None unless the column holds numbers.
+
+    A column of intervals has their low ends in `values` and their high ends in `highs`.
+    """
 
     name: str
     values: list[Any]
     unit: str = ""
     decimals: int | None = None
+    highs: list[Any] | None = None
 
     @classmethod
     def of(cls, table: pd.DataFrame, name: str) -> Column:
@@ -38,7 +43,8 @@ class Column:
         if all(size == int(size) for size in sizes):
             return cls(name, cells, "", 0)
         large = sizes[len(sizes) * 9 // 10]
-        return cls(name, cells, "", 0 if large >= 200 else 1 if large >= 20 else 2 if large >= 1 else 3)
+        fine = large < (0.1 if "wins" in name or "gain" in name else 1)  # nobody plans by a thousandth of a win
+        return cls(name, cells, "", 3 if fine else 2 if large < 20 else 1 if large < 200 else 0)
 
     @property
     def numeric(self) -> bool:
@@ -55,7 +61,8 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return f"{heading(self.name)} (cr)".strip() if self.unit == "cr" else heading(self.name)
+        words = heading(self.name) if self.highs is None else "Range"
+        return f"{words} (cr)".strip() if self.unit == "cr" else words
 
     def scaled(self, value: float) -> float:
         """A value in the unit that people read."""
@@ -75,5 +82,25 @@ class Column:
         layout = f"{'+' if self.signed and number else ''}z{',' if self.grouped else ''}.{self.decimals}f"
         return format(number, layout) + ("%" if self.unit == "%" else "")
 
-    def cells(self, rows: int | None = None) -> list[str]:
-        return [self.show(value) for value in self.values[:rows]]
+    def cells(self) -> list[str]:
+        if self.highs is None:
+            return [self.show(value) for value in self.values]
+        ends = zip(self.values, self.highs, strict=True)
+        return ["" if None in pair else " to ".join(map(self.show, pair)) for pair in ends]
+
+
+def columns_of(table: pd.DataFrame, names: Sequence[str]) -> list[Column]:
+    """These columns, with `x_low` and `x_high` folded into one range where they follow `x`."""
+    columns: list[Column] = []
+    for name in names:
+        columns.append(Column.of(table, name))
+        if len(columns) < 3:
+            continue
+        middle, low, high = columns[-3:]
+        if middle.numeric and _is_end(low, middle, "_low") and _is_end(high, middle, "_high"):
+            columns[-2:] = [replace(middle, name=low.name, values=low.values, highs=high.values)]
+    return columns
+
+
+def _is_end(end: Column, middle: Column, suffix: str) -> bool:
+    return end.name.replace("_lakh", "") == middle.name.replace("_lakh", "") + suffix

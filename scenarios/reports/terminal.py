@@ -9,8 +9,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from scenarios.reports.columns import Column
-from scenarios.reports.wording import heading, printable, provenance
+from scenarios.reports.columns import Column, columns_of
+from scenarios.reports.wording import heading, key_to, printable, provenance
 from scenarios.studies.findings import Findings, View
 
 _GAP = "  "
@@ -58,7 +58,7 @@ def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str,
     if table.empty:
         return [("None.", "")], True
     shown = table.iloc[: view.rows]
-    columns = [Column.of(shown, name) for name in view.columns or table]
+    columns = columns_of(shown, view.columns or list(table))
     columns = [column for column in columns if any(column.cells())] or columns
     cells = [column.cells() for column in columns]
     widths = _widths(columns, cells, width)
@@ -76,9 +76,9 @@ def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str,
     left_out = [f"First {len(shown):,} of {len(table):,} rows."] if len(shown) < len(table) else []
     if dropped:
         left_out.append(f"Widen the window for: {', '.join(heading(column.name) for column in dropped)}.")
-    if left_out:
-        lines += _paragraphs([" ".join(left_out)], width, "dim")
-    return lines, not left_out and len(columns) == len(table.columns)
+    if caption := " ".join([*left_out, key_to(column.name for column in columns)]).strip():
+        lines += _paragraphs([caption], width, "dim")
+    return lines, not left_out and len(view.columns) in (0, len(table.columns))
 
 
 def _pad(cell: str, width: int, column: Column) -> str:

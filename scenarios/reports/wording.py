@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 # Control codes, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20"}
+_QUANTILES = {"p10": "low", "p50": "median", "p90": "high"}
 _HEADINGS = {"list_no": "No.", "p_sold": "Sold", "p_win": "Win chance", "walk_away_lakh": "Walk-away"}
 
 
@@ -37,14 +38,21 @@ def is_chance(column: str) -> bool:
 
 
 def heading(column: str) -> str:
-    """`price_p50_lakh` reads `Price median`; the unit is left to the rendering."""
+    """`price_p50_lakh` reads `Median price`; the unit is left to the rendering."""
     if column in _HEADINGS:
         return _HEADINGS[column]
     words = [word for word in column.split("_") if word != "lakh" or not is_money(column)]
     if column.startswith("p_"):
         words = [words[1].upper()] if len(column) == 3 else words[1:]
-    line = " ".join(word.upper() if word in _CAPITALS else "median" if word == "p50" else word for word in words)
+    if words and words[-1] in _QUANTILES:
+        words = [_QUANTILES[words[-1]], *words[:-1]]
+    line = " ".join(word.upper() if word in _CAPITALS else word for word in words)
     return printable(line[:1].upper() + line[1:])
+
+
+def key_to(columns: Iterable[str]) -> str:
+    """What a reader must be told to understand these headings, if anything."""
+    return "Low to high covers eight chances in ten." if any("_p90" in column for column in columns) else ""
 
 
 def provenance(facts: Mapping[str, str | int]) -> dict[str, str]:

@@ -1,0 +1,73 @@
+"""Findings as one web page that needs no other file and no network."""
+
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from scenarios.reports.charts import lay_out
+from scenarios.reports.columns import Column, columns_of
+from scenarios.reports.wording import heading, key_to, printable, provenance
+from scenarios.studies.findings import Findings, View
+
+# Rows of a table that show before the reader asks for all: its view's number, held within these.
+_FIRST_ROWS = 25
+_MOST_FIRST_ROWS = 250
+# Text longer than this is a sentence or a list, and may wrap.
+_PROSE_LENGTH = 30
+
+
+def as_html(findings: Findings) -> bytes:
+    """The answer, the charts, the tables that the terminal shows, then the other tables folded away."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    others = {name: View(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views}
+    page = templates.get_template("page.html").render(
+        title=printable(findings.title),
+        answer=_paragraphs(findings.answer),
+        notes=_paragraphs(findings.notes),
+        charts=[layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
+        tables=[_table(findings[name], view) for name, view in findings.views.items()],
+        others=[_table(findings[name], view) for name, view in others.items() if len(findings[name])],
+        provenance=provenance(findings.provenance),
+    )
+    return page.encode()
+
+
+def _paragraphs(paragraphs: list[str]) -> list[str]:
+    return ["\n".join(map(printable, paragraph.split("\n"))) for paragraph in paragraphs]
+
+
+def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
+    first = columns_of(table, view.columns or list(table))
+    rest = columns_of(table, [name for name in table if view.columns and name not in view.columns])
+    heads, cells = [], []
+    for place, column in enumerate(first + rest):
+        texts = column.cells()
+        prose = not column.numeric and any(len(text) > _PROSE_LENGTH for text in texts)
+        look = " ".join(["n"] * column.numeric + ["prose"] * prose + ["more"] * (place >= len(first)))
+        heads.append((column.heading, look))
+        cells.append(_cells(column, texts, look))
+    return {
+        "title": printable(view.title),
+        "heads": heads,
+        "rows": [Markup("".join(row)) for row in zip(*cells, strict=True)],
+        "first_rows": min(max(view.rows or len(table), _FIRST_ROWS), _MOST_FIRST_ROWS, len(table)),
+        "more_columns": len(rest),
+        "key": key_to(column.name for column in first),
+    }
+
+
+def _cells(column: Column, texts: list[str], look: str) -> list[str]:
+    """Escaped cells, built here because a template is slow over the half million of a long list."""
+    start = f'<td class="{look}"' if look else "<td"
+    return [
+        f'{start} data-v="{value:.7g}">{escape(text)}' if column.numeric and text else f"{start}>{escape(text)}"
+        for value, text in zip(column.values, texts, strict=True)
+    ]
