@@ -1,0 +1,97 @@
+"""Picking the best side from a squad, compiled. A player's class is `position * 2 + overseas`."""
+
+import numpy as np
+
+from simulator.compiled import kernel, step
+from simulator.league.arrays import Floats, Ints
+from simulator.squad.shapes import POSITIONS, ShapeTable
+
+POSITION_COUNT = len(POSITIONS)
+CLASSES = 2 * POSITION_COUNT
+_index = np.uint64  # an unsigned index spares Numba its test for negative ones
+
+
+@step
+def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
+    """The worth of the best side, leaving in `taken` (CLASSES,) how many it has from the head of each list.
+
+    `lists`: (CLASSES, depth) runs, each row descending to a 0 unless it is longer than the side.
+    Worth is a valuated matroid, so adding the best player each time is exact; so then is giving up overseas players
+    one at a time, each by the cheapest single swap.
+    """
+    penalty, strides = table.penalty, table.strides
+    for kind in range(CLASSES):
+        taken[kind] = 0
+    code, abroad, total = 0, 0, 0.0
+    for _ in range(table.size):
+        best, chosen = -np.float64(penalty[_index(code)]), -1
+        for position in range(POSITION_COUNT):
+            home = lists[2 * position, _index(taken[2 * position])]
+            away = lists[2 * position + 1, _index(taken[2 * position + 1])]
+            gain = (away if away > home else home) - penalty[_index(code + strides[position])]
+            chosen = 2 * position + (away > home) if gain > best else chosen
+            best = gain if gain > best else best
+        if chosen < 0:
+            break
+        total += lists[_index(chosen), _index(taken[_index(chosen)])]
+        taken[_index(chosen)] += 1
+        code += strides[_index(chosen >> 1)]
+        abroad += chosen & 1
+
+    for _ in range(abroad - table.overseas):
+        best, leaves, enters = -np.inf, 0, -1
+        for out in range(POSITION_COUNT):
+            if taken[2 * out + 1]:
+                lost, without = lists[2 * out + 1, _index(taken[2 * out + 1] - 1)], code - strides[out]
+                swap, chosen = -np.float64(penalty[_index(without)]), -1
+                for position in range(POSITION_COUNT):
+                    home = lists[2 * position, _index(taken[2 * position])]
+                    gain = home - penalty[_index(without + strides[position])]
+                    chosen = position if gain > swap else chosen
+                    swap = gain if gain > swap else swap
+                if swap - lost > best:
+                    best, leaves, enters = swap - lost, out, chosen
+        taken[2 * leaves + 1] -= 1
+        total -= lists[2 * leaves + 1, taken[2 * leaves + 1]]
+        code -= strides[leaves]
+        if enters >= 0:
+            total += lists[2 * enters, taken[2 * enters]]
+            taken[2 * enters] += 1
+            code += strides[enters]
+    return float(total - penalty[_index(code)])
+
+
+@kernel
+def pick_sides(
+    squads: Ints,
+    values: Floats,
+    classes: Ints,
+    tables: tuple[ShapeTable, ...],
+    lists: Floats,
+    filled: Ints,
+    taken: Ints,
+    worth: Floats,
+) -> None:
+    """Fills `worth` (squads, layers + 1), whose last column is for everyone, and `taken` (squads, layers, CLASSES).
+
+    `lists` (CLASSES, width + 1) and `filled` (CLASSES,) are room to work in, and start as zeros.
+    """
+    for row in range(squads.shape[0]):
+        everyone = 0.0
+        for slot in range(squads.shape[1]):
+            player = squads[row, slot]
+            if player >= 0:
+                value, kind = values[_index(player)], _index(classes[_index(player)])
+                everyone += value
+                filled[kind] += 1
+                for place in range(filled[kind]):
+                    ahead = lists[kind, _index(place)]
+                    lists[kind, _index(place)] = value if value > ahead else ahead
+                    value = value if value < ahead else ahead
+        for layer in range(len(tables)):
+            worth[row, layer] = pick_side(lists, tables[layer], taken[row, layer])
+        worth[row, len(tables)] = everyone
+        for emptied in range(CLASSES):
+            filled[emptied] = 0
+            for place in range(lists.shape[1]):
+                lists[emptied, place] = 0.0

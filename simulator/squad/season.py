@@ -1,0 +1,62 @@
+"""From runs to wins, and from wins to the odds of the play-offs and the title. Each row is a league of its own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.league.arrays import Floats
+from simulator.league.rules import Rules
+
+# From `calibration.runs_per_win`, on the seasons before any shipped auction.
+RUNS_PER_WIN = 136.0
+# The spread, in wins of 14, of a side's true strength about its forecast.
+RATING_ERROR = 1.0
+# A champion wins two or three knock-out matches, and a high finish spares it one.
+_TITLE_MATCHES = 3.0
+_LOGISTIC_SCALE = 1.702  # the logistic curve nearest to the normal one
+_HALVINGS = 32
+
+
+class Odds(NamedTuple):
+    playoffs: Floats
+    title: Floats
+
+
+def wins(runs: Floats, rules: Rules) -> Floats:
+    """(n, teams) expected wins from (n, teams) runs a season. A league's wins add up to half its matches played.
+
+    Each match is won by Bradley and Terry's odds, which follow the fitted line and bend only towards 0 and all.
+    """
+    teams, matches = runs.shape[-1], rules.season_matches
+    if teams < 2 or not matches:
+        return np.full(runs.shape, matches / 2)
+    form = np.exp(np.maximum((runs - runs.max(axis=-1, keepdims=True)) * (4 / (matches * RUNS_PER_WIN)), -600))
+    beaten = sum(form / (form + form[..., rival, None]) for rival in range(teams))
+    return np.asarray((beaten - 0.5) * (matches / (teams - 1)))
+
+
+def odds(expected_wins: Floats, rules: Rules) -> Odds:
+    """(n, teams) chances, which add up to the play-off places and to 1. They allow for luck and for rating error."""
+    matches = max(rules.season_matches, 1)
+    places = min(rules.playoff_places, expected_wins.shape[-1])
+    spread = np.sqrt(matches / 4 + (RATING_ERROR * matches / 14) ** 2)
+    standing = expected_wins * (_LOGISTIC_SCALE / spread)
+    playoffs = _finish_within(standing, places)
+    if places < 2:
+        return Odds(playoffs, _finish_within(standing, 1))
+    title = playoffs * (np.maximum(expected_wins / matches, 1e-9)) ** _TITLE_MATCHES
+    return Odds(playoffs, title / title.sum(axis=-1, keepdims=True))
+
+
+def _finish_within(standing: Floats, places: int) -> Floats:
+    """The chance of passing the cut that `places` teams pass on average, which is found by halving."""
+    if places in (0, standing.shape[-1]):
+        return np.full(standing.shape, float(places > 0))
+    behind = standing.max(axis=-1, keepdims=True) - standing
+    against, stride = np.exp(behind), behind.max(axis=-1, keepdims=True) + 10
+    cut = np.zeros_like(stride)
+    for _ in range(_HALVINGS):
+        stride /= 2
+        chances = 1 / (1 + against * np.exp(cut))
+        cut += np.where(chances.sum(axis=-1, keepdims=True) > places, stride, -stride)
+    return np.asarray(chances)

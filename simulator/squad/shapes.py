@@ -1,0 +1,133 @@
+"""The shapes that a side may take: how many in each position, and what an awkward balance costs.
+
+The quotas are the one statement of the model. The compiled picker reads them as a table, the optimiser as rows.
+Any two groups of positions are nested or apart, and costs never fall with distance: both are exact because of it.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.errors import UserError
+from simulator.league.players import Position
+from simulator.league.rules import Rules
+
+POSITIONS = tuple(Position)
+OPENER, MIDDLE, KEEPER, ALLROUNDER, NEW_BALL, DEATH, SPIN = range(len(POSITIONS))
+PACE = (NEW_BALL, DEATH)
+FRONT_LINE = (*PACE, SPIN)
+BOWLING_OPTIONS = (ALLROUNDER, *FRONT_LINE)
+
+# The wider group that covers for injuries and form has this many more players, and more from overseas.
+COVER, OVERSEAS_COVER = 5, 2
+# The share of matches played by one of the side, of its cover, and of the rest: `calibration.appearance_shares`.
+SIDE_SHARE, COVER_SHARE, RESERVE_SHARE = 0.80, 0.33, 0.06
+
+
+@dataclass(frozen=True)
+class Quota:
+    """From `low` to `high` players in these positions cost nothing.
+
+    `under` and `over` hold the cost, in runs a season, of each further one short or extra. Past them it is illegal.
+    """
+
+    positions: tuple[int, ...]
+    low: int
+    high: int
+    under: tuple[float, ...] = ()
+    over: tuple[float, ...] = ()
+
+    @property
+    def most(self) -> int:
+        return self.high + len(self.over)
+
+    def cost(self, counts: Ints) -> Floats:
+        costs = [np.inf, *np.cumsum(self.under)[::-1], *[0] * (self.high - self.low + 1), *np.cumsum(self.over), np.inf]
+        return np.array(costs, dtype=np.float32).take(counts - (self.low - len(self.under) - 1), mode="clip")
+
+    def at_least(self, least: int) -> "Quota":
+        low = max(self.low, least)
+        return replace(self, low=low, high=max(self.high, low), under=self.under[: low - least])
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A group picked from the squad, whose worth counts `weight` times towards its strength."""
+
+    weight: float
+    size: int
+    overseas: int
+    quotas: tuple[Quota, ...]
+
+
+class ShapeTable(NamedTuple):
+    """A layer as the picker reads it. Position counts have the code `counts @ strides`.
+
+    `penalty[code]` is the cost of the best shape that replacements can complete them to; infinite if there is none.
+    """
+
+    penalty: Floats
+    strides: Ints
+    size: int
+    overseas: int
+
+
+def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tuple[Layer, Layer]:
+    """The side, with a coach's `minimums` for it, and the wider group.
+
+    The costs are judgement, set so that a clearly better player is worth a place out of position and a slightly
+    better one is not: a regular's impact is some 50 runs.
+    """
+    extra = rules.side_size - 11
+    side = [
+        Quota((OPENER,), 2, 2, under=(6, 15), over=(12, 30)),  # short is cheap: many keepers open
+        Quota((MIDDLE,), 1, 4, under=(10,), over=(10,)),
+        Quota((KEEPER,), 1, 3, over=(15,)),
+        Quota((ALLROUNDER,), 0, 3, over=(10,)),
+        Quota((NEW_BALL,), 1, 3, under=(15,)),
+        Quota((DEATH,), 1, 3, under=(20,)),
+        Quota((SPIN,), 1, 3, over=(20,)),
+        Quota(PACE, 2, 4, over=(15,)),
+        Quota(FRONT_LINE, 4 + extra, 5 + extra, under=(20,), over=(25,)),
+        Quota(BOWLING_OPTIONS, 6, 7 + extra, under=(15,), over=(20,)),
+    ]
+    for position, least in minimums:
+        place = POSITIONS.index(position)
+        side[place] = side[place].at_least(least)
+    wider = (
+        Quota((OPENER,), 2, 3, under=(10,), over=(12,)),
+        Quota((MIDDLE,), 2, 4, under=(10,), over=(10,)),
+        Quota((KEEPER,), 2, 3, under=(25,), over=(15,)),
+        Quota((ALLROUNDER,), 0, 4),
+        Quota((NEW_BALL,), 1, 4, under=(15,)),
+        Quota((DEATH,), 1, 4, under=(20,)),
+        Quota((SPIN,), 2, 4, under=(25,)),
+        Quota(PACE, 4, 6, under=(25,)),
+        Quota(FRONT_LINE, 6 + extra, 8 + extra, under=(20,), over=(25,)),
+        Quota(BOWLING_OPTIONS, 8, 10 + extra, under=(15,), over=(20,)),
+    )
+    abroad = rules.side_overseas_max
+    return (
+        Layer(SIDE_SHARE - COVER_SHARE, rules.side_size, abroad, tuple(side)),
+        Layer(COVER_SHARE - RESERVE_SHARE, rules.side_size + COVER, abroad + OVERSEAS_COVER, wider),
+    )
+
+
+@cache
+def shape_table(layer: Layer) -> ShapeTable:
+    # One count past the most keeps the picker's look at the next player inside the table.
+    lengths = [min(quota.most, layer.size) + 2 for quota in layer.quotas[: len(POSITIONS)]]
+    counts = np.indices(lengths, dtype=np.int8, sparse=True)
+    penalty = np.zeros((), dtype=np.float32)
+    for quota in (*layer.quotas, Quota(tuple(range(len(POSITIONS))), layer.size, layer.size)):
+        penalty = penalty + quota.cost(np.asarray(sum(counts[position] for position in quota.positions)))
+    for axis, length in enumerate(lengths):
+        along = np.moveaxis(penalty, axis, 0)
+        for count in reversed(range(length - 1)):
+            np.minimum(along[count], along[count + 1], out=along[count])
+    if np.isinf(penalty.flat[0]):
+        raise UserError(f"The brief's [side] minimums leave no side of {layer.size} that can bat, keep and bowl.")
+    return ShapeTable(penalty.ravel(), np.array(penalty.strides) // penalty.itemsize, layer.size, layer.overseas)

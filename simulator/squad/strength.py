@@ -1,0 +1,148 @@
+"""A squad's strength in runs a season: its best side, the wider group that covers for it, and a little for all."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.players import Position
+from simulator.league.rules import Rules
+from simulator.squad.horizon import values_over
+from simulator.squad.picking import CLASSES, pick_sides
+from simulator.squad.shapes import POSITIONS, RESERVE_SHARE, Layer, ShapeTable, layers, shape_table
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from simulator.squad.brief import Brief
+    from simulator.valuation.board import Board
+
+# A usual side, by position. It only names the holes when several would do.
+_USUAL = np.array([2, 2.5, 1.2, 1.3, 1.4, 1.4, 2])
+_TIE_BREAK = 1e-6
+
+
+@dataclass(frozen=True)
+class Side:
+    """Places in `auction.players`, by position and then value. `holes` are left to replacement players."""
+
+    players: tuple[int, ...]
+    positions: tuple[Position, ...]
+    holes: tuple[Position, ...]
+    cover: tuple[int, ...]
+
+
+class Strength(Protocol):
+    @property
+    def values(self) -> Floats:
+        """(players,) runs a season over a replacement, never negative."""
+
+    def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
+        """(n,) runs a season of `squads`: (n, width) places in `auction.players`, padded with -1."""
+
+    def side(self, squad: Sequence[int] | Ints) -> Side:
+        """One squad's likely side."""
+
+
+@dataclass(frozen=True, eq=False)
+class SideStrength:
+    """`impact` (runs), `positions` (places in `Position`) and `overseas` are all (players,).
+
+    `dataclasses.replace(strength, impact=...)` is the same model on other values, which should be scaled to runs.
+    """
+
+    impact: Floats
+    positions: Ints
+    overseas: Flags
+    rules: Rules
+    side_minimums: tuple[tuple[Position, int], ...] = ()
+
+    @classmethod
+    def of(cls, board: Board, brief: Brief | None = None, horizon: int = 1) -> SideStrength:
+        overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
+        minimums = tuple(brief.side.items()) if brief else ()
+        return cls(values_over(board, horizon), board.positions, overseas, board.auction.rules, minimums)
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.fmax(self.impact, 0, dtype=np.float64)
+
+    @cached_property
+    def classes(self) -> Ints:
+        return (self.positions * 2 + self.overseas).astype(np.int64)
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return layers(self.rules, self.side_minimums)
+
+    @cached_property
+    def tables(self) -> tuple[ShapeTable, ...]:
+        return tuple(shape_table(layer) for layer in self.layers)
+
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        """One for each layer, then one for everyone."""
+        return (*(layer.weight for layer in self.layers), RESERVE_SHARE)
+
+    def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
+        """(n,) runs a season of `squads`: (n, width) places in `auction.players`, padded with -1.
+
+        With `scored_on` (players,), sides are still picked on `values`, but earn those runs, negative or not.
+        """
+        worth, taken = self._pick(squads, self.values if scored_on is None else self._ranking)
+        if scored_on is not None:
+            change = np.where(squads >= 0, (scored_on - self._ranking)[squads], 0)
+            worth[:, :-1] += (self._picked(squads, taken) * change[:, None]).sum(axis=2)
+            worth[:, -1] += change.sum(axis=1)
+        return np.asarray(sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights)))
+
+    def picked(self, squads: Ints) -> Flags:
+        """(n, layers, width): who is in each squad's side, and who in its wider group."""
+        return self._picked(squads, self._pick(squads, self._ranking)[1])
+
+    def side(self, squad: Sequence[int] | Ints) -> Side:
+        members = np.array(squad, dtype=np.int64)
+        members = members[members >= 0]
+        members = members[np.lexsort((-self._ranking[members], self.positions[members]))]
+        playing, wider = self.picked(members[None])[0]
+        table = self.tables[0]
+        filled = np.bincount(self.positions[members[playing]], minlength=len(POSITIONS))
+        counts = filled.copy()
+        for _ in range(table.size - filled.sum()):
+            counts[np.lexsort((counts - _USUAL, table.penalty[counts @ table.strides + table.strides]))[0]] += 1
+        return Side(
+            players=tuple(members[playing].tolist()),
+            positions=tuple(POSITIONS[place] for place in self.positions[members[playing]]),
+            holes=tuple(POSITIONS[place] for place in np.repeat(np.arange(len(POSITIONS)), counts - filled)),
+            cover=tuple(members[wider & ~playing].tolist()),
+        )
+
+    @cached_property
+    def _ranking(self) -> Floats:
+        """`values`, nudged so that a squad's own players go before replacements, and the least bad of them first."""
+        return np.asarray(self.values + _TIE_BREAK / (1 - np.fmin(self.impact, 0)))
+
+    def _pick(self, squads: Ints, values: Floats) -> tuple[Floats, Ints]:
+        if squads.size and squads.max() >= len(values):
+            raise IndexError(f"A squad holds player {squads.max()}, but only {len(values)} are rated.")
+        count, width = squads.shape
+        worth = np.empty((count, len(self.weights)))
+        taken = np.empty((count, len(self.tables), CLASSES), dtype=np.uint8)
+        room = np.zeros((CLASSES, width + 1)), np.zeros(CLASSES, dtype=np.int64)
+        pick_sides(np.ascontiguousarray(squads, dtype=np.int16), values, self.classes, self.tables, *room, taken, worth)
+        return worth, taken
+
+    def _picked(self, squads: Ints, taken: Ints) -> Flags:
+        """Those whose rank within their class, in their own squad, is under the number taken from it."""
+        standing = np.lexsort((-self._ranking, self.classes)).argsort().astype(np.int16)[squads]
+        classes = np.where(squads >= 0, self.classes[squads], -1).astype(np.int8)
+        rank = np.zeros(squads.shape, dtype=np.int16)
+        for slot in range(squads.shape[1]):
+            rank += (classes == classes[:, slot, None]) & (standing > standing[:, slot, None])
+        return np.asarray(
+            (rank[:, None] < np.take_along_axis(taken, classes[:, None], axis=2)) & (classes[:, None] >= 0)
+        )
