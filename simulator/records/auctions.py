@@ -1,0 +1,58 @@
+"""Opening an auction, by shipped year or by folder."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from simulator.league.auction import Auction
+from simulator.league.results import Results
+from simulator.records.folder import Folder, read_folder
+from simulator.records.outcome import read_results
+from simulator.records.settings import SHIPPED, locate, shipped_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["early_sales", "open_auction", "open_folder", "open_results", "shipped_names"]
+
+EARLY_SALES = SHIPPED / "early_sales.csv"
+
+
+@cache
+def early_sales() -> "pd.DataFrame":
+    """The sales of 2008-2017, which have no lists. Prices are in `currency`: "USD", or "lakh" from 2014."""
+    import pandas as pd
+
+    return pd.read_csv(EARLY_SALES, dtype={"cricsheet_id": str})
+
+
+@cache
+def _shipped(name: str) -> Folder:
+    return read_folder(SHIPPED / name)
+
+
+@cache
+def _shipped_results(name: str) -> Results | None:
+    return read_results(_shipped(name))
+
+
+def shipped_auctions() -> list[Auction]:
+    return [_shipped(name).auction for name in shipped_names()]
+
+
+def open_folder(name_or_folder: str | Path) -> Folder:
+    path = locate(name_or_folder)
+    return _shipped(path.name) if path.parent == SHIPPED else read_folder(path, shipped_auctions())
+
+
+def open_auction(name_or_folder: str | Path | Auction) -> Auction:
+    """An auction on its eve, with nothing of its results."""
+    return name_or_folder if isinstance(name_or_folder, Auction) else open_folder(name_or_folder).auction
+
+
+def open_results(name_or_folder: str | Path) -> Results | None:
+    """What happened; None for an auction that is still to come."""
+    path = locate(name_or_folder)
+    return (
+        _shipped_results(path.name) if path.parent == SHIPPED else read_results(read_folder(path, shipped_auctions()))
+    )

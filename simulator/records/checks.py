@@ -1,0 +1,58 @@
+"""Whether the rows of a folder can all be true at once."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from simulator.league.auction import Auction
+from simulator.league.money import crore
+from simulator.league.names import plain
+from simulator.records.columns import NO_RECORD
+from simulator.records.problems import Problems, warn
+from simulator.records.tables import Row
+
+
+def check_unique(rows: Sequence[Row], what: str, mark: Callable[[Row], object], problems: Problems) -> None:
+    seen: dict[object, Row] = {}
+    for row in rows:
+        if (value := mark(row)) not in (None, "") and (first := seen.setdefault(value, row)) is not row:
+            problems.add(row.where, f"{row.get('name') or row.get('team')} has the same {what} as {first.where}.")
+
+
+def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
+    """Nobody is there twice. Namesakes must differ in something."""
+    everyone = [*lots, *squads]
+
+    def particulars(row: Row) -> object:
+        if row["cricsheet_id"] not in (None, NO_RECORD) or row["key"] or not row["name"]:
+            return None
+        return plain(row["name"]), row["dob"] or (row["role"], row["country"], row["capped"], row.get("list_no"))
+
+    check_unique(lots, "list number", lambda row: row["list_no"], problems)
+    check_unique(
+        everyone, "cricsheet_id", lambda row: (row["cricsheet_id"] != NO_RECORD and row["cricsheet_id"]) or None, problems
+    )
+    check_unique(everyone, "key", lambda row: row["key"], problems)
+    check_unique(everyone, "name and particulars (give namesakes their birth dates)", particulars, problems)
+    for row in lots:
+        if row["base_price_lakh"] == 0:
+            problems.add(row.where, "a base price must be 1 lakh or more.")
+
+
+def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:
+    """Each team starts within the squad limits. One that cannot reach the minimum may still take part."""
+    rules, lowest = auction.rules, min(lot.base_price_lakh for lot in auction.lots)
+    size = Counter(held.team for held in auction.held)
+    abroad = Counter(held.team for held in auction.held if held.player.overseas)
+    for team, row in zip(auction.teams, rows, strict=True):
+        held, short = size[team.code], rules.squad_min - size[team.code]
+        if held > rules.squad_max:
+            problems.add(row.where, f"{team.code} holds {held} players, and squad_max is {rules.squad_max}.")
+        if abroad[team.code] > rules.overseas_max:
+            problems.add(
+                row.where,
+                f"{team.code} holds {abroad[team.code]} overseas players, and overseas_max is {rules.overseas_max}.",
+            )
+        if team.purse_lakh < 0:
+            problems.add(row.where, f"{team.code}'s squad costs {crore(-team.purse_lakh)} more than purse_limit_lakh.")
+        elif team.purse_lakh < short * lowest and not problems.found:
+            warn(f"{row.where}: {team.code}'s {crore(team.purse_lakh)} cannot buy the {short} players it must have.")
