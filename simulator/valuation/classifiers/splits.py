@@ -1,0 +1,126 @@
+"""The questions that a tree can ask of an attribute, and the information that they gain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.league.arrays import Floats, Ints
+from simulator.valuation.classifiers.estimator import Attribute
+
+
+@dataclass(frozen=True)
+class Split:
+    """A number is sorted by `cuts` (one equal to a cut goes below it); a level goes down its branch in `groups`."""
+
+    attribute: int
+    cuts: tuple[float, ...] = ()
+    groups: tuple[int, ...] = ()
+
+    @classmethod
+    def by_level(cls, place: int, attribute: Attribute) -> Split:
+        return cls(place, groups=tuple(range(len(attribute.levels))))
+
+    @classmethod
+    def by_subset(cls, place: int, attribute: Attribute, first: Iterable[float]) -> Split:
+        """Two branches: the levels in `first`, and the rest."""
+        chosen = set(first)
+        return cls(place, groups=tuple(int(level not in chosen) for level in range(len(attribute.levels))))
+
+    @property
+    def width(self) -> int:
+        return max(self.groups) + 1 if self.groups else len(self.cuts) + 1
+
+    def branch(self, values: Floats) -> Ints:
+        """The branch of each of this attribute's values, or -1 where it is missing."""
+        missing = np.isnan(values)
+        if self.groups:
+            return np.where(missing, -1, np.array(self.groups)[np.where(missing, 0, values).astype(int)])
+        return np.where(missing, -1, np.searchsorted(self.cuts, values))
+
+    def tally(self, values: Floats, votes: Floats) -> Floats:
+        """(branches, classes): the weight of the known cases."""
+        return np.asarray((self.branch(values) == np.arange(self.width)[:, None]) @ votes)
+
+
+Path = tuple[tuple[Split, int], ...]
+
+
+def describe(path: Path, attributes: list[Attribute]) -> str:
+    """The branches taken, as one condition for each attribute that was asked about."""
+    conditions = []
+    for place in dict.fromkeys(split.attribute for split, _ in path):
+        name, levels = attributes[place].name, attributes[place].levels
+        steps = [(split, branch) for split, branch in path if split.attribute == place]
+        if any(branch < 0 for _, branch in steps):
+            conditions.append(f"{name} is unknown")
+        elif levels:
+            left = [level for n, level in enumerate(levels) if all(s.groups[n] == branch for s, branch in steps)]
+            conditions.append(f"{name} is {left[0]}" if len(left) == 1 else f"{name} in {{{', '.join(left)}}}")
+        else:
+            low = max((-np.inf, *split.cuts)[branch] for split, branch in steps)
+            high = min((*split.cuts, np.inf)[branch] for split, branch in steps)
+            under = f"{name} <= {_figure(high)}"
+            over = f"{name} > {_figure(low)}"
+            conditions.append(under if low == -np.inf else over if high == np.inf else f"{_figure(low)} < {under}")
+    return " AND ".join(conditions) or "always"
+
+
+def _figure(cut: float) -> str:
+    return f"{cut:.3g}" if abs(cut) < 1 else f"{round(cut, 2):.10g}"
+
+
+def bits(counts: Floats) -> Floats:
+    """Entropy over the last axis, times the weight of the cases."""
+    total = np.einsum("...k->...", counts)
+    each = np.einsum("...k,...k->...", counts, np.log2(np.maximum(counts, 1e-300)))
+    return np.asarray(total * np.log2(np.maximum(total, 1e-300)) - each)
+
+
+def gain(tally: Floats) -> float:
+    """Bits saved over all the cases by a split with this (branches, classes) tally."""
+    return float(bits(tally.sum(axis=0)) - bits(tally).sum())
+
+
+def best_cuts(x: Floats, votes: Floats, fewest: float) -> tuple[Floats, Floats, Ints]:
+    """For each column: the cut that gains most, its (2, classes) tally, and how many cuts there were to try.
+
+    A cut leaves at least `fewest` cases on each side. `x` has two rows or more.
+    """
+    order = np.argsort(x, axis=0)
+    ranked = np.take_along_axis(x, order, axis=0)
+    running = np.cumsum(votes[order] * ~np.isnan(ranked)[..., None], axis=0)
+    below, above = running[:-1], running[-1] - running[:-1]
+    lighter = np.minimum(np.einsum("...k->...", below), np.einsum("...k->...", above))
+    allowed = (ranked[:-1] < ranked[1:]) & (lighter >= fewest - 1e-9)
+    best = np.where(allowed, bits(below) + bits(above), np.inf).argmin(axis=0), np.arange(x.shape[1])
+    under, over = ranked[:-1][best], ranked[1:][best]
+    middle = (under + over) / 2
+    cuts = np.where(middle < over, middle, under)  # neighbouring floats have nothing between them
+    return cuts, np.stack([below[best], above[best]], axis=1), allowed.sum(axis=0)
+
+
+def discretise(x: Floats, votes: Floats, attributes: list[Attribute]) -> list[Split]:
+    """A split of each attribute into its levels, or into the intervals that say something about the class."""
+    return [
+        Split.by_level(place, attribute) if attribute.levels else Split(place, _worthwhile_cuts(x[:, place], votes))
+        for place, attribute in enumerate(attributes)
+    ]
+
+
+def _worthwhile_cuts(values: Floats, votes: Floats) -> tuple[float, ...]:
+    """Fayyad and Irani's rule: go on cutting while the gain pays for describing the cut."""
+    if len(values) < 2:
+        return ()
+    (cut,), (tally,), (tried,) = best_cuts(values[:, None], votes, 1)
+    if not tried:
+        return ()
+    parts = np.vstack([tally.sum(axis=0), tally])
+    classes = np.count_nonzero(parts, axis=1)
+    whole, below, above = classes * bits(parts) / parts.sum(axis=1)
+    if gain(tally) <= np.log2(tally.sum() - 1) + np.log2(3.0 ** classes[0] - 2) - (whole - below - above):
+        return ()
+    under, over = (_worthwhile_cuts(values[side], votes[side]) for side in (values <= cut, values > cut))
+    return (*under, float(cut), *over)

@@ -1,0 +1,87 @@
+"""The classifiers that scikit-learn has whole. They only need nominal columns and gaps turned into coordinates."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+
+from simulator.league.arrays import Floats, Ints
+from simulator.valuation.classifiers.estimator import Classifier, Coordinates
+
+
+class _OnCoordinates(Classifier):
+    def __init__(self, random_state: int = 0) -> None:
+        self.random_state = random_state
+
+    def _model(self, y: Ints) -> Any:
+        raise NotImplementedError
+
+    def _learn(self, x: Floats, y: Ints) -> None:
+        self.coordinates_ = Coordinates(x, self.attributes_)
+        self.model_ = self._model(y).fit(self.coordinates_.of(x), y)
+
+    def _chances(self, x: Floats) -> Floats:
+        return np.asarray(self.model_.predict_proba(self.coordinates_.of(x)))
+
+
+class RandomForest(_OnCoordinates):
+    """A hundred trees. Leaves of three cases or more give steadier chances than leaves of one."""
+
+    def _model(self, y: Ints) -> Any:
+        return RandomForestClassifier(min_samples_leaf=3, random_state=self.random_state)
+
+
+class SupportVectors(_OnCoordinates):
+    """A radial kernel, with Platt's sigmoid for chances."""
+
+    def _model(self, y: Ints) -> Any:
+        rows = np.arange(len(y))
+        # The sigmoid is fitted on held-out thirds, unless a class is too rare to be in each.
+        folds = 3 if np.bincount(y).min() >= 3 else [(rows, rows)]
+        return CalibratedClassifierCV(SVC(), cv=folds, ensemble=False)
+
+
+class NearestNeighbours(_OnCoordinates):
+    """The vote of the nearest k, where k is the square root of the number of cases: the usual rule of thumb."""
+
+    def _model(self, y: Ints) -> Any:
+        return KNeighborsClassifier(round(len(y) ** 0.5))
+
+
+class Perceptron(_OnCoordinates):
+    """One hidden layer of sixteen units, with weight decay."""
+
+    def _model(self, y: Ints) -> Any:
+        return MLPClassifier(
+            (16,), alpha=1.0, learning_rate_init=0.02, tol=1e-3, max_iter=1000, random_state=self.random_state
+        )
+
+
+class NaiveBayes(Classifier):
+    """A normal curve for each number and a table for each nominal attribute, in which missing is one more level."""
+
+    def _learn(self, x: Floats, y: Ints) -> None:
+        self.coordinates_ = Coordinates(x, self.attributes_)
+        self.log_prior_ = np.log(np.bincount(y) / len(y))
+        self.varying_ = (self.coordinates_.level < 0) & (self.coordinates_.of(x).std(axis=0) > 1e-6)
+        levels = [len(attribute.levels) + 1 for attribute in self.attributes_ if attribute.levels]
+        # A floor under the variances keeps a number that one class never varies from deciding everything.
+        models = GaussianNB(var_smoothing=0.01), CategoricalNB(min_categories=levels)
+        self.models_ = [m.fit(part, y) if part.size else None for m, part in zip(models, self._parts(x), strict=True)]
+
+    def _parts(self, x: Floats) -> tuple[Floats, Floats]:
+        nominal = [bool(attribute.levels) for attribute in self.attributes_]
+        return self.coordinates_.of(x)[:, self.varying_], np.nan_to_num(x[:, nominal] + 1)
+
+    def _chances(self, x: Floats) -> Floats:
+        evidence = np.tile(self.log_prior_, (len(x), 1))
+        for model, part in zip(self.models_, self._parts(x), strict=True):
+            if model is not None:
+                evidence += model.predict_joint_log_proba(part) - self.log_prior_
+        return np.asarray(softmax(evidence, axis=1))
