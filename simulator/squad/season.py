@@ -5,10 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
 from simulator.league.rules import Rules
 
-# From `calibration.runs_per_win`, on the seasons before any shipped auction.
-RUNS_PER_WIN = 136.0
+# By season: `calibration.fit_runs_per_win` on the ten IPL seasons before it. Ten, because scoring keeps rising.
+RUNS_PER_WIN = {
+    2018: 120,
+    2019: 120,
+    2020: 120,
+    2021: 128,
+    2022: 129,
+    2023: 128,
+    2024: 139,
+    2025: 151,
+    2026: 152,
+    2027: 142,
+}
 # The spread, in wins of 14, of a side's true strength about its forecast.
 RATING_ERROR = 1.0
 # A champion wins two or three knock-out matches, and a high finish spares it one.
@@ -22,15 +34,20 @@ class Odds(NamedTuple):
     title: Floats
 
 
-def wins(runs: Floats, rules: Rules) -> Floats:
+def runs_per_win(auction: Auction) -> int:
+    return RUNS_PER_WIN[min(max(auction.season, min(RUNS_PER_WIN)), max(RUNS_PER_WIN))]
+
+
+def wins(runs: Floats, auction: Auction) -> Floats:
     """(n, teams) expected wins from (n, teams) runs a season. A league's wins add up to half its matches played.
 
     Each match is won by Bradley and Terry's odds, which follow the fitted line and bend only towards 0 and all.
     """
-    teams, matches = runs.shape[-1], rules.season_matches
+    teams, matches = runs.shape[-1], auction.rules.season_matches
     if teams < 2 or not matches:
         return np.full(runs.shape, matches / 2)
-    form = np.exp(np.maximum((runs - runs.max(axis=-1, keepdims=True)) * (4 / (matches * RUNS_PER_WIN)), -600))
+    behind = runs.max(axis=-1, keepdims=True) - runs
+    form = np.exp(-np.minimum(behind * (4 / (matches * runs_per_win(auction))), 600))
     beaten = sum(form / (form + form[..., rival, None]) for rival in range(teams))
     return np.asarray((beaten - 0.5) * (matches / (teams - 1)))
 

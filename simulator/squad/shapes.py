@@ -23,8 +23,12 @@ BOWLING_OPTIONS = (ALLROUNDER, *FRONT_LINE)
 
 # The wider group that covers for injuries and form has this many more players, and more from overseas.
 COVER, OVERSEAS_COVER = 5, 2
-# The share of matches played by one of the side, of its cover, and of the rest: `calibration.appearance_shares`.
-SIDE_SHARE, COVER_SHARE, RESERVE_SHARE = 0.80, 0.33, 0.06
+# The share of matches played by one of the side, of its cover, and of the rest: `calibration.appearance_shares` on
+# the IPL to 2017, before any shipped auction.
+APPEARANCE_SHARES = (0.81, 0.31, 0.06)
+# Impact already allows for the matches that a regular misses, so he counts by his share of the others.
+_AVAILABLE = 0.85
+SIDE_SHARE, COVER_SHARE, RESERVE_SHARE = (share / _AVAILABLE for share in APPEARANCE_SHARES)
 
 
 @dataclass(frozen=True)
