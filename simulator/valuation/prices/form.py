@@ -1,0 +1,133 @@
+"""What a franchise sees of a player's cricket: how much he has played lately, at what level, and how well."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats, Ints
+from simulator.records.past import PHASES, Past
+from simulator.valuation.prices.listing import Features
+
+# Internationals count as top class between these sides; Cricsheet has no matches of Afghanistan.
+LEADING_NATIONS = (
+    *("Australia", "Bangladesh", "England", "India", "New Zealand"),
+    *("Pakistan", "South Africa", "Sri Lanka", "West Indies"),
+)
+HOME_LEAGUES = ("ipl", "wpl")
+LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb")
+LEVELS = ("ipl", "intl", "league", "minor")
+# How much notice franchises take of each level, and the runs that make as much news as a wicket.
+NOTICE = np.array([1, 1, 0.6, 0.3])
+HEADLINE_WICKET = 20
+# Roughly what a wicket takes off a T20 total, and what a regular is worth a ball over the man who would replace him.
+RUNS_PER_WICKET = 7.0
+OVER_REPLACEMENT = 0.25
+# Days in which a match loses half its weight.
+HALF_LIVES = {"now": 120, "late": 365, "long": 1100}
+
+
+def _levels(rows: pd.DataFrame) -> Ints:
+    """(rows,) places in LEVELS."""
+    top = rows["team"].isin(LEADING_NATIONS) & rows["opponent"].isin(LEADING_NATIONS)
+    home, league = rows["competition"].isin(HOME_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
+    return np.select([home, top, league], [0, 1, 2], 3)
+
+
+def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
+    """(rows,) each. Par is the scoring rate of the same phase of the same match, so it needs no other match."""
+
+    def column(name: str) -> Floats:
+        return rows[name].to_numpy(dtype=np.float64)
+
+    match = pd.factorize(rows["match_id"])[0]
+    deeds = {name: column(name) for name in ("bat_runs", "bat_balls", "sixes", "bowl_balls", "bowl_wickets")}
+    for side, events, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
+        over_par = np.zeros(len(rows))
+        for phase in PHASES:
+            balls = column(f"{side}_balls_{phase}")
+            net = column(f"{side}_runs_{phase}") - RUNS_PER_WICKET * column(f"{side}_{events}_{phase}")
+            par = np.bincount(match, net) / np.maximum(np.bincount(match, balls), 1)
+            over_par += sign * (net - par[match] * balls)
+        deeds[f"{side}_edge"] = over_par
+    deeds["matches"] = np.ones(len(rows))
+    deeds["death_balls"] = column("bowl_balls_death")
+    deeds["finish_runs"] = column("bat_runs_death")
+    return deeds
+
+
+class Form:
+    """The record, laid out once so that it can be read as of any earlier day."""
+
+    def __init__(self, past: Past) -> None:
+        rows = past.appearances
+        self._player, players = pd.factorize(rows["player"])
+        self._players = pd.Index(np.asarray(players, dtype=object))
+        self._day = rows["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+        self._level = _levels(rows)
+        self._deeds = _deeds(rows)
+
+    def totals(self, ids: Sequence[str | None], on: date) -> dict[str, Floats]:
+        """(players, LEVELS) each: every deed summed with each half-life, and `idle`, the days since he last played."""
+        today = np.datetime64(on, "D").astype(np.int64)
+        wanted, back = np.unique(self._players.get_indexer(pd.Index(ids, dtype=object)), return_inverse=True)
+        slot = np.full(len(self._players) + 1, -1)
+        slot[wanted] = np.arange(len(wanted))
+        rows = np.flatnonzero(slot[self._player[: np.searchsorted(self._day, today)]] >= 0)
+        cell, size = slot[self._player[rows]] * len(LEVELS) + self._level[rows], len(wanted) * len(LEVELS)
+        ago = today - self._day[rows]
+        idle = np.full(size, np.inf)
+        np.minimum.at(idle, cell, ago)
+        totals = {"idle": idle}
+        weights = {span: 0.5 ** (ago / half_life) for span, half_life in HALF_LIVES.items()}
+        for name, deed in self._deeds.items():
+            done = deed[rows]
+            totals |= {f"{name}_{span}": np.bincount(cell, done * weight, size) for span, weight in weights.items()}
+        return {name: total.reshape(-1, len(LEVELS))[back] for name, total in totals.items()}
+
+    def features(self, ids: Sequence[str | None], on: date) -> Features:
+        """(players,) each. One with no match before `on` gets the same whether or not he has an id."""
+        totals = self.totals(ids, on)
+
+        def worth(side: str, span: str) -> Floats:
+            return totals[f"{side}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{side}_balls_{span}"]
+
+        def overall(deed: str) -> Floats:
+            return totals[f"{deed}_late"] @ NOTICE
+
+        by_level = {
+            "matches": np.sqrt(totals["matches_late"]),
+            "worth": _signed_root(worth("bat", "late") + worth("bowl", "late")),
+            "headlines": np.sqrt(totals["bat_runs_now"] + HEADLINE_WICKET * totals["bowl_wickets_now"]),
+            "edge": (totals["bat_edge_late"] + totals["bowl_edge_late"]) / (totals["matches_late"] + 5),
+        }
+        faced, bowled, matches = overall("bat_balls"), overall("bowl_balls"), overall("matches") + 2
+        return {
+            **{f"{level}_{name}": by_level[name][:, at] for name in by_level for at, level in enumerate(LEVELS)},
+            **{
+                f"{s}_{span}": _signed_root(worth(s, span) @ NOTICE)
+                for s in ("bat", "bowl")
+                for span in ("now", "long")
+            },
+            "ipl_career": np.sqrt(totals["matches_long"][:, 0]),
+            "intl_career": np.sqrt(totals["matches_long"][:, 1]),
+            # Rates are drawn toward the ordinary by 100 to 150 balls of it.
+            "strike_rate": (overall("bat_runs") + 120) / (faced + 100),
+            "six_rate": (overall("sixes") + 4) / (faced + 100),
+            "wicket_rate": (overall("bowl_wickets") + 7.5) / (bowled + 150),
+            "bat_rate": overall("bat_edge") / (faced + 150),
+            "bowl_rate": overall("bowl_edge") / (bowled + 150),
+            "death_bowling": np.sqrt(overall("death_balls")),
+            "finishing": np.sqrt(overall("finish_runs")),
+            "both_skills": np.sqrt(np.minimum(faced, 0.8 * bowled) / matches),
+            "bowled": bowled / matches,
+            "faced": faced / matches,
+            "played": np.isfinite(totals["idle"]).any(axis=1).astype(np.float64),
+            "idle": np.log(totals["idle"].min(axis=1).clip(20, 700)),
+            "intl_idle": np.log(totals["idle"][:, 1].clip(30, 1500)),
+        }
+
+
+def _signed_root(values: Floats) -> Floats:
+    return np.asarray(np.sign(values) * np.sqrt(np.abs(values)))

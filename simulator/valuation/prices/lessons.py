@@ -1,0 +1,115 @@
+"""Every lot of every earlier auction, as it looked on its own eve, beside what became of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.auction import Auction, Lot, Team
+from simulator.league.players import Player, Role
+from simulator.league.results import Results, Sale
+from simulator.league.rules import Rules
+from simulator.records.cache import cached
+from simulator.records.past import Past, before
+from simulator.valuation.prices import listing
+from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.room import Room, room_of
+from simulator.valuation.prices.salaries import Salaries
+
+# The early sales come without purses or squads, so each room is sized from what it bought, as eight sides of 25.
+_EARLY_PLACES = 200
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """`features` and `outcomes` have a row a lot; `rooms` has one for each auction with a list.
+
+    outcomes: season, listed (false for the early sales, which show no unsold player), sold, and `base` and `price`
+    in units of the room (NaN where unknown or unsold).
+    rooms: season, openness, and the shares `spent` of the purses, `filled` of the places and `filled_overseas`.
+    """
+
+    features: pd.DataFrame
+    outcomes: pd.DataFrame
+    rooms: pd.DataFrame
+    salaries: Salaries
+
+
+def describe(auction: Auction, room: Room, form: Form, salaries: Salaries, listed: bool = True) -> pd.DataFrame:
+    """A row a lot, of all that is known on the eve."""
+    ids = [lot.player.cricsheet_id for lot in auction.lots]
+    found = form.features(ids, auction.date)
+    found |= salaries.features(auction, [id_ if seen else None for id_, seen in zip(ids, found["played"], strict=True)])
+    found |= listing.terms(auction, room)
+    mini, overseas = 1 - room.openness, found["overseas"]
+    found |= {
+        "mini_overseas": mini * overseas,
+        "mini_ipl": mini * found["ipl_matches"],
+        "mini_intl": mini * found["intl_matches"],
+        "overseas_ipl": overseas * found["ipl_worth"],
+        "home_minor": (1 - overseas) * found["minor_worth"],
+    }
+    if listed:
+        found |= listing.particulars(auction) | listing.order(auction, room)
+        found["mini_previous"] = mini * found["previous_team"]
+    return pd.DataFrame(found)
+
+
+def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Room]]:
+    """Each season's sales as a list on which everyone sold, in that season's currency."""
+    for season, rows in sales.groupby("season"):
+        year, lots, sold = int(str(season)), [], []
+        for number, row in enumerate(rows.astype(object).where(rows.notna(), None).to_dict("records")):
+            key = row["cricsheet_id"] or f"{year}-{number}"
+            role, overseas = Role(row["role"] or Role.ALLROUNDER), row["country"] != "India"
+            player = Player(key, row["name"], role, overseas, cricsheet_id=row["cricsheet_id"])
+            lots.append(Lot(number, 1, "", player, int(row["base_price"] or 0)))
+            sold.append(Sale(key, "", int(row["price"])))
+        spent = float(rows["price"].sum())
+        # No sale was before New Year's Day, so nothing later than its auction is seen.
+        auction = Auction(str(year), date(year, 1, 1), year, Rules(), (Team("", int(spent)),), tuple(lots))
+        yield auction, Results(tuple(sold)), Room(spent, spent, len(lots), 0, min(len(lots) / _EARLY_PLACES, 0.9))
+
+
+def _gather(past: Past) -> Lessons:
+    form, salaries = Form(past), Salaries()
+    features, outcomes, rooms = [], [], []
+    early = [(*entry, False) for entry in _early_auctions(past.early_sales)]
+    for auction, results, room, listed in early + [(*entry, room_of(entry[0]), True) for entry in past.auctions]:
+        paid = {sale.player: sale.price_lakh for sale in results.sales}
+        price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
+        base, sold = listing.base_prices(auction), np.isfinite(price)
+        seen = describe(auction, room, form, salaries, listed)
+        if not listed:
+            seen.loc[base == 0, ["base", "base_top"]] = np.nan
+            seen["base_step"] = seen["base"] - seen["base"].min()
+        features.append(seen)
+        money = {"base": np.where(base > 0, base, np.nan) / room.unit, "price": price / room.unit}
+        outcomes.append(pd.DataFrame({"season": auction.season, "listed": listed, "sold": sold, **money}))
+        salaries.add(auction, results, room.unit)
+        if listed:
+            overseas = seen["overseas"].to_numpy() @ sold / room.overseas_places
+            rooms.append(
+                (auction.season, room.openness, price[sold].sum() / room.purse_lakh, sold.sum() / room.places, overseas)
+            )
+    return Lessons(
+        pd.concat(features or [pd.DataFrame()], ignore_index=True),
+        pd.concat(outcomes or [pd.DataFrame()], ignore_index=True),
+        pd.DataFrame(rooms, columns=["season", "openness", "spent", "filled", "filled_overseas"], dtype=np.float64),
+        salaries,
+    )
+
+
+def lessons_from(past: Past) -> Lessons:
+    """The earlier auctions are men's, so their players are read from the men's record whoever is to be priced."""
+    mens = past if past.gender == "male" else before(past.date)
+    return cached(("price lessons", mens.key), lambda: _gather(mens))
+
+
+def on_the_eve(auction: Auction, past: Past) -> tuple[pd.DataFrame, Room, Lessons]:
+    """What every price model starts from: the lots to be priced, their room, and the lessons of earlier ones."""
+    past = past.before(auction.date) if past.date > auction.date else past
+    lessons, room = lessons_from(past), room_of(auction)
+    return describe(auction, room, Form(past), lessons.salaries), room, lessons

@@ -1,0 +1,79 @@
+"""What the list itself says of a player, in terms that mean the same in a room of any size or wealth."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.league.players import Bowling, Role
+from simulator.valuation.prices.room import Room
+
+Features = dict[str, Floats]
+
+
+def _numbers(values: Iterable[float | None]) -> Floats:
+    return np.array(list(values), dtype=np.float64)
+
+
+def base_prices(auction: Auction) -> Floats:
+    """(lots,) lakh."""
+    return _numbers(lot.base_price_lakh for lot in auction.lots)
+
+
+def terms(auction: Auction, room: Room) -> Features:
+    """(lots,) each: role, origin and base price, which every list gives."""
+    base = np.maximum(base_prices(auction), 1)
+    return {
+        "base": np.log(base / room.unit),
+        "base_step": np.log(base / base.min()),
+        "base_top": _numbers(base == base.max()),
+        "overseas": _numbers(lot.player.overseas for lot in auction.lots),
+        "openness": np.full(len(base), room.openness),
+        **{role.value: _numbers(lot.player.role is role for lot in auction.lots) for role in Role},
+    }
+
+
+def particulars(auction: Auction) -> Features:
+    """(lots,) each: age, caps, style and last team."""
+    players = [lot.player for lot in auction.lots]
+    age = _numbers(player.age(auction.date) for player in players)
+    overseas, capped = _numbers(p.overseas for p in players), _numbers(p.capped for p in players)
+    bowls = _numbers(p.role in (Role.BOWLER, Role.ALLROUNDER) for p in players)
+    pace = bowls * _numbers(p.bowling is Bowling.PACE for p in players)
+    spin = _numbers(p.role is Role.BOWLER and p.bowling not in (None, Bowling.PACE) for p in players)
+    return {
+        "age": age,
+        "old": np.maximum(age - 31, 0),
+        "young": np.maximum(23 - age, 0),
+        "capped": capped,
+        "capped_home": capped * (1 - overseas),
+        "previous_team": _numbers(lot.previous_team is not None for lot in auction.lots),
+        "pace": pace,
+        "pace_allrounder": pace * _numbers(p.role is Role.ALLROUNDER for p in players),
+        "overseas_spinner": spin * overseas,
+    }
+
+
+def order(auction: Auction, room: Room) -> Features:
+    """(lots,) each. The league draws up the list from the teams' own shortlists, so those most wanted come first."""
+    lots = pd.DataFrame({"set": [lot.set_no for lot in auction.lots]})
+    lots["kind"] = [
+        f"{p.role}{p.capped}{p.role is Role.BOWLER and p.bowling is Bowling.PACE}"
+        for p in auction.players[: len(auction.lots)]
+    ]
+    place, places = np.arange(1.0, len(lots) + 1), max(room.places, 1)
+    sets = lots.groupby("set")["kind"]
+    # A set's turn counts the earlier sets of its kind. A mixed set at the head of the list holds marquee players.
+    commonest = lots.value_counts().reset_index().drop_duplicates("set").set_index("set").sort_index()
+    marquee = (commonest["count"] <= sets.size() / 2).cummin()
+    turn = lots["set"].map((~marquee).groupby(commonest["kind"]).cumsum()).to_numpy(dtype=np.float64)
+    return {
+        "place": np.log(place / places + 0.08),
+        "depth": place / len(lots),
+        "turn": np.log1p(np.minimum(turn, 6)),
+        "first_turn": _numbers(turn <= 1),
+        "marquee": _numbers(turn == 0),
+        "place_in_kind": np.log((lots.groupby("kind").cumcount().to_numpy() + 1) / places + 0.03),
+    }

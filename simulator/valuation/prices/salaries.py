@@ -1,0 +1,42 @@
+"""What earlier auctions made of each player. Pay is in the units of its own room, so that inflation drops out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from simulator.league.auction import Auction
+from simulator.league.results import Results
+from simulator.valuation.prices.listing import Features
+
+# The share of its weight that a season's pay keeps a year later.
+FADE = 0.65
+# The log pay, in units, of one who has never had a contract: about that of the lowest base price.
+UNPAID = -2.5
+
+
+class Salaries:
+    """Filled auction by auction, oldest first, and read before each is added."""
+
+    def __init__(self) -> None:
+        self._pay: dict[str, list[tuple[int, float]]] = defaultdict(list)
+
+    def add(self, auction: Auction, results: Results, unit: float) -> None:
+        paid = [(sale.player, sale.price_lakh) for sale in results.sales]
+        for key, lakh in paid + [(held.player.key, held.fee_lakh) for held in auction.held]:
+            if lakh > 0:
+                self._pay[key].append((auction.season, lakh / unit))
+
+    def features(self, auction: Auction, ids: Sequence[str | None]) -> Features:
+        """(lots,) each. Sales from before the lists are filed under `ids`, which only those who have played carry."""
+        found = np.tile([0.0, 0.0, 0.0, UNPAID], (len(auction.lots), 1))
+        for row, (lot, known_as) in enumerate(zip(auction.lots, ids, strict=True)):
+            contracts = self._pay.get(known_as or "", [])
+            if known_as != lot.player.key:
+                contracts = contracts + self._pay.get(lot.player.key, [])
+            if contracts:
+                seasons, pay = np.array(contracts).T
+                weights = FADE ** np.maximum(auction.season - seasons - 1, 0)
+                faded = np.sqrt(pay * weights)
+                found[row] = faded[-1], faded.max(), weights.sum(), weights @ np.log(pay) / weights.sum()
+        return dict(zip(("last_pay", "peak_pay", "contracts", "usual_pay"), found.T, strict=True))
