@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Position
 from simulator.valuation.interfaces import PriceForecast
+from simulator.valuation.models import Models
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,8 +36,8 @@ class Pairs:
 class Board:
     """`players` has a row for each of `auction.players`, in that order.
 
-    Its columns are `position`, `traits` (a bit for each yes/no trait), `pbt`, `pbw`, `pex` and their bases, and
-    all that the rating and the grader give. `matches_to` is the date of the latest match behind them.
+    Its columns are those of `usage` and `mvp_points`, `traits` (a bit for each yes/no trait), `team_lift`, and all
+    that the rating and the grader give. `matches_to` is the date of the latest match behind them.
     """
 
     auction: Auction
@@ -44,6 +45,7 @@ class Board:
     prices: PriceForecast
     pairs: Pairs
     matches_to: date | None
+    models: Models = field(default_factory=Models)
 
     def column(self, name: str) -> Floats:
         """(players,) one numeric column."""

@@ -38,9 +38,9 @@ DEATH_SHARE = 0.27
 def usage(auction: Auction, past: Past) -> pd.DataFrame:
     """A row a player, from recent matches in all competitions and, where they are few, from the list.
 
-    `position`; `overs` and `balls_faced` a match; `bat_slot`; `spin`; the shares of his innings in which he opened
-    (`opens`), of his matches in which he kept (`keeps`), and of his bowling in the powerplay and at the death
-    (`pp_share`, `death_share`); `recent_matches`, fading with age; and `t20_matches`, all on record.
+    `position`; `overs` and `balls_faced` a match; `bat_slot`; `spin`; `keeps` (listed so, or has lately made a
+    stumping); the shares of his innings in which he opened (`opens`) and of his bowling in the powerplay and at the
+    death (`pp_share`, `death_share`); `recent_matches`, fading with age; and `t20_matches`, all on record.
     """
     record = careers(auction, past)
     fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
@@ -60,7 +60,7 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
             "balls_faced": mean(record["bat_balls"], 1.0, faced),
             "bat_slot": mean(record["bat_position"], batted, slot),
             "opens": mean(batted & (record["bat_position"] <= 2), batted, 0.0),
-            "keeps": mean(record["kept"], 1.0, roles == Role.KEEPER),
+            "keeps": (roles == Role.KEEPER) | (record.total(fading * record["stumpings"]) >= 0.5),
             "spin": spin,
             "pp_share": mean(record["bowl_balls_pp"] / 24, spells, pp_share),
             "death_share": mean(record["bowl_balls_death"] / 24, spells, death_share),

@@ -1,0 +1,62 @@
+"""The grade that a player earned in a season: his quarter of the players used as he was."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.auction import Auction
+from simulator.valuation.grades.scale import GRADES, certain, kinds
+from simulator.valuation.impact.runs import HOME_LEAGUE, season_totals
+from simulator.valuation.usage import usage
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+
+# Judged: under ten overs' worth of balls faced and bowled, a season's figures are one or two days' luck.
+ENOUGH_BALLS = 60
+LITTLE_PLAY = "too little play"
+
+
+def season_grades(past: Past) -> pd.DataFrame:
+    """By (season, player), for each finished season of the home league: `season_totals`, `kind` and `grade`.
+
+    Players are ranked by `value`, runs over a replacement. One with too little play has that for his grade.
+    """
+    rows = past.appearances[past.appearances["competition"] == HOME_LEAGUE[past.gender]]
+    rows = rows[(rows["season"] < rows["season"].max()) | rows["season"].isin(rows["season"][rows["playoff"]])]
+    seasons = season_totals(rows)
+    slots = rows["bat_position"].replace(0, np.nan).groupby([rows["season"], rows["player"]]).mean()
+    overs = seasons["bowl_balls"] / 6 / seasons["matches"]
+    seasons["kind"] = kinds(overs.to_numpy(), slots.reindex(seasons.index).fillna(11).to_numpy())
+    peers = seasons[seasons["balls"] >= ENOUGH_BALLS].groupby(["season", "kind"])["value"]
+    quarter = (peers.rank(ascending=False, method="first") - 0.5) / peers.transform("size") * len(GRADES)
+    grades = quarter.astype(int).map(dict(enumerate(GRADES)))
+    return seasons.assign(grade=grades.reindex(seasons.index).fillna(LITTLE_PLAY))
+
+
+def present_kinds(auction: Auction, past: Past) -> list[str]:
+    used = usage(auction, past)
+    return kinds(used["overs"].to_numpy(), used["bat_slot"].to_numpy())
+
+
+class LastSeasonGrader:
+    """The same grade as last year, and a D for one who earned none."""
+
+    def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
+        seasons = season_grades(past).reset_index()
+        last = seasons[seasons["season"] == seasons["season"].max()].set_index("player")
+        earned = last["grade"].reindex([player.cricsheet_id for player in auction.players]).reset_index(drop=True)
+        graded = earned.isin(GRADES)
+        grades = earned.where(graded, GRADES[-1])
+        return pd.DataFrame(
+            {
+                "grade": grades,
+                "grade_kind": present_kinds(auction, past),
+                "grade_rule": np.where(graded, "the grade he earned last season", f"{LITTLE_PLAY} last season"),
+                **certain(grades),
+                "p_little_play": 1.0 - graded,
+            }
+        )

@@ -1,0 +1,87 @@
+"""Who goes well with whom: lift(A, B) = P(A and B) / (P(A)·P(B)), shrunk toward 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.valuation.board import Pairs
+from simulator.valuation.careers import Careers
+
+# Lift is shrunk by adding this many matches in which A and B were independent. Pair lift over some 20 shared
+# matches correlates 0.05 with the next period's, and 20 / (20 + 380) is 0.05. A good match does help to win, so
+# lift with a team needs far less; that figure is judged.
+PAIR_MATCHES, TEAM_MATCHES = 380, 30
+# The share of appearances that are good matches, among the players of the 2025 auction.
+_GOOD_SHARE = 0.43
+
+
+def good_matches(record: Careers) -> Flags:
+    """(rows,) 30 runs, a quick 20, two wickets, three overs at 6.5 or less, or three dismissals in the field."""
+    runs, bowled = record["bat_runs"], record["bowl_balls"]
+    batted = (runs >= 30) | ((runs >= 20) & (runs >= 1.7 * record["bat_balls"]))
+    tight = (bowled >= 18) & (6 * record["bowl_runs"] <= 6.5 * bowled)
+    fielded = record["catches"] + record["stumpings"] + record["run_outs"] >= 3
+    return batted | tight | fielded | (record["bowl_wickets"] >= 2)
+
+
+def _shrunk(both: Floats, first: Floats, second: Floats, matches: Floats, added: float) -> Floats:
+    """Matches with both over the number expected by chance, with `added` more of each."""
+    return (both + added) / (first * second / np.maximum(matches, 1) + added)
+
+
+def pair_lift(record: Careers) -> Pairs:
+    """A and B are "had a good match", over the matches that two players had on the same side."""
+    from scipy import sparse
+
+    sides = record.rows.groupby(["match_id", "team"], observed=True).ngroup().to_numpy()
+    shape = (sides.max(initial=0) + 1, max(record.size, 1))
+    played, good = (
+        sparse.csr_array((values, (sides, record.place)), shape=shape)
+        for values in (np.ones(len(sides)), good_matches(record).astype(np.float64))
+    )
+    shared = sparse.triu(played.T @ played, k=1).tocsr().sorted_indices().tocoo()
+    first, second = shared.row.astype(np.int64), shared.col.astype(np.int64)
+    if not len(first):
+        return Pairs(first, second, first, np.zeros(0))
+    good_beside, both = (good.T @ played).tocsr(), (good.T @ good).tocsr()
+    counts = both[first, second], good_beside[first, second], good_beside[second, first]
+    lift = _shrunk(*counts, shared.data, PAIR_MATCHES * _GOOD_SHARE**2)
+    return Pairs(first, second, shared.data.astype(np.int64), np.log(lift))
+
+
+def team_lift(record: Careers) -> Floats:
+    """(players,) A is "had a good match" and B "his team won", over all the matches in `record`."""
+    good, won = good_matches(record), record["won"]
+    counts = (record.total(values) for values in (good * won, good, won, np.ones(len(won))))
+    both, first, second, matches = counts
+    return _shrunk(both, first, second, matches, TEAM_MATCHES * _GOOD_SHARE / 2)
+
+
+def lift_by_team(record: Careers, player: int) -> pd.DataFrame:
+    """One player's `lift` with each `team` that he has played for, and his `matches` for it, most first."""
+    rows = record.rows[record.place == player]
+    places, teams = pd.factorize(rows["team"])
+    lift = team_lift(Careers(rows, places, len(teams)))
+    table = pd.DataFrame({"team": list(teams), "matches": np.bincount(places), "lift": lift})
+    return table.sort_values("matches", ascending=False, kind="stable", ignore_index=True)
+
+
+def partners(pairs: Pairs, player: int) -> tuple[Ints, Ints, Floats]:
+    """The places of all who have shared a side with a player, their shared matches, and their shrunk lift."""
+    his = (pairs.first == player) | (pairs.second == player)
+    return pairs.first[his] + pairs.second[his] - player, pairs.matches[his], np.exp(pairs.log_lift[his])
+
+
+def lift_with(pairs: Pairs, squad: Sequence[int], players: int) -> Floats:
+    """(players,) the sum of each one's shrunk log lifts with the members of a squad."""
+    one, other = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
+    return np.bincount(one, np.tile(pairs.log_lift, 2) * np.isin(other, squad), players).astype(np.float64)
+
+
+def synergy(pairs: Pairs, side: Sequence[int]) -> float:
+    """The sum of the shrunk log lifts within a squad's likely side: 0 if its players are independent."""
+    return float(pairs.log_lift[np.isin(pairs.first, side) & np.isin(pairs.second, side)].sum())

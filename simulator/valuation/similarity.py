@@ -1,0 +1,112 @@
+"""Who instead: each player's yes/no traits, how alike two players are, and a lost target's fallbacks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.auction import Auction
+from simulator.league.errors import unknown
+from simulator.league.players import Bowling, Position
+from simulator.valuation.careers import careers, home_league, ratio
+from simulator.valuation.usage import ALLROUNDER_OVERS, DEATH_SHARE, HALF_LIFE_YEARS, TAIL_SLOT
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+    from simulator.valuation.board import Board
+
+# Trait n is bit n.
+TRAITS = (
+    *("bats", "opens", "top order", "middle order", "finishes", "keeps", "left-hander"),
+    *("high strike rate", "hits sixes", "long innings"),
+    *("bowls", "front-line bowler", "pace", "spin", "wrist spin", "left-arm"),
+    *("bowls in the powerplay", "bowls the middle overs", "bowls at the death", "economical", "takes wickets"),
+    *("overseas", "capped", "league regular"),
+)
+MEASURES = ("jaccard", "matching")
+
+# The job that a fallback must be able to do, for each position.
+_JOBS = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
+# Judged: a rate is pulled toward the league's as if by this many balls, so that a cameo earns no trait.
+_LEAGUE_BALLS = 120
+
+
+def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
+    """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
+    record, players, league = careers(auction, past), auction.players, home_league(auction)
+    fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
+    lately = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
+
+    def against_league(top: str, balls: str) -> Floats:
+        par = _LEAGUE_BALLS * lately[top].sum() / max(lately[balls].sum(), 1)
+        rate = (record.total(fading * record[top]) + par) / (record.total(fading * record[balls]) + _LEAGUE_BALLS)
+        return ratio(rate * _LEAGUE_BALLS, np.full(record.size, par))
+
+    keeper = used["position"] == Position.KEEPER
+    front_line = used["position"].isin([Position.NEW_BALL, Position.DEATH, Position.SPIN])
+    bats, bowls = ~front_line | (used["bat_slot"] < TAIL_SLOT), (used["overs"] >= ALLROUNDER_OVERS) & ~keeper
+    # The cuts are judged; each of the five on a rate is passed by roughly a third of the league's regulars.
+    batting = {
+        "bats": True,
+        "opens": used["opens"] >= 0.4,
+        "top order": used["bat_slot"] < 3.6,
+        "middle order": used["bat_slot"].between(3, 5.5),
+        "finishes": used["bat_slot"] > 5,
+        "keeps": used["keeps"],
+        "left-hander": np.array([bool(player.left_handed) for player in players], dtype=bool),
+        "high strike rate": against_league("bat_runs", "bat_balls") > 1.0,
+        "hits sixes": against_league("sixes", "bat_balls") > 1.1,
+        "long innings": used["balls_faced"] > 18,
+    }
+    bowling = {
+        "bowls": True,
+        "front-line bowler": front_line,
+        "pace": ~used["spin"],
+        "spin": used["spin"],
+        "wrist spin": np.array([player.bowling is Bowling.WRIST_SPIN for player in players], dtype=bool),
+        "left-arm": np.array([bool(player.left_arm) for player in players], dtype=bool),
+        "bowls in the powerplay": used["pp_share"] >= 0.3,
+        "bowls the middle overs": used["pp_share"] + used["death_share"] < 0.6,
+        "bowls at the death": used["death_share"] >= DEATH_SHARE,
+        "economical": against_league("bowl_runs", "bowl_balls") < 0.92,
+        "takes wickets": against_league("bowl_wickets", "bowl_balls") > 1.1,
+    }
+    has = {
+        **{name: bats & flag for name, flag in batting.items()},
+        **{name: bowls & flag for name, flag in bowling.items()},
+        "overseas": [player.overseas for player in players],
+        "capped": [player.capped for player in players],
+        "league regular": record.total(fading * record.played_in(league)) >= 7,
+    }
+    return np.asarray(np.column_stack([has[name] for name in TRAITS]) @ (1 << np.arange(len(TRAITS))), np.int64)
+
+
+def trait_names(bits: int) -> list[str]:
+    return [name for bit, name in enumerate(TRAITS) if bits >> bit & 1]
+
+
+def similarity(first: Ints | int, second: Ints | int, measure: str = "jaccard") -> Floats:
+    """From 0 to 1, broadcast over rows of traits. `matching` also counts the traits that both lack."""
+    if measure not in MEASURES:
+        raise unknown("similarity measure", measure, MEASURES)
+    counted = np.bitwise_count(first | second) if measure == "jaccard" else len(TRAITS)
+    return np.asarray(1 - np.bitwise_count(first ^ second) / np.maximum(counted, 1))
+
+
+def fallbacks(board: Board, target: int, among: Flags | None = None, measure: str = "jaccard") -> tuple[Ints, Floats]:
+    """The places of those who could do a target's job, best first, and the similarity of each to him.
+
+    `among` (lots,) says who is still to come, legal and affordable; by default every lot is. Likeness counts for up
+    to half less in one who is much the weaker player, or a star's first fallback would be a lookalike reserve.
+    """
+    bits, impact = board.players["traits"].to_numpy(), board.column("impact")
+    jobs = np.array([_JOBS.get(position, position).value for position in Position])[board.positions]
+    places = np.arange(len(board.auction.lots)) if among is None else np.flatnonzero(among)
+    places = places[(jobs[places] == jobs[target]) & (places != target)]
+    alike = similarity(bits[target], bits[places], measure)
+    class_kept = np.clip(impact[places] / impact[target], 0, 1) if impact[target] > 0 else 1.0
+    order = np.lexsort((-impact[places], -alike * (1 + class_kept)))
+    return places[order], alike[order]
