@@ -1,0 +1,34 @@
+"""`warroom player`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress
+
+
+def command(
+    name: Annotated[str, Argument(metavar="NAME", help="Any unambiguous name, or a Cricsheet id.", show_default=False)],
+    auction: Annotated[
+        str | None, Option(metavar="YEAR|FOLDER", help="The auction. By default, the latest shipped one.")
+    ] = None,
+    similarity: Annotated[
+        str, Option(metavar="NAME", help="jaccard, or matching to count traits that both lack.")
+    ] = "jaccard",
+    scouting: options.Scouting = None,
+    rating: options.Rating = "impact",
+    grader: options.Grader = "c5.0",
+    prices: options.Prices = "market",
+    json: options.Json = False,
+    out: options.Out = None,
+) -> None:
+    """One player's card: worth, grade, lift and lookalikes."""
+    from scenarios.studies.opening import Models
+    from scenarios.studies.player import player
+    from simulator.records.auctions import shipped_names
+
+    models = Models(rating, grader, prices, scouting)
+    with progress("Rating players"):
+        findings = player(auction or shipped_names()[-1], name, measure=similarity, models=models)
+    emit(findings, json, out)

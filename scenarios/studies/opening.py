@@ -1,0 +1,38 @@
+"""How every study opens an auction's board, and says what the board rests on."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from simulator.league.auction import Auction
+from simulator.records.auctions import open_auction
+from simulator.records.freshness import match_data_notes
+from simulator.valuation.appraisal import appraise
+from simulator.valuation.board import Board
+from simulator.valuation.models import DEFAULT_MODELS, Models
+
+__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "open_board"]
+
+
+def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
+    """The board of a shipped year, a folder, or an auction that is already open."""
+    opened = open_auction(auction)
+    return appraise(opened, rating=models.rating, grader=models.grader, prices=models.prices, scouting=models.scouting)
+
+
+def board_provenance(board: Board) -> dict[str, str | int]:
+    """What reproduces a board. A study adds its own seed and runs."""
+    auction = board.auction
+    return {"auction": auction.name, "matches_to": str(board.matches_to or "none"), **board.models.names}
+
+
+def board_notes(board: Board) -> list[str]:
+    """How recent the match data is, a warning if it is stale, and how many players it says nothing about."""
+    auction = board.auction
+    notes = list(match_data_notes(auction.date, auction.rules.gender))
+    if unseen := int((board.players["t20_matches"] == 0).sum()):
+        notes.append(
+            f"{unseen:,} of {len(auction.players):,} players have no match on record, and are valued as typical of "
+            "their kind unless --scouting says more."
+        )
+    return notes

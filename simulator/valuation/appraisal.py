@@ -1,0 +1,134 @@
+"""An auction's board, put together from the record and the models, and kept on disk part by part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.auction import Auction
+from simulator.records.cache import cached
+from simulator.records.past import Past, before
+from simulator.valuation.board import Board, Pairs
+from simulator.valuation.careers import careers
+from simulator.valuation.grades.catalogue import grader as grader_named
+from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
+from simulator.valuation.lift import pair_lift, team_lift
+from simulator.valuation.models import DEFAULT_MODELS, Models
+from simulator.valuation.mvp import mvp_points
+from simulator.valuation.similarity import traits
+from simulator.valuation.usage import usage
+
+Model = TypeVar("Model")
+Part = TypeVar("Part")
+
+
+def appraise(
+    auction: Auction,
+    *,
+    rating: str | Rating = DEFAULT_MODELS.rating,
+    grader: str | Grader = DEFAULT_MODELS.grader,
+    prices: str | PriceModel = DEFAULT_MODELS.prices,
+    scouting: str | Path | None = None,
+) -> Board:
+    """All that was known of an auction's players on its eve. Models given as objects are run afresh each time."""
+    models, past = Models(rating, grader, prices, scouting), before(auction.date, auction.rules.gender)
+    reports = None
+    if scouting is not None:
+        from simulator.valuation.scouting import read_scouting
+
+        reports = read_scouting(Path(scouting), auction)  # first, so that a mistake in it shows at once
+    players, pairs = _players(auction, past, models)
+    board = Board(auction, players, _prices(auction, past, models), pairs, past.matches_to, models)
+    if reports is None:
+        return board
+    from simulator.valuation.scouting import apply_scouting
+
+    return apply_scouting(board, reports)
+
+
+def reappraise(board: Board, changed: Auction) -> Board:
+    """The board after a what-if. Whoever was on it keeps his row, and a lot still listed keeps its price forecast.
+
+    So the two boards differ by the change alone. A player whose facts, or a lot whose base price, changed is new.
+    """
+    auction, models, past = board.auction, board.models, before(changed.date, changed.rules.gender)
+    rows = {player: place for place, player in enumerate(auction.players)}
+    lots = {(lot.player, lot.base_price_lakh): place for place, lot in enumerate(auction.lots)}
+    old_row = np.array([rows.get(player, -1) for player in changed.players], dtype=np.int64)
+    old_lot = np.array([lots.get((lot.player, lot.base_price_lakh), -1) for lot in changed.lots], dtype=np.int64)
+
+    if (old_row >= 0).all():
+        players, pairs = board.players.iloc[old_row], _moved(board.pairs, old_row, len(auction.players))
+    else:
+        fresh, pairs = _players(changed, past, models)
+        both = pd.concat([board.players, fresh])
+        players = both.iloc[np.where(old_row >= 0, old_row, len(board.players) + np.arange(len(old_row)))]
+
+    p_sold, quantiles = np.zeros(len(old_lot)), np.zeros((len(old_lot), len(PRICE_LEVELS)))
+    kept = old_lot >= 0
+    if not kept.all():
+        forecast = _prices(changed, past, models)
+        p_sold[:], quantiles[:] = forecast.p_sold, forecast.quantiles
+    p_sold[kept], quantiles[kept] = board.prices.p_sold[old_lot[kept]], board.prices.quantiles[old_lot[kept]]
+    prices = PriceForecast(p_sold, quantiles)
+    return replace(board, auction=changed, players=players.reset_index(drop=True), prices=prices, pairs=pairs)
+
+
+def _moved(pairs: Pairs, old_row: np.ndarray, old_size: int) -> Pairs:
+    """The pairs whose players are both still there, at their new places."""
+    new_row = np.full(old_size, -1)
+    new_row[old_row] = np.arange(len(old_row))
+    first, second = np.sort([new_row[pairs.first], new_row[pairs.second]], axis=0)
+    kept = np.flatnonzero(first >= 0)
+    kept = kept[np.lexsort((second[kept], first[kept]))]
+    return Pairs(first[kept], second[kept], pairs.matches[kept], pairs.log_lift[kept])
+
+
+def _part(
+    kind: str, key: object, model: str | Model, named: Callable[[str], Model], run: Callable[[Model], Part]
+) -> Part:
+    """A name is looked up only when its result is not on disk, so a cached board imports no model."""
+    if isinstance(model, str):
+        return cached((kind, model, key), lambda: run(named(model)))
+    return run(model)
+
+
+def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
+    key = (past.key, auction)
+    graded = _part("grades", key, models.grader, grader_named, lambda model: model.grade(auction, past))
+    rated = _part("ratings", key, models.rating, _rating_named, lambda model: model.rate(auction, past))
+    recorded, pairs = cached(("record", key), lambda: _from_the_record(auction, past))
+    players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
+    return players.loc[:, ~players.columns.duplicated()], pairs
+
+
+def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:
+    key = (past.key, auction)
+    return _part("prices", key, models.prices, _prices_named, lambda model: model.forecast(auction, past))
+
+
+def _from_the_record(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:
+    used, record = usage(auction, past), careers(auction, past)
+    players = pd.concat([used, mvp_points(auction, past)], axis=1)
+    return players.assign(traits=traits(auction, past, used), team_lift=team_lift(record)), pair_lift(record)
+
+
+def _rating_named(name: str) -> Rating:
+    if name == "impact":
+        from simulator.valuation.impact.rating import ImpactRating
+
+        return ImpactRating()
+    from simulator.valuation.published_ratings.catalogue import rating
+
+    return rating(name)
+
+
+def _prices_named(name: str) -> PriceModel:
+    from simulator.valuation.prices.catalogue import price_model
+
+    return price_model(name)

@@ -1,0 +1,20 @@
+"""The graders that can be chosen by name."""
+
+from simulator.league.errors import unknown
+from simulator.valuation.classifiers.catalogue import CLASSIFIERS
+from simulator.valuation.interfaces import Grader
+
+GRADERS = (*CLASSIFIERS, "performer", "published", "last-season")
+
+
+def grader(name: str) -> Grader:
+    from simulator.valuation.grades.published import PublishedGrader
+    from simulator.valuation.grades.season import LastSeasonGrader
+
+    if name not in GRADERS:
+        raise unknown("grader", name, GRADERS)
+    if name in ("published", "last-season"):
+        return PublishedGrader() if name == "published" else LastSeasonGrader()
+    from simulator.valuation.grades.learned import ClassifierGrader, PerformerGrader
+
+    return PerformerGrader() if name == "performer" else ClassifierGrader(name)
