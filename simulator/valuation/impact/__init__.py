@@ -1,0 +1,1 @@
+"""Players measured in runs: quality a ball, impact a season, and the chance of being picked."""

@@ -1,0 +1,103 @@
+"""What was public about each player on the eve of an auction, apart from his matches."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.auction import Auction
+from simulator.league.players import Bowling, Role
+from simulator.valuation.impact.ledger import days
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+
+# Sums of money are shares of a season's limit, so that years and currencies compare.
+# Early sales come with no limit: the top price of a year has been about this share of it.
+_TOP_PRICE_SHARE = 0.18
+# The lowest base price, as a share of the limit: 20 lakh of 80 crore, and 30 of 120.
+LOWEST_PRICE = 0.0025
+# A price says little once its contract has run out.
+_CONTRACT_YEARS = 4
+_FIRST_SEASON_TAUGHT = 2009
+
+
+def _limit(auction: Auction) -> float:
+    in_play = sum(team.purse_lakh for team in auction.teams) + sum(held.fee_lakh for held in auction.held)
+    return auction.rules.purse_limit_lakh or max(in_play / max(len(auction.teams), 1), 1)
+
+
+def price_history(past: Past) -> pd.DataFrame:
+    """Every earlier sale and retention fee, oldest first: `season`, `id`, `key` and `price`, a share of the limit."""
+    early = past.early_sales
+    scaled = _TOP_PRICE_SHARE * early["price"] / early.groupby("season")["price"].transform("max")
+    rows = list(zip(early["season"], early["cricsheet_id"], [None] * len(early), scaled, strict=True))
+    for auction, results in past.auctions:
+        paid = [(auction.players[auction.index_of[sale.player]], sale.price_lakh) for sale in results.sales]
+        paid += [(held.player, held.fee_lakh) for held in auction.held if held.fee_lakh]
+        limit = _limit(auction)
+        rows += [(auction.season, player.cricsheet_id, player.key, lakh / limit) for player, lakh in paid]
+    return pd.DataFrame(rows, columns=["season", "id", "key", "price"]).astype({"id": object, "key": object})
+
+
+def _last_price(history: pd.DataFrame, season: int, by: str, who: pd.Series) -> pd.Series:
+    recent = history[history["season"].between(season - _CONTRACT_YEARS, season - 1)].dropna(subset=by)
+    return who.map(recent.groupby(by)["price"].last()).astype(float)
+
+
+def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
+    """A row for each of `auction.players`. What the list does not give is NaN.
+
+    `asked` is a listed player's base price and a held one's fee. `set_place` runs from 0, the first set, to 1.
+    """
+    players, lots, limit = auction.players, auction.lots, _limit(auction)
+    sets = pd.Series([np.nan if "set_no" in lot.inferred else lot.set_no for lot in lots], dtype=float)
+    asked = [lot.base_price_lakh for lot in lots] + [held.fee_lakh or np.nan for held in auction.held]
+    facts = pd.DataFrame(
+        {
+            "id": pd.Series([player.cricsheet_id for player in players], dtype=object),
+            "key": pd.Series([player.key for player in players], dtype=object),
+            "role": [str(player.role) for player in players],
+            "overseas": [player.overseas for player in players],
+            "capped": [player.capped for player in players],
+            "age": np.array([player.age(auction.date) for player in players], dtype=float),
+            "spin": [np.nan if p.bowling is None else float(p.bowling is not Bowling.PACE) for p in players],
+            "held": np.arange(len(players)) >= len(lots),
+            "asked": np.array(asked, dtype=float) / limit,
+            "set_place": sets.rank(pct=True).reindex(range(len(players))),
+        }
+    )
+    facts["last_price"] = _last_price(history, auction.season, "key", facts["key"])
+    facts["by_id"] = _last_price(history, auction.season, "id", facts["id"])
+    return facts.assign(season=auction.season, day=days(auction.date), mega=auction.rules.mega, on_list=True)
+
+
+def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
+    """The same for seasons with no list, of whoever was bought or `played` (by season and player), as far as the
+    record tells."""
+    rows = past.appearances
+    seasons = set(played.index.get_level_values("season")) - {auction.season for auction, _ in past.auctions}
+    seasons = {season for season in seasons if season >= _FIRST_SEASON_TAUGHT}
+    sold = past.early_sales.dropna(subset="cricsheet_id").rename(columns={"cricsheet_id": "id"})
+    facts = pd.concat([sold[["season", "id"]], played.index.to_frame(index=False, name=["season", "id"])])
+    facts = facts[facts["season"].isin(seasons)].drop_duplicates().reset_index(drop=True).astype({"id": object})
+
+    rows = rows[rows["player"].isin(facts["id"])]
+    abroad = ~(rows["competition"].isin(["ipl", "sma"]) | (rows["team"] == "India"))
+    usual = rows[["bat_balls", "bowl_balls", "stumpings"]].assign(abroad=abroad).groupby(rows["player"]).mean()
+    usual = usual.reindex(facts["id"]).reset_index(drop=True)
+    bowls, bats = usual["bowl_balls"] >= 6, usual["bat_balls"] >= 6
+    role = np.select(
+        [usual["stumpings"] > 0.03, bowls & bats, bats], [Role.KEEPER, Role.ALLROUNDER, Role.BATTER], "bowler"
+    )
+    facts = facts.assign(role=role, overseas=usual["abroad"] > 0.1, capped=False, age=np.nan, spin=np.nan)
+    facts["held"] = ~pd.MultiIndex.from_frame(facts[["season", "id"]]).isin(
+        list(zip(sold["season"], sold["id"], strict=True))
+    )
+    for season, group in facts.groupby("season"):
+        facts.loc[group.index, "by_id"] = _last_price(history, int(str(season)), "id", group["id"])
+    eve = days([date(season, 1, 1) for season in facts["season"]])
+    return facts.assign(asked=np.nan, set_place=np.nan, last_price=np.nan, day=eve, mega=False, on_list=False)

@@ -1,0 +1,126 @@
+"""From a player's features to his coming season, fitted on every earlier one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.errors import UserError
+from simulator.valuation.impact.facts import listed_facts, price_history, unlisted_facts
+from simulator.valuation.impact.features import features
+from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.runs import REPLACEMENT, season_totals
+from simulator.valuation.impact.skill import SkillModel, fit_skill
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+
+# Features, ridge penalties (in balls, matches or players) and weights were all chosen on seasons to 2023.
+_RATE = ("skill", "overseas", "capped", "fee", "spinner", "young", "old", "log_home", "bowler")
+_USE = ("bat_use", "bowl_use", "bat_home_use", "bowl_home_use", "skill", "log_home", "overseas", "bowler", "old")
+_SELECTION = (
+    *("merit", "use", "bat_level", "last_season", "run_in", "recent_home_matches", "overseas_last_season"),
+    *("log_recent", "log_caps", "overseas_caps", "idle", "young", "old", "overseas", "keeper", "bowler"),
+    *("held", "fee", "base_price", "last_price", "early_set", "mega_lot", "unlisted", "unlisted_new"),
+)
+_ABSENCE = ("overseas", "seamer", "idle", "old")
+_RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 100_000, 50, 20, 10
+# A season with no list lacks the held players who never played, so it teaches selection less.
+_UNLISTED_WEIGHT = 0.5
+# The share of a league's players who would never be left out when fit: about three a side.
+_CERTAIN_SHARE = 0.12
+# Such players are seldom old or idle, so their line is not followed below this.
+_LEAST_AVAILABILITY = 0.5
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    """Each line reads `features`, and what the lines before it add to them."""
+
+    skill: SkillModel
+    rates: dict[str, Line]
+    uses: dict[str, Line]
+    share: Line
+    availability: Line
+    wanted: Line
+
+    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """`rows` with, for each skill, runs above average a ball (`_rate`) and balls a match (`_load`), and more.
+
+        `merit` is runs a match over a replacement. `share` is of his side's matches, if he is in a squad, and
+        `wanted` the chance that anyone gives him one.
+        """
+        rows = _with_merit(rows, self.skill, self.rates, self.uses)
+        availability = self.availability(rows).clip(_LEAST_AVAILABILITY)
+        return rows.assign(share=self.share(rows), availability=availability, wanted=self.wanted(rows))
+
+
+def _with_merit(rows: pd.DataFrame, model: SkillModel, rates: dict[str, Line], uses: dict[str, Line]) -> pd.DataFrame:
+    added: dict[str, Floats] = {}
+    for skill in SKILLS:
+        known = rows.assign(skill=model(skill, rows))
+        added[f"{skill}_rate"] = known["skill"].to_numpy() + rates[skill](known)
+        # A specialist's other skill is so near to nothing that a line would misjudge it.
+        usual = rows[f"{skill}_home_use"].to_numpy()
+        added[f"{skill}_load"] = uses[skill](known).clip(
+            0.5 * usual, np.minimum(1.5 * usual, 24 if skill == "bowl" else 60)
+        )
+    merit = sum((added[f"{skill}_rate"] + REPLACEMENT) * added[f"{skill}_load"] for skill in SKILLS)
+    return rows.assign(**added, merit=merit, use=added["bat_load"] + added["bowl_load"])
+
+
+def lessons(past: Past, ledger: Ledger) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Every player of every earlier IPL auction and season: his features on its eve, and then what he did.
+
+    What he did has the columns of `season_totals`, `in_squad`, and his value in each of the next two seasons.
+    """
+    rows = past.appearances
+    totals, history = season_totals(rows[rows["competition"] == "ipl"]), price_history(past)
+    seasons = totals.index.get_level_values("season")
+    tables = [unlisted_facts(past, totals, history).assign(in_squad=True)]
+    for auction, results in past.auctions:
+        if auction.season in seasons:
+            listed = listed_facts(auction, history)
+            sold = listed["key"].isin([sale.player for sale in results.sales])
+            tables.append(listed.assign(in_squad=listed["held"] | sold))
+    facts = pd.concat([table for table in tables if len(table)] or tables, ignore_index=True)
+    if facts["season"].nunique() < 3:
+        raise UserError(
+            f"Too little cricket was played before {past.date} to rate players. The record supports 2012 on."
+        )
+
+    def after(years: int) -> pd.DataFrame:
+        found = totals.reindex(pd.MultiIndex.from_arrays([facts["season"] + years, facts["id"]]))
+        return found.reset_index(drop=True).fillna(0).where(facts["season"] + years <= seasons.max())
+
+    later = {"value_next": after(1)["value"], "value_after_next": after(2)["value"]}
+    return features(ledger, facts), after(0).assign(in_squad=facts["in_squad"], season=facts["season"], **later)
+
+
+def fit_forecaster(ledger: Ledger, rows: pd.DataFrame, did: pd.DataFrame) -> Forecaster:
+    """`rows` and `did` are the `lessons`."""
+    model, matches = fit_skill(ledger), did["matches"].to_numpy()
+    rates, uses = {}, {}
+    for skill in SKILLS:
+        known, balls = rows.assign(skill=model(skill, rows)), did[f"{skill}_balls"].to_numpy()
+        missed = did[skill].to_numpy() / balls.clip(1) - known["skill"].to_numpy()
+        rates[skill] = fit_line(known[list(_RATE)], missed, balls, _RATE_PENALTY)
+        uses[skill] = fit_line(known[list(_USE)], balls / matches.clip(1), matches, _USE_PENALTY)
+    rows = _with_merit(rows, model, rates, uses)
+
+    played, listed = did["share"].to_numpy(), rows["unlisted"].to_numpy() == 0
+    weight = did["in_squad"].to_numpy() * np.where(listed, 1, _UNLISTED_WEIGHT)
+    share = fit_line(rows[list(_SELECTION)], played, weight, _SELECTION_PENALTY, logistic=True)
+    # The record does not tell the injured from the dropped, so absence is learnt from those too good to drop.
+    standing = share(rows.assign(idle=0.0, unlisted=0.0, unlisted_new=0.0))
+    certain = weight * (standing >= np.quantile(standing[weight > 0], 1 - _CERTAIN_SHARE))
+    availability = fit_line(rows[list(_ABSENCE)], played, certain, _ABSENCE_PENALTY, logistic=True)
+    wanted = share  # with no earlier list, nobody is known to have been passed over
+    if listed.any():
+        wanted = fit_line(rows[list(_SELECTION)], 1.0 * (matches > 0), 1.0 * listed, _SELECTION_PENALTY, logistic=True)
+    return Forecaster(model, rates, uses, share, availability, wanted)

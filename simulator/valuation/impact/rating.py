@@ -1,0 +1,151 @@
+"""The impact rating: each player's coming season in runs, with intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.league.players import Role
+from simulator.records.cache import cached
+from simulator.records.past import before
+from simulator.valuation.impact.facts import listed_facts, price_history
+from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
+from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, lessons
+from simulator.valuation.impact.form import form
+from simulator.valuation.impact.ledger import SKILLS, Ledger, build_ledger, days
+from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+
+_PARTS = {"bat": "batting", "bowl": "bowling"}
+_LATER = ("next", "after_next")
+# The standard deviation of one ball's worth, and of a well-known and an unknown player's true rate about its forecast,
+# in runs. `backtest ratings` reports how often the intervals hold.
+_BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.1, 0.05, 0.11
+_Z_80 = 1.2816
+# Recent balls at which a record is half trusted, and under which a player needs scouting: about five full matches.
+_HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    forecaster: Forecaster
+    ageing: dict[str, Line]
+
+
+@lru_cache(maxsize=2)
+def ledger_of(past: Past) -> Ledger:
+    """Every match of this past on the scale of its home league."""
+    return cached(("ledger", past.key), lambda: build_ledger(past.appearances, HOME_LEAGUE[past.gender]))
+
+
+def _fit(past: Past) -> _Fitted:
+    ledger = ledger_of(past)
+    rows, did = lessons(past, ledger)
+    forecaster = fit_forecaster(ledger, rows, did)
+    rows = forecaster(rows)
+    # Later value as a multiple of this season's forecast. Regulars decide it, and one who has left counts as 0.
+    expected = (14 * rows["merit"] * rows["share"]).clip(lower=1).to_numpy()
+    ageing = {}
+    for season in _LATER:
+        value = did[f"value_{season}"]
+        weight = did["in_squad"].to_numpy() * value.notna().to_numpy() * expected**2 / np.mean(expected**2)
+        weight *= 1 - 0.8 * rows["unlisted"].to_numpy()  # whose ages are guesses
+        ageing[season] = fit_line(rows[["age"]], value.fillna(0).to_numpy() / expected, weight, 100)
+    return _Fitted(forecaster, ageing)
+
+
+def _fitted(past: Past) -> _Fitted:
+    """The women's league has too few seasons to teach, so it takes the men's lines and applies them to its own record."""
+    teacher = past if past.gender == "male" else before(past.date)
+    return cached(("impact", teacher.key), lambda: _fit(teacher))
+
+
+def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
+    """`rated` with `expected_runs`, and with the range that holds four seasons in five for each of the three measures.
+
+    It follows from `quality`, `impact`, `p_picked`, `availability`, `balls_a_match` and `certainty`.
+    """
+    doubt = _KNOWN_SPREAD**2 + (_UNKNOWN_SPREAD**2 - _KNOWN_SPREAD**2) * (1 - rated["certainty"])
+    full_balls = rated["balls_a_match"] * max(matches, 1)
+
+    def spread(share: pd.Series, mean: pd.Series) -> pd.Series:
+        # The share played varies about half as much as it would if he played every match or none.
+        unsteady, balls = 0.5 * (1 - share) / share.clip(lower=1e-3), share * full_balls
+        return (_BALL_SPREAD**2 * balls + doubt * balls**2 * (1 + unsteady) + unsteady * mean**2) ** 0.5
+
+    rated = rated.assign(expected_runs=rated["impact"] * rated["p_picked"])
+    spreads = {
+        "quality": (doubt + _BALL_SPREAD**2 / full_balls.clip(lower=1)) ** 0.5,
+        "impact": spread(rated["availability"], rated["impact"]),
+        "expected_runs": spread(rated["availability"] * rated["p_picked"], rated["expected_runs"]),
+    }
+    for name, deviation in spreads.items():
+        rated[f"{name}_low"], rated[f"{name}_high"] = rated[name] - _Z_80 * deviation, rated[name] + _Z_80 * deviation
+    return rated
+
+
+@dataclass(frozen=True)
+class ImpactRating:
+    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
+        fitted = _fitted(past)
+        history = price_history(past)
+        facts = listed_facts(auction, history if past.gender == "male" else history[:0])
+        rows = fitted.forecaster(features(ledger_of(past), facts))
+        seen = rows["bat_seen"] + rows["bowl_seen"]
+        certainty = seen / (seen + _HALF_TRUSTED_BALLS)
+        matches = auction.rules.season_matches * rows["availability"]
+
+        parts = {
+            name: (rows[f"{skill}_rate"] + REPLACEMENT) * rows[f"{skill}_load"] for skill, name in _PARTS.items()
+        } | {"fielding": rows["fielding"]}
+        # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
+        picked = sum(parts.values())
+        markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
+        kept = 1 - (1 - rows["wanted"]) * (markdown / np.maximum(picked, 1e-9)).clip(upper=1) * (picked > 0)
+        parts = {name: part * kept * matches for name, part in parts.items()}
+        impact = sum(parts.values())
+        rated = pd.DataFrame(
+            {
+                "quality": rows["merit"] / rows["use"] - REPLACEMENT,
+                "impact": impact,
+                **{f"impact_{name}": part for name, part in parts.items()},
+                "p_picked": (rows["share"] / rows["availability"]).clip(upper=1),
+                "availability": rows["availability"],
+                **{f"impact_{season}": _aged(np.asarray(impact), line(rows)) for season, line in fitted.ageing.items()},
+                "balls_a_match": rows["use"],
+                "certainty": certainty,
+                "evidence_balls": (rows["bat_balls"] + rows["bowl_balls"]).astype(int),
+                "has_record": rows["matches"] > 0,
+                "needs_scouting": seen < SCOUTING_BALLS,
+            }
+        )
+        return intervals(rated, auction.rules.season_matches)
+
+
+def _aged(impact: Floats, multiple: Floats) -> Floats:
+    return np.where(impact > 0, impact * multiple.clip(0), impact)
+
+
+def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]) -> pd.DataFrame:
+    """A row for each id, from his matches before its date alone; only `idle_years` and `career_years` can be NaN.
+
+    `bat_skill` and `bowl_skill` are runs a ball above the home league's average, `merit` is runs a match over a
+    replacement, and the rest are the columns of `form` and `record_features`.
+    """
+    record = form(ledger_of(past), pd.Series(list(ids), dtype=object), days(list(dates)))
+    rows = record_features(record, USUAL_BALLS.loc[[Role.ALLROUNDER] * len(record)])
+    skills = {f"{skill}_skill": _fitted(past).forecaster.skill(skill, rows) for skill in SKILLS}
+    merit = sum((skills[f"{skill}_skill"] + REPLACEMENT) * rows[f"{skill}_home_use"] for skill in SKILLS)
+    return rows.assign(**skills, merit=merit)

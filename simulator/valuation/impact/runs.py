@@ -1,0 +1,62 @@
+"""What a player did in a match, in runs against the average for the same phases."""
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats, Ints
+
+# What losing a wicket costs the batting side in overs 1-6, 7-16 and 17-20. The backtest is defined on these.
+WICKET_RUNS = {"pp": 9.0, "mid": 6.5, "death": 2.5}
+# How far a replacement falls short of the average, in runs a ball. `backtest ratings` sets real ones beside it.
+REPLACEMENT = 0.2
+# The league that an auction buys for, and on whose scale its players are rated.
+HOME_LEAGUE = {"male": "ipl", "female": "wpl"}
+
+
+def codes(*keys: pd.Series | Ints) -> Ints:
+    """(rows,) a number from 0 for each combination of the keys."""
+    combined = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        code, values = pd.factorize(key, use_na_sentinel=False)
+        combined = combined * len(values) + code
+    return np.asarray(pd.factorize(combined)[0])
+
+
+def group_rate(group: Ints, amount: Floats, balls: Floats, prior_balls: float = 1e-9) -> Floats:
+    """(rows,) the amount a ball in each row's group, drawn toward 0 as if by `prior_balls` more."""
+    return np.asarray(np.bincount(group, amount) / (np.bincount(group, balls) + prior_balls))[group]
+
+
+def above_average(rows: pd.DataFrame, season: Ints) -> dict[str, Floats]:
+    """(rows,) runs gained on the average player in each row's `season`, phase by phase.
+
+    `bat_runs` and `bowl_runs` come from scoring and economy; `bat_wickets` and `bowl_wickets` from wickets at their
+    run value. More is better in all four.
+    """
+    gained: dict[str, Floats] = {}
+    for skill, wickets, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
+        runs, fallen = np.zeros(len(rows)), np.zeros(len(rows))
+        for phase, wicket_runs in WICKET_RUNS.items():
+            balls = rows[f"{skill}_balls_{phase}"].to_numpy(float)
+            for total, column, worth in ((runs, "runs", 1.0), (fallen, wickets, -wicket_runs)):
+                amount = rows[f"{skill}_{column}_{phase}"].to_numpy(float)
+                total += sign * worth * (amount - balls * group_rate(season, amount, balls))
+        gained |= {f"{skill}_runs": runs, f"{skill}_wickets": fallen}
+    return gained
+
+
+def season_totals(rows: pd.DataFrame) -> pd.DataFrame:
+    """One league's seasons as they were played, by (season, player), with no allowance for ground or opposition.
+
+    `above` is runs above average, and `value` runs over a replacement. `share` is of his side's matches.
+    """
+    gained = above_average(rows, codes(rows["season"]))
+    side = rows.groupby(["season", "team"], observed=True)["match_id"].transform("nunique")
+    parts = {"season": rows["season"].astype(int), "player": rows["player"].astype(str), "share": 1 / side}
+    totals = pd.DataFrame(parts).assign(matches=1.0)
+    for skill in ("bat", "bowl"):
+        totals[skill] = gained[f"{skill}_runs"] + gained[f"{skill}_wickets"]
+        totals[f"{skill}_balls"] = rows[f"{skill}_balls"].astype(float)
+    totals = totals.groupby(["season", "player"]).sum()
+    balls, above = totals["bat_balls"] + totals["bowl_balls"], totals["bat"] + totals["bowl"]
+    return totals.assign(balls=balls, above=above, value=above + REPLACEMENT * balls, share=totals["share"].clip(0, 1))

@@ -1,0 +1,55 @@
+"""Runs added a ball with bat and ball, forecast from the record.
+
+The IPL alone has too few seasons to say how much each part of a record matters, so every year of every player in the
+stronger leagues teaches it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.players import Role
+from simulator.valuation.impact.features import USUAL_BALLS, record_features
+from simulator.valuation.impact.form import form
+from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.regression import Line, fit_line
+
+# Chosen on seasons to 2023: the weakest league that teaches, in runs a ball, and the ridge penalty, in balls.
+_WEAKEST_LEAGUE, _PENALTY = -0.13, 2000
+_OWN = {"bat": ("value", "sixes", "dots", "level", "pp", "death"), "bowl": ("value", "dots", "level", "pp", "death")}
+_SHARED = ("bat_log_use", "bowl_log_use", "new", "veteran", "log_caps")
+
+
+@dataclass(frozen=True)
+class SkillModel:
+    """A line for each skill. Its last column is `stage`, the level of the league in which he is next picked: being
+    picked for a strong one is itself evidence."""
+
+    lines: dict[str, Line]
+
+    def __call__(self, skill: str, rows: pd.DataFrame) -> Floats:
+        """(rows,) runs a ball above the home league's average, for a player whom the home league picks."""
+        return self.lines[skill](rows.assign(stage=0.0))
+
+    def unpicked(self, skill: str, rows: pd.DataFrame) -> Floats:
+        """(rows,) how much less that is for one who goes on being picked only where he has been."""
+        return np.asarray(max(self.lines[skill].slopes[-1], 0) * -rows[f"{skill}_level"].to_numpy().clip(max=0))
+
+
+def fit_skill(ledger: Ledger) -> SkillModel:
+    entries = ledger.entries[ledger.entries["standard"] > _WEAKEST_LEAGUE]
+    new_year = entries["day"].to_numpy().astype("datetime64[D]").astype("datetime64[Y]").astype("datetime64[D]")
+    parts = [f"{skill}_{part}" for skill in SKILLS for part in ("runs", "wickets", "level", "balls")]
+    years = entries[parts].groupby([entries["player"], new_year.astype(np.int64)], observed=True).sum()
+    ids, day = (years.index.get_level_values(level) for level in (0, 1))
+    usual = USUAL_BALLS.loc[[Role.ALLROUNDER] * len(years)]
+    rows = record_features(form(ledger, pd.Series(ids.astype(object)), day.to_numpy()), usual)
+    lines = {}
+    for skill in SKILLS:
+        runs, wickets, level, balls = (years[name].to_numpy(float) for name in parts if name.startswith(skill))
+        own = [f"{skill}_{part}" for part in _OWN[skill]]
+        known = rows[[*own, *_SHARED]].assign(stage=level / balls.clip(1))
+        lines[skill] = fit_line(known, (runs + wickets + level) / balls.clip(1), balls, _PENALTY)
+    return SkillModel(lines)
