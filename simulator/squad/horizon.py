@@ -17,8 +17,8 @@ SEASON_COLUMNS = ("impact", "impact_next", "impact_after_next")
 RESPENT_SHARE = 0.5
 
 
-def values_over(board: Board, horizon: int) -> Floats:
-    """(players,) mean runs a season from each one's place, over `horizon` seasons.
+def season_values(board: Board, horizon: int) -> Floats:
+    """(horizon, players) runs from each one's place in the squad, season by season.
 
     After the first he is kept at his aged impact, or released if his fee would buy more than that.
     """
@@ -26,7 +26,7 @@ def values_over(board: Board, horizon: int) -> Floats:
         raise UserError(f"The horizon is from 1 to {len(SEASON_COLUMNS)} seasons, not {horizon}.")
     first = board.column("impact")
     if horizon == 1:
-        return first
+        return first[None]
     if missing := [name for name in SEASON_COLUMNS[:horizon] if name not in board.players]:
         raise UserError(f"This rating does not forecast later seasons (it has no {missing[0]}). Use a horizon of 1.")
     first = np.fmax(first, 0)
@@ -34,5 +34,4 @@ def values_over(board: Board, horizon: int) -> Floats:
     runs_per_lakh = (sold * first[: len(sold)]).sum() / max((sold * prices).sum(), 1)
     fees = np.concatenate([prices, [held.fee_lakh for held in board.auction.held]])
     released = RESPENT_SHARE * runs_per_lakh * fees
-    later = sum(np.fmax(board.column(name), released) for name in SEASON_COLUMNS[1:horizon])
-    return np.asarray((first + later) / horizon)
+    return np.array([first, *(np.fmax(board.column(name), released) for name in SEASON_COLUMNS[1:horizon])])

@@ -11,7 +11,7 @@ import numpy as np
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.players import Position
 from simulator.league.rules import Rules
-from simulator.squad.horizon import values_over
+from simulator.squad.horizon import season_values
 from simulator.squad.picking import CLASSES, pick_sides
 from simulator.squad.shapes import POSITIONS, RESERVE_SHARE, Layer, ShapeTable, layers, shape_table
 
@@ -63,9 +63,11 @@ class SideStrength:
 
     @classmethod
     def of(cls, board: Board, brief: Brief | None = None, horizon: int = 1) -> SideStrength:
+        """Over a `horizon` of several seasons, a player's value is his mean for one of them."""
         overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
         minimums = tuple(brief.side.items()) if brief else ()
-        return cls(values_over(board, horizon), board.positions, overseas, board.auction.rules, minimums)
+        impact = season_values(board, horizon).mean(axis=0)
+        return cls(impact, board.positions, overseas, board.auction.rules, minimums)
 
     @cached_property
     def values(self) -> Floats:

@@ -1,0 +1,157 @@
+"""The team brief: what a coach and an owner insist on, from a TOML file that they edit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError, unknown
+from simulator.league.money import parse_money
+from simulator.league.names import Roster, plain
+from simulator.league.players import Position
+from simulator.records.problems import Problems
+from simulator.records.settings import read_toml
+from simulator.squad.constraints import Constraint, Count, exclude, lock, overseas_cap, places, price_cap, squad_size
+from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
+
+if TYPE_CHECKING:
+    from simulator.squad.strength import SideStrength
+
+FORMAT = 1
+_NAMES = ("captain", "lock", "exclude")
+_NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
+_BY_POSITION = ("side", "squad", "home_cover")
+_KEYS = ("format", *_NAMES, *_NUMBERS, "max_price", *_BY_POSITION, "price_caps")
+_SPELLINGS = {plain(position).replace(" ", ""): position for position in Position} | {
+    "spin": Position.SPIN,
+    "wicketkeeper": Position.KEEPER,
+    "middle": Position.MIDDLE,
+    "newball": Position.NEW_BALL,
+    "death": Position.DEATH,
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Fields are the file's keys. Players are places in `auction.players`, and money is lakh."""
+
+    captain: tuple[int, ...] = ()
+    lock: tuple[int, ...] = ()
+    exclude: tuple[int, ...] = ()
+    left_handers: int = 0
+    overseas_max: int | None = None
+    squad_min: int = 0
+    squad_max: int | None = None
+    max_price: int | None = None
+    side: Mapping[Position, int] = field(default_factory=dict)
+    squad: Mapping[Position, int] = field(default_factory=dict)
+    home_cover: Mapping[Position, int] = field(default_factory=dict)
+    price_caps: Mapping[int, int] = field(default_factory=dict)
+
+    def also(self, auction: Auction, lock: Iterable[str] = (), exclude: Iterable[str] = ()) -> Brief:
+        """With more players locked or excluded, by name."""
+        find = Roster(auction).find
+        return replace(self, lock=(*self.lock, *map(find, lock)), exclude=(*self.exclude, *map(find, exclude)))
+
+    def constraints(self, auction: Auction, team: str, strength: SideStrength) -> list[Constraint]:
+        """For the optimiser. `side` also acts through strength, which is why `SideStrength.of` takes the brief."""
+        self._check_holders(auction, team)
+        rows: list[Constraint] = [lock(auction, player) for player in dict.fromkeys(self.lock)]
+        rows += [exclude(auction, player) for player in dict.fromkeys(self.exclude)]
+        rows += [price_cap(auction, lakh, player) for player, lakh in self.price_caps.items()]
+        if self.max_price is not None:
+            rows.append(price_cap(auction, self.max_price))
+        if self.overseas_max is not None:
+            rows.append(overseas_cap(auction, self.overseas_max))
+        if self.squad_min or self.squad_max is not None:
+            rows.append(squad_size(self.squad_min, self.squad_max))
+        if self.captain:
+            names = ", ".join(auction.players[player].name for player in self.captain)
+            rows.append(Count(f"a captain from {names}", self.captain, least=1))
+        return rows + self._minimums(auction, strength)
+
+    def _minimums(self, auction: Auction, strength: SideStrength) -> list[Count]:
+        # A name at the foot of the list must not satisfy a coach: he has to be among the league's sides, or their cover.
+        standing = (-np.nan_to_num(strength.impact, nan=-np.inf)).argsort(kind="stable").argsort()
+        starter, cover = (standing < layer.size * len(auction.teams) for layer in strength.layers)
+        left = np.array([bool(player.left_handed) for player in auction.players], dtype=np.bool_)
+        batting = ~np.isin(strength.positions, FRONT_LINE)
+        wanted = [("left-handed among the batters, good enough to start", left & batting & starter, self.left_handers)]
+        for place, position in enumerate(POSITIONS):
+            plays = strength.positions == place
+            at_home = plays & ~strength.overseas
+            wanted += [
+                (f"as {position} for the side", plays, self.side.get(position, 0)),
+                (f"as {position} in the squad", plays, self.squad.get(position, 0)),
+                (f"from home as {position}, good enough to cover", at_home & cover, self.home_cover.get(position, 0)),
+            ]
+        return [Count(f"at least {least} {words}", places(who), least) for words, who, least in wanted if least]
+
+    def _check_holders(self, auction: Auction, team: str) -> None:
+        for player, held in enumerate(auction.held, start=len(auction.lots)):
+            if player in self.lock and held.team != team:
+                raise UserError(f"Cannot lock {held.player.name}: {held.team} hold him, so he is not in the auction.")
+            if player in self.exclude and held.team == team:
+                raise UserError(f"Cannot exclude {held.player.name}: {team} already hold him.")
+
+
+def read_brief(path: str | Path | None, auction: Auction) -> Brief:
+    """No path is an empty brief. One `UserError` lists everything wrong with the file."""
+    if path is None:
+        return Brief()
+    given, problems, roster = read_toml(Path(path)), Problems(), Roster(auction)
+    if (version := given.pop("format", FORMAT)) != FORMAT:
+        raise UserError(f"{path}: is in format {version!r}, and this Warroom reads format {FORMAT}. Upgrade Warroom.")
+    brief = Brief()
+    for key, value in given.items():
+        with problems.at(f"{path}, {key}" if key in _KEYS else path):
+            brief = replace(brief, **{key: _entry(key, value, roster, problems, f"{path}, {key}")})
+    if brief.side:
+        with problems.at(path):
+            shape_table(layers(auction.rules, tuple(brief.side.items()))[0])
+    problems.stop_if_any()
+    return brief
+
+
+def _entry(key: str, value: object, roster: Roster, problems: Problems, where: str) -> Any:
+    if key not in _KEYS:
+        raise unknown("key", key, _KEYS)
+    if key in _NUMBERS:
+        return _number(value, roster.auction)
+    if key == "max_price":
+        return parse_money(str(value))
+    if key in _NAMES:
+        players = []
+        for name in value if isinstance(value, list) else [value]:
+            with problems.at(where):
+                players.append(roster.find(str(name)))
+        return tuple(players)
+    if not isinstance(value, dict):
+        raise UserError(f"should be a table, under a line that says [{key}].")
+    table: dict[object, int] = {}
+    for name, entry in value.items():
+        with problems.at(f"{where}, {name}"):
+            if name in _KEYS:
+                raise UserError("belongs at the top of the file, before the first line in square brackets.")
+            subject = roster.find(name) if key == "price_caps" else _position(name)
+            if subject in table:
+                raise UserError("is given twice, under two names.")
+            table[subject] = parse_money(str(entry)) if key == "price_caps" else _number(entry, roster.auction)
+    return table
+
+
+def _position(name: str) -> Position:
+    if found := _SPELLINGS.get(plain(name).replace(" ", "").removesuffix("s")):
+        return found
+    raise unknown("position", name, map(str, Position))
+
+
+def _number(value: object, auction: Auction) -> int:
+    if type(value) is not int or not 0 <= value <= auction.rules.squad_max:
+        raise UserError(f"{value!r} should be a whole number from 0 to {auction.rules.squad_max}, without quotes.")
+    return value

@@ -1,0 +1,27 @@
+"""Where the constants of strength come from. Each function takes one league's `Past.appearances`."""
+
+import numpy as np
+import pandas as pd
+
+from simulator.squad.shapes import COVER
+from simulator.valuation.impact.runs import above_average, codes
+
+
+def appearance_shares(rows: pd.DataFrame, side_size: int = 11, squad_size: int = 25) -> tuple[float, float, float]:
+    """The mean share of a team's matches played by its most used side, by the next few, and by the rest."""
+    played = rows.groupby(["season", "team", "player"]).size()
+    matches = rows.groupby(["season", "team"])["match_id"].nunique()
+    rank = played.groupby(["season", "team"]).rank(method="first", ascending=False)
+    layer = np.digitize(rank, [side_size, side_size + COVER], right=True)
+    places = np.array([side_size, COVER, squad_size - side_size - COVER]) * len(matches)
+    side, cover, reserve = np.bincount(layer, played / matches, minlength=3) / places
+    return float(side), float(cover), float(reserve)
+
+
+def fit_runs_per_win(rows: pd.DataFrame) -> float:
+    """From the line of each team's league wins above half its matches on its players' runs above average."""
+    rows = rows[~rows["playoff"]]
+    gained = rows.assign(runs=sum(above_average(rows, codes(rows["season"])).values()))
+    matches = gained.groupby(["season", "team", "match_id"]).agg(runs=("runs", "sum"), won=("won", "first"))
+    teams = matches.assign(won=matches["won"] - 0.5).groupby(["season", "team"]).sum()
+    return float(1 / np.polyfit(teams["runs"], teams["won"], 1)[0])

@@ -1,0 +1,138 @@
+"""Where a team stands in an auction, and what its finished squad must satisfy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.players import Role
+
+BOWLING_ROLES = (Role.BOWLER, Role.ALLROUNDER)
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """`held` are places in `auction.players`. `prices` (lakh) and `available` are (lots,).
+
+    `spent_lakh`, in this auction so far, matters only to the minimum spend.
+    """
+
+    auction: Auction
+    held: Sequence[int]
+    purse_lakh: int
+    prices: Floats | Ints
+    available: Flags
+    spent_lakh: int = 0
+
+    @classmethod
+    def on_the_eve(cls, auction: Auction, team: str, prices: Floats | Ints) -> Situation:
+        purse = auction.teams[auction.codes.index(team)].purse_lakh
+        return cls(auction, auction.squad(team), purse, prices, np.ones(len(auction.lots), dtype=np.bool_))
+
+    @cached_property
+    def lakh(self) -> Ints:
+        """(lots,) the prices in whole lakh."""
+        return np.rint(np.where(self.available, self.prices, 0)).astype(np.int64)
+
+    def priced(self, lot: int, lakh: int) -> Situation:
+        """With this lot on offer at this price."""
+        prices, available = self.lakh.copy(), self.available.copy()
+        prices[lot], available[lot] = lakh, True
+        return replace(self, prices=prices, available=available)
+
+
+@dataclass(frozen=True)
+class Count:
+    """From `least` to `most` of these `players` (places in `auction.players`), held or bought. None is everyone."""
+
+    name: str
+    players: tuple[int, ...] | None
+    least: int = 0
+    most: int | None = None
+
+    def among(self, squad: Sequence[int]) -> int:
+        return len(squad) if self.players is None else len(set(squad).intersection(self.players))
+
+    def holds(self, squad: Sequence[int]) -> bool:
+        return self.least <= self.among(squad) <= (len(squad) if self.most is None else self.most)
+
+
+@dataclass(frozen=True)
+class PriceCap:
+    """The owner's limit for these `players`, or for anyone."""
+
+    name: str
+    players: tuple[int, ...] | None
+    lakh: int
+
+
+Constraint = Count | PriceCap
+
+
+class Clash(UserError):
+    """No squad is possible. `names` are constraints that cannot all hold, none of them needlessly."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(names)
+        self.names = tuple(names)
+
+    def __str__(self) -> str:
+        lead = "This cannot be met" if len(self.names) == 1 else "These cannot all hold"
+        return f"No squad is possible. {lead}: {'; '.join(self.names)}."
+
+
+def lock(auction: Auction, player: int) -> Count:
+    return Count(f"lock {auction.players[player].name}", (player,), least=1)
+
+
+def exclude(auction: Auction, player: int) -> Count:
+    return Count(f"exclude {auction.players[player].name}", (player,), most=0)
+
+
+def price_cap(auction: Auction, lakh: int, player: int | None = None) -> PriceCap:
+    if player is None:
+        return PriceCap(f"at most {crore(lakh)} for anyone", None, lakh)
+    return PriceCap(f"at most {crore(lakh)} for {auction.players[player].name}", (player,), lakh)
+
+
+def squad_size(least: int = 0, most: int | None = None) -> Count:
+    bounds = [f"at least {least}"] * (least > 0) + [f"at most {most}"] * (most is not None)
+    return Count(f"{' and '.join(bounds)} players", None, least, most)
+
+
+def overseas_cap(auction: Auction, most: int) -> Count:
+    return Count(f"at most {most} overseas", places(player.overseas for player in auction.players), most=most)
+
+
+def role_minimum(auction: Auction, roles: Sequence[Role], least: int) -> Count:
+    members = places(player.role in roles for player in auction.players)
+    return Count(f"at least {least} listed as {' or '.join(roles)}", members, least)
+
+
+def places(flags: Iterable[object]) -> tuple[int, ...]:
+    return tuple(place for place, flag in enumerate(flags) if flag)
+
+
+def standing_orders(situation: Situation) -> list[Count]:
+    """What every squad is held to: its size, the overseas limit, a keeper and five who bowl, in that order."""
+    auction, rules = situation.auction, situation.auction.rules
+    abroad = sum(auction.players[player].overseas for player in situation.held)
+    return [
+        squad_size(rules.squad_min, max(rules.squad_max, len(situation.held))),
+        overseas_cap(auction, max(rules.overseas_max, abroad)),
+        role_minimum(auction, [Role.KEEPER], 1),
+        role_minimum(auction, BOWLING_ROLES, 5),
+    ]
+
+
+def most_for(player: int, constraints: Iterable[Constraint], purse_lakh: int) -> int:
+    """The most that the purse and the owner allow for one player."""
+    caps = (cap for cap in constraints if isinstance(cap, PriceCap))
+    return min([purse_lakh, *(cap.lakh for cap in caps if cap.players is None or player in cap.players)])

@@ -1,0 +1,56 @@
+"""When a squad is hard to make at all: which standing orders must give way, and which constraints clash."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.league.money import crore
+from simulator.squad.constraints import Clash, Constraint, Count, Situation, standing_orders
+from simulator.squad.programme import Programme
+from simulator.squad.strength import SideStrength
+
+
+def eased_orders(strength: SideStrength, situation: Situation) -> list[Count]:
+    """The standing orders, each minimum in turn lowered to what the pool and the purse can still supply."""
+    orders = standing_orders(situation)
+    if _met_by_the_cheapest(strength, situation, orders):
+        return orders
+    eased = [replace(order, least=0) for order in orders]
+    for place, order in enumerate(orders):
+        if order.least:
+            most = Programme(strength, situation, eased).most_of(eased[place])
+            eased[place] = replace(order, least=min(order.least, most))
+    return eased
+
+
+def clash(strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]) -> Clash:
+    """Drops constraints, in ever smaller batches, for as long as what is left is still impossible."""
+
+    def possible(rows: Sequence[Constraint], within: Situation) -> bool:
+        return Programme(strength, within, rows).cheapest() is not None
+
+    rich = replace(situation, purse_lakh=int(situation.lakh.sum()))
+    money_matters = possible(constraints, rich)
+    within, left = situation if money_matters else rich, list(constraints)
+    batch = len(left)
+    while batch > 1:
+        batch = (batch + 1) // 2
+        for start in reversed(range(0, len(left), batch)):
+            if not possible(rest := left[:start] + left[start + batch :], within):
+                left = rest
+    names = [constraint.name for constraint in left]
+    return Clash(names + [f"a purse of {crore(situation.purse_lakh)}"] * money_matters)
+
+
+def _met_by_the_cheapest(strength: SideStrength, situation: Situation, orders: Sequence[Count]) -> bool:
+    """Whether the cheapest home players meet them. They nearly always do, which spares the solver."""
+    home = np.flatnonzero(situation.available & ~strength.overseas[: len(situation.lakh)])
+    home = home[np.argsort(situation.lakh[home], kind="stable")]
+    squad = list(situation.held)
+    for order in reversed(orders):
+        offered = home[np.isin(home, squad, invert=True)]
+        offered = offered if order.players is None else offered[np.isin(offered, order.players)]
+        squad += offered[: max(order.least - order.among(squad), 0)].tolist()
+    cost = situation.lakh[squad[len(situation.held) :]].sum()
+    return cost <= situation.purse_lakh and all(order.holds(squad) for order in orders)

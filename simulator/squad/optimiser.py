@@ -1,0 +1,139 @@
+"""The best squad that a purse buys, the cheapest of a given strength, and what one player is worth paying.
+
+Every squad is held to `standing_orders`, eased where the pool or the purse cannot meet them, and to `constraints`,
+which are never eased: if they cannot be met, `Clash` names them. With a `time_limit` (seconds a solve) an answer may
+be unproven or `OutOfTime` raised; without one the same question always gets the same answer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simulator.squad.constraints import (
+    Constraint,
+    Count,
+    Situation,
+    exclude,
+    lock,
+    most_for,
+    standing_orders,
+)
+from simulator.squad.feasibility import clash, eased_orders
+from simulator.squad.programme import OutOfTime, Programme, Solution
+from simulator.squad.strength import SideStrength
+
+__all__ = ["Margins", "OutOfTime", "Plan", "best_squad", "cheapest_squad", "next_best_squads", "walk_away_price"]
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Runs from one more of each. A place is worth less than nothing when the least squad forces buys."""
+
+    lakh: float
+    place: float
+    overseas_place: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`buys` and `squad` (held, then bought) are places in `auction.players`. `eased` says which orders gave way."""
+
+    buys: tuple[int, ...]
+    squad: tuple[int, ...]
+    runs: float
+    cost_lakh: int
+    spend_shortfall_lakh: int
+    eased: tuple[str, ...]
+    proven: bool
+    margins: Margins = Margins(0, 0, 0)
+
+
+def best_squad(
+    strength: SideStrength,
+    situation: Situation,
+    constraints: Sequence[Constraint] = (),
+    time_limit: float | None = None,
+) -> Plan:
+    orders = eased_orders(strength, situation)
+    programme = Programme(strength, situation, [*orders, *constraints], time_limit)
+    found = programme.strongest()
+    if found is None:
+        raise clash(strength, situation, [*orders, *constraints])
+    return replace(_plan(strength, situation, found), margins=Margins(*programme.margins(orders[:2])))
+
+
+def cheapest_squad(
+    strength: SideStrength, situation: Situation, runs: float, constraints: Sequence[Constraint] = ()
+) -> Plan | None:
+    """None if the purse cannot buy that many runs."""
+    found = Programme(strength, situation, [*eased_orders(strength, situation), *constraints]).cheapest(runs)
+    return found and _plan(strength, situation, found)
+
+
+def next_best_squads(
+    strength: SideStrength,
+    situation: Situation,
+    best: Plan,
+    count: int,
+    constraints: Sequence[Constraint] = (),
+    changes: int = 3,
+) -> list[Plan]:
+    """Up to `count` more, each doing without `changes` of the first-choice buys of every plan before it.
+
+    Swapping a reserve for his twin is no alternative. Where fewer such buys are free to change, all of them must.
+    """
+    plans, rows = [best], [*eased_orders(strength, situation), *constraints]
+    locked = {
+        row.players[0] for row in rows if isinstance(row, Count) and row.players and len(row.players) <= row.least
+    }
+    for _ in range(count):
+        free = set(plans[-1].buys) - locked
+        main = sorted(free.intersection(strength.side(plans[-1].squad).players) or free)
+        rows.append(Count("another squad", tuple(main), most=max(len(main) - changes, 0)))
+        found = Programme(strength, situation, rows).strongest() if main else None
+        if found is None:
+            break
+        plans.append(_plan(strength, situation, found))
+    return plans[1:]
+
+
+def walk_away_price(
+    strength: SideStrength,
+    situation: Situation,
+    lot: int,
+    constraints: Sequence[Constraint] = (),
+    time_limit: float | None = None,
+    best: Plan | None = None,
+) -> int:
+    """Lakh at which the best squad with him is just as strong as the best without; 0 if he is not worth a place.
+
+    It is within the purse and the owner's caps, but is not rounded to a legal bid and may be under his base price.
+    If he cannot be done without, it is all that can be spared. `best`, the plan for this same situation, saves one of
+    the two solves when he is not in it.
+    """
+    auction, base_price = situation.auction, situation.auction.lots[lot].base_price_lakh
+    rows = [*eased_orders(strength, situation.priced(lot, base_price)), *constraints]
+    if best and lot not in best.buys and not best.eased:
+        runs: float | None = best.runs
+    else:
+        without = Programme(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
+        runs = without and _plan(strength, situation, without).runs
+    free = situation.priced(lot, 0)
+    rest = Programme(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
+    return most_for(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum())) if rest else 0
+
+
+def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:
+    squad, rules = (*situation.held, *found.buys), situation.auction.rules
+    cost = int(situation.lakh[list(found.buys)].sum())
+    may_keep = (1 - rules.min_spend_share) * (rules.purse_limit_lakh or situation.purse_lakh + situation.spent_lakh)
+    return Plan(
+        buys=found.buys,
+        squad=squad,
+        runs=float(strength.runs(np.array([squad], dtype=np.int64))[0]),
+        cost_lakh=cost,
+        spend_shortfall_lakh=max(round(situation.purse_lakh - cost - may_keep), 0),
+        eased=tuple(order.name for order in standing_orders(situation) if not order.holds(squad)),
+        proven=found.proven,
+    )

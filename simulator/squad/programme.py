@@ -1,0 +1,144 @@
+"""Choosing a squad as a mixed-integer programme. This is the one file that knows PuLP.
+
+Only the buys are whole numbers: once they are fixed, picking each layer is a flow, whose optimum is whole anyway.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pulp
+
+from simulator.squad.constraints import Constraint, Count, Situation
+from simulator.squad.shapes import POSITIONS, Layer
+from simulator.squad.shortlist import shortlist
+from simulator.squad.strength import SideStrength
+
+# A squad this near the best is the best: under a thousandth of a win, or less than a step of the ladder.
+RUNS_GAP, LAKH_GAP = 0.1, 4.0
+# Of equally strong squads the cheaper wins.
+_THRIFT_RUNS_PER_LAKH = 1e-4
+OPTS = {}
+SOLVER = ["highs"]
+
+Terms = list[tuple[Any, float]]
+
+
+class OutOfTime(Exception):
+    """The time limit passed before the solver had any squad."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`proven` is false if the time limit cut the search short."""
+
+    buys: tuple[int, ...]
+    proven: bool
+
+
+class Programme:
+    """One problem, to be solved for one aim."""
+
+    def __init__(
+        self,
+        strength: SideStrength,
+        situation: Situation,
+        constraints: Sequence[Constraint],
+        time_limit: float | None = None,
+    ) -> None:
+        self._strength, self._held, self._time_limit = strength, list(situation.held), time_limit
+        self._shortlist = shortlist(strength, situation, constraints)
+        self._problem = pulp.LpProblem("squad", pulp.LpMinimize)
+        self._variables = 0
+        self._buy = {lot: self._variable(kind=pulp.LpInteger) for lot in self._shortlist.lots}
+        self._cost: Terms = [(buy, int(situation.lakh[lot])) for lot, buy in self._buy.items()]
+        self._purse = self._row(self._cost, pulp.LpConstraintLE, situation.purse_lakh)
+        self._counts = {}
+        for count, members in self._shortlist.counts:
+            total = self._variable(count.least, count.most)
+            bought = [(buy, 1.0) for lot, buy in self._buy.items() if members[lot]]
+            self._counts[count] = self._row([*bought, (total, -1)], pulp.LpConstraintEQ, -members[self._held].sum())
+
+    def strongest(self) -> Solution | None:
+        thrift = [(buy, lakh * _THRIFT_RUNS_PER_LAKH) for buy, lakh in self._cost]
+        aim = pulp.LpAffineExpression(thrift) - pulp.LpAffineExpression(self._runs())
+        return self._solve(aim, RUNS_GAP)
+
+    def margins(self, counts: Sequence[Count]) -> list[float]:
+        """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
+        self._problem.solve(self._solver(None, whole=False))
+        return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
+
+    def cheapest(self, runs: float | None = None) -> Solution | None:
+        """The cheapest squad with at least these `runs`, or of any strength."""
+        if runs is not None:
+            held = self._strength.weights[-1] * self._strength.values[self._held].sum()
+            self._row(self._runs(), pulp.LpConstraintGE, runs - held - 1e-6)
+        return self._solve(pulp.LpAffineExpression(self._cost), LAKH_GAP)
+
+    def most_of(self, count: Count) -> int:
+        """How many of one of its counts a squad can have."""
+        members = dict(self._shortlist.counts).get(count)
+        aim = [(buy, -1) for lot, buy in self._buy.items() if members is not None and members[lot]]
+        found = self._solve(pulp.LpAffineExpression(aim), 0.5)
+        return count.among([*self._held, *(found.buys if found else ())])
+
+    def _runs(self) -> Terms:
+        """Strength, but for the little that the held add by being there at all."""
+        strength = self._strength
+        runs = [(buy, strength.weights[-1] * strength.values[lot]) for lot, buy in self._buy.items()]
+        for layer, contenders in zip(strength.layers, self._shortlist.contenders, strict=True):
+            runs += [(variable, layer.weight * worth) for variable, worth in self._layer(layer, contenders)]
+        return runs
+
+    def _layer(self, layer: Layer, contenders: list[int]) -> Terms:
+        strength = self._strength
+        picks = {player: self._variable() for player in contenders}
+        for player, pick in picks.items():
+            if player in self._buy:
+                self._row([(pick, 1), (self._buy[player], -1)], pulp.LpConstraintLE, 0)
+        abroad = [(pick, 1.0) for player, pick in picks.items() if strength.overseas[player]]
+        self._row(abroad, pulp.LpConstraintLE, layer.overseas)
+
+        shape = [self._variable(0, layer.size) for _ in POSITIONS]
+        self._row([(count, 1) for count in shape], pulp.LpConstraintEQ, layer.size)
+        for position, count in enumerate(shape):  # replacements take the places that are left
+            filled = [(pick, 1.0) for player, pick in picks.items() if strength.positions[player] == position]
+            self._row([*filled, (count, -1)], pulp.LpConstraintLE, 0)
+
+        worth = [(pick, strength.values[player]) for player, pick in picks.items()]
+        for quota in layer.quotas:
+            row = [(shape[position], 1.0) for position in quota.positions]
+            for costs, sign in ((quota.under, 1), (quota.over, -1)):
+                for cost in costs:
+                    departure = self._variable()
+                    row.append((departure, sign))
+                    worth.append((departure, -cost))
+            self._row([*row, (self._variable(quota.low, quota.high), -1)], pulp.LpConstraintEQ, 0)
+        return worth
+
+    def _variable(self, low: float = 0, high: float | None = 1, kind: str = pulp.LpContinuous) -> Any:
+        self._variables += 1
+        return self._problem.add_variable(f"v{self._variables:06}", low, high, kind)
+
+    def _row(self, terms: Terms, sense: int, bound: float) -> Any:
+        row = pulp.LpConstraint(pulp.LpAffineExpression(terms), sense, rhs=float(bound))
+        self._problem.addConstraint(row)
+        return row
+
+    def _solver(self, gap: float | None, whole: bool = True) -> Any:
+        limit = self._time_limit if whole else None
+        if SOLVER[0] == "cbc":
+            return pulp.PULP_CBC_CMD(mip=whole, msg=False, gapAbs=gap, gapRel=0, timeLimit=limit, **OPTS)
+        return pulp.HiGHS(mip=whole, msg=False, gapAbs=gap, gapRel=0, threads=1, timeLimit=limit, **OPTS)
+
+    def _solve(self, aim: Any, gap: float) -> Solution | None:
+        self._problem.setObjective(aim)
+        self._problem.solve(self._solver(gap))
+        status = self._problem.sol_status  # `status` says "Optimal" even after a time limit
+        if status == pulp.LpSolutionInfeasible or self._problem.status == pulp.LpStatusInfeasible:
+            return None
+        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
+            raise OutOfTime if self._time_limit is not None else RuntimeError("The solver gave no answer.")
+        buys = sorted(lot for lot, buy in self._buy.items() if (buy.varValue or 0) > 0.5)
+        return Solution(tuple(buys), status == pulp.LpSolutionOptimal)

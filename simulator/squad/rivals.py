@@ -1,0 +1,50 @@
+"""What the other teams' squads may look like once they are full, without playing the auction out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.auction import Auction
+from simulator.squad.strength import SideStrength
+
+# Turns prices into runs, so that the shapes' costs weigh as they do for us: a regular is some 50 runs and 5 crore.
+_RUNS_PER_LAKH = 0.1
+
+
+def fill_league(
+    auction: Auction, strength: SideStrength, prices: Ints, p_sold: Floats, settled: Mapping[str, Sequence[int]]
+) -> Ints:
+    """(teams, width) squads, padded with -1: the `settled` ones, and the others filled from the lots that are left.
+
+    Rivals go by the market's view, not by our ratings. Lots go at `prices` (lakh), the most wanted first, each to the
+    team that gains most by him in proportion to its money for each open place.
+    """
+    rules, lots = auction.rules, len(auction.lots)
+    members = [list(settled.get(code, auction.squad(code))) for code in auction.codes]
+    sizes = np.array([len(squad) for squad in members])
+    squads = np.full((len(members), max(rules.squad_max, sizes.max()) + 1), -1, dtype=np.int16)
+    for row, squad in zip(squads, members, strict=True):
+        row[: len(squad)] = squad
+    purses = np.array([team.purse_lakh for team in auction.teams])
+    buying = np.array([code not in settled for code in auction.codes])
+    abroad = np.array([strength.overseas[squad].sum() for squad in members])
+    wanted = np.concatenate([prices * p_sold, [held.fee_lakh for held in auction.held]])
+    market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values), side_minimums=())
+    cheapest = min((lot.base_price_lakh for lot in auction.lots), default=0)
+
+    order = np.argsort(-wanted[:lots], kind="stable")
+    for lot in order[np.isin(order, squads, invert=True)]:
+        able = buying & (sizes < rules.squad_max) & (abroad + strength.overseas[lot] <= rules.overseas_max)
+        able &= purses - cheapest * np.maximum(rules.squad_min - sizes - 1, 0) >= prices[lot]
+        if (teams := np.flatnonzero(able)).size:
+            with_him = squads[teams]
+            with_him[:, -1] = lot
+            gain = market.runs(with_him) - market.runs(squads[teams])
+            team = teams[np.argmax(gain * purses[teams] / (rules.squad_max - sizes[teams]))]
+            squads[team, sizes[team]] = lot
+            sizes[team] += 1
+            purses[team] -= prices[lot]
+            abroad[team] += strength.overseas[lot]
+    return squads[:, :-1]
