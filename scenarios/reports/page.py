@@ -45,8 +45,8 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
 
 
 def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
-    first = columns_of(table, view.columns or list(table))
-    rest = columns_of(table, [name for name in table if view.columns and name not in view.columns])
+    first = columns_of(table, view.columns or list(table.columns))
+    rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
     heads, cells = [], []
     for place, column in enumerate(first + rest):
         texts = column.cells()

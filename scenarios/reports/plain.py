@@ -24,7 +24,7 @@ def values(column: "pd.Series[Any]") -> list[Any]:
 def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
     column = column.infer_objects()
     if column.dtype.kind == "M":
-        return column.dt.date
+        return pd.Series(column.dt.date)
     if column.dtype.kind != "f":
         return column
     column = column.replace([np.inf, -np.inf], np.nan)

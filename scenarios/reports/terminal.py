@@ -58,7 +58,7 @@ def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str,
     if table.empty:
         return [("None.", "")], True
     shown = table.iloc[: view.rows]
-    columns = columns_of(shown, view.columns or list(table))
+    columns = columns_of(shown, view.columns or list(table.columns))
     columns = [column for column in columns if any(column.cells())] or columns
     cells = [column.cells() for column in columns]
     widths = _widths(columns, cells, width)

@@ -17,7 +17,7 @@ _TRAITS_NAMED = 3
 class KMeansFirst(Classifier):
     """`clusters_` describes each type by the attributes in which it stands out most."""
 
-    def __init__(self, n_clusters: int = 6, min_samples_leaf: int = 2, random_state: int = 0) -> None:
+    def __init__(self, n_clusters: int = 6, min_samples_leaf: int | None = None, random_state: int = 0) -> None:
         self.n_clusters = n_clusters
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state

@@ -73,7 +73,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _votes(self, y: Ints) -> Floats:
         """(rows, classes): 1 for each row's own class."""
-        return np.eye(len(self.classes_))[y]
+        return np.eye(len(self.classes_)).take(y, axis=0)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

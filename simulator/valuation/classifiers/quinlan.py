@@ -12,9 +12,13 @@ from simulator.valuation.classifiers.tree import Node, Tree, share_out
 
 
 class C50(Tree):
-    """Gain ratio, levels grouped into subsets, and both local and global pruning. The defaults are C5.0's."""
+    """Gain ratio, levels grouped into subsets, and both local and global pruning.
 
-    def __init__(self, min_samples_leaf: int = 2, cf: float = 0.25) -> None:
+    By default a leaf holds C5.0's two cases, or one in 200 if that is more: most of the time spent on a large noisy
+    table otherwise goes on twigs.
+    """
+
+    def __init__(self, min_samples_leaf: int | None = None, cf: float = 0.25) -> None:
         self.min_samples_leaf = min_samples_leaf
         self.cf = cf
 
@@ -22,7 +26,8 @@ class C50(Tree):
         from c50py import C5Classifier
 
         nominal = [place for place, attribute in enumerate(self.attributes_) if attribute.levels]
-        grower = C5Classifier(min_samples_leaf=self.min_samples_leaf, cf=self.cf, categorical_features=nominal)
+        fewest = self.min_samples_leaf or max(2, len(x) // 200)
+        grower = C5Classifier(min_samples_leaf=fewest, cf=self.cf, categorical_features=nominal)
         return self._adopt(grower.fit(x, y).tree_)
 
     def _adopt(self, grown: Any) -> Node:

@@ -1,0 +1,81 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scenarios.cli import commands
+
+TOY = '''
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress
+from simulator.league.errors import UserError
+
+def command(auction: options.Auction, json: options.Json = False, out: options.Out = None,
+            grader: options.Grader = "c5.0") -> None:
+    """A toy."""
+    import pandas as pd
+    from scenarios.studies.findings import Findings
+
+    if auction == "wrong":
+        raise UserError("No such [auction].")
+    if auction == "interrupted":
+        raise KeyboardInterrupt
+    with progress("Working") as advance:
+        advance(1, 2)
+    emit(Findings("Toy", ["The answer."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}), json, out)
+'''
+
+
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    for name in ("toy", "backtest_toy"):
+        (tmp_path / f"{name}.py").write_text(TOY)
+    monkeypatch.setattr(commands, "__path__", [str(tmp_path)])
+
+
+@pytest.mark.usefixtures("toy")
+class TestWithAToyCommand:
+    def test_a_module_becomes_a_command_or_joins_the_backtests(self, warroom):
+        assert warroom("toy", "2025").out.startswith("Toy\nThe answer.")
+        assert warroom("backtest", "toy", "2025").code == 0
+
+    def test_json_is_alone_on_standard_output(self, warroom, tmp_path):
+        outcome = warroom("toy", "2025", "--json", "--out", tmp_path / "page.html")
+        assert outcome.json == {"teams": [{"spent_lakh": 5}]}
+        assert outcome.err == f"Wrote {tmp_path / 'page.html'}\n"
+
+    def test_a_mistake_is_a_message_and_status_2(self, warroom):
+        outcome = warroom("toy", "wrong")
+        assert (outcome.code, outcome.out, outcome.err) == (2, "", "No such [auction].\n")
+
+    def test_a_bad_destination_is_refused_before_the_work(self, warroom):
+        outcome = warroom("toy", "interrupted", "--out", "report.pdf")
+        assert outcome.code == 2
+        assert "report.pdf" in outcome.err
+
+    def test_the_answer_survives_a_file_that_cannot_be_written(self, warroom, tmp_path):
+        (tmp_path / "teams.csv").mkdir()
+        outcome = warroom("toy", "2025", "--out", tmp_path)
+        assert outcome.code == 2
+        assert "The answer." in outcome.out
+
+    def test_ctrl_c_is_quiet(self, warroom):
+        outcome = warroom("toy", "interrupted")
+        assert (outcome.code, outcome.err) == (130, "")
+
+    def test_the_published_methods_do_not_lengthen_help(self, warroom):
+        assert "--grader" not in warroom("toy", "--help").out
+        assert warroom("toy", "2025", "--grader", "id3").code == 0
+
+
+def test_help_lists_every_command(warroom):
+    modules = {path.stem.partition("_")[0] for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
+    listed = {line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()}
+    assert listed == modules | {"backtest"}
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys; from scenarios.cli.app import build; build(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"numpy", "pandas", "numba", "sklearn", "scipy"}.isdisjoint(loaded)

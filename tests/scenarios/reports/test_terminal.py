@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from rich.cells import cell_len
+
+from scenarios.reports.terminal import show
+from scenarios.studies.findings import Findings, View
+
+
+@pytest.fixture
+def printed(capsys, monkeypatch):
+    def run(findings, width=80):
+        monkeypatch.setenv("COLUMNS", str(width))
+        show(findings)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_the_answer_comes_first_and_tables_read_in_crore_and_percent(printed, findings):
+    lines = [" ".join(line.split()) for line in printed(findings).splitlines()]
+    assert lines[:2] == ["A <i>made-up</i> auction", "CSK gain half a win."]
+    assert "Name Sold Median price (cr)" in lines
+    assert "=1+1 >99% 15.75" in lines
+    assert "CSK +0.50 +0.25 to +1.00 2024-11-24" in lines
+
+
+def test_names_are_neither_markup_nor_control_codes(printed, findings):
+    out = printed(findings)
+    assert "<b>Bold</b> [red]Singh" in out
+    assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("width", [40, 60, 80, 120])
+def test_a_wide_table_loses_columns_from_the_right_and_says_so(printed, width):
+    table = pd.DataFrame({"name": ["山田 太郎", "A long sentence " * 5]} | {f"score_{n}": [n, 1e4] for n in range(30)})
+    out = printed(Findings("Wide", [], {"t": table}, {"t": View("Table")}), width)
+    assert max(map(cell_len, out.splitlines())) <= width
+    dropped = " ".join(out.split()).partition("Widen the window for")[2]
+    assert "Score 29" in dropped
+    assert "Score 0" not in dropped
+    assert "--json" in out
+
+
+def test_a_long_table_says_how_much_is_left_out(printed, findings):
+    out = printed(replace(findings, views={"players": View("Dearest", ("name",), rows=1)}))
+    assert "First 1 of 3 rows." in out
+    assert "Singh" not in out
+    assert "also teams" in out
+
+
+def test_an_empty_table_says_so(printed):
+    assert "None." in printed(Findings("Empty", [], {"t": pd.DataFrame({"name": []})}, {"t": View("Table")}))
