@@ -16,12 +16,12 @@ from simulator.records.scorecard import COUNTS, PHASED, PHASES, WPA_UNIT
 
 GENDERS = ("male", "female")
 
-_INDEX = ["match_id", "date", "gender", "digest"]
+_INDEX = ["match_id", "revision", "date", "gender", "competition", "digest"]
 _MATCH_COLUMNS = ["match_id", "date", "competition", "season", "venue", "international", "playoff"]
 
 
 class Record:
-    """The matches of one gender, in order of date. An imported match takes the place of a shipped one of its id."""
+    """The matches of one gender, in order of date."""
 
     def __init__(self, gender: str, imported: Path | None) -> None:
         self.gender = gender
@@ -31,22 +31,28 @@ class Record:
     def _matches(self, columns: list[str] | None = None) -> pa.Table:
         table = self._shipped.read(columns)
         if self._imported:
-            imported = self._imported.read(columns)
-            table = pa.concat_tables([without(table, imported["match_id"]), imported])
+            table = overlay(table, self._imported.read(columns))
         table = table.filter(pc.equal(table["gender"], self.gender))
         return table.sort_by([("date", "ascending"), ("match_id", "ascending")])
 
     @cached_property
-    def _index(self) -> tuple[list[date], list[str]]:
-        table = self._matches(_INDEX)
-        return table["date"].to_numpy().tolist(), table["digest"].to_pylist()
+    def _index(self) -> pa.Table:
+        return self._matches(_INDEX)
 
-    def latest(self, before: date) -> date | None:
-        return max((day for day in self._index[0] if day < before), default=None)
+    def _earlier(self, before: date) -> pa.Table:
+        return self._index.filter(pc.less(self._index["date"], before))
+
+    def latest(self, before: date, competition: str | None = None) -> date | None:
+        """The day on which the last match before a date ended."""
+        matches = self._earlier(before)
+        if competition:
+            matches = matches.filter(pc.equal(matches["competition"], competition))
+        day: date | None = pc.max(matches["date"]).as_py()
+        return day
 
     def digest(self, before: date) -> str:
         """Of the totals of every match that ended before a date."""
-        digests = "".join(digest for day, digest in zip(*self._index, strict=True) if day < before)
+        digests = "".join(self._earlier(before)["digest"].to_pylist())
         return hashlib.blake2b(digests.encode(), digest_size=8).hexdigest()
 
     @cached_property
@@ -78,6 +84,13 @@ class Record:
             added = without(self._imported.read(), self._shipped.read(["match_id"])["match_id"])
             table = pa.concat_tables([table, duel_rows(added)])
         return _frame(table.filter(pc.equal(table["gender"], self.gender)).drop_columns("gender").sort_by("date"))
+
+
+def overlay(shipped: pa.Table, imported: pa.Table) -> pa.Table:
+    """An imported match takes the place of a shipped one, unless an upgrade has since shipped a later revision."""
+    shipped_revision = shipped["revision"].take(pc.index_in(imported["match_id"], shipped["match_id"]))
+    imported = imported.filter(pc.greater_equal(imported["revision"], shipped_revision.fill_null(0)))
+    return pa.concat_tables([without(shipped, imported["match_id"]), imported])
 
 
 def without(matches: pa.Table, ids: pa.ChunkedArray) -> pa.Table:

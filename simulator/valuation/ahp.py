@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
+from simulator.records import cells
+from simulator.records.problems import Problems
+from simulator.records.tables import Column, read_table
 
 # (a, b): how many times more a matters than b, on Saaty's scale of 1/9 to 9.
 Judgements = Mapping[tuple[str, str], float]
@@ -52,3 +56,36 @@ def ahp_weights(criteria: Sequence[str], judgements: Judgements) -> Floats:
             f"{criteria[column]}, where the others imply {np.exp(implied[row, column]):.2g}."
         )
     return weights
+
+
+def _times(cell: str, context: cells.Context) -> float:
+    top, _, bottom = cell.partition("/")
+    over = cells.number(bottom.strip(), context) if bottom else 1
+    times = cells.number(top.strip(), context) / over if over else 0
+    if not 0.11 <= times <= 9:  # a ninth, as people round it
+        raise UserError("is not from 1/9 to 9")
+    return times
+
+
+def read_weights(path: Path, criteria: Sequence[str]) -> Floats:
+    """(criteria,) from a user's table with a row a pair: `criterion` matters `times` as much as `against`."""
+    named = cells.choice({name: name for name in criteria})
+    columns = [
+        Column("criterion", named, ("criteria", "first", "this"), required=True),
+        Column("against", named, ("than", "versus", "vs", "second"), required=True),
+        Column("times", _times, ("judgement", "judgment", "importance", "ratio"), required=True),
+    ]
+    judgements: dict[tuple[str, str], float] = {}
+    problems = Problems()
+    for row in read_table(path, columns):
+        first, second = row["criterion"], row["against"]
+        if first == second:
+            problems.add(row.where, f"{first} is judged against itself.")
+        elif (first, second) in judgements or (second, first) in judgements:
+            problems.add(row.where, f"{first} and {second} are judged a second time. Keep one row a pair.")
+        judgements[first, second] = row["times"]
+    problems.stop_if_any()
+    try:
+        return ahp_weights(criteria, judgements)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None

@@ -1,0 +1,1 @@
+"""The published ways of rating players, each put on the scale of the impact rating."""

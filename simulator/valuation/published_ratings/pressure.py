@@ -1,0 +1,34 @@
+"""Win probability added: what a player did, weighed by how much it mattered then (after Akhtar and Scarf 2012)."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from simulator.league.auction import Auction
+from simulator.records.past import Past
+from simulator.valuation.impact.runs import codes, group_rate
+from simulator.valuation.published_ratings.scale import SKILLS, PublishedRating, for_players, recent
+
+# Judged: every record starts with a season of average matches, so that one last-ball six makes no star.
+_AVERAGE_MATCHES = 14
+
+
+def wpa_scores(rows: pd.DataFrame) -> pd.DataFrame:
+    """By player, wins added a match.
+
+    Totals have risen since the logit was fitted, which would flatter every batter, so each season's average is taken off.
+    """
+    season, scores = codes(rows["season"]), {}
+    for skill in SKILLS:
+        added, balls = rows[f"{skill}_wpa"].to_numpy(float), rows[f"{skill}_balls"].to_numpy(float)
+        above = added - balls * group_rate(season, added, balls)
+        totals = pd.DataFrame({"above": above, "balls": balls, "matches": 1}, rows["player"]).groupby("player").sum()
+        scores[f"{skill}_score"] = (totals["above"] / (totals["matches"] + _AVERAGE_MATCHES)).where(totals["balls"] > 0)
+    both = pd.DataFrame(scores)
+    return both.assign(score=both.sum(axis=1, min_count=1))
+
+
+@dataclass(frozen=True)
+class WpaRating(PublishedRating):
+    def scores(self, auction: Auction, past: Past) -> pd.DataFrame:
+        return for_players(wpa_scores(recent(past.appearances, past)), auction)

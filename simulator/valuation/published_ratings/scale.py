@@ -1,0 +1,137 @@
+"""The one way in which a published score becomes runs: by what such scores went on to be worth in earlier seasons."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction, Held
+from simulator.league.players import Player, Role
+from simulator.records.cache import cached
+from simulator.records.past import before
+from simulator.valuation.impact.rating import ImpactRating, intervals
+from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT, season_totals
+
+if TYPE_CHECKING:
+    from simulator.records.past import Past
+
+SKILLS = {"bat": "batting", "bowl": "bowling"}
+# The methods read the league's last three seasons: a record as long as a contract, and the same for each.
+RECENT_SEASONS = 3
+_TEACHING_SEASONS = 5
+# Judged: a batter bowls under half an over a match, and a bowler faces under an over.
+_BATTER_BOWLS, _BOWLER_FACES = 3, 6
+# A role's slope is halved if it rests on only this many matches.
+_DOUBTFUL_MATCHES = 100
+_UNDER_WAY = timedelta(days=7)
+
+
+def recent(rows: pd.DataFrame, past: Past) -> pd.DataFrame:
+    """The appearances or duels of the home league's latest seasons."""
+    league = rows[rows["competition"] == HOME_LEAGUE[past.gender]]
+    return league[league["season"] > league["season"].max() - RECENT_SEASONS]
+
+
+def for_players(scores: pd.DataFrame, auction: Auction) -> pd.DataFrame:
+    """Scores by Cricsheet id, in the order of `auction.players`. With no score or no id, a player is unrated."""
+    return scores.reindex([player.cricsheet_id or "" for player in auction.players]).reset_index(drop=True)
+
+
+@dataclass(frozen=True)
+class Worth:
+    """Runs a match over a replacement: a rising line in the score, level beyond the scores seen."""
+
+    ends: tuple[float, float]
+    runs: tuple[float, float]
+    unrated: float
+
+    def __call__(self, scores: Floats) -> Floats:
+        return np.where(np.isnan(scores), self.unrated, np.interp(scores, self.ends, self.runs))
+
+
+def fit_worth(scores: Floats, runs: Floats, matches: Floats) -> Worth:
+    """From each player-season's score before it (NaN if unrated), and its runs over a replacement and matches."""
+    rated = ~np.isnan(scores)
+    overall = float(runs.sum() / max(matches.sum(), 1))
+    unrated = float(runs[~rated].sum() / matches[~rated].sum()) if not rated.all() else overall
+    scores, runs, matches = scores[rated], runs[rated], matches[rated]
+    if len(np.unique(scores)) < 2:
+        return Worth((0, 1), (overall, overall), unrated)
+    centre, played = np.average(scores, weights=matches), matches.sum()
+    slope = (
+        max(runs @ (scores - centre) / (matches @ (scores - centre) ** 2), 0) * played / (played + _DOUBTFUL_MATCHES)
+    )
+    low, high = runs.sum() / played + slope * (np.array([scores.min(), scores.max()]) - centre)
+    return Worth((scores.min(), scores.max()), (low, high), unrated)
+
+
+class PublishedRating(ABC):
+    @abstractmethod
+    def scores(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """A row a player: the method's own `score`, and its `bat_score` and `bowl_score`. NaN is unrated."""
+
+    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """`impact` comes from the scores and the list alone.
+
+        No method says who will be picked or how he ages, so those columns are the impact rating's.
+        """
+        # The women's league has too few seasons to teach.
+        teacher = past if past.gender == "male" else before(past.date)
+        lines = cached(("worth", self, teacher.key), lambda: self._fit(auction, teacher))
+        scores, ours = self.scores(auction, past), ImpactRating().rate(auction, past)
+        roles = np.array([Role.BATTER if player.role is Role.KEEPER else player.role for player in auction.players])
+        a_match = {skill: np.zeros(len(roles)) for skill in SKILLS}
+        for (skill, role), worth in lines.items():
+            a_match[skill][roles == role] = worth(scores[f"{skill}_score"].to_numpy(float)[roles == role])
+        # The newcomers who got a game were chosen from hundreds. An uncapped one with no score is a replacement.
+        fielded = set(recent(past.appearances, past)["player"])
+        known = [player.capped or player.cricsheet_id in fielded for player in auction.players]
+        a_match = {skill: runs * (scores["score"].notna().to_numpy() | known) for skill, runs in a_match.items()}
+        matches = auction.rules.season_matches * ours["availability"].mean()
+        parts = {f"impact_{name}": a_match[skill] * matches for skill, name in SKILLS.items()}
+        impact = sum(parts.values())
+        ageing = {name: (ours[name] / ours["impact"]).fillna(1) for name in ("impact_next", "impact_after_next")}
+        rated = ours.assign(
+            **scores,
+            **parts,
+            **{name: impact * multiple for name, multiple in ageing.items()},
+            impact=impact,
+            impact_fielding=0.0,
+            quality=sum(a_match.values()) / ours["balls_a_match"] - REPLACEMENT,
+        )
+        return intervals(rated, auction.rules.season_matches)
+
+    def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], Worth]:
+        league = past.appearances[past.appearances["competition"] == HOME_LEAGUE[past.gender]]
+        dates = league.groupby("season")["date"].agg(["min", "max"])
+        opening_days = dates["min"][dates["max"] < pd.Timestamp(past.date - _UNDER_WAY)].tail(_TEACHING_SEASONS)
+        if opening_days.empty:
+            return {}
+        totals = season_totals(league[league["season"].isin(opening_days.index)]).reset_index()
+        bats, bowls = totals["bat_balls"] / totals["matches"], totals["bowl_balls"] / totals["matches"]
+        kinds = [bowls < _BATTER_BOWLS, bats < _BOWLER_FACES]
+        totals["role"] = np.select(kinds, [Role.BATTER.value, Role.BOWLER.value], Role.ALLROUNDER.value)
+        lessons = []
+        for season, day in opening_days.dt.date.items():
+            played = totals[totals["season"] == season].reset_index(drop=True)
+            held = tuple(
+                Held("", Player(player, player, Role(role), cricsheet_id=player))
+                for player, role in zip(played["player"], played["role"], strict=True)
+            )
+            eve = replace(auction, date=day, rules=replace(auction.rules, gender=past.gender), lots=(), held=held)
+            lessons.append(played.join(self.scores(eve, past.before(day))))
+        return {
+            (skill, str(role)): fit_worth(
+                rows[f"{skill}_score"].to_numpy(float),
+                (rows[skill] + REPLACEMENT * rows[f"{skill}_balls"]).to_numpy(float),
+                rows["matches"].to_numpy(float),
+            )
+            for role, rows in pd.concat(lessons).groupby("role")
+            for skill in SKILLS
+        }
