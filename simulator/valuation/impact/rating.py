@@ -34,7 +34,7 @@ _LATER = ("next", "after_next")
 _BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.1, 0.05, 0.11
 _Z_80 = 1.2816
 # Recent balls at which a record is half trusted, and under which a player needs scouting: about five full matches.
-_HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
+HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _fit(past: Past) -> _Fitted:
 
 
 def _fitted(past: Past) -> _Fitted:
-    """The women's league has too few seasons to teach, so it takes the men's lines and applies them to its own record."""
+    """The women's league has too few seasons to teach, so the men's lines are applied to its own record."""
     teacher = past if past.gender == "male" else before(past.date)
     return cached(("impact", teacher.key), lambda: _fit(teacher))
 
@@ -104,7 +104,7 @@ class ImpactRating:
         facts = listed_facts(auction, history if past.gender == "male" else history[:0])
         rows = fitted.forecaster(features(ledger_of(past), facts))
         seen = rows["bat_seen"] + rows["bowl_seen"]
-        certainty = seen / (seen + _HALF_TRUSTED_BALLS)
+        certainty = seen / (seen + HALF_TRUSTED_BALLS)
         matches = auction.rules.season_matches * rows["availability"]
 
         parts = {

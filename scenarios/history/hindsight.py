@@ -1,0 +1,132 @@
+"""How an auction's players really played in the season that followed, and what any squad of them would have made."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.records.cache import cached
+from simulator.records.past import Past, before
+from simulator.squad.strength import SideStrength
+from simulator.valuation.board import Board
+from simulator.valuation.careers import careers_of
+from simulator.valuation.impact.ledger import SKILLS, days
+from simulator.valuation.impact.rating import ImpactRating, ledger_of
+from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT
+
+# The rule of docs/background/hindsight.md. It was fixed on seasons to 2023, before any strategy was tuned on it.
+STRETCHES = 4
+# A match that he did not play earns this share of his form elsewhere: he was as likely hurt or away as benched.
+STAND_IN_SHARE = 0.5
+# That form is drawn toward a replacement's by this many balls, with which it matches the IPL play of those with both.
+STAND_IN_BALLS = 300
+# For picking sides: the matches that the forecast of a known player counts for, and of an unknown one; and how far
+# being named for a stretch's first match, rather than his selection before, says that he will play in the rest.
+_KNOWN_MATCHES, _UNKNOWN_MATCHES, _TEAM_SHEET = 40, 15, 0.6
+_CODE = ("simulator/league", "simulator/records", "simulator/valuation", "scenarios/history")
+
+
+@dataclass(frozen=True, eq=False)
+class Hindsight:
+    """Runs over a replacement, on the scale of `impact`, in the order of `auction.players`.
+
+    `known` and `realised` are (stretches, players), each at the rate of a whole season: what he looked worth as the
+    stretch began, and what he then gave. The rest are (players,): the league `matches` that he played, and the runs
+    that he `earned` in them.
+    """
+
+    known: Floats
+    realised: Floats
+    matches: Ints
+    earned: Floats
+
+    @property
+    def season(self) -> Floats:
+        """(players,) the whole season: what he earned, and his credit for the matches that he did not play."""
+        return np.asarray(self.realised.mean(axis=0))
+
+
+def hindsight(board: Board) -> Hindsight | None:
+    """None until the season has been played. It is the same whatever rating or scouting the board was made with."""
+    auction = board.auction
+    after = before(date(auction.season + 1, 1, 1), auction.rules.gender)
+    if after.matches_to is None or after.matches_to <= auction.date:
+        return None
+    return cached(("hindsight", after.key, auction), lambda: _look_back(auction, after), _CODE)
+
+
+def hindsight_runs(board: Board, squads: Ints) -> Floats:
+    """(n,) the real strength in runs of `squads`: (n, width) places in `auction.players`, padded with -1.
+
+    Each stretch's side is picked on what was known as it began, and scored on what followed.
+    """
+    seen = hindsight(board)
+    if seen is None:
+        raise UserError(f"There is no hindsight for {board.auction.name}: its players' season is not in the record.")
+    strength = SideStrength.of(board)
+    stretches = zip(seen.known, seen.realised, strict=True)
+    return np.asarray(sum(replace(strength, impact=k).runs(squads, scored_on=r) for k, r in stretches)) / STRETCHES
+
+
+def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
+    """Appearances in the league stage that an auction bought for; none unless that stage is over."""
+    rows = after.appearances
+    rows = rows[(rows["competition"] == HOME_LEAGUE[after.gender]) & (rows["season"] == auction.season)]
+    return rows[~rows["playoff"] & rows["playoff"].any() & (rows["date"] > pd.Timestamp(auction.date))]
+
+
+def _look_back(auction: Auction, after: Past) -> Hindsight | None:
+    entries, ids = ledger_of(after).entries, [player.cricsheet_id for player in auction.players]
+    balls = sum(entries[f"{skill}_balls"] for skill in SKILLS)
+    gained = sum(entries[f"{skill}_{part}"] for skill in SKILLS for part in ("runs", "wickets", "level"))
+    entries = entries.assign(balls=balls, value=gained + REPLACEMENT * balls + entries["fielding"])
+
+    rows = league_matches(auction, after)
+    by_team = rows.groupby("team")["date"]
+    number, fixtures = by_team.rank(method="dense") - 1, by_team.transform("nunique")
+    stretch = number * STRETCHES // fixtures
+    opener = (number - 1) * STRETCHES // fixtures < stretch
+    played = careers_of(ids, rows.assign(value=entries["value"], stretch=stretch, opener=opener, part=1 / fixtures))
+    if not len(played.place):
+        return None
+
+    def by_stretch(values: Floats) -> Floats:
+        return np.array([played.total(values * (played["stretch"] == s)) for s in range(STRETCHES)])
+
+    # A side whose match was washed out has fewer; each of the rest then counts for more.
+    season_matches = auction.rules.season_matches
+    lengths = np.bincount(np.arange(season_matches) * STRETCHES // max(season_matches, 1), minlength=STRETCHES)[:, None]
+    matches, earned = (by_stretch(x * played["part"] * season_matches) for x in (1.0, played["value"]))
+    missed = (lengths - matches).clip(0)
+    realised = STRETCHES * (earned + missed * STAND_IN_SHARE * _form_elsewhere(auction, entries, ids))
+    share = (matches / lengths.clip(1)).clip(max=1)
+    known = _known(auction, matches, earned, share, by_stretch(played["opener"]).clip(max=1))
+    return Hindsight(known, realised, np.bincount(played.place, minlength=len(ids)), played.total(played["value"]))
+
+
+def _form_elsewhere(auction: Auction, entries: pd.DataFrame, ids: list[str | None]) -> Floats:
+    """(players,) runs a match over a replacement in that year's other cricket, marked down for each league."""
+    since = days(max(auction.date, date(auction.season, 1, 1)))
+    other = careers_of(ids, entries[(entries["day"] >= since) & (entries["home"] == 0)])
+    balls, matches = other.total(other["balls"]), np.bincount(other.place, minlength=other.size)
+    return np.asarray(other.total(other["value"]) / matches.clip(1) * balls / (balls + STAND_IN_BALLS))
+
+
+def _known(auction: Auction, matches: Floats, earned: Floats, share: Floats, named: Floats) -> Floats:
+    """(stretches, players) from the forecast, the stretches before, and the team sheet of the first match."""
+    rated = ImpactRating().rate(auction, before(auction.date, auction.rules.gender))
+    column = {name: rated[name].to_numpy(float) for name in rated}
+    trust = _UNKNOWN_MATCHES + (_KNOWN_MATCHES - _UNKNOWN_MATCHES) * column["certainty"]
+    forecast = (column["quality"] + REPLACEMENT) * column["balls_a_match"]
+    a_match = (trust * forecast + earned.cumsum(axis=0) - earned) / (trust + matches.cumsum(axis=0) - matches)
+    lately = np.vstack([column["p_picked"] * column["availability"], share[:-1]])
+    plays = _TEAM_SHEET * named + (1 - _TEAM_SHEET) * lately
+    # Form elsewhere is drawn about half-way to a replacement's.
+    benched = 0.5 * STAND_IN_SHARE * column["impact"]
+    return np.asarray(plays * a_match * auction.rules.season_matches + (1 - plays) * benched)

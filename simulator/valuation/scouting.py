@@ -1,0 +1,153 @@
+"""A board corrected by the user's scouting. A view of a player's value leaves his price alone, and the reverse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.players import Position
+from simulator.records.past import Past, before
+from simulator.valuation.board import Board
+from simulator.valuation.grades.scale import CHANCES, GRADES
+from simulator.valuation.impact.figures import Figures, Par, domestic_par, home_par
+from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, intervals
+from simulator.valuation.impact.runs import REPLACEMENT
+from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
+from simulator.valuation.scouting_table import Report, read_scouting
+
+__all__ = ["Figures", "Report", "apply_scouting", "read_scouting"]
+
+# Impact in 14 matches as (least, typical, most), rounded from the 2025 board: one of a side's best three, another of
+# its regulars, its bench, and a replacement.
+GRADE_IMPACT = {"A": (70, 90, np.inf), "B": (45, 55, 70), "C": (15, 30, 45), "D": (-np.inf, 0, 15)}
+# Judged: a scout's price is right to within about half either way, and he is seldom wrong that there will be a sale.
+_PRICE_SPREAD, _P_SOLD = 0.3, 0.95
+# A scouted player is as sure as a half-trusted record, and is picked as often as this many of the nearest impact.
+_CERTAINTY, _PEERS = 0.5, 15
+_PARTS = ("impact_batting", "impact_bowling", "impact_fielding")
+_LATER = ("impact_next", "impact_after_next")
+# What a rating that gives only `impact` is taken to say of a player.
+_USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0}
+
+Player = dict[str, Any]
+
+
+class _Valuer:
+    """Reads every report against the board as it stood, so that their order does not matter."""
+
+    def __init__(self, board: Board) -> None:
+        self.auction = board.auction
+        self.rows: list[Player] = [_USUAL | {str(k): v for k, v in r.items()} for r in board.players.to_dict("records")]
+        self.impact, self.p_picked = board.column("impact"), np.array([row["p_picked"] for row in self.rows])
+        self.overseas = np.array([player.overseas for player in self.auction.players])
+        self.matches = max(self.auction.rules.season_matches, 1)
+
+    @cached_property
+    def _past(self) -> Past:
+        return before(self.auction.date, self.auction.rules.gender)
+
+    @cached_property
+    def _home(self) -> Par:
+        return home_par(self._past)
+
+    @cached_property
+    def _domestic(self) -> Par:
+        return domestic_par(self._past)
+
+    def scouted(self, report: Report) -> Player:
+        place = self.auction.index_of[report.player]
+        row = self.rows[place]
+        if view := self._view(report, row):
+            row = self._revalued(row, view, self.overseas[place])
+            grade = report.grade or next(g for g in GRADES if row["impact"] * 14 / self.matches >= GRADE_IMPACT[g][0])
+            row |= {chance: float(letter == grade) for chance, letter in zip(CHANCES, GRADES, strict=True)}
+            row |= {"grade": grade, "grade_rule": "your scouting", "p_little_play": 1 - row["p_picked"]}
+        present = 1 - report.matches_missed / self.matches
+        return row | {name: row[name] * present for name in ("impact", "availability", *_PARTS) if name in row}
+
+    def _view(self, report: Report, row: Player) -> Player:
+        """His `impact` by the report, and whatever else it settles; nothing if it is silent on value."""
+        if report.impact is not None:
+            return {"impact": report.impact}
+        if figures := report.projection:
+            batting, bowling = self._home.above(figures)
+            parts = batting + REPLACEMENT * figures.balls_faced, bowling + REPLACEMENT * figures.balls_bowled, 0.0
+            balls = figures.balls / (self.matches * row["availability"])
+            return {"impact": sum(parts), "balls_a_match": balls, **dict(zip(_PARTS, parts, strict=True))}
+        if report.plays_like:
+            model = self.rows[self.auction.index_of[report.plays_like]]
+            shared = ["impact", "balls_a_match", "availability", *_PARTS]
+            # Nobody gains or loses the gloves by batting like someone else.
+            shared += [] if Position.KEEPER in (row["position"], model["position"]) else ["position"]
+            return {name: model[name] for name in shared if name in model}
+        if report.grade:
+            least, typical, most = np.array(GRADE_IMPACT[report.grade]) * self.matches / 14
+            return {"impact": row["impact"] if least <= row["impact"] <= most else typical}
+        if figures := report.domestic:
+            # Evidence, not opinion: it is weighed against what the record already says.
+            rate = sum(self._domestic.above(figures)) / figures.balls + REPLACEMENT
+            weight = figures.balls / (figures.balls + HALF_TRUSTED_BALLS / (1 - row["certainty"]))
+            return {"impact": row["impact"] + weight * (rate * self._season_balls(row) - row["impact"])}
+        return {}
+
+    def _season_balls(self, row: Player) -> float:
+        return float(max(row["balls_a_match"] * row["availability"] * self.matches, 1))
+
+    def _revalued(self, old: Player, view: Player, overseas: bool) -> Player:
+        impact = view["impact"]
+        row = old | {"needs_scouting": False, "certainty": max(old["certainty"], _CERTAINTY)}
+        if _PARTS[0] in old:
+            bowled = min(6 * old["overs"] / max(6 * old["overs"] + old["balls_faced"], 1e-9), 1)
+            row[_PARTS[0]] += (impact - old["impact"]) * (1 - bowled)
+            row[_PARTS[1]] += (impact - old["impact"]) * bowled
+        row |= {
+            name: impact * (old[name] / old["impact"] if old["impact"] > 0 else 1) for name in _LATER if name in old
+        }
+        row |= view
+        if impact != old["impact"]:
+            alike = np.flatnonzero(self.overseas == overseas)
+            peers = alike[np.argsort(np.abs(self.impact[alike] - impact), kind="stable")[:_PEERS]]
+            nearer = max if impact > old["impact"] else min
+            row["p_picked"] = nearer(old["p_picked"], self.p_picked[peers].mean())
+            row["quality"] = impact / self._season_balls(row) - REPLACEMENT
+        return row
+
+
+def _repriced(board: Board, reports: list[Report]) -> PriceForecast:
+    auction = board.auction
+    p_sold, quantiles = board.prices.p_sold.copy(), board.prices.quantiles.copy()
+    spread = np.exp(_PRICE_SPREAD * np.array([NormalDist().inv_cdf(level) for level in PRICE_LEVELS]))
+    richest = max((team.purse_lakh for team in auction.teams), default=0)
+    for report in reports:
+        place = auction.index_of[report.player]
+        if report.price_lakh:
+            p_sold[place] = max(p_sold[place], _P_SOLD)
+            quantiles[place] = (report.price_lakh * spread).clip(max=richest).clip(auction.lots[place].base_price_lakh)
+        elif report.price_lakh == 0:
+            p_sold[place] = 0
+    return PriceForecast(p_sold, quantiles)
+
+
+def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
+    """A new board, whose `scouted` column marks those reported on. A player's last report is the one that counts."""
+    reports = list({report.player: report for report in entries}.values())
+    for report in reports:
+        report.check(board.auction)
+    players = board.players.assign(scouted=board.players.get("scouted", False))
+    if reports:
+        valuer = _Valuer(board)
+        places = players.index[[board.auction.index_of[report.player] for report in reports]]
+        changed = pd.DataFrame([valuer.scouted(report) for report in reports], index=places).assign(scouted=True)
+        if "quality_low" in players:
+            changed = intervals(changed, board.auction.rules.season_matches)
+        elif "expected_runs" in players:
+            changed["expected_runs"] = changed["impact"] * changed["p_picked"]
+        changed = changed[players.columns].astype(players.dtypes.to_dict())
+        players = pd.concat([players.drop(places), changed]).loc[players.index]
+    return replace(board, players=players, prices=_repriced(board, reports))
