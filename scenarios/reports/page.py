@@ -47,11 +47,19 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
 def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
     first = columns_of(table, view.columns or list(table.columns))
     rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
+    # The column that says whose row it is stays in view as the table scrolls sideways.
+    pinned = next((column for column in first if column.name == "name"), first[0] if first else None)
     heads, cells = [], []
     for place, column in enumerate(first + rest):
         texts = column.cells()
         prose = not column.numeric and any(len(text) > _PROSE_LENGTH for text in texts)
-        look = " ".join(["n"] * column.numeric + ["prose"] * prose + ["more"] * (place >= len(first)))
+        looks = {
+            "n": column.numeric,
+            "prose": prose,
+            "pin": column is pinned and not prose,
+            "more": place >= len(first),
+        }
+        look = " ".join(name for name, applies in looks.items() if applies)
         heads.append((column.heading, look))
         cells.append(_cells(column, texts, look))
     return {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 # Control codes, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20"}
+_CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20", "pp"}
 _QUANTILES = {"p10": "low", "p50": "median", "p90": "high"}
 _HEADINGS = {"list_no": "No.", "p_sold": "Sold", "p_win": "Win chance", "walk_away_lakh": "Walk-away"}
 
@@ -43,7 +43,7 @@ def heading(column: str) -> str:
         return _HEADINGS[column]
     words = [word for word in column.split("_") if word != "lakh" or not is_money(column)]
     if column.startswith("p_"):
-        words = [words[1].upper()] if len(column) == 3 else words[1:]
+        words = ["chance of", words[1].upper()] if len(column) == 3 else words[1:]
     if words and words[-1] in _QUANTILES:
         words = [_QUANTILES[words[-1]], *words[:-1]]
     line = " ".join(word.upper() if word in _CAPITALS else word for word in words)

@@ -23,6 +23,8 @@ class _GiniTree(Tree):
         raise NotImplementedError
 
     def _grow(self, x: Floats, y: Ints) -> Node:
+        if len(x) < self.folds:
+            return Node(self._votes(y).sum(axis=0))
         coordinates = Coordinates(x, self.attributes_)
         tree = DecisionTreeClassifier(min_samples_leaf=self.min_samples_leaf, random_state=self.random_state)
         folds = KFold(self.folds, shuffle=True, random_state=self.random_state)

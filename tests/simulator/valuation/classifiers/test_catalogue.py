@@ -48,6 +48,12 @@ def test_a_class_seen_once_is_kept(name):
     assert classifier(name).fit(table, grades).predict_proba(table).shape == (40, 4)
 
 
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_three_rows_that_say_nothing_still_give_chances(name):
+    table = pd.DataFrame({"age": [30, 30, 30], "role": "batter"})
+    assert classifier(name).fit(table, list("AAB")).predict_proba(table).sum(axis=1) == pytest.approx(1)
+
+
 @pytest.mark.parametrize("name", [*BY_HAND, "c5.0", "naive-bayes", "knn"])
 def test_it_is_a_scikit_learn_estimator(name):
     results = check_estimator(classifier(name), on_fail=None, on_skip=None)
