@@ -1,5 +1,6 @@
 """Rebuilds the shipped data: `python -m scenarios.rebuild SOURCE_DATA_DIR`."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import EARLY_SALES
 from simulator.records.folder import read_folder
+from simulator.records.linking import WEIGHTS_FILE, fit_weights
 from simulator.records.outcome import read_results
 from simulator.records.settings import SHIPPED, read_settings, shipped_names
 from simulator.records.shipped_matches import rebuild_matches
 from simulator.records.writing import write_record
 
 
-def rebuild_auctions(source: Path, target: Path = SHIPPED) -> None:
+def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
     """Writes each auction's tables. Its `auction.toml` is written by hand, and is read from the shipped folder."""
     built: list[Auction] = []
     for name in shipped_names():
@@ -27,12 +29,14 @@ def rebuild_auctions(source: Path, target: Path = SHIPPED) -> None:
         write_record(target / name, folder.auction, results)
         built.append(folder.auction)
     shutil.copyfile(source / "sales_2008_2017.csv", target / EARLY_SALES.name)
+    return built
 
 
 def main(source: Path) -> None:
     """SOURCE holds auctions/ (the tidy tables) and cricsheet/ (the zips and the register)."""
     matches = rebuild_matches(source / "cricsheet")
-    rebuild_auctions(source / "auctions")
+    auctions = rebuild_auctions(source / "auctions")
+    WEIGHTS_FILE.write_text(json.dumps(fit_weights(auctions), indent=1) + "\n", encoding="utf-8")
     typer.echo(f"Rebuilt {len(shipped_names())} auctions and the totals of {matches:,} matches.")
 
 

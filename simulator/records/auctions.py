@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from simulator.league.auction import Auction
 from simulator.league.results import Results
 from simulator.records.folder import Folder, read_folder
+from simulator.records.linked import open_linked
 from simulator.records.outcome import read_results
 from simulator.records.settings import SHIPPED, locate, shipped_names
 
@@ -41,13 +42,17 @@ def shipped_auctions() -> list[Auction]:
 
 
 def open_folder(name_or_folder: str | Path) -> Folder:
+    """A folder as it is written, before any names are linked."""
     path = locate(name_or_folder)
     return _shipped(path.name) if path.parent == SHIPPED else read_folder(path, shipped_auctions())
 
 
 def open_auction(name_or_folder: str | Path | Auction) -> Auction:
     """An auction on its eve, with nothing of its results."""
-    return name_or_folder if isinstance(name_or_folder, Auction) else open_folder(name_or_folder).auction
+    if isinstance(name_or_folder, Auction):
+        return name_or_folder
+    folder = open_folder(name_or_folder)
+    return folder.auction if folder.path.parent == SHIPPED else open_linked(folder, shipped_auctions())
 
 
 def open_results(name_or_folder: str | Path) -> Results | None:

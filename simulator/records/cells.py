@@ -160,8 +160,9 @@ def day(cell: str, context: Context) -> date:
         raise UserError("could have the day or the month first; write it as year-month-day, such as 1998-04-23")
     try:
         # A part that the cell lacks shows as a difference between two defaults.
+        dayfirst = bool(short and context.day_first)
         first, second = (
-            parse(cell[:MAX_TEXT], datetime(2000 + n, n, n), dayfirst=bool(short and context.day_first)) for n in (1, 3)
+            parse(cell[:MAX_TEXT], default=datetime(2000 + n, n, n), dayfirst=dayfirst, ignoretz=True) for n in (1, 3)
         )
         if first == second:
             return first.date()

@@ -18,22 +18,38 @@ def check_unique(rows: Sequence[Row], what: str, mark: Callable[[Row], object], 
             problems.add(row.where, f"{row.get('name') or row.get('team')} has the same {what} as {first.where}.")
 
 
+def _id(row: Row) -> str | None:
+    return None if row["cricsheet_id"] == NO_RECORD else row["cricsheet_id"]
+
+
+def _particulars(row: Row) -> object:
+    """What must differ between two rows that have neither id nor key."""
+    if _id(row) or row["key"] or not row["name"]:
+        return None
+    return plain(row["name"]), *(row.get(name) for name in ("dob", "role", "country", "capped", "list_no"))
+
+
+def _may_be_one(held: Row, listed: Row) -> bool:
+    facts = ("cricsheet_id", "key", "dob", "role", "capped")
+    return all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
+
+
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
     """Nobody is there twice. Namesakes must differ in something."""
     everyone = [*lots, *squads]
-
-    def particulars(row: Row) -> object:
-        if row["cricsheet_id"] not in (None, NO_RECORD) or row["key"] or not row["name"]:
-            return None
-        return plain(row["name"]), row["dob"] or (row["role"], row["country"], row["capped"], row.get("list_no"))
-
     check_unique(lots, "list number", lambda row: row["list_no"], problems)
-    check_unique(
-        everyone, "cricsheet_id", lambda row: (row["cricsheet_id"] != NO_RECORD and row["cricsheet_id"]) or None, problems
-    )
+    check_unique(everyone, "cricsheet_id", _id, problems)
     check_unique(everyone, "key", lambda row: row["key"], problems)
-    check_unique(everyone, "name and particulars (give namesakes their birth dates)", particulars, problems)
+    for rows in (lots, squads):
+        check_unique(rows, "name and particulars (a namesake needs a birth date)", _particulars, problems)
+    held = {plain(row["name"]): row for row in squads if row["name"]}
     for row in lots:
+        twin = held.get(plain(row["name"] or ""))
+        if twin and _may_be_one(twin, row) and not (_id(twin) and _id(row)):
+            what = (
+                f"{row['name']} is also in a squad, at {twin.where}. Remove one, or give namesakes their birth dates."
+            )
+            problems.add(row.where, what)
         if row["base_price_lakh"] == 0:
             problems.add(row.where, "a base price must be 1 lakh or more.")
 

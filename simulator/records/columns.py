@@ -98,12 +98,13 @@ def _signed_money(cell: str, context: Context) -> int:
     return int(money(cell.removeprefix("-"), context)) * (-1 if cell.startswith("-") else 1)
 
 
-_hand = choice(
-    {
-        False: "RHB,r,rh,right,right hand,right handed,right hand bat,right handed bat,right hand batter",
-        True: "LHB,l,lh,left,left hand,left handed,left hand bat,left handed bat,left hand batter",
-    }
-)
+def _left_handed(cell: str, context: Context) -> bool:
+    """Only the start is read, since the league's own sheets run the bowling style into this cell now and then."""
+    if not (found := re.match(r"([lr])hb\b|(l|r|lh|rh|left|right)( ?hand(ed)?)?( ?bat\w*)?$", plain(cell))):
+        raise UserError("is not RHB or LHB")
+    return found[0].startswith("l")
+
+
 _ROLE_HEADERS = ("specialism", "playing role", "player role", "type", "player type", "skill", "speciality", "position")
 _TRAITS = (
     PLAYER,
@@ -121,7 +122,7 @@ _TRAITS = (
         ("C/U/A", "capped/uncapped", "cap status", "C/U", "is capped"),
     ),
     Column("dob", _born, ("date of birth", "born", "birth date", "birthday")),
-    Column("batting_style", _hand, ("batting", "batting hand", "bats"), unlabelled=True),
+    Column("batting_style", _left_handed, ("batting", "batting hand", "bats"), unlabelled=True),
     Column("bowling_style", _bowling_style, ("bowling", "bowling type", "bowls"), unlabelled=True),
 )
 LIST_NO = Column("list_no", whole, ("list sr no", "list number", "sr no", "s no", "sl no", "no", "lot no", "lot"))
@@ -155,6 +156,7 @@ SQUADS = (
     Column("price_lakh", money, ("fee", "salary", "retention price", "retained price", "amount", "cost")),
     Column("charge_lakh", money, ("purse charge", "deduction")),
     Column("how"),
+    Column("base_price_lakh", _BASE_PRICE.kind),
     Column("inferred"),
 )
 _PURSE_HEADERS = ("purse left", "purse remaining", "remaining purse", "purse available", "purse available IPL 2026")

@@ -1,30 +1,30 @@
 """An auction read from its folder. Shipped auctions and users' own go through here alike."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from simulator.league.auction import Auction, Held, Lot, Team
+from simulator.league.auction import Auction, Lot
 from simulator.league.errors import UserError
 from simulator.league.names import Roster, plain
 from simulator.league.players import Player
 from simulator.league.rules import Rules
 from simulator.league.teams import team_among
 from simulator.records import columns
-from simulator.records.charges import infer_charges
 from simulator.records.checks import check_players, check_teams, check_unique
 from simulator.records.entries import read_players
 from simulator.records.grids import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from simulator.records.problems import Problems, warn
-from simulator.records.sets import MISSING, fill_sets, likely_called_in_full
+from simulator.records.purses import own_limit, teams_and_held
+from simulator.records.sets import MISSING, fill_sets, join_set, likely_called_in_full
 from simulator.records.settings import Settings, read_settings
 from simulator.records.tables import MAX_ROWS, Column, Row, read_table
 
 MAX_PLAYERS = 20_000
 MAX_TEAMS = 100
 TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible", "links")
+LOTS_UNUSED = (*columns.UNUSED, *columns.headers(columns.RESULTS))
 RESULT_MARK = "sale_order"
 
 
@@ -128,49 +128,16 @@ def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> A
     return replace(auction, lots=tuple(lots))
 
 
-def _typed_purse(row: Row) -> int | None:
-    """A purse that `new` worked out, and that the user has left alone, follows the squad as a blank one does."""
-    return None if row["purse_lakh"] == row["worked_out_lakh"] else row["purse_lakh"]
+def _is_released(row: Row) -> bool:
+    return plain(row["how"] or "") in ("released", "release")
 
 
-def _own_limit(settings: Settings, teams: list[Row], squads: list[Row]) -> Rules:
-    """A purse limit taken from `like` gives way if the folder's own purses and fees show another."""
-    rules, totals = settings.rules, {row["team"]: _typed_purse(row) for row in teams}
-    if "purse_limit_lakh" in settings.stated or rules.purse_limit_lakh is None or None in totals.values():
-        return rules
-    for row in squads:
-        totals[row["team"]] += row["charge_lakh"] or row["price_lakh"] or 0
-    if rules.purse_limit_lakh in totals.values():
-        return rules
-    commonest, teams_at_it = Counter(totals.values()).most_common(1)[0]
-    return replace(rules, purse_limit_lakh=commonest if teams_at_it > 1 and commonest else None)
-
-
-def _teams_and_held(
-    rules: Rules, teams: list[Row], squads: list[tuple[Row, Player]], earlier: Sequence[Held], problems: Problems
-) -> tuple[tuple[Team, ...], tuple[Held, ...]]:
-    held = [Held(row["team"], p, row["price_lakh"] or 0, 0, (row["how"] or "retained").lower()) for row, p in squads]
-    places = defaultdict(list)
-    for place, entry in enumerate(held):
-        places[entry.team].append(place)
-    before, made = {entry.player.key: entry for entry in earlier}, []
-    for row in teams:
-        purse, own = _typed_purse(row), places[row["team"]]
-        for place, charge in zip(own, infer_charges(rules, [held[i] for i in own], purse, before), strict=True):
-            given = squads[place][0]["charge_lakh"]
-            held[place] = replace(
-                held[place], charge_lakh=charge if given is None else max(given, held[place].fee_lakh)
-            )
-        if purse is None and rules.purse_limit_lakh is not None:
-            purse = rules.purse_limit_lakh - sum(held[i].charge_lakh for i in own) - (row["other_charges_lakh"] or 0)
-        elif purse is None:
-            problems.add(row.where, f"{row['team']} needs a purse, or purse_limit_lakh under [rules] to work it out.")
-        cards = row["rtm_cards"]
-        if cards is None and rules.right_to_match != "none":
-            room = dict(rules.keep_max).get("total", len(own)) - len(own)
-            cards = max(0, room if rules.cards_max is None else min(room, rules.cards_max))
-        made.append(Team(row["team"], purse or 0, cards or 0))
-    return tuple(made), tuple(held)
+def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
+    """A squad player marked `released` goes on the list, at the lowest base price of his kind if he has none."""
+    alike = [lot for lot in listed if lot.player.capped == player.capped] or listed
+    base = row["base_price_lakh"] or min(lot.base_price_lakh for lot in alike)
+    guessed = () if row["base_price_lakh"] else ("base_price_lakh",)
+    return join_set(Lot(MISSING, MISSING, "", player, base, row["team"], inferred=guessed), listed)
 
 
 def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings | None = None) -> Folder:
@@ -181,9 +148,7 @@ def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings
     problems, building = Problems(), settings is not None
     with problems.at():
         settings = settings or read_settings(path)
-    lots = read_part(
-        path, "lots", columns.LOTS, problems, (*columns.UNUSED, *columns.headers(columns.RESULTS)), MAX_PLAYERS
-    )
+    lots = read_part(path, "lots", columns.LOTS, problems, LOTS_UNUSED, MAX_PLAYERS)
     teams = read_part(path, "teams", columns.TEAMS, problems, most=MAX_TEAMS)
     squads = read_part(path, "squads", columns.SQUADS, problems, columns.UNUSED, MAX_PLAYERS)
     eligible = read_part(path, "rtm_eligible", columns.RTM_ELIGIBLE, problems, most=MAX_PLAYERS)
@@ -206,11 +171,14 @@ def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings
     known = [auction for auction in known if auction.rules.gender == settings.rules.gender]
     squads = [row for row in squads if row["team"]]
     players = read_players([*lots, *squads], settings, known, problems, by_id=building)
-    rules = _own_limit(settings, teams, squads)
-    earlier = [auction.held for auction in known if auction.season == settings.season - 1]
-    squad_rows = list(zip(squads, players[len(lots) :], strict=True))
-    sides, held = _teams_and_held(rules, teams, squad_rows, earlier[-1] if earlier else (), problems)
     listed = fill_sets([lot_of(row, player) for row, player in zip(lots, players, strict=False)])
+    squad_rows = list(zip(squads, players[len(lots) :], strict=True))
+    kept = [(row, player) for row, player in squad_rows if not _is_released(row)]
+    if released := [_released(row, player, listed) for row, player in squad_rows if _is_released(row)]:
+        listed = fill_sets([*listed, *released])
+    rules = own_limit(settings, teams, [row for row, _ in kept])
+    earlier = [auction.held for auction in known if auction.season == settings.season - 1]
+    sides, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
     auction = Auction(path.resolve().name, settings.date, settings.season, rules, sides, listed, held)
     if settings.infer_called_in_full:
         auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))

@@ -26,6 +26,9 @@ def _likeness(new: Player, old: Player) -> int:
     if new.born and old.born:
         # A misprinted date. Among uncapped home players, a namesake is likelier.
         return int(ours == theirs and (new.overseas or (new.capped and old.capped)))
+    if new.born and old.capped and not new.capped and new.role != old.role:
+        # An unknown who shares a star's name.
+        return 0
     return 2 + (new.role == old.role) + (new.capped == old.capped) if ours == theirs else 0
 
 

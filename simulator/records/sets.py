@@ -93,6 +93,15 @@ def fill_sets(lots: Sequence[Lot]) -> tuple[Lot, ...]:
     return tuple(filled)
 
 
+def join_set(lot: Lot, listed: Sequence[Lot]) -> Lot:
+    """A late addition, in the first set of his kind that has a player no dearer than he."""
+    alike = sorted((other for other in listed if _kind(other) == _kind(lot)), key=lambda other: other.set_no)
+    if not alike:
+        return lot
+    host = next((other for other in alike if other.base_price_lakh <= lot.base_price_lakh), alike[-1])
+    return replace(lot, set_no=host.set_no, set_code=host.set_code, inferred=_marked(lot, "set_no", "set_code"))
+
+
 def likely_called_in_full(auction: Auction) -> int:
     """The list number that ends the last set before the accelerated round, judged from the open squad places."""
     places = len(auction.teams) * auction.rules.squad_max - len(auction.held)

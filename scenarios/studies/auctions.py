@@ -1,0 +1,110 @@
+"""What is on hand: the shipped auctions, or the state of a user's folder."""
+
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.studies.findings import Findings, View
+from simulator.league.auction import Auction
+from simulator.league.money import crore
+from simulator.league.results import Results
+from simulator.records import link_file
+from simulator.records.auctions import open_folder, shipped_auctions
+from simulator.records.folder import Folder, table_file
+from simulator.records.freshness import match_data_notes
+from simulator.records.linked import link_folder
+from simulator.records.outcome import read_results
+from simulator.records.problems import warn
+from simulator.records.settings import SHIPPED, shipped_names
+
+_SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
+
+
+def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[str, object]:
+    inferred = sorted({mark for lot in auction.lots for mark in lot.inferred})
+    inferred += ["called_in_full"] * folder.settings.infer_called_in_full
+    inferred += ["sale_order"] * bool(results and results.order_inferred)
+    return {
+        "auction": auction.name,
+        "date": auction.date.isoformat(),
+        "kind": "mega" if auction.rules.mega else "mini",
+        "teams": len(auction.teams),
+        "listed": len(auction.lots),
+        "held": len(auction.held),
+        "sold": results and len(results.sales),
+        "purses_lakh": sum(team.purse_lakh for team in auction.teams),
+        "spent_lakh": results and sum(sale.price_lakh for sale in results.sales),
+        "right_to_match": auction.rules.right_to_match,
+        "called_in_full": auction.lots_called_in_full,
+        "inferred": ", ".join(inferred),
+    }
+
+
+def _teams(auction: Auction) -> pd.DataFrame:
+    size = Counter(held.team for held in auction.held)
+    abroad = Counter(held.team for held in auction.held if held.player.overseas)
+    return pd.DataFrame(
+        {
+            "team": team.code,
+            "purse_lakh": team.purse_lakh,
+            "held": size[team.code],
+            "overseas": abroad[team.code],
+            "places": auction.rules.squad_max - size[team.code],
+            "rtm_cards": team.rtm_cards,
+        }
+        for team in auction.teams
+    )
+
+
+def _one(folder: Folder) -> Findings:
+    results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.Doubt, ...]()
+    if folder.path.parent != SHIPPED:
+        auction, doubts = link_folder(folder, shipped_auctions())
+    summary = _summary(folder, auction, results)
+    unlinked = sum(player.cricsheet_id is None for player in auction.players)
+    purses = crore(sum(team.purse_lakh for team in auction.teams))
+    answer = [
+        f"{len(auction.lots):,} players are listed for {auction.date}, and {len(auction.teams)} teams hold "
+        f"{len(auction.held):,} and have {purses} to spend. No problems found.",
+        f"{unlinked:,} of {len(auction.players):,} players have no record in Cricsheet.",
+    ]
+    if doubts:
+        path = table_file(folder.path, "links") or folder.path / link_file.FILE
+        try:
+            if path.name == link_file.FILE:
+                link_file.write_doubts(folder.path, auction, doubts)
+        except OSError as error:
+            warn(f"{path}: cannot be written: {error.strerror}.")
+        count = len({doubt.key for doubt in doubts})
+        answer.append(f"{count} of them may have one: put yes or no under `same` in {path}.")
+    notes = match_data_notes(auction.date, auction.rules.gender)
+    if summary["inferred"]:
+        notes.append(f"Inferred, for some lots or all: {summary['inferred']}.")
+    tables = {"auctions": pd.DataFrame([summary]), "teams": _teams(auction)}
+    tables["links"] = pd.DataFrame(link_file.doubt_rows(auction, doubts))
+    return Findings(
+        f"Auction {auction.name}",
+        answer,
+        tables,
+        {"teams": View("Teams")},
+        notes=notes,
+        provenance={"auction": auction.name},
+    )
+
+
+def auctions(auction: str | Path | None = None) -> Findings:
+    """The shipped auctions; or one auction, checked whole, with its doubtful links written to `links.csv`."""
+    if auction is not None:
+        return _one(open_folder(auction))
+    folders = [open_folder(name) for name in shipped_names()]
+    table = pd.DataFrame(_summary(folder, folder.auction, read_results(folder)) for folder in folders)
+    last = folders[-1].auction
+    answer = [
+        f"{len(folders)} real auctions are on hand, each named for the season that it bought for.",
+        f"For the next one: warroom new FOLDER --from {last.name}",
+    ]
+    notes = match_data_notes(last.date.max)[:1]
+    return Findings(
+        "Auctions", answer, {"auctions": table}, {"auctions": View("Shipped auctions", _SHOWN)}, notes=notes
+    )

@@ -1,0 +1,104 @@
+"""A folder for a coming auction, from the one before it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scenarios.studies.auctions import auctions
+from scenarios.studies.findings import Findings
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.records.auctions import open_auction, open_results, shipped_auctions
+from simulator.records.coming import Draft, carry_over, next_settings, same_league
+from simulator.records.drafting import write_draft
+from simulator.records.official_list import read_list, with_list
+from simulator.records.pooling import everyone_listed, guess_list, guess_retentions
+from simulator.records.settings import locate, read_settings
+
+
+def _worth(pool: Auction, draft: Draft) -> dict[str, float]:
+    """Lakh by key: the forecast price, or for a squad player the mean of that and what his side pays him now."""
+    from simulator.records.past import before
+    from simulator.valuation.prices.market import MarketPrices
+
+    forecast = MarketPrices().forecast(pool, before(pool.date, pool.rules.gender))
+    worth = {lot.player.key: float(lakh) for lot, lakh in zip(pool.lots, forecast.p_sold * forecast.mean, strict=True)}
+    return worth | {held.player.key: (worth[held.player.key] + held.charge_lakh) / 2 for held in draft.held}
+
+
+def _pooled(draft: Draft, listed: bool) -> Draft:
+    """Once the list is out, only the retentions are left to guess, among those who are not on it."""
+    pool = everyone_listed(draft)
+    worth = _worth(pool, draft)
+    draft = guess_retentions(draft, worth)
+    return draft if listed else guess_list(draft, pool, worth)
+
+
+def _write(folder: Path, draft: Draft) -> None:
+    if not draft.lots:
+        raise UserError("That auction left nobody unsold, so there is no list. Give one with --list, or use --mega.")
+    if over := [code for code in draft.codes if draft.purse(code) < 0]:
+        limit = crore(draft.settings.rules.purse_limit_lakh or 0)
+        raise UserError(f"The squads of {', '.join(over)} cost more than the limit of {limit}. Raise it with --purse.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as scratch:
+            write_draft(Path(scratch), draft)
+            for path in Path(scratch).iterdir():
+                path.rename(folder / path.name)
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
+
+
+def _refuse_to_overwrite(folder: Path) -> None:
+    ours = ("auction.toml", "lots.*", "teams.*", "squads.*", "bids.*", "rtm_eligible.*", "links.*")
+    if found := [path.name for pattern in ours for path in folder.glob(pattern)]:
+        raise UserError(f"{folder} already holds {', '.join(found)}. Choose another folder; nothing was changed.")
+
+
+def _advice(draft: Draft, before_list: Sequence[object], listed: bool, folder: Path) -> list[str]:
+    lines = [f"{key} in auction.toml is {why}." for key, why in draft.guesses.items()]
+    if draft.retentions_guessed:
+        guessed = "Retentions" if listed else "Retentions, sets and base prices"
+        lines.append(f"{guessed} are guesses, marked in the `inferred` columns.")
+    elif listed:
+        lines.append(f"{len(before_list) - len(draft.held)} listed players left their squads.")
+        lines.append(
+            "Delete from squads.csv those who have left the league, and change the team of any who were traded."
+        )
+        if any(lot.set_code.rstrip("0123456789") == "M" for lot in draft.lots) and not draft.settings.rules.mega:
+            lines.append("The list has marquee sets. For a mega auction's retentions and cards, run again with --mega.")
+    else:
+        lines.append("To put a player on the list, change his `how` to released in squads.csv. The purse follows.")
+    return [*lines, f"After editing, check it with: warroom auctions {folder}"]
+
+
+def new(
+    folder: str | Path,
+    source: str | Path,
+    *,
+    mega: bool = False,
+    official_list: str | Path | None = None,
+    held_on: date | None = None,
+    purse_lakh: int | None = None,
+) -> Findings:
+    """Writes `folder` for the auction after `source`. A source with no results is taken as that auction's draft."""
+    folder, shipped = Path(folder), shipped_auctions()
+    _refuse_to_overwrite(folder)
+    old, results = open_auction(source), open_results(source)
+    settings, guesses = next_settings(old, results is not None, same_league(old, shipped), mega, held_on, purse_lakh)
+    settings = replace(settings, home_country=read_settings(locate(source)).home_country)
+    listed = read_list(Path(official_list), settings, old.codes, [*shipped, old]) if official_list else None
+
+    draft = carried = replace(carry_over(old, results, settings, shipped), guesses=guesses)
+    if listed:
+        draft = with_list(draft, listed)
+    if mega:
+        draft = _pooled(draft, listed is not None)
+    _write(folder, draft)
+    checked = auctions(folder)
+    answer = [*checked.answer, *_advice(draft, carried.held, listed is not None, folder)]
+    return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)
