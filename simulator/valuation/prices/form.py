@@ -53,6 +53,9 @@ def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
         deeds[f"{side}_edge"] = over_par
     deeds["matches"] = np.ones(len(rows))
     deeds["death_balls"] = column("bowl_balls_death")
+    deeds["new_balls"] = column("bowl_balls_pp")
+    deeds["opened"] = rows["bat_position"].between(1, 2).to_numpy(dtype=np.float64)
+    deeds["headlines"] = deeds["bat_runs"] + HEADLINE_WICKET * deeds["bowl_wickets"]
     deeds["finish_runs"] = column("bat_runs_death")
     return deeds
 
@@ -69,7 +72,7 @@ class Form:
         self._deeds = _deeds(rows)
 
     def totals(self, ids: Sequence[str | None], on: date) -> dict[str, Floats]:
-        """(players, LEVELS) each: every deed summed with each half-life, and `idle`, the days since he last played."""
+        """(players, LEVELS) each: every deed summed with each half-life, his `best` day, and days `idle`."""
         today = np.datetime64(on, "D").astype(np.int64)
         wanted, back = np.unique(self._players.get_indexer(pd.Index(ids, dtype=object)), return_inverse=True)
         slot = np.full(len(self._players) + 1, -1)
@@ -77,10 +80,11 @@ class Form:
         rows = np.flatnonzero(slot[self._player[: np.searchsorted(self._day, today)]] >= 0)
         cell, size = slot[self._player[rows]] * len(LEVELS) + self._level[rows], len(wanted) * len(LEVELS)
         ago = today - self._day[rows]
-        idle = np.full(size, np.inf)
-        np.minimum.at(idle, cell, ago)
-        totals = {"idle": idle}
+        totals = {"idle": np.full(size, np.inf), "since_debut": np.zeros(size), "best": np.zeros(size)}
         weights = {span: 0.5 ** (ago / half_life) for span, half_life in HALF_LIVES.items()}
+        np.minimum.at(totals["idle"], cell, ago.astype(np.float64))
+        np.maximum.at(totals["since_debut"], cell, ago.astype(np.float64))
+        np.maximum.at(totals["best"], cell, self._deeds["headlines"][rows] * weights["late"])
         for name, deed in self._deeds.items():
             done = deed[rows]
             totals |= {f"{name}_{span}": np.bincount(cell, done * weight, size) for span, weight in weights.items()}
@@ -99,9 +103,11 @@ class Form:
         by_level = {
             "matches": np.sqrt(totals["matches_late"]),
             "worth": _signed_root(worth("bat", "late") + worth("bowl", "late")),
-            "headlines": np.sqrt(totals["bat_runs_now"] + HEADLINE_WICKET * totals["bowl_wickets_now"]),
+            "headlines": np.sqrt(totals["headlines_now"]),
             "edge": (totals["bat_edge_late"] + totals["bowl_edge_late"]) / (totals["matches_late"] + 5),
         }
+        all_worth = (worth("bat", "late") + worth("bowl", "late")) @ NOTICE
+        headlines = np.sqrt((totals["headlines_now"] + totals["headlines_late"]) @ NOTICE)
         faced, bowled, matches = overall("bat_balls"), overall("bowl_balls"), overall("matches") + 2
         return {
             **{f"{level}_{name}": by_level[name][:, at] for name in by_level for at, level in enumerate(LEVELS)},
@@ -110,6 +116,13 @@ class Form:
                 for s in ("bat", "bowl")
                 for span in ("now", "long")
             },
+            "worth": all_worth,
+            "root_worth": _signed_root(all_worth),
+            "headlines": headlines,
+            "new_face": headlines * np.isinf(totals["idle"][:, 0]),
+            "best_day": (totals["best"] * NOTICE).max(axis=1),
+            "rising": (totals["matches_now"] + totals["matches_late"]) @ NOTICE / (totals["matches_long"] @ NOTICE + 3),
+            "career_years": np.sqrt(totals["since_debut"].max(axis=1) / 365),
             "ipl_career": np.sqrt(totals["matches_long"][:, 0]),
             "intl_career": np.sqrt(totals["matches_long"][:, 1]),
             # Rates are drawn toward the ordinary by 100 to 150 balls of it.
@@ -119,6 +132,8 @@ class Form:
             "bat_rate": overall("bat_edge") / (faced + 150),
             "bowl_rate": overall("bowl_edge") / (bowled + 150),
             "death_bowling": np.sqrt(overall("death_balls")),
+            "new_ball": np.sqrt(overall("new_balls")),
+            "opens": overall("opened") / matches,
             "finishing": np.sqrt(overall("finish_runs")),
             "both_skills": np.sqrt(np.minimum(faced, 0.8 * bowled) / matches),
             "bowled": bowled / matches,

@@ -1,4 +1,6 @@
-"""The small fits behind a price forecast. They take milliseconds, where importing scikit-learn takes seconds."""
+"""The small fits behind a price forecast. Together they take less time than importing scikit-learn does."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
@@ -11,42 +13,81 @@ from simulator.valuation.interfaces import PRICE_LEVELS
 
 # Standard scores beyond this are cut back, so that nothing is forecast from far outside what has been seen.
 _FARTHEST = 4.0
+# The rest were chosen on the auctions to 2024, leaving out one at a time.
+_ODDS_PENALTY, _ODDS_SMOOTH, _LANDMARKS = 150.0, 0.4, 200
+_KERNEL_LINEAR, _KERNEL_SMOOTH = 0.4, 1.5
 
 
-def standardised(train: Floats, *others: Floats) -> list[Floats]:
-    """`train` and `others` in standard scores of `train`. A blank is the mean; a column that never varies is 0."""
-    known = np.isfinite(train)
-    count = np.maximum(known.sum(axis=0), 1)
-    mean = np.where(known, train, 0).sum(axis=0) / count
-    spread = np.sqrt((np.where(known, train - mean, 0) ** 2).sum(axis=0) / count)
-    scale = np.where(spread > 1e-9, spread, np.inf)
-    return [np.nan_to_num((rows - mean) / scale).clip(-_FARTHEST, _FARTHEST) for rows in (train, *others)]
+@dataclass(frozen=True)
+class Scale:
+    """Standard scores. A blank is the mean, and a column that never varied is 0."""
+
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def fit(cls, rows: Floats) -> Scale:
+        known = np.isfinite(rows)
+        count = np.maximum(known.sum(axis=0), 1)
+        mean = np.where(known, rows, 0).sum(axis=0) / count
+        spread = np.sqrt((np.where(known, rows - mean, 0) ** 2).sum(axis=0) / count)
+        return cls(mean, np.where(spread > 1e-9, spread, np.inf))
+
+    def __call__(self, rows: Floats) -> Floats:
+        return np.nan_to_num((rows - self.mean) / self.spread).clip(-_FARTHEST, _FARTHEST)
 
 
-def log_odds(train: Floats, happened: Flags, new: Floats, penalty: float) -> Floats:
-    """(new,) from a ridge logistic regression, fitted by Newton's method."""
-    design = np.column_stack([train, np.ones(len(train))])
-    ridge = np.append(np.full(train.shape[1], penalty), 1e-3)
-    slopes = np.zeros(design.shape[1])
-    for _ in range(8):
-        chance = expit(design @ slopes)
-        curvature = (design.T * (chance * (1 - chance))) @ design + np.diag(ridge)
-        slopes += np.linalg.solve(curvature, design.T @ (happened - chance) - ridge * slopes)
-    return np.asarray(new @ slopes[:-1] + slopes[-1])
-
-
-def _kernel(left: Floats, right: Floats) -> Floats:
-    """A constant, a linear part, and a smooth part that lets like players be priced alike."""
+def _likeness(left: Floats, right: Floats) -> Floats:
+    """(left, right): a Gaussian kernel on the mean squared difference."""
     dot = left @ right.T / left.shape[1]
-    return np.asarray(1 + dot + np.exp(dot - (left**2).mean(axis=1)[:, None] / 2 - (right**2).mean(axis=1) / 2))
+    return np.asarray(np.exp(dot - (left**2).mean(axis=1)[:, None] / 2 - (right**2).mean(axis=1) / 2))
 
 
-def kernel_ridge(train: Floats, target: Floats, weights: Floats, new: Floats) -> tuple[Floats, Floats]:
-    """The estimate for each training row from all the others, and for each new row."""
-    inverse = np.linalg.inv(_kernel(train, train) + np.diag(1 / weights))
+@dataclass(frozen=True)
+class Smooth:
+    """A linear function of a row, plus bumps around some `landmarks` so that like players are treated alike."""
+
+    constant: float
+    slopes: Floats
+    landmarks: Floats
+    heights: Floats
+
+    def __call__(self, rows: Floats) -> Floats:
+        parts = np.array_split(rows, len(rows) // 2000 + 1)  # a very long list needs no more memory than a short one
+        bumps = np.concatenate([_likeness(part, self.landmarks) @ self.heights for part in parts])
+        return np.asarray(self.constant + rows @ self.slopes + bumps)
+
+
+def fit_odds(rows: Floats, steps: Flags) -> Smooth:
+    """The log odds of the first of some nested outcomes, `steps` (rows, outcomes), by ridge logistic regression.
+
+    The outcomes share their slopes, so that a bidding war also teaches who sells.
+    """
+    landmarks = rows[:: len(rows) // _LANDMARKS + 1]
+    values, vectors = np.linalg.eigh(_likeness(landmarks, landmarks))
+    whiten = vectors * np.sqrt(_ODDS_SMOOTH * _ODDS_PENALTY / (values.clip(0) + 1e-6))
+    design = np.column_stack([rows, _likeness(rows, landmarks) @ whiten])
+    width = design.shape[1]
+    ridge = np.append(np.full(width, _ODDS_PENALTY), np.full(steps.shape[1], 1e-2))
+    fitted = np.zeros(len(ridge))
+    for _ in range(6):  # Newton's method
+        chance = expit((design @ fitted[:width])[:, None] + fitted[width:])
+        miss, doubt = steps - chance, chance * (1 - chance)
+        weighted, cross = design * np.sqrt(doubt.sum(axis=1))[:, None], design.T @ doubt
+        curvature = np.block([[weighted.T @ weighted, cross], [cross.T, np.diag(doubt.sum(axis=0))]])
+        gradient = np.append(design.T @ miss.sum(axis=1), miss.sum(axis=0))
+        fitted += np.linalg.solve(curvature + np.diag(ridge), gradient - ridge * fitted)
+    columns = rows.shape[1]
+    return Smooth(fitted[width], fitted[:columns], landmarks, whiten @ fitted[columns:width])
+
+
+def fit_level(rows: Floats, target: Floats, weights: Floats) -> tuple[Smooth, Floats]:
+    """Kernel ridge regression, and its estimate of each row from all the others."""
+    linear = _KERNEL_LINEAR / rows.shape[1]
+    kernel = 1 + linear * rows @ rows.T + _KERNEL_SMOOTH * _likeness(rows, rows)
+    inverse = np.linalg.inv(kernel + np.diag(1 / weights))
     dual = inverse @ target
-    parts = [_kernel(part, train) @ dual for part in np.array_split(new, len(new) // 2000 + 1)]
-    return target - dual / np.diag(inverse), np.concatenate(parts)
+    return Smooth(dual.sum(), linear * dual @ rows, rows, _KERNEL_SMOOTH * dual), target - dual / np.diag(inverse)
 
 
 @dataclass(frozen=True)
@@ -57,7 +98,7 @@ class Censored:
     log_scale: Floats
 
     @classmethod
-    def fit(cls, design: Floats, seen: Floats, at_floor: Flags, weights: Floats) -> "Censored":
+    def fit(cls, design: Floats, seen: Floats, at_floor: Flags, weights: Floats) -> Censored:
         """`design` starts with a constant and a point estimate; the slopes on its other columns are shrunk."""
         width = design.shape[1]
         ridge = np.concatenate([[0.01, 0.01], np.ones(width - 2), [0.01], np.full(width - 1, 10.0)])
@@ -76,6 +117,5 @@ class Censored:
 
     def quantiles(self, design: Floats) -> Floats:
         """(rows, PRICE_LEVELS), before any floor."""
-        return np.asarray(
-            (design @ self.centre)[:, None] + np.exp(design @ self.log_scale)[:, None] * logit(PRICE_LEVELS)
-        )
+        centre, scale = design @ self.centre, np.exp(design @ self.log_scale)
+        return np.asarray(centre[:, None] + scale[:, None] * logit(PRICE_LEVELS))

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from simulator.league.arrays import Floats
 from simulator.league.auction import Auction, Lot, Team
 from simulator.league.players import Player, Role
 from simulator.league.results import Results, Sale
@@ -20,6 +21,11 @@ from simulator.valuation.prices.salaries import Salaries
 
 # The early sales come without purses or squads, so each room is sized from what it bought, as eight sides of 25.
 _EARLY_PLACES = 200
+# Only the last few seasons of early sales are learned from; all of them count as a player's earlier pay.
+_EARLY_SEASONS = 4
+# The order is believed when standing and place are correlated beyond this, and by 2.5 standard errors. The shipped
+# lists to 2024 gave 0.18 to 0.63; the same lists by alphabet or role gave at most 0.09.
+_ORDER_EVIDENCE = 0.12
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Lessons:
     rooms: season, openness, and the shares `spent` of the purses, `filled` of the places and `filled_overseas`.
     """
 
+    key: str
     features: pd.DataFrame
     outcomes: pd.DataFrame
     rooms: pd.DataFrame
@@ -48,12 +55,13 @@ def describe(auction: Auction, room: Room, form: Form, salaries: Salaries, liste
         "mini_overseas": mini * overseas,
         "mini_ipl": mini * found["ipl_matches"],
         "mini_intl": mini * found["intl_matches"],
+        "home_intl": (1 - overseas) * found["intl_matches"],
         "overseas_ipl": overseas * found["ipl_worth"],
         "home_minor": (1 - overseas) * found["minor_worth"],
     }
     if listed:
         found |= listing.particulars(auction) | listing.order(auction, room)
-        found["mini_previous"] = mini * found["previous_team"]
+        found |= {"mini_previous": mini * found["previous_team"], "shortage": listing.shortage(auction, room)}
     return pd.DataFrame(found)
 
 
@@ -76,8 +84,11 @@ def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Roo
 def _gather(past: Past) -> Lessons:
     form, salaries = Form(past), Salaries()
     features, outcomes, rooms = [], [], []
-    early = [(*entry, False) for entry in _early_auctions(past.early_sales)]
-    for auction, results, room, listed in early + [(*entry, room_of(entry[0]), True) for entry in past.auctions]:
+    early = list(_early_auctions(past.early_sales))
+    for auction, results, room in early[:-_EARLY_SEASONS]:
+        salaries.add(auction, results, room.unit)
+    taught = [(*entry, False) for entry in early[-_EARLY_SEASONS:]]
+    for auction, results, room, listed in taught + [(*entry, room_of(entry[0]), True) for entry in past.auctions]:
         paid = {sale.player: sale.price_lakh for sale in results.sales}
         price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
         base, sold = listing.base_prices(auction), np.isfinite(price)
@@ -95,6 +106,7 @@ def _gather(past: Past) -> Lessons:
                 (auction.season, room.openness, price[sold].sum() / room.purse_lakh, sold.sum() / room.places, overseas)
             )
     return Lessons(
+        past.key,
         pd.concat(features or [pd.DataFrame()], ignore_index=True),
         pd.concat(outcomes or [pd.DataFrame()], ignore_index=True),
         pd.DataFrame(rooms, columns=["season", "openness", "spent", "filled", "filled_overseas"], dtype=np.float64),
@@ -108,8 +120,36 @@ def lessons_from(past: Past) -> Lessons:
     return cached(("price lessons", mens.key), lambda: _gather(mens))
 
 
-def on_the_eve(auction: Auction, past: Past) -> tuple[pd.DataFrame, Room, Lessons]:
-    """What every price model starts from: the lots to be priced, their room, and the lessons of earlier ones."""
+@dataclass(frozen=True)
+class Eve:
+    """What every price model starts from. `lots` has a row of features for each lot; `base` is (lots,) lakh.
+
+    `telling` names the features that say something on this list. A model fitted on those alone takes a list with no
+    birth dates, sets or known players for what it is, and not for a list of nobodies.
+    """
+
+    lots: pd.DataFrame
+    base: Floats
+    room: Room
+    telling: list[str]
+    lessons: Lessons
+
+
+def _order_tells(auction: Auction, lots: pd.DataFrame) -> bool:
+    """Whether better players come earlier, as on an official list and not on one by alphabet, team or role."""
+    standing = lots["headlines"].rank() + lots["usual_pay"].rank()
+    made_up = all("set_no" in lot.inferred for lot in auction.lots)
+    # Made-up sets can follow base prices, so there only the order among equal base prices is evidence.
+    peers = lots["base"] if made_up else np.zeros(len(lots))
+    standing += 0 if made_up else lots["base"].rank()
+    both = pd.DataFrame({"standing": standing, "earlier": -lots["place"]})
+    apart = both - both.groupby(peers).transform("mean")
+    return bool(apart.corr().iloc[0].to_numpy()[1] > max(_ORDER_EVIDENCE, 2.5 / np.sqrt(len(lots))))
+
+
+def on_the_eve(auction: Auction, past: Past) -> Eve:
     past = past.before(auction.date) if past.date > auction.date else past
     lessons, room = lessons_from(past), room_of(auction)
-    return describe(auction, room, Form(past), lessons.salaries), room, lessons
+    lots = describe(auction, room, Form(past), lessons.salaries)
+    silent = {*lots.columns[lots.nunique() < 2], *(() if _order_tells(auction, lots) else listing.ORDER)} - {"openness"}
+    return Eve(lots, listing.base_prices(auction), room, [name for name in lots.columns if name not in silent], lessons)

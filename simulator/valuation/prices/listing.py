@@ -1,5 +1,6 @@
 """What the list itself says of a player, in terms that mean the same in a room of any size or wealth."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,15 @@ from simulator.league.players import Bowling, Role
 from simulator.valuation.prices.room import Room
 
 Features = dict[str, Floats]
+
+ORDER = ("place", "depth", "turn", "first_turn", "marquee", "place_in_kind")
+# The share of a squad in each role, home and overseas: the mean of the squads after the auctions of 2018 to 2024.
+_SQUAD_SHARES = {
+    Role.BATTER: (0.129, 0.060),
+    Role.KEEPER: (0.082, 0.039),
+    Role.ALLROUNDER: (0.229, 0.119),
+    Role.BOWLER: (0.233, 0.109),
+}
 
 
 def _numbers(values: Iterable[float | None]) -> Floats:
@@ -54,6 +64,17 @@ def particulars(auction: Auction) -> Features:
         "pace_allrounder": pace * _numbers(p.role is Role.ALLROUNDER for p in players),
         "overseas_spinner": spin * overseas,
     }
+
+
+def shortage(auction: Auction, room: Room) -> Floats:
+    """(lots,) the share of the open places that a player's role and origin would take, beyond its usual share."""
+    held = Counter((entry.player.role, entry.player.overseas) for entry in auction.held)
+    short = {
+        (role, overseas): (share * len(auction.held) - held[role, overseas]) / max(room.places, 1)
+        for role, shares in _SQUAD_SHARES.items()
+        for overseas, share in zip((False, True), shares, strict=True)
+    }
+    return _numbers(short[lot.player.role, lot.player.overseas] for lot in auction.lots)
 
 
 def order(auction: Auction, room: Room) -> Features:

@@ -1,45 +1,84 @@
-"""The default price model."""
+"""The default price model: the odds of a sale, and a price that is what the room will pay, or the base if more."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
+from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
-from simulator.valuation.prices.learners import Censored, kernel_ridge, log_odds, standardised
-from simulator.valuation.prices.lessons import Lessons, on_the_eve
-from simulator.valuation.prices.listing import base_prices
+from simulator.valuation.prices.learners import Censored, Scale, Smooth, fit_level, fit_odds
+from simulator.valuation.prices.lessons import Eve, Lessons, on_the_eve
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
 
-SALE_PENALTY = 60.0
-EARLY_WEIGHT = 0.3
+# All chosen on the auctions to 2024, leaving out one at a time.
+# The list's own word on a player counts double in the odds of a sale, so it is shrunk less than his figures.
+_PLAIN_FACTS = (
+    *("place", "turn", "first_turn", "depth", "marquee", "base", "base_step"),
+    *("age", "old", "overseas", "capped", "openness", "previous_team", "last_pay"),
+)
+# The weight of a sale from before the lists.
+_EARLY_WEIGHT = 0.5
+# Powers of the price: the first evens out the players' levels, the second the scatter about them.
+_LEVEL_POWER, _SCATTER_POWER = 0.25, 0.6
+# A sale at base price says that no rival would go this much higher: about one bid.
+_NEXT_BID = 1.05
 
 
-def _root(units: Floats) -> Floats:
-    return np.asarray(2 * np.sqrt(units))
+def _design(level: Floats, lots: pd.DataFrame) -> Floats:
+    """(lots, 4), each near 0 for an ordinary sale and kept within what the league has seen."""
+    base, openness = lots["base"].clip(-3.5, 0.5), lots["openness"].clip(0.2, 0.95)
+    return np.column_stack([np.ones(len(level)), level, base + 2, openness - 0.6])
 
 
-def _prices(lots: pd.DataFrame, lessons: Lessons) -> tuple[Floats, Floats]:
-    """In units of the room: a point estimate (lots,) on the root scale, and prices (lots, PRICE_LEVELS)."""
+@dataclass(frozen=True)
+class _Pricing:
+    scale: Scale
+    level: Smooth
+    scatter: Censored
+
+
+def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
     sold = lessons.outcomes["sold"].to_numpy()
-    sales, seen = lessons.outcomes[sold], lessons.features[sold].reindex(columns=lots.columns)
+    sales, seen = lessons.outcomes[sold], lessons.features[sold]
     price, base = sales["price"].to_numpy(), sales["base"].to_numpy()
-    weights = np.where(sales["listed"], 1, EARLY_WEIGHT * 0.7 ** (sales["season"].max() - sales["season"]) + 0.01)
-    train, new = standardised(seen.to_numpy(), lots.to_numpy())
-    held_out, estimate = kernel_ridge(train, _root(price) - 1.5, weights, new)
+    weights = np.where(sales["listed"], 1, _EARLY_WEIGHT)
+    rows = seen.reindex(columns=columns).to_numpy()
+    scale = Scale.fit(rows)
+    level, held_out = fit_level(scale(rows), (price**_LEVEL_POWER - 1) / _LEVEL_POWER + 0.5, weights)
+    # The scatter is fitted about estimates that never saw their own price, or it would be too narrow.
+    known = sales["listed"].to_numpy() if sales["listed"].any() else np.isfinite(base)
+    reached = np.maximum(price, _NEXT_BID * base) ** _SCATTER_POWER / _SCATTER_POWER
+    scatter = Censored.fit(_design(held_out, seen)[known], reached[known], (price <= base)[known], weights[known])
+    return _Pricing(scale, level, scatter)
 
-    def design(point: Floats, rows: pd.DataFrame) -> Floats:
-        return np.column_stack([np.ones(len(point)), point, rows["base"].clip(-3.5, 0.5) + 2, rows["openness"] - 0.6])
 
-    known = np.isfinite(base)
-    floor = np.maximum(price, 1.05 * base)
-    spread = Censored.fit(
-        design(held_out, lessons.features[sold])[known], _root(floor)[known], (price <= base)[known], weights[known]
-    )
-    return estimate, (np.maximum(spread.quantiles(design(estimate, lots)), 0) / 2) ** 2
+def _fit_selling(lessons: Lessons, columns: list[str]) -> tuple[Scale, Floats, Smooth]:
+    listed = lessons.outcomes["listed"].to_numpy()
+    lots, rows = lessons.outcomes[listed], lessons.features.loc[listed, columns].to_numpy()
+    scale, emphasis = Scale.fit(rows), 1.0 + np.isin(columns, _PLAIN_FACTS)
+    steps = np.column_stack([lots["sold"], lots["price"] > lots["base"]])
+    return scale, emphasis, fit_odds(scale(rows) * emphasis, steps)
+
+
+def _learned(eve: Eve) -> tuple[Floats, Floats]:
+    """Log odds of a sale (lots,), up to a constant, and prices (lots, PRICE_LEVELS) in units of the room."""
+    lessons, columns = eve.lessons, eve.telling
+    rows = eve.lots[columns].to_numpy()
+    pricing = cached(("pricing", lessons.key, columns), lambda: _fit_pricing(lessons, columns))
+    level = pricing.level(pricing.scale(rows))
+    prices = (_SCATTER_POWER * pricing.scatter.quantiles(_design(level, eve.lots)).clip(0)) ** (1 / _SCATTER_POWER)
+    if lessons.rooms.empty:
+        # No earlier auction shows who went unsold, so the dearer and the earlier listed are taken as likelier.
+        return Scale.fit(level)(level) - (eve.lots["place"].to_numpy() if "place" in columns else 0), prices
+    scale, emphasis, odds = cached(("selling", lessons.key, columns), lambda: _fit_selling(lessons, columns))
+    return odds(scale(rows) * emphasis), prices
 
 
 @dataclass(frozen=True)
@@ -47,16 +86,12 @@ class MarketPrices:
     """Who sells and for how much, learned from earlier auctions and made to fit this room's money and places."""
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        if not auction.lots:
-            return PriceForecast(np.zeros(0), np.zeros((0, len(PRICE_LEVELS))))
-        lots, room, lessons = on_the_eve(auction, past)
-        estimate, prices = _prices(lots, lessons)
-        listed = lessons.outcomes["listed"].to_numpy()
-        if listed.any():
-            train, new = standardised(lessons.features[listed][lots.columns].to_numpy(), lots.to_numpy())
-            odds = log_odds(train, lessons.outcomes["sold"].to_numpy()[listed], new, SALE_PENALTY)
+        eve = on_the_eve(auction, past)
+        if eve.lessons.outcomes.empty:
+            # Before any auction at all there is only the base price, with half the sales above it.
+            odds = eve.lots["base"].to_numpy()
+            prices = np.exp(odds[:, None] + logit(PRICE_LEVELS) / 2)
         else:
-            odds = standardised(estimate[:, None])[0][:, 0] - lots["place"].to_numpy()
-        base = base_prices(auction)
-        p_sold = fill_places(odds, base, lots["overseas"].to_numpy() > 0, room, lessons.rooms)
-        return spend_purses(p_sold, prices * room.unit, base, room, share_spent(lessons.rooms, room, auction.season))
+            odds, prices = _learned(eve)
+        p_sold = fill_places(odds, eve)
+        return spend_purses(p_sold, prices * eve.room.unit, eve, share_spent(eve, auction.season))

@@ -3,31 +3,28 @@
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from simulator.league.arrays import Flags, Floats
+from simulator.league.arrays import Floats
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.room import Room
+from simulator.valuation.prices.lessons import Eve
 
 # The share of places filled and of money spent, until an earlier auction says otherwise.
 _UNTAUGHT = 0.9
-# No side gives one player more of its purse than this. The most to 2024 was 0.76 (Mitchell Starc).
+# No one fetches more than this share of the largest purse. The most to 2024 was 0.65.
 _DEAREST_SHARE = 0.8
 
 
-def share_filled(rooms: pd.DataFrame, column: str) -> float:
-    return float(rooms[column].mean()) if len(rooms) else _UNTAUGHT
-
-
-def share_spent(rooms: pd.DataFrame, room: Room, season: int) -> float:
+def share_spent(eve: Eve, season: int) -> float:
     """Mega auctions leave little unspent and mini auctions much, and both have left less by the year."""
+    rooms, room = eve.lessons.rooms, eve.room
     if rooms.empty:
         return _UNTAUGHT
     known = rooms[["openness", "season"]].to_numpy()
     left = np.log(np.maximum(1 - rooms["spent"].to_numpy(), 0.005))
     centred = known - known.mean(axis=0)
+    # Shrunk just enough that two or three auctions give no wild trend.
     slopes = np.linalg.solve(centred.T @ centred + np.diag([0.002, 5.0]), centred.T @ (left - left.mean()))
     here = np.clip([room.openness, season], known.min(axis=0), known.max(axis=0) + np.array([0, 2]))
     return float(1 - np.exp(left.mean() + (here - known.mean(axis=0)) @ slopes))
@@ -44,32 +41,33 @@ def _chances(odds: Floats, sales: float) -> Floats:
     return np.asarray(expit(odds + _solve(lambda shift: float(expit(odds + shift).sum()), sales, -40, 40)))
 
 
-def fill_places(odds: Floats, base: Floats, overseas: Flags, room: Room, rooms: pd.DataFrame) -> Floats:
+def fill_places(odds: Floats, eve: Eve) -> Floats:
     """(lots,) chances from log odds, shifted so that overseas and home places fill as they have before."""
-    affordable = base <= room.richest_lakh
-    sales = share_filled(rooms, "filled") * room.places
+    room, rooms = eve.room, eve.lessons.rooms
+    filled, filled_overseas = rooms[["filled", "filled_overseas"]].mean().fillna(_UNTAUGHT)
+    sales, quota = filled * room.places, filled_overseas * room.overseas_places
+    affordable, overseas = eve.base <= room.richest_lakh, eve.lots["overseas"].to_numpy() > 0
     abroad, home = overseas & affordable, ~overseas & affordable
     chances = np.zeros(len(odds))
     chances[affordable] = _chances(odds[affordable], sales)
-    # The overseas limit is a quota only where it binds, as it has in every IPL auction.
-    quota = share_filled(rooms, "filled_overseas") * room.overseas_places
+    # Overseas places fill where they are scarce, as in every IPL auction; a generous limit is only a ceiling.
     if chances[abroad].sum() > quota or room.overseas_places < min(abroad.sum(), room.places / 2):
         chances[abroad] = _chances(odds[abroad], quota)
         chances[home] = _chances(odds[home], sales - quota)
     return chances
 
 
-def within_reach(prices: Floats, base: Floats, room: Room) -> Floats:
-    """(lots, PRICE_LEVELS) lakh, between the base price and the most that anyone could pay."""
-    return np.maximum(np.minimum(prices, _DEAREST_SHARE * room.richest_lakh), base[:, None])
+def within_reach(prices: Floats, eve: Eve) -> Floats:
+    """(lots, PRICE_LEVELS) lakh, between the base price and the most that anyone would pay."""
+    return np.maximum(np.minimum(prices, _DEAREST_SHARE * eve.room.richest_lakh), eve.base[:, None])
 
 
-def spend_purses(p_sold: Floats, prices: Floats, base: Floats, room: Room, share: float) -> PriceForecast:
+def spend_purses(p_sold: Floats, prices: Floats, eve: Eve, share: float) -> PriceForecast:
     """What is paid above base prices is stretched until the room spends `share` of its money."""
-    premium = np.maximum(prices - base[:, None], 0)
+    premium = np.maximum(prices - eve.base[:, None], 0)
 
     def stretched(log_by: float) -> Floats:
-        return within_reach(base[:, None] + premium * np.exp(log_by), base, room)
+        return within_reach(eve.base[:, None] + premium * np.exp(log_by), eve)
 
-    by = _solve(lambda at: float(p_sold @ stretched(at).mean(axis=1)), share * room.purse_lakh, -3, 3)
+    by = _solve(lambda at: float(p_sold @ stretched(at).mean(axis=1)), share * eve.room.purse_lakh, -5, 3)
     return PriceForecast(p_sold, stretched(by))
