@@ -1,8 +1,9 @@
 """Choosing a squad as a mixed-integer programme. This is the one file that knows PuLP.
 
-Only the buys are whole numbers: once they are fixed, picking each layer is a flow, whose optimum is whole anyway.
+Given the buys, picking each layer is a flow, whose optimum is whole anyway. Saying so helps the solver to branch.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,8 +19,8 @@ from simulator.squad.strength import SideStrength
 RUNS_GAP, LAKH_GAP = 0.1, 4.0
 # Of equally strong squads the cheaper wins.
 _THRIFT_RUNS_PER_LAKH = 1e-4
-OPTS = {}
-SOLVER = ["highs"]
+# PuLP's own build of CBC, which was several times quicker than HiGHS. Cuts and the feasibility pump only slowed it.
+_CBC, _CBC_OPTIONS = pulp.PULP_CBC_CMD.pulp_cbc_path, ["cuts off", "feas off"]
 
 Terms = list[tuple[Any, float]]
 
@@ -50,7 +51,7 @@ class Programme:
         self._shortlist = shortlist(strength, situation, constraints)
         self._problem = pulp.LpProblem("squad", pulp.LpMinimize)
         self._variables = 0
-        self._buy = {lot: self._variable(kind=pulp.LpInteger) for lot in self._shortlist.lots}
+        self._buy = {lot: self._variable() for lot in self._shortlist.lots}
         self._cost: Terms = [(buy, int(situation.lakh[lot])) for lot, buy in self._buy.items()]
         self._purse = self._row(self._cost, pulp.LpConstraintLE, situation.purse_lakh)
         self._counts = {}
@@ -66,7 +67,7 @@ class Programme:
 
     def margins(self, counts: Sequence[Count]) -> list[float]:
         """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
-        self._problem.solve(self._solver(None, whole=False))
+        self._problem.solve(pulp.COIN_CMD(path=_CBC, mip=False, msg=False))
         return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
 
     def cheapest(self, runs: float | None = None) -> Solution | None:
@@ -117,28 +118,25 @@ class Programme:
             self._row([*row, (self._variable(quota.low, quota.high), -1)], pulp.LpConstraintEQ, 0)
         return worth
 
-    def _variable(self, low: float = 0, high: float | None = 1, kind: str = pulp.LpContinuous) -> Any:
+    def _variable(self, low: float = 0, high: float | None = 1) -> Any:
         self._variables += 1
-        return self._problem.add_variable(f"v{self._variables:06}", low, high, kind)
+        return self._problem.add_variable(f"v{self._variables:06}", low, high, pulp.LpInteger)
 
     def _row(self, terms: Terms, sense: int, bound: float) -> Any:
         row = pulp.LpConstraint(pulp.LpAffineExpression(terms), sense, rhs=float(bound))
         self._problem.addConstraint(row)
         return row
 
-    def _solver(self, gap: float | None, whole: bool = True) -> Any:
-        limit = self._time_limit if whole else None
-        if SOLVER[0] == "cbc":
-            return pulp.PULP_CBC_CMD(mip=whole, msg=False, gapAbs=gap, gapRel=0, timeLimit=limit, **OPTS)
-        return pulp.HiGHS(mip=whole, msg=False, gapAbs=gap, gapRel=0, threads=1, timeLimit=limit, **OPTS)
-
     def _solve(self, aim: Any, gap: float) -> Solution | None:
-        self._problem.setObjective(aim)
-        self._problem.solve(self._solver(gap))
-        status = self._problem.sol_status  # `status` says "Optimal" even after a time limit
-        if status == pulp.LpSolutionInfeasible or self._problem.status == pulp.LpStatusInfeasible:
-            return None
+        problem, limit, start = self._problem, self._time_limit, time.perf_counter()
+        problem.setObjective(aim)
+        problem.solve(pulp.COIN_CMD(path=_CBC, msg=False, gapAbs=gap, timeLimit=limit, options=_CBC_OPTIONS))
+        status = problem.sol_status  # `status` says "Optimal" even after a time limit
         if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-            raise OutOfTime if self._time_limit is not None else RuntimeError("The solver gave no answer.")
+            # CBC can say "infeasible" when it is stopped early.
+            timed_out = limit is not None and time.perf_counter() - start >= limit
+            if problem.status == pulp.LpStatusInfeasible and not timed_out:
+                return None
+            raise RuntimeError("The solver gave no answer.") if limit is None else OutOfTime
         buys = sorted(lot for lot, buy in self._buy.items() if (buy.varValue or 0) > 0.5)
         return Solution(tuple(buys), status == pulp.LpSolutionOptimal)
