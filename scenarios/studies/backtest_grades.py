@@ -64,8 +64,8 @@ def backtest_grades(
     answer = _verdict(summary)
     if printed is not None:
         tables["rules"] = printed
-        for (name, outcome), tree in printed.groupby(["model", "predicts"], sort=False)["rule"]:
-            answer.append("\n  ".join([f"\n{name}, for {outcome}, as of {opened[-1].date}:", *tree]))
+        for label, tree in printed.groupby("model", sort=False)["rule"]:
+            answer.append("\n  ".join([f"\nThe rules of {label}, as of {opened[-1].date}:", *tree]))
     return Findings(
         title="How well the graders foresaw the next season",
         answer=answer,
@@ -120,10 +120,10 @@ def _timed(name: str | None, model: Grader, auction: Auction, past: Past) -> tup
 def _rules(models: dict[str, Grader], auction: Auction) -> pd.DataFrame:
     past = before(auction.date, auction.rules.gender)
     trees = {name: model.rules(past) for name, model in models.items() if isinstance(model, ClassifierGrader)}
-    rows = [(name, outcome, rule) for name in trees for outcome, tree in trees[name].items() for rule in tree]
+    rows = [(name, rule) for name, tree in trees.items() for rule in tree]
     if not rows:
         raise UserError("--rules needs a tree with earlier seasons to learn from, as in --grader c5.0, c4.5 or cart.")
-    return pd.DataFrame(rows, columns=["model", "predicts", "rule"])
+    return pd.DataFrame(rows, columns=["model", "rule"])
 
 
 def _verdict(summary: pd.DataFrame) -> list[str]:
@@ -131,7 +131,7 @@ def _verdict(summary: pd.DataFrame) -> list[str]:
         return []
     areas = summary.set_index("model")["roc_area"]
     parts = {areas.index[0]: f"{areas.index[0]} has the largest ROC area, {areas.iloc[0]:.3f}"}
-    for name, called in ((DEFAULT_MODELS.grader, "the default"), (BASELINE, "the same grade as last year")):
+    for name, called in ((DEFAULT_MODELS.names["grader"], "the default"), (BASELINE, "the same grade as last year")):
         if name in areas:
             parts.setdefault(name, f"{called} ({name}) has {areas[name]:.3f}")
     return ["; ".join(parts.values()) + "."]

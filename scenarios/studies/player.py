@@ -10,6 +10,7 @@ import pandas as pd
 from scenarios.studies.findings import Chart, Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.players import player_table
+from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.names import find_player
@@ -38,20 +39,20 @@ def player(
     everyone = player_table(board, np.ones(len(NEEDS)))
     record = careers(opened, before(opened.date, opened.rules.gender))
 
-    def others(places: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
+    def others(places: Ints, **columns: Floats | Ints) -> pd.DataFrame:
         return everyone.iloc[places].assign(**columns)[["name", *columns, *_OF_OTHERS]].reset_index(drop=True)
 
     bits = board.players["traits"].to_numpy()
     alike = similarity(bits[place], bits, measure)
     order = np.lexsort((abs(everyone["impact"] - everyone["impact"][place]), -alike))
     nearest = order[order != place][:_SIMILAR]
-    instead, likeness = (column[:_SIMILAR] for column in fallbacks(board, place, measure=measure))
+    instead, likeness = fallbacks(board, place, measure=measure)
     mates, matches, lift = partners(board.pairs, place)
     tables = {
         "player": everyone.iloc[[place]].reset_index(drop=True),
         "teams": _teams(board, place),
         "similar": others(nearest, similarity=alike[nearest]),
-        "fallbacks": others(instead, similarity=likeness),
+        "fallbacks": others(instead, similarity=likeness).head(_SIMILAR),
         "team_mates": others(mates, lift=lift, shared_matches=matches).sort_values(
             ["lift", "shared_matches"], ascending=False, ignore_index=True
         ),
@@ -109,6 +110,8 @@ def _who(board: Board, place: int, card: pd.Series) -> str:
     age = None if pd.isna(card["age"]) else f"aged {int(card['age'])}"
     facts = [card["position"].capitalize(), board.auction.players[place].country, age]
     kind = f" By k-means he is {card['player_type']}." if "player_type" in card else ""
+    if isinstance(card.get("allrounder_class"), str) and card["allrounder_class"]:
+        kind += f" By TOPSIS his class is {card['allrounder_class']} ({card['allrounder_rule']})."
     return f"{', '.join(fact for fact in facts if fact)}. Traits: {card['traits']}.{kind}"
 
 
@@ -133,7 +136,7 @@ def _cost(board: Board, place: int, card: pd.Series) -> str:
 
 
 def _grade(card: pd.Series) -> str:
-    line = f"Grade: {card['grade']} {card['grade_kind']}"
+    line = f"Grade: {card['grade']} among {card['grade_kind']}s"
     if card[list(CHANCES)].max() < 1:
         chances = ", ".join(f"{grade} {card[chance]:.0%}" for grade, chance in zip(GRADES, CHANCES, strict=True))
         line += f" ({chances}, if he plays enough; too little play {card['p_little_play']:.0%})"

@@ -17,12 +17,13 @@ from simulator.league.money import crore
 from simulator.league.names import plain
 from simulator.league.players import Position, Role
 from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction
 from simulator.squad.season import runs_per_win
 from simulator.valuation.board import Board
 from simulator.valuation.needs import NEEDS, mvp, points_by_hand, requirement_points
 from simulator.valuation.similarity import trait_names
 
-_SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "p_sold", "held_by")
+_SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "held_by", "p_sold")
 _WIDE = ("quality", "expected_runs", "pbt", "pbw", "pex")
 _ROLES = {**{role.value: [role] for role in Role}, "batsman": [Role.BATTER], "wicketkeeper": [Role.KEEPER]}
 _POSITIONS = {
@@ -51,8 +52,9 @@ def players(
     """
     roles, positions = _chosen("role", role, _ROLES), _chosen("position", position, _POSITIONS)
     by_hand = None if needs is None else points_by_hand(needs)
-    board = open_board(auction, models)
-    code = None if team is None else find_team(board.auction, team)
+    opened = open_auction(auction)
+    code = None if team is None else find_team(opened, team)
+    board = open_board(opened, models)
     if by_hand is not None:
         points, whose = by_hand, "the needs given"
     elif code is not None:
@@ -97,7 +99,7 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
             "name": pd.Series([player.name for player in everyone]),
             "cricsheet_id": [player.cricsheet_id for player in everyone],
             "role": [player.role.value for player in everyone],
-            "position": [position.value for position in board.players["position"]],
+            "position": list(map(str, board.players["position"])),
             "overseas": [player.overseas for player in everyone],
             "capped": [player.capped for player in everyone],
             "age": pd.Series([player.age(auction.date) for player in everyone], dtype=float),

@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from simulator.league.arrays import Ints
 from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past, before
@@ -20,6 +21,9 @@ from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, 
 from simulator.valuation.lift import pair_lift, team_lift
 from simulator.valuation.models import DEFAULT_MODELS, Models
 from simulator.valuation.mvp import mvp_points
+from simulator.valuation.prices.catalogue import price_model
+from simulator.valuation.published_ratings.catalogue import rating as rating_named
+from simulator.valuation.scouting import apply_scouting, read_scouting
 from simulator.valuation.similarity import traits
 from simulator.valuation.usage import usage
 
@@ -37,18 +41,10 @@ def appraise(
 ) -> Board:
     """All that was known of an auction's players on its eve. Models given as objects are run afresh each time."""
     models, past = Models(rating, grader, prices, scouting), before(auction.date, auction.rules.gender)
-    reports = None
-    if scouting is not None:
-        from simulator.valuation.scouting import read_scouting
-
-        reports = read_scouting(Path(scouting), auction)  # first, so that a mistake in it shows at once
+    reports = None if scouting is None else read_scouting(Path(scouting), auction)  # a mistake in it shows at once
     players, pairs = _players(auction, past, models)
     board = Board(auction, players, _prices(auction, past, models), pairs, past.matches_to, models)
-    if reports is None:
-        return board
-    from simulator.valuation.scouting import apply_scouting
-
-    return apply_scouting(board, reports)
+    return board if reports is None else apply_scouting(board, reports)
 
 
 def reappraise(board: Board, changed: Auction) -> Board:
@@ -66,7 +62,7 @@ def reappraise(board: Board, changed: Auction) -> Board:
         players, pairs = board.players.iloc[old_row], _moved(board.pairs, old_row, len(auction.players))
     else:
         fresh, pairs = _players(changed, past, models)
-        both = pd.concat([board.players, fresh])
+        both = pd.concat([board.players, fresh.assign(scouted=False) if "scouted" in board.players else fresh])
         players = both.iloc[np.where(old_row >= 0, old_row, len(board.players) + np.arange(len(old_row)))]
 
     p_sold, quantiles = np.zeros(len(old_lot)), np.zeros((len(old_lot), len(PRICE_LEVELS)))
@@ -79,7 +75,7 @@ def reappraise(board: Board, changed: Auction) -> Board:
     return replace(board, auction=changed, players=players.reset_index(drop=True), prices=prices, pairs=pairs)
 
 
-def _moved(pairs: Pairs, old_row: np.ndarray, old_size: int) -> Pairs:
+def _moved(pairs: Pairs, old_row: Ints, old_size: int) -> Pairs:
     """The pairs whose players are both still there, at their new places."""
     new_row = np.full(old_size, -1)
     new_row[old_row] = np.arange(len(old_row))
@@ -93,15 +89,16 @@ def _part(
     kind: str, key: object, model: str | Model, named: Callable[[str], Model], run: Callable[[Model], Part]
 ) -> Part:
     """A name is looked up only when its result is not on disk, so a cached board imports no model."""
-    if isinstance(model, str):
-        return cached((kind, model, key), lambda: run(named(model)))
-    return run(model)
+    if not isinstance(model, str):
+        return run(model)
+    # `name:FILE` takes settings from a file, which may have been edited; the model's repr holds them.
+    return cached((kind, named(model) if ":" in model else model, key), lambda: run(named(model)))
 
 
 def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
     key = (past.key, auction)
     graded = _part("grades", key, models.grader, grader_named, lambda model: model.grade(auction, past))
-    rated = _part("ratings", key, models.rating, _rating_named, lambda model: model.rate(auction, past))
+    rated = _part("ratings", key, models.rating, rating_named, lambda model: model.rate(auction, past))
     recorded, pairs = cached(("record", key), lambda: _from_the_record(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
     return players.loc[:, ~players.columns.duplicated()], pairs
@@ -109,26 +106,10 @@ def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame
 
 def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:
     key = (past.key, auction)
-    return _part("prices", key, models.prices, _prices_named, lambda model: model.forecast(auction, past))
+    return _part("prices", key, models.prices, price_model, lambda model: model.forecast(auction, past))
 
 
 def _from_the_record(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:
     used, record = usage(auction, past), careers(auction, past)
     players = pd.concat([used, mvp_points(auction, past)], axis=1)
     return players.assign(traits=traits(auction, past, used), team_lift=team_lift(record)), pair_lift(record)
-
-
-def _rating_named(name: str) -> Rating:
-    if name == "impact":
-        from simulator.valuation.impact.rating import ImpactRating
-
-        return ImpactRating()
-    from simulator.valuation.published_ratings.catalogue import rating
-
-    return rating(name)
-
-
-def _prices_named(name: str) -> PriceModel:
-    from simulator.valuation.prices.catalogue import price_model
-
-    return price_model(name)

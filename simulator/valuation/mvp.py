@@ -31,13 +31,13 @@ _GROUP = {Role.BATTER: 0, Role.KEEPER: 0, Role.ALLROUNDER: 1, Role.BOWLER: 2}
 def batting_points(balls: Floats, runs: Floats, outs: Floats, hundreds: Floats, fifties: Floats) -> Floats:
     """PBT. With no dismissal the average is the runs."""
     average, strike_rate = runs / np.maximum(outs, 1), 100 * ratio(runs, balls)
-    return (0.3 * average + 0.4 * strike_rate + 0.1 * hundreds + 0.2 * fifties) / 10
+    return np.asarray((0.3 * average + 0.4 * strike_rate + 0.1 * hundreds + 0.2 * fifties) / 10)
 
 
 def bowling_points(balls: Floats, runs: Floats, wickets: Floats, fours: Floats, fives: Floats) -> Floats:
     """PBW. Each rate is written upside down, so that with no wicket its term is 0."""
     rates = 300 * ratio(wickets, runs) + 200 * ratio(wickets, balls) + 300 * ratio(balls / 6, runs)
-    return (rates + 0.1 * fours + 0.1 * fives) / 10
+    return np.asarray((rates + 0.1 * fours + 0.1 * fives) / 10)
 
 
 def mvp_weights(pbt: Floats, pbw: Floats, pex: Floats) -> Floats:

@@ -75,8 +75,8 @@ def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
         "takes wickets": against_league("bowl_wickets", "bowl_balls") > 1.1,
     }
     has = {
-        **{name: bats & flag for name, flag in batting.items()},
-        **{name: bowls & flag for name, flag in bowling.items()},
+        **{name: bats & np.asarray(flag) for name, flag in batting.items()},
+        **{name: bowls & np.asarray(flag) for name, flag in bowling.items()},
         "overseas": [player.overseas for player in players],
         "capped": [player.capped for player in players],
         "league regular": record.total(fading * record.played_in(league)) >= 7,

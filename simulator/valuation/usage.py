@@ -98,4 +98,4 @@ def _positions(used: pd.DataFrame, keeper: Flags, listed_bowler: Flags) -> pd.Se
         Position.MIDDLE: np.ones(len(used), dtype=bool),
     }
     positions = list(first_that_holds)
-    return pd.Series([positions[i] for i in np.argmax(list(first_that_holds.values()), axis=0)], dtype=object)
+    return pd.Series([positions[i] for i in np.array(list(first_that_holds.values())).argmax(axis=0)], dtype=object)

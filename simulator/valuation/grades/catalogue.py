@@ -11,6 +11,7 @@ def grader(name: str) -> Grader:
     from simulator.valuation.grades.published import PublishedGrader
     from simulator.valuation.grades.season import LastSeasonGrader
 
+    name = name.strip().lower()
     if name not in GRADERS:
         raise unknown("grader", name, GRADERS)
     if name in ("published", "last-season"):

@@ -1,0 +1,111 @@
+from dataclasses import replace
+from datetime import date
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from simulator.league.auction import Lot
+from simulator.league.names import find_player
+from simulator.league.players import Player, Role
+from simulator.records.auctions import open_auction
+from simulator.records.matches import whole_record
+from simulator.records.past import Past, before
+from simulator.valuation import appraisal
+from simulator.valuation.appraisal import appraise, reappraise
+from simulator.valuation.careers import careers
+from simulator.valuation.grades.catalogue import grader
+from simulator.valuation.lift import pair_lift
+
+AUCTION = open_auction("2025")
+
+
+@pytest.fixture(scope="module")
+def board():
+    return appraise(AUCTION)
+
+
+def assert_same_pairs(found, expected):
+    for name, values in vars(expected).items():
+        assert getattr(found, name) == pytest.approx(values)
+
+
+def assert_usable(board):
+    figures = board.players[["pbt", "pbw", "pex", "impact", "team_lift", "p_little_play"]]
+    assert len(figures) == len(board.auction.players)
+    assert np.isfinite(figures.to_numpy(float)).all()
+    assert board.players[["p_a", "p_b", "p_c", "p_d"]].sum(axis=1).to_numpy() == pytest.approx(1)
+    assert np.isfinite(board.prices.quantiles).all()
+
+
+def with_ids(auction, ids):
+    def changed(entry):
+        return replace(entry, player=replace(entry.player, cricsheet_id=ids(entry.player.cricsheet_id)))
+
+    return replace(auction, lots=tuple(map(changed, auction.lots)), held=tuple(map(changed, auction.held)))
+
+
+def test_neither_later_matches_nor_an_id_earned_by_them_changes_anything(board, monkeypatch):
+    whole = whole_record("male").appearances
+    earlier = whole[whole["date"] < pd.Timestamp(AUCTION.date)]
+    seen = set(earlier["player"])
+    as_then = with_ids(AUCTION, lambda player: player if player in seen else None)
+    assert len(earlier) < len(whole)
+    assert as_then != AUCTION
+    # A record that stops on the eve, under a key of its own so that nothing is read from the cache.
+    record = SimpleNamespace(gender="male", appearances=earlier, digest=lambda day: "cut", latest=lambda day: None)
+    monkeypatch.setattr(appraisal, "before", lambda day, gender: Past(day, record))
+    blind = appraise(as_then)
+    pd.testing.assert_frame_equal(blind.players, board.players)
+    assert_same_pairs(blind.pairs, board.pairs)
+    assert np.array_equal(blind.prices.quantiles, board.prices.quantiles)
+
+
+def test_a_list_with_no_ids_is_rated_by_what_it_says():
+    board = appraise(with_ids(AUCTION, lambda player: None))
+    assert_usable(board)
+    assert len(board.pairs.first) == 0
+    assert set(board.players["pbt_basis"]) == {"newcomer"}
+
+
+@pytest.mark.parametrize("day", [date(2023, 2, 13), date(2025, 11, 27)], ids=["first season", "fourth season"])
+def test_a_womens_league_is_rated_on_womens_matches(day):
+    rows = before(day, "female").appearances
+    ids = rows.loc[rows["team"] == "India", "player"].value_counts().index[:30]
+    lots = tuple(Lot(n, 1, "", Player(id, id, Role.ALLROUNDER, cricsheet_id=id), 30) for n, id in enumerate(ids, 1))
+    rules = replace(AUCTION.rules, gender="female")
+    board = appraise(replace(AUCTION, date=day, season=(day.year + day.month // 7), rules=rules, lots=lots, held=()))
+    assert_usable(board)
+    assert board.players["pbt"].nunique() > 20
+    assert board.players["pbt_basis"].eq("WPL").any() == (day.year > 2023)
+
+
+def test_a_model_of_ones_own_replaces_its_part_alone(board):
+    flat = SimpleNamespace(rate=lambda auction, past: pd.DataFrame({"impact": np.ones(len(auction.players))}))
+    own = appraise(AUCTION, rating=flat, grader=grader("published"))
+    assert (own.column("impact") == 1).all()
+    assert own.players["grade_rule"].str.contains("PB").all()
+    assert np.array_equal(own.prices.quantiles, board.prices.quantiles)
+
+
+def test_a_withdrawal_moves_rows_and_pairs_and_computes_nothing(board, monkeypatch):
+    monkeypatch.setattr(appraisal, "cached", None)
+    changed = replace(AUCTION, lots=AUCTION.lots[1:], held=AUCTION.held[::-1])
+    after = reappraise(board, changed)
+    places = [AUCTION.index_of[player.key] for player in changed.players]
+    pd.testing.assert_frame_equal(after.players, board.players.iloc[places].reset_index(drop=True))
+    assert np.array_equal(after.prices.quantiles, board.prices.quantiles[1:])
+    assert_same_pairs(after.pairs, pair_lift(careers(changed, before(changed.date))))
+
+
+def test_a_released_star_and_a_new_name_are_priced_and_the_rest_stay_as_they_were(board):
+    place, listed = find_player(AUCTION, "Bumrah"), len(AUCTION.lots)
+    star, new = AUCTION.players[place], Player("new", "New", Role.BOWLER)
+    lots = (Lot(0, 1, "M1", star, 200), *AUCTION.lots, Lot(999, 99, "UFA9", new, 30))
+    after = reappraise(board, replace(AUCTION, lots=lots, held=tuple(h for h in AUCTION.held if h.player != star)))
+    assert_usable(after)
+    kept = board.players.iloc[[place, *range(listed)]].reset_index(drop=True)
+    pd.testing.assert_frame_equal(after.players.iloc[: listed + 1], kept)
+    assert np.array_equal(after.prices.quantiles[1:-1], board.prices.quantiles)
+    assert after.prices.at(0.5)[0] > 800 > 100 > after.prices.at(0.5)[-1]
