@@ -101,7 +101,7 @@ class Censored:
     def fit(cls, design: Floats, seen: Floats, at_floor: Flags, weights: Floats) -> Censored:
         """`design` starts with a constant and a point estimate; the slopes on its other columns are shrunk."""
         width = design.shape[1]
-        ridge = np.concatenate([[0.01, 0.01], np.ones(width - 2), [0.01], np.full(width - 1, 10.0)])
+        ridge = np.concatenate([[0.01, 0.01], np.full(width - 2, 0.3), [0.01], np.full(width - 1, 2.0)])
 
         def cost(slopes: Floats) -> tuple[float, Floats]:
             log_scale = design @ slopes[width:]

@@ -28,13 +28,13 @@ _EARLY_WEIGHT = 0.5
 # Powers of the price: the first evens out the players' levels, the second the scatter about them.
 _LEVEL_POWER, _SCATTER_POWER = 0.25, 0.6
 # A sale at base price says that no rival would go this much higher: about one bid.
-_NEXT_BID = 1.05
+_NEXT_BID = 1.15
 
 
 def _design(level: Floats, lots: pd.DataFrame) -> Floats:
-    """(lots, 4), each near 0 for an ordinary sale and kept within what the league has seen."""
-    base, openness = lots["base"].clip(-3.5, 0.5), lots["openness"].clip(0.2, 0.95)
-    return np.column_stack([np.ones(len(level)), level, base + 2, openness - 0.6])
+    """(lots, 5), each near 0 for an ordinary sale. The last lets stars be dearer and less sure at a mini auction."""
+    base, openness = lots["base"].clip(-3.5, 0.5) + 2, lots["openness"].clip(0.2, 0.95) - 0.6
+    return np.column_stack([np.ones(len(level)), level, base, openness, level * openness])
 
 
 @dataclass(frozen=True)
