@@ -1,4 +1,4 @@
-"""What the other teams' squads may look like once they are full, without playing the auction out."""
+"""The market without playing the auction out: what players will cost, and how the other teams will fill up."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,9 +8,22 @@ import numpy as np
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.squad.strength import SideStrength
+from simulator.valuation.interfaces import PriceForecast
 
 # Turns prices into runs, so that the shapes' costs weigh as they do for us: a regular is some 50 runs and 5 crore.
 _RUNS_PER_LAKH = 0.1
+
+
+def asking_prices(auction: Auction, forecast: PriceForecast, level: float | None = None) -> Ints:
+    """(lots,) lakh that a team who means to have each player should allow, as a legal bid.
+
+    It is his mean price given a sale, or the price that such a sale stays under with the chance `level`. Plans made
+    at the median cost more than the purse more often than not.
+    """
+    prices = np.rint(forecast.mean if level is None else forecast.at(level))
+    base = np.array([lot.base_price_lakh for lot in auction.lots], dtype=np.int64)
+    rungs = auction.rules.ladder.rungs(int(prices.max(initial=0)))
+    return np.where(prices > base, rungs[np.searchsorted(rungs, prices)], base)
 
 
 def fill_league(

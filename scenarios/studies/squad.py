@@ -1,0 +1,216 @@
+"""The best squad that one team's purse buys, the next best, and the cheapest that is strong enough."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction
+from simulator.squad.brief import read_brief
+from simulator.squad.constraints import Situation
+from simulator.squad.horizon import season_values
+from simulator.squad.market import asking_prices, fill_league
+from simulator.squad.optimiser import Plan, best_squad, cheapest_squad, next_best_squads
+from simulator.squad.outlook import Outlook
+from simulator.squad.season import runs_per_win
+from simulator.squad.strength import Side, SideStrength
+from simulator.valuation.board import Board
+
+MAX_ALTERNATIVES = 20
+_SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "price_p90_lakh")
+
+
+def squad(
+    auction: str | Path | Auction,
+    *,
+    team: str,
+    lock: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    brief: str | Path | None = None,
+    horizon: int = 1,
+    wins: float | None = None,
+    alternatives: int = 2,
+    price_level: float | None = None,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """With `wins`, the squad is the cheapest that expects that many a season, and the best is shown beside it.
+
+    Players cost their mean price given a sale, or with `price_level` the price that has that chance of being enough.
+    """
+    opened = open_auction(auction)
+    code = find_team(opened, team)
+    _check(opened, wins, alternatives, price_level)
+    wishes = read_brief(brief, opened).also(opened, lock, exclude)
+    board = open_board(opened, models)
+    strength = SideStrength.of(board, wishes, horizon)
+    constraints = wishes.constraints(opened, code, strength)
+    situation = Situation.on_the_eve(opened, code, asking_prices(opened, board.prices, price_level))
+    best = best_squad(strength, situation, constraints)
+
+    seasons = [replace(strength, impact=values) for values in season_values(board, horizon)]
+    league = fill_league(opened, strength, asking_prices(opened, board.prices), board.prices.p_sold, {code: best.squad})
+    outlook = Outlook(opened, code, seasons, league)
+    plans = {"best": best}
+    if wins is None:
+        others = next_best_squads(strength, situation, best, alternatives, constraints)
+        plans |= {f"next {rank}": plan for rank, plan in enumerate(others, start=1)}
+    elif wins > (most := outlook.own(best.squad)["wins"].mean()):
+        raise UserError(f"No squad that {code} can afford expects {wins:g} wins. The best expects {most:.2f}.")
+    else:
+        cheapest = cheapest_squad(strength, situation, outlook.runs_for(wins, best.runs), constraints)
+        plans = {"cheapest": cheapest or best, "best": best}
+
+    kind, plan = next(iter(plans.items()))
+    side, own, everyone = seasons[0].side(plan.squad), outlook.own(plan.squad), outlook.table(plan.squad)
+    captain = max(
+        set(wishes.captain) & set(plan.squad), key=lambda n: (n in side.players, -wishes.captain.index(n)), default=None
+    )
+    sheet = _sheet(board, situation, seasons[0], plan, captain)
+    tables = {
+        "squad": sheet,
+        "side": _side(sheet, side),
+        "plans": _plans(plans, outlook, strength),
+        "seasons": own,
+        "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
+        "margins": _margins(best, opened),
+    }
+    views = {"squad": View("The squad, likely side first", _SHOWN)}
+    if horizon > 1:
+        views["seasons"] = View("Season by season")
+    if len(plans) > 1:
+        views["plans"] = View("Other ways to spend it", ("plan", "wins", "cost_lakh", "without", "instead"))
+    return Findings(
+        title=f"The {kind} squad for {code} in the {opened.name} auction",
+        answer=_answer(situation, code, plan, side, own),
+        tables=tables,
+        views=views,
+        charts=[Chart("side", "The likely side", "side", "name", "impact", series="position")],
+        notes=[*_notes(sheet, best, opened, price_level), *board_notes(board)],
+        provenance={**board_provenance(board), "team": code, "horizon": horizon},
+    )
+
+
+def _check(auction: Auction, wins: float | None, alternatives: int, price_level: float | None) -> None:
+    if wins is not None and not 0 <= wins <= auction.rules.season_matches:
+        raise UserError(f"Wins lie between 0 and {auction.rules.season_matches}, not at {wins:g}.")
+    if not 0 <= alternatives <= MAX_ALTERNATIVES:
+        raise UserError(f"Ask for between 0 and {MAX_ALTERNATIVES} alternatives, not {alternatives}.")
+    if price_level is not None and not 0 < price_level < 1:
+        raise UserError(f"The price level is a chance between 0 and 1, such as 0.75, not {price_level:g}.")
+
+
+def _sheet(board: Board, situation: Situation, strength: SideStrength, plan: Plan, captain: int | None) -> pd.DataFrame:
+    """A row a player. His `wins` are what the squad would lose with a replacement in his place."""
+    auction, side = board.auction, strength.side(plan.squad)
+    places = dict.fromkeys(side.players, "side") | dict.fromkeys(side.cover, "cover")
+    places |= {player: "reserve" for player in plan.squad if player not in places}
+    members = np.array(list(places), dtype=np.int64)
+    everyone = [auction.players[player] for player in members]
+    without = np.where(np.eye(len(members), dtype=np.bool_), -1, members)
+    bought = pd.DataFrame(
+        {
+            "list_no": [lot.list_no for lot in auction.lots],
+            "price_lakh": situation.lakh,
+            "price_p90_lakh": board.prices.at(0.9).round(),
+        },
+        dtype="Int64",
+    ).reindex(members)
+    held = members >= len(auction.lots)
+    unseen = board.players.get("needs_scouting", board.players["t20_matches"] == 0).to_numpy(dtype=bool)[members]
+    marks = {"held": held, "captain": members == captain, "needs scouting": unseen & ~held}
+    return pd.DataFrame(
+        {
+            "name": pd.Series([player.name for player in everyone], dtype=str),
+            "position": [str(position) for position in board.players["position"].iloc[members]],
+            "place": list(places.values()),
+            "impact": board.column("impact")[members],
+            "wins": (strength.runs(members[None]) - strength.runs(without)) / runs_per_win(auction),
+            "price_lakh": bought["price_lakh"].fillna(0).to_numpy(dtype=np.int64),
+            "overseas": strength.overseas[members],
+            "note": [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))],
+            "price_p90_lakh": bought["price_p90_lakh"].array,
+            "held": held,
+            "role": [player.role.value for player in everyone],
+            "list_no": bought["list_no"].array,
+            "cricsheet_id": [player.cricsheet_id for player in everyone],
+        }
+    )
+
+
+def _side(sheet: pd.DataFrame, side: Side) -> pd.DataFrame:
+    holes = [
+        {"name": "(a replacement)", "position": str(hole), "impact": 0.0, "overseas": False} for hole in side.holes
+    ]
+    playing = sheet.loc[sheet["place"] == "side", ["name", "position", "impact", "overseas"]]
+    return pd.DataFrame([*playing.to_dict("records"), *holes])
+
+
+def _plans(plans: dict[str, Plan], outlook: Outlook, strength: SideStrength) -> pd.DataFrame:
+    """Each plan's first season, and how its buys differ from the first plan's."""
+
+    def names(players: set[int]) -> list[str]:
+        return [outlook.auction.players[n].name for n in sorted(players, key=lambda n: (-strength.values[n], n))]
+
+    first = set(next(iter(plans.values())).buys)
+    return pd.DataFrame(
+        {
+            "plan": name,
+            **outlook.own(plan.squad).drop(columns="season").iloc[0],
+            "cost_lakh": plan.cost_lakh,
+            "without": names(first - set(plan.buys)),
+            "instead": names(set(plan.buys) - first),
+        }
+        for name, plan in plans.items()
+    )
+
+
+def _margins(best: Plan, auction: Auction) -> pd.DataFrame:
+    runs = np.array([best.margins.lakh * LAKH_PER_CRORE, best.margins.place, best.margins.overseas_place])
+    more = ["crore", "squad place", "overseas place"]
+    return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction)})
+
+
+def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.DataFrame) -> list[str]:
+    auction, first = situation.auction, own.iloc[0]
+    abroad = sum(auction.players[player].overseas for player in plan.squad)
+    lines = [
+        f"{code} would expect {first['wins']:.1f} wins of {auction.rules.season_matches} in {auction.season}, from an "
+        f"impact of {first['runs']:.0f} runs: play-offs {first['p_playoffs']:.0%}, title {first['p_title']:.0%}.",
+        f"It buys {len(plan.buys)} for {crore(plan.cost_lakh)} of {crore(situation.purse_lakh)}, which makes a squad "
+        f"of {len(plan.squad)} with {abroad} overseas.",
+    ]
+    if len(own) > 1:
+        lines.append(
+            f"It is chosen for {len(own)} seasons, and expects {own['wins'].mean():.1f} wins a season in them."
+        )
+    if side.holes:
+        lines.append(f"The side still has holes: {', '.join(side.holes)}.")
+    if plan.eased:
+        lines.append(f"The list and the purse cannot supply {'; '.join(plan.eased)}.")
+    if plan.spend_shortfall_lakh:
+        lines.append(f"It falls {crore(plan.spend_shortfall_lakh)} short of the minimum spend.")
+    return lines
+
+
+def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float | None) -> list[str]:
+    price = (
+        "his mean price if sold" if price_level is None else f"the price that is enough in {price_level:.0%} of sales"
+    )
+    notes = [
+        f"This is a ceiling: it wins every target, each at {price}, while rivals fill their squads by the market's "
+        "view. `warroom simulate` plays the bidding out.",
+        "Impact is runs over a replacement in a season. A player's wins are what this squad would lose without him.",
+        f"Ten crore more would add about {best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction):.2f} wins.",
+    ]
+    benched = sheet[sheet["note"].str.contains("captain") & (sheet["place"] != "side")]
+    return notes + [f"The captain, {name}, is not in the strongest side on his rating." for name in benched["name"]]
