@@ -46,7 +46,7 @@ def import_matches(
     return Findings(
         title="Import",
         answer=[
-            f"Matches: {count['added']:,} added, {count['corrected']:,} corrected, {count['unchanged']:,} already held.",
+            f"{count['added']:,} added, {count['corrected']:,} corrected, {count['unchanged']:,} already held.",
             f"Men's match data now runs to {latest['male']}, and women's to {latest['female']}.",
         ],
         tables=tables,

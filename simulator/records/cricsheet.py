@@ -10,6 +10,12 @@ from msgspec import Meta, Struct
 Runs = Annotated[int, Meta(ge=0, le=50)]
 Score = Annotated[int, Meta(ge=0, le=2000)]
 
+BowlersWicket = Literal["bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"]
+OtherDismissal = Literal[
+    "run out", "retired out", "obstructing the field", "handled the ball", "hit the ball twice", "timed out"
+]
+NotOut = Literal["retired hurt", "retired not out"]
+
 
 class BallRuns(Struct, gc=False):
     batter: Runs
@@ -27,7 +33,7 @@ class Fielder(Struct, gc=False):
 
 
 class Wicket(Struct, gc=False):
-    kind: str
+    kind: BowlersWicket | OtherDismissal | NotOut
     player_out: str
     fielders: tuple[Fielder, ...] = ()
 

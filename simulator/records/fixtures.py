@@ -1,6 +1,7 @@
 """One name for each competition, side and ground, judged from a match's own file and these fixed tables."""
 
 import re
+import unicodedata
 
 from simulator.records.cricsheet import Info
 
@@ -111,7 +112,7 @@ def competition(info: Info) -> str:
     """`t20i`, `it20` for an unofficial international, a league's code, or an unknown league's name in lower case."""
     if info.team_type == "international":
         return "t20i" if info.match_type == "T20" else "it20"
-    event = info.event.name.lower()
+    event = " ".join(unicodedata.normalize("NFKC", info.event.name).replace("’", "'").lower().split())
     known = (code for phrase, code in _COMPETITIONS.items() if phrase in event)
     return next(known, re.sub(r"\W+", "-", event).strip("-") or "other")
 

@@ -72,11 +72,11 @@ class Past:
 
     @cached_property
     def early_sales(self) -> pd.DataFrame:
-        """Sales from before the shipped auctions. They have no dates, and each was over by the March of its season."""
+        """Sales from before the shipped auctions. They have no dates, and each was over by the April of its season."""
         from simulator.records.auctions import early_sales
 
         sales = early_sales()
-        return sales[sales["season"] < self.date.year + (self.date.month >= 3)]
+        return sales[sales["season"] < self.date.year + (self.date.month >= 5)]
 
     def _until_date(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.iloc[: int(rows["date"].to_numpy().searchsorted(pd.Timestamp(self.date).to_datetime64()))]

@@ -3,13 +3,13 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from simulator.league.arrays import Floats, Ints
 from simulator.records import fixtures
-from simulator.records.cricsheet import Innings, Match, Wicket
+from simulator.records.cricsheet import BowlersWicket, Innings, Match, NotOut, Wicket
 from simulator.records.win_chance import Play, win_chances
 
 PHASES = ("pp", "mid", "death")
@@ -25,8 +25,8 @@ _BAT_BALLS, _BAT_RUNS, _BAT_OUTS, _BOWL_BALLS, _BOWL_RUNS, _BOWL_WICKETS = range
 _INNINGS, _POSITION, _FOURS, _SIXES, _DOTS_FACED, _DOTS_BOWLED, _CATCHES, _STUMPINGS, _RUN_OUTS = range(18, 27)
 _BAT_WPA, _BOWL_WPA = 27, 28
 
-_BOWLERS_WICKETS = {"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"}
-_NOT_OUT = {"retired hurt", "retired not out"}
+_BOWLERS_WICKETS = set(get_args(BowlersWicket))
+_NOT_OUT = set(get_args(NotOut))
 _FIELDING = {"caught": _CATCHES, "stumped": _STUMPINGS, "run out": _RUN_OUTS}
 _FIRST_DEATH_OVER = 16
 

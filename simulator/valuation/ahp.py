@@ -49,7 +49,7 @@ def ahp_weights(criteria: Sequence[str], judgements: Judgements) -> Floats:
         logs = np.log(matrix)
         totals = logs.sum(axis=1)
         implied = (totals[:, None] - totals - 2 * logs) / (len(criteria) - 2)
-        row, column = np.unravel_index(np.argmax(logs - implied), logs.shape)
+        row, column = divmod(int(np.argmax(logs - implied)), len(criteria))
         raise UserError(
             f"The judgements are inconsistent: their consistency ratio is {ratio:.2f}, and {CONSISTENT} is the most "
             f"that AHP accepts. Most at odds: {criteria[row]} matters {matrix[row, column]:.2g} times as much as "

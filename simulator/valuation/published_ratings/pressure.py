@@ -16,7 +16,7 @@ _AVERAGE_MATCHES = 14
 def wpa_scores(rows: pd.DataFrame) -> pd.DataFrame:
     """By player, wins added a match.
 
-    Totals have risen since the logit was fitted, which would flatter every batter, so each season's average is taken off.
+    Totals have risen since the logit was fitted, which would flatter batters, so each season's average is taken off.
     """
     season, scores = codes(rows["season"]), {}
     for skill in SKILLS:

@@ -35,7 +35,8 @@ _UNDER_WAY = timedelta(days=7)
 def recent(rows: pd.DataFrame, past: Past) -> pd.DataFrame:
     """The appearances or duels of the home league's latest seasons."""
     league = rows[rows["competition"] == HOME_LEAGUE[past.gender]]
-    return league[league["season"] > league["season"].max() - RECENT_SEASONS]
+    latest: pd.DataFrame = league[league["season"] > league["season"].max() - RECENT_SEASONS]
+    return latest
 
 
 def for_players(scores: pd.DataFrame, auction: Auction) -> pd.DataFrame:
@@ -108,7 +109,7 @@ class PublishedRating(ABC):
         return intervals(rated, auction.rules.season_matches)
 
     def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], Worth]:
-        league = past.appearances[past.appearances["competition"] == HOME_LEAGUE[past.gender]]
+        league = past.appearances[past.appearances["competition"] == HOME_LEAGUE["male"]]
         dates = league.groupby("season")["date"].agg(["min", "max"])
         opening_days = dates["min"][dates["max"] < pd.Timestamp(past.date - _UNDER_WAY)].tail(_TEACHING_SEASONS)
         if opening_days.empty:
@@ -124,7 +125,7 @@ class PublishedRating(ABC):
                 Held("", Player(player, player, Role(role), cricsheet_id=player))
                 for player, role in zip(played["player"], played["role"], strict=True)
             )
-            eve = replace(auction, date=day, rules=replace(auction.rules, gender=past.gender), lots=(), held=held)
+            eve = replace(auction, date=day, rules=replace(auction.rules, gender="male"), lots=(), held=held)
             lessons.append(played.join(self.scores(eve, past.before(day))))
         return {
             (skill, str(role)): fit_worth(
