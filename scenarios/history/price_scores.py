@@ -42,8 +42,9 @@ def price_outcomes(
 
 
 def forecast_outcomes(auction: Auction, results: Results, forecast: PriceForecast) -> pd.DataFrame:
-    """`price_outcomes` of a price model's own forecast."""
-    return price_outcomes(auction, results, forecast.p_sold, forecast.at(0.1), forecast.at(0.5), forecast.at(0.9))
+    """`price_outcomes` of a price model's own forecast, with the geometric mean of its prices."""
+    outcomes = price_outcomes(auction, results, forecast.p_sold, forecast.at(0.1), forecast.at(0.5), forecast.at(0.9))
+    return outcomes.assign(price_geometric_lakh=np.exp(np.log(forecast.quantiles.clip(1)).mean(axis=1)))
 
 
 def roc_area(score: pd.Series, happened: pd.Series) -> float:
@@ -54,21 +55,27 @@ def roc_area(score: pd.Series, happened: pd.Series) -> float:
     )
 
 
+def _log_r2(real: pd.Series, forecast: pd.Series) -> float:
+    log_real, log_forecast = (np.log(prices.to_numpy().clip(1)) for prices in (real, forecast))
+    return float(1 - np.mean((log_real - log_forecast) ** 2) / log_real.var()) if real.nunique() > 1 else np.nan
+
+
 def score_outcomes(outcomes: pd.DataFrame) -> dict[str, float]:
-    """Prices are scored on those who sold, by the median. Bias is forecast less real; what cannot be scored is NaN."""
+    """Prices are scored on those who sold, by the median. Bias is forecast less real; what cannot be scored is NaN.
+
+    Squared error rewards the mean of log price, not its median, so `r2_geometric` scores that too where it is given.
+    """
     sales = outcomes[outcomes["sold"]]
     real, median = sales["price_lakh"], sales["price_p50_lakh"]
     # Real prices are whole lakh, so a bound of 199.9 holds a sale at 200.
     inside = real.between(sales["price_p10_lakh"].round(), sales["price_p90_lakh"].round())
     star, error = median > STAR_LAKH, median - real
-    log_real, log_median = (np.log(prices.to_numpy().clip(1)) for prices in (real, median))
     return {
         "lots": len(outcomes),
         "sold": len(sales),
         "roc_area": roc_area(outcomes["p_sold"], outcomes["sold"]),
-        "r2_log_price": float(1 - np.mean((log_real - log_median) ** 2) / log_real.var())
-        if real.nunique() > 1
-        else np.nan,
+        "r2_log_price": _log_r2(real, median),
+        "r2_geometric": _log_r2(real, sales["price_geometric_lakh"]) if "price_geometric_lakh" in sales else np.nan,
         "mae_lakh": error.abs().mean(),
         "inside_share": inside.mean(),
         "stars": int(star.sum()),

@@ -8,6 +8,14 @@ from simulator.valuation.interfaces import PriceModel
 # Name: module, class and arguments.
 PRICE_MODELS: dict[str, tuple[str, ...]] = {
     "market": ("market", "MarketPrices"),
+    "base-price": ("baselines", "BasePrices"),
+    "quick-trees": ("baselines", "QuickTrees"),
+    "hedonic-shares": ("hedonic", "ShareHedonic"),
+    "hedonic-traits": ("hedonic", "TraitHedonic"),
+    "ahp-network": ("ahp_network", "AhpNetwork"),
+    "group-tree": ("base_groups", "BaseGroups", "c4.5"),
+    "group-bayes": ("base_groups", "BaseGroups", "naive-bayes"),
+    "group-mlp": ("base_groups", "BaseGroups", "mlp"),
 }
 
 

@@ -25,7 +25,9 @@ HEADLINE_WICKET = 20
 RUNS_PER_WICKET = 7.0
 OVER_REPLACEMENT = 0.25
 # Days in which a match loses half its weight.
-HALF_LIVES = {"now": 120, "late": 365, "long": 1100}
+HALF_LIVES = {"now": 120, "late": 365, "long": 1100, "career": np.inf}
+# Plain career figures, for the published models. Shares are of the top-class runs and wickets of the whole list.
+CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring", "economy", "wickets_a_match")
 
 
 def _levels(rows: pd.DataFrame) -> Ints:
@@ -42,7 +44,10 @@ def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
         return rows[name].to_numpy(dtype=np.float64)
 
     match = pd.factorize(rows["match_id"])[0]
-    deeds = {name: column(name) for name in ("bat_runs", "bat_balls", "sixes", "bowl_balls", "bowl_wickets")}
+    deeds = {
+        name: column(name)
+        for name in ("bat_runs", "bat_balls", "bat_outs", "sixes", "bowl_balls", "bowl_runs", "bowl_wickets")
+    }
     for side, events, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
         over_par = np.zeros(len(rows))
         for phase in PHASES:
@@ -141,7 +146,25 @@ class Form:
             "played": np.isfinite(totals["idle"]).any(axis=1).astype(np.float64),
             "idle": np.log(totals["idle"].min(axis=1).clip(20, 700)),
             "intl_idle": np.log(totals["idle"][:, 1].clip(30, 1500)),
+            **_career(totals),
         }
+
+
+def _career(totals: dict[str, Floats]) -> Features:
+    """Rates are over all T20 cricket, and blank on fewer than ten overs."""
+    runs, wickets = (totals[f"{deed}_career"][:, :2].sum(axis=1) for deed in ("bat_runs", "bowl_wickets"))
+    whole = {name.removesuffix("_career"): total.sum(axis=1) for name, total in totals.items() if "_career" in name}
+    faced, bowled = (np.where(whole[balls] >= 60, whole[balls], np.nan) for balls in ("bat_balls", "bowl_balls"))
+    return {
+        "run_share": 100 * runs / max(runs.sum(), 1),
+        "wicket_share": 100 * wickets / max(wickets.sum(), 1),
+        "caps": totals["matches_career"][:, 1],
+        "ipl_games": totals["matches_career"][:, 0],
+        "average": np.where(np.isnan(faced), np.nan, whole["bat_runs"] / np.maximum(whole["bat_outs"], 1)),
+        "scoring": 100 * whole["bat_runs"] / faced,
+        "economy": 6 * whole["bowl_runs"] / bowled,
+        "wickets_a_match": whole["bowl_wickets"] / np.maximum(whole["matches"], 1),
+    }
 
 
 def _signed_root(values: Floats) -> Floats:

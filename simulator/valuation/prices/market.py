@@ -13,6 +13,7 @@ from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
+from simulator.valuation.prices.form import CAREER
 from simulator.valuation.prices.learners import Censored, Scale, Smooth, fit_level, fit_odds
 from simulator.valuation.prices.lessons import Eve, Lessons, on_the_eve
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
@@ -69,7 +70,7 @@ def _fit_selling(lessons: Lessons, columns: list[str]) -> tuple[Scale, Floats, S
 
 def _learned(eve: Eve) -> tuple[Floats, Floats]:
     """Log odds of a sale (lots,), up to a constant, and prices (lots, PRICE_LEVELS) in units of the room."""
-    lessons, columns = eve.lessons, eve.telling
+    lessons, columns = eve.lessons, [name for name in eve.telling if name not in CAREER]
     rows = eve.lots[columns].to_numpy()
     pricing = cached(("pricing", lessons.key, columns), lambda: _fit_pricing(lessons, columns))
     level = pricing.level(pricing.scale(rows))

@@ -1,0 +1,47 @@
+"""Dey and others (2014): performance, experience and form, weighted by AHP, feed a neural network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.neural_network import MLPRegressor
+
+from simulator.league.auction import Auction
+from simulator.records.past import Past
+from simulator.valuation.ahp import ahp_weights
+from simulator.valuation.interfaces import PriceForecast
+from simulator.valuation.prices.learners import Scale
+from simulator.valuation.prices.point_estimates import around, known_rows, taught_eve
+
+# Each criterion is the mean standard score of these features.
+CRITERIA = {
+    "performance": ["bat_long", "bowl_long"],
+    "experience": ["ipl_career", "intl_career"],
+    "form": ["headlines", "root_worth"],
+}
+
+
+@dataclass(frozen=True)
+class AhpNetwork:
+    """`judgements` say how many times more one criterion matters than another. These are ours, not the paper's."""
+
+    judgements: tuple[tuple[str, str, float], ...] = (
+        ("performance", "experience", 3),
+        ("performance", "form", 1),
+        ("form", "experience", 3),
+    )
+
+    def forecast(self, auction: Auction, past: Past) -> PriceForecast:
+        weights = ahp_weights(list(CRITERIA), {(first, second): times for first, second, times in self.judgements})
+        eve = taught_eve(auction, past)
+        sold, price = (eve.lessons.outcomes[name].to_numpy() for name in ("sold", "price"))
+        scores = []
+        for features in CRITERIA.values():
+            rows = np.vstack(known_rows(eve, features))
+            scores.append(Scale.fit(rows[: len(sold)][sold])(rows).mean(axis=1))
+        # The inputs are not scaled again, so under the weight decay a criterion judged less counts for less.
+        inputs = np.column_stack(scores) * weights
+        network = MLPRegressor(
+            hidden_layer_sizes=(4,), activation="tanh", solver="lbfgs", alpha=1, max_iter=1000, random_state=0
+        )
+        prices = np.exp(network.fit(inputs[: len(sold)][sold], np.log(price[sold])).predict(inputs))
+        return around(eve, prices[: len(sold)], prices[len(sold) :])
