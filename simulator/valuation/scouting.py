@@ -148,6 +148,7 @@ def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
             changed = intervals(changed, board.auction.rules.season_matches)
         elif "expected_runs" in players:
             changed["expected_runs"] = changed["impact"] * changed["p_picked"]
+        changed["position"] = pd.Series([Position(name) for name in changed["position"]], places, dtype=object)
         changed = changed[players.columns].astype(players.dtypes.to_dict())
         players = pd.concat([players.drop(places), changed]).loc[players.index]
     return replace(board, players=players, prices=_repriced(board, reports))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from simulator.records.past import Past
 
 # Features, ridge penalties (in balls, matches or players) and weights were all chosen on seasons to 2023.
-_RATE = ("skill", "overseas", "capped", "fee", "spinner", "young", "old", "log_home", "bowler")
+_RATE = ("overseas", "fee", "spinner", "age", "bowler")
 _USE = ("bat_use", "bowl_use", "bat_home_use", "bowl_home_use", "skill", "log_home", "overseas", "bowler", "old")
 _SELECTION = (
     *("merit", "use", "bat_level", "last_season", "run_in", "recent_home_matches", "overseas_last_season"),
@@ -29,7 +29,7 @@ _SELECTION = (
     *("held", "fee", "base_price", "last_price", "early_set", "mega_lot", "unlisted", "unlisted_new"),
 )
 _ABSENCE = ("overseas", "seamer", "idle", "old")
-_RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 100_000, 50, 20, 10
+_RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 200_000, 50, 20, 10
 # A season with no list lacks the held players who never played, so it teaches selection less.
 _UNLISTED_WEIGHT = 0.5
 # The share of a league's players who would never be left out when fit: about three a side.

@@ -31,7 +31,7 @@ _PARTS = {"bat": "batting", "bowl": "bowling"}
 _LATER = ("next", "after_next")
 # The standard deviation of one ball's worth, and of a well-known and an unknown player's true rate about its forecast,
 # in runs. `backtest ratings` reports how often the intervals hold.
-_BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.1, 0.05, 0.11
+_BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.6, 0.05, 0.11
 _Z_80 = 1.2816
 # Recent balls at which a record is half trusted, and under which a player needs scouting: about five full matches.
 HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120

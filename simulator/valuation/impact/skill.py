@@ -18,6 +18,8 @@ from simulator.valuation.impact.regression import Line, fit_line
 
 # Chosen on seasons to 2023: the weakest league that teaches, in runs a ball, and the ridge penalty, in balls.
 _WEAKEST_LEAGUE, _PENALTY = -0.13, 2000
+# Runs a ball: unsold players of 2018-2023 fell this much further short of their forecast, elsewhere, than sold ones.
+_PASSED_OVER = 0.06
 _OWN = {"bat": ("value", "sixes", "dots", "level", "pp", "death"), "bowl": ("value", "dots", "level", "pp", "death")}
 _SHARED = ("bat_log_use", "bowl_log_use", "new", "veteran", "log_caps")
 
@@ -34,8 +36,9 @@ class SkillModel:
         return self.lines[skill](rows.assign(stage=0.0))
 
     def unpicked(self, skill: str, rows: pd.DataFrame) -> Floats:
-        """(rows,) how much less that is for one who goes on being picked only where he has been."""
-        return np.asarray(max(self.lines[skill].slopes[-1], 0) * -rows[f"{skill}_level"].to_numpy().clip(max=0))
+        """(rows,) how much less that is for one whom it passes over, and who plays on where he has been playing."""
+        weaker = -rows[f"{skill}_level"].to_numpy().clip(max=0)
+        return np.asarray(_PASSED_OVER + max(self.lines[skill].slopes[-1], 0) * weaker)
 
 
 def fit_skill(ledger: Ledger) -> SkillModel:

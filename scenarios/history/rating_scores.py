@@ -1,0 +1,126 @@
+"""Ratings on an auction's eve, set against the season that followed."""
+
+from __future__ import annotations
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from scenarios.history.buys import real_squads
+from scenarios.history.hindsight import hindsight_runs, league_matches
+from simulator.league.auction import Auction
+from simulator.league.results import Results
+from simulator.records.past import before
+from simulator.squad.season import wins
+from simulator.squad.strength import SideStrength
+from simulator.valuation.board import Board
+from simulator.valuation.impact.runs import HOME_LEAGUE, season_totals
+from simulator.valuation.lift import lift_with
+from simulator.valuation.weights import grade_points
+
+# Balls faced and bowled, without which a season's runs a ball are mostly luck.
+ENOUGH_BALLS = 120
+# The share of his side's matches that shows what a player gives when picked throughout.
+_REGULAR_SHARE = 0.7
+_Z_95 = 1.96
+
+
+def _season(auction: Auction, season: int) -> pd.DataFrame:
+    """`season_totals` for each of `auction.players`, all 0 for one who did not play."""
+    rows = before(date(season + 1, 1, 1), auction.rules.gender).appearances
+    totals = season_totals(
+        rows[(rows["competition"] == HOME_LEAGUE[auction.rules.gender]) & (rows["season"] == season)]
+    )
+    found = totals.droplevel("season").reindex([player.cricsheet_id or "" for player in auction.players], fill_value=0)
+    return found.assign(rate=found["above"] / found["balls"].clip(lower=1)).reset_index(drop=True)
+
+
+def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
+    """A row for each player held or bought, indexed by his place: the board's view, his price, and his season.
+
+    `lift` is his half of the log lifts that he shares with the rest of his team's likely side.
+    """
+    auction, strength = board.auction, SideStrength.of(board)
+    size, last = len(auction.players), _season(auction, auction.season - 1)
+    price, team, lift = np.zeros(size), np.full(size, -1), np.zeros(size)
+    price[len(auction.lots) :] = [held.fee_lakh for held in auction.held]
+    price[[auction.index_of[sale.player] for sale in results.sales]] = [sale.price_lakh for sale in results.sales]
+    for number, squad in enumerate(real_squads(auction, results)):
+        side = list(strength.side(squad).players)
+        team[squad[squad >= 0]], lift[side] = number, lift_with(board.pairs, side, size)[side] / 2
+    outcomes = pd.concat([board.players, _season(auction, auction.season)], axis=1).assign(
+        squad=[f"{auction.name} {number}" for number in team],
+        price_lakh=price,
+        last_value=last["value"],
+        last_rate=last["rate"],
+        lift=lift,
+        grade_points=grade_points(board),
+        cheap_home=(price <= min(lot.base_price_lakh for lot in auction.lots))
+        & np.array([not player.overseas for player in auction.players]),
+    )
+    return outcomes[team >= 0]
+
+
+def rank_scores(outcomes: pd.DataFrame, value: pd.Series, quality: pd.Series) -> dict[str, float]:
+    """Rank correlations of a forecast of `value` with everyone's, and of `quality` with that of those who played."""
+    played = outcomes[outcomes["balls"] >= ENOUGH_BALLS]
+    return {
+        "value_correlation": value[outcomes.index].rank().corr(outcomes["value"].rank()),
+        "quality_correlation": quality[played.index].rank().corr(played["rate"].rank()),
+        "players": len(outcomes),
+        "played_enough": len(played),
+    }
+
+
+def calibration(outcomes: pd.DataFrame) -> dict[str, float]:
+    """Slopes of realised on forecast runs, and how often the 80% intervals held."""
+    played, regular = outcomes[outcomes["share"] > 0], outcomes[outcomes["share"] >= _REGULAR_SHARE]
+    # What he gave in the matches that he played, over those that he was expected to be available for.
+    picked = played["value"] / played["share"] * played["availability"]
+    cheap = outcomes[outcomes["cheap_home"]]
+
+    def held(name: str, rows: pd.DataFrame, realised: pd.Series) -> float:
+        return float(realised[rows.index].between(rows[f"{name}_low"], rows[f"{name}_high"]).mean())
+
+    return {
+        "impact_slope": np.polyfit(played["impact"], picked, 1, w=played["share"] ** 0.5)[0],
+        "expected_runs_slope": np.polyfit(outcomes["expected_runs"], outcomes["value"], 1)[0],
+        "quality_inside_share": held("quality", regular, outcomes["rate"]),
+        "impact_inside_share": held("impact", regular, picked),
+        "expected_runs_inside_share": held("expected_runs", outcomes, outcomes["value"]),
+        "base_price_runs": cheap["value"].mean(),
+    }
+
+
+def added_worth(outcomes: pd.DataFrame) -> pd.DataFrame:
+    """Runs for a unit of lift and of grade, given `expected_runs`, with 95% intervals clustered by squad.
+
+    The `weight` to bid on is the estimate where the whole interval is above 0, and otherwise 0.
+    """
+    names = ["lift", "grade_points"]
+    x = outcomes[[*names, "expected_runs"]].assign(constant=1.0).to_numpy(float)
+    inverse = np.linalg.pinv(x.T @ x)
+    slopes = inverse @ x.T @ outcomes["value"].to_numpy()
+    pulls = pd.DataFrame(x * (outcomes["value"].to_numpy() - x @ slopes)[:, None] @ inverse)
+    margin = _Z_95 * np.sqrt((pulls.groupby(outcomes["squad"].to_numpy()).sum() ** 2).sum().to_numpy())
+    table = pd.DataFrame({"runs": slopes, "runs_low": slopes - margin, "runs_high": slopes + margin})[: len(names)]
+    return table.assign(weight=table["runs"].where(table["runs_low"] > 0, 0.0)).set_axis(names).reset_index(names="aid")
+
+
+def team_outcomes(board: Board, results: Results) -> pd.DataFrame:
+    """A row for each team that the record knows: its wins by forecast, in hindsight, and in the league stage."""
+    auction, squads = board.auction, real_squads(board.auction, results)
+    rows = league_matches(auction, before(date(auction.season + 1, 1, 1), auction.rules.gender))
+    won = rows.groupby(["team", "match_id"])["won"].first().groupby("team").mean() * auction.rules.season_matches
+    forecast, seen = wins(np.array([SideStrength.of(board).runs(squads), hindsight_runs(board, squads)]), auction)
+    teams = {"auction": auction.name, "team": auction.codes, "forecast_wins": forecast, "hindsight_wins": seen}
+    return pd.DataFrame(teams).assign(real_wins=won.reindex(auction.codes).to_numpy()).dropna()
+
+
+def strength_scores(teams: pd.DataFrame) -> dict[str, float]:
+    """Correlations with real wins. Every league's wins have the same mean, so seasons can be pooled."""
+    return {
+        "teams": len(teams),
+        **{f"{kind}_correlation": teams[f"{kind}_wins"].corr(teams["real_wins"]) for kind in ("hindsight", "forecast")},
+    }

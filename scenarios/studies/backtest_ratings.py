@@ -1,0 +1,155 @@
+"""Walking forward: ratings on each auction's eve, against the season that followed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.history.hindsight import hindsight
+from scenarios.history.rating_scores import (
+    ENOUGH_BALLS,
+    added_worth,
+    calibration,
+    rank_scores,
+    squad_outcomes,
+    strength_scores,
+    team_outcomes,
+)
+from scenarios.studies.findings import Chart, Findings, View
+from simulator.league.errors import UserError
+from simulator.records.auctions import open_auction, open_results, shipped_names
+from simulator.records.past import before
+from simulator.valuation.appraisal import appraise
+from simulator.valuation.board import Board
+from simulator.valuation.impact.rating import ledger_of
+from simulator.valuation.interfaces import Rating
+from simulator.valuation.published_ratings.catalogue import rating
+
+OURS = "impact"
+# Features and settings were chosen on seasons to the first; the league has had ten teams since the second.
+_CHOSEN_TO, _TEN_TEAMS = 2023, 2022
+_FEWEST_PLAYERS = 10
+_SCORES = ["value_correlation", "quality_correlation"]
+
+
+def backtest_ratings(
+    auctions: Sequence[str | Path] = (),
+    *,
+    ratings: Sequence[str | Rating] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Findings:
+    """By default every shipped auction. `ratings` are scored beside ours, MVP, last season and the price paid."""
+    others = {
+        m if isinstance(m, str) else repr(m): rating(m) if isinstance(m, str) else m for m in ratings if m != OURS
+    }
+    opened = {open_auction(name): name for name in auctions or shipped_names()}
+    rows, players, teams, notes, scored = [], [], [], [], []
+    for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):
+        progress(done, len(opened))
+        results = open_results(opened[auction])
+        if results is None or hindsight(board := appraise(auction)) is None:
+            lacking = (
+                "it has no results" if results is None else f"its players' {auction.season} season is not on record"
+            )
+            notes.append(f"{auction.name} is left out: {lacking}.")
+            continue
+        outcomes = squad_outcomes(board, results).assign(season=auction.season)
+        if (outcomes["balls"] >= ENOUGH_BALLS).sum() < _FEWEST_PLAYERS:
+            notes.append(f"{auction.name} is left out: fewer than {_FEWEST_PLAYERS} of its players played enough.")
+            continue
+        for model, (value, quality) in _forecasts(board, outcomes, others).items():
+            scores = rank_scores(outcomes, value, quality)
+            rows.append({"model": model, "auction": auction.name, "season": auction.season, **scores})
+        players.append(outcomes)
+        teams.append(team_outcomes(board, results).assign(season=auction.season))
+        scored.append(auction)
+    if not rows:
+        raise UserError(f"Nothing to score. {' '.join(notes)}")
+
+    table, everyone, league = pd.DataFrame(rows), pd.concat(players, ignore_index=True), pd.concat(teams)
+    periods = _periods(sorted({auction.season for auction in scored}))
+
+    def by_period(rows: pd.DataFrame, score: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+        parts = {label: score(rows[rows["season"].isin(seasons)]) for label, seasons in periods.items()}
+        return pd.concat(parts, names=["seasons"]).reset_index(level=0).reset_index(drop=True)
+
+    tables = {
+        "summary": by_period(table, lambda rows: rows.groupby("model", sort=False)[_SCORES].mean().reset_index()),
+        "scores": table,
+        "calibration": by_period(everyone, lambda rows: pd.DataFrame([calibration(rows)])),
+        "strength": by_period(league, lambda rows: pd.DataFrame([strength_scores(rows)])),
+        "teams": league.reset_index(drop=True),
+        "weights": by_period(everyone, added_worth),
+        "leagues": ledger_of(before(scored[-1].date, scored[-1].rules.gender)).leagues.sort_values(
+            "bat", ascending=False
+        ),
+    }
+    return Findings(
+        title="How well the ratings foresaw the next season",
+        answer=_verdict(tables, next(iter(periods))),
+        tables=tables,
+        views={
+            "summary": View("Mean rank correlation with the next season"),
+            "strength": View("Squad strength against real wins"),
+            "weights": View("What lift and the grade add to the rating, in runs a unit"),
+            "calibration": View("Slopes of realised on forecast, and how often 80% intervals held"),
+        },
+        charts=[
+            Chart("lines", "Rank correlation with realised value", "scores", "season", _SCORES[0], series="model"),
+            Chart("lines", "Rank correlation with runs a ball", "scores", "season", _SCORES[1], series="model"),
+            Chart("scatter", "Wins in hindsight and in fact", "teams", "hindsight_wins", "real_wins"),
+        ],
+        notes=[
+            "Value is runs over a replacement, for all who were held or bought (0 if he never played). Quality is runs "
+            f"above average a ball, for those with {ENOUGH_BALLS} balls. One season's luck moves a correlation by about "
+            f"0.06 for value and 0.1 for quality. Settings were chosen on seasons to {_CHOSEN_TO}.",
+            *notes,
+        ],
+        provenance={"auctions": ", ".join(auction.name for auction in scored)},
+    )
+
+
+def _forecasts(
+    board: Board, outcomes: pd.DataFrame, others: dict[str, Rating]
+) -> dict[str, tuple[pd.Series, pd.Series]]:
+    """Each model's forecast of value and of quality. Another rating's `impact` is its view of both unless it says more."""
+    points = outcomes["pbt"] + outcomes["pbw"]
+    forecasts = {
+        OURS: (outcomes["expected_runs"], outcomes["quality"]),
+        "mvp-points": (points, points),
+        "last-season": (outcomes["last_value"], outcomes["last_rate"]),
+        "price-paid": (outcomes["price_lakh"], outcomes["price_lakh"]),
+    }
+    for name, model in others.items():
+        rated = model.rate(board.auction, before(board.auction.date, board.auction.rules.gender)).reset_index(drop=True)
+        forecasts[name] = rated["impact"], rated.get("quality", rated["impact"])
+    return forecasts
+
+
+def _periods(seasons: list[int]) -> dict[str, list[int]]:
+    """The headline period, then the seasons that settings were chosen on, and those that they were not."""
+    groups = (
+        [season for season in seasons if season >= _TEN_TEAMS],
+        [season for season in seasons if season <= _CHOSEN_TO],
+        [season for season in seasons if season > _CHOSEN_TO],
+    )
+    return {"-".join(map(str, sorted({group[0], group[-1]}))): group for group in groups if group}
+
+
+def _verdict(tables: dict[str, pd.DataFrame], period: str) -> list[str]:
+    summary = tables["summary"][tables["summary"]["seasons"] == period].set_index("model")
+    value, quality = (summary[score] for score in _SCORES)
+    answer = [
+        f"In {period}, expected runs had a rank correlation of {value[OURS]:.2f} with realised value, and the price "
+        f"paid {value['price-paid']:.2f}. Quality had {quality[OURS]:.2f} with runs a ball, and last season's "
+        f"{quality['last-season']:.2f}."
+    ]
+    strength = tables["strength"].iloc[0]
+    if pd.notna(strength["hindsight_correlation"]):
+        answer.append(
+            f"Real squads' strength correlated {strength['hindsight_correlation']:.2f} with their wins in hindsight, "
+            f"and {strength['forecast_correlation']:.2f} as forecast on the eve."
+        )
+    return answer
