@@ -81,7 +81,7 @@ def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
         "capped": [player.capped for player in players],
         "league regular": record.total(fading * record.played_in(league)) >= 7,
     }
-    return np.asarray(np.column_stack([has[name] for name in TRAITS]) @ (1 << np.arange(len(TRAITS))), np.int64)
+    return np.asarray(np.array([has[name] for name in TRAITS]).T @ (1 << np.arange(len(TRAITS))), np.int64)
 
 
 def trait_names(bits: int) -> list[str]:
