@@ -2,7 +2,8 @@
 
 import pkgutil
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Annotated
 
@@ -62,11 +63,25 @@ def build(asked: str = "") -> typer.Typer:
     return app
 
 
+def _note_once() -> Callable[..., None]:
+    """Shows a warning, such as a column that was not read, as a plain line and only the first time."""
+    seen = set()
+
+    def note(message: Warning | str, *where: object) -> None:
+        if (line := printable(str(message))) not in seen:
+            seen.add(line)
+            print(f"Note: {line}", file=sys.stderr)
+
+    return note
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        build(*arguments[:1])(arguments, prog_name="warroom")
+        with warnings.catch_warnings():
+            warnings.showwarning = _note_once()
+            build(*arguments[:1])(arguments, prog_name="warroom")
     except UserError as mistake:
         print("\n".join(map(printable, str(mistake).split("\n"))), file=sys.stderr)
         sys.exit(2)

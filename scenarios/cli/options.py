@@ -38,11 +38,22 @@ Sales = Annotated[
 Runs = Annotated[int, Option("--runs", metavar="N", min=1, help="How many auctions to simulate.")]
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[
-    int | None, Option("--jobs", metavar="N", min=1, help="Worker processes. The result does not depend on it.")
+    int | None,
+    Option("--jobs", metavar="N", min=1, help="Workers; all cores by default. The result does not depend on it."),
 ]
 Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 ]
+
+Seating = Annotated[
+    list[str] | None,
+    Option("--strategy", metavar="TEAM=NAME", help="One team's strategy: a name, a bid sheet or a .py file."),
+]
+Toughness = Annotated[
+    float, Option("--toughness", metavar="TIMES", min=0, max=10, help="Scales how far real winners would have gone on.")
+]
+Log = Annotated[bool, Option("--log", help="Also show one run bid by bid, with each side's reasons.")]
+LoggedRun = Annotated[int, Option("--log-run", metavar="N", min=1, help="Which run --log shows.")]
 
 _TEAM = Option("--team", metavar="TEAM", help="A team's code, or any name it has had.")
 Team = Annotated[str, _TEAM]

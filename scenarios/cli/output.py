@@ -5,14 +5,16 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scenarios.reports.files import save
+from scenarios.reports.files import save, save_csv
 from scenarios.reports.wording import printable
 
 if TYPE_CHECKING:
     from scenarios.studies.findings import Findings
+    from scenarios.studies.forecast import SalesSink
 
 
 def emit(findings: Findings, json: bool = False, out: Path | None = None) -> None:
@@ -35,8 +37,17 @@ def _print(findings: Findings, json: bool) -> None:
     else:
         from scenarios.reports.terminal import show
 
+        if "log" in findings.tables:
+            from scenarios.reports.log import commentary
+
+            print(*commentary(findings["log"]), "", sep="\n")
         show(findings)
     sys.stdout.flush()
+
+
+def sales_to(path: Path | None) -> SalesSink | None:
+    """What writes every simulated sale to `--sales`, if that was given."""
+    return None if path is None else partial(save_csv, path=path)
 
 
 @contextmanager

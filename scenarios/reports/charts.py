@@ -75,7 +75,7 @@ def _rows(chart: Chart, table: pd.DataFrame) -> Layout:
         "rows": rows,
         "zero": axis.place(0) if axis.low < 0 < axis.high else None,
         "dot": heading(chart.value),
-        "bar": chart.low and chart.high and (key_to([chart.high]).rstrip(".") or "Range"),
+        "bar": chart.low and chart.high and (key_to([chart.low, chart.high]).rstrip(".") or "Range"),
         "cross": chart.actual and any(actual is not None for actual in actuals) and heading(chart.actual),
     }
 

@@ -52,7 +52,12 @@ def heading(column: str) -> str:
 
 def key_to(columns: Iterable[str]) -> str:
     """What a reader must be told to understand these headings, if anything."""
-    return "Low to high covers eight chances in ten." if any("_p90" in column for column in columns) else ""
+    words = {word for column in columns for word in column.split("_")}
+    if "p90" not in words:
+        return ""
+    return (
+        "Low to high covers eight chances in ten." if "p10" in words else "The high figure is passed one time in ten."
+    )
 
 
 def provenance(facts: Mapping[str, str | int]) -> dict[str, str]:

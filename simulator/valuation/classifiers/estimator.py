@@ -73,7 +73,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _votes(self, y: Ints) -> Floats:
         """(rows, classes): 1 for each row's own class."""
-        return np.eye(len(self.classes_)).take(y, axis=0)
+        return np.asarray(np.eye(len(self.classes_))[y])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -96,4 +96,5 @@ class Coordinates:
 
     def of(self, x: Floats) -> Floats:
         values = x[:, self.source]
-        return np.where(self.level < 0, np.nan_to_num((values - self.centre) / self.spread), values == self.level)
+        standard = np.nan_to_num((values - self.centre) / self.spread)
+        return np.asarray(np.where(self.level < 0, standard, values == self.level))

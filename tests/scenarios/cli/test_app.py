@@ -10,6 +10,7 @@ TOY = '''
 from scenarios.cli import options
 from scenarios.cli.output import emit, progress
 from simulator.league.errors import UserError
+from simulator.records.problems import warn
 
 def command(auction: options.Auction, json: options.Json = False, out: options.Out = None,
             grader: options.Grader = "c5.0") -> None:
@@ -19,6 +20,9 @@ def command(auction: options.Auction, json: options.Json = False, out: options.O
 
     if auction == "wrong":
         raise UserError("No such [auction].")
+    if auction == "odd":
+        warn("The column Notes was not read.")
+        warn("The column Notes was not read.")
     if auction == "interrupted":
         raise KeyboardInterrupt
     with progress("Working") as advance:
@@ -59,6 +63,10 @@ class TestWithAToyCommand:
         outcome = warroom("toy", "2025", "--out", tmp_path)
         assert outcome.code == 2
         assert "The answer." in outcome.out
+
+    def test_a_warning_is_one_plain_line(self, warroom):
+        outcome = warroom("toy", "odd")
+        assert (outcome.code, outcome.err) == (0, "Note: The column Notes was not read.\n")
 
     def test_ctrl_c_is_quiet(self, warroom):
         outcome = warroom("toy", "interrupted")
