@@ -1,0 +1,111 @@
+"""Many runs of many sittings, cut into batches and shared among workers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from simulator.engine.outcome import Outcome
+from simulator.engine.room import hold
+from simulator.engine.sitting import Sitting
+from simulator.league.errors import UserError
+
+T = TypeVar("T")
+
+MOST_RUNS = 1_000_000
+# Runs × lots × teams in a batch: 2,500 runs of a mega auction, where the cost of each event is spread thin.
+_BATCH_CELLS = 14_500_000
+_BATCH_RUNS = 2500
+# Kernels release the interpreter's lock, so a few threads work side by side and start at no cost. More would queue
+# for the lock between kernels, and a long job is then worth the second that processes take to start.
+_MOST_THREADS = 4
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much to simulate, and where. Only `runs` and `seed` change the result.
+
+    `jobs` is the number of workers, all cores if None. `cluster` is the address of a Dask scheduler.
+    `report(done, total)` is told of each batch's runs as they finish.
+    """
+
+    runs: int = 2000
+    seed: int = 0
+    jobs: int | None = None
+    cluster: str | None = None
+    report: Callable[[int, int], None] | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.runs <= MOST_RUNS:
+            raise UserError(f"The number of runs must be between 1 and {MOST_RUNS:,}, not {self.runs:,}.")
+        if self.seed < 0:
+            raise UserError(f"The seed must be 0 or more, not {self.seed}.")
+        if self.jobs is not None and self.jobs < 1:
+            raise UserError(f"The number of jobs must be 1 or more, not {self.jobs}.")
+
+
+Job = tuple[Sitting, Callable[[Outcome], T]]
+
+
+def run_batches(jobs: Sequence[Job[T]], effort: Effort) -> Iterator[tuple[int, T]]:
+    """Hold each sitting `effort.runs` times. Yields its place in `jobs` and each batch's digest, all in order."""
+    from joblib import Parallel, cpu_count, delayed
+
+    workers = effort.jobs or cpu_count()
+    batches = [
+        (index, runs)
+        for index, (sitting, _) in enumerate(jobs)
+        for runs in _cut(sitting, effort.runs, 1 if len(jobs) >= workers else workers)
+    ]
+    with _backend(effort.cluster, workers > _MOST_THREADS and len(batches) > 4 * workers):
+        parallel = Parallel(-1 if effort.cluster else min(workers, len(batches)), return_as="generator", batch_size=1)
+        digests = parallel(delayed(_digest)(*jobs[index], runs, effort.seed) for index, runs in batches)
+        done = 0
+        for (index, runs), digest in zip(batches, digests, strict=True):
+            done += len(runs)
+            if effort.report:
+                effort.report(done, effort.runs * len(jobs))
+            yield index, digest
+
+
+def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
+    """For each job, the digests of its batches."""
+    digests: list[list[T]] = [[] for _ in jobs]
+    for index, digest in run_batches(jobs, effort):
+        digests[index].append(digest)
+    return digests
+
+
+def _digest(sitting: Sitting, digest: Callable[[Outcome], T], runs: range, seed: int) -> T:
+    return digest(hold(sitting, runs, seed))
+
+
+def _cut(sitting: Sitting, runs: int, workers: int) -> list[range]:
+    auction = sitting.start.auction
+    most = max(100, min(_BATCH_RUNS, _BATCH_CELLS // max(1, len(auction.lots) * len(auction.teams))))
+    count = -(-runs // most)
+    if runs >= 500 * workers:
+        count += -count % workers
+    return [range(runs * batch // count, runs * (batch + 1) // count) for batch in range(count)]
+
+
+@contextmanager
+def _backend(cluster: str | None, processes: bool) -> Iterator[None]:
+    from joblib import parallel_config
+
+    if cluster is None:
+        with parallel_config(backend="loky" if processes else "threading"):
+            yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError(
+            '--cluster needs Dask: install Warroom with its extra, as in pip install ".[cluster]".'
+        ) from None
+    try:
+        client = Client(cluster, timeout=5)
+    except (OSError, ValueError) as error:
+        raise UserError(f"No Dask scheduler answers at {cluster}: {error}") from None
+    with client, parallel_config(backend="dask"):
+        yield

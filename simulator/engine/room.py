@@ -1,0 +1,179 @@
+"""The auction room: one SimPy timeline, on which the auctioneer and the franchises carry a whole batch of runs."""
+
+from collections.abc import Callable, Generator
+from typing import Any
+
+import numpy as np
+import simpy
+
+from simulator.engine.bidder import Bidder, Round, View
+from simulator.engine.chance import Keys, draws, run_keys
+from simulator.engine.draw import draw_sets, next_nominated, stages_along
+from simulator.engine.hammer import clip, find_leaders, settle
+from simulator.engine.minutes import Minutes
+from simulator.engine.outcome import Outcome
+from simulator.engine.sitting import Sitting
+from simulator.engine.state import MOST_LAKH, NOBODY, PASSED, TO_COME, read_only
+from simulator.league.arrays import Flags, Floats, Ints
+
+Process = Generator[simpy.Event, Any, None]
+Announcement = Callable[[Bidder], None]
+
+
+def hold(sitting: Sitting, runs: range, seed: int, minutes: Minutes | None = None) -> Outcome:
+    """Run the auction to its end. `minutes`, if given, take down the first of the runs."""
+    room = _Room(sitting, runs, seed, minutes)
+    room.clock.run(room.clock.process(room.auctioneer()))
+    return Outcome(runs, room.state)
+
+
+class _Room:
+    def __init__(self, sitting: Sitting, runs: range, seed: int, minutes: Minutes | None) -> None:
+        self.sitting, self.start, self.minutes = sitting, sitting.start, minutes
+        self.rules = self.start.auction.rules
+        self.state = self.start.state.repeated(len(runs))
+        self.terms = self.start.terms._replace(opening=self.start.terms.opening.copy())
+        self.terms.opening[list(sitting.openings)] = list(sitting.openings.values())
+        self.luck: Callable[[str], Keys] = lambda purpose: run_keys(seed, purpose, runs)
+        self.tie_keys = self.luck("ties")
+        self.sheet = np.zeros_like(self.state.purse)
+        self.no_matches = np.zeros(len(runs), bool)
+        self.round = Round.FULL
+
+        def own_luck(purpose: str) -> Keys:
+            return run_keys(seed, f"bidder: {purpose}", runs)
+
+        terms, public = read_only(self.start.terms), read_only(self.state)
+        rounds = self.rules.recall_rounds + 1
+        self.bidders = [
+            desk.bidder(View(terms, public, np.array(desk.seats, np.int32), own_luck, rounds_left=rounds))
+            for desk in sitting.desks
+        ]
+        # Kept apart from the views, which a bidder could alter.
+        self.seats = {
+            id(b): np.array(desk.seats, np.int32) for b, desk in zip(self.bidders, sitting.desks, strict=True)
+        }
+        self.clock = simpy.Environment()
+        self.announcement = self.clock.event()
+        for bidder in self.bidders:
+            self.clock.process(self._franchise(bidder))
+
+    def auctioneer(self) -> Process:
+        start, state = self.start, self.state
+        if self.sitting.order is None:
+            order = draw_sets(start, start.to_come, start.sets, self.luck("draw"))
+            yield from self._call_in_turn(order[:, : start.called_in_full].T, np.arange(start.called_in_full))
+            yield from self._call_nominated(Round.ACCELERATED, order, self.rules.recall_rounds)
+        else:
+            given = np.array(self.sitting.order, np.int32)
+            yield from self._call_in_turn(given, stages_along(start, given))
+        state.stage[:] = len(start.to_come)
+        listed = np.broadcast_to(np.arange(state.owner.shape[1], dtype=np.int16), state.owner.shape).copy()
+        for rounds_left in reversed(range(self.rules.recall_rounds)):
+            yield from self._call_nominated(Round.RECALL, listed, rounds_left)
+        self._make_up_minimum()
+
+    def _franchise(self, bidder: Bidder) -> Process:
+        while True:
+            respond = yield self.announcement
+            respond(bidder)
+
+    def _announce(self, respond: Announcement) -> simpy.Event:
+        """Wake every franchise; the event returned comes when all have responded."""
+        made, self.announcement = self.announcement, self.clock.event()
+        made.succeed(respond)
+        return self.clock.timeout(1)
+
+    def _ask(self, question: Callable[[Bidder], Floats], lots: Ints) -> simpy.Event:
+        """Have the sheet filled with every team's answer, clipped to what it may bid."""
+
+        def respond(bidder: Bidder) -> None:
+            seats = self.seats[id(bidder)]
+            answers = np.ascontiguousarray(question(bidder), np.float32)
+            if answers.shape != (len(lots), len(seats)):
+                raise ValueError(f"{type(bidder).__name__} answered with shape {answers.shape}, not (runs, seats)")
+            clip(self.terms, self.state, lots, seats, answers, self.sheet)
+
+        return self._announce(respond)
+
+    def _call_in_turn(self, lots: Ints, stages: Ints) -> Process:
+        last_set = None
+        for lot, stage in zip(lots, stages, strict=True):
+            self.state.stage[:] = stage
+            if last_set != (last_set := self.start.sets[min(stage, len(self.start.sets) - 1)]):
+                yield self._announce(lambda bidder: bidder.set_opens())
+            self.state.lot[:] = lot
+            yield from self._sell()
+
+    def _call_nominated(self, round_: Round, order: Ints, rounds_left: int) -> Process:
+        state, accelerated = self.state, round_ is Round.ACCELERATED
+        cursor = np.full_like(state.lot, self.start.called_in_full if accelerated else 0)
+        nominated = np.zeros(state.owner.shape, bool)
+        self.round = round_
+        state.lot[:] = NOBODY
+        if accelerated:
+            state.stage[:] = cursor
+
+        def respond(bidder: Bidder) -> None:
+            bidder.view.round, bidder.view.rounds_left = round_, rounds_left
+            bidder.set_opens()
+            np.logical_or(nominated, bidder.nominations(), out=nominated)
+
+        yield self._announce(respond)
+        while next_nominated(order, nominated, state.owner, TO_COME if accelerated else PASSED, cursor, state.lot):
+            if accelerated:
+                np.subtract(cursor, 1, out=state.stage)
+            yield from self._sell()
+
+    def _sell(self) -> Process:
+        yield self._ask(lambda bidder: bidder.limits(), self.state.lot)
+        offers = find_leaders(self.terms, self.state, self.sheet, self.tie_keys)
+        if self.minutes is not None:
+            self.minutes.bidding(self.round, self.terms, self.state, self.sheet, self.bidders)
+        matched = (yield from self._offer_match()) if offers else self.no_matches
+        settle(self.terms, self.state, matched)
+        if self.minutes is not None:
+            self.minutes.hammer(self.round, self.state, matched)
+        yield self._announce(lambda bidder: bidder.hammer_falls())
+
+    def _offer_match(self) -> Generator[simpy.Event, Any, Flags]:
+        state = self.state
+        runs = np.flatnonzero(state.offered != NOBODY)
+        holders = self.terms.rtm_team[state.offered[runs]]
+        yield self._ask(lambda bidder: bidder.match_limits(), state.offered)
+        most = self.sheet[runs, holders]
+        claimed = most >= state.price[runs]
+        state.offered[runs[~claimed]] = NOBODY
+        runs, holders, most = runs[claimed], holders[claimed], most[claimed]
+        if self.rules.right_to_match == "final-raise" and len(runs):
+            yield self._ask(lambda bidder: bidder.final_bids(), state.offered)
+            state.price[runs] = np.maximum(state.price[runs], self.sheet[runs, state.leader[runs]])
+        taken = most >= state.price[runs]
+        if self.minutes is not None and 0 in runs:
+            self.minutes.match(state, int(holders[0]), bool(taken[0]))
+        runs = runs[taken]
+        state.underbidder[runs], state.leader[runs] = state.leader[runs], holders[taken]
+        matched = np.zeros_like(self.no_matches)
+        matched[runs] = True
+        return matched
+
+    def _make_up_minimum(self) -> None:
+        """Sides still short take the cheapest players left at base price, one at a time in a drawn order."""
+        state, terms, base = self.state, self.terms, self.start.terms.opening
+        turn = draws(self.luck("closing"), terms.team_keys) | np.uint64(1)
+        short = state.size < terms.squad_min
+        shunned = np.zeros((len(terms.team_keys), len(base)), bool)
+        for bidder in self.bidders:
+            shunned[self.seats[id(bidder)]] = bidder.shunned()
+        while len(runs := np.flatnonzero(short.any(axis=1))) and len(base):
+            teams = (turn[runs] * short[runs]).argmax(axis=1)
+            barred = (terms.overseas == 1) & (state.overseas[runs, teams] >= terms.overseas_max)[:, None]
+            able = (state.owner[runs] < 0) & ~barred & (base <= state.purse[runs, teams, None])
+            lots = np.where(able, base + MOST_LAKH * shunned[teams], 2 * MOST_LAKH).argmin(axis=1)
+            prices, buys = base[lots], able.any(axis=1)
+            state.lot[:] = NOBODY
+            state.lot[runs[buys]], state.leader[runs], state.price[runs] = lots[buys], teams, prices
+            settle(terms, state, self.no_matches)
+            if self.minutes is not None:
+                self.minutes.hammer(Round.CLOSING, state, self.no_matches)
+            short[runs, teams] = buys & (state.size[runs, teams] < terms.squad_min)

@@ -1,0 +1,110 @@
+"""An auction made ready to run: who sits where, and the state that it starts from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from simulator.engine.bidder import Desk
+from simulator.engine.hammer import set_ceilings, settle
+from simulator.engine.state import NOBODY, PASSED, State, Terms, eve_of, terms_of
+from simulator.league.arrays import Ints
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.results import Progress, Sale
+
+
+@dataclass(frozen=True)
+class Start:
+    """An auction at some point in its day. Its `state` is refused, with the reason, if a sale was illegal."""
+
+    auction: Auction
+    progress: Progress = field(default_factory=Progress)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return terms_of(self.auction)
+
+    @cached_property
+    def state(self) -> State:
+        """One run."""
+        state = eve_of(self.auction)
+        set_ceilings(self.terms, state)
+        state.owner[0, [self.auction.index_of[key] for key in self.progress.passed]] = PASSED
+        for sale in self.progress.sales:
+            lot, team = self.auction.index_of[sale.player], self.auction.codes.index(sale.team)
+            if reason := self._refusal(state, sale, lot, team):
+                name = self.auction.players[lot].name
+                raise UserError(f"{sale.team} cannot buy {name} for {crore(sale.price_lakh)}: {reason}.")
+            state.lot[0], state.leader[0], state.price[0] = lot, team, sale.price_lakh
+            settle(self.terms, state, np.array([sale.rtm]))
+        state.lot[0] = state.leader[0] = NOBODY
+        return state
+
+    @cached_property
+    def to_come(self) -> Ints:
+        """The lots not yet called, in the order of the list, after the one on the block."""
+        block = [] if self.progress.on_block is None else [self.auction.index_of[self.progress.on_block]]
+        gone = {*self.progress.passed, *(sale.player for sale in self.progress.sales), self.progress.on_block}
+        rest = [index for index, lot in enumerate(self.auction.lots) if lot.player.key not in gone]
+        return np.array(block + rest, np.int32)
+
+    @cached_property
+    def sets(self) -> Ints:
+        """The set of each of `to_come`, counted from 0. A lot on the block is a set of its own."""
+        numbers = np.array([self.auction.lots[lot].set_no for lot in self.to_come])
+        opens = np.diff(numbers, prepend=numbers[:1]) != 0
+        opens[1:2] |= self.progress.on_block is not None
+        return np.cumsum(opens)
+
+    @property
+    def called_in_full(self) -> int:
+        """How many of `to_come` are called without being nominated."""
+        block = self.progress.on_block is not None
+        return block + int((self.to_come[block:] < self.auction.lots_called_in_full).sum())
+
+    def _refusal(self, state: State, sale: Sale, lot: int, team: int) -> str | None:
+        terms, rules = self.terms, self.auction.rules
+        if lot >= len(self.auction.lots):
+            return "he is held by a team, not listed"
+        if state.owner[0, lot] >= 0:
+            return f"he is already sold to {self.auction.codes[state.owner[0, lot]]}"
+        if sale.price_lakh < terms.opening[lot]:
+            return f"his base price is {crore(int(terms.opening[lot]))}"
+        if state.size[0, team] >= rules.squad_max:
+            return f"its squad is full at {rules.squad_max}"
+        if terms.overseas[lot] and state.overseas[0, team] >= rules.overseas_max:
+            return f"it already has {rules.overseas_max} overseas players"
+        if sale.price_lakh > state.purse[0, team]:
+            return f"it has only {crore(int(state.purse[0, team]))} left"
+        if sale.price_lakh > state.ceiling[0, 0, team]:
+            return (
+                f"it must keep enough to reach {rules.squad_min} players, so can bid {crore(state.ceiling[0, 0, team])}"
+            )
+        if not sale.rtm:
+            return None
+        if terms.rtm_team[lot] != team:
+            return "it has no right to match for him"
+        if state.cards[0, team] < 1:
+            return "it has no right-to-match card left"
+        for (group, most), counts, room in zip(
+            rules.keep_max, terms.keep_groups[lot], state.keep_room[0, team], strict=True
+        ):
+            if counts and room < 1:
+                return f"it already keeps the most that it may ({most} {group.replace('_', ' ')})"
+        return None
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """`order` (lots), if given, is called in every run in place of the draw and the accelerated round.
+
+    `openings` gives lots a first bid above their base price, which bidders are not shown.
+    """
+
+    start: Start
+    desks: tuple[Desk, ...]
+    order: tuple[int, ...] | None = None
+    openings: Mapping[int, int] = field(default_factory=dict)
