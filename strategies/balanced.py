@@ -1,0 +1,23 @@
+"""No stars and no passengers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strategies.planner.steady import going_rate, steady
+from strategies.strategy import Briefing, MakeBidder, Strategy, setting
+
+
+@dataclass(frozen=True)
+class Balanced(Strategy):
+    """Pays a little over the going rate, but values no one above a few times the average sale."""
+
+    name = "balanced"
+    premium: float = setting(1.2, 0.8, 2.0)
+    most: float = setting(2.0, 1.0, 5.0)
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        board = briefing.board
+        average = np.average(board.prices.mean, weights=board.prices.p_sold + 1e-9)
+        worth = np.minimum(going_rate(board) + np.log(self.premium), np.log(self.most * average))
+        return steady(board, worth).prepare(briefing, seats)

@@ -1,0 +1,199 @@
+"""A strategist's own limits, from a spreadsheet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from simulator.engine.bidder import View
+from simulator.engine.state import NOBODY, TO_COME
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster, plain
+from simulator.records import cells
+from simulator.records.problems import Problems
+from simulator.records.tables import PLAYER, Column, read_table
+from strategies.optimizer import Optimizer
+from strategies.planner.overlay import Overlay
+from strategies.strategy import Briefing, MakeBidder, Strategy
+
+_COLUMNS = (
+    PLAYER,
+    Column(
+        "max_bid_lakh",
+        cells.money,
+        ("limit", "walk away", "walk away price", "max", "max price", "maximum bid", "bid", "price"),
+        required=True,
+    ),
+    Column("group", aliases=("one of", "slot")),
+    Column("take", cells.whole, ("how many", "buy", "wanted")),
+)
+_NOTES = ("list no", "note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
+
+
+@dataclass(frozen=True)
+class Line:
+    """`player` is any name for him. Once the side has `take` players of a `group`, it bids for no more of them."""
+
+    player: str
+    limit_lakh: int
+    group: str | None = None
+    take: int | None = None
+    where: str = field(default="the bid sheet", compare=False)
+
+
+@dataclass(frozen=True)
+class BidSheet(Strategy):
+    """Bids up to the limit stated for each player, and never above it.
+
+    With `fill`, `filler` bids for the other places, out of the money that the sheet is not expected to need.
+    """
+
+    name = "bid sheet"
+    lines: tuple[Line, ...]
+    fill: bool = True
+    filler: Strategy = field(default_factory=Optimizer)
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        auction, prices = briefing.board.auction, briefing.board.prices
+        lots = self._lots(auction)
+        names = [plain(line.group) if line.group else f"#{row}" for row, line in enumerate(self.lines)]
+        group = np.unique(names, return_inverse=True)[1]
+        takes = np.ones(len(set(names)), int)
+        for line, place in zip(self.lines, group, strict=True):
+            takes[place] = takes[place] if line.take is None else line.take
+        limits = np.array([line.limit_lakh for line in self.lines], np.float32)
+        within = prices.quantiles[lots] <= limits[:, None]
+        base = briefing.start.terms.opening[lots]
+        chance = (prices.p_sold[lots] * within.mean(axis=1) + 1 - prices.p_sold[lots]) * (limits >= base)
+        # Money is kept for the whole limit of a player whom it is likely to win, or his price could be out of reach.
+        sheet = _Sheet(lots, limits, group, takes, (limits * np.minimum(2 * chance, 1)).astype(np.float32))
+        return partial(_Bidder, sheet, self.fill, self.filler.prepare(briefing, seats))
+
+    def _lots(self, auction: Auction) -> Ints:
+        roster, problems, lots = Roster(auction), Problems(), []
+        for line in self.lines:
+            with problems.at(line.where):
+                lots.append(lot := roster.find(line.player))
+                if lot >= len(auction.lots):
+                    held = auction.held[lot - len(auction.lots)]
+                    raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
+        problems.stop_if_any()
+        counts = Counter(lots)
+        for line, lot in zip(self.lines, lots, strict=True):
+            if counts[lot] > 1:
+                problems.add(line.where, f"{auction.players[lot].name} is on the sheet more than once. Keep one row.")
+        problems.stop_if_any()
+        return np.array(lots, int)
+
+
+def read_bid_sheet(path: Path) -> BidSheet:
+    rows = read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000)
+    takes: dict[str, int] = {}
+    for row in rows:
+        if (
+            row["group"]
+            and row["take"] is not None
+            and takes.setdefault(plain(row["group"]), row["take"]) != row["take"]
+        ):
+            raise UserError(f"{row.where}: group {row['group']!r} is given two different numbers to take.")
+    if not rows:
+        raise UserError(f"{path}: has no players on it.")
+    return BidSheet(tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where) for r in rows))
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """All (lines,), but for `takes`, which is (groups,)."""
+
+    lots: Ints
+    limits: Floats
+    group: Ints
+    takes: Ints
+    reserves: Floats
+
+
+class _Bidder(Overlay):
+    def __init__(self, sheet: _Sheet, fill: bool, inner: MakeBidder, view: View) -> None:
+        super().__init__(inner, view)
+        self.sheet, self.fill = sheet, fill
+        self.line_of = np.full(len(view.terms.opening) + 1, NOBODY)
+        self.line_of[sheet.lots] = np.arange(len(sheet.lots))
+        owned = view.state.owner[0, sheet.lots] == view.seats[:, None]
+        wanted = sheet.takes - np.array([np.bincount(sheet.group, mine, len(sheet.takes)) for mine in owned], int)
+        self.wanted = np.repeat(wanted[None], view.runs, axis=0)  # (runs, seats, groups)
+        self.kept = np.zeros((view.runs, len(view.seats), 3), np.float32)  # lakh, places, overseas places
+        self.shares = np.zeros((*self.wanted.shape, 3), np.float32)  # the same by group
+        for group in range(len(sheet.takes)):
+            self._reserve(np.arange(view.runs), group)
+
+    def limits(self) -> Floats:
+        return self._answer(self.inner.limits())
+
+    def match_limits(self) -> Floats:
+        return self._answer(self.inner.match_limits())
+
+    def final_bids(self) -> Floats:
+        return self._answer(self.inner.final_bids())
+
+    def nominations(self) -> Flags:
+        sheet, view = self.sheet, self.view
+        nominated = np.broadcast_to(self.fill and self.inner.nominations(), view.state.owner.shape).copy()
+        nominated[:, sheet.lots] = (self.wanted > 0).any(axis=1)[:, sheet.group] & (
+            sheet.limits >= view.terms.opening[sheet.lots]
+        )
+        return nominated
+
+    def shunned(self) -> Flags:
+        return np.asarray((self.line_of[:-1] != NOBODY) | self.inner.shunned())
+
+    def hammer_falls(self) -> None:
+        self.inner.hammer_falls()
+        state = self.view.state
+        runs = np.flatnonzero(self.line_of[state.lot] != NOBODY)
+        groups = self.sheet.group[self.line_of[state.lot[runs]]]
+        self.wanted[runs, :, groups] -= state.leader[runs, None] == self.view.seats
+        for group in np.unique(groups):
+            self._reserve(runs[groups == group], group)
+
+    def reasons(self) -> list[str]:
+        line = self.line_of[self.view.state.lot[0]]
+        if line == NOBODY:
+            return self.inner.reasons() if self.fill else ["not on its sheet"] * len(self.view.seats)
+        stated = f"its sheet says {crore(self.sheet.limits[line])}"
+        return [
+            stated if left > 0 else "his group on its sheet is filled"
+            for left in self.wanted[0, :, self.sheet.group[line]]
+        ]
+
+    def _answer(self, others: Floats) -> Floats:
+        view, sheet, state = self.view, self.sheet, self.view.state
+        line, seats = self.line_of[state.lot], view.seats
+        stated = sheet.limits[line, None] * (self.wanted[np.arange(view.runs), :, sheet.group[line]] > 0)
+        free = state.size[:, seats] + self.kept[..., 1] < view.terms.squad_max
+        free &= (view.terms.overseas[state.lot, None] == 0) | (
+            state.overseas[:, seats] + self.kept[..., 2] < view.terms.overseas_max
+        )
+        spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., 0]) * (free & self.fill)
+        return np.where(line[:, None] == NOBODY, spare, stated)
+
+    def _reserve(self, runs: Ints, group: int) -> None:
+        """Keep money and places for the dearest of a group who are still to come, as many as it still wants."""
+        sheet = self.sheet
+        lines = np.flatnonzero((sheet.group == group) & (sheet.reserves > 0))
+        lines = lines[np.argsort(-sheet.reserves[lines], kind="stable")]
+        coming = (self.view.state.owner[np.ix_(runs, sheet.lots[lines])] == TO_COME)[:, None]
+        counted = coming & (coming.cumsum(axis=2) <= self.wanted[runs, :, group, None])
+        likely = sheet.reserves[lines] >= sheet.limits[lines]
+        needs = np.column_stack(
+            [sheet.reserves[lines].round(), likely, likely * self.view.terms.overseas[sheet.lots[lines]]]
+        )
+        share = (counted[..., None] * needs).sum(axis=2)
+        self.kept[runs] += share - self.shares[runs, :, group]
+        self.shares[runs, :, group] = share

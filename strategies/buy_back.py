@@ -1,0 +1,21 @@
+"""Keep last year's side together."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from strategies.market import FORMER, former_players
+from strategies.planner.steady import leaning
+from strategies.strategy import Briefing, MakeBidder, Strategy, setting
+
+
+@dataclass(frozen=True)
+class BuyBack(Strategy):
+    """Pays a premium for its own former players, and goes further still with a right-to-match card."""
+
+    name = "buy-back"
+    premium: float = setting(1.8, 1.0, 3.0)
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        character = leaning(briefing.board, FORMER, np.log(self.premium) * former_players(briefing, seats))
+        return replace(character, loyalty=1.25).prepare(briefing, seats)

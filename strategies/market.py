@@ -1,0 +1,49 @@
+"""The default rival."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strategies.planner.agent import Character
+from strategies.planner.habits import Habits, between, dearness, habits_before, room_views
+from strategies.strategy import Briefing, MakeBidder, Strategy
+
+FORMER = ("its former player", "")
+FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
+
+
+@dataclass(frozen=True)
+class Market(Strategy):
+    """Bids as real franchises have: the room's view and its own, needs, fallbacks, old ties, pace and panic."""
+
+    name = "market"
+    habits: Habits | None = None
+
+    def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
+        auction, dear = briefing.board.auction, dearness(briefing.board)
+        habits = self.habits or habits_before(auction.date)
+        unspent, unfilled = habits.leftovers(auction.rules)
+        weights = {motive: between(getattr(habits, motive), dear) for motive in FITTED_MOTIVES}
+        return Character(
+            views=room_views(briefing.board, habits),
+            spread=between(habits.spread, dear),
+            weights={**weights, "inflation": habits.inflation},
+            tastes={FORMER: former_players(briefing, seats) * between(habits.former, dear)[:, None]},
+            reach=habits.reach,
+            fill=habits.fill,
+            thrift=habits.thrift,
+            unspent=unspent,
+            unfilled=unfilled,
+            loyalty=habits.loyalty,
+            chases=True,
+        )
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        return self.character(briefing, seats).prepare(briefing, seats)
+
+
+def former_players(briefing: Briefing, seats: tuple[int, ...]) -> np.ndarray:
+    """(lots, seats) whether he last played for that team."""
+    auction = briefing.board.auction
+    previous = np.array([lot.previous_team or "" for lot in auction.lots], str)
+    return np.asarray(previous[:, None] == np.array(auction.codes)[list(seats)])

@@ -1,0 +1,107 @@
+"""The franchise agent of the published methods."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from simulator.engine.bidder import Desk
+from simulator.engine.room import hold
+from simulator.engine.sitting import Sitting
+from simulator.league.arrays import Floats
+from simulator.records.cache import cached
+from simulator.squad.constraints import Situation
+from simulator.valuation.board import Board
+from simulator.valuation.lift import lift_with
+from simulator.valuation.needs import mvp, requirement_points
+from simulator.valuation.weights import grade_points
+from strategies.planner.agent import Character
+from strategies.planner.outlook import outlook_of
+from strategies.planner.plans import PILOT_RUNS, PILOT_SEED, Plans, opening_plans, revised_plans
+from strategies.planner.steady import doubt, going_rate, steady
+from strategies.strategy import Briefing, MakeBidder, Strategy, setting
+
+# MVP is not money, so each ingredient only tilts the expected price, by at most this much either way in the logarithm.
+_MVP_TILT, _GRADE_TILT, _LIFT_TILT = 0.2, 0.15, 0.1
+# A pair's shrunk log lift is about 0.015, so this moves a limit by a few per cent.
+_LIFT_WEIGHT = 1.0
+# Two sides never see a player quite alike.
+_SPREAD = 0.15
+# The squad model wants runs: a player at the average price counts as a regular, and value grows slower than price.
+_REGULAR_RUNS, _RETURNS = 50, 0.7
+
+
+@dataclass(frozen=True)
+class Mvp(Strategy):
+    """Values by MVP for its needs, grade and lift; bids for the squad that PuLP picks, then for similar fallbacks."""
+
+    name = "mvp"
+    mvp: bool = True
+    grade: bool = True
+    lift: bool = True
+    plan: bool = True
+    fallbacks: bool = True
+    boldness: float = setting(0.85, 0.5, 1.6)
+    premium: float = setting(1.35, 1.0, 2.0)
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        plans = tuple(plans.for_seats(seats) for plans in _plans(self, briefing)) if self.plan else ()
+        return replace(self.character(briefing, seats), plans=plans).prepare(briefing, seats)
+
+    def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
+        board, squads = briefing.board, briefing.start.state.squads[0]
+        tilts = [self.tilts(board, squads[seat][squads[seat] >= 0].tolist()) for seat in seats]
+        plain = steady(board, going_rate(board) + np.log(self.boldness))
+        weights = {
+            "points": self.mvp * 0.3,
+            "lift": self.lift * _LIFT_WEIGHT,
+            "target": np.log(self.premium) - doubt(board),
+        }
+        return replace(
+            plain,
+            spread=_SPREAD,
+            weights={**plain.weights, **weights},
+            tastes={why: np.column_stack([t[why][: len(board.auction.lots)] for t in tilts]) for why in tilts[0]},
+            falls_back=self.fallbacks,
+            chases=not self.plan,
+        )
+
+    def tilts(self, board: Board, squad: list[int]) -> dict[tuple[str, str], Floats]:
+        """(players,) what each ingredient adds to the log of a player's worth, for a side that holds `squad`."""
+        roles = np.array([player.role.value for player in board.auction.players])
+        points = board.players.assign(mvp=mvp(board, requirement_points(board, squad)))["mvp"]
+        percentile = points.groupby(roles).rank(pct=True).to_numpy()
+        grade = np.clip(grade_points(board) - 1, -1, 1)
+        lift = _LIFT_WEIGHT * lift_with(board.pairs, squad, len(roles))
+        return {
+            ("high MVP in his role", "low MVP in his role"): self.mvp * _MVP_TILT * (2 * percentile - 1),
+            ("likely to earn a high grade", "likely to earn a low grade"): self.grade * _GRADE_TILT * grade,
+            ("good lift with its squad", "poor lift with its squad"): self.lift * lift.clip(-_LIFT_TILT, _LIFT_TILT),
+        }
+
+    def choose(self, briefing: Briefing, team: int, situation: Situation) -> tuple[int, ...]:
+        """The best legal squad that the purse buys at expected prices."""
+        from simulator.squad.optimiser import best_squad
+
+        board = briefing.board
+        rates = np.append(np.exp(going_rate(board)), [held.fee_lakh for held in board.auction.held])
+        worth = rates * np.exp(sum(self.tilts(board, list(situation.held)).values()))
+        average = np.average(board.prices.mean, weights=board.prices.p_sold + 1e-9)
+        return best_squad(
+            replace(briefing.strength, impact=_REGULAR_RUNS * (worth / average) ** _RETURNS), situation
+        ).buys
+
+
+@lru_cache(maxsize=8)
+def _plans(strategy: Mvp, briefing: Briefing) -> list[Plans]:
+    # A pilot at the default boldness serves every setting of it, so that tuning solves nothing again.
+    pilot = replace(strategy, boldness=Mvp.boldness, premium=Mvp.premium, fallbacks=True)
+
+    def solve() -> list[Plans]:
+        start, outlook, choose = briefing.start, outlook_of(briefing), partial(pilot.choose, briefing)
+        opening, everyone = opening_plans(start, outlook, choose), tuple(range(len(start.auction.teams)))
+        agents = replace(pilot.character(briefing, everyone), plans=(opening,)).prepare(briefing, everyone)
+        outcome = hold(Sitting(start, (Desk(everyone, agents),)), PILOT_RUNS, PILOT_SEED)
+        return [opening, *revised_plans(start, outlook, choose, outcome)]
+
+    return cached((pilot, briefing.digest), solve, ("simulator", "strategies")) if briefing.board.auction.lots else []

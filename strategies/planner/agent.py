@@ -1,0 +1,137 @@
+"""The franchise agent: one bidder, which each strategy gives a character of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from simulator.engine.bidder import Bidder, Round, View
+from simulator.league.arrays import Flags, Floats
+from simulator.league.players import Position
+from strategies.planner.limits import MOTIVES, TARGET, Temper, list_motives, nominate, work_out_limits
+from strategies.planner.mind import new_mind, room_at_par, take_stock
+from strategies.planner.outlook import Outlook, outlook_of
+from strategies.planner.plans import Plans
+from strategies.strategy import Briefing
+
+# How much further a side reaches for a keeper or bowler that it lacks, and for anyone when short of the minimum.
+_URGENCY = {Round.FULL: (0.3, 0.0), Round.ACCELERATED: (1.0, 0.0), Round.RECALL: (2.0, 1.0)}
+_LAST_CHANCE = (20.0, 2.0)
+_NAMES_PER_PLACE = {Round.ACCELERATED: 50, Round.RECALL: 3}
+# What the log says of a motive that raises a limit, and of one that lowers it.
+_WORDS = {
+    "need": ("has a hole at {position}", "is well off at {position}"),
+    "panic": ("few of his kind are left", ""),
+    "points": ("his MVP suits its needs", "his MVP does not suit its needs"),
+    "lift": ("good lift with today's buys", "poor lift with today's buys"),
+    "target": ("a target, or the fallback for one", ""),
+    "wealth": ("richer than its rivals", "poorer than its rivals"),
+    "places": ("has places to fill", "has few places"),
+    "inflation": ("the room has money to spare", "the room is short of money"),
+    "squeeze": ("places are being left open", "squads are filling up"),
+}
+
+
+@dataclass(frozen=True)
+class Character:
+    """`tastes` maps a pair of phrases for the log, for and against, to (lots, seats) terms of the log limit.
+
+    `weights` maps a motive to a number or to (lots,). `thrift` is the share of the average price still to come that a
+    side saves for each open place. `unspent` and `unfilled` are the money and places that the room is expected to
+    end with, against those it will use. `loyalty` multiplies a limit for a right to match, and `bluff` is the share
+    of the way from the price to its limit that a side goes with a final raise. See `Temper` for the rest.
+    """
+
+    views: Floats
+    spread: Floats | float
+    weights: Mapping[str, Floats | float]
+    tastes: Mapping[tuple[str, str], Floats] = field(default_factory=dict)
+    reach: float = 0.2
+    fill: float = 0.5
+    thrift: float = 0.25
+    unspent: float = 0.01
+    unfilled: float = 0.04
+    loyalty: float = 1.0
+    bluff: float = 0.7
+    falls_back: bool = True
+    chases: bool = False
+    plans: tuple[Plans, ...] = ()
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> Callable[[View], Agent]:
+        outlook, lots = outlook_of(briefing), len(briefing.board.auction.lots)
+        weights = np.column_stack([np.broadcast_to(self.weights.get(motive, 0), lots) for motive in MOTIVES])
+        spread = np.broadcast_to(self.spread, lots)
+        arrays = {
+            "views": self.views,
+            "taste": sum(self.tastes.values(), np.zeros((lots, len(seats)))),
+            "spread": spread,
+            "weights": weights,
+            "headroom": 2 * spread + weights[:, TARGET] + 0.5,
+            "par": room_at_par(briefing, self.unspent, self.unfilled),
+            "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),
+        }
+        compact = {name: np.array(array, np.float32, order="C") for name, array in arrays.items()}
+        return partial(Agent, self, outlook, Temper(**compact, reach=float(self.reach), fill=float(self.fill)))
+
+
+class Agent(Bidder):
+    def __init__(self, character: Character, outlook: Outlook, temper: Temper, view: View) -> None:
+        super().__init__(view)
+        self.character, self.outlook, self.temper = character, outlook, temper
+        self.mind = new_mind(view, outlook)
+        self.facts = (view.terms, view.state, outlook, temper, self.mind)
+        self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
+        self.urgency = (np.float32(0), np.float32(0))
+        self.plans = list(character.plans)
+
+    def set_opens(self) -> None:
+        view = self.view
+        duty, short = _URGENCY[view.round] if view.rounds_left else _LAST_CHANCE
+        self.urgency = (np.float32(duty), np.float32(short))
+        while self.plans and self.plans[0].stage <= view.state.stage[0]:
+            self.plans.pop(0).adopt(view, self.outlook, self.mind.wanted)
+
+    def limits(self) -> Floats:
+        work_out_limits(*self.facts, self.urgency, self.last_limits)  # type: ignore[arg-type]
+        return self.last_limits
+
+    def nominations(self) -> Flags:
+        nominated = np.zeros(self.view.state.owner.shape, bool)
+        nominate(*self.facts, self.urgency, _NAMES_PER_PLACE[self.view.round], nominated)  # type: ignore[arg-type]
+        return nominated
+
+    def match_limits(self) -> Floats:
+        return self.last_limits * np.float32(self.character.loyalty)
+
+    def final_bids(self) -> Floats:
+        price = self.view.state.price[:, None].astype(np.float32)
+        return price + np.float32(self.character.bluff) * (self.last_limits - price)
+
+    def hammer_falls(self) -> None:
+        view, character = self.view, self.character
+        take_stock(view.terms, view.state, self.outlook, self.mind, False, character.falls_back, character.chases)
+
+    def motives(self) -> Floats:
+        """(seats, motives) unweighted, for the lot of the first run."""
+        motives = np.empty((len(self.view.seats), len(MOTIVES)), np.float32)
+        list_motives(*self.facts, motives)
+        return motives
+
+    def reasons(self) -> list[str]:
+        lot, tastes = self.view.state.lot[0], self.character.tastes
+        position = list(Position)[self.outlook.position[lot]].value
+        words = [*(_WORDS[motive] for motive in MOTIVES), *tastes]
+        leans = (np.broadcast_to(taste[lot], len(self.view.seats)) for taste in tastes.values())
+        effects = np.column_stack([self.motives() * self.temper.weights[lot], *leans])
+        reasons = []
+        for effect, limit in zip(effects, self.last_limits[0], strict=True):
+            # A side that stays out is explained by what held it back.
+            telling = np.abs(effect) if limit else -effect
+            said = [(words[i][int(effect[i] < 0)], effect[i]) for i in np.argsort(-telling) if telling[i] >= 0.02]
+            phrases = [f"{text.format(position=position)} ({np.expm1(size):+.0%})" for text, size in said if text]
+            out = "is saving its money for other places" if limit else "rates him under his base price"
+            reasons.append(", ".join([out] * int(limit < self.view.terms.opening[lot]) + phrases[:3]))
+        return [reason or "values him as the room does" for reason in reasons]

@@ -1,0 +1,249 @@
+"""The best squad that a side can still finish, with and without the player on the block. Compiled.
+
+This is the squad MILP with its purse and places priced instead of enforced. Each player still to come joins the
+squad's own at his value less the runs that his price and his place would buy elsewhere, and the side is picked as
+strength always picks it. The three prices are then nudged until what is picked uses the purse and fits the places.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.compiled import kernel, step
+from simulator.engine.state import NOBODY, TO_COME, State, Terms
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.squad.picking import CLASSES, pick_side
+from simulator.squad.shapes import ShapeTable
+
+# Runs a lakh are held on a grid that grows by this much a rung.
+RATE_STEP = 0.12
+# No side buys more than this many of one class for its XI, or for its cover.
+_PER_CLASS = 3
+# What `Workings.source` holds for an entry that costs nothing more.
+_PAID = -1
+_at = np.uint64  # an unsigned index spares Numba its test for negative ones
+
+
+class Prospects(NamedTuple):
+    """One side's reading of the list. In a recall `ranked` has an entry for each run, and is (runs, 1, ...)."""
+
+    team: int
+    classes: Ints  # (lots,)
+    value: Floats  # (lots,) runs a season
+    price: Floats  # (lots,) lakh that it expects to take to win him
+    rates: Floats  # (rates,) runs a lakh
+    ranked: Ints  # (groups, rates, CLASSES, n) lots still to come, best first at that rate, padded with -1
+    group: Ints  # (stages,)
+    recall: bool
+    last_round: bool
+    own_class: bool  # whether others of his class count as alternatives to him
+    weights: tuple[float, float, float]  # of the side, its cover, and everyone
+    cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
+
+
+class Book(NamedTuple):
+    """One side's state in each run."""
+
+    held: Floats  # (runs, CLASSES, depth) values, descending
+    rate: Ints  # (runs,) a place in `Prospects.rates`
+    place: Floats  # (runs, 2) runs that a place is worth; what an overseas one is worth besides
+    weakest: Floats  # (runs, 2) the least of the planned side, and of its cover
+    reviewed: Ints  # (runs,) the group and squad size when the plan was last made
+
+
+class Workings(NamedTuple):
+    lists: Floats  # (2, CLASSES, depth)
+    source: Ints  # (2, CLASSES, depth) the lot to be bought, or _PAID
+    taken: Ints  # (2, CLASSES)
+    starters: Ints  # (CLASSES,) `taken[0]`, when the cover lists were made
+
+
+@step
+def _insert(work: Workings, layer: int, kind: int, value: float, source: int) -> None:
+    place = work.lists.shape[2] - 2
+    if value > work.lists[layer, kind, _at(place)]:
+        while place > 0 and work.lists[layer, kind, _at(place - 1)] < value:
+            work.lists[layer, kind, _at(place)] = work.lists[layer, kind, _at(place - 1)]
+            work.source[layer, kind, _at(place)] = work.source[layer, kind, _at(place - 1)]
+            place -= 1
+        work.lists[layer, kind, _at(place)], work.source[layer, kind, _at(place)] = value, source
+
+
+@step
+def _list_class(
+    terms: Terms,
+    state: State,
+    prospects: Prospects,
+    book: Book,
+    work: Workings,
+    run: int,
+    layer: int,
+    kind: int,
+    level: float,
+) -> None:
+    """The squad's own players of one class, and those to come at their net worth. `level` scales their prices."""
+    lot, rate, depth = state.lot[run], book.rate[run], work.lists.shape[2]
+    for place in range(depth):
+        work.lists[layer, kind, place], work.source[layer, kind, place] = book.held[run, kind, place], _PAID
+    if not prospects.own_class and kind == prospects.classes[lot]:
+        return
+    starters = work.taken[0, kind] if layer else 0
+    for place in range(starters):
+        if work.source[0, kind, place] != _PAID:
+            _insert(work, 1, kind, work.lists[0, kind, place], _PAID)
+    weight = prospects.weights[1] + prospects.weights[2] + (0 if layer else prospects.weights[0])
+    per_lakh, charge = (
+        prospects.rates[_at(rate)] / weight,
+        (book.place[run, 0] + (kind & 1) * book.place[run, 1]) / weight,
+    )
+    group = _at(run if prospects.recall else prospects.group[_at(state.stage[run])])
+    order = _at(0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1))
+    most, found = state.ceiling[run, kind & 1, prospects.team] / level, 0
+    for rank in range(prospects.ranked.shape[3]):
+        other = prospects.ranked[group, order, kind, rank]
+        if other < 0 or found == _PER_CLASS:
+            return
+        net = prospects.value[_at(other)] - per_lakh * prospects.price[_at(other)] - charge
+        if net <= 0 and not prospects.recall:
+            return
+        owner = state.owner[run, _at(other)]
+        gone = (owner >= 0 or (prospects.last_round and other < lot)) if prospects.recall else owner != TO_COME
+        for place in range(starters):
+            gone |= work.source[0, kind, place] == other
+        if not gone and other != lot and prospects.price[_at(other)] <= most:
+            _insert(work, layer, kind, net, other)
+            found += 1
+
+
+@step
+def _finish(
+    terms: Terms,
+    state: State,
+    prospects: Prospects,
+    tables: tuple[ShapeTable, ...],
+    book: Book,
+    work: Workings,
+    run: int,
+    level: float,
+    newcomer: float,
+) -> tuple[float, float, int, int]:
+    """The net worth of the best finish, its cost, and how many it buys in all and from overseas.
+
+    With a `newcomer` (his value; negative for none) it must follow the same call without him, whose lists it reuses.
+    """
+    his, worth, cost, buys, abroad = prospects.classes[state.lot[run]], 0.0, 0.0, 0, 0
+    for layer in range(2):
+        for kind in range(CLASSES):
+            if newcomer < 0 or (layer and (kind == his or work.starters[kind] != work.taken[0, kind])):
+                _list_class(terms, state, prospects, book, work, run, layer, kind, level)
+            if layer:
+                work.starters[kind] = work.taken[0, kind]
+        _insert(work, layer, his, newcomer, _PAID)
+        weight = prospects.weights[1] + prospects.weights[2] if layer else prospects.weights[0]
+        worth += weight * pick_side(work.lists[layer], tables[layer], work.taken[layer])
+        weakest, picked = np.inf, 0
+        for kind in range(CLASSES):
+            for place in range(work.taken[layer, kind]):
+                weakest, picked = min(weakest, work.lists[layer, kind, place]), picked + 1
+                if work.source[layer, kind, place] != _PAID:
+                    cost += prospects.price[_at(work.source[layer, kind, place])]
+                    buys, abroad = buys + 1, abroad + (kind & 1)
+        if newcomer < 0:
+            book.weakest[run, layer] = weakest if picked == tables[layer].size else 0
+    return worth, cost * level, buys, abroad
+
+
+@step
+def _budget(terms: Terms, state: State, run: int, team: int, buys: int) -> float:
+    """The purse, less what it will take to reach the minimum squad after these buys."""
+    return float(state.purse[run, team] - terms.lowest_base * max(0, terms.squad_min - state.size[run, team] - buys))
+
+
+@step
+def _nudged(price: float, excess: int) -> float:
+    """A place's price settles where the last place is only just taken, which is what a newcomer must beat."""
+    return (
+        price * (1.1 + 0.1 * excess) + 0.2 + 0.5 * excess
+        if excess >= 0
+        else max(0.0, price * (0.95 + 0.05 * excess) - 0.2)
+    )
+
+
+@kernel
+def price_lots(
+    terms: Terms,
+    state: State,
+    prospects: Prospects,
+    tables: tuple[ShapeTable, ...],
+    book: Book,
+    work: Workings,
+    asked: Flags,
+    level: Floats,
+    value: Floats,
+    bonus: Floats,
+    limits: Floats,
+) -> None:
+    """Fill `limits` with the price at which the best finish with each run's lot is no stronger than the best without.
+
+    All five are (runs,). `level` is today's prices against the forecast; `value` is the player's, and `bonus` is runs
+    that he is worth besides. In a run that is not `asked`, the limit is 0.
+    """
+    team, (side, cover, everyone), rungs = prospects.team, prospects.weights, len(prospects.rates)
+    for run in range(len(limits)):
+        limits[run], lot = 0, state.lot[run]
+        if lot == NOBODY or not asked[run] or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
+            continue
+        moment = (prospects.group[state.stage[run]] + prospects.last_round) * 1024 + state.size[run, team]
+        his, slack = max(value[run], 0.0), 2.0 * terms.lowest_base
+        place = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1]
+        at_best = (
+            side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1]) + everyone * his
+        )
+        extra_lakh = terms.opening[lot] - terms.lowest_base * (state.size[run, team] < terms.squad_min)
+        hopeless = at_best + bonus[run] - 0.7 * place < 0.7 * prospects.rates[book.rate[run]] / level[run] * extra_lakh
+        if hopeless and moment == book.reviewed[run]:
+            continue
+
+        # One call serves to settle the prices and then to try him, so that it is compiled once.
+        tries, newcomer = (24 if book.reviewed[run] < 0 else 3), -1.0
+        book.reviewed[run], without, planned, budget, rate = moment, 0.0, 0.0, 0.0, 0.0
+        while True:
+            worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level[run], newcomer)
+            if newcomer >= 0:
+                break
+            rate = prospects.rates[book.rate[run]] / level[run]
+            without, planned, budget = worth + rate * cost, cost + slack, _budget(terms, state, run, team, buys) + slack
+            move = round(max(-5.0, min(5.0, 0.6 * math.log(planned / budget) / RATE_STEP)))
+            move = max(-book.rate[run], min(move, rungs - 1 - book.rate[run]))
+            over = buys - terms.squad_max + state.size[run, team]
+            over_abroad = abroad - terms.overseas_max + state.overseas[run, team]
+            place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
+            if tries and (abs(move) > 1 or over > 0 or over_abroad > 0):
+                book.rate[run] += move
+                book.place[run, 0] = _nudged(book.place[run, 0], over)
+                book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
+            else:
+                newcomer = his
+        book.rate[run] += move
+        book.place[run, 0] = _nudged(book.place[run, 0], over)
+        book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
+
+        gain = max(worth + rate * cost - without, everyone * his) + bonus[run] - place
+        # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
+        rest = cost + slack
+        needed = rest * math.exp(min(30.0, (planned * math.log(budget / planned) - gain / rate) / rest))
+        limits[run] = _budget(terms, state, run, team, buys + 1) + slack - needed if gain > 0 else 0
+
+
+@kernel
+def enter_buys(state: State, prospects: Prospects, book: Book, value: Floats) -> None:
+    """Add the lot to the squad, at its `value` (runs,), in the runs where this side has just bought it."""
+    for run in range(len(value)):
+        if state.lot[run] != NOBODY and state.leader[run] == prospects.team:
+            kind, entry = prospects.classes[state.lot[run]], max(value[run], 0.0)
+            for place in range(book.held.shape[2] - 1):
+                book.held[run, kind, place], entry = (
+                    max(entry, book.held[run, kind, place]),
+                    min(entry, book.held[run, kind, place]),
+                )

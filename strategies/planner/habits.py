@@ -1,0 +1,99 @@
+"""How real franchises bid, as numbers: fitted on earlier auctions by `scenarios.history.fitting`."""
+
+import json
+from dataclasses import dataclass, fields
+from datetime import date
+from functools import cache
+from pathlib import Path
+from statistics import NormalDist
+
+import numpy as np
+
+from simulator.league.arrays import Floats
+from simulator.league.rules import Rules
+from simulator.valuation.board import Board
+from simulator.valuation.interfaces import PRICE_LEVELS
+from strategies.planner.limits import NORMAL
+
+FITTED = Path(__file__).with_name("habits.json")
+# A number for the cheapest players and one for the dearest; others lie between.
+Pair = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Habits:
+    """The defaults are the priors of the fit, and serve for an auction with none before it."""
+
+    # From each team's last bids: the spread of a side's own view, and the weights of its motives.
+    spread: Pair = (0.5, 0.4)
+    former: Pair = (0.2, 0.1)
+    need: Pair = (0.1, 0.1)
+    panic: Pair = (0.1, 0.1)
+    points: Pair = (0.1, 0.1)
+    target: Pair = (0.1, 0.1)
+    wealth: Pair = (0.2, 0.4)
+    places: Pair = (0.2, 0.0)
+
+    # From matching simulated auctions to real ones. The room's view lies `contest` spreads under the forecast price,
+    # since the second-keenest side sets that; a player is on the edge of selling at `threshold` spreads under reach.
+    contest: Pair = (0.8, 0.8)
+    threshold: Pair = (1.5, 1.5)
+    reach: float = 0.6
+    fill: float = 0.8
+    inflation: float = 0.7
+    thrift: float = 0.25
+    loyalty: float = 1.3
+    unspent_mega: float = 0.02
+    unspent_mini: float = 0.15
+    unfilled_mega: float = 0.08
+    unfilled_mini: float = 0.05
+
+    def leftovers(self, rules: Rules) -> Pair:
+        """The money and the places that a room expects to end with, against those that it uses."""
+        return (self.unspent_mega, self.unfilled_mega) if rules.mega else (self.unspent_mini, self.unfilled_mini)
+
+
+@cache
+def habits_before(day: date) -> Habits:
+    """The latest set that was fitted on auctions before this day."""
+    sets = [found for last, found in sorted(json.loads(FITTED.read_text()).items()) if date.fromisoformat(last) < day]
+    given = sets[-1] if sets else {}
+    names = [field.name for field in fields(Habits) if field.name in given]
+    return Habits(**{name: tuple(given[name]) if isinstance(given[name], list) else given[name] for name in names})
+
+
+def dearness(board: Board) -> Floats:
+    """(lots,) 0 for a player expected to cost an eighth of the average sale, up to 1 for eight times it."""
+    prices = board.prices
+    average = np.average(prices.mean, weights=prices.p_sold + 1e-9) if len(prices.p_sold) else 1
+    return np.asarray(np.clip(0.5 + np.log2(prices.mean / average) / 6, 0, 1))
+
+
+def between(pair: Pair, dear: Floats) -> Floats:
+    return pair[0] + (pair[1] - pair[0]) * dear
+
+
+def room_views(board: Board, habits: Habits) -> Floats:
+    """(lots, 256) log lakh: equally likely views of each player, from which bidding gives back his forecast.
+
+    The lowest leave him unsold, the next draw a bid at base price, and the rest start a contest.
+    """
+    prices, dear = board.prices, dearness(board)[:, None]
+    base = np.array([lot.base_price_lakh for lot in board.auction.lots], float)[:, None]
+    p_sold = np.clip(prices.p_sold, 1e-4, 1 - 1e-4)[:, None]
+    p_contest = np.maximum(p_sold * (prices.quantiles > 1.05 * base).mean(axis=1, keepdims=True), 1e-5)
+    probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+    sells_from, contest_from = probit(1 - p_sold), probit(1 - p_contest)
+
+    level = 1 - (1 - (np.arange(len(NORMAL)) + 0.5) / len(NORMAL)) / p_sold
+    nearest = np.clip(level * len(PRICE_LEVELS), 0, len(PRICE_LEVELS) - 1).astype(int)
+    spread = between(habits.spread, dear)
+    contest = np.log(np.take_along_axis(prices.quantiles, nearest, axis=1)) - between(habits.contest, dear) * spread
+    opening = np.log(base) - between(habits.contest, dear) * spread
+    edge = np.log(base) - habits.reach - between(habits.threshold, dear) * spread
+    along = (NORMAL - sells_from) / np.maximum(contest_from - sells_from, 1e-6)
+    # Views fall away steeply below the edge, so that the forecast and not a side's whim decides who sells.
+    unsold = edge - 0.3 - 2 * (sells_from - NORMAL)
+    return np.where(
+        contest_from <= NORMAL, contest, np.where(along >= 0, edge + (opening - edge) * (0.25 + along / 2), unsold)
+    )

@@ -1,0 +1,110 @@
+"""What every side can work out on the eve: who does which job, what is still to come, and who could stand in."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.sitting import Start
+from simulator.league.arrays import Floats, Ints
+from simulator.league.players import Position, Role
+from simulator.valuation.board import Board
+from simulator.valuation.mvp import mvp_weights
+from simulator.valuation.needs import contributions
+from simulator.valuation.similarity import fallbacks
+from strategies.strategy import Briefing
+
+# The roles that no side will end the day without, and how many of each in a squad of 25.
+DUTIES = {Role.KEEPER: 1, Role.BOWLER: 5}
+NO_DUTY = len(DUTIES)
+# Players of a regular's standard that a squad looks for, by `Position`: a side of twelve and cover for it.
+_REGULARS = np.array([2.0, 2.5, 1.7, 2.0, 2.0, 1.8, 2.5])
+# Even the weakest player goes this far toward filling a hole.
+_LEAST_STANDING = 0.2
+# Lengths that keep the work in step with the size of the list.
+_FALLBACKS, _FALLBACK_POOL, _PARTNERS = 12, 600, 24
+
+
+class Outlook(NamedTuple):
+    """A stage is an entry of `State.stage`; there is one more than there are lots to come."""
+
+    position: Ints  # (players,)
+    standing: Floats  # (players,) how much of a regular he is, up to 1
+    supplies: Floats  # (players, 3) batting, bowling and experience
+    duty: Ints  # (players,) his place in DUTIES, or NO_DUTY
+    regulars: Floats  # (positions,) wanted in a squad
+    duties: Ints  # (duties + 1,) wanted in a squad
+    skills: Floats  # (lots, 3) the share of his MVP that comes from each of the three
+    price: Floats  # (lots,) lakh, the median given a sale
+    log_base: Floats  # (lots,)
+    similar: Ints  # (lots, n) fallbacks, best first, padded with -1
+    partners: Ints  # (lots, n) the listed players with whom his lift is furthest from 1, padded with -1
+    partner_lift: Floats  # (lots, n) log lift
+    spend_due: Floats  # (stages,) lakh that the lots still to come are expected to take
+    sales_due: Floats  # (stages, 2) home and overseas
+    dry: Floats  # (stages, positions) from near 0, with many regulars to come, to 1 with none
+
+
+@lru_cache(maxsize=4)
+def outlook_of(briefing: Briefing) -> Outlook:
+    board, start = briefing.board, briefing.start
+    auction, prices, lots = board.auction, board.prices, len(board.auction.lots)
+    values, scale = briefing.strength.values, auction.rules.squad_max / 25
+    regular = np.sort(values)[::-1][: len(auction.teams) * auction.rules.side_size].min(initial=np.inf)
+    standing = np.clip(values / max(regular, 1), _LEAST_STANDING, 1)
+    weights = mvp_weights(board.column("pbt"), board.column("pbw"), board.column("pex"))[:lots]
+    is_position = board.positions[:lots, None] == np.arange(len(Position))
+    regulars_due = _still_due(start, (prices.p_sold * standing[:lots])[:, None] * is_position)
+    places = {role: place for place, role in enumerate(DUTIES)}
+    partners, partner_lift = _partners(board)
+    return Outlook(
+        position=board.positions.astype(np.int32),
+        standing=standing.astype(np.float32),
+        supplies=contributions(board).astype(np.float32, order="C"),
+        duty=np.array([places.get(player.role, NO_DUTY) for player in auction.players], np.int32),
+        regulars=(_REGULARS * min(scale, 1)).astype(np.float32),
+        duties=np.array([*(min(count, np.ceil(count * scale)) for count in DUTIES.values()), 0], np.int32),
+        skills=(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32, order="C"),
+        price=prices.at(0.5).astype(np.float32),
+        log_base=np.log(start.terms.opening).astype(np.float32),
+        similar=_similar(board),
+        partners=partners,
+        partner_lift=partner_lift,
+        spend_due=_still_due(start, (prices.p_sold * prices.mean)[:, None])[:, 0].copy(),
+        sales_due=_still_due(start, prices.p_sold[:, None] * (start.terms.overseas[:, None] == np.arange(2))),
+        dry=1 / (1 + regulars_due / np.float32(len(auction.teams) / 4)),
+    )
+
+
+def _still_due(start: Start, amounts: Floats) -> Floats:
+    """(stages, n) sums of (lots, n) `amounts` from each stage on. The draw is unknown, so a set is spread evenly."""
+    totals = np.zeros((len(start.sets), amounts.shape[1]))
+    np.add.at(totals, start.sets, amounts[start.to_come])
+    each = totals[start.sets] / np.bincount(start.sets)[start.sets, None]
+    return np.vstack([each[::-1].cumsum(axis=0)[::-1], np.zeros(amounts.shape[1])]).astype(np.float32, order="C")
+
+
+@lru_cache(maxsize=4)
+def _similar(board: Board) -> Ints:
+    likely = np.argsort(-board.prices.p_sold, kind="stable")[: max(_FALLBACK_POOL, 20 * len(board.auction.teams))]
+    among = np.zeros(len(board.auction.lots), bool)
+    among[likely] = True
+    similar = np.full((len(among), _FALLBACKS), -1, np.int32)
+    sets = np.array([lot.set_no for lot in board.auction.lots])
+    for lot in likely:
+        places = fallbacks(board, int(lot), among & (sets >= sets[lot]))[0][:_FALLBACKS]
+        similar[lot, : len(places)] = places
+    return similar
+
+
+def _partners(board: Board) -> tuple[Ints, Floats]:
+    pairs, lots = board.pairs, len(board.auction.lots)
+    listed = pairs.second < lots
+    first, second, lift = pairs.first[listed], pairs.second[listed], np.tile(pairs.log_lift[listed], 2)
+    player, partner = np.concatenate([first, second]), np.concatenate([second, first])
+    order = np.lexsort((-np.abs(lift), player))
+    rank = np.arange(len(order)) - np.searchsorted(player[order], player[order])
+    order, rank = order[rank < _PARTNERS], rank[rank < _PARTNERS]
+    partners, partner_lift = np.full((lots, _PARTNERS), -1, np.int32), np.zeros((lots, _PARTNERS), np.float32)
+    partners[player[order], rank], partner_lift[player[order], rank] = partner[order], lift[order]
+    return partners, partner_lift

@@ -1,0 +1,101 @@
+"""Who is still to come, ranked for each price that a side might put on a lakh."""
+
+import numpy as np
+
+from simulator.engine.sitting import Start
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.squad.picking import CLASSES
+from simulator.squad.strength import SideStrength
+from strategies.planner.finish import RATE_STEP, Book, Prospects, Workings
+
+# The grid of runs a lakh reaches from a fortieth of the room's average to twelve times it.
+_RUNGS_BELOW, _RUNGS_ABOVE = 31, 21
+_RANKED, _MOST_GROUPS = 10, 32
+# How many of each class it nominates for the accelerated round, and for a recall.
+_SHORTLIST, _RECALLED = 5, 2
+
+
+def shortlist(start: Start, classes: Ints, value: Floats) -> Flags:
+    """(lots,) those whom it counts on seeing: all that are called in full, and the best few of each class after."""
+    listed = np.zeros(len(value), bool)
+    listed[start.to_come[: start.called_in_full]] = True
+    later = start.to_come[start.called_in_full :]
+    listed[_heads(later[np.argsort(-value[later], kind="stable")], classes, _SHORTLIST)[0]] = True
+    return listed & (value > 0)
+
+
+def prospects_of(
+    start: Start, team: int, strength: SideStrength, value: Floats, price: Floats, own_class: bool
+) -> Prospects:
+    """`value` (runs) and `price` (lakh) are (lots,)."""
+    classes, (side, cover, everyone) = strength.classes[: len(value)], strength.weights
+    places = max(int((start.terms.squad_max - start.state.size).sum()), 1)
+    average = max(np.sort(np.minimum(value, strength.values.max(initial=1)))[-places:].sum(), 1) / max(
+        start.state.purse.sum(), 1
+    )
+    rates = average * np.exp(RATE_STEP * np.arange(-_RUNGS_BELOW, _RUNGS_ABOVE + 1))
+
+    # Each set called in full starts a group; later sets, where little is at stake, share them.
+    openings = np.flatnonzero(np.diff(start.sets, prepend=-1))
+    early, late = openings[openings <= start.called_in_full], openings[openings > start.called_in_full]
+    openings = np.concatenate([[0], early[1 :: 1 + len(early) // _MOST_GROUPS], late[:: 1 + len(late) // 8]])
+    stages = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
+    ranked = np.full((len(openings), len(rates), CLASSES, _RANKED), -1, np.int16)
+    for rung, rate in enumerate(rates):
+        net = (value - rate * price / (side + cover + everyone))[start.to_come[stages]]
+        best_first = stages[np.argsort(-net, kind="stable")]
+        for group, opening in enumerate(openings):
+            lots, ranks = _heads(start.to_come[best_first[best_first >= opening]], classes, _RANKED)
+            ranked[group, rung, classes[lots], ranks] = lots
+    group_of = np.searchsorted(openings, np.arange(len(start.to_come) + 1), side="right") - 1
+    group_of[-1] = len(openings)
+    cover_rungs = round(np.log((side + cover + everyone) / (cover + everyone)) / RATE_STEP)
+    weights = (float(side), float(cover), float(everyone))
+    return Prospects(
+        team, classes, value, price, rates, ranked, group_of, False, False, own_class, weights, cover_rungs
+    )
+
+
+def recalled(prospects: Prospects, owner: Ints, price: Floats, last_round: bool) -> Prospects:
+    """The prospects in a recall: in each run, the best few unsold players of each class, at `price` (lots,)."""
+    ranked = np.full((len(owner), 1, CLASSES, _RECALLED), -1, np.int16)
+    order = np.argsort(prospects.rates[_RUNGS_BELOW // 2] * price - prospects.value, kind="stable")
+    order = order[prospects.value[order] > 0]
+    for kind in range(CLASSES):
+        lots = order[prospects.classes[order] == kind]
+        unsold = owner[:, lots] < 0
+        for rank in range(_RECALLED if len(lots) else 0):
+            first = unsold.argmax(axis=1)
+            ranked[:, 0, kind, rank] = np.where(unsold.any(axis=1), lots[first], -1)
+            unsold[np.arange(len(owner)), first] = False
+    return prospects._replace(price=price, ranked=ranked, recall=True, last_round=last_round)
+
+
+def open_book(runs: int, strength: SideStrength, values: Floats, squad: Ints) -> tuple[Book, Workings]:
+    """For a side that starts with `squad`, whose members are worth `values` (players,)."""
+    depth = 2 + max(quota.most for layer in strength.layers for quota in layer.quotas if len(quota.positions) == 1)
+    held = np.zeros((CLASSES, depth))
+    players, ranks = _heads(squad[np.argsort(-values[squad], kind="stable")], strength.classes, depth - 1)
+    held[strength.classes[players], ranks] = np.maximum(values[players], 0)
+    book = Book(
+        held=np.repeat(held[None].astype(np.float32), runs, axis=0),
+        rate=np.full(runs, _RUNGS_BELOW),
+        place=np.zeros((runs, 2)),
+        weakest=np.zeros((runs, 2)),
+        reviewed=np.full(runs, -1),
+    )
+    shape = (2, CLASSES, depth)
+    return book, Workings(
+        np.zeros(shape, np.float32),
+        np.zeros(shape, np.int16),
+        np.zeros(shape[:2], np.int64),
+        np.zeros(CLASSES, np.int64),
+    )
+
+
+def _heads(players: Ints, classes: Ints, count: int) -> tuple[Ints, Ints]:
+    """The first `count` of each class, and the rank of each within it."""
+    kinds = classes[players]
+    order = np.argsort(kinds, kind="stable")
+    ranks = np.arange(len(order)) - np.searchsorted(kinds[order], kinds[order])
+    return players[order][ranks < count], ranks[ranks < count]
