@@ -1,0 +1,56 @@
+"""`warroom replay`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress, sales_to
+from simulator.league.errors import UserError
+
+
+def command(
+    auction: options.Auction,
+    strategy: options.Seating = None,
+    start_at: Annotated[
+        str | None, Option("--from", metavar="PLAYER", help="Take over from this player's lot on, or from lot #N.")
+    ] = None,
+    toughness: options.Toughness = 1,
+    runs: options.Runs = 1000,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    sales: options.Sales = None,
+    log: options.Log = False,
+    run: options.LoggedRun = 1,
+    scouting: options.Scouting = None,
+    rating: options.Rating = "impact",
+    grader: options.Grader = "c5.0",
+    prices: options.Prices = "market",
+    json: options.Json = False,
+    out: options.Out = None,
+) -> None:
+    """What happened, or would have with --strategy."""
+    if start_at and not strategy:
+        raise UserError("--from says where a strategy takes over, so it needs --strategy TEAM=NAME.")
+    with progress("Replaying") as advance:
+        from scenarios.studies.opening import Models
+        from scenarios.studies.replay import replay
+        from scenarios.studies.takeover import takeover
+        from simulator.engine.batches import Effort
+
+        models = Models(rating, grader, prices, scouting)
+        if strategy:
+            findings = takeover(
+                auction,
+                strategy,
+                start_at=start_at,
+                toughness=toughness,
+                effort=Effort(runs, seed, jobs, cluster, advance),
+                sales=sales_to(sales),
+                log=run if log else None,
+                models=models,
+            )
+        else:
+            findings = replay(auction, sales=sales_to(sales), log=log, models=models)
+    emit(findings, json, out)

@@ -1,0 +1,125 @@
+"""What happened, and what would have if a team had bid otherwise that day."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scenarios.history.buys import buy_tables, curse_verdict
+from scenarios.history.hindsight import hindsight, hindsight_runs
+from scenarios.history.record import Record, open_record
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.forecast import SalesSink, log_table, sales_table, shortfall
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from simulator.engine.outcome import Outcome
+from simulator.engine.room import hold
+from simulator.engine.state import LOT
+from simulator.league.money import crore
+from simulator.squad.season import wins
+from simulator.squad.strength import SideStrength
+from simulator.valuation.board import Board
+
+_TEAM_COLUMNS = ("team", "wins", "hindsight_wins", "players", "overseas", "spent_lakh", "left_lakh", "shortfall_lakh")
+_SALE_COLUMNS = ("name", "impact", "team", "price_lakh", "rtm", "underbidder", "price_p50_lakh")
+_RETURN_COLUMNS = ("team", "wins_per_crore", "best_buy", "worst_buy", "wins_added")
+
+
+def replay(
+    auction: str | Path, *, sales: SalesSink | None = None, log: bool = False, models: Models = DEFAULT_MODELS
+) -> Findings:
+    """The recorded bids, run through the room. For a strategy in one of the seats, see `takeover`."""
+    record = open_record(auction)
+    board, sitting = open_board(record.auction, models), record.replay()
+    outcome = hold(sitting, range(1), 0)
+    if sales:
+        sales(iter([sales_table(record.auction, outcome)]))
+    sold, teams, looked_back = (
+        _sales(board, record, outcome),
+        real_teams(board, outcome),
+        buy_tables(board, record.results),
+    )
+    tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **looked_back}
+    tables["dearest"] = sold.nlargest(25, "price_lakh").reset_index(drop=True)
+    tables["purses"] = _purses(board, sold)
+    views = {
+        "teams": View("Teams", tuple(c for c in _TEAM_COLUMNS if c in teams)),
+        "dearest": View("The dearest sales", _SALE_COLUMNS, 15),
+    }
+    answer = [
+        f"{len(sold)} players sold for {crore(sold['price_lakh'].sum())}, {sold['rtm'].sum()} of them by right to match."
+    ]
+    if looked_back:
+        views["returns"] = View("What the money returned", _RETURN_COLUMNS)
+        best, worst = looked_back["buys"].iloc[0], looked_back["buys"].iloc[-1]
+        answer.append(f"In hindsight the best buy was {_buy(best)}, and the worst {_buy(worst)}.")
+        answer.append(curse_verdict(looked_back["winners_curse"]))
+    if log:
+        tables["log"] = log_table(sitting, 1, 0)
+    return Findings(
+        title=f"The {record.auction.name} auction, as it happened",
+        answer=answer,
+        tables=tables,
+        views=views,
+        charts=[
+            Chart(
+                "ranges",
+                "Forecast prices, and real ones",
+                "dearest",
+                "name",
+                "price_p50_lakh",
+                "price_p10_lakh",
+                "price_p90_lakh",
+                "price_lakh",
+            ),
+            Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
+        ],
+        notes=[*record_notes(record), *board_notes(board)],
+        provenance=board_provenance(board),
+    )
+
+
+def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
+    """A row a team, from a replay. Hindsight is there once the season has been played."""
+    auction, state = board.auction, outcome.state
+    teams = pd.DataFrame({"team": auction.codes, "wins": wins(SideStrength.of(board).runs(state.squads[0]), auction)})
+    if hindsight(board):
+        teams["hindsight_wins"] = wins(hindsight_runs(board, state.squads[0]), auction)
+    return teams.assign(
+        players=state.size[0],
+        overseas=state.overseas[0],
+        spent_lakh=[team.purse_lakh for team in auction.teams] - state.purse[0],
+        left_lakh=state.purse[0],
+        shortfall_lakh=shortfall(auction, state.purse[0]).round().astype(int),
+    )
+
+
+def record_notes(record: Record) -> list[str]:
+    """What had to be inferred."""
+    notes = ["The order of sale is not on record, and is inferred."] * record.results.order_inferred
+    if unexplained := len(record.completed[1]):
+        notes.append(f"For {unexplained} sales the bids on record do not reach the price, so bidding opens at it.")
+    return notes
+
+
+def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
+    lots, bids = outcome.sales[:, LOT], record.losing_bids[outcome.sales[:, LOT]]
+    table = sales_table(record.auction, outcome).drop(columns="run").astype({"name": str, "team": str, "rtm": bool})
+    return table.assign(
+        impact=board.column("impact")[lots],
+        base_price_lakh=[record.auction.lots[lot].base_price_lakh for lot in lots],
+        underbidder=pd.Series(np.array(record.auction.codes)[bids.argmax(axis=1)]).where(bids.any(axis=1)),
+        bids_inferred=np.isin(lots, list(record.completed[1])),
+        **{f"price_p{n}_lakh": board.prices.at(n / 100)[lots] for n in (10, 50, 90)},
+    )
+
+
+def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
+    spent = (
+        sold.pivot(columns="team", values="price_lakh").reindex(columns=list(board.auction.codes)).fillna(0).cumsum()
+    )
+    left = [team.purse_lakh for team in board.auction.teams] - spent
+    return left.set_axis(pd.RangeIndex(1, len(left) + 1, name="sale")).stack().rename("purse_lakh").reset_index()
+
+
+def _buy(buy: pd.Series) -> str:
+    return f"{buy['name']} ({buy['team']}, {crore(buy['price_lakh'])}, {buy['wins_added']:+.1f} wins)"

@@ -1,0 +1,112 @@
+"""What will happen: an auction played many times from its eve."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.forecast import SalesSink, log_table, play, player_forecast, rule_notes, team_forecast
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from scenarios.studies.seating import Seating, by_team
+from simulator.engine.batches import Effort
+from simulator.engine.tally import Tally
+from simulator.league.auction import Auction
+from simulator.league.money import crore
+from simulator.records.auctions import open_auction
+from simulator.valuation.board import Board
+from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.strategy import Briefing, Strategy, seat_teams
+
+_PLAYER_COLUMNS = (
+    "name",
+    "impact",
+    "price_p50_lakh",
+    "price_p10_lakh",
+    "price_p90_lakh",
+    "p_sold",
+    "likely_team",
+    "p_likely_team",
+    "position",
+)
+_TEAM_COLUMNS = (
+    "team",
+    "wins",
+    "wins_low",
+    "wins_high",
+    "p_playoffs",
+    "p_title",
+    "spent_lakh",
+    "left_lakh",
+    "players",
+    "strategy",
+)
+
+
+def simulate(
+    auction: str | Path | Auction,
+    *,
+    field: str | Strategy = DEFAULT_FIELD,
+    strategies: Seating | None = None,
+    effort: Effort = Effort(),
+    sales: SalesSink | None = None,
+    log: int | None = None,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """Every team bids as `field`, but for those in `strategies`. `log` adds a table of that run, bid by bid."""
+    opened, rest = open_auction(auction), strategy_from(field)
+    chosen = {code: strategy_from(given) for code, given in by_team(opened, strategies).items()}
+    briefing = Briefing(open_board(opened, models))
+    sitting = seat_teams(briefing, rest, chosen)
+    tally = Tally.join(play(sitting, partial(Tally.of, briefing.strength), effort, sales))
+    findings = forecast_findings(
+        briefing.board, tally, effort, [label(chosen.get(code, rest)) for code in opened.codes]
+    )
+    if log is not None:
+        findings.tables["log"] = log_table(sitting, log, effort.seed)
+    return findings
+
+
+def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[str]) -> Findings:
+    """`bidding` names each team's strategy."""
+    auction = board.auction
+    players = player_forecast(board, tally).sort_values(
+        "mean_spend_lakh", ascending=False, kind="stable", ignore_index=True
+    )
+    teams = team_forecast(auction, tally).assign(strategy=bidding)
+    teams = teams.sort_values("wins", ascending=False, kind="stable", ignore_index=True)
+    strategies = dict.fromkeys(bidding)
+    return Findings(
+        title=f"The {auction.name} auction, simulated {tally.runs:,} times",
+        answer=_headline(players, teams),
+        tables={"teams": teams, "players": players},
+        views={
+            "teams": View("Teams, with the range of eight runs in ten", _TEAM_COLUMNS),
+            "players": View("The dearest players; prices are given a sale", _PLAYER_COLUMNS, 20),
+        },
+        charts=[
+            Chart("ranges", "Prices", "players", "name", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", rows=25),
+            Chart("ranges", "Expected wins", "teams", "team", "wins", "wins_low", "wins_high"),
+        ],
+        notes=[*rule_notes(teams), *board_notes(board)],
+        provenance={
+            **board_provenance(board),
+            "strategies": ", ".join(strategies),
+            "runs": effort.runs,
+            "seed": effort.seed,
+        },
+    )
+
+
+def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
+    best = teams.iloc[0]
+    lines = [
+        f"About {players['p_sold'].sum():.0f} of {len(players):,} players sell, for {crore(teams['spent_lakh'].sum())}.",
+        f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the play-offs.",
+    ]
+    for _, top in players[players["p_sold"] > 0].head(1).iterrows():
+        lines.append(
+            f"{top['name']} should take the most money: {crore(top['price_p50_lakh'])}, and from "
+            f"{crore(top['price_p10_lakh'])} to {crore(top['price_p90_lakh'])} in eight sales of ten."
+        )
+    return lines

@@ -1,0 +1,132 @@
+"""A past auction with strategies in some of its seats."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scenarios.history.hindsight import hindsight, hindsight_runs
+from scenarios.history.record import Record, open_record
+from scenarios.history.takeover import RECORDED, take_over
+from scenarios.studies.findings import Findings, View
+from scenarios.studies.forecast import SalesSink, log_table, play
+from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
+from scenarios.studies.replay import real_teams, record_notes
+from scenarios.studies.seating import Seating, by_team
+from scenarios.studies.simulate import forecast_findings
+from simulator.engine.batches import Effort
+from simulator.engine.outcome import Outcome
+from simulator.engine.room import hold
+from simulator.engine.state import LOT, PRICE, TEAM
+from simulator.engine.tally import Tally
+from simulator.league.arrays import Floats
+from simulator.league.names import find_player
+from simulator.league.results import Progress
+from simulator.squad.season import wins
+from simulator.valuation.board import Board
+from strategies.catalogue import label, strategy_from
+from strategies.strategy import Briefing
+
+_TEAM_COLUMNS = ("team", "wins", "real_wins", "hindsight_wins", "real_hindsight_wins", "spent_lakh", "strategy")
+_SQUAD_COLUMNS = ("team", "name", "impact", "p_bought", "price_lakh", "real_team", "real_price_lakh", "hindsight_runs")
+# The squad table leaves out players whom the seat bought in fewer runs than this, unless it really bought them.
+_RARE = 0.1
+
+
+def takeover(
+    auction: str | Path,
+    strategies: Seating,
+    *,
+    start_at: str | None = None,
+    toughness: float = 1,
+    effort: Effort = Effort(runs=1000),
+    sales: SalesSink | None = None,
+    log: int | None = None,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """Rivals bid as they really did. `start_at` names the player from whose lot on the strategies take over.
+
+    The strategy `recorded` leaves a seat as it was. `toughness` multiplies how far real winners would have gone on.
+    """
+    record = open_record(auction)
+    seated, codes = by_team(record.auction, strategies), record.auction.codes
+    chosen = {code: strategy_from(given) for code, given in seated.items() if str(given).lower() != RECORDED}
+    progress = Progress() if start_at is None else record.before(find_player(record.auction, start_at))
+    briefing = Briefing(board := open_board(record.auction, models), progress)
+    sitting = take_over(record, briefing, chosen, toughness)
+    tallies, looked_back, spent = zip(*play(sitting, partial(_digest, briefing), effort, sales), strict=True)
+    tally = Tally.join(tallies)
+    findings = forecast_findings(board, tally, effort, [label(chosen[c]) if c in chosen else RECORDED for c in codes])
+
+    real = real_teams(board, hold(record.replay(), range(1), 0)).set_index("team").filter(like="wins")
+    teams = findings["teams"].join(real.add_prefix("real_"), on="team")
+    if hindsight(board):
+        teams["hindsight_wins"] = teams["team"].map(
+            dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True))
+        )
+    squads = pd.concat([_squad(board, record, tally, sum(spent), code) for code in seated], ignore_index=True)
+    tables = {**findings.tables, "teams": teams, "squad": squads}
+    if log is not None:
+        tables["log"] = log_table(sitting, log, effort.seed)
+    start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
+    return replace(
+        findings,
+        title=f"The {board.auction.name} auction, with {' and '.join(seated)} bidding otherwise{start}",
+        answer=[_verdict(team) for _, team in teams[teams["team"].isin(list(seated))].iterrows()],
+        tables=tables,
+        views={
+            "squad": View(
+                "Whom it buys, beside the real buys",
+                tuple(c for c in _SQUAD_COLUMNS[len(seated) == 1 :] if c in squads),
+            ),
+            "teams": View("Wins, beside those of the real squads", tuple(c for c in _TEAM_COLUMNS if c in teams)),
+        },
+        notes=[
+            *record_notes(record),
+            "A real winner's limit is not on record, and is drawn above his price.",
+            *findings.notes,
+        ],
+    )
+
+
+def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats]:
+    """The tally, (runs, teams) wins in hindsight, and (lots, teams) lakh paid in all."""
+    board, squads, sales = briefing.board, outcome.state.squads, outcome.sales
+    runs = (
+        hindsight_runs(board, squads.reshape(-1, squads.shape[2])) if hindsight(board) else np.zeros(squads.shape[:2])
+    )
+    paid = np.zeros((len(board.auction.lots), squads.shape[1]))
+    np.add.at(paid, (sales[:, LOT], sales[:, TEAM]), sales[:, PRICE])
+    return Tally.of(briefing.strength, outcome), wins(runs.reshape(squads.shape[:2]), board.auction), paid
+
+
+def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) -> pd.DataFrame:
+    auction, seat, lots = board.auction, board.auction.codes.index(code), len(board.auction.lots)
+    bought = pd.Series(tally.buyers[:, seat])
+    table = pd.DataFrame(
+        {
+            "team": code,
+            "list_no": [lot.list_no for lot in auction.lots],
+            "name": [lot.player.name for lot in auction.lots],
+            "impact": board.column("impact")[:lots],
+            "p_bought": bought / tally.runs,
+            "price_lakh": paid[:, seat] / bought.where(bought > 0),
+            "real_team": pd.Series(np.array(auction.codes)[record.winner]).where(record.winner >= 0),
+            "real_price_lakh": pd.Series(record.price).where(record.winner >= 0),
+        }
+    )
+    if seen := hindsight(board):
+        table["hindsight_runs"] = seen.season[:lots]
+    table = table[(table["p_bought"] >= _RARE) | (record.winner == seat)]
+    return table.sort_values(["p_bought", "real_price_lakh"], ascending=False, kind="stable")
+
+
+def _verdict(team: pd.Series) -> str:
+    def against(prefix: str) -> str:
+        got, real = team[f"{prefix}wins"], team[f"real_{prefix}wins"]
+        return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+.2f})"
+
+    looked_back = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
+    return f"{team['team']} bidding as {team['strategy']} expects {against('')}.{looked_back}"
