@@ -17,7 +17,7 @@ from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.squad.brief import read_brief
-from simulator.squad.constraints import Situation
+from simulator.squad.constraints import Clash, Situation, no_hoarding
 from simulator.squad.horizon import season_values
 from simulator.squad.market import asking_prices, fill_league
 from simulator.squad.optimiser import Plan, best_squad, cheapest_squad, next_best_squads
@@ -55,7 +55,11 @@ def squad(
     strength = SideStrength.of(board, wishes, horizon)
     constraints = wishes.constraints(opened, code, strength)
     situation = Situation.on_the_eve(opened, code, asking_prices(opened, board.prices, price_level))
-    best = best_squad(strength, situation, constraints)
+    try:
+        best = best_squad(strength, situation, balanced := [*constraints, *no_hoarding(strength, situation)])
+        constraints = balanced
+    except Clash:  # balance is our taste, and gives way to the brief and the list
+        best = best_squad(strength, situation, constraints)
 
     seasons = [replace(strength, impact=values) for values in season_values(board, horizon)]
     league = fill_league(opened, strength, asking_prices(opened, board.prices), board.prices.p_sold, {code: best.squad})

@@ -76,7 +76,7 @@ class Brief:
         return rows + self._minimums(auction, strength)
 
     def _minimums(self, auction: Auction, strength: SideStrength) -> list[Count]:
-        # A name at the foot of the list must not satisfy a coach: he has to be among the league's sides, or their cover.
+        # A name at the foot of the list must not satisfy a coach: he must rank with the league's sides or cover.
         standing = (-np.nan_to_num(strength.impact, nan=-np.inf)).argsort(kind="stable").argsort()
         starter, cover = (standing < layer.size * len(auction.teams) for layer in strength.layers)
         left = np.array([bool(player.left_handed) for player in auction.players], dtype=np.bool_)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.players import Role
+from simulator.squad.shapes import POSITIONS
+
+if TYPE_CHECKING:
+    from simulator.squad.strength import SideStrength
 
 BOWLING_ROLES = (Role.BOWLER, Role.ALLROUNDER)
 
@@ -130,6 +135,19 @@ def standing_orders(situation: Situation) -> list[Count]:
         role_minimum(auction, [Role.KEEPER], 1),
         role_minimum(auction, BOWLING_ROLES, 5),
     ]
+
+
+def no_hoarding(strength: SideStrength, situation: Situation) -> list[Count]:
+    """No position has more than the wider group can use and one over, though two may always be bought.
+
+    Strength counts a reserve the same in any position, and would let spare money buy a seventh spinner.
+    """
+    counts = []
+    for place, position in enumerate(POSITIONS):
+        plays = strength.positions == place
+        most = max(strength.layers[-1].quotas[place].most + 1, int(plays[list(situation.held)].sum()) + 2)
+        counts.append(Count(f"at most {most} as {position}", places(plays), most=most))
+    return counts
 
 
 def most_for(player: int, constraints: Iterable[Constraint], purse_lakh: int) -> int:

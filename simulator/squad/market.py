@@ -32,7 +32,8 @@ def fill_league(
     """(teams, width) squads, padded with -1: the `settled` ones, and the others filled from the lots that are left.
 
     Rivals go by the market's view, not by our ratings. Lots go at `prices` (lakh), the most wanted first, each to the
-    team that gains most by him in proportion to its money for each open place.
+    team that gains most by him in proportion to its money for each open place. A team left short fills up at base
+    prices.
     """
     rules, lots = auction.rules, len(auction.lots)
     members = [list(settled.get(code, auction.squad(code))) for code in auction.codes]
@@ -45,19 +46,21 @@ def fill_league(
     abroad = np.array([strength.overseas[squad].sum() for squad in members])
     wanted = np.concatenate([prices * p_sold, [held.fee_lakh for held in auction.held]])
     market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values), side_minimums=())
-    cheapest = min((lot.base_price_lakh for lot in auction.lots), default=0)
+    base = np.array([lot.base_price_lakh for lot in auction.lots], dtype=np.int64)
+    cheapest = base.min() if lots else 0
 
     order = np.argsort(-wanted[:lots], kind="stable")
-    for lot in order[np.isin(order, squads, invert=True)]:
-        able = buying & (sizes < rules.squad_max) & (abroad + strength.overseas[lot] <= rules.overseas_max)
-        able &= purses - cheapest * np.maximum(rules.squad_min - sizes - 1, 0) >= prices[lot]
-        if (teams := np.flatnonzero(able)).size:
-            with_him = squads[teams]
-            with_him[:, -1] = lot
-            gain = market.runs(with_him) - market.runs(squads[teams])
-            team = teams[np.argmax(gain * purses[teams] / (rules.squad_max - sizes[teams]))]
-            squads[team, sizes[team]] = lot
-            sizes[team] += 1
-            purses[team] -= prices[lot]
-            abroad[team] += strength.overseas[lot]
+    for lakh, most in ((prices, rules.squad_max), (base, rules.squad_min)):
+        for lot in order[np.isin(order, squads, invert=True)]:
+            able = buying & (sizes < most) & (abroad + strength.overseas[lot] <= rules.overseas_max)
+            able &= purses - cheapest * np.maximum(rules.squad_min - sizes - 1, 0) >= lakh[lot]
+            if (teams := np.flatnonzero(able)).size:
+                with_him = squads[teams]
+                with_him[:, -1] = lot
+                gain = market.runs(with_him) - market.runs(squads[teams])
+                team = teams[np.argmax(gain * purses[teams] / (rules.squad_max - sizes[teams]))]
+                squads[team, sizes[team]] = lot
+                sizes[team] += 1
+                purses[team] -= lakh[lot]
+                abroad[team] += strength.overseas[lot]
     return squads[:, :-1]

@@ -68,7 +68,7 @@ def cheapest_squad(
 ) -> Plan | None:
     """None if the purse cannot buy that many runs."""
     found = Programme(strength, situation, [*eased_orders(strength, situation), *constraints]).cheapest(runs)
-    return found and _plan(strength, situation, found)
+    return _plan(strength, situation, found) if found else None
 
 
 def next_best_squads(
@@ -118,7 +118,7 @@ def walk_away_price(
         runs: float | None = best.runs
     else:
         without = Programme(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
-        runs = without and _plan(strength, situation, without).runs
+        runs = _plan(strength, situation, without).runs if without else None
     free = situation.priced(lot, 0)
     rest = Programme(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
     return most_for(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum())) if rest else 0

@@ -1,7 +1,8 @@
 """How one team's squad would fare, season by season, among rivals whose squads are settled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -50,5 +51,9 @@ class Outlook:
 
     def _league(self, own_runs: Floats) -> Floats:
         """(seasons, teams) runs."""
-        rivals = np.array([strength.runs(self.squads) for strength in self.seasons])
-        return np.where(np.array(self.auction.codes) == self.team, own_runs[:, None], rivals)
+        return np.where(np.array(self.auction.codes) == self.team, own_runs[:, None], self._rival_runs)
+
+    @cached_property
+    def _rival_runs(self) -> Floats:
+        """Our coach's wishes do not bind theirs."""
+        return np.array([replace(strength, side_minimums=()).runs(self.squads) for strength in self.seasons])

@@ -39,7 +39,7 @@ def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
         abroad += chosen & 1
 
     for _ in range(abroad - table.overseas):
-        best, leaves, enters = -np.inf, 0, -1
+        best, leaves, enters = -np.float64(np.inf), 0, -1
         for out in range(POSITION_COUNT):
             if taken[2 * out + 1]:
                 lost, without = lists[2 * out + 1, _index(taken[2 * out + 1] - 1)], code - strides[out]

@@ -101,7 +101,7 @@ class Programme:
         abroad = [(pick, 1.0) for player, pick in picks.items() if strength.overseas[player]]
         self._row(abroad, pulp.LpConstraintLE, layer.overseas)
 
-        shape = [self._variable(0, layer.size) for _ in POSITIONS]
+        shape = [self._variable(quota.insisted, layer.size) for quota in layer.quotas[: len(POSITIONS)]]
         self._row([(count, 1) for count in shape], pulp.LpConstraintEQ, layer.size)
         for position, count in enumerate(shape):  # replacements take the places that are left
             filled = [(pick, 1.0) for player, pick in picks.items() if strength.positions[player] == position]

@@ -35,7 +35,8 @@ SIDE_SHARE, COVER_SHARE, RESERVE_SHARE = (share / _AVAILABLE for share in APPEAR
 class Quota:
     """From `low` to `high` players in these positions cost nothing.
 
-    `under` and `over` hold the cost, in runs a season, of each further one short or extra. Past them it is illegal.
+    `under` and `over` hold the cost, in runs a season, of each further one short or extra. Past them it is illegal,
+    as it is under the number that a coach has `insisted` on for a single position.
     """
 
     positions: tuple[int, ...]
@@ -43,6 +44,7 @@ class Quota:
     high: int
     under: tuple[float, ...] = ()
     over: tuple[float, ...] = ()
+    insisted: int = 0
 
     @property
     def most(self) -> int:
@@ -50,16 +52,16 @@ class Quota:
 
     def cost(self, counts: Ints) -> Floats:
         costs = [np.inf, *np.cumsum(self.under)[::-1], *[0] * (self.high - self.low + 1), *np.cumsum(self.over), np.inf]
-        return np.array(costs, dtype=np.float32).take(counts - (self.low - len(self.under) - 1), mode="clip")
-
-    def at_least(self, least: int) -> "Quota":
-        low = max(self.low, least)
-        return replace(self, low=low, high=max(self.high, low), under=self.under[: low - least])
+        cost = np.array(costs, dtype=np.float32).take(counts - (self.low - len(self.under) - 1), mode="clip")
+        return np.where(counts < self.insisted, np.inf, cost)
 
 
 @dataclass(frozen=True)
 class Layer:
-    """A group picked from the squad, whose worth counts `weight` times towards its strength."""
+    """A group picked from the squad, whose worth counts `weight` times towards its strength.
+
+    `quotas` start with one for each position, in order.
+    """
 
     weight: float
     size: int
@@ -82,33 +84,34 @@ class ShapeTable(NamedTuple):
 def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tuple[Layer, Layer]:
     """The side, with a coach's `minimums` for it, and the wider group.
 
-    The costs are judgement, set so that a clearly better player is worth a place out of position and a slightly
-    better one is not: a regular's impact is some 50 runs.
+    The free ranges are what IPL sides mostly fielded from 2018 to 2023, and the illegal ones what they hardly ever
+    did. The costs are judgement: a clearly better player is worth a place out of position, and a slightly better one
+    is not. A regular's impact is some 50 runs.
     """
     extra = rules.side_size - 11
     side = [
-        Quota((OPENER,), 2, 2, under=(6, 15), over=(12, 30)),  # short is cheap: many keepers open
+        Quota((OPENER,), 1, 2, under=(15,), over=(12, 30)),  # one will do, since many keepers open
         Quota((MIDDLE,), 1, 4, under=(10,), over=(10,)),
-        Quota((KEEPER,), 1, 3, over=(15,)),
-        Quota((ALLROUNDER,), 0, 3, over=(10,)),
+        Quota((KEEPER,), 1, 2, over=(8, 20)),
+        Quota((ALLROUNDER,), 1, 3, under=(8,), over=(15,)),
         Quota((NEW_BALL,), 1, 3, under=(15,)),
         Quota((DEATH,), 1, 3, under=(20,)),
-        Quota((SPIN,), 1, 3, over=(20,)),
-        Quota(PACE, 2, 4, over=(15,)),
-        Quota(FRONT_LINE, 4 + extra, 5 + extra, under=(20,), over=(25,)),
+        Quota((SPIN,), 1, 2, over=(15,)),
+        Quota(PACE, 3, 4, under=(20,)),
+        Quota(FRONT_LINE, 4 + extra, 5, under=(20,), over=(30,)),  # a sixth has few overs left to bowl
         Quota(BOWLING_OPTIONS, 6, 7 + extra, under=(15,), over=(20,)),
     ]
     for position, least in minimums:
         place = POSITIONS.index(position)
-        side[place] = side[place].at_least(least)
+        side[place] = replace(side[place], insisted=least)
     wider = (
         Quota((OPENER,), 2, 3, under=(10,), over=(12,)),
         Quota((MIDDLE,), 2, 4, under=(10,), over=(10,)),
         Quota((KEEPER,), 2, 3, under=(25,), over=(15,)),
-        Quota((ALLROUNDER,), 0, 4),
+        Quota((ALLROUNDER,), 1, 4, under=(10,)),
         Quota((NEW_BALL,), 1, 4, under=(15,)),
         Quota((DEATH,), 1, 4, under=(20,)),
-        Quota((SPIN,), 2, 4, under=(25,)),
+        Quota((SPIN,), 2, 3, under=(25,), over=(25,)),
         Quota(PACE, 4, 6, under=(25,)),
         Quota(FRONT_LINE, 6 + extra, 8 + extra, under=(20,), over=(25,)),
         Quota(BOWLING_OPTIONS, 8, 10 + extra, under=(15,), over=(20,)),
@@ -125,7 +128,7 @@ def shape_table(layer: Layer) -> ShapeTable:
     # One count past the most keeps the picker's look at the next player inside the table.
     lengths = [min(quota.most, layer.size) + 2 for quota in layer.quotas[: len(POSITIONS)]]
     counts = np.indices(lengths, dtype=np.int8, sparse=True)
-    penalty = np.zeros((), dtype=np.float32)
+    penalty: Floats = np.zeros((), dtype=np.float32)
     for quota in (*layer.quotas, Quota(tuple(range(len(POSITIONS))), layer.size, layer.size)):
         penalty = penalty + quota.cost(np.asarray(sum(counts[position] for position in quota.positions)))
     for axis, length in enumerate(lengths):
@@ -133,5 +136,6 @@ def shape_table(layer: Layer) -> ShapeTable:
         for count in reversed(range(length - 1)):
             np.minimum(along[count], along[count + 1], out=along[count])
     if np.isinf(penalty.flat[0]):
-        raise UserError(f"The brief's [side] minimums leave no side of {layer.size} that can bat, keep and bowl.")
+        asked = (f"{POSITIONS[q.positions[0]]} {q.insisted} (at most {q.most})" for q in layer.quotas if q.insisted)
+        raise UserError(f"No side of {layer.size} that can bat, keep and bowl has these minimums: {', '.join(asked)}.")
     return ShapeTable(penalty.ravel(), np.array(penalty.strides) // penalty.itemsize, layer.size, layer.overseas)

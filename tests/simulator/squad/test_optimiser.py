@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from simulator.league.players import Role
+from simulator.league.players import Position, Role
 from simulator.squad.constraints import Clash, Count, exclude, lock, overseas_cap, price_cap, role_minimum
 from simulator.squad.optimiser import best_squad, cheapest_squad, next_best_squads, walk_away_price
 from simulator.squad.programme import LAKH_GAP, RUNS_GAP
@@ -22,6 +22,7 @@ def small(request, made_up):
     held = [5, 9, 14][seed % 3]
     rules = {"squad_min": held + 1, "squad_max": held + 2 + seed % 4, "overseas_max": held // 2 + 3}
     strength, situation = made_up(seed, LOTS, held, 900, [1, 2, 7, 7][seed % 4], side_overseas_max=2, **rules)
+    strength = replace(strength, side_minimums=((Position.SPIN, 3 * (seed % 5 == 0)),))
     every = np.hstack([BOUGHT, np.ones((len(BOUGHT), held), dtype=bool)])
     bowls = np.array([player.role in (Role.BOWLER, Role.ALLROUNDER) for player in situation.auction.players])
     legal = (rules["squad_min"] <= every.sum(axis=1)) & (every.sum(axis=1) <= rules["squad_max"])

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
@@ -7,17 +8,17 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.league.players import Position
 from simulator.league.rules import Rules
-from simulator.squad.shapes import COVER_SHARE, DEATH, KEEPER, MIDDLE, NEW_BALL, OPENER, SIDE_SHARE, SPIN
+from simulator.squad.shapes import ALLROUNDER, COVER_SHARE, DEATH, KEEPER, MIDDLE, NEW_BALL, OPENER, SIDE_SHARE, SPIN
 from simulator.squad.strength import SideStrength
 
-BALANCED = [OPENER, OPENER, MIDDLE, MIDDLE, KEEPER, 3, 3, NEW_BALL, DEATH, SPIN, SPIN]
+BALANCED = [OPENER, OPENER, MIDDLE, MIDDLE, KEEPER, ALLROUNDER, NEW_BALL, NEW_BALL, DEATH, SPIN, SPIN]
 
 
 def random_strength(rng, players):
     rules = Rules(impact_player=bool(rng.integers(2)), side_overseas_max=int(rng.choice([0, 2, 4])))
     positions = rng.choice(7, players, p=rng.dirichlet(np.ones(7) * 2))
     impact = rng.normal(25, 30, players).round(int(rng.choice([-1, 3])))
-    minimums = ((Position.SPIN, 2),) * int(rng.integers(2))
+    minimums = ((Position.SPIN, int(rng.choice([0, 3]))),)
     return SideStrength(impact, positions, rng.random(players) < 0.5, rules, minimums)
 
 
@@ -30,23 +31,23 @@ def runs_of_all(strength, **keywords):
     return strength.runs(np.arange(len(strength.impact))[None], **keywords)[0]
 
 
-def legal_shapes(layer, known={}):  # noqa: B006
-    if layer.quotas not in known:
-        every = np.array(list(combinations_with_replacement(range(7), layer.size)))
-        shapes = (every[:, :, None] == np.arange(7)).sum(axis=1)
-        costs = np.zeros(len(shapes))
-        for quota in layer.quotas:
-            count = shapes[:, quota.positions].sum(axis=1)
-            for distance, steps in ((quota.low - count, quota.under), (count - quota.high, quota.over)):
-                costs += sum((distance > i) * cost for i, cost in enumerate(steps))
-                costs[distance > len(steps)] = np.inf
-        known[layer.quotas] = shapes[np.isfinite(costs)], costs[np.isfinite(costs)]
-    return known[layer.quotas]
+@cache
+def legal_shapes(size, quotas):
+    every = np.array(list(combinations_with_replacement(range(7), size)))
+    shapes = (every[:, :, None] == np.arange(7)).sum(axis=1)
+    costs = np.zeros(len(shapes))
+    for quota in quotas:
+        count = shapes[:, quota.positions].sum(axis=1)
+        costs[count < quota.insisted] = np.inf
+        for distance, steps in ((quota.low - count, quota.under), (count - quota.high, quota.over)):
+            costs += sum((distance > i) * cost for i, cost in enumerate(steps))
+            costs[distance > len(steps)] = np.inf
+    return shapes[np.isfinite(costs)], costs[np.isfinite(costs)]
 
 
 def brute_force(strength, layer):
     """Every choice of overseas players, in every legal shape."""
-    shapes, costs = legal_shapes(layer)
+    shapes, costs = legal_shapes(layer.size, layer.quotas)
     abroad, best = np.flatnonzero(strength.overseas), -np.inf
     for chosen in combinations(abroad, min(layer.overseas, len(abroad))):
         allowed = ~strength.overseas
@@ -116,5 +117,5 @@ def test_padding_and_order_change_nothing():
 
 
 def test_minimums_that_fill_the_side_with_openers_are_refused():
-    with pytest.raises(UserError, match="no side of 11"):
+    with pytest.raises(UserError, match="No side of 11"):
         runs_of_all(replace(of(BALANCED, 50), side_minimums=((Position.OPENER, 8),)))
