@@ -7,7 +7,13 @@ from collections.abc import Iterable, Mapping
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20", "pp"}
 _QUANTILES = {"p10": "low", "p50": "median", "p90": "high"}
-_HEADINGS = {"list_no": "No.", "p_sold": "Sold", "p_win": "Win chance", "walk_away_lakh": "Walk-away"}
+_HEADINGS = {
+    "list_no": "No.",
+    "p_sold": "Sold",
+    "p_win": "Win chance",
+    "p_likely_team": "Their chance",
+    "walk_away_lakh": "Walk-away",
+}
 
 
 def version() -> str:

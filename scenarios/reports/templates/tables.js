@@ -39,4 +39,10 @@ for (const box of document.querySelectorAll(".table")) {
 
   heads.forEach((head, place) => head.addEventListener("click", () => sort(head, place)));
   box.addEventListener("input", reveal);
+
+  // Phones hide their scroll bars, so say when columns lie beyond the edge.
+  const pane = box.querySelector(".scroll");
+  const watch = new ResizeObserver(() => box.classList.toggle("wide", pane.scrollWidth > pane.clientWidth + 1));
+  watch.observe(pane);
+  watch.observe(body);
 }
