@@ -82,10 +82,10 @@ class PublishedRating(ABC):
 
         No method says who will be picked or how he ages, so those columns are the impact rating's.
         """
+        scores, ours = self.scores(auction, past), ImpactRating().rate(auction, past)
         # The women's league has too few seasons to teach.
         teacher = past if past.gender == "male" else before(past.date)
         lines = cached(("worth", self, teacher.key), lambda: self._fit(auction, teacher))
-        scores, ours = self.scores(auction, past), ImpactRating().rate(auction, past)
         roles = np.array([Role.BATTER if player.role is Role.KEEPER else player.role for player in auction.players])
         a_match = {skill: np.zeros(len(roles)) for skill in SKILLS}
         for (skill, role), worth in lines.items():
@@ -112,8 +112,6 @@ class PublishedRating(ABC):
         league = past.appearances[past.appearances["competition"] == HOME_LEAGUE["male"]]
         dates = league.groupby("season")["date"].agg(["min", "max"])
         opening_days = dates["min"][dates["max"] < pd.Timestamp(past.date - _UNDER_WAY)].tail(_TEACHING_SEASONS)
-        if opening_days.empty:
-            return {}
         totals = season_totals(league[league["season"].isin(opening_days.index)]).reset_index()
         bats, bowls = totals["bat_balls"] / totals["matches"], totals["bowl_balls"] / totals["matches"]
         kinds = [bowls < _BATTER_BOWLS, bats < _BOWLER_FACES]
