@@ -1,0 +1,182 @@
+"""What one team should do about any lot, from any point in an auction. The plan and the live page both ask here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from scenarios.studies.planning.playout import crossing
+from scenarios.studies.planning.room import Room, forecast_room
+from scenarios.studies.planning.seat import Seat
+from simulator.engine.batches import Effort
+from simulator.engine.bidder import View
+from simulator.engine.chance import run_keys
+from simulator.engine.state import read_only
+from simulator.league.arrays import Floats, Ints
+from simulator.squad.constraints import Situation
+from simulator.squad.season import runs_per_win
+from simulator.valuation.similarity import fallbacks
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.strategy import Briefing, Strategy
+
+if TYPE_CHECKING:
+    from simulator.squad.optimiser import Plan
+
+# Enough for the room's chances to within about three points, in a third of a second.
+LIVE_EFFORT = Effort(runs=300)
+# The MILP may buy anyone at the bid that wins him with this chance.
+_PLANNING_LEVEL = 0.5
+# A fallback shares this much of a target's traits, keeps this much of his value, and is won this often at our price.
+_ALIKE, _KEEPS, _WITHIN_REACH = 0.3, 0.5, 0.2
+
+
+@dataclass(frozen=True)
+class WalkAway:
+    """Legal bids; 0 is to pass. Only a price that is played out has a range, which is its 90% interval."""
+
+    lakh: int
+    low_lakh: int
+    high_lakh: int
+    basis: Literal["quick", "solved", "played out"]
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """`wins_lost` is the gap between the two players in a season, before any money saved."""
+
+    lot: int
+    similarity: float
+    price_lakh: int
+    wins_lost: float
+
+
+@dataclass(frozen=True)
+class Raise:
+    """`p_win` is the chance that the old team then lets him go."""
+
+    lakh: int
+    p_win: float
+
+
+class Adviser:
+    """For the state in `briefing`. Make a new one after each sale; each does its work when first asked, and once.
+
+    A `lot` is a place in `auction.lots`, and is priced as if he were called next. `effort` is the room forecast's.
+    """
+
+    def __init__(
+        self, briefing: Briefing, team: str, field: str | Strategy = DEFAULT_FIELD, effort: Effort = LIVE_EFFORT
+    ) -> None:
+        self.seat, self.effort = Seat(briefing, team, strategy_from(field)), effort
+
+    @cached_property
+    def room(self) -> Room:
+        return forecast_room(self.seat, self.effort)
+
+    @cached_property
+    def limits(self) -> Floats:
+        """(lots,) lakh: the optimizer's own limit for each lot, not yet a legal bid."""
+        seat, lots = self.seat, np.flatnonzero(self.seat.most)
+        limits = np.zeros(len(seat.most))
+        if len(lots):
+            # The bidder is shown the same room once for each lot.
+            state = seat.state.repeated(len(lots))._replace(lot=lots.astype(np.int32))
+            view = View(
+                read_only(seat.briefing.start.terms),
+                read_only(state),
+                np.array([seat.index], np.int32),
+                lambda purpose: run_keys(self.effort.seed, purpose, range(len(lots))),
+                rounds_left=seat.auction.rules.recall_rounds + 1,
+            )
+            bidder = seat.sitting.desks[0].bidder(view)
+            limits[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
+        return limits
+
+    def quick(self, lot: int) -> WalkAway:
+        bid = self.seat.legal(lot, self.limits[lot])
+        return WalkAway(bid, bid, bid, "quick")
+
+    def solved(self, lot: int, time_limit: float | None = None) -> WalkAway:
+        """By the MILP, in two solves of at most `time_limit` seconds. If either has no answer, it is the quick price."""
+        from simulator.squad.optimiser import OutOfTime, walk_away_price
+
+        seat = self.seat
+        try:
+            limit = seat.most[lot] and walk_away_price(
+                seat.strength, self.situation, lot, seat.constraints, time_limit, vars(self).get("best")
+            )
+        except OutOfTime:
+            return self.quick(lot)
+        bid = seat.legal(lot, limit)
+        return WalkAway(bid, bid, bid, "solved")
+
+    def played(self, lot: int, effort: Effort = LIVE_EFFORT) -> WalkAway:
+        """By playing out the auction both ways. One whom we cannot buy, or have locked, keeps his quick price."""
+        seat = self.seat
+        if not seat.most[lot] or lot in seat.brief.lock:
+            return self.quick(lot)
+        found = crossing(seat, lot, self.limits[lot], effort)
+        return WalkAway(
+            *(seat.legal(lot, lakh) for lakh in (found.lakh, found.low_lakh, found.high_lakh)), "played out"
+        )
+
+    @cached_property
+    def situation(self) -> Situation:
+        """Ours, for the MILP: everyone unsold is on offer at what it usually takes to win him."""
+        seat, costs = self.seat, self.room.cost_at(_PLANNING_LEVEL)
+        spent = seat.auction.teams[seat.index].purse_lakh - seat.purse_lakh
+        prices = np.where(np.isin(np.arange(len(costs)), seat.brief.lock), np.minimum(costs, seat.most), costs)
+        return Situation(seat.auction, seat.squad.tolist(), seat.purse_lakh, prices, seat.most > 0, spent)
+
+    @cached_property
+    def best(self) -> Plan:
+        """The best squad that can still be finished at those prices. Raises `Clash` if the brief cannot be met."""
+        from simulator.squad.optimiser import best_squad
+
+        return best_squad(self.seat.strength, self.situation, self.seat.constraints)
+
+    def fallbacks(self, lot: int, count: int = 3, limits: Floats | Ints | None = None) -> list[Fallback]:
+        """Those like him who come later and whom we could win, best first; none if nobody is close.
+
+        One of his own set counts only while he is on the block, since the order within a set is drawn.
+        """
+        seat, room, values = self.seat, self.room, self.seat.strength.values
+        start, limits = seat.briefing.start, self.limits if limits is None else limits
+        turn = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
+        turn[start.to_come] = start.sets
+        costs, level = room.cost_at(_WITHIN_REACH), room.price_at(0.5)
+        # Once he is lost, the money that was meant for him is free for the next man.
+        reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(turn)] / max(values[lot], 1)), seat.most)
+        among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach)
+        places, alike = fallbacks(seat.briefing.board, lot, among & (values[: len(turn)] >= _KEEPS * values[lot]))
+        per_win = runs_per_win(seat.auction)
+        return [
+            Fallback(int(other), float(share), int(level[other]), float(values[lot] - values[other]) / per_win)
+            for other, share in zip(places, alike, strict=True)
+            if share >= _ALIKE
+        ][:count]
+
+    def should_match(self, lot: int, price: int, walk_away: WalkAway) -> bool:
+        """Whether to use our card at this price. A price that is played out has counted the card as spent."""
+        return bool(self.seat.cards[lot]) and price <= walk_away.lakh
+
+    def final_raise(self, lot: int, price: int, walk_away: WalkAway) -> Raise:
+        """Our one last bid, when we lead at `price` and his old team says that it will match.
+
+        It weighs what we gain if they let him go against what it drains from them if they do not.
+        """
+        seat, terms = self.seat, self.seat.briefing.start.terms
+        theirs = self.room.matched_to[:, lot]
+        # A few even guesses stand in where no run saw them go this far.
+        theirs = np.append(theirs[theirs >= price], np.linspace(price, 1.5 * price, 10))
+        theirs = np.minimum(theirs, seat.state.ceiling[0, terms.overseas[lot], terms.rtm_team[lot]])
+        rungs = seat.auction.rules.ladder.rungs(walk_away.lakh)[:-1]
+        bids = np.append(price, rungs[rungs > price]) if seat.auction.rules.right_to_match == "final-raise" else [price]
+        let_go = (theirs < np.array(bids)[:, None]).mean(axis=1)
+        drained = np.subtract(bids, price) / max(len(seat.auction.teams) - 1, 1)
+        best = int(np.argmax(let_go * np.subtract(walk_away.lakh, bids) + (1 - let_go) * drained))
+        return Raise(int(bids[best]), float(let_go[best]))

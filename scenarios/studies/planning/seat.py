@@ -1,0 +1,117 @@
+"""One team's place in the room at one moment: what it holds, what binds it, and who bids against it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from simulator.engine.sitting import Sitting
+from simulator.engine.state import State
+from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.auction import Auction
+from simulator.squad.brief import Brief
+from simulator.squad.constraints import Constraint, most_for
+from simulator.squad.season import wins
+from simulator.squad.strength import SideStrength
+from strategies.optimizer import Optimizer
+from strategies.strategy import Briefing, Strategy, desks
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """`team` is a code. It bids as `optimizer`, and every other team as `field`."""
+
+    briefing: Briefing
+    team: str
+    field: Strategy
+
+    @property
+    def auction(self) -> Auction:
+        return self.briefing.board.auction
+
+    @property
+    def state(self) -> State:
+        return self.briefing.start.state
+
+    @cached_property
+    def index(self) -> int:
+        return self.auction.codes.index(self.team)
+
+    @property
+    def brief(self) -> Brief:
+        return self.briefing.briefs.get(self.team, Brief())
+
+    @property
+    def squad(self) -> Ints:
+        return self.state.squads[0, self.index, : self.state.size[0, self.index]].astype(np.int64)
+
+    @property
+    def purse_lakh(self) -> int:
+        return int(self.state.purse[0, self.index])
+
+    @cached_property
+    def strength(self) -> SideStrength:
+        return SideStrength.of(self.briefing.board, self.brief, self.briefing.horizon)
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """The brief's, less any lock on a player who has gone to a rival or exclusion of one who is now ours."""
+        owner = dict(enumerate(self.state.owner[0].tolist()))
+        brief = replace(
+            self.brief,
+            lock=tuple(lot for lot in self.brief.lock if owner.get(lot, -1) in (-2, -1, self.index)),
+            exclude=tuple(lot for lot in self.brief.exclude if owner.get(lot) != self.index),
+        )
+        return brief.constraints(self.auction, self.team, self.strength)
+
+    @cached_property
+    def most(self) -> Ints:
+        """(lots,) lakh that the rules, the purse and the owner allow; 0 for the sold, excluded or unaffordable."""
+        terms, lots = self.briefing.start.terms, np.arange(len(self.auction.lots))
+        ceilings = self.state.ceiling[0, terms.overseas, self.index].tolist()
+        most = np.array([most_for(lot, self.constraints, ceiling) for lot, ceiling in enumerate(ceilings)], np.int64)
+        return most * ((self.state.owner[0] < 0) & (most >= terms.opening) & ~np.isin(lots, self.brief.exclude))
+
+    @cached_property
+    def matchable(self) -> Flags:
+        """(lots,) whether his old team, whichever it is, could still use a card on him."""
+        terms, state = self.briefing.start.terms, self.state
+        full = (terms.keep_groups & (state.keep_room[0, terms.rtm_team] < 1)).any(axis=1)
+        return np.asarray((terms.rtm_team >= 0) & (state.cards[0, terms.rtm_team] > 0) & ~full)
+
+    @cached_property
+    def cards(self) -> Flags:
+        """(lots,) whether we could."""
+        return np.asarray(self.matchable & (self.briefing.start.terms.rtm_team == self.index))
+
+    @cached_property
+    def sitting(self) -> Sitting:
+        """Our desk is the first."""
+        rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
+        return Sitting(
+            self.briefing.start, (*desks(self.briefing, {self.index: Optimizer()}), *desks(self.briefing, rivals))
+        )
+
+    def calling(self, lot: int) -> Seat:
+        """The same room with this lot on the block."""
+        progress, key = self.briefing.progress, self.auction.players[lot].key
+        if progress.on_block == key:
+            return self
+        return replace(self, briefing=replace(self.briefing, progress=replace(progress, on_block=key)))
+
+    def legal(self, lot: int, limit: float) -> int:
+        """The highest bid that we may make within `limit`; 0 if there is none."""
+        return self.auction.rules.ladder.legal_bid(min(limit, self.most[lot]), self.auction.lots[lot].base_price_lakh)
+
+    def league_wins(self, squads: Ints) -> Floats:
+        """(runs, teams) wins a season over the horizon, of (runs, teams, width) squads."""
+        runs = self._unbriefed.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2])
+        if self.brief.side:
+            runs[:, self.index] = self.strength.runs(squads[:, self.index])
+        return wins(runs, self.auction)
+
+    @cached_property
+    def _unbriefed(self) -> SideStrength:
+        return replace(self.strength, side_minimums=()) if self.brief.side else self.strength
