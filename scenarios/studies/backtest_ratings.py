@@ -103,8 +103,8 @@ def backtest_ratings(
         ],
         notes=[
             "Value is runs over a replacement, for all who were held or bought (0 if he never played). Quality is runs "
-            f"above average a ball, for those with {ENOUGH_BALLS} balls. One season's luck moves a correlation by about "
-            f"0.06 for value and 0.1 for quality. Settings were chosen on seasons to {_CHOSEN_TO}.",
+            f"above average a ball, for those with {ENOUGH_BALLS} balls. One season's luck moves a correlation "
+            f"by about 0.06 for value and 0.1 for quality. Settings were chosen on seasons to {_CHOSEN_TO}.",
             *notes,
         ],
         provenance={"auctions": ", ".join(auction.name for auction in scored)},
@@ -114,7 +114,7 @@ def backtest_ratings(
 def _forecasts(
     board: Board, outcomes: pd.DataFrame, others: dict[str, Rating]
 ) -> dict[str, tuple[pd.Series, pd.Series]]:
-    """Each model's forecast of value and of quality. Another rating's `impact` is its view of both unless it says more."""
+    """Each model's forecast of value and of quality. Another rating's `impact` stands for any that it lacks."""
     points = outcomes["pbt"] + outcomes["pbw"]
     forecasts = {
         OURS: (outcomes["expected_runs"], outcomes["quality"]),

@@ -34,6 +34,7 @@ def price_history(past: Past) -> pd.DataFrame:
     """Every earlier sale and retention fee, oldest first: `season`, `id`, `key` and `price`, a share of the limit."""
     early = past.early_sales
     scaled = _TOP_PRICE_SHARE * early["price"] / early.groupby("season")["price"].transform("max")
+    rows: list[tuple[object, ...]]
     rows = list(zip(early["season"], early["cricsheet_id"], [None] * len(early), scaled, strict=True))
     for auction, results in past.auctions:
         paid = [(auction.players[auction.index_of[sale.player]], sale.price_lakh) for sale in results.sales]
@@ -62,7 +63,6 @@ def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
             "key": pd.Series([player.key for player in players], dtype=object),
             "role": [str(player.role) for player in players],
             "overseas": [player.overseas for player in players],
-            "capped": [player.capped for player in players],
             "age": np.array([player.age(auction.date) for player in players], dtype=float),
             "spin": [np.nan if p.bowling is None else float(p.bowling is not Bowling.PACE) for p in players],
             "held": np.arange(len(players)) >= len(lots),
@@ -82,7 +82,7 @@ def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> p
     seasons = set(played.index.get_level_values("season")) - {auction.season for auction, _ in past.auctions}
     seasons = {season for season in seasons if season >= _FIRST_SEASON_TAUGHT}
     sold = past.early_sales.dropna(subset="cricsheet_id").rename(columns={"cricsheet_id": "id"})
-    facts = pd.concat([sold[["season", "id"]], played.index.to_frame(index=False, name=["season", "id"])])
+    facts = pd.concat([sold[["season", "id"]], played.reset_index(names=["season", "id"])[["season", "id"]]])
     facts = facts[facts["season"].isin(seasons)].drop_duplicates().reset_index(drop=True).astype({"id": object})
 
     rows = rows[rows["player"].isin(facts["id"])]
@@ -93,7 +93,7 @@ def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> p
     role = np.select(
         [usual["stumpings"] > 0.03, bowls & bats, bats], [Role.KEEPER, Role.ALLROUNDER, Role.BATTER], "bowler"
     )
-    facts = facts.assign(role=role, overseas=usual["abroad"] > 0.1, capped=False, age=np.nan, spin=np.nan)
+    facts = facts.assign(role=role, overseas=usual["abroad"] > 0.1, age=np.nan, spin=np.nan)
     facts["held"] = ~pd.MultiIndex.from_frame(facts[["season", "id"]]).isin(
         list(zip(sold["season"], sold["id"], strict=True))
     )

@@ -34,7 +34,7 @@ def record_features(record: pd.DataFrame, usual: pd.DataFrame) -> pd.DataFrame:
         home_use = (record[f"{skill}_home_balls"] + use) / (record["recent_home_matches"] + 1)
         more |= {f"{skill}_use": use, f"{skill}_home_use": home_use, f"{skill}_log_use": np.log1p(use)}
         more[f"{skill}_value"] = record[f"{skill}_runs"] + record[f"{skill}_wickets"]
-        more[f"{skill}_log_seen"] = np.log1p(record[f"{skill}_seen"] / 100)
+        more[f"{skill}_value_a_match"] = more[f"{skill}_value"] * use
     return pd.concat([record, pd.DataFrame(more)], axis=1)
 
 
@@ -58,7 +58,6 @@ def features(ledger: Ledger, facts: pd.DataFrame) -> pd.DataFrame:
         "seamer": (1 - spin) * bowls,
         "held": held,
         "overseas": overseas,
-        "capped": 1.0 * (facts["capped"] | (record["caps"] > 0)),
         "fee": fee,
         "base_price": base_price,
         "last_price": (1 - held) * last_price.fillna(0),
@@ -68,6 +67,7 @@ def features(ledger: Ledger, facts: pd.DataFrame) -> pd.DataFrame:
         "overseas_caps": overseas * record["log_caps"],
         "unlisted": unlisted,
         "unlisted_new": unlisted * (record["last_season"] == 0),
-        **{str(role): 1.0 * (facts["role"] == role) for role in Role},
+        "keeper": 1.0 * (facts["role"] == Role.KEEPER),
+        "bowler": 1.0 * (facts["role"] == Role.BOWLER),
     }
     return pd.concat([record, pd.DataFrame(more)], axis=1)

@@ -57,7 +57,8 @@ class Par:
 
 def _totals(past: Past, competition: str) -> pd.Series:
     rows = past.appearances[past.appearances["competition"] == competition]
-    return rows[rows["season"] > rows["season"].max() - _RECENT_SEASONS].sum(numeric_only=True)
+    recent: pd.DataFrame = rows[rows["season"] > rows["season"].max() - _RECENT_SEASONS]
+    return recent.sum(numeric_only=True)
 
 
 def home_par(past: Past) -> Par:

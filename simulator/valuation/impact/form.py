@@ -11,6 +11,9 @@ SKILL_HALF_LIFE, USE_HALF_LIFE = 2.0, 0.8
 # The balls at which each part of a record is half believed. Scoring rates settle much sooner than wickets do.
 HALF_BELIEVED = {
     "bat_runs": 300,
+    "bat_runs_pp": 300,
+    "bat_runs_death": 300,
+    "bat_low": 300,
     "bat_wickets": 2400,
     "bat_sixes": 200,
     "bat_dots": 300,
@@ -39,10 +42,10 @@ def form(ledger: Ledger, ids: pd.Series, day: Ints) -> pd.DataFrame:
     rows = order[np.arange(count.sum()) + np.repeat(first - np.cumsum(count) + count, count)]
 
     def column(name: str) -> Floats:
-        return entries[name].to_numpy()[rows]
+        return np.asarray(entries[name].to_numpy()[rows])
 
     def total(values: Floats) -> Floats:
-        return np.bincount(whose, values, len(ids))
+        return np.bincount(whose, values, len(ids)).astype(float)
 
     ago = (day[whose] - column("day")) / _YEAR
     lasting, lately = 0.5 ** (ago / SKILL_HALF_LIFE), 0.5 ** (ago / USE_HALF_LIFE)

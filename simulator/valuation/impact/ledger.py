@@ -9,6 +9,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.valuation.impact.runs import above_average, codes, group_rate
 
 SKILLS = ("bat", "bowl")
+_LOWER_ORDER = 6
 
 # Internationals are three leagues, by the standing of a player's own country; any country not named is an associate.
 _LEADING = ("Australia", "England", "India", "New Zealand", "Pakistan", "South Africa", "Sri Lanka", "West Indies")
@@ -83,12 +84,14 @@ def build_ledger(rows: pd.DataFrame, home_league: str) -> Ledger:
 
     entries = above_average(rows, season)
     entries["bat_sixes"] = surplus(column("sixes"), column("bat_balls"))
+    for phase in ("pp", "death"):
+        entries[f"bat_runs_{phase}"] = surplus(column(f"bat_runs_{phase}"), column(f"bat_balls_{phase}"))
     entries["bat_dots"] = surplus(column("dots_faced"), column("bat_balls"))
     entries["bowl_dots"] = surplus(column("dots_bowled"), column("bowl_balls"))
     leagues = pd.DataFrame({"league": names, "appearances": np.bincount(league, minlength=len(names))})
     for skill in SKILLS:
         balls = column(f"{skill}_balls")
-        for name in [name for name in entries if name.startswith(skill)]:
+        for name in [name for name in entries if name.startswith(skill) and not name.endswith(("pp", "death"))]:
             for group, prior in ((ground, _GROUND_BALLS), (opposition, _OPPOSITION_BALLS), (match, _PITCH_BALLS)):
                 entries[name] = entries[name] - balls * group_rate(group, entries[name], balls, prior)
         gained = entries[f"{skill}_runs"] + entries[f"{skill}_wickets"]
@@ -100,6 +103,7 @@ def build_ledger(rows: pd.DataFrame, home_league: str) -> Ledger:
     # The files do not name the keeper, so he is whoever made a stumping in the spell. Keepers are set against keepers.
     keeper = np.bincount(spell, column("stumpings"))[spell] > 0
     entries["fielding"] = surplus(dismissals, np.ones(len(rows)), 2 * season + keeper)
+    entries["bat_low"] = column("bat_balls") * (column("bat_position") >= _LOWER_ORDER)
     entries |= {"home": 1.0 * (league == home), "leading": 1.0 * (league == 0)}
     entries["standard"] = leagues[list(SKILLS)].mean(axis=1).to_numpy()[league]
     frame = pd.DataFrame(entries, dtype=np.float32)

@@ -113,7 +113,7 @@ class ImpactRating:
         # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
-        kept = 1 - (1 - rows["wanted"]) * (markdown / np.maximum(picked, 1e-9)).clip(upper=1) * (picked > 0)
+        kept = 1 - (1 - rows["wanted"]) * np.minimum(markdown / np.maximum(picked, 1e-9), 1) * (picked > 0)
         parts = {name: part * kept * matches for name, part in parts.items()}
         impact = sum(parts.values())
         rated = pd.DataFrame(

@@ -20,7 +20,10 @@ from simulator.valuation.impact.regression import Line, fit_line
 _WEAKEST_LEAGUE, _PENALTY = -0.13, 2000
 # Runs a ball: unsold players of 2018-2023 fell this much further short of their forecast, elsewhere, than sold ones.
 _PASSED_OVER = 0.06
-_OWN = {"bat": ("value", "sixes", "dots", "level", "pp", "death"), "bowl": ("value", "dots", "level", "pp", "death")}
+_OWN = {
+    "bat": ("value", "value_a_match", "dots", "level", "pp", "death", "runs_pp", "runs_death", "sixes", "low"),
+    "bowl": ("value", "value_a_match", "dots", "level", "pp", "death"),
+}
 _SHARED = ("bat_log_use", "bowl_log_use", "new", "veteran", "log_caps")
 
 

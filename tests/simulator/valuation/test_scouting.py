@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from simulator.league.errors import UserError
+from simulator.league.names import find_player
+from simulator.league.players import Position
+from simulator.records.auctions import open_auction
+from simulator.valuation.appraisal import appraise
+from simulator.valuation.impact.figures import Par
+from simulator.valuation.scouting import Figures, Report, apply_scouting, read_scouting
+
+UNKNOWN, STAR = "Digvesh Singh", "Yuzvendra Chahal"
+
+
+@pytest.fixture(scope="module")
+def board():
+    return appraise(open_auction("2025"))
+
+
+def key(board, name):
+    return board.auction.players[find_player(board.auction, name)].key
+
+
+def row(board, name):
+    return board.players.iloc[find_player(board.auction, name)]
+
+
+def scout(board, name, **views):
+    return apply_scouting(board, [Report(key(board, name), **views)])
+
+
+def read(board, tmp_path, text):
+    (tmp_path / "scouting.csv").write_text(text)
+    return read_scouting(tmp_path / "scouting.csv", board.auction)
+
+
+def test_a_view_of_value_moves_one_player_and_no_price(board):
+    scouted = scout(board, UNKNOWN, impact=60)
+
+    his = row(scouted, UNKNOWN)
+    assert (his["impact"], his["grade"], his["needs_scouting"]) == (60, "B", False)
+    assert his["impact_low"] < 60 < his["impact_high"]
+    assert his["impact_batting"] + his["impact_bowling"] + his["impact_fielding"] == pytest.approx(60)
+    assert his["p_picked"] > row(board, UNKNOWN)["p_picked"]
+    others = ~scouted.players["scouted"]
+    assert (~others).sum() == 1
+    pd.testing.assert_frame_equal(scouted.players[others].drop(columns="scouted"), board.players[others])
+    assert np.array_equal(scouted.prices.quantiles, board.prices.quantiles)
+
+
+def test_a_view_of_price_moves_no_value(board):
+    place, scouted = find_player(board.auction, UNKNOWN), scout(board, UNKNOWN, price_lakh=400)
+
+    assert scouted.prices.at(0.5)[place] == pytest.approx(400, rel=0.01)
+    assert scouted.prices.p_sold[place] >= 0.95
+    pd.testing.assert_frame_equal(scouted.players.drop(columns="scouted"), board.players)
+    assert scout(board, STAR, price_lakh=0).prices.p_sold[find_player(board.auction, STAR)] == 0
+
+
+def test_plays_like_takes_the_other_players_unscouted_value_and_place(board):
+    like = Report(key(board, "Priyansh Arya"), plays_like=key(board, STAR))
+
+    his = row(apply_scouting(board, [Report(key(board, STAR), impact=0), like]), "Priyansh Arya")
+
+    assert his["impact"] == row(board, STAR)["impact"]
+    assert his["position"] is Position.SPIN
+
+
+def test_a_grade_moves_only_a_player_outside_it(board):
+    assert [row(scout(board, UNKNOWN, grade=grade), UNKNOWN)["impact"] for grade in "ABC"] == [90, 55, 30]
+    assert row(scout(board, "Bumrah", grade="A"), "Bumrah")["impact"] == row(board, "Bumrah")["impact"]
+
+
+def test_missed_matches_cost_this_season_only(board):
+    was, now = row(board, STAR), row(scout(board, STAR, matches_missed=7), STAR)
+
+    assert (now["impact"], now["expected_runs"]) == pytest.approx((was["impact"] / 2, was["expected_runs"] / 2))
+    assert (now["impact_next"], now["quality"]) == (was["impact_next"], was["quality"])
+    assert row(scout(board, STAR, matches_missed=14), STAR)[["impact_low", "impact", "impact_high"]].eq(0).all()
+
+
+def test_domestic_figures_count_for_less_than_the_same_in_the_ipl_and_more_as_they_grow(board):
+    season, spell = Figures(0, 0, None, 300, 300, 18), Figures(0, 0, None, 24, 24, 1.44)
+
+    views = [{"domestic": spell}, {"domestic": season}, {"projection": season}]
+    values = [row(scout(board, UNKNOWN, **view), UNKNOWN)["impact"] for view in views]
+
+    assert row(board, UNKNOWN)["impact"] < values[0] < values[1] < values[2]
+
+
+def test_figures_are_set_against_the_leagues_rates():
+    totals = {"bat_balls": 100, "bat_runs": 130, "bat_outs": 5, "bowl_balls": 100, "bowl_runs": 140, "bowl_wickets": 4}
+
+    above = Par(pd.Series(totals), (-0.2, -0.1)).above(Figures(300, 200, 8, 60, 50, 3))
+
+    assert above == pytest.approx((40 + 2 * 6.5 - 40, 10 + 6.5 - 5))
+
+
+def test_a_rating_that_gives_only_impact_can_be_scouted(board):
+    bare = replace(board, players=board.players[["position", "grade", "impact"]])
+    assert row(scout(bare, UNKNOWN, grade="B", matches_missed=7), UNKNOWN)["impact"] == 27.5
+
+
+def test_a_table_is_read_in_the_scouts_own_terms(board, tmp_path):
+    text = (
+        "Player,Grade,Plays like,Runs,SR,Avg,Overs,Econ,Wkts,Will miss,Expected price,Notes\n"
+        f"{UNKNOWN},b,Y Chahal,300,150,30,10.3,6,4,2,1.5 cr,mystery spin\n"
+    )
+
+    assert read(board, tmp_path, text) == (
+        Report(key(board, UNKNOWN), None, None, key(board, STAR), "B", Figures(300, 200, 10, 63, 63, 4), 2, 150),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Player,Grade\nJos Butler,A", "row 2.*Jos Buttler"),
+        ("Player,Grade\nJos Buttler,E", "row 2.*A, B, C, D"),
+        ("Player,Grade\nJos Buttler,A\nButtler,B", "row 3.*also in row 2"),
+        ("Player,Runs\nJos Buttler,300", "needs runs, and balls or a strike rate"),
+        ("Player,Runs,Balls\nJos Buttler,300,20", "cannot come from 20 balls"),
+        ("Player,Wickets\nJos Buttler,3", "needs overs"),
+        ("Player,Overs,Economy\nJos Buttler,3.7,8", "23.4"),
+        ("Player,Misses\nJos Buttler,15", "15 matches of 14"),
+        ("Player,Impact\nJos Buttler,650", "over a replacement"),
+        ("Player,Price\nJos Buttler,1 cr", "under his base price"),
+        ("Player,Price\nVirat Kohli,1 cr", "held by RCB"),
+    ],
+)
+def test_a_mistake_is_named(board, tmp_path, text, message):
+    with pytest.raises(UserError, match=message):
+        read(board, tmp_path, text)
