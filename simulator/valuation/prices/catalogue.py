@@ -1,8 +1,9 @@
 """Price models by name. Each is imported only when asked for."""
 
 from importlib import import_module
+from pathlib import Path
 
-from simulator.league.errors import unknown
+from simulator.league.errors import UserError, unknown
 from simulator.valuation.interfaces import PriceModel
 
 # Name: module, class and arguments.
@@ -20,9 +21,14 @@ PRICE_MODELS: dict[str, tuple[str, ...]] = {
 
 
 def price_model(name: str = "market") -> PriceModel:
-    """Every model is a frozen dataclass, so its `repr` serves as a cache key."""
-    if name.lower() not in PRICE_MODELS:
-        raise unknown("price model", name, PRICE_MODELS)
-    module, model, *arguments = PRICE_MODELS[name.lower()]
-    built: PriceModel = getattr(import_module(f"{__package__}.{module}"), model)(*arguments)
-    return built
+    """`ahp-network:FILE` takes the user's own AHP judgements. A model's repr holds all its settings."""
+    method, _, file = name.partition(":")
+    method = method.strip().lower()
+    if method not in PRICE_MODELS:
+        raise unknown("price model", method, PRICE_MODELS)
+    module, attribute, *arguments = PRICE_MODELS[method]
+    model = getattr(import_module(f"{__package__}.{module}"), attribute)
+    if file and not hasattr(model, "judged_by"):
+        raise UserError(f"The {method} price model takes no judgements. Only ahp-network does.")
+    chosen: PriceModel = model.judged_by(Path(file).expanduser()) if file else model(*arguments)
+    return chosen

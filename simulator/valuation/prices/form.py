@@ -59,7 +59,7 @@ def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
     deeds["matches"] = np.ones(len(rows))
     deeds["death_balls"] = column("bowl_balls_death")
     deeds["new_balls"] = column("bowl_balls_pp")
-    deeds["opened"] = rows["bat_position"].between(1, 2).to_numpy(dtype=np.float64)
+    deeds["opened"] = np.isin(column("bat_position"), (1, 2)).astype(np.float64)
     deeds["headlines"] = deeds["bat_runs"] + HEADLINE_WICKET * deeds["bowl_wickets"]
     deeds["finish_runs"] = column("bat_runs_death")
     return deeds
@@ -79,7 +79,9 @@ class Form:
     def totals(self, ids: Sequence[str | None], on: date) -> dict[str, Floats]:
         """(players, LEVELS) each: every deed summed with each half-life, his `best` day, and days `idle`."""
         today = np.datetime64(on, "D").astype(np.int64)
-        wanted, back = np.unique(self._players.get_indexer(pd.Index(ids, dtype=object)), return_inverse=True)
+        # All who are not in the record share the place -1, and so the spare last slot.
+        places: Ints = self._players.get_indexer(pd.Index(np.array(ids, dtype=object)))
+        wanted, back = np.unique(places, return_inverse=True)
         slot = np.full(len(self._players) + 1, -1)
         slot[wanted] = np.arange(len(wanted))
         rows = np.flatnonzero(slot[self._player[: np.searchsorted(self._day, today)]] >= 0)
@@ -103,7 +105,7 @@ class Form:
             return totals[f"{side}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{side}_balls_{span}"]
 
         def overall(deed: str) -> Floats:
-            return totals[f"{deed}_late"] @ NOTICE
+            return np.asarray(totals[f"{deed}_late"] @ NOTICE)
 
         by_level = {
             "matches": np.sqrt(totals["matches_late"]),
@@ -117,8 +119,8 @@ class Form:
         return {
             **{f"{level}_{name}": by_level[name][:, at] for name in by_level for at, level in enumerate(LEVELS)},
             **{
-                f"{s}_{span}": _signed_root(worth(s, span) @ NOTICE)
-                for s in ("bat", "bowl")
+                f"{side}_{span}": _signed_root(worth(side, span) @ NOTICE)
+                for side in ("bat", "bowl")
                 for span in ("now", "long")
             },
             "worth": all_worth,

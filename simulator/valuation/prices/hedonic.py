@@ -11,7 +11,7 @@ from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.lessons import Eve
+from simulator.valuation.prices.eve import Eve
 from simulator.valuation.prices.point_estimates import around, known_rows, taught_eve
 
 # What one more of each feature means.

@@ -14,6 +14,9 @@ from simulator.valuation.prices.room import Room
 Features = dict[str, Floats]
 
 ORDER = ("place", "depth", "turn", "first_turn", "marquee", "place_in_kind")
+# The mean log base price in units was -1.9 to -2.3 on the lists to 2024. A list that asks far less of a rich room is
+# read as if it asked this much: its players are no worse, its base prices are only nominal.
+_LOWEST_ASKING = -2.4
 # The share of a squad in each role, home and overseas: the mean of the squads after the auctions of 2018 to 2024.
 _SQUAD_SHARES = {
     Role.BATTER: (0.129, 0.060),
@@ -35,8 +38,9 @@ def base_prices(auction: Auction) -> Floats:
 def terms(auction: Auction, room: Room) -> Features:
     """(lots,) each: role, origin and base price, which every list gives."""
     base = np.maximum(base_prices(auction), 1)
+    asked = np.log(base / room.unit)
     return {
-        "base": np.log(base / room.unit),
+        "base": asked + max(_LOWEST_ASKING - asked.mean(), 0),
         "base_step": np.log(base / base.min()),
         "base_top": _numbers(base == base.max()),
         "overseas": _numbers(lot.player.overseas for lot in auction.lots),

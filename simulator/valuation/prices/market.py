@@ -13,9 +13,10 @@ from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
+from simulator.valuation.prices.eve import Eve, on_the_eve
 from simulator.valuation.prices.form import CAREER
 from simulator.valuation.prices.learners import Censored, Scale, Smooth, fit_level, fit_odds
-from simulator.valuation.prices.lessons import Eve, Lessons, on_the_eve
+from simulator.valuation.prices.lessons import Lessons
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
 
 # All chosen on the auctions to 2024, leaving out one at a time.
@@ -87,6 +88,8 @@ class MarketPrices:
     """Who sells and for how much, learned from earlier auctions and made to fit this room's money and places."""
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
+        if not auction.lots:
+            return PriceForecast(np.zeros(0), np.zeros((0, len(PRICE_LEVELS))))
         eve = on_the_eve(auction, past)
         if eve.lessons.outcomes.empty:
             # Before any auction at all there is only the base price, with half the sales above it.

@@ -7,8 +7,8 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
+from simulator.valuation.prices.eve import Eve, on_the_eve
 from simulator.valuation.prices.learners import Scale
-from simulator.valuation.prices.lessons import Eve, on_the_eve
 from simulator.valuation.prices.totals import fill_places, within_reach
 
 

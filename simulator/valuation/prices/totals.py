@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from simulator.league.arrays import Floats
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.lessons import Eve
+from simulator.valuation.prices.eve import Eve
 
 # The share of places filled and of money spent, until an earlier auction says otherwise.
 _UNTAUGHT = 0.9
@@ -54,7 +54,8 @@ def fill_places(odds: Floats, eve: Eve) -> Floats:
     if chances[abroad].sum() > quota or room.overseas_places < min(abroad.sum(), room.places / 2):
         chances[abroad] = _chances(odds[abroad], quota)
         chances[home] = _chances(odds[home], sales - quota)
-    return chances
+    # A poor room runs out of money before it runs out of places.
+    return chances * min(1.0, room.purse_lakh / max(float(chances @ eve.base), 1.0))
 
 
 def within_reach(prices: Floats, eve: Eve) -> Floats:

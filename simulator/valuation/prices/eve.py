@@ -1,0 +1,53 @@
+"""An auction as a price model sees it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.records.past import Past
+from simulator.valuation.prices import listing
+from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.lessons import Lessons, describe, lessons_from
+from simulator.valuation.prices.room import Room, room_of
+
+# The order is believed when standing and place are correlated beyond this, and by 2.5 standard errors. The shipped
+# lists to 2024 gave 0.18 to 0.63; the same lists by alphabet or role gave at most 0.09.
+_ORDER_EVIDENCE = 0.12
+
+
+@dataclass(frozen=True)
+class Eve:
+    """What every price model starts from. `lots` has a row of features for each lot; `base` is (lots,) lakh.
+
+    `telling` names the features that say something on this list. A model fitted on those alone takes a list with no
+    birth dates, sets or known players for what it is, and not for a list of nobodies.
+    """
+
+    lots: pd.DataFrame
+    base: Floats
+    room: Room
+    telling: list[str]
+    lessons: Lessons
+
+
+def _order_tells(auction: Auction, lots: pd.DataFrame) -> bool:
+    """Whether better players come earlier, as on an official list and not on one by alphabet, team or role."""
+    standing = lots["headlines"].rank() + lots["usual_pay"].rank()
+    made_up = all("set_no" in lot.inferred for lot in auction.lots)
+    # Made-up sets can follow base prices, so there only the order among equal base prices is evidence.
+    peers = lots["base"] if made_up else np.zeros(len(lots))
+    standing += 0 if made_up else lots["base"].rank()
+    both = pd.DataFrame({"standing": standing, "earlier": -lots["place"]})
+    apart = both - both.groupby(peers).transform("mean")
+    return bool(apart.corr().iloc[0].to_numpy()[1] > max(_ORDER_EVIDENCE, 2.5 / np.sqrt(len(lots))))
+
+
+def on_the_eve(auction: Auction, past: Past) -> Eve:
+    past = past.before(auction.date) if past.date > auction.date else past
+    lessons, room = lessons_from(past), room_of(auction)
+    lots = describe(auction, room, Form(past), lessons.salaries)
+    silent = {*lots.columns[lots.nunique() < 2], *(() if _order_tells(auction, lots) else listing.ORDER)} - {"openness"}
+    return Eve(lots, listing.base_prices(auction), room, [name for name in lots.columns if name not in silent], lessons)
