@@ -4,8 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
+at: Any = np.uint64
 
 
 def kernel(function: F) -> F:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.compiled import kernel
+from simulator.compiled import at, kernel
 from simulator.engine.chance import Keys, draws
 from simulator.engine.sitting import Start
 from simulator.engine.state import NOBODY
@@ -27,19 +27,24 @@ def stages_along(start: Start, order: Ints) -> Ints:
     return np.maximum.accumulate(np.maximum(np.median(recent, axis=1), np.arange(len(order)))).astype(np.int32)
 
 
-@kernel
-def next_nominated(order: Ints, nominated: Flags, owner: Ints, below: int, cursor: Ints, lot: Ints) -> int:
-    """Move each run's `cursor` along its order to the next nominated lot whose owner is in `below`..-1.
+def queue_up(order: Ints, first: int, callable_: Flags) -> tuple[Ints, Ints]:
+    """Each run's `callable_` (runs, lots) lots in its `order`, from place `first` on, and the place of each.
 
-    Returns how many runs have one.
+    Both are (calls, runs); a run with fewer calls than another has NOBODY for the rest.
     """
-    calls = 0
-    for run in range(len(lot)):
-        lot[run] = NOBODY
-        while lot[run] == NOBODY and cursor[run] < order.shape[1]:
-            candidate = order[run, cursor[run]]
-            cursor[run] += 1
-            if nominated[run, candidate] and below <= owner[run, candidate] < 0:
-                lot[run] = candidate
-                calls += 1
-    return calls
+    lots, places = np.full((2, len(order), order.shape[1] - first + 1), NOBODY, np.int16)
+    calls = _queue_up(order, first, callable_, lots, places)
+    return lots[:, :calls].T.astype(np.int32, order="C"), places[:, :calls].T.clip(0).astype(np.int32, order="C")
+
+
+@kernel
+def _queue_up(order: Ints, first: int, callable_: Flags, lots: Ints, places: Ints) -> int:
+    most = 0
+    for run in range(len(order)):
+        calls = 0
+        for place in range(first, order.shape[1]):
+            lot = order[run, at(place)]
+            lots[run, at(calls)], places[run, at(calls)] = lot, place
+            calls += callable_[run, at(lot)]
+        lots[run, calls], most = NOBODY, max(most, calls)
+    return most

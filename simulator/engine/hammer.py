@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.compiled import kernel, step
+from simulator.compiled import at, kernel, step
 from simulator.engine.chance import Keys, mix
 from simulator.engine.state import LOT, MATCHED, NOBODY, PASSED, PRICE, TEAM, State, Terms
 from simulator.league.arrays import Flags, Floats, Ints
@@ -41,7 +41,7 @@ def may_match(terms: Terms, state: State, run: int, lot: int, team: int) -> bool
 @kernel
 def set_ceilings(terms: Terms, state: State) -> None:
     for team in range(len(terms.team_keys)):
-        _set_ceiling(terms, state, 0, team)
+        _set_ceiling(terms, state, np.int64(0), at(team))
 
 
 @kernel
@@ -49,11 +49,11 @@ def clip(terms: Terms, state: State, lots: Ints, seats: Ints, answers: Floats, s
     """Copy one desk's `answers` (runs, seats) to the `sheet` (runs, teams), as whole lakh that it may bid."""
     for run in range(len(lots)):
         if lots[run] != NOBODY:
-            abroad = terms.overseas[lots[run]]
+            abroad = at(terms.overseas[at(lots[run])])
             for seat in range(len(seats)):
-                answer, most = answers[run, seat], np.float32(state.ceiling[run, abroad, seats[seat]])
-                # A comparison with NaN is false, which makes it no bid.
-                sheet[run, seats[seat]] = min(answer, most) if answer > 0 else np.float32(0)
+                answer, most = answers[run, seat], np.float32(state.ceiling[run, abroad, at(seats[seat])])
+                # Both keep their first argument against NaN, which makes it no bid.
+                sheet[run, at(seats[seat])] = max(np.float32(0), min(answer, most))
 
 
 @kernel
@@ -101,15 +101,15 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
 def settle(terms: Terms, state: State, matched: Flags) -> None:
     """Sell each run's lot to its leader, or pass it over. `matched` (runs,) marks the sales that spend a card."""
     for run in range(len(matched)):
-        lot, team = state.lot[run], state.leader[run]
-        if lot == NOBODY:
+        lot, team = at(state.lot[run]), at(state.leader[run])
+        if state.lot[run] == NOBODY:
             continue
-        if team == NOBODY:
+        if state.leader[run] == NOBODY:
             state.owner[run, lot] = PASSED
             continue
         state.owner[run, lot] = team
         state.purse[run, team] -= state.price[run]
-        state.squads[run, team, state.size[run, team]] = lot
+        state.squads[run, team, at(state.size[run, team])] = lot
         state.size[run, team] += 1
         state.overseas[run, team] += terms.overseas[lot]
         _set_ceiling(terms, state, run, team)
@@ -117,7 +117,7 @@ def settle(terms: Terms, state: State, matched: Flags) -> None:
             state.cards[run, team] -= 1
             for group in range(terms.keep_groups.shape[1]):
                 state.keep_room[run, team, group] -= terms.keep_groups[lot, group]
-        sale = state.sold[run]
+        sale = at(state.sold[run])
         state.ledger[run, sale, LOT], state.ledger[run, sale, TEAM] = lot, team
         state.ledger[run, sale, PRICE], state.ledger[run, sale, MATCHED] = state.price[run], matched[run]
         state.sold[run] += 1

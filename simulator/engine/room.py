@@ -8,12 +8,12 @@ import simpy
 
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.engine.chance import Keys, draws, run_keys
-from simulator.engine.draw import draw_sets, next_nominated, stages_along
+from simulator.engine.draw import draw_sets, queue_up, stages_along
 from simulator.engine.hammer import clip, find_leaders, settle
 from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Sitting
-from simulator.engine.state import MOST_LAKH, NOBODY, PASSED, TO_COME, read_only
+from simulator.engine.state import MOST_LAKH, NOBODY, TO_COME, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 
 Process = Generator[simpy.Event, Any, None]
@@ -107,12 +107,12 @@ class _Room:
 
     def _call_nominated(self, round_: Round, order: Ints, rounds_left: int) -> Process:
         state, accelerated = self.state, round_ is Round.ACCELERATED
-        cursor = np.full_like(state.lot, self.start.called_in_full if accelerated else 0)
+        first = self.start.called_in_full if accelerated else 0
         nominated = np.zeros(state.owner.shape, bool)
         self.round = round_
         state.lot[:] = NOBODY
         if accelerated:
-            state.stage[:] = cursor
+            state.stage[:] = first
 
         def respond(bidder: Bidder) -> None:
             bidder.view.round, bidder.view.rounds_left = round_, rounds_left
@@ -120,9 +120,11 @@ class _Room:
             np.logical_or(nominated, bidder.nominations(), out=nominated)
 
         yield self._announce(respond)
-        while next_nominated(order, nominated, state.owner, TO_COME if accelerated else PASSED, cursor, state.lot):
+        nominated &= state.owner == TO_COME if accelerated else state.owner < 0
+        for lots, places in zip(*queue_up(order, first, nominated), strict=True):
+            state.lot[:] = lots
             if accelerated:
-                np.subtract(cursor, 1, out=state.stage)
+                state.stage[:] = places
             yield from self._sell()
 
     def _sell(self) -> Process:

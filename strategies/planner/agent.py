@@ -11,8 +11,9 @@ import numpy as np
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
-from strategies.planner.limits import MOTIVES, TARGET, Temper, list_motives, nominate, work_out_limits
-from strategies.planner.mind import new_mind, room_at_par, take_stock
+from strategies.planner.limits import MOTIVES, Temper, nominate, work_out_limits
+from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
+from strategies.planner.orders import nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
 from strategies.planner.plans import Plans
 from strategies.strategy import Briefing
@@ -20,7 +21,8 @@ from strategies.strategy import Briefing
 # How much further a side reaches for a keeper or bowler that it lacks, and for anyone when short of the minimum.
 _URGENCY = {Round.FULL: (0.3, 0.0), Round.ACCELERATED: (1.0, 0.0), Round.RECALL: (2.0, 1.0)}
 _LAST_CHANCE = (20.0, 2.0)
-_NAMES_PER_PLACE = {Round.ACCELERATED: 50, Round.RECALL: 3}
+# The keenest side's whim is taken to be this many spreads, and its needs and means to add this much besides.
+_KEENEST, _KEEN_MOTIVES = 1.5, 0.3
 # What the log says of a motive that raises a limit, and of one that lowers it.
 _WORDS = {
     "need": ("has a hole at {position}", "is well off at {position}"),
@@ -31,7 +33,6 @@ _WORDS = {
     "wealth": ("richer than its rivals", "poorer than its rivals"),
     "places": ("has places to fill", "has few places"),
     "inflation": ("the room has money to spare", "the room is short of money"),
-    "squeeze": ("places are being left open", "squads are filling up"),
 }
 
 
@@ -64,12 +65,13 @@ class Character:
         outlook, lots = outlook_of(briefing), len(briefing.board.auction.lots)
         weights = np.column_stack([np.broadcast_to(self.weights.get(motive, 0), lots) for motive in MOTIVES])
         spread = np.broadcast_to(self.spread, lots)
+        taste = sum(self.tastes.values(), np.zeros((lots, len(seats))))
         arrays = {
             "views": self.views,
-            "taste": sum(self.tastes.values(), np.zeros((lots, len(seats)))),
+            "taste": taste,
             "spread": spread,
             "weights": weights,
-            "headroom": 2 * spread + weights[:, TARGET] + 0.5,
+            "headroom": _KEENEST * spread + _KEEN_MOTIVES + taste.max(axis=1),
             "par": room_at_par(briefing, self.unspent, self.unfilled),
             "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),
         }
@@ -78,29 +80,35 @@ class Character:
 
 
 class Agent(Bidder):
+    """After `limits`, `motives` holds (seats, motives) unweighted, for the first run."""
+
     def __init__(self, character: Character, outlook: Outlook, temper: Temper, view: View) -> None:
         super().__init__(view)
         self.character, self.outlook, self.temper = character, outlook, temper
         self.mind = new_mind(view, outlook)
         self.facts = (view.terms, view.state, outlook, temper, self.mind)
         self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
-        self.urgency = (np.float32(0), np.float32(0))
+        self.motives = np.zeros((len(view.seats), len(MOTIVES)), np.float32)
+        self.urgency = np.zeros(2, np.float32)
         self.plans = list(character.plans)
 
     def set_opens(self) -> None:
         view = self.view
-        duty, short = _URGENCY[view.round] if view.rounds_left else _LAST_CHANCE
-        self.urgency = (np.float32(duty), np.float32(short))
+        self.urgency[:] = _URGENCY[view.round] if view.rounds_left else _LAST_CHANCE
         while self.plans and self.plans[0].stage <= view.state.stage[0]:
             self.plans.pop(0).adopt(view, self.outlook, self.mind.wanted)
 
     def limits(self) -> Floats:
-        work_out_limits(*self.facts, self.urgency, self.last_limits)  # type: ignore[arg-type]
+        work_out_limits(*self.facts, self.urgency, self.last_limits, self.motives)
         return self.last_limits
 
     def nominations(self) -> Flags:
-        nominated = np.zeros(self.view.state.owner.shape, bool)
-        nominate(*self.facts, self.urgency, _NAMES_PER_PLACE[self.view.round], nominated)  # type: ignore[arg-type]
+        nominated, outlook = np.empty(self.view.state.owner.shape, bool), self.outlook
+        nominate(*self.facts, nominated)
+        if self.view.round is Round.RECALL or not self.view.rounds_left:
+            for duty, stopgaps in enumerate(outlook.stopgaps):
+                owed = self.mind.sides[:, :, OWED + duty].max(axis=1)
+                nominate_first_unsold(nominated, self.view.state.owner, stopgaps[stopgaps >= 0], owed)
         return nominated
 
     def match_limits(self) -> Floats:
@@ -114,18 +122,12 @@ class Agent(Bidder):
         view, character = self.view, self.character
         take_stock(view.terms, view.state, self.outlook, self.mind, False, character.falls_back, character.chases)
 
-    def motives(self) -> Floats:
-        """(seats, motives) unweighted, for the lot of the first run."""
-        motives = np.empty((len(self.view.seats), len(MOTIVES)), np.float32)
-        list_motives(*self.facts, motives)
-        return motives
-
     def reasons(self) -> list[str]:
         lot, tastes = self.view.state.lot[0], self.character.tastes
         position = list(Position)[self.outlook.position[lot]].value
         words = [*(_WORDS[motive] for motive in MOTIVES), *tastes]
         leans = (np.broadcast_to(taste[lot], len(self.view.seats)) for taste in tastes.values())
-        effects = np.column_stack([self.motives() * self.temper.weights[lot], *leans])
+        effects = np.column_stack([self.motives * self.temper.weights[lot], *leans])
         reasons = []
         for effect, limit in zip(effects, self.last_limits[0], strict=True):
             # A side that stays out is explained by what held it back.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.compiled import kernel, step
+from simulator.compiled import at, kernel, step
 from simulator.engine.state import NOBODY, TO_COME, State, Terms
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.picking import CLASSES, pick_side
@@ -22,7 +22,6 @@ RATE_STEP = 0.12
 _PER_CLASS = 3
 # What `Workings.source` holds for an entry that costs nothing more.
 _PAID = -1
-_at = np.uint64  # an unsigned index spares Numba its test for negative ones
 
 
 class Prospects(NamedTuple):
@@ -62,12 +61,12 @@ class Workings(NamedTuple):
 @step
 def _insert(work: Workings, layer: int, kind: int, value: float, source: int) -> None:
     place = work.lists.shape[2] - 2
-    if value > work.lists[layer, kind, _at(place)]:
-        while place > 0 and work.lists[layer, kind, _at(place - 1)] < value:
-            work.lists[layer, kind, _at(place)] = work.lists[layer, kind, _at(place - 1)]
-            work.source[layer, kind, _at(place)] = work.source[layer, kind, _at(place - 1)]
+    if value > work.lists[layer, kind, at(place)]:
+        while place > 0 and work.lists[layer, kind, at(place - 1)] < value:
+            work.lists[layer, kind, at(place)] = work.lists[layer, kind, at(place - 1)]
+            work.source[layer, kind, at(place)] = work.source[layer, kind, at(place - 1)]
             place -= 1
-        work.lists[layer, kind, _at(place)], work.source[layer, kind, _at(place)] = value, source
+        work.lists[layer, kind, at(place)], work.source[layer, kind, at(place)] = value, source
 
 
 @step
@@ -94,24 +93,24 @@ def _list_class(
             _insert(work, 1, kind, work.lists[0, kind, place], _PAID)
     weight = prospects.weights[1] + prospects.weights[2] + (0 if layer else prospects.weights[0])
     per_lakh, charge = (
-        prospects.rates[_at(rate)] / weight,
+        prospects.rates[at(rate)] / weight,
         (book.place[run, 0] + (kind & 1) * book.place[run, 1]) / weight,
     )
-    group = _at(run if prospects.recall else prospects.group[_at(state.stage[run])])
-    order = _at(0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1))
+    group = at(run if prospects.recall else prospects.group[at(state.stage[run])])
+    order = at(0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1))
     most, found = state.ceiling[run, kind & 1, prospects.team] / level, 0
     for rank in range(prospects.ranked.shape[3]):
         other = prospects.ranked[group, order, kind, rank]
         if other < 0 or found == _PER_CLASS:
             return
-        net = prospects.value[_at(other)] - per_lakh * prospects.price[_at(other)] - charge
+        net = prospects.value[at(other)] - per_lakh * prospects.price[at(other)] - charge
         if net <= 0 and not prospects.recall:
             return
-        owner = state.owner[run, _at(other)]
+        owner = state.owner[run, at(other)]
         gone = (owner >= 0 or (prospects.last_round and other < lot)) if prospects.recall else owner != TO_COME
         for place in range(starters):
             gone |= work.source[0, kind, place] == other
-        if not gone and other != lot and prospects.price[_at(other)] <= most:
+        if not gone and other != lot and prospects.price[at(other)] <= most:
             _insert(work, layer, kind, net, other)
             found += 1
 
@@ -147,7 +146,7 @@ def _finish(
             for place in range(work.taken[layer, kind]):
                 weakest, picked = min(weakest, work.lists[layer, kind, place]), picked + 1
                 if work.source[layer, kind, place] != _PAID:
-                    cost += prospects.price[_at(work.source[layer, kind, place])]
+                    cost += prospects.price[at(work.source[layer, kind, place])]
                     buys, abroad = buys + 1, abroad + (kind & 1)
         if newcomer < 0:
             book.weakest[run, layer] = weakest if picked == tables[layer].size else 0

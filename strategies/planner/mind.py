@@ -4,22 +4,38 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.compiled import kernel, step
+from simulator.compiled import at, kernel, step
 from simulator.engine.bidder import View
 from simulator.engine.chance import Keys
 from simulator.engine.state import NOBODY, TO_COME, State, Terms
-from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.arrays import Floats, Ints
+from simulator.league.players import Position
 from simulator.valuation.needs import FLOOR, WANTED
 from strategies.planner.outlook import NO_DUTY, Outlook, outlook_of
 from strategies.strategy import Briefing
 
-# A side with no money or no places left still has a finite logarithm.
+# A side's figures lie together in `Mind.sides`, for speed. Each name is where a run of them starts.
+HOLES = 0  # by position: regulars still wanted
+MEAN_HOLE = HOLES + len(Position)
+POINTS = MEAN_HOLE + 1  # the three requirement points, scaled to a mean of 1
+MEANS = POINTS + 3  # logarithms of its spare money, and of its places for home and for overseas players
+CEILING = MEANS + 3  # for a home and for an overseas player
+OTHERS = CEILING + 2  # places that would still be open after one more buy
+SHORT = OTHERS + 1  # 1 if it is under the minimum squad
+OWED = SHORT + 1  # by duty, and none for NO_DUTY: players that it must still buy
+FREE = OWED + NO_DUTY + 1  # by the same: lakh that it can spend on one and still meet its duties
+SUPPLIED = FREE + NO_DUTY + 1  # batting, bowling and experience
+_FIGURES = SUPPLIED + 3
+# Places within MEANS, and within `Mind.room`.
+MONEY, PLACES = 0, 1
+
+# A side with no places left still has a finite logarithm.
 _SOME_PLACES = 0.5
 # An open overseas place is nearly always kept for an overseas player.
 _KEPT_FOR_OVERSEAS = 0.8
-# The rows of `Mind.side` and the columns of `Mind.room`: logarithms, the second of home and the third of overseas.
-MONEY, PLACES = 0, 1
+SEATS_A_WORD = 16
 
 
 class Mind(NamedTuple):
@@ -27,42 +43,30 @@ class Mind(NamedTuple):
     seat_of: Ints  # (teams,) or NOBODY
     team_keys: Keys  # (seats,)
     view_keys: Keys  # (runs,)
-    holes: Floats  # (positions + 1, runs, seats) regulars still wanted; last, the mean
-    supplied: Floats  # (runs, seats, 3)
-    points: Floats  # (3, runs, seats) requirement points, scaled to a mean of 1
-    owed: Ints  # (duties + 1, runs, seats) players still wanted for each duty; last, for all
-    side: Floats  # (3, runs, seats) its spare money and open places
-    room: Floats  # (runs, 3) the same for the average team
-    wanted: Flags  # (lots, runs, seats) its targets
-    synergy: Floats  # (seats,) room to work in
-    quota: Ints  # (seats,) room to work in
+    sides: Floats  # (runs, seats, figures)
+    room: Floats  # (runs, 3) the MEANS of the average team
+    wanted: NDArray[np.uint16]  # (runs, lots, words) a bit for each seat that has him as a target
 
 
 def new_mind(view: View, outlook: Outlook) -> Mind:
     terms, runs, seats = view.terms, view.runs, len(view.seats)
     seat_of = np.full(len(terms.team_keys), NOBODY, np.int32)
     seat_of[view.seats] = np.arange(seats)
-    squads = view.state.squads[0, view.seats]
-    held = squads >= 0
-    in_position = outlook.position[squads, None] == np.arange(len(outlook.regulars) + 1)
-    holes = np.append(outlook.regulars, 0) - (in_position * (outlook.standing[squads] * held)[..., None]).sum(axis=1)
-    on_duty = (outlook.duty[squads, None] == np.arange(NO_DUTY + 1)) & held[..., None]
-    owed = np.maximum(outlook.duties - on_duty.sum(axis=1), 0)
-    supplied = (outlook.supplies[squads] * held[..., None]).sum(axis=1)
+    sides = np.zeros((seats, _FIGURES), np.float32)
+    for side, squad in zip(sides, view.state.squads[0, view.seats], strict=True):
+        held = squad[squad >= 0]
+        filled = np.bincount(outlook.position[held], outlook.standing[held], len(Position))
+        side[HOLES:MEAN_HOLE] = outlook.regulars - filled
+        side[OWED:FREE] = np.maximum(outlook.duties - np.bincount(outlook.duty[held], minlength=NO_DUTY + 1), 0)
+        side[SUPPLIED:] = outlook.supplies[held].sum(axis=0)
     mind = Mind(
         seats=view.seats,
         seat_of=seat_of,
         team_keys=terms.team_keys[view.seats],
         view_keys=view.luck("view of a player"),
-        holes=np.repeat(holes.T[:, None].astype(np.float32), runs, axis=1),
-        supplied=np.repeat(supplied[None].astype(np.float32), runs, axis=0),
-        points=np.empty((3, runs, seats), np.float32),
-        owed=np.repeat(owed.T[:, None].astype(np.int8), runs, axis=1),
-        side=np.empty((3, runs, seats), np.float32),
+        sides=np.repeat(sides[None], runs, axis=0),
         room=np.empty((runs, 3), np.float32),
-        wanted=np.zeros((len(terms.opening), runs, seats), bool),
-        synergy=np.zeros(seats, np.float32),
-        quota=np.zeros(seats, np.int32),
+        wanted=np.zeros((runs, len(terms.opening), -(-seats // SEATS_A_WORD)), np.uint16),
     )
     take_stock(terms, view.state, outlook, mind, True, False, False)
     return mind
@@ -78,51 +82,31 @@ def room_at_par(briefing: Briefing, unspent: float, unfilled: float) -> Floats:
     sales = np.bincount(start.terms.overseas, prices.p_sold, minlength=2)
     money = (outlook.spend_due + unspent * (prices.p_sold * prices.mean).sum()) / teams + start.terms.lowest_base
     places = (outlook.sales_due + unfilled * sales) / teams + _SOME_PLACES
-    return np.log(np.column_stack([money, places])).astype(np.float32, order="C")
+    return np.log(np.column_stack([np.maximum(money, 1), places])).astype(np.float32, order="C")
 
 
 @step
-def _means(terms: Terms, state: State, run: int, team: int) -> tuple[float, float, float]:
-    """A team's spare money, and the places that it has open for home and for overseas players."""
-    places = terms.squad_max - state.size[run, team]
-    abroad = min(places, terms.overseas_max - state.overseas[run, team])
-    return (
-        float(state.ceiling[run, 0, team] + terms.lowest_base),
-        places - _KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES,
-        abroad + _SOME_PLACES,
-    )
+def wants(mind: Mind, run: int, lot: int, seat: int) -> int:
+    return mind.wanted[run, at(lot), at(seat) // at(SEATS_A_WORD)] >> at(seat) % at(SEATS_A_WORD) & at(1)  # type: ignore[no-any-return]
 
 
 @step
-def _review(terms: Terms, state: State, mind: Mind, run: int, seat: int) -> None:
-    """Work out again all that follows from one side's squad and purse."""
-    positions, holes, owed, points = len(mind.holes) - 1, 0.0, 0, 0.0
-    for position in range(positions):
-        holes += mind.holes[position, run, seat]
-    mind.holes[positions, run, seat] = holes / positions
-    for duty in range(NO_DUTY):
-        owed += mind.owed[duty, run, seat]
-    mind.owed[NO_DUTY, run, seat] = owed
+def _review(side: Floats, purse: int, places: int, lowest_base: int) -> None:
+    """Work out again what follows from a side's holes, duties and skills."""
+    holes = points = owed = np.float32(0)
+    for position in range(HOLES, MEAN_HOLE):
+        holes += side[position]
+    side[MEAN_HOLE], side[OTHERS] = holes / (MEAN_HOLE - HOLES), places - 1
     for need in range(3):
-        mind.points[need, run, seat] = FLOOR[need] + max(0.0, WANTED[need] - mind.supplied[run, seat, need])
-        points += mind.points[need, run, seat]
-    means = _means(terms, state, run, mind.seats[seat])
-    for row in range(3):
-        mind.points[row, run, seat] *= 3 / points
-        mind.side[row, run, seat] = math.log(np.float32(means[row]))
-
-
-@step
-def _fall_back(terms: Terms, state: State, outlook: Outlook, mind: Mind, run: int, seat: int) -> None:
-    """Make a target of the most similar player who is still to come and whom the side can expect to afford."""
-    for rank in range(outlook.similar.shape[1]):
-        other = outlook.similar[state.lot[run], rank]
-        if other < 0:
-            return
-        affordable = outlook.price[other] <= state.ceiling[run, terms.overseas[other], mind.seats[seat]]
-        if state.owner[run, other] == TO_COME and affordable and not mind.wanted[other, run, seat]:
-            mind.wanted[other, run, seat] = True
-            return
+        side[POINTS + need] = FLOOR[need] + max(0.0, WANTED[need] - side[SUPPLIED + need])
+        points += side[POINTS + need]
+    for need in range(3):
+        side[POINTS + need] *= np.float32(3) / points
+    for duty in range(NO_DUTY):
+        owed += side[OWED + duty]
+    for duty in range(NO_DUTY + 1):
+        meets = side[OWED + duty] > 0
+        side[FREE + duty] = (purse - (owed - meets) * lowest_base) * (meets or places > owed)
 
 
 @kernel
@@ -135,23 +119,47 @@ def take_stock(
     """
     teams = len(mind.seat_of)
     for run in range(len(state.lot)):
-        lot, buyer = state.lot[run], state.leader[run]
-        if not at_start and (lot == NOBODY or buyer == NOBODY):
+        lot, buyer = at(state.lot[run]), state.leader[run]
+        if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
             continue
-        for seat in range(len(mind.seats)):
-            team = mind.seats[seat]
-            if team == buyer:
-                mind.holes[outlook.position[lot], run, seat] -= outlook.standing[lot]
-                mind.owed[outlook.duty[lot], run, seat] = max(0, mind.owed[outlook.duty[lot], run, seat] - 1)
-                for need in range(3):
-                    mind.supplied[run, seat, need] += outlook.supplies[lot, need]
-            if team == buyer or at_start:
-                _review(terms, state, mind, run, seat)
-            elif falls_back and (mind.wanted[lot, run, seat] or (chases and team == state.underbidder[run])):
-                _fall_back(terms, state, outlook, mind, run, seat)
-        money = home = abroad = 0.0
+        all_money = all_places = all_abroad = 0
         for team in range(teams):
-            means = _means(terms, state, run, team)
-            money, home, abroad = money + means[0], home + means[1], abroad + means[2]
-        for column, total in enumerate((money, home, abroad)):
-            mind.room[run, column] = math.log(np.float32(total / teams))
+            places = terms.squad_max - state.size[run, team]
+            all_money, all_places = all_money + state.ceiling[run, 0, team], all_places + places
+            all_abroad += min(places, terms.overseas_max - state.overseas[run, team])
+        _log_means(mind.room[run], 0, all_money / teams + terms.lowest_base, all_places / teams, all_abroad / teams)
+
+        own = mind.seat_of[at(max(buyer, 0))]
+        for seat in range(0 if at_start else max(own, 0), len(mind.seats) if at_start else own + 1):
+            side, team = mind.sides[run, at(seat)], at(mind.seats[at(seat)])
+            if not at_start:
+                side[at(HOLES + outlook.position[lot])] -= outlook.standing[lot]
+                side[at(OWED + outlook.duty[lot])] = max(0, side[at(OWED + outlook.duty[lot])] - 1)
+                for need in range(3):
+                    side[SUPPLIED + need] += outlook.supplies[lot, need]
+            places = terms.squad_max - state.size[run, team]
+            abroad = min(places, terms.overseas_max - state.overseas[run, team])
+            side[CEILING], side[CEILING + 1] = state.ceiling[run, 0, team], state.ceiling[run, 1, team]
+            side[SHORT] = state.size[run, team] < terms.squad_min
+            _log_means(side, MEANS, float(side[CEILING] + terms.lowest_base), float(places), float(abroad))
+            _review(side, state.purse[run, team], places, terms.lowest_base)
+
+        for seat in range(len(mind.seats) * (falls_back and not at_start)):
+            team = mind.seats[seat]
+            if (team != buyer) & ((wants(mind, run, lot, seat) > 0) | (chases & (team == state.underbidder[run]))):
+                # The most similar player who is still to come, and whom it can expect to afford, becomes a target.
+                for rank in range(outlook.similar.shape[1]):
+                    if outlook.similar[lot, rank] < 0:
+                        break
+                    other = at(outlook.similar[lot, rank])
+                    affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), at(team)]
+                    if affordable & (state.owner[run, other] == TO_COME) & (wants(mind, run, other, seat) == 0):
+                        mind.wanted[run, other, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+                        break
+
+
+@step
+def _log_means(figures: Floats, start: int, money: float, places: float, abroad: float) -> None:
+    figures[start + MONEY] = math.log(np.float32(max(money, 1.0)))
+    figures[start + PLACES] = math.log(np.float32(places - _KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES))
+    figures[start + PLACES + 1] = math.log(np.float32(abroad + _SOME_PLACES))

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.engine.bidder import Round, View
 from simulator.engine.state import NOBODY
-from simulator.league.arrays import Flags, Floats
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.constraints import Count
 
 # Runs that it will give up to meet an order when this player is the last chance: about those of a regular.
@@ -14,6 +14,13 @@ _LAST_CHANCE_RUNS = 60
 # Fewer candidates than this left for each one needed start to press.
 _COMFORT = 8
 _NOMINATED = 4
+
+
+def nominate_first_unsold(nominated: Flags, owner: Ints, lots: Ints, short: Floats | Ints) -> None:
+    """In each run, mark the first few of `lots` who are unsold, for each player that a side is `short` (runs,)."""
+    runs = np.flatnonzero(short > 0)
+    unsold = owner[np.ix_(runs, lots)] < 0
+    nominated[np.ix_(runs, lots)] |= unsold & (unsold.cumsum(axis=1) <= _NOMINATED * short[runs, None])
 
 
 class Orders:
@@ -33,7 +40,7 @@ class Orders:
         self.left = np.repeat((self.members & (view.state.owner[0] < 0)).sum(axis=1)[:, None], view.runs, axis=1)
         self.counts_here = np.zeros_like(self.short, bool)
 
-    def verdict(self) -> tuple[Flags, Floats]:
+    def verdict(self) -> tuple[Flags, Floats, Ints]:
         """(runs,) whether it may buy the lot, and the runs that meeting an order adds to his worth."""
         view = self.view
         here = self.counts_here = self.members.take(view.state.lot, axis=1)
@@ -51,9 +58,7 @@ class Orders:
         """(runs, lots) the best few unsold players for each order that is not yet met."""
         wanted, order = np.zeros(self.view.state.owner.shape, bool), np.argsort(-value, kind="stable")
         for members, short in zip(self.members, self.short, strict=True):
-            runs, lots = np.flatnonzero(short > 0), order[members[order]]
-            unsold = self.view.state.owner[np.ix_(runs, lots)] < 0
-            wanted[np.ix_(runs, lots)] |= unsold & (unsold.cumsum(axis=1) <= _NOMINATED * short[runs, None])
+            nominate_first_unsold(wanted, self.view.state.owner, order[members[order]], short)
         return wanted
 
     def hammer_falls(self) -> None:

@@ -34,6 +34,7 @@ class Outlook(NamedTuple):
     duty: Ints  # (players,) his place in DUTIES, or NO_DUTY
     regulars: Floats  # (positions,) wanted in a squad
     duties: Ints  # (duties + 1,) wanted in a squad
+    stopgaps: Ints  # (duties, n) lots that any side could turn to: cheap and from home first, padded with -1
     skills: Floats  # (lots, 3) the share of his MVP that comes from each of the three
     price: Floats  # (lots,) lakh, the median given a sale
     log_base: Floats  # (lots,)
@@ -56,14 +57,21 @@ def outlook_of(briefing: Briefing) -> Outlook:
     is_position = board.positions[:lots, None] == np.arange(len(Position))
     regulars_due = _still_due(start, (prices.p_sold * standing[:lots])[:, None] * is_position)
     places = {role: place for place, role in enumerate(DUTIES)}
+    duty = np.array([places.get(player.role, NO_DUTY) for player in auction.players], np.int32)
+    by_ease = np.lexsort((-prices.p_sold, start.terms.opening, start.terms.overseas))
+    stopgaps = np.full((NO_DUTY, 8 * len(auction.teams)), -1, np.int32)
+    for place, row in enumerate(stopgaps):
+        able = by_ease[duty[by_ease] == place][: len(row)]
+        row[: len(able)] = able
     partners, partner_lift = _partners(board)
     return Outlook(
         position=board.positions.astype(np.int32),
         standing=standing.astype(np.float32),
         supplies=contributions(board).astype(np.float32, order="C"),
-        duty=np.array([places.get(player.role, NO_DUTY) for player in auction.players], np.int32),
+        duty=duty,
         regulars=(_REGULARS * min(scale, 1)).astype(np.float32),
         duties=np.array([*(min(count, np.ceil(count * scale)) for count in DUTIES.values()), 0], np.int32),
+        stopgaps=stopgaps,
         skills=(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32, order="C"),
         price=prices.at(0.5).astype(np.float32),
         log_base=np.log(start.terms.opening).astype(np.float32),

@@ -13,9 +13,10 @@ from simulator.engine.bidder import View
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Start
 from simulator.engine.state import LOT, PRICE, TEAM
-from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.constraints import Situation
+from strategies.planner.mind import SEATS_A_WORD
 from strategies.planner.outlook import Outlook
 
 PILOT_RUNS, PILOT_SEED = range(24), 0
@@ -43,15 +44,16 @@ class Plans:
         arrays = (self.purses, self.counts, self.purse_unit, self.targets)
         return Plans(self.stage, *(array[list(seats)] for array in arrays))  # type: ignore[arg-type]
 
-    def adopt(self, view: View, outlook: Outlook, wanted: Flags) -> None:
-        """Replace each side's targets in `wanted` (lots, runs, seats)."""
+    def adopt(self, view: View, outlook: Outlook, wanted: Ints) -> None:
+        """Replace each side's targets in `Mind.wanted`."""
         purse, squads = view.state.purse[:, view.seats], view.state.squads[:, view.seats]
         distance = np.abs(purse[..., None] - self.purses) / self.purse_unit[:, None]
         distance += np.abs(_counts(outlook, squads)[:, :, None] - self.counts).sum(axis=3)
         targets = self.targets[np.arange(len(view.seats)), distance.argmin(axis=2)]
-        run, seat, _ = np.nonzero(targets >= 0)
-        wanted[:] = False
-        wanted[targets[targets >= 0], run, seat] = True
+        wanted[:] = 0
+        for seat in range(len(view.seats)):
+            runs, places = np.nonzero(targets[:, seat] >= 0)
+            wanted[runs, targets[runs, seat, places], seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
 
 
 def opening_plans(start: Start, outlook: Outlook, choose: Choose) -> Plans:
