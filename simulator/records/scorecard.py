@@ -77,7 +77,7 @@ class Tally:
         # The Hundred's powerplay is five sets of five balls; its last four sets are the same fifth as overs 17 to 20.
         powerplay = 5 if self.match.info.balls_per_over == 5 else 6
         order: dict[str, None] = {}
-        course: list[int] = []
+        course = [0] * 5
         for over in innings.overs:
             phase = (over.over >= powerplay) + (over.over >= _FIRST_DEATH_OVER)
             for ball in over.deliveries:
@@ -110,7 +110,8 @@ class Tally:
                 course += (ball.runs.total, legal, fallen, charged, bowler)
         for position, name in enumerate(order, start=1):
             rows[batting[name]][_POSITION] = position
-        self._follow(innings, np.array([0] * 5 + course).reshape(-1, 5))
+        # Every entry fits a byte, and bytes become an array far sooner than a list does.
+        self._follow(innings, np.frombuffer(bytes(course), np.uint8).astype(np.int64).reshape(-1, 5))
 
     def _credit(self, wicket: Wicket, bowler: list[int], fielding: dict[str, int], phase: int) -> None:
         bowler[_BOWL_WICKETS + phase] += wicket.kind in _BOWLERS_WICKETS
@@ -165,11 +166,8 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }
-    duels = [
-        (players[batter], players[bowler], balls, runs, outs)
-        for (batter, bowler), (balls, runs, outs) in tally.duels.items()
-        if facts["competition"] in fixtures.AUCTION_LEAGUES
-    ]
+    met = tally.duels.items() if facts["competition"] in fixtures.AUCTION_LEAGUES else ()
+    duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
     # Of the totals and not of the file, so that a match saved another way is the same match.
     totals = repr((facts, players, tally.names, duels)).encode() + counts.astype("<i4").tobytes()
     facts |= {
