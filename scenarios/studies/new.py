@@ -1,10 +1,11 @@
 """A folder for a coming auction, from the one before it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 from scenarios.studies.auctions import auctions
 from scenarios.studies.findings import Findings
@@ -19,21 +20,27 @@ from simulator.records.pooling import everyone_listed, guess_list, guess_retenti
 from simulator.records.settings import locate, read_settings
 
 
-def _worth(pool: Auction, draft: Draft) -> dict[str, float]:
-    """Lakh by key: the forecast price, or for a squad player the mean of that and what his side pays him now."""
+def _worth(pool: Auction) -> dict[str, float]:
+    """Lakh by key: the mean of his forecast price and the price at his rank by impact.
+
+    Of the blends tried on 2022 this found the most real retentions; his present salary did not help.
+    """
     from simulator.records.past import before
+    from simulator.valuation.impact.rating import ImpactRating
     from simulator.valuation.prices.market import MarketPrices
 
-    forecast = MarketPrices().forecast(pool, before(pool.date, pool.rules.gender))
-    worth = {lot.player.key: float(lakh) for lot, lakh in zip(pool.lots, forecast.p_sold * forecast.mean, strict=True)}
-    return worth | {held.player.key: (worth[held.player.key] + held.charge_lakh) / 2 for held in draft.held}
+    past = before(pool.date, pool.rules.gender)
+    forecast, impact = MarketPrices().forecast(pool, past), ImpactRating().rate(pool, past)["impact"]
+    price = forecast.p_sold * forecast.mean
+    by_impact = np.sort(price)[np.argsort(np.argsort(impact, kind="stable"))]
+    return dict(zip(pool.index_of, ((price + by_impact) / 2).tolist(), strict=True))
 
 
 def _pooled(draft: Draft, listed: bool) -> Draft:
     """Once the list is out, only the retentions are left to guess, among those who are not on it."""
     pool = everyone_listed(draft)
-    worth = _worth(pool, draft)
-    draft = guess_retentions(draft, worth)
+    worth = _worth(pool)
+    draft = guess_retentions(draft, worth, listed)
     return draft if listed else guess_list(draft, pool, worth)
 
 
@@ -59,13 +66,13 @@ def _refuse_to_overwrite(folder: Path) -> None:
         raise UserError(f"{folder} already holds {', '.join(found)}. Choose another folder; nothing was changed.")
 
 
-def _advice(draft: Draft, before_list: Sequence[object], listed: bool, folder: Path) -> list[str]:
+def _advice(draft: Draft, held_before: int, listed: bool, folder: Path) -> list[str]:
     lines = [f"{key} in auction.toml is {why}." for key, why in draft.guesses.items()]
     if draft.retentions_guessed:
         guessed = "Retentions" if listed else "Retentions, sets and base prices"
         lines.append(f"{guessed} are guesses, marked in the `inferred` columns.")
     elif listed:
-        lines.append(f"{len(before_list) - len(draft.held)} listed players left their squads.")
+        lines.append(f"{held_before - len(draft.held)} listed players left their squads.")
         lines.append(
             "Delete from squads.csv those who have left the league, and change the team of any who were traded."
         )
@@ -100,5 +107,5 @@ def new(
         draft = _pooled(draft, listed is not None)
     _write(folder, draft)
     checked = auctions(folder)
-    answer = [*checked.answer, *_advice(draft, carried.held, listed is not None, folder)]
+    answer = [*checked.answer, *_advice(draft, len(carried.held), listed is not None, folder)]
     return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)

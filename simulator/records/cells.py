@@ -26,7 +26,7 @@ UNITS = {
     **dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), Decimal(1)),
 }
 CURRENCY = ("rs", "inr", "rupees")
-_AMOUNT = re.compile(r"(₹|rs\.?|inr)?\s*(.*?\d)\s*([a-z]*)\.?\s*(₹|/-|inr)?")
+_AMOUNT = re.compile(r"(₹|rs\.?|inr)?\s*([-+−]?[\d.,'’ ]*\d(?:e[+-]?\d+)?)\s*([a-z]*)\.?\s*(₹|/-|inr)?")
 _NUMBER = {
     mark: re.compile(rf"[+-]?(\d*|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})([{mark}]\d+)?(e[+-]?\d\d?)?")
     for mark, group in ((".", "[, '’]"), (",", "[. '’]"))
@@ -52,6 +52,10 @@ class Context:
     def decimal_marks(self) -> str:
         shown = {found[1] for cell in self.cells if (found := re.search(r"\d([.,])\d\d?(?![\d.,])", cell))}
         return "".join(shown) or self.marks
+
+    @cached_property
+    def has_bare_integers(self) -> bool:
+        return any(cell.isdecimal() for cell in self.cells)
 
     @cached_property
     def day_first(self) -> bool | None:
@@ -80,6 +84,9 @@ def _decimal(cell: str, context: Context, expected: str, fits: Callable[[Decimal
     if len(set(readings.values())) > 1:
         readings = {mark: value for mark, value in readings.items() if mark in context.decimal_marks}
     values = sorted({value for value in readings.values() if fits(value)})
+    if len(values) > 1 and cell.endswith("000") and context.has_bare_integers:
+        # A spreadsheet that wrote 750 would not write one as 1.000.
+        return values[-1]
     if len(values) > 1:
         raise UserError(f"could be {values[0]} or {values[1]}; write it without a thousands separator")
     if not values:

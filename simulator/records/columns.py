@@ -12,6 +12,8 @@ from simulator.records.tables import PLAYER, Column
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"
+# Under how: he leaves the squad for the list.
+RELEASED = "released"
 
 role = choice(
     {
@@ -149,13 +151,21 @@ RESULTS = (
     Column("rtm", flag, ("right to match", "rtm used")),
     Column("sale_order", whole),
 )
+_HOW = choice(
+    {
+        "retained": "retained,retain,retention,kept,keep,held,bought,auction,rtm,replacement",
+        "traded": "traded,trade,traded in,transfer,transferred",
+        "draft": "draft,drafted",
+        RELEASED: "released,release",
+    }
+)
 SQUADS = (
     TEAM,
     *_TRAITS,
     Column("role", role, _ROLE_HEADERS),
     Column("price_lakh", money, ("fee", "salary", "retention price", "retained price", "amount", "cost")),
     Column("charge_lakh", money, ("purse charge", "deduction")),
-    Column("how"),
+    Column("how", _HOW),
     Column("base_price_lakh", _BASE_PRICE.kind),
     Column("inferred"),
 )

@@ -18,7 +18,7 @@ from simulator.records.settings import Settings, season_of
 
 # The IPL's limit rose by this much before each of the mini auctions of 2023, 2024 and 2026.
 _YEARLY_RISE_LAKH = 500
-# A capped player enters at no more than this share of his worth. Chosen on 2022.
+# A capped player enters at no more than this share of his worth. From 0.3 to 0.7, 2022's list fits alike.
 _BASE_SHARE = 0.5
 _MEGA_RULES = (
     *("mega", "right_to_match", "keep_max", "retain_max", "cards_max"),

@@ -128,10 +128,6 @@ def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> A
     return replace(auction, lots=tuple(lots))
 
 
-def _is_released(row: Row) -> bool:
-    return plain(row["how"] or "") in ("released", "release")
-
-
 def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
     """A squad player marked `released` goes on the list, at the lowest base price of his kind if he has none."""
     alike = [lot for lot in listed if lot.player.capped == player.capped] or listed
@@ -173,8 +169,8 @@ def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings
     players = read_players([*lots, *squads], settings, known, problems, by_id=building)
     listed = fill_sets([lot_of(row, player) for row, player in zip(lots, players, strict=False)])
     squad_rows = list(zip(squads, players[len(lots) :], strict=True))
-    kept = [(row, player) for row, player in squad_rows if not _is_released(row)]
-    if released := [_released(row, player, listed) for row, player in squad_rows if _is_released(row)]:
+    kept = [(row, player) for row, player in squad_rows if row["how"] != columns.RELEASED]
+    if released := [_released(row, player, listed) for row, player in squad_rows if row["how"] == columns.RELEASED]:
         listed = fill_sets([*listed, *released])
     rules = own_limit(settings, teams, [row for row, _ in kept])
     earlier = [auction.held for auction in known if auction.season == settings.season - 1]

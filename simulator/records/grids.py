@@ -5,11 +5,16 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from simulator.league.errors import UserError
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 MAX_BYTES = 50_000_000
 MAX_UNZIPPED_BYTES = 200_000_000
@@ -40,13 +45,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(path: Path, raw: bytes) -> str:
-    from charset_normalizer import from_bytes
+    """Text in any encoding that spreadsheets and Notepad save in."""
+    if raw.isascii():  # spares every command on shipped data a slow import
+        content: str | None = raw.decode()
+    else:
+        from bs4.dammit import UnicodeDammit
 
-    # The encodings in which spreadsheets and Notepad save.
-    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False).best()
-    if best is None or "\0" in str(best):
+        content = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if content is None or "\0" in content:
         raise UserError(f"{path}: is not text or a workbook. Save it as CSV (UTF-8) or Excel.")
-    return str(best)
+    return content
 
 
 def grids(path: Path) -> list[Grid]:
@@ -76,10 +84,22 @@ def _sheets(path: Path, raw: bytes) -> list[Grid]:
             _check_unzipped(path, raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in names}
     except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError) as error:
         raise UserError(f"{path}: cannot be opened as a workbook ({error}). Is it damaged or locked?") from None
     return [Grid(partial(_as_text, rows), sheet=name) for name, rows in sheets.items()]
+
+
+def _cells(sheet: "CalamineSheet") -> list[list[Any]]:
+    """A cell merged down several rows, such as a team beside its players, counts for each."""
+    from python_calamine import MergedCellsNotSupported
+
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    with suppress(MergedCellsNotSupported):
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            for row in rows[top + 1 : bottom + 1]:
+                row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:

@@ -17,7 +17,7 @@ _COLUMNS = (
     Column("listed_as"),
     Column("cricsheet_name"),
     Column("career"),
-    Column("chance", cells.number),
+    Column("chance"),
     Column("cricsheet_id", columns.cricsheet_id, required=True),
     Column("key", required=True),
 )
@@ -55,7 +55,7 @@ def doubt_rows(auction: Auction, doubts: tuple[Doubt, ...]) -> list[dict[str, ob
     rows = []
     for doubt in sorted(doubts, key=lambda doubt: auction.index_of[doubt.key]):
         player = auction.players[auction.index_of[doubt.key]]
-        facts = (player.role.value, player.country, player.born and f"born {player.born}")
+        facts = (player.role.value, player.country, f"born {player.born}" if player.born else None)
         rows.append({"name": player.name, "listed_as": ", ".join(filter(None, facts)), **vars(doubt)})
     return rows
 

@@ -45,6 +45,8 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
             problems.add(row.where, f"{row['cricsheet_id']} is already the id of {owner[row['cricsheet_id']].name}.")
         agreed[row["key"]] = None if row["cricsheet_id"] == NO_RECORD else row["cricsheet_id"]
     problems.stop_if_any()
+    for row in (row for row in answers if row["same"] and row["key"] not in folder.rows):
+        warn(f"{row.where}: not used, as nobody in the folder has the key {row['key']!r}. Was {row['name']} renamed?")
     wanted -= agreed.keys()
     if owner:
         # A copy of a shipped list, ids and all: its blanks have been looked for already.

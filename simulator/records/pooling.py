@@ -9,8 +9,9 @@ from simulator.records.charges import slab_charges
 from simulator.records.coming import Draft, in_guessed_sets
 from simulator.records.sets import MISSING
 
-# A side keeps a player whose worth is this share of what keeping him adds to its bill. Chosen on 2022.
-_WORTH_KEEPING = 0.5
+# A side keeps a player whose worth is this share of what keeping him adds to its bill. Once the list is out, being
+# absent from it says the most, and less will do. Both chosen on 2022.
+_WORTH_KEEPING, _WORTH_KEEPING_UNLISTED = 0.5, 0.3
 # As in 2025; 2018 had two sets of eight and 2022 one of ten.
 _MARQUEE_SETS, _MARQUEE_SIZE = 2, 6
 
@@ -27,7 +28,7 @@ def everyone_listed(draft: Draft) -> Auction:
     return Auction("pool", settings.date, settings.season, rules, teams, in_guessed_sets(lots))
 
 
-def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float]) -> list[Held]:
+def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share: float) -> list[Held]:
     """Those worth their slab, the best first, within the limits on whom a side may keep."""
     kept: list[Held] = []
     has_slabs = bool(rules.capped_slabs_lakh)
@@ -39,15 +40,16 @@ def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float]) -> li
         within = all(sum(KEEP_GROUPS[group](h.player) for h in trial) <= most for group, most in rules.keep_max)
         within &= rules.retain_max is None or len(trial) <= rules.retain_max
         within &= not has_slabs or sum(h.player.capped for h in trial) <= len(rules.capped_slabs_lakh)
-        if within and bill < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= _WORTH_KEEPING * added:
+        if within and bill < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= share * added:
             kept = trial
     charges = slab_charges(rules, kept)
     return [replace(held, fee_lakh=charge, charge_lakh=charge) for held, charge in zip(kept, charges, strict=True)]
 
 
-def guess_retentions(draft: Draft, worth: Mapping[str, float]) -> Draft:
+def guess_retentions(draft: Draft, worth: Mapping[str, float], listed: bool) -> Draft:
+    share = _WORTH_KEEPING_UNLISTED if listed else _WORTH_KEEPING
     squads = ([held for held in draft.held if held.team == code] for code in draft.codes)
-    kept = tuple(held for squad in squads for held in _kept(draft.settings.rules, squad, worth))
+    kept = tuple(held for squad in squads for held in _kept(draft.settings.rules, squad, worth, share))
     return replace(draft, held=kept, other_charges={}, retentions_guessed=True)
 
 

@@ -96,7 +96,8 @@ def _rule(name: str, value: Any) -> object:
         typed = msgspec.convert(_in_lakh(value) if name.endswith("_lakh") else value, _RULE_TYPES[name], strict=False)
     except msgspec.ValidationError as error:
         raise UserError(f"cannot be {value!r}. {error}.") from None
-    if isinstance(typed, int) and not 0 <= typed <= (limit := _RULE_LIMITS.get(name, MAX_LAKH)):
+    limit = _RULE_LIMITS.get(name, MAX_LAKH)
+    if isinstance(typed, int) and not 0 <= typed <= limit:
         raise UserError(f"{typed} is not between 0 and the limit of {limit:,}.")
     for group, _ in typed if name == "keep_max" else ():
         if group not in KEEP_GROUPS:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +115,8 @@ def _body(
             continue
         row = [_clean(cell) for cell in raw]
         first = next(filter(None, row), "")
-        if not first or row == header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum"):
+        repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header))
+        if repeats_header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum"):
             continue
         if any(row[width:]):
             what = f"has {len(row)} cells under a header of {width}. Put quotes round a value that holds a comma."
@@ -125,6 +126,14 @@ def _body(
         if len(body) > max_rows:
             raise UserError(f"{path}: has more than the limit of {max_rows:,} rows.")
     return body
+
+
+def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
+    """Lone cells below the table, with an empty row between."""
+    lone = list(takewhile(lambda number: sum(map(bool, body[number])) == 1, reversed(body)))
+    if 0 < len(lone) < len(body) and lone[-1] - 1 not in body:
+        notes = [next(filter(None, body.pop(number)))[:40] for number in reversed(lone)]
+        warn(f"{path}, row {lone[-1]}: taken as a note below the table, and not used: {notes[0]!r}.")
 
 
 def _read_column(column: Column, context: Context) -> tuple[dict[str, Any], dict[str, str]]:
@@ -207,6 +216,8 @@ def read_table(
         raise UserError(f"{path}: has more than the limit of {MAX_COLUMNS} columns.")
     header = header[:MAX_COLUMNS]
     body = _body(path, grid, start, header, max_rows, noted)
+    if sum(column.required for column in columns) > 1:
+        _drop_footnotes(path, body)
     unwanted = None if ignore is None else {_label(name) for name in ignore}
     contexts = _contexts(path, header, body.values(), grid, columns, unwanted)
     empty = dict.fromkeys(column.name for column in columns)
@@ -237,7 +248,7 @@ def write_table(path: Path, rows: Sequence[Mapping[str, object]], header: Sequen
         return int(value) if isinstance(value, bool) else value
 
     header = header or list(rows[0])
-    lines = [list(header), *([cell(row.get(name)) for name in header] for row in rows)]
+    lines: list[Sequence[object]] = [header, *([cell(row.get(name)) for name in header] for row in rows)]
     # Excel needs the byte-order mark to show accents.
     encoding = "utf-8" if repr(lines).isascii() else "utf-8-sig"
     with path.open("w", newline="", encoding=encoding) as file:

@@ -1,0 +1,117 @@
+import shutil
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from scenarios.rebuild import rebuild_auctions
+from simulator.league.errors import UserError
+from simulator.league.names import find_player
+from simulator.records.auctions import early_sales, open_auction, open_folder, open_results, shipped_names
+from simulator.records.linked import with_ids
+from simulator.records.settings import SHIPPED
+
+# Published: players sold, and lakh spent.
+TOTALS = {
+    "2018": (169, 43170),
+    "2019": (60, 10680),
+    "2021": (57, 14530),
+    "2022": (204, 55170),
+    "2023": (80, 16700),
+    "2024": (72, 23045),
+    "2025": (182, 63915),
+    "2026": (77, 21545),
+}
+
+
+def player(year, name):
+    auction = open_auction(year)
+    return auction.players[find_player(auction, name)]
+
+
+def test_sales_add_up_to_the_published_totals():
+    sales = {year: open_results(year).sales for year in shipped_names()}
+    assert {year: (len(sold), sum(sale.price_lakh for sale in sold)) for year, sold in sales.items()} == TOTALS
+    assert [sum(sale.rtm for sale in sales[year]) for year in ("2018", "2025")] == [19, 8]
+    assert early_sales().query("season == 2008")["price"].sum() == 36_780_000
+
+
+@pytest.mark.parametrize("year", TOTALS)
+def test_every_recorded_bid_is_legal_in_the_order_of_sale(year):
+    auction, results = open_auction(year), open_results(year)
+    lots = {lot.player.key: lot for lot in auction.lots}
+    purse = {team.code: team.purse_lakh for team in auction.teams}
+    squads = {code: [held.player for held in auction.held if held.team == code] for code in purse}
+    lowest, sales = min(lot.base_price_lakh for lot in auction.lots), {sale.player: sale for sale in results.sales}
+    assert {bid.player for bid in results.bids} <= sales.keys() <= set(results.order)
+    for key in results.order:
+        for bid in (bid for bid in results.bids if bid.player == key):
+            squad = [*squads[bid.team], lots[key].player]
+            assert len(squad) <= 25
+            assert sum(member.overseas for member in squad) <= 8
+            assert bid.lakh + max(0, 18 - len(squad)) * lowest <= purse[bid.team]
+        if sale := sales.get(key):
+            assert not sale.rtm or lots[key].rtm_team == sale.team
+            assert auction.rules.ladder.legal_bid(sale.price_lakh, lots[key].base_price_lakh) == sale.price_lakh
+            purse[sale.team] -= sale.price_lakh
+            squads[sale.team].append(lots[key].player)
+
+
+def test_an_inferred_order_is_marked_and_finds_a_real_recall():
+    order = open_results("2026").order
+    assert (open_results("2026").order_inferred, open_results("2019").order_inferred) == (True, False)
+    assert order.index(player("2026", "Livingstone").key) > order.index(player("2026", "Kartik Sharma").key)
+
+
+def test_a_key_follows_the_player_and_not_his_name():
+    assert player("2019", "Varun Chakaravarthy").key == player("2021", "Varun Chakravarthy").key
+    assert player("2021", "#164").name == player("2022", "Rohit Sharma").name
+    assert player("2021", "#164").key != player("2022", "Rohit Sharma").key
+    ids = {}
+    for entry in (entry for year in TOTALS for entry in open_auction(year).players if entry.cricsheet_id):
+        assert ids.setdefault(entry.key, entry.cricsheet_id) == entry.cricsheet_id
+    assert len(set(ids.values())) == len(ids)
+
+
+def test_slabs_charge_more_than_fees_and_the_charge_carries_over():
+    for year, fees, charges in (("2025", 5700, 6900), ("2026", 5470, 12500 - 6430)):
+        squad = [held for held in open_auction(year).held if held.team == "KKR"]
+        assert (sum(held.fee_lakh for held in squad), sum(held.charge_lakh for held in squad)) == (fees, charges)
+
+
+def test_what_a_list_did_not_give_is_marked():
+    assert {lot.inferred for lot in open_auction("2019").lots} == {("set_no", "set_code", "list_no")}
+    assert [lot.set_code for lot in open_auction("2019").lots[6:8]] == ["BA1", "AL1"]
+    assert {lot.inferred for lot in open_auction("2025").lots} == {()}
+
+
+def test_a_wrong_year_gets_the_choices():
+    with pytest.raises(UserError, match=r"Unknown auction '2020'.*2021"):
+        open_auction("2020")
+
+
+def tidy_copy(shared_data, year, folder, without=()):
+    folder.mkdir()
+    for path in (shared_data / "auctions" / "tidy" / year).glob("*.csv"):
+        shutil.copyfile(path, folder / path.name)
+    for name, dropped in (("lots.csv", without), ("squads.csv", without[:1])):
+        table = pd.read_csv(folder / name, dtype=str, keep_default_na=False)
+        table.drop(columns=list(dropped)).to_csv(folder / name, index=False)
+    (folder / "auction.toml").write_text(f'date = {open_auction(year).date}\nlike = "{year}"\n')
+    return folder
+
+
+@pytest.mark.parametrize("year", TOTALS)
+def test_a_folder_of_the_source_tables_is_the_shipped_auction(shared_data, tmp_path, year):
+    shipped, folder = open_auction(year), tidy_copy(shared_data, year, tmp_path / year)
+    assert (open_auction(folder), open_results(folder)) == (shipped, open_results(year))
+    bare = ("cricsheet_id", "status", "team", "price_lakh", "rtm", "sale_order")
+    folder = tidy_copy(shared_data, year, tmp_path / "bare", bare)
+    assert replace(open_folder(folder).auction, name=year) == with_ids(shipped, dict.fromkeys(shipped.index_of))
+    assert open_results(folder) is None
+
+
+def test_the_shipped_tables_are_what_a_rebuild_gives(shared_data, tmp_path):
+    rebuild_auctions(shared_data / "auctions", tmp_path)
+    built = {path.relative_to(tmp_path): path.read_bytes() for path in tmp_path.rglob("*.csv")}
+    assert built == {path.relative_to(SHIPPED): path.read_bytes() for path in SHIPPED.rglob("*.csv")}
