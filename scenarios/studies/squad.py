@@ -132,6 +132,7 @@ def _sheet(board: Board, situation: Situation, strength: SideStrength, plan: Pla
     held = members >= len(auction.lots)
     unseen = board.players.get("needs_scouting", board.players["t20_matches"] == 0).to_numpy(dtype=bool)[members]
     marks = {"held": held, "captain": members == captain, "needs scouting": unseen & ~held}
+    notes = [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))]
     return pd.DataFrame(
         {
             "name": pd.Series([player.name for player in everyone], dtype=str),
@@ -141,7 +142,7 @@ def _sheet(board: Board, situation: Situation, strength: SideStrength, plan: Pla
             "wins": (strength.runs(members[None]) - strength.runs(without)) / runs_per_win(auction),
             "price_lakh": bought["price_lakh"].fillna(0).to_numpy(dtype=np.int64),
             "overseas": strength.overseas[members],
-            "note": [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))],
+            "note": pd.Series(notes, dtype=str),
             "price_p90_lakh": bought["price_p90_lakh"].array,
             "held": held,
             "role": [player.role.value for player in everyone],
@@ -216,5 +217,7 @@ def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float
         "Impact is runs over a replacement in a season. A player's wins are what this squad would lose without him.",
         f"Ten crore more would add about {best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction):.2f} wins.",
     ]
+    if unseen := ", ".join(sheet.loc[sheet["note"].str.contains("needs scouting"), "name"]):
+        notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
     benched = sheet[sheet["note"].str.contains("captain") & (sheet["place"] != "side")]
     return notes + [f"The captain, {name}, is not in the strongest side on his rating." for name in benched["name"]]

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from scenarios.studies.squad import squad
+from simulator.league.auction import Team
 from simulator.league.errors import UserError
+from simulator.records.auctions import open_auction
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +48,13 @@ def test_a_longer_horizon_shows_the_first_season_apart_and_cannot_improve_it(che
     seasons = squad("2025", team="CSK", horizon=3, alternatives=0)["seasons"]
     assert seasons["season"].tolist() == [2025, 2026, 2027]
     assert seasons["runs"][0] <= chennai["seasons"]["runs"][0] + 1
+
+
+def test_a_team_with_nobody_and_no_money_is_told_so():
+    auction = open_auction("2025")
+    found = squad(replace(auction, teams=(*auction.teams, Team("NEW", 0))), team="NEW")
+    assert (len(found["squad"]), len(found["side"])) == (0, 12)
+    assert "cannot supply at least 18" in found.answer[-1] + found.answer[-2]
 
 
 def test_the_command_locks_and_excludes(warroom, chennai):
