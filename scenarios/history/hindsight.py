@@ -82,19 +82,19 @@ def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
 
 
 def _look_back(auction: Auction, after: Past) -> Hindsight | None:
-    entries, ids = ledger_of(after).entries, [player.cricsheet_id for player in auction.players]
+    rows, ids = league_matches(auction, after), [player.cricsheet_id for player in auction.players]
+    if not rows["player"].isin(ids).any():
+        return None
+    entries = ledger_of(after).entries
     balls = sum(entries[f"{skill}_balls"] for skill in SKILLS)
     gained = sum(entries[f"{skill}_{part}"] for skill in SKILLS for part in ("runs", "wickets", "level"))
     entries = entries.assign(balls=balls, value=gained + REPLACEMENT * balls + entries["fielding"])
 
-    rows = league_matches(auction, after)
     by_team = rows.groupby("team")["date"]
     number, fixtures = by_team.rank(method="dense") - 1, by_team.transform("nunique")
     stretch = number * STRETCHES // fixtures
     opener = (number - 1) * STRETCHES // fixtures < stretch
     played = careers_of(ids, rows.assign(value=entries["value"], stretch=stretch, opener=opener, part=1 / fixtures))
-    if not len(played.place):
-        return None
 
     def by_stretch(values: Floats) -> Floats:
         return np.array([played.total(values * (played["stretch"] == s)) for s in range(STRETCHES)])

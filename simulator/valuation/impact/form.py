@@ -66,17 +66,15 @@ def form(ledger: Ledger, ids: pd.Series, day: Ints) -> pd.DataFrame:
             in_phase = total(lasting * column(f"{skill}_balls_{phase}"))
             found[f"{skill}_{phase}"] = (in_phase - usual * seen) / (seen + _PHASE_BALLS)
     found["fielding"] = total(lasting * column("fielding")) / (total(lasting) + _FIELDING_MATCHES)
-    found |= {"home_matches": total(home), "caps": total(leading)}
+    found["home_matches"] = total(home)
 
-    # Selection in the home league's last two seasons, and at the end of the last, when sides have settled.
+    # Selection in the home league's last season, and in its last 25 days, when sides have settled.
     calendar = entries[entries["home"] > 0].groupby("season")["day"].max().to_numpy()
-    ends = np.concatenate([np.full(3, -stride), calendar])
+    ends = np.concatenate([np.full(2, -stride), calendar])
     latest = np.searchsorted(ends, day)[whose]
     played = column("day")
     found["last_season"] = total(home * (played > ends[latest - 2]))
-    found["season_before"] = total(home * (played > ends[latest - 3])) - found["last_season"]
     found["run_in"] = total(home * (played > ends[latest - 1] - 25))
-    found["caps_since"] = total(leading * (played > ends[latest - 1]))
 
     span = np.full((2, len(ids)), np.nan)
     ending = np.cumsum(count)[count > 0]

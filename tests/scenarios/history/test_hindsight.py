@@ -56,8 +56,9 @@ def test_the_verdict_does_not_follow_the_boards_own_values(board):
     assert np.array_equal(hindsight_runs(flattered, squads), hindsight_runs(board, squads))
 
 
-def test_a_season_still_to_come_has_no_hindsight(board):
-    coming = replace(board, auction=replace(board.auction, date=date(2098, 12, 1), season=2099))
+@pytest.mark.parametrize("day", [date(2026, 1, 1), date(2098, 12, 1)])
+def test_a_season_still_to_come_has_no_hindsight(board, day):
+    coming = replace(board, auction=replace(board.auction, date=day, season=2099))
 
     assert hindsight(coming) is None
     assert buy_tables(coming, open_results("2025")) == {}
