@@ -67,7 +67,7 @@ def setting(default: float, low: float, high: float) -> float:
 
 
 def desks(briefing: Briefing, seated: Mapping[int, Strategy]) -> tuple[Desk, ...]:
-    """Teams with the same strategy share a desk, which is quicker and changes no bid."""
+    """Teams with the same strategy share a desk, which is quicker."""
     groups: dict[int, tuple[int, ...]] = {}
     for seat, strategy in sorted(seated.items()):
         first = next((other for other in groups if seated[other] == strategy), seat)

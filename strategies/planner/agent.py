@@ -11,9 +11,9 @@ import numpy as np
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
-from strategies.planner.limits import MOTIVES, Temper, nominate, work_out_limits
+from strategies.planner.limits import MOTIVES, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
-from strategies.planner.orders import nominate_first_unsold
+from strategies.planner.nominating import nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
 from strategies.planner.plans import Plans
 from strategies.strategy import Briefing
@@ -21,8 +21,8 @@ from strategies.strategy import Briefing
 # How much further a side reaches for a keeper or bowler that it lacks, and for anyone when short of the minimum.
 _URGENCY = {Round.FULL: (0.3, 0.0), Round.ACCELERATED: (1.0, 0.0), Round.RECALL: (2.0, 1.0)}
 _LAST_CHANCE = (20.0, 2.0)
-# The keenest side's whim is taken to be this many spreads, and its needs and means to add this much besides.
-_KEENEST, _KEEN_MOTIVES = 1.5, 0.3
+# The keenest side's whim is taken to be this many spreads.
+_KEENEST = 1.5
 # What the log says of a motive that raises a limit, and of one that lowers it.
 _WORDS = {
     "need": ("has a hole at {position}", "is well off at {position}"),
@@ -71,7 +71,7 @@ class Character:
             "taste": taste,
             "spread": spread,
             "weights": weights,
-            "headroom": _KEENEST * spread + _KEEN_MOTIVES + taste.max(axis=1),
+            "bar": outlook.log_base - _KEENEST * spread - taste.max(axis=1),
             "par": room_at_par(briefing, self.unspent, self.unfilled),
             "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),
         }
@@ -86,7 +86,6 @@ class Agent(Bidder):
         super().__init__(view)
         self.character, self.outlook, self.temper = character, outlook, temper
         self.mind = new_mind(view, outlook)
-        self.facts = (view.terms, view.state, outlook, temper, self.mind)
         self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
         self.motives = np.zeros((len(view.seats), len(MOTIVES)), np.float32)
         self.urgency = np.zeros(2, np.float32)
@@ -99,12 +98,12 @@ class Agent(Bidder):
             self.plans.pop(0).adopt(view, self.outlook, self.mind.wanted)
 
     def limits(self) -> Floats:
-        work_out_limits(*self.facts, self.urgency, self.last_limits, self.motives)
+        facts = self.view.terms, self.view.state, self.outlook, self.temper, self.mind
+        work_out_limits(*facts, self.urgency, self.last_limits, self.motives)
         return self.last_limits
 
     def nominations(self) -> Flags:
-        nominated, outlook = np.empty(self.view.state.owner.shape, bool), self.outlook
-        nominate(*self.facts, nominated)
+        nominated, outlook = nominate(self.view, self.temper, self.mind), self.outlook
         if self.view.round is Round.RECALL or not self.view.rounds_left:
             for duty, stopgaps in enumerate(outlook.stopgaps):
                 owed = self.mind.sides[:, :, OWED + duty].max(axis=1)

@@ -36,8 +36,10 @@ class Habits:
 
     # From matching simulated auctions to real ones. The room's view lies `contest` spreads under the forecast price,
     # since the second-keenest side sets that; a player is on the edge of selling at `threshold` spreads under reach.
+    # The sides' whims add to the range of a price, so the room's view keeps only this `width` of the forecast's.
     contest: Pair = (0.8, 0.8)
     threshold: Pair = (1.5, 1.5)
+    width: Pair = (0.9, 0.9)
     reach: float = 0.6
     fill: float = 0.8
     inflation: float = 0.7
@@ -81,14 +83,19 @@ def room_views(board: Board, habits: Habits) -> Floats:
     prices, dear = board.prices, dearness(board)[:, None]
     base = np.array([lot.base_price_lakh for lot in board.auction.lots], float)[:, None]
     p_sold = np.clip(prices.p_sold, 1e-4, 1 - 1e-4)[:, None]
-    p_contest = np.maximum(p_sold * (prices.quantiles > 1.05 * base).mean(axis=1, keepdims=True), 1e-5)
+    p_contest = p_sold * np.maximum((prices.quantiles > 1.05 * base).mean(axis=1, keepdims=True), 1e-3)
     probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
     sells_from, contest_from = probit(1 - p_sold), probit(1 - p_contest)
 
     level = 1 - (1 - (np.arange(len(NORMAL)) + 0.5) / len(NORMAL)) / p_sold
     nearest = np.clip(level * len(PRICE_LEVELS), 0, len(PRICE_LEVELS) - 1).astype(int)
     spread = between(habits.spread, dear)
-    contest = np.log(np.take_along_axis(prices.quantiles, nearest, axis=1)) - between(habits.contest, dear) * spread
+    logs = np.log(prices.quantiles)
+    middle = np.take_along_axis(
+        logs, np.minimum((1 - p_contest / p_sold / 2) * logs.shape[1], logs.shape[1] - 1).astype(int), axis=1
+    )
+    contest = middle + between(habits.width, dear) * (np.take_along_axis(logs, nearest, axis=1) - middle)
+    contest -= between(habits.contest, dear) * spread
     opening = np.log(base) - between(habits.contest, dear) * spread
     edge = np.log(base) - habits.reach - between(habits.threshold, dear) * spread
     along = (NORMAL - sells_from) / np.maximum(contest_from - sells_from, 1e-6)

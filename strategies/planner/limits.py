@@ -12,7 +12,7 @@ import numpy as np
 from simulator.compiled import at, kernel, step
 from simulator.engine.chance import mix
 from simulator.engine.state import NOBODY, State, Terms
-from simulator.league.arrays import Flags, Floats
+from simulator.league.arrays import Floats
 from strategies.planner.mind import (
     CEILING,
     FREE,
@@ -48,7 +48,7 @@ class Temper(NamedTuple):
     taste: Floats  # (lots, seats) log
     spread: Floats  # (lots,) the standard deviation of a side's whim
     weights: Floats  # (lots, motives)
-    headroom: Floats  # (lots,) what the keenest side can be expected to add to the room's view
+    bar: Floats  # (lots,) about the view at which the keenest side would value him at his base price
     par: Floats  # (stages, 3) what `Mind.room` would hold if the day went as forecast
     keep_back: Floats  # (stages,) lakh saved for each other open place
     reach: float  # a side whose log limit is this close to the base price still bids it
@@ -56,9 +56,9 @@ class Temper(NamedTuple):
 
 
 @step
-def _room_view(temper: Temper, luck: np.uint64, lot: int, inflation: float) -> float:
+def room_view(temper: Temper, luck: np.uint64, lot: int) -> float:
     """The room's log price for a player, in the run whose luck with him this is."""
-    return temper.views[lot, luck & at(temper.views.shape[1] - 1)] + temper.weights[lot, INFLATION] * inflation  # type: ignore[no-any-return]
+    return temper.views[lot, luck & at(temper.views.shape[1] - 1)]  # type: ignore[no-any-return]
 
 
 @kernel
@@ -87,7 +87,8 @@ def work_out_limits(
         places = at(PLACES) + abroad
         room_money, room_places = mind.room[run, MONEY], mind.room[run, places]
         luck, inflation = mix(mind.view_keys[run], terms.lot_keys[lot]), room_money - temper.par[stage, MONEY]
-        view, spread, taste = _room_view(temper, luck, lot, inflation), temper.spread[lot], temper.taste[lot]
+        view = room_view(temper, luck, lot) + temper.weights[lot, INFLATION] * inflation
+        spread, taste = temper.spread[lot], temper.taste[lot]
         reach = np.float32(temper.reach + temper.fill * (room_places - temper.par[stage, places]))
         base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
         dry, keep_back, w = outlook.dry[stage, position], temper.keep_back[stage], temper.weights[lot]
@@ -127,22 +128,3 @@ def work_out_limits(
             limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
             keen = worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor
             limits[run, seat] = min(max(limit, base), min(most, side[at(FREE) + duty])) * np.float32(np.int32(keen))
-
-
-@kernel
-def nominate(terms: Terms, state: State, outlook: Outlook, temper: Temper, mind: Mind, nominated: Flags) -> None:
-    """Mark in `nominated` (runs, lots) its targets, and those whom the room rates near enough to their base price."""
-    for run in range(len(nominated)):
-        stage, home_purse, away_purse = at(state.stage[run]), _ZERO, _ZERO
-        for seat in range(len(mind.seats)):
-            home_purse = max(home_purse, mind.sides[run, seat, CEILING])
-            away_purse = max(away_purse, mind.sides[run, seat, CEILING + 1])
-        inflation = mind.room[run, MONEY] - temper.par[stage, MONEY]
-        home = np.float32(temper.reach + temper.fill * (mind.room[run, PLACES] - temper.par[stage, PLACES]))
-        away = np.float32(temper.reach + temper.fill * (mind.room[run, PLACES + 1] - temper.par[stage, PLACES + 1]))
-        for lot in range(nominated.shape[1]):
-            view = _room_view(temper, mix(mind.view_keys[run], terms.lot_keys[lot]), lot, inflation)
-            wanted = view + temper.headroom[lot] + (away if terms.overseas[lot] else home) >= outlook.log_base[lot]
-            for word in range(mind.wanted.shape[2]):
-                wanted |= mind.wanted[run, lot, word] > 0
-            nominated[run, lot] = wanted & (terms.opening[lot] <= (away_purse if terms.overseas[lot] else home_purse))

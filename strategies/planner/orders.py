@@ -6,21 +6,14 @@ import numpy as np
 
 from simulator.engine.bidder import Round, View
 from simulator.engine.state import NOBODY
-from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.arrays import Flags, Floats
 from simulator.squad.constraints import Count
+from strategies.planner.nominating import nominate_first_unsold
 
 # Runs that it will give up to meet an order when this player is the last chance: about those of a regular.
 _LAST_CHANCE_RUNS = 60
 # Fewer candidates than this left for each one needed start to press.
 _COMFORT = 8
-_NOMINATED = 4
-
-
-def nominate_first_unsold(nominated: Flags, owner: Ints, lots: Ints, short: Floats | Ints) -> None:
-    """In each run, mark the first few of `lots` who are unsold, for each player that a side is `short` (runs,)."""
-    runs = np.flatnonzero(short > 0)
-    unsold = owner[np.ix_(runs, lots)] < 0
-    nominated[np.ix_(runs, lots)] |= unsold & (unsold.cumsum(axis=1) <= _NOMINATED * short[runs, None])
 
 
 class Orders:
@@ -40,7 +33,7 @@ class Orders:
         self.left = np.repeat((self.members & (view.state.owner[0] < 0)).sum(axis=1)[:, None], view.runs, axis=1)
         self.counts_here = np.zeros_like(self.short, bool)
 
-    def verdict(self) -> tuple[Flags, Floats, Ints]:
+    def verdict(self) -> tuple[Flags, Floats]:
         """(runs,) whether it may buy the lot, and the runs that meeting an order adds to his worth."""
         view = self.view
         here = self.counts_here = self.members.take(view.state.lot, axis=1)

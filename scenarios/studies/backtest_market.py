@@ -1,0 +1,200 @@
+"""How far to trust `simulate`: each auction's eve forecast, set against what happened."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scenarios.history.price_scores import forecast_outcomes, price_outcomes, price_scores
+from scenarios.history.record import Record, open_record
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.forecast import player_forecast
+from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
+from simulator.engine.batches import Effort, gather
+from simulator.engine.minutes import Minutes
+from simulator.engine.outcome import Outcome
+from simulator.engine.room import hold
+from simulator.engine.sitting import Sitting
+from simulator.engine.state import NOBODY, PRICE
+from simulator.engine.tally import Tally
+from simulator.league.arrays import Floats
+from simulator.league.money import crore
+from simulator.records.auctions import shipped_names
+from simulator.records.past import before
+from simulator.valuation.board import Board
+from simulator.valuation.prices.catalogue import PRICE_MODELS, price_model
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.strategy import Briefing, Strategy, seat_teams
+
+SIMULATED = "simulate"
+BASELINES = ("base-price", "quick-trees")
+# Bidders are counted from the bid-by-bid log, which is slow, so in this many runs only.
+_LOGGED_RUNS = 3
+_SCORE_COLUMNS = ("model", "auction", "roc_area", "r2_log_price", "mae_lakh", "inside_share", "buyer_share")
+_STAR_COLUMNS = ("auction", "stars", "star_mae_lakh", "star_bias_lakh", "star_inside_share")
+
+
+def backtest_market(
+    auctions: Sequence[str | Path] = (),
+    *,
+    field: str | Strategy = DEFAULT_FIELD,
+    beside: Sequence[str] = (),
+    effort: Effort = Effort(),
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """All shipped auctions, unless some are named. `beside` names more price models to score without simulation."""
+    records, bidders = [open_record(name) for name in auctions or shipped_names()], strategy_from(field)
+    names = [*BASELINES, *(PRICE_MODELS if "all" in beside else beside), models.prices]
+    others = {name: price_model(name) for name in names if isinstance(name, str)}
+    boards = [open_board(record.auction, models) for record in records]
+    sittings = [seat_teams(Briefing(board), bidders) for board in boards]
+    outcomes, totals, terms = [], [], []
+    played = gather([(sitting, _digest) for sitting in sittings], effort)
+    for record, board, sitting, digests in zip(records, boards, sittings, played, strict=True):
+        auction, tally = record.auction, Tally.join(tally for tally, _ in digests)
+        outcomes.append(_simulated(record, board, tally))
+        totals.append(_totals(record, sitting, tally, np.concatenate([top for _, top in digests]), effort.seed))
+        past = before(auction.date, auction.rules.gender)
+        alone = {name: model.forecast(auction, past) for name, model in others.items() if name != models.prices}
+        alone = {f"{models.names['prices']} prices": board.prices, **alone}
+        outcomes += [forecast_outcomes(auction, record.results, f).assign(model=name) for name, f in alone.items()]
+        fitted = {name: model for name, model in others.items() if hasattr(model, "coefficients")}
+        terms += [m.coefficients(auction, past).assign(model=name, auction=auction.name) for name, m in fitted.items()]
+
+    lots = pd.concat(outcomes, ignore_index=True)
+    scores = pd.concat([_scores(rows).assign(model=name) for name, rows in lots.groupby("model", sort=False)])
+    scores = scores[["model", *scores.columns.drop("model")]].reset_index(drop=True)
+    ours = lots[lots["model"] == SIMULATED].dropna(axis=1, how="all").drop(columns="model")
+    overall = scores[scores["auction"] == scores["auction"].iloc[-1]].reset_index(drop=True)
+    tables = {
+        "scores": scores,
+        "overall": overall,
+        "by_auction": scores[scores["model"] == SIMULATED].reset_index(drop=True),
+        "totals": pd.DataFrame(totals),
+        "misses": _misses(ours),
+        "calibration": _calibration(ours),
+        "sales": ours[ours["sold"]].reset_index(drop=True),
+    }
+    views = {
+        "overall": View("Beside the baselines", _SCORE_COLUMNS[:1] + _SCORE_COLUMNS[2:]),
+        "by_auction": View("The simulation, auction by auction", (*_SCORE_COLUMNS[1:], *_STAR_COLUMNS[1:])),
+        "totals": View("Totals, simulated and real"),
+        "misses": View("The worst misses", rows=10),
+    }
+    if terms:
+        tables["coefficients"] = pd.concat(terms, ignore_index=True)
+        views["coefficients"] = View("Hedonic coefficients", rows=40)
+    return Findings(
+        title="Forecasts of past auctions, each from earlier ones only",
+        answer=[_headline(overall.iloc[0])],
+        tables=tables,
+        views=views,
+        charts=[
+            Chart(
+                "scatter",
+                "Calibration: forecast chance against what happened",
+                "calibration",
+                "p_forecast",
+                "p_happened",
+                series="event",
+            ),
+            Chart(
+                "scatter",
+                "Median forecast against real price",
+                "sales",
+                "price_p50_lakh",
+                "price_lakh",
+                series="auction",
+            ),
+            Chart(
+                "ranges",
+                "The worst misses",
+                "misses",
+                "name",
+                "price_p50_lakh",
+                "price_p10_lakh",
+                "price_p90_lakh",
+                "price_lakh",
+            ),
+        ],
+        notes=[
+            "Inside is the share of real prices in the 10-90% range. Buyer is how often the likeliest team bought him. Stars were forecast above 4 crore."
+        ],
+        provenance={
+            "auctions": ", ".join(r.auction.name for r in records),
+            **models.names,
+            "runs": effort.runs,
+            "seed": effort.seed,
+        },
+    )
+
+
+def _digest(outcome: Outcome) -> tuple[Tally, Floats]:
+    """The tally, and (runs,) the lakh paid for the ten dearest."""
+    return Tally.of(None, outcome), np.sort(outcome.state.ledger[:, :, PRICE], axis=1)[:, -10:].sum(axis=1)
+
+
+def _simulated(record: Record, board: Board, tally: Tally) -> pd.DataFrame:
+    players = player_forecast(board, tally)
+    columns = (
+        players[name].to_numpy(float) for name in ("p_sold", "price_p10_lakh", "price_p50_lakh", "price_p90_lakh")
+    )
+    buyer = pd.Series(np.array(record.auction.codes)[record.winner]).where(record.winner != NOBODY)
+    outcomes = price_outcomes(record.auction, record.results, *columns)
+    return outcomes.assign(model=SIMULATED, team=buyer, likely_team=players["likely_team"])
+
+
+def _scores(outcomes: pd.DataFrame) -> pd.DataFrame:
+    scores, sales = price_scores(outcomes), outcomes[outcomes["sold"] & outcomes["team"].notna()]
+    right = sales["team"] == sales["likely_team"]
+    shares = {**right.groupby(sales["auction"]).mean(), **right.groupby(sales["kind"]).mean(), "pooled": right.mean()}
+    return scores.assign(buyer_share=scores["auction"].map(shares))
+
+
+def _totals(record: Record, sitting: Sitting, tally: Tally, dearest: Floats, seed: int) -> dict[str, object]:
+    sold, base = record.winner != NOBODY, sitting.start.terms.opening
+    logs = [Minutes(record.auction) for _ in range(_LOGGED_RUNS)]
+    for run, minutes in enumerate(logs):
+        hold(sitting, range(run, run + 1), seed, minutes)
+    bidders = sum(len({(e.lot, e.team) for e in minutes.entries if e.event == "bids"}) for minutes in logs)
+    return {
+        "auction": record.auction.name,
+        "sold": tally.sold.sum() / tally.runs,
+        "real_sold": sold.sum(),
+        "spent_lakh": tally.per_run(tally.price).sum(),
+        "real_spent_lakh": record.price.sum(),
+        "at_base_share": tally.times[tally.price == base[tally.lot]].sum() / max(tally.times.sum(), 1),
+        "real_at_base_share": (record.price == base)[sold].mean(),
+        "top_ten_lakh": dearest.mean(),
+        "real_top_ten_lakh": np.sort(record.price)[-10:].sum(),
+        "bidders": bidders / max(sum(e.event == "sold" for minutes in logs for e in minutes.entries), 1),
+        "real_bidders": 1 + (record.losing_bids[sold] > 0).sum(axis=1).mean(),
+    }
+
+
+def _misses(outcomes: pd.DataFrame) -> pd.DataFrame:
+    """By money: an unsold player counts as costing nothing."""
+    miss = (outcomes["price_lakh"].fillna(0) - outcomes["p_sold"] * outcomes["price_p50_lakh"]).abs()
+    columns = ["auction", "name", "price_lakh", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", "p_sold"]
+    return outcomes.loc[miss.nlargest(25).index, columns].reset_index(drop=True)
+
+
+def _calibration(outcomes: pd.DataFrame) -> pd.DataFrame:
+    tenths = outcomes.groupby((outcomes["p_sold"] * 10).astype(int).clip(upper=9))
+    rows = [("he sells", len(lots), lots["p_sold"].mean(), lots["sold"].mean()) for _, lots in tenths]
+    sales = outcomes[outcomes["sold"]]
+    for level in (10, 50, 90):
+        # Many sales are at base price exactly, so only players forecast above it at this level can test the level.
+        above = sales[sales[f"price_p{level}_lakh"] > sales["base_price_lakh"]]
+        under = (above["price_lakh"] <= above[f"price_p{level}_lakh"]).mean()
+        rows.append(("his price is within the forecast", len(above), level / 100, under))
+    return pd.DataFrame(rows, columns=["event", "lots", "p_forecast", "p_happened"])
+
+
+def _headline(score: pd.Series) -> str:
+    return (
+        f"Over {score['sold']:,} sales the median forecast missed by {crore(score['mae_lakh'])} on average, "
+        f"{score['inside_share']:.0%} of prices fell in the 10-90% range, and the likeliest team was the buyer "
+        f"{score['buyer_share']:.0%} of the time. The ROC area for who sells is {score['roc_area']:.2f}."
+    )
