@@ -1,0 +1,184 @@
+"""What can be written in an auction day's journal, and what still stands after undoing and correcting.
+
+A `player` is his key, a `team` its code, and a `number` that of an earlier row.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+from simulator.league.results import Progress, Sale
+
+
+class _Entry(Struct, frozen=True, tag=str.lower, tag_field="kind", forbid_unknown_fields=True):
+    pass
+
+
+class Sold(_Entry, frozen=True):
+    player: str
+    team: str
+    price_lakh: int
+    rtm: bool = False
+    underbidder: str | None = None
+
+
+class Passed(_Entry, frozen=True):
+    player: str
+
+
+class Marked(_Entry, frozen=True):
+    player: str
+    mark: Literal["lock", "exclude", "free"]
+
+
+class Rated(_Entry, frozen=True):
+    """With neither an `impact` (runs) nor a `grade`, he goes back to the rating that he began with."""
+
+    player: str
+    impact: float | None = None
+    grade: str | None = None
+
+
+class Corrected(_Entry, frozen=True):
+    """With no `entry`, the row is struck out."""
+
+    number: int
+    entry: Sold | Passed | Marked | Rated | None = None
+
+
+class Underbid(_Entry, frozen=True):
+    number: int
+    team: str
+
+
+class Called(_Entry, frozen=True):
+    """No `player` clears the block."""
+
+    player: str | None
+
+
+class Figure(Struct, frozen=True):
+    """Our walk-away price as the table saw it."""
+
+    lakh: int
+    low_lakh: int
+    high_lakh: int
+    basis: Literal["quick", "solved", "played out"]
+
+
+class Asked(_Entry, frozen=True):
+    player: str
+    ask_lakh: int
+    figure: Figure
+
+
+class Answered(_Entry, frozen=True):
+    """In practice: how far we go at the `call`th lot. One that is not `firm` is asked again if it is beaten."""
+
+    call: int
+    question: Literal["bid", "match", "raise", "finish"]
+    lakh: int
+    firm: bool
+
+
+class Undone(_Entry, frozen=True):
+    move: int
+
+
+Fact = Sold | Passed | Marked | Rated
+Entry = Fact | Corrected | Underbid | Called | Asked | Answered | Undone
+
+
+class Row(NamedTuple):
+    """Rows written together share a `move`, the number of the first of them, and are undone together."""
+
+    number: int
+    move: int
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class Block:
+    """`ask_lakh` is None until bidding opens, and `figure` until it is frozen."""
+
+    player: str
+    ask_lakh: int | None = None
+    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The day as `rows` leave it."""
+
+    rows: Sequence[Row] = ()
+
+    def after(self, entries: Iterable[Entry]) -> "Standing":
+        move = len(self.rows) + 1
+        return Standing((*self.rows, *(Row(number, move, entry) for number, entry in enumerate(entries, move))))
+
+    @cached_property
+    def kept(self) -> list[Row]:
+        undone = {row.entry.move for row in self.rows if isinstance(row.entry, Undone)}
+        return [row for row in self.rows if row.move not in undone]
+
+    @cached_property
+    def facts(self) -> dict[int, Fact]:
+        """By row, in order, as corrected."""
+        facts: dict[int, Fact] = {}
+        for number, _, entry in self.kept:
+            if isinstance(entry, Fact):
+                facts[number] = entry
+            elif isinstance(entry, Corrected) and entry.entry:
+                facts[entry.number] = entry.entry
+            elif isinstance(entry, Corrected):
+                del facts[entry.number]
+            elif isinstance(entry, Underbid) and isinstance(sale := facts.get(entry.number), Sold):
+                facts[entry.number] = structs.replace(sale, underbidder=entry.team)
+        return facts
+
+    @cached_property
+    def hammers(self) -> list[Sold | Passed]:
+        return [fact for fact in self.facts.values() if isinstance(fact, Sold | Passed)]
+
+    @cached_property
+    def revision(self) -> int:
+        """The last row that did more than call a lot or move the ask."""
+        return next((row.number for row in reversed(self.rows) if not isinstance(row.entry, Called | Asked)), 0)
+
+    @property
+    def last_move(self) -> int | None:
+        """The one that an undo takes back."""
+        return next((r.move for r in reversed(self.kept) if isinstance(r.entry, Fact | Corrected | Answered)), None)
+
+    @cached_property
+    def block(self) -> Block | None:
+        block: Block | None = None
+        before: dict[int, Block | None] = {}
+        for _, move, entry in self.rows:
+            before.setdefault(move, block)
+            on_it = block is not None and isinstance(entry, Fact) and entry.player == block.player
+            if isinstance(entry, Called):
+                block = Block(entry.player) if entry.player else None
+            elif isinstance(entry, Asked):
+                block = Block(entry.player, entry.ask_lakh, entry.figure)
+            elif isinstance(entry, Undone):
+                block = before[entry.move]
+            elif block and on_it:
+                # A new instruction about the man himself is the one thing that thaws his figure.
+                block = None if isinstance(entry, Sold | Passed) else replace(block, figure=None)
+        sold = block and any(isinstance(fact, Sold) and fact.player == block.player for fact in self.hammers)
+        return None if sold else block
+
+    @cached_property
+    def progress(self) -> Progress:
+        sales = {
+            number: Sale(fact.player, fact.team, fact.price_lakh, fact.rtm)
+            for number, fact in self.facts.items()
+            if isinstance(fact, Sold)
+        }
+        sold = {sale.player for sale in sales.values()}
+        passed = dict.fromkeys(fact.player for fact in self.hammers if fact.player not in sold)
+        return Progress(tuple(sales.values()), tuple(passed), self.block.player if self.block else None)

@@ -1,0 +1,176 @@
+"""The journal of an auction day: one SQLite file that holds its auction, and rows that are only ever added to."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+
+from scenarios.history.entries import Entry, Marked, Rated, Row, Sold, Standing
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.results import LastBid, Progress, Results
+from simulator.squad.brief import Brief
+from simulator.valuation.models import Models
+from simulator.valuation.scouting_table import Report
+
+if TYPE_CHECKING:
+    from simulator.valuation.board import Board
+
+FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"WRRM")
+_TABLES = (
+    "CREATE TABLE setup (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE entries (number INTEGER PRIMARY KEY, move INTEGER NOT NULL, at TEXT NOT NULL, entry TEXT NOT NULL)",
+    "CREATE TABLE outlook (number INTEGER PRIMARY KEY, wins REAL NOT NULL)",
+)
+
+
+class Stale(UserError):
+    """The entry was made on a view of the day that is no longer current."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that the day starts from. `results` are kept only for practice against history."""
+
+    auction: Auction
+    team: str
+    brief: Brief = field(default_factory=Brief)
+    horizon: int = 1
+    scouting: tuple[Report, ...] = ()
+    models: tuple[str, str, str] = ("impact", "c5.0", "market")
+    practice: Literal["market", "history"] | None = None
+    results: Results | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Journal:
+    """A journal as it stood when it was read. `wins` is what we expected after each entry, by its number; 0 is the eve."""
+
+    setup: Setup
+    standing: Standing = field(default_factory=Standing)
+    wins: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def auction(self) -> Auction:
+        return self.setup.auction
+
+    @property
+    def progress(self) -> Progress:
+        return self.standing.progress
+
+    @property
+    def results(self) -> Results:
+        """The day so far, for a replay. An underbidder's last bid is taken to be the one before the winner's."""
+        auction, bids = self.auction, []
+        for sale in self.standing.hammers:
+            if isinstance(sale, Sold) and sale.underbidder:
+                base = auction.lots[auction.index_of[sale.player]].base_price_lakh
+                if lakh := sale.price_lakh if sale.rtm else auction.rules.ladder.legal_bid(sale.price_lakh - 1, base):
+                    bids.append(LastBid(sale.player, sale.underbidder, lakh, won=False))
+        last_calls = dict.fromkeys(fact.player for fact in reversed(self.standing.hammers))
+        return Results(self.progress.sales, tuple(bids), tuple(reversed(last_calls)))
+
+    @property
+    def brief(self) -> Brief:
+        """With the locks and exclusions made on the day."""
+        brief, facts = self.setup.brief, self.standing.facts.values()
+        marks = dict.fromkeys(brief.lock, "lock") | dict.fromkeys(brief.exclude, "exclude")
+        marks |= {self.auction.index_of[fact.player]: fact.mark for fact in facts if isinstance(fact, Marked)}
+        lock, exclude = (tuple(p for p in marks if marks[p] == mark) for mark in ("lock", "exclude"))
+        return replace(brief, lock=lock, exclude=exclude)
+
+    @property
+    def scouting(self) -> tuple[Report, ...]:
+        """With the ratings made on the day."""
+        reports = {report.player: report for report in self.setup.scouting}
+        for key, rated in {fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)}.items():
+            if rated.impact is not None or rated.grade:
+                old = reports.get(key, Report(key))
+                reports[key] = replace(old, impact=rated.impact, grade=rated.grade, projection=None, plays_like=None)
+        return tuple(reports.values())
+
+    def board(self, scouted: bool = True) -> Board:
+        from simulator.valuation.appraisal import appraise
+        from simulator.valuation.scouting import apply_scouting
+
+        models = Models(*self.setup.models)
+        board = appraise(self.auction, rating=models.rating, grader=models.grader, prices=models.prices)
+        return apply_scouting(board, self.scouting) if scouted and self.scouting else board
+
+
+def read_journal(path: str | Path) -> Journal:
+    """Safe while the day is being recorded."""
+    if not Path(path).is_file():
+        raise UserError(f"{path}: there is no such journal.")
+    with _transaction(Path(path)) as db:
+        if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+            raise UserError(f"{path}: is not a Warroom journal, and has been left alone.")
+        if (version := db.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+            raise UserError(f"{path}: is in format {version}, and this Warroom reads format {FORMAT}. Upgrade Warroom.")
+        parts = {name: msgspec.Raw(value) for name, value in db.execute("SELECT name, value FROM setup")}
+        decode = msgspec.json.Decoder(Entry).decode
+        rows = db.execute("SELECT number, move, entry FROM entries ORDER BY number")
+        return Journal(
+            msgspec.json.decode(msgspec.json.encode(parts), type=Setup),
+            Standing(tuple(Row(number, move, decode(entry)) for number, move, entry in rows)),
+            dict(db.execute("SELECT number, wins FROM outlook")),
+        )
+
+
+def is_begun(path: Path) -> bool:
+    """A file is left empty if its first commit never came."""
+    if not path.is_file():
+        return False
+    with _transaction(path) as db:
+        return db.execute("SELECT 1 FROM sqlite_master").fetchone() is not None
+
+
+def write_setup(path: Path, setup: Setup) -> None:
+    """Begins the journal, or changes what one that is begun starts from."""
+    begun = is_begun(path)
+    with _transaction(path, create=True) as db:
+        if not begun:
+            for statement in (*_TABLES, f"PRAGMA application_id = {_APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}"):
+                db.execute(statement)
+        parts = [(name, msgspec.json.encode(value).decode()) for name, value in vars(setup).items()]
+        db.executemany("REPLACE INTO setup VALUES (?, ?)", parts)
+
+
+def append(path: Path, rows: Sequence[Row]) -> None:
+    """On disk, all or none, when this returns."""
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    with _transaction(path) as db:
+        values = [(row.number, row.move, now, msgspec.json.encode(row.entry).decode()) for row in rows]
+        try:
+            db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", values)
+        except sqlite3.IntegrityError:
+            raise Stale(f"Not recorded: another Warroom has just written to {path.name}. Look, and try again.") from None
+
+
+def note_wins(path: Path, number: int, wins: float) -> None:
+    with _transaction(path) as db:
+        db.execute("REPLACE INTO outlook VALUES (?, ?)", (number, wins))
+
+
+@contextmanager
+def _transaction(path: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """Opens the file afresh, so that one which has been moved or deleted is an error and not a silent loss."""
+    try:
+        if create:
+            path.touch(mode=0o600)
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None)) as db:
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("BEGIN")
+            yield db
+            db.execute("COMMIT")
+    except (OSError, sqlite3.Error, msgspec.MsgspecError) as error:
+        raise UserError(f"{path}: cannot be used as a journal: {getattr(error, 'strerror', None) or error}.") from None
