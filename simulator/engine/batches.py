@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from simulator.engine.outcome import Outcome
 from simulator.engine.room import hold
 from simulator.engine.sitting import Sitting
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 
 T = TypeVar("T")
@@ -43,29 +45,23 @@ class Effort:
         if self.jobs is not None and self.jobs < 1:
             raise UserError(f"The number of jobs must be 1 or more, not {self.jobs}.")
 
+    @property
+    def workers(self) -> int:
+        from joblib import cpu_count
+
+        return int(self.jobs or cpu_count())
+
 
 Job = tuple[Sitting, Callable[[Outcome], T]]
 
 
 def run_batches(jobs: Sequence[Job[T]], effort: Effort) -> Iterator[tuple[int, T]]:
     """Hold each sitting `effort.runs` times. Yields its place in `jobs` and each batch's digest, all in order."""
-    from joblib import Parallel, cpu_count, delayed
-
-    workers = effort.jobs or cpu_count()
-    batches = [
-        (index, runs)
-        for index, (sitting, _) in enumerate(jobs)
-        for runs in _cut(sitting, effort.runs, 1 if len(jobs) >= workers else workers)
-    ]
-    with _backend(effort.cluster, workers > _MOST_THREADS and len(batches) > 4 * workers):
-        parallel = Parallel(-1 if effort.cluster else min(workers, len(batches)), return_as="generator", batch_size=1)
-        digests = parallel(delayed(_digest)(*jobs[index], runs, effort.seed) for index, runs in batches)
-        done = 0
-        for (index, runs), digest in zip(batches, digests, strict=True):
-            done += len(runs)
-            if effort.report:
-                effort.report(done, effort.runs * len(jobs))
-            yield index, digest
+    batches = cut([sitting.start.auction for sitting, _ in jobs], effort)
+    tasks = [(partial(_digest, *jobs[index], runs, effort.seed), len(runs)) for index, runs in batches]
+    processes = effort.workers > _MOST_THREADS and len(batches) > 4 * effort.workers
+    for digest, (index, _) in zip(share_out(tasks, effort, processes), batches, strict=True):
+        yield index, digest
 
 
 def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
@@ -80,13 +76,32 @@ def _digest(sitting: Sitting, digest: Callable[[Outcome], T], runs: range, seed:
     return digest(hold(sitting, runs, seed))
 
 
-def _cut(sitting: Sitting, runs: int, workers: int) -> list[range]:
-    auction = sitting.start.auction
-    most = max(100, min(_BATCH_RUNS, _BATCH_CELLS // max(1, len(auction.lots) * len(auction.teams))))
-    count = -(-runs // most)
-    if runs >= 500 * workers:
-        count += -count % workers
-    return [range(runs * batch // count, runs * (batch + 1) // count) for batch in range(count)]
+def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
+    """The batches of one sitting of each auction: its place, and the runs."""
+    runs, batches = effort.runs, []
+    workers = 1 if len(auctions) >= effort.workers else effort.workers
+    for index, auction in enumerate(auctions):
+        most = max(100, min(_BATCH_RUNS, _BATCH_CELLS // max(1, len(auction.lots) * len(auction.teams))))
+        count = -(-runs // most)
+        if runs >= 500 * workers:
+            count += -count % workers
+        batches += [(index, range(runs * batch // count, runs * (batch + 1) // count)) for batch in range(count)]
+    return batches
+
+
+def share_out(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:
+    """The result of each task, in order. A task comes with its number of runs, for `effort.report`."""
+    from joblib import Parallel, delayed
+
+    done, total = 0, sum(runs for _, runs in tasks)
+    with _backend(effort.cluster, processes):
+        workers = -1 if effort.cluster else max(1, min(effort.workers, len(tasks)))
+        results = Parallel(workers, return_as="generator", batch_size=1)(delayed(task)() for task, _ in tasks)
+        for result, (_, runs) in zip(results, tasks, strict=True):
+            done += runs
+            if effort.report:
+                effort.report(done, total)
+            yield result
 
 
 @contextmanager

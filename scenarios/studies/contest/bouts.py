@@ -1,0 +1,115 @@
+"""Each strategy in each seat of an auction, set against what that seat would otherwise have got."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from scenarios.history.record import Record
+from scenarios.studies.contest.arena import Arena, Scores
+from scenarios.studies.contest.gains import Gain
+from simulator.engine.batches import Effort, cut, share_out
+from simulator.engine.room import hold
+from strategies.strategy import Strategy
+
+# Sittings times runs, with a sitting's own cost counted in runs, from which processes repay their start.
+_SITTING_RUNS, _WORTH_PROCESSES = 500, 15_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A strategy, and how many rivals use it too. With no strategy, the seat bids as the field does."""
+
+    name: str
+    strategy: Strategy | None
+    copycats: int = 0
+
+
+class Played(NamedTuple):
+    """`arena` and `entry` are places in the lists that were played."""
+
+    arena: int
+    entry: int
+    seat: int
+    gain: Gain
+
+
+class _Bout(NamedTuple):
+    arena: int
+    entry: int | None
+    seats: tuple[int, ...]
+    scored: tuple[int, ...]
+
+
+def play(
+    arenas: Sequence[Arena], seats: Sequence[Sequence[int]], entries: Sequence[Entry], effort: Effort
+) -> Iterator[Played]:
+    """Every entry in the given `seats` of each arena. A sitting is prepared by its worker, and dropped once played."""
+    import cloudpickle
+
+    bouts = [bout for place, arena in enumerate(arenas) for bout in _bouts(place, arena, seats[place], entries)]
+    packed = [cloudpickle.dumps(arena) for arena in arenas]
+    batches = cut([arenas[bout.arena].auction for bout in bouts], effort)
+    tasks = []
+    for index, runs in batches:
+        bout = bouts[index]
+        strategy = None if bout.entry is None else entries[bout.entry].strategy
+        tasks.append((partial(_hold, packed[bout.arena], strategy, bout, runs, effort.seed), len(runs)))
+    results = share_out(tasks, effort, processes=len(bouts) * (effort.runs + _SITTING_RUNS) > _WORTH_PROCESSES)
+
+    otherwise: dict[int, Gain] = {}
+    for index, parts in groupby(zip(results, batches, strict=True), lambda part: part[1][0]):
+        bout, arena = bouts[index], arenas[bouts[index].arena]
+        figures = _by_seat(arena, _join([scores for scores, _ in parts]))
+        if bout.entry is None:
+            otherwise = dict(zip(bout.scored, figures, strict=True))
+            continue
+        if isinstance(arena.field, Record) and (index == 0 or bouts[index - 1].arena != bout.arena):
+            otherwise = dict(enumerate(_by_seat(arena, arena.real_scores(arena.field.results))))
+        for seat, figure in zip(bout.scored, figures, strict=True):
+            yield Played(bout.arena, bout.entry, seat, figure.over(otherwise[seat]))
+
+
+def _bouts(place: int, arena: Arena, seats: Sequence[int], entries: Sequence[Entry]) -> list[_Bout]:
+    """Copycats sit in the seats that follow, and one sitting scores all who use the strategy in it."""
+    teams, bouts = len(arena.auction.teams), []
+    for number, entry in enumerate(entries):
+        waiting = list(seats) if entry.copycats < teams else []
+        while waiting:
+            users = tuple((waiting[0] + step) % teams for step in range(entry.copycats + 1))
+            bouts.append(_Bout(place, number, users, tuple(seat for seat in waiting if seat in users)))
+            waiting = [seat for seat in waiting if seat not in users]
+    # Seat by seat, so that two workers do not both solve the plans that a strategy shares among its seats.
+    bouts.sort(key=lambda bout: bout.seats[0])
+    return bouts if isinstance(arena.field, Record) else [_Bout(place, None, (), tuple(seats)), *bouts]
+
+
+@lru_cache(maxsize=6)
+def _unpacked(packed: bytes) -> Arena:
+    """A worker keeps one copy of an arena, and with it whatever strategies have worked out about its briefing."""
+    arena: Arena = pickle.loads(packed)
+    return arena
+
+
+def _hold(packed: bytes, strategy: Strategy | None, bout: _Bout, runs: range, seed: int) -> Scores:
+    arena = _unpacked(packed)
+    state = hold(arena.sitting(strategy, bout.seats), runs, seed).state
+    return arena.score(state.squads, state.purse, bout.scored)
+
+
+def _join(batches: Sequence[Scores]) -> Scores:
+    *by_run, picks, league_picks = zip(*batches, strict=True)
+    return Scores._make((*map(np.concatenate, by_run), sum(picks), sum(league_picks)))
+
+
+def _by_seat(arena: Arena, scores: Scores) -> list[Gain]:
+    return [
+        Gain.of(*(figure[:, seat] for figure in scores[:4]), luck if arena.seen else None)
+        for seat, luck in enumerate(arena.luck(scores))
+    ]

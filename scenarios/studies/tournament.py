@@ -1,0 +1,151 @@
+"""Which way of bidding is best: each strategy in each seat of each auction, on the same luck."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from scenarios.history.record import Record
+from scenarios.history.takeover import RECORDED
+from scenarios.studies.contest.arena import HISTORY, Arena, open_arena
+from scenarios.studies.contest.bouts import Entry, play
+from scenarios.studies.contest.entrants import (
+    Given,
+    distinct,
+    entries_of,
+    field_of,
+    latest_notes,
+    provenance_of,
+    seats_in,
+    without_each,
+)
+from scenarios.studies.contest.standings import Standings, verdict
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models
+from simulator.engine.batches import Effort
+from simulator.league.errors import UserError
+from strategies.catalogue import built_in
+from strategies.strategy import Strategy
+
+_ABLATED = ("mvp", "optimizer")
+_EXPECTED = ("wins_gain", "wins_gain_low", "wins_gain_high")
+_HINDSIGHT = ("hindsight_gain", "hindsight_gain_low", "hindsight_gain_high")
+
+
+def tournament(
+    auctions: Given | Sequence[Given],
+    strategies: Sequence[str | Strategy] = (),
+    *,
+    against: str | Strategy | None = None,
+    teams: Sequence[str] = (),
+    toughness: float = 1,
+    sold_only: bool = False,
+    copycats: Sequence[int] = (),
+    ablate: bool = False,
+    hindsight: bool = True,
+    effort: Effort = Effort(runs=500),
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """All built-in strategies, if none is given, in the seats of `teams` or in all.
+
+    `against` is `history` or the strategy of the other seats; by default history, where there is one. Against it,
+    `toughness` multiplies how far real winners would have gone on, and `sold_only` keeps from the seat the players
+    whom nobody bought. `copycats` are numbers of rivals that use the strategy too. `ablate` switches off each of a
+    strategy's ingredients in turn. With `hindsight` off, the seasons that followed are not looked at.
+    """
+    entrants = entries_of(strategies or (_ABLATED if ablate else list(built_in())))
+    ablated = [(i, key, entry) for i, e in enumerate(entrants) for key, entry in without_each(e).items() if ablate]
+    if ablate and not ablated:
+        raise UserError(f"--ablate needs a strategy with a switch that is on, such as {' or '.join(_ABLATED)}.")
+    arenas = [open_arena(given, against, models, toughness, sold_only, hindsight) for given in distinct(auctions)]
+    _check(arenas, entrants, copycats)
+    crowds = [[replace(entry, copycats=count) for count in sorted(set(copycats) - {0})] for entry in entrants]
+    entries = [*entrants, *(entry for _, _, entry in ablated), *(entry for crowd in crowds for entry in crowd)]
+    standings = Standings(arenas, entries, play(arenas, seats_in(arenas, teams), entries, effort))
+
+    tables = standings.tables(len(entrants))
+    if ablated:
+        tables["ingredients"] = pd.DataFrame(
+            {"strategy": entrants[whole].name, "ingredient": key, **standings.difference(whole, less)}
+            for less, (whole, key, _) in enumerate(ablated, len(entrants))
+        )
+    if crowds[0]:
+        tables["copycats"] = pd.DataFrame(
+            {"strategy": entry.name, "copycats": entry.copycats, **standings.summary(place)}
+            for entrant in entrants
+            for place, entry in enumerate(entries)
+            if entry.name == entrant.name and (entry is entrant or entry.copycats)
+        )
+    field, seasons = field_of(arenas), sum(arena.seen is not None for arena in arenas)
+    yardstick = field.replace(HISTORY, "the real squad") if field.startswith(HISTORY) else f"{field} in the same seat"
+    return Findings(
+        title=f"Strategies against {field}, in {', '.join(arena.auction.name for arena in arenas)}",
+        answer=verdict(tables, yardstick),
+        tables=tables,
+        views=_views(tables, len(arenas), seasons),
+        charts=[
+            Chart("ranges", title, "strategies", "strategy", *columns)
+            for title, columns in (("Expected gain in wins", _EXPECTED), ("Gain in hindsight", _HINDSIGHT))[
+                : 1 + bool(seasons)
+            ]
+        ],
+        notes=[*_notes(arenas, seasons, bool(crowds[0])), *latest_notes(arenas)],
+        provenance={
+            **provenance_of(arenas, effort),
+            "toughness": f"{toughness:g}",
+            "sold_only": str(sold_only).lower(),
+        },
+    )
+
+
+def _check(arenas: Sequence[Arena], entrants: Sequence[Entry], copycats: Sequence[int]) -> None:
+    if any(entry.strategy is None for entry in entrants) and field_of(arenas) != HISTORY:
+        raise UserError(f"The strategy {RECORDED} bids as the seat really did, so it only plays against history.")
+    rivals = max(len(arena.auction.teams) for arena in arenas) - 1
+    for count in copycats:
+        if not 0 <= count <= rivals:
+            raise UserError(f"A seat has {rivals} rivals, so --copycats must be from 0 to {rivals}, not {count}.")
+
+
+def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, View]:
+    gains = _EXPECTED + _HINDSIGHT * bool(seasons)
+    entrants = len(tables["strategies"])
+    views = {
+        "strategies": View(
+            "Wins a season gained, with 95% intervals",
+            ("strategy", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"),
+        ),
+        "head_to_head": View(
+            "The leader against each of the others",
+            ("against", *gains, "expected", *("in_hindsight",) * bool(seasons)),
+            entrants - 1,
+        ),
+        "ingredients": View("What each ingredient adds: with it, less without", ("strategy", "ingredient", *gains)),
+        "copycats": View("The gain when rivals use it too", ("strategy", "copycats", *gains)),
+    }
+    if auctions > 1:
+        views["auctions"] = View("By auction, the best strategy first", ("strategy", "auction", *gains), 3 * auctions)
+    elif entrants == 1:
+        views["seats"] = View("By seat", ("team", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"))
+    return {name: view for name, view in views.items() if name in tables}
+
+
+def _notes(arenas: Sequence[Arena], seasons: int, copycats: bool) -> list[str]:
+    notes = ["Expected wins are by our own ratings, and their interval covers only the luck of the runs."]
+    if seasons == 1:
+        notes.append(
+            "Hindsight rests on one season. Its interval covers how much better or worse the players might have "
+            "played, not how auctions differ: name several for that."
+        )
+    elif seasons:
+        notes.append(f"Hindsight is the verdict. Its interval takes each of the {seasons} auctions as one observation.")
+    if seasons and (unplayed := [arena.auction.name for arena in arenas if not arena.seen]):
+        notes.append(f"Hindsight leaves out {', '.join(unplayed)}, whose season is not in the record.")
+    if any(isinstance(arena.field, Record) for arena in arenas):
+        tougher = f", {arenas[0].toughness:g} times as far as the fitted market" * (arenas[0].toughness != 1)
+        notes.append(f"A real winner's limit is not on record, and is drawn above his price{tougher}.")
+    if any(arena.barred for arena in arenas):
+        notes.append("Players whom nobody really bought were kept from the seat.")
+    if copycats:
+        notes.append("A league's wins add up to a fixed number, so the average gain is 0 when every team uses it.")
+    return notes
