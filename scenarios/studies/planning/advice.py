@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from scenarios.studies.planning.playout import crossing
+from scenarios.studies.planning.playout import Crossing, crossing
 from scenarios.studies.planning.room import Room, forecast_room
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
 from simulator.engine.bidder import View
 from simulator.engine.chance import run_keys
 from simulator.engine.state import read_only
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Floats
 from simulator.squad.constraints import Situation
-from simulator.squad.season import runs_per_win
 from simulator.valuation.similarity import fallbacks
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing, Strategy
@@ -32,11 +30,12 @@ LIVE_EFFORT = Effort(runs=300)
 _PLANNING_LEVEL = 0.5
 # A fallback shares this much of a target's traits, keeps this much of his value, and is won this often at our price.
 _ALIKE, _KEEPS, _WITHIN_REACH = 0.3, 0.5, 0.2
+_MOST_ALIKE = 6
 
 
 @dataclass(frozen=True)
 class WalkAway:
-    """Legal bids; 0 is to pass. Only a price that is played out has a range, which is its 90% interval."""
+    """Legal bids; 0 is to pass. The range of a price that is played out is its 90% interval."""
 
     lakh: int
     low_lakh: int
@@ -46,7 +45,7 @@ class WalkAway:
 
 @dataclass(frozen=True)
 class Fallback:
-    """`wins_lost` is the gap between the two players in a season, before any money saved."""
+    """`wins_lost` is what our squad loses by the switch, before any money saved."""
 
     lot: int
     similarity: float
@@ -96,12 +95,16 @@ class Adviser:
             limits[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
         return limits
 
+    def needs_scouting(self, lot: int) -> bool:
+        """Whether too little is known of him for any of his prices to be trusted."""
+        return bool(self.seat.unseen[lot])
+
     def quick(self, lot: int) -> WalkAway:
         bid = self.seat.legal(lot, self.limits[lot])
         return WalkAway(bid, bid, bid, "quick")
 
     def solved(self, lot: int, time_limit: float | None = None) -> WalkAway:
-        """By the MILP, in two solves of at most `time_limit` seconds. If either has no answer, it is the quick price."""
+        """By the MILP, in two solves of at most `time_limit` seconds. With no answer, it is the quick price."""
         from simulator.squad.optimiser import OutOfTime, walk_away_price
 
         seat = self.seat
@@ -119,10 +122,11 @@ class Adviser:
         seat = self.seat
         if not seat.most[lot] or lot in seat.brief.lock:
             return self.quick(lot)
-        found = crossing(seat, lot, self.limits[lot], effort)
-        return WalkAway(
-            *(seat.legal(lot, lakh) for lakh in (found.lakh, found.low_lakh, found.high_lakh)), "played out"
-        )
+        return self.as_bids(lot, crossing(seat, lot, self.limits[lot], effort))
+
+    def as_bids(self, lot: int, found: Crossing) -> WalkAway:
+        lakh, low, high = (self.seat.legal(lot, limit) for limit in (found.lakh, found.low_lakh, found.high_lakh))
+        return WalkAway(lakh, low, high, "played out")
 
     @cached_property
     def situation(self) -> Situation:
@@ -139,26 +143,26 @@ class Adviser:
 
         return best_squad(self.seat.strength, self.situation, self.seat.constraints)
 
-    def fallbacks(self, lot: int, count: int = 3, limits: Floats | Ints | None = None) -> list[Fallback]:
-        """Those like him who come later and whom we could win, best first; none if nobody is close.
+    def fallbacks(self, lot: int, count: int = 3) -> list[Fallback]:
+        """Those like him who come later and whom we could win, least loss first; none if nobody is close.
 
         One of his own set counts only while he is on the block, since the order within a set is drawn.
         """
         seat, room, values = self.seat, self.room, self.seat.strength.values
-        start, limits = seat.briefing.start, self.limits if limits is None else limits
+        start, limits = seat.briefing.start, self.limits
         turn = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
         turn[start.to_come] = start.sets
         costs, level = room.cost_at(_WITHIN_REACH), room.price_at(0.5)
         # Once he is lost, the money that was meant for him is free for the next man.
         reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(turn)] / max(values[lot], 1)), seat.most)
-        among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach)
+        among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
         places, alike = fallbacks(seat.briefing.board, lot, among & (values[: len(turn)] >= _KEEPS * values[lot]))
-        per_win = runs_per_win(seat.auction)
-        return [
-            Fallback(int(other), float(share), int(level[other]), float(values[lot] - values[other]) / per_win)
-            for other, share in zip(places, alike, strict=True)
-            if share >= _ALIKE
-        ][:count]
+        close = np.flatnonzero(alike >= _ALIKE)[: max(count, _MOST_ALIKE)]
+        found = [
+            Fallback(other, share, int(level[other]), room.wins_over(lot, other))
+            for other, share in zip(places[close].tolist(), alike[close].tolist(), strict=True)
+        ]
+        return sorted(found, key=lambda other: other.wins_lost)[:count]
 
     def should_match(self, lot: int, price: int, walk_away: WalkAway) -> bool:
         """Whether to use our card at this price. A price that is played out has counted the card as spent."""

@@ -42,38 +42,43 @@ def wins_at(seat: Seat, lot: int, prices: Sequence[int | None], effort: Effort) 
     return np.array([np.concatenate(batches) for batches in gather(jobs, effort)])
 
 
-def crossing(seat: Seat, lot: int, guess: float, effort: Effort) -> Crossing:
-    """Tries a price either side of `guess`, and again further out if the two are level well beyond them."""
+def crossing(seat: Seat, lot: int, guess: float, effort: Effort, wins_per_lakh: float = 0) -> Crossing:
+    """Tries a price either side of `guess`, and more if winning and losing are level well away from those.
+
+    Told roughly what money is worth, it starts with `guess` alone.
+    """
     called, base, most = seat.calling(lot), seat.auction.lots[lot].base_price_lakh, int(seat.most[lot])
     reach = max(_REACH * guess, _LEAST_REACH * seat.purse_lakh)
     low = int(np.clip(guess - reach, base, max(most - 2 * reach, base)))
-    prices = sorted({low, int(min(low + 2 * reach, most))})
+    prices = [int(np.clip(guess, base, most))] if wins_per_lakh else sorted({low, int(min(low + 2 * reach, most))})
     lost, *won = wins_at(called, lot, [None, *prices], effort)
     for tries_left in reversed(range(_MORE_TRIES + 1)):
-        found = _level(np.array(prices, float), np.array(won) - lost, most)
+        found = level_of(np.array(prices, float), np.array(won) - lost, most, wins_per_lakh)
         aim = int(np.clip(found.lakh, max(base, min(prices) - 3 * reach), min(most, max(prices) + 3 * reach)))
-        if not tries_left or min(prices) - reach / 3 <= aim <= max(prices) + reach / 3:
+        if not tries_left or min(abs(aim - price) for price in prices) <= reach:
             break
         prices.append(aim)
         won.append(wins_at(called, lot, [aim], effort)[0])
     return found
 
 
-def _level(prices: Floats, gains: Floats, most: int) -> Crossing:
-    """Where a line through the mean `gains` (prices, runs) meets zero, moved to pass through the nearest two."""
-    means = gains.mean(axis=1)
-    slope = -np.polyfit(prices, means, 1)[0] if len(prices) > 1 else 0.0
-    nearest = np.argsort(np.abs(means))[:2]
-    gain = gains[nearest].mean(axis=0)
-    margin = _Z_90 * gain.std() / np.sqrt(len(gain))
-    if slope <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
-        return Crossing(*(float(most * (gain.mean() + shift > 0)) for shift in (0, -margin, margin)), 0.0)
-    level = prices[nearest].mean() + gain.mean() / slope
-    # The line is least sure far from the prices that were tried.
-    share = (level - prices[nearest[0]]) / (prices[nearest[1]] - prices[nearest[0]])
-    at_level = (1 - share) * gains[nearest[0]] + share * gains[nearest[1]]
-    spread = _Z_90 * at_level.std() / np.sqrt(len(gain)) / slope
-    return Crossing(level, level - spread, level + spread, slope)
+def level_of(prices: Floats, gains: Floats, most: int, wins_per_lakh: float = 0) -> Crossing:
+    """Where the mean of `gains` (prices, runs) meets zero, on the line through the two prices nearest to that."""
+    order = np.argsort(prices)
+    first = np.clip((gains.mean(axis=1) > 0).sum() - 1, 0, max(len(prices) - 2, 0))
+    prices, gains = prices[order[first : first + 2]], gains[order[first : first + 2]]
+    if len(prices) == 2:
+        wins_per_lakh = float((gains[0] - gains[1]).mean() / (prices[1] - prices[0]))
+    gain, runs = gains.mean(axis=0), gains.shape[1]
+    if wins_per_lakh <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
+        margin = _Z_90 * gain.std() / np.sqrt(runs)
+        lakh, low, high = (float(most * (gain.mean() + shift > 0)) for shift in (0, -margin, margin))
+        return Crossing(lakh, low, high, 0.0)
+    level = float(prices.mean() + gain.mean() / wins_per_lakh)
+    if len(prices) == 2:  # the line is least sure far from the prices that were tried
+        gain = gains[0] + (gains[1] - gains[0]) * (level - prices[0]) / (prices[1] - prices[0])
+    spread = float(_Z_90 * gain.std() / np.sqrt(runs) / wins_per_lakh)
+    return Crossing(level, level - spread, level + spread, wins_per_lakh)
 
 
 def _wins(seat: Seat, outcome: Outcome) -> Floats:

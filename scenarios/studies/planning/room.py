@@ -13,7 +13,7 @@ from simulator.engine.bidder import Desk, View
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, NOBODY, PRICE, State
 from simulator.league.arrays import Floats, Ints
-from simulator.squad.season import odds
+from simulator.squad.season import odds, runs_per_win
 from strategies.planner.overlay import Overlay
 from strategies.strategy import MakeBidder
 
@@ -21,6 +21,7 @@ from strategies.strategy import MakeBidder
 _MOST_CELLS = 5_000_000
 # A player called in fewer runs than this is priced by the price model, which then has more to go on.
 _FEW_RUNS = 10
+_SQUADS_TRIED = 300
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,25 @@ class Room:
         """(lots,) the chance that he ends in our squad."""
         return np.asarray((self.end.owner == self.seat.index).mean(axis=0))
 
+    @property
+    def squads(self) -> Ints:
+        """(runs, width) ours, as it ends."""
+        return self.end.squads[:, self.seat.index]
+
+    def wins_over(self, lot: int, other: int = NOBODY) -> float:
+        """What he adds to the squads that we end with, over `other` or an empty place, before any price."""
+        squads = self.squads[:_SQUADS_TRIED]
+        rest = np.where((squads == lot) | (squads == other), NOBODY, squads)
+        his, others = (self.seat.strength.runs(np.column_stack([rest, [one] * len(rest)])) for one in (lot, other))
+        return float((his - others).mean() / runs_per_win(self.seat.auction))
+
     def price_at(self, level: float) -> Ints:
         """(lots,) lakh that his sale stays under with this chance."""
-        return self._quantile(self.prices, level)
+        return self._quantile("prices", level)
 
     def cost_at(self, level: float) -> Ints:
         """(lots,) the bid that is enough to win him with this chance."""
-        base, limits = self.seat.briefing.start.terms.opening, self._quantile(self.to_beat, level)
+        base, limits = self.seat.briefing.start.terms.opening, self._quantile("to_beat", level)
         rungs = self.seat.auction.rules.ladder.rungs(int(limits.max(initial=0)))
         return np.where(limits >= base, rungs[np.searchsorted(rungs, limits, side="right")], base)
 
@@ -100,11 +113,17 @@ class Room:
             if times[team]
         ]
 
-    def _quantile(self, amounts: Floats, level: float) -> Ints:
-        seen = (~np.isnan(amounts)).sum(axis=0)
-        ranked = np.sort(amounts, axis=0)[np.maximum(np.ceil(level * seen).astype(int) - 1, 0), np.arange(len(seen))]
+    @cached_property
+    def _ranked(self) -> dict[str, tuple[Floats, Ints]]:
+        """Each lot's amounts in order, and how many runs gave one."""
+        amounts = {"prices": self.prices, "to_beat": self.to_beat}
+        return {name: (np.sort(each, axis=0), (~np.isnan(each)).sum(axis=0)) for name, each in amounts.items()}
+
+    def _quantile(self, name: str, level: float) -> Ints:
+        ranked, seen = self._ranked[name]
+        amounts = ranked[np.maximum(np.ceil(level * seen).astype(int) - 1, 0), np.arange(len(seen))]
         modelled = self.seat.briefing.board.prices.at(level)
-        return np.rint(np.where(seen >= min(_FEW_RUNS, len(amounts)), ranked, modelled)).astype(np.int64)
+        return np.rint(np.where(seen >= min(_FEW_RUNS, len(ranked)), amounts, modelled)).astype(np.int64)
 
 
 def forecast_room(seat: Seat, effort: Effort) -> Room:

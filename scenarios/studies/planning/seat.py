@@ -14,7 +14,7 @@ from simulator.league.auction import Auction
 from simulator.squad.brief import Brief
 from simulator.squad.constraints import Constraint, most_for
 from simulator.squad.season import wins
-from simulator.squad.strength import SideStrength
+from simulator.squad.strength import Side, SideStrength
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, Strategy, desks
 
@@ -56,6 +56,11 @@ class Seat:
         return SideStrength.of(self.briefing.board, self.brief, self.briefing.horizon)
 
     @cached_property
+    def side(self) -> Side:
+        """The side that we could field now, and its holes."""
+        return self.strength.side(self.squad)
+
+    @cached_property
     def constraints(self) -> list[Constraint]:
         """The brief's, less any lock on a player who has gone to a rival or exclusion of one who is now ours."""
         owner = dict(enumerate(self.state.owner[0].tolist()))
@@ -73,6 +78,12 @@ class Seat:
         ceilings = self.state.ceiling[0, terms.overseas, self.index].tolist()
         most = np.array([most_for(lot, self.constraints, ceiling) for lot, ceiling in enumerate(ceilings)], np.int64)
         return most * ((self.state.owner[0] < 0) & (most >= terms.opening) & ~np.isin(lots, self.brief.exclude))
+
+    @cached_property
+    def unseen(self) -> Flags:
+        """(lots,) who has too little record, and no scout's report, to be priced."""
+        players = self.briefing.board.players
+        return players.get("needs_scouting", players["t20_matches"] == 0).to_numpy(dtype=bool)[: len(self.most)]
 
     @cached_property
     def matchable(self) -> Flags:
@@ -106,11 +117,14 @@ class Seat:
         return self.auction.rules.ladder.legal_bid(min(limit, self.most[lot]), self.auction.lots[lot].base_price_lakh)
 
     def league_wins(self, squads: Ints) -> Floats:
-        """(runs, teams) wins a season over the horizon, of (runs, teams, width) squads."""
+        return wins(self.league_runs(squads), self.auction)
+
+    def league_runs(self, squads: Ints) -> Floats:
+        """(runs, teams) runs a season over the horizon, of (runs, teams, width) squads."""
         runs = self._unbriefed.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2])
         if self.brief.side:
             runs[:, self.index] = self.strength.runs(squads[:, self.index])
-        return wins(runs, self.auction)
+        return runs
 
     @cached_property
     def _unbriefed(self) -> SideStrength:

@@ -1,0 +1,197 @@
+"""The sheet that a strategist takes into the room."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from scenarios.studies.planning import squads, tables
+from scenarios.studies.planning.advice import Adviser
+from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.sheet import sheet_table
+from scenarios.studies.planning.targets import price_targets, shortlist
+from simulator.engine.batches import Effort
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster
+from simulator.league.results import Progress
+from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction
+from simulator.squad.brief import read_brief
+from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.strategy import Briefing, Strategy
+
+PLAN_EFFORT, PLAYED = Effort(runs=500), 14
+_PRICE = ("walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
+_MEASURES = ("mvp", "grade", "lift")
+# A purse is slack if this share of it is usually left.
+_SLACK = 0.1
+
+
+def plan(
+    auction: str | Path | Auction,
+    *,
+    team: str,
+    lock: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    brief: str | Path | None = None,
+    horizon: int = 1,
+    field: str | Strategy = DEFAULT_FIELD,
+    play: int = PLAYED,
+    measures: bool = False,
+    progress: Progress | None = None,
+    effort: Effort = PLAN_EFFORT,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """`targets` are priced besides those that the plan picks, and at most `play` prices are played out.
+
+    `measures` adds MVP, grade and lift. Rivals bid as `field`.
+    """
+    opened, rivals = open_auction(auction), strategy_from(field)
+    code = find_team(opened, team)
+    wishes = read_brief(brief, opened).also(opened, lock, exclude)
+    asked = [*map(Roster(opened).find, targets)]
+    for held in (opened.held[player - len(opened.lots)] for player in asked if player >= len(opened.lots)):
+        raise UserError(f"{held.player.name} is held by {held.team}, so cannot be a target.")
+    if play < 0:
+        raise UserError(f"The number of targets to play out must be 0 or more, not {play}.")
+    briefing = Briefing(open_board(opened, models), progress or Progress(), {code: wishes}, horizon)
+    adviser = Adviser(briefing, code, rivals, replace(effort, runs=2 * effort.runs, report=None))
+    return plan_from(adviser, effort=effort, asked=asked, play=play, measures=measures)
+
+
+def plan_from(
+    adviser: Adviser,
+    *,
+    effort: Effort = PLAN_EFFORT,
+    asked: Sequence[int] = (),
+    play: int = PLAYED,
+    measures: bool = False,
+) -> Findings:
+    """The plan from wherever the adviser's auction has got to. `asked` are lots to price in any case."""
+    seat, board = adviser.seat, adviser.seat.briefing.board
+    plans = squads.whole_squads(adviser)  # first, since it is what refuses a brief that cannot be met
+    priced = price_targets(adviser, shortlist(adviser, asked), play, effort)
+    prices = tables.price_list(adviser, priced)
+    if measures:
+        prices = prices.join(tables.published_measures(seat))
+    worthwhile = [target for target in priced if target.price.lakh or target.lot in asked]
+    targets, members = tables.target_table(adviser, worthwhile, prices), squads.member_table(adviser, plans)
+    lots = targets.index.tolist()
+    found = {
+        "places": tables.place_table(adviser),
+        "targets": targets,
+        "reasons": targets[["name", "why", "if_lost"]],
+        "together": squads.together_table(adviser, targets),
+        "squads": squads.squad_table(adviser, plans),
+        "nominations": tables.nomination_table(adviser, prices),
+        "needs_scouting": tables.scouting_table(adviser, prices),
+        "fallbacks": tables.fallback_table(adviser, lots, prices),
+        "rivals": tables.rival_table(adviser, lots),
+        "side": members[(members["squad"] == "A") & (members["part"] == "side")],
+        "squad_members": members,
+        "prices": prices[seat.state.owner[0] < 0].sort_values("expected_lakh", ascending=False, kind="stable"),
+        "bid_sheet": sheet_table(adviser, targets),
+        "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
+    }
+    sales = len(seat.briefing.progress.sales)
+    return Findings(
+        title=f"The plan for {seat.team} in the {seat.auction.name} auction" + f", after {sales} sales" * bool(sales),
+        answer=_answer(adviser, targets),
+        tables={name: table.reset_index(drop=True) for name, table in found.items()},
+        views={name: view for name, view in _views(measures).items() if len(found[name]) or name == "targets"},
+        charts=[
+            Chart("side", "The likely side: squad A", "side", "name", "price_lakh", series="place"),
+            Chart("ranges", "What targets should cost, against our walk-away price", "targets", "name",
+                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
+            Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
+        ],
+        notes=[*_notes(adviser, targets), *board_notes(board)],
+        provenance={
+            **board_provenance(board),
+            "team": seat.team,
+            "field": label(seat.field),
+            "horizon": seat.briefing.horizon,
+            "runs": effort.runs,
+            "seed": effort.seed,
+        },
+    )  # fmt: skip
+
+
+def _views(measures: bool) -> dict[str, View]:
+    places = ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now")
+    targets = ("place", "name", "expected_lakh", *_PRICE, "p_win", "rivals", "basis", "set", "overseas")
+    squads = ("squad", "wins", "p_playoffs", "p_title", "p_affordable", "starters_bought", "cost_lakh")
+    return {
+        "places": View("Holes and budgets", places),
+        "targets": View("Targets, in order for each place", targets),
+        **(
+            {"prices": View("MVP, grade and lift", ("name", *_MEASURES, "impact", "walk_away_lakh"), 20)}
+            if measures
+            else {}
+        ),
+        "reasons": View("Why, and whom to turn to"),
+        "together": View("Leading targets that fit the purse together, even at their walk-away prices"),
+        "squads": View("Whole squads, at the prices that usually win", squads),
+        "nominations": View("Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), 10),
+        "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", rows=5),
+    }
+
+
+def _standing(seat: Seat) -> str:
+    rules, cards = seat.auction.rules, int(seat.state.cards[0, seat.index])
+    places, abroad = rules.squad_max - len(seat.squad), rules.overseas_max - seat.state.overseas[0, seat.index]
+    means = f"{seat.team} have {crore(seat.purse_lakh)} and {places} open places, {min(abroad, places)} for overseas"
+    means += f", with {cards} right-to-match card{'s' * (cards > 1)}" * bool(cards)
+    holes = [f"{place} ({count})" if count > 1 else place for place, count in Counter(seat.side.holes).items()]
+    return f"{means}. Holes in the side: {', '.join(holes) or 'none'}."
+
+
+def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
+    seat, outlook = adviser.seat, adviser.room.outlook
+    lines = [
+        _standing(seat),
+        f"Bidding well, they expect {outlook['wins']:.1f} wins of {seat.auction.rules.season_matches} "
+        f"({outlook['wins_low']:.1f} to {outlook['wins_high']:.1f}, as the auction falls): "
+        f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}.",
+    ]
+    priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
+    first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index, ["name", "walk_away_lakh", "p_win"]]
+    if names := [f"{name} up to {crore(lakh)} ({chance:.0%} to win)" for name, lakh, chance in first.to_numpy()]:
+        lines.append(f"Above all, go for {'; '.join(names)}.")
+    if (total := priced["walk_away_lakh"].sum()) > seat.purse_lakh:
+        lines.append(
+            f"Each price is for that player alone: together they come to {crore(total)}. Once one goes near his "
+            "limit, the others are worth less."
+        )
+    return lines
+
+
+def _notes(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
+    seat, played = adviser.seat, targets[targets["basis"] == "played out"]
+    notes = [
+        "At the walk-away price, winning and losing a player leave the same expected wins. It is a limit, not a bid to "
+        "aim at. Expected prices are medians; the range of a price or a budget holds eight runs in ten, and that of a "
+        "walk-away price is a 90% interval."
+    ]
+    if len(played):
+        gap = (played["solved_lakh"] - played["walk_away_lakh"]).astype(float)
+        notes.append(
+            f"{len(played)} prices are played out. For those, the solver's own price is typically "
+            f"{crore(gap.abs().median())} away, and on average {crore(abs(gap.mean()))} "
+            f"{'higher' if gap.mean() > 0 else 'lower'}. The other targets are solved, and their ranges allow for that."
+        )
+    if (left := adviser.room.end.purse[:, seat.index].mean()) > _SLACK * seat.purse_lakh:
+        notes.append(
+            f"{seat.team} have more money than the list can use: about {crore(left)} is usually left. Money that would "
+            "go unspent costs no wins, which is why some limits are far above the expected price."
+        )
+    return notes

@@ -1,0 +1,110 @@
+"""The plan's tables about whole squads: other ways to spend the purse, and which targets fit in it together."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.planning.advice import Adviser
+from simulator.league.arrays import Floats
+from simulator.squad.constraints import Clash, no_hoarding
+from simulator.squad.optimiser import Plan, best_squad, next_best_squads
+from simulator.squad.season import odds, wins
+from simulator.squad.shapes import POSITIONS
+
+_SQUADS = "ABC"
+# Combinations are made of this many of the leading targets, and this many are shown.
+_LEADING, _COMBINATIONS = 8, 5
+
+
+def whole_squads(adviser: Adviser) -> dict[str, Plan]:
+    """The best squad at the prices that usually win, and the best that do without three of its starters."""
+    seat, situation = adviser.seat, adviser.situation
+    try:
+        rules = [*seat.constraints, *no_hoarding(seat.strength, situation)]
+        best = best_squad(seat.strength, situation, rules)
+    except Clash:  # balance is our taste, and gives way to the brief and the list
+        rules, best = seat.constraints, adviser.best
+    others = next_best_squads(seat.strength, situation, best, len(_SQUADS) - 1, rules)
+    return dict(zip(_SQUADS, [best, *others], strict=False))
+
+
+def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
+    """`p_affordable` is the chance that the purse is enough to outbid the room for all of its buys."""
+    seat, auction, ends = adviser.seat, adviser.seat.auction, adviser.room.end.squads
+    runs = seat.league_runs(ends)
+    rows = []
+    for name, plan in plans.items():
+        runs[:, seat.index] = plan.runs
+        won, side = wins(runs, auction), seat.strength.side(plan.squad)
+        chances, buys = odds(won, auction.rules), sorted(plan.buys, key=lambda lot: -adviser.situation.lakh[lot])
+        rows.append(
+            {
+                "squad": name,
+                "wins": won[:, seat.index].mean(),
+                "p_playoffs": chances.playoffs[:, seat.index].mean(),
+                "p_title": chances.title[:, seat.index].mean(),
+                "cost_lakh": plan.cost_lakh,
+                "p_affordable": (_costs(adviser, buys).sum(axis=1) <= seat.purse_lakh).mean(),
+                "starters_bought": [auction.players[lot].name for lot in buys if lot in side.players],
+                "others_bought": [auction.players[lot].name for lot in buys if lot not in side.players],
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
+    """A row for each player of each squad, its side first. One who is already ours costs nothing."""
+    seat, rows = adviser.seat, []
+    for name, plan in plans.items():
+        side = seat.strength.side(plan.squad)
+        for player in dict.fromkeys([*side.players, *side.cover, *plan.squad]):
+            part = "side" if player in side.players else "cover" if player in side.cover else "reserve"
+            price = int(adviser.situation.lakh[player]) if player in plan.buys else 0
+            position = str(POSITIONS[seat.strength.positions[player]])
+            rows.append(
+                (name, seat.auction.players[player].name, position, part, price, seat.strength.overseas[player])
+            )
+    return pd.DataFrame(rows, columns=["squad", "name", "place", "part", "price_lakh", "overseas"])
+
+
+def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
+    """The best sets of leading targets that fit even if each goes to his walk-away price, with room for no other.
+
+    `targets` is indexed by lot. `p_win_all` is the chance that none of the set goes past his price.
+    """
+    seat, terms = adviser.seat, adviser.seat.briefing.start.terms
+    priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
+    hope = priced["wins_added"] * priced["p_win"]
+    leading = hope.nlargest(_LEADING).index.tolist()
+    limit, chance = priced["walk_away_lakh"].to_dict(), priced["p_win"].to_dict()
+
+    def fits(lots: tuple[int, ...]) -> bool:
+        size = len(seat.squad) + len(lots)
+        needed = sum(limit[lot] for lot in lots) + terms.lowest_base * max(terms.squad_min - size, 0)
+        abroad = seat.state.overseas[0, seat.index] + terms.overseas[list(lots)].sum()
+        return bool(needed <= seat.purse_lakh and size <= terms.squad_max and abroad <= terms.overseas_max)
+
+    fitting = [set(lots) for size in range(len(leading)) for lots in combinations(leading, size + 1) if fits(lots)]
+    fullest = [
+        sorted(lots, key=limit.__getitem__, reverse=True)
+        for lots in fitting
+        if not any(lots < more for more in fitting)
+    ]
+    fullest.sort(key=lambda lots: -sum(hope[lot] for lot in lots))
+    rows = [
+        (
+            priced.loc[lots, "name"].tolist(),
+            sum(limit[lot] for lot in lots),
+            int(priced.loc[lots, "expected_lakh"].sum()),
+            np.prod([chance[lot] for lot in lots]),
+        )
+        for lots in fullest[:_COMBINATIONS]
+    ]
+    return pd.DataFrame(rows, columns=["targets", "at_our_limits_lakh", "expected_lakh", "p_win_all"])
+
+
+def _costs(adviser: Adviser, lots: list[int]) -> Floats:
+    """(runs, lots) lakh that it would have taken to win each."""
+    limits, base = adviser.room.to_beat[:, lots], adviser.seat.briefing.start.terms.opening[lots]
+    return np.where(np.isnan(limits), adviser.situation.lakh[lots], np.maximum(limits, base))

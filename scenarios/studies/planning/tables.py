@@ -1,0 +1,154 @@
+"""The plan's tables about players and places."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.planning.advice import Adviser
+from scenarios.studies.planning.reasons import reason
+from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.targets import Target, starters_bought
+from simulator.league.money import crore
+from simulator.squad.shapes import POSITIONS
+from simulator.valuation.lift import lift_with
+from simulator.valuation.needs import mvp, requirement_points
+
+NOBODY_CLOSE = "Nobody is close."
+_NOMINATED, _SCOUTED = 15, 10
+# The least chance of ending up ours, or of being sold at all, at which a name is worth a line.
+_WORTH_A_LINE = 0.03
+
+
+def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
+    """A row for each of `auction.lots`, in that order. All but the targets have the quick price."""
+    seat, room, lots = adviser.seat, adviser.room, adviser.seat.auction.lots
+    priced = {target.lot: target.price for target in targets}
+    prices = [priced.get(lot) or adviser.quick(lot) for lot in range(len(lots))]
+    locked = np.isin(np.arange(len(lots)), seat.brief.lock)
+    unpriced = seat.unseen & ~locked & (seat.most > 0)
+    bids = pd.DataFrame(
+        [(price.lakh, price.low_lakh, price.high_lakh) for price in prices],
+        columns=["walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
+        dtype="Int64",
+    )
+    bids.loc[unpriced] = pd.NA
+    return pd.DataFrame(
+        {
+            "list_no": [lot.list_no for lot in lots],
+            "name": pd.Series([lot.player.name for lot in lots], dtype=str),
+            "place": [str(POSITIONS[place]) for place in seat.strength.positions[: len(lots)]],
+            "overseas": seat.strength.overseas[: len(lots)],
+            "set": [lot.set_code for lot in lots],
+            "base_price_lakh": [lot.base_price_lakh for lot in lots],
+            "expected_lakh": room.price_at(0.5),
+            "expected_low_lakh": room.price_at(0.1),
+            "expected_high_lakh": room.price_at(0.9),
+            **bids,
+            "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
+            "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),
+            "impact": seat.strength.impact[: len(lots)],
+        }
+    )
+
+
+def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFrame) -> pd.DataFrame:
+    """Place by place, and within a place by what we stand to gain: his wins times the chance of getting him."""
+    seat, room, lots = adviser.seat, adviser.room, [target.lot for target in targets]
+    table = prices.loc[lots].assign(
+        wins_added=[room.wins_over(lot) for lot in lots],
+        rivals=[[rival.team + " (card)" * rival.has_card for rival in room.rivals(lot)] for lot in lots],
+        fallbacks=[[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots],
+        if_lost=[_if_lost(adviser, lot) for lot in lots],
+        why=[reason(adviser, target.lot, target.price) for target in targets],
+        our_card=seat.cards[lots],
+        solved_lakh=pd.Series([target.solved_lakh for target in targets], lots, "Int64").mask(seat.unseen[lots]),
+        quick_lakh=pd.Series([adviser.quick(lot).lakh for lot in lots], lots, "Int64").mask(seat.unseen[lots]),
+    )
+    hope = (table["wins_added"] * table["p_win"]).fillna(0) + np.isin(lots, seat.brief.lock)
+    table = table.iloc[np.lexsort((-hope, seat.strength.positions[lots]))]
+    return table.assign(choice=table.groupby("place").cumcount() + 1)
+
+
+def _if_lost(adviser: Adviser, lot: int) -> str:
+    others = [
+        f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}, {-other.wins_lost:+z.2f} wins)"
+        for other in adviser.fallbacks(lot)
+    ]
+    return "; ".join(others) or NOBODY_CLOSE
+
+
+def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) -> pd.DataFrame:
+    name, due, expected = (prices[column].to_numpy() for column in ("name", "set", "expected_lakh"))
+    rows = [
+        (name[lot], name[other.lot], due[other.lot], other.similarity, other.price_lakh, other.wins_lost, saved)
+        for lot in lots
+        for other in adviser.fallbacks(lot)
+        for saved in [expected[lot] - other.price_lakh]
+    ]
+    return pd.DataFrame(
+        rows, columns=["target", "name", "set", "similarity", "expected_lakh", "wins_lost", "saved_lakh"]
+    )
+
+
+def rival_table(adviser: Adviser, lots: Sequence[int]) -> pd.DataFrame:
+    players = adviser.seat.auction.players
+    rows = [(players[lot].name, *vars(rival).values()) for lot in lots for rival in adviser.room.rivals(lot)]
+    return pd.DataFrame(rows, columns=["name", "team", "p_keenest", "can_pay_lakh", "has_card"])
+
+
+def place_table(adviser: Adviser) -> pd.DataFrame:
+    """A row a position. Its budget is what we spend there on average, cover included."""
+    seat, room = adviser.seat, adviser.room
+    positions, side = seat.strength.positions[: len(seat.most)], seat.side
+    bought = (room.end.owner == seat.index) & (seat.state.owner[0] < 0)
+    paid = np.where(bought, room.prices, 0)
+    spent = np.array([paid[:, positions == place].sum(axis=1) for place in range(len(POSITIONS))])
+    starting = dict(zip(side.players, side.positions, strict=True))
+    return pd.DataFrame(
+        {
+            "place": [str(position) for position in POSITIONS],
+            "holes": [side.holes.count(position) for position in POSITIONS],
+            "budget_lakh": spent.mean(axis=1).astype(int),
+            "budget_low_lakh": np.quantile(spent, 0.1, axis=1).astype(int),
+            "budget_high_lakh": np.quantile(spent, 0.9, axis=1).astype(int),
+            "in_the_side_now": [
+                [seat.auction.players[player].name for player, at in starting.items() if at is position]
+                for position in POSITIONS
+            ],
+            "starters_to_buy": starters_bought(adviser),
+            "all_to_buy": np.bincount(positions, bought.mean(axis=0), len(POSITIONS)),
+        }
+    )
+
+
+def nomination_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
+    """Those who are called only if someone asks, and whom we would bid for."""
+    seat, room, start = adviser.seat, adviser.room, adviser.seat.briefing.start
+    wanted = (prices["walk_away_lakh"].fillna(0).to_numpy() > 0) | (room.p_ours >= _WORTH_A_LINE)
+    wanted &= (seat.most > 0) & (prices["basis"] != "needs scouting").to_numpy()
+    wanted[start.to_come[: start.called_in_full]] = False
+    lots = np.flatnonzero(wanted)
+    lots = lots[np.argsort(-room.p_ours[lots], kind="stable")][: 3 * _NOMINATED]
+    table = prices.loc[lots, ["list_no", "name", "place", "overseas", "base_price_lakh", "expected_lakh"]].assign(
+        wins_added=[room.wins_over(lot) for lot in lots.tolist()], p_ours=room.p_ours[lots]
+    )
+    return table.iloc[np.argsort(-(table["wins_added"] * table["p_ours"]).to_numpy(), kind="stable")[:_NOMINATED]]
+
+
+def scouting_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
+    """The unknowns on whom the room is likely to spend most."""
+    seat, room = adviser.seat, adviser.room
+    sold, spend = (~np.isnan(room.prices)).mean(axis=0), np.nan_to_num(room.prices).mean(axis=0)
+    lots = np.flatnonzero(seat.unseen & (seat.most > 0) & (sold >= _WORTH_A_LINE))
+    lots = lots[np.argsort(-spend[lots], kind="stable")][:_SCOUTED]
+    return prices.loc[lots, ["list_no", "name", "place", "base_price_lakh", "expected_lakh"]].assign(p_sold=sold[lots])
+
+
+def published_measures(seat: Seat) -> pd.DataFrame:
+    """A row a player: MVP for this squad's needs, grade, and lift with this squad (1 is none)."""
+    board, squad = seat.briefing.board, seat.squad.tolist()
+    lift = np.exp(lift_with(board.pairs, squad, len(board.players)))
+    return pd.DataFrame(
+        {"mvp": mvp(board, requirement_points(board, squad)), "grade": board.players["grade"], "lift": lift}
+    )

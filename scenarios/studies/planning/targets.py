@@ -1,0 +1,101 @@
+"""Whom to go after, and the walk-away price of each: played out where it matters most, and solved for the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from threading import Lock
+
+import numpy as np
+
+from scenarios.studies.planning.advice import Adviser, WalkAway
+from scenarios.studies.planning.playout import crossing
+from simulator.engine.batches import Effort
+from simulator.squad.shapes import POSITIONS
+
+# A target ends up ours at least this often, and a place lists this many more than it is likely to buy for the side.
+_LEAST_CHANCE, _SPARES = 0.08, 2
+_MOST_TARGETS = 20
+# Under this share of the purse a price is lost in the luck of the day, so it is solved and not played out.
+_LEAST_PLAYED = 0.025
+# The same error in lakh matters less in a dearer player: from this share of the purse up, he gets fewer runs.
+_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.08, 0.4
+
+
+@dataclass(frozen=True)
+class Target:
+    """`solved_lakh` is the MILP's own price, kept as a check on the other."""
+
+    lot: int
+    price: WalkAway
+    solved_lakh: int
+
+
+def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
+    """Those locked or `asked` for, then those from whom we stand to gain most, a few for each position."""
+    seat, room = adviser.seat, adviser.room
+    chosen = [lot for lot in dict.fromkeys([*seat.brief.lock, *asked]) if lot < len(seat.most)]
+    chosen = [lot for lot in chosen if lot in asked or seat.most[lot]]
+    hopes = np.flatnonzero((room.p_ours >= _LEAST_CHANCE) & (seat.most > 0) & ~seat.unseen).tolist()
+    gain = {lot: room.p_ours[lot] * room.wins_over(lot) for lot in hopes if lot not in chosen}
+    open_places = np.ceil(starters_bought(adviser) - 0.25) + _SPARES
+    found = []
+    for lot in sorted(gain, key=gain.__getitem__, reverse=True):
+        open_places[seat.strength.positions[lot]] -= 1
+        found += [lot] * int(open_places[seat.strength.positions[lot]] >= 0 and gain[lot] > 0)
+    # The best at each position is kept before the third best at any.
+    firsts = {seat.strength.positions[lot]: lot for lot in reversed(found)}.values()
+    kept = set(sorted(found, key=lambda lot: lot not in firsts)[:_MOST_TARGETS])
+    return chosen + [lot for lot in found if lot in kept]
+
+
+def starters_bought(adviser: Adviser) -> np.ndarray:
+    """(positions,) how many of the side that we end with are still to be bought, on average."""
+    seat, squads = adviser.seat, adviser.room.squads
+    bought = seat.strength.picked(squads)[:, 0] & ~np.isin(squads, seat.squad)
+    return np.bincount(seat.strength.positions[squads[bought]], minlength=len(POSITIONS)) / len(squads)
+
+
+def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effort) -> list[Target]:
+    """The first `play` of those who are dear enough are played out, and the rest corrected by what that shows."""
+    from joblib import Parallel, delayed
+
+    seat, threads = adviser.seat, Parallel(effort.jobs or -1, backend="threading")
+    solved = dict(zip(lots, threads(delayed(adviser.solved)(lot) for lot in lots), strict=True))
+    guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], seat.most[lot])) / 2 for lot in lots}
+    free = [lot for lot in lots if seat.most[lot] and lot not in seat.brief.lock and not seat.unseen[lot]]
+    playing = sorted(
+        [lot for lot in free if guess[lot] >= _LEAST_PLAYED * seat.purse_lakh][:play], key=guess.__getitem__
+    )
+    played: dict[int, WalkAway] = {}
+    reporting = Lock()
+
+    def play_out(lot: int, wins_per_lakh: float, jobs: int | None) -> float:
+        share = np.clip(_FULL_RUNS_UNDER * seat.purse_lakh / guess[lot], _LEAST_RUNS_SHARE, 1)
+        own = replace(effort, runs=int(np.ceil(effort.runs * share)), jobs=jobs, report=None)
+        found = crossing(seat, lot, guess[lot], own, wins_per_lakh)
+        with reporting:
+            played[lot] = adviser.as_bids(lot, found)
+            if effort.report:
+                effort.report(len(played), len(playing))
+        return found.wins_per_lakh
+
+    if playing:
+        # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
+        rate = play_out(playing[0], 0, effort.jobs)
+        threads(delayed(play_out)(lot, rate, 1) for lot in playing[1:])
+    corrected = _corrected(adviser, {lot: solved[lot].lakh for lot in free}, played)
+    return [Target(lot, played.get(lot) or corrected.get(lot, solved[lot]), solved[lot].lakh) for lot in lots]
+
+
+def _corrected(adviser: Adviser, solved: dict[int, int], played: dict[int, WalkAway]) -> dict[int, WalkAway]:
+    """Solved prices, scaled down if play-outs were lower, with the range by which the nearest in price differed."""
+    if not played:
+        return {}
+    ours, theirs = np.array([(solved[lot], played[lot].lakh) for lot in sorted(played)], float).T
+    scale = min(theirs.sum() / max(ours.sum(), 1), 1)
+    prices = {}
+    for lot, lakh in solved.items():
+        nearest = np.argsort(np.abs(ours - lakh), kind="stable")[: max(len(ours) // 2, 3)]
+        miss = np.quantile(np.abs(theirs - scale * ours)[nearest], 0.9)
+        middle, low, high = (adviser.seat.legal(lot, scale * lakh + shift) for shift in (0, -miss, miss))
+        prices[lot] = WalkAway(middle, low, high, "solved")
+    return prices
