@@ -1,0 +1,54 @@
+"""`warroom retain`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress
+
+Many = list[str] | None
+
+
+def command(
+    auction: options.Auction,
+    team: options.Team,
+    ask: Annotated[Many, Option(metavar="PLAYER=FEE", help="The fee that he wants to stay.")] = None,
+    refuses: Annotated[Many, Option(metavar="PLAYER", help="He will not be retained at any fee.")] = None,
+    keep: Annotated[Many, Option(metavar="PLAYER", help="He stays, whatever the figures say.")] = None,
+    own: Annotated[Many, Option("--list", metavar="A,B,C", help="A keep-list of your own, to rank too.")] = None,
+    expect: Annotated[Many, Option(metavar="PLAYER=PRICE", help="What he would fetch at the auction.")] = None,
+    horizon: options.Horizon = None,
+    field: Annotated[str, Option(metavar="NAME", help="How the other teams bid.")] = "market",
+    runs: options.Runs = 400,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    scouting: options.Scouting = None,
+    rating: options.Rating = "impact",
+    grader: options.Grader = "c5.0",
+    prices: options.Prices = "market",
+    json: options.Json = False,
+    out: options.Out = None,
+) -> None:
+    """Whom to keep, release, buy back or match."""
+    with progress("Playing out keep-lists") as advance:
+        from scenarios.studies.opening import Models
+        from scenarios.studies.retain import retain
+        from scenarios.studies.whatifs.typed import by_player
+        from simulator.engine.batches import Effort
+
+        findings = retain(
+            auction,
+            team=team,
+            asks=by_player("ask", ask),
+            refusals=refuses or (),
+            keep=keep or (),
+            lists=[[name for name in names.split(",") if name.strip()] for names in own or ()],
+            expected=by_player("expect", expect),
+            horizon=horizon,
+            field=field,
+            effort=Effort(runs, seed, jobs, cluster, advance),
+            models=Models(rating, grader, prices, scouting),
+        )
+    emit(findings, json, out)

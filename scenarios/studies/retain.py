@@ -1,0 +1,240 @@
+"""Whom to keep: keep-lists and each player's options, ranked by simulated wins over the cycle."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from scenarios.studies.whatifs.contracts import earlier_auctions
+from scenarios.studies.whatifs.keep_search import SLIGHT, Trials, search
+from scenarios.studies.whatifs.keep_tables import (
+    CLOSE,
+    contract_table,
+    list_table,
+    option_table,
+    options_of,
+    player_table,
+)
+from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, last_squad
+from scenarios.studies.whatifs.paired import CONFIDENCE
+from scenarios.studies.whatifs.vocabulary import money
+from simulator.engine.batches import Effort
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster
+from simulator.league.teams import find_team
+from simulator.records.problems import Problems
+from simulator.squad.horizon import SEASON_COLUMNS
+from simulator.valuation.board import Board
+from simulator.valuation.scouting import Report, apply_scouting
+from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.strategy import Strategy
+
+RUNS = 400
+# Buying back and a card are played out for this many, those who would fetch most. For the cheap they are all one.
+_CHASED = 8
+_MOST_CANDIDATES = 60
+_GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
+_KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
+
+# Lakh, or money as typed, by player.
+Amounts = Mapping[str, int | str]
+
+
+def retain(
+    auction: str | Path | Auction,
+    *,
+    team: str,
+    asks: Amounts | None = None,
+    refusals: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    lists: Sequence[Sequence[str]] = (),
+    expected: Amounts | None = None,
+    horizon: int | None = None,
+    field: str | Strategy = DEFAULT_FIELD,
+    effort: Effort = Effort(runs=RUNS),
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """`asks` are the fees that players want, and `expected` what they would fetch at auction, if not the forecast.
+
+    The `refusals` will not stay, and those in `keep` stay whatever happens. `lists` of the user's own are ranked too.
+    """
+    board = open_board(auction, models)
+    code, problems = find_team(board.auction, team), Problems()
+    find = _finder(board.auction, code, problems)
+    fees, prices = (_amounts(given or {}, find, what, problems) for given, what in ((asks, "ask"), (expected, "price")))
+    refused, musts, *own = (frozenset(filter(None, map(find, given))) for given in (refusals, keep, *lists))
+    problems.stop_if_any()
+    listed = [
+        Report(key, price_lakh=lakh)
+        for key, lakh in prices.items()
+        if board.auction.index_of[key] < len(board.auction.lots)
+    ]
+    board = apply_scouting(board, listed) if listed else board
+    keeper = Keeper(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices)
+    standing = _standing(keeper, refused)
+    for kept, what in [(musts, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
+        for reason in [
+            *keeper.breaks(kept),
+            *(f"{keeper.contracts[k].player.name} refuses." for k in sorted(kept & refused)),
+        ]:
+            problems.add(what, reason)
+    problems.stop_if_any()
+
+    free = [key for key in keeper.contracts if key not in refused | musts]
+    trials = Trials(keeper, replace(effort, report=None), _ticker(effort, 3 * len(free) + 2 * _CHASED))
+    found = search(trials, standing, musts, free, own)
+    spend = keeper.pool.prices.p_sold * keeper.pool.prices.mean
+    may_go = [key for key in keeper.contracts if key not in found.centre or found.turned.get(key) is not None]
+    options = options_of(
+        keeper, found, sorted(may_go, key=lambda key: -spend[keeper.pool.auction.index_of[key]])[:_CHASED]
+    )
+    trials.play(choice for choices in options.values() for choice in choices.values())
+
+    ranked = sorted(found.lists, key=lambda kept: (not musts <= kept, -trials.wins(Choice(kept))))
+    labels = {**{kept: f"your list {n}" for n, kept in enumerate(own, 1)}, standing: "as it stands"}
+    by_option = option_table(trials, options)
+    fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(musts, "must stay")
+    tables = {
+        "lists": list_table(trials, ranked, standing, labels),
+        "players": player_table(keeper, by_option, fixed),
+        "options": by_option.drop(columns="key"),
+        "contracts": contract_table(keeper),
+    }
+    return _findings(keeper, tables, standing, effort)
+
+
+def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:
+    """From a name to the key of one of last season's squad. Part of a name need only be clear within it."""
+    squad, roster = last_squad(auction, team), Roster(auction)
+    if not 0 < len(squad) <= _MOST_CANDIDATES:
+        raise UserError(
+            f"{team} has {len(squad)} players to decide on, counting those it holds and those listed with it as their "
+            f"previous team. There must be from 1 to {_MOST_CANDIDATES}."
+        )
+
+    def find(name: str) -> str | None:
+        with problems.at():
+            ours = [place for place in roster.matches(name) if place in squad]
+            player = auction.players[place := ours[0] if len(ours) == 1 else roster.find(name)]
+            if place not in squad:
+                raise UserError(f"{player.name} was not in {team}'s squad, and a side may retain only its own players.")
+            return player.key
+        return None
+
+    return find
+
+
+def _amounts(given: Amounts, find: Callable[[str], str | None], what: str, problems: Problems) -> dict[str, int]:
+    amounts: dict[str, int] = {}
+    for name, typed in given.items():
+        with problems.at(f"The {what} of {name}"):
+            if (key := find(name)) in amounts:
+                raise UserError("is given twice, under two names.")
+            if key:
+                amounts[key] = money(f"{typed} lakh" if isinstance(typed, int) else typed)
+    return amounts
+
+
+def _seasons_left(board: Board) -> int:
+    """Until the next mega auction, which comes every third year."""
+    auction, cycle = board.auction, len(SEASON_COLUMNS)
+    megas = [other.season for other in (*earlier_auctions(auction), auction) if other.rules.mega]
+    known = megas and all(name in board.players for name in SEASON_COLUMNS)
+    return max(1, cycle - (auction.season - megas[-1])) if known else 1
+
+
+def _standing(keeper: Keeper, refused: KeepList) -> KeepList:
+    """Those held who will stay. If their asking prices break the purse, the steepest go first."""
+    kept = sorted(
+        (held for held in keeper.held if held.player.key not in refused),
+        key=lambda held: keeper.contracts[held.player.key].fee_lakh - held.fee_lakh,
+    )
+    while kept and keeper.side(frozenset(held.player.key for held in kept)).purse_lakh < 0:
+        kept.pop()
+    return frozenset(held.player.key for held in kept)
+
+
+def _ticker(effort: Effort, expected: int) -> Callable[[int], None]:
+    done = 0
+
+    def tick(more: int) -> None:
+        nonlocal done
+        done += more
+        if effort.report:
+            effort.report(done, max(expected, done + more))
+
+    return tick
+
+
+def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort) -> Findings:
+    auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
+    carded = auction.rules.right_to_match != "none"
+    who = "keep" if auction.rules.mega else "changes"
+    tables["yours"] = lists[lists["note"] != ""]
+    list_columns = (who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
+    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", "in_place_of")
+    chased = tables["options"].groupby("name", sort=False)["option"].transform("size") > 2
+    tables["options"] = pd.concat([tables["options"][chased], tables["options"][~chased]], ignore_index=True)
+    unseen = players.loc[players["needs_scouting"], "name"].tolist()
+    return Findings(
+        title=f"Whom {keeper.team} should keep for the {auction.name} auction",
+        answer=_answer(keeper, lists, players, standing),
+        tables=tables,
+        views={
+            "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
+            **({"yours": View("Your lists", ("note", *list_columns[1:]))} if len(tables["yours"]) > 1 else {}),
+            "players": View("Player by player: wins a season from keeping him, not releasing him", player_columns),
+            "options": View(
+                "Other ways to have him: wins a season over releasing him",
+                ("name", "option", *_GAIN, "p_ours", "cost_lakh", "verdict"),
+                int(chased.sum()),
+            ),
+        },
+        charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
+        notes=[
+            "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
+            "until he is yours. Cost is what leaves the purse for him.",
+            f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
+            f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
+            "--scouting.",
+            *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
+            *board_notes(keeper.board),
+        ],
+        provenance={
+            **board_provenance(keeper.board),
+            "field": label(keeper.rivals),
+            "horizon": keeper.horizon,
+            "runs": effort.runs,
+            "seed": effort.seed,
+        },
+    )
+
+
+def _answer(keeper: Keeper, lists: pd.DataFrame, players: pd.DataFrame, standing: KeepList) -> list[str]:
+    rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"] == "as it stands"].iloc[0]
+
+    def books(row: pd.Series) -> str:
+        cards = f" and {row['cards']} card{'s' * bool(row['cards'] != 1)}" * (rules.right_to_match != "none")
+        return (
+            f"{crore(row['fees_lakh'])} in fees, charged as {crore(row['charged_lakh'])}, "
+            f"which leaves {crore(row['purse_lakh'])}{cards}"
+        )
+
+    back, out = ([name[1:] for name in best["changes"] if name[0] == sign] for sign in "+-")
+    steps = [f"{verb} {', '.join(some)}." for verb, some in (("Take back", back), ("Release", out)) if some]
+    advice = f"Keep {', '.join(best['keep']) or 'nobody'}." if rules.mega else " ".join(steps)
+    lines = [f"{advice} That is {books(best)}." if steps else "No list beats the squad as it stands."]
+    if steps:
+        gain, low, high = (best[name] for name in _GAIN)
+        seasons = f" over {keeper.horizon} seasons" * (keeper.horizon > 1)
+        doubt = "" if now["verdict"] == "worse" else ", which cannot be told from the squad as it stands"
+        lines.append(f"It gains {gain:+z.2f} wins a season{seasons} ({low:+z.2f} to {high:+z.2f}){doubt}.")
+    lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
+    if close := players.loc[players["advice"] == CLOSE, "name"].tolist():
+        lines.append(f"{CLOSE.capitalize()}: {', '.join(close)}.")
+    return lines

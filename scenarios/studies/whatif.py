@@ -1,0 +1,184 @@
+"""What a change is worth: a baseline and its variants, played on the same luck."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from scenarios.studies.findings import Findings
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
+from scenarios.studies.whatifs import telling
+from scenarios.studies.whatifs.changes import changed
+from scenarios.studies.whatifs.comparison import Arm, buyer_changes, list_changes, player_changes, team_changes
+from scenarios.studies.whatifs.examples import examples
+from scenarios.studies.whatifs.paired import CONFIDENCE, Played, paired
+from scenarios.studies.whatifs.question import Question, Source, Variant, read_question
+from scenarios.studies.whatifs.start import starting_world
+from scenarios.studies.whatifs.world import World
+from simulator.engine.batches import Effort, gather
+from simulator.league.errors import UserError, unknown
+from simulator.records.auctions import shipped_names
+from simulator.records.settings import FILE
+from simulator.squad.strength import SideStrength
+from simulator.valuation.scouting import apply_scouting
+from strategies.catalogue import label
+from strategies.strategy import Briefing
+
+# An arm keeps each run's wins, at 16 bytes a team.
+_MOST_RUNS_IN_ALL = 2_000_000
+
+
+def whatif(
+    what: str | Path | Mapping[str, Any],
+    also: Mapping[str, Any] | None = None,
+    *,
+    start: Briefing | None = None,
+    effort: Effort | None = None,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """`what` is a file, the name of an example, an auction, or a file's keys as a dict. `also` is laid over it.
+
+    `start` takes the place of the file's auction. Runs and seed are the file's, if it has them, and else `effort`'s.
+    """
+    question = read_question([_source(what), *([Source(also, "Options")] if also else [])])
+    effort = replace(effort or Effort(), **{k: v for k, v in question.settings.items() if k in ("runs", "seed")})
+    if (total := effort.runs * (1 + len(question.variants))) > _MOST_RUNS_IN_ALL:
+        raise UserError(f"The baseline and its variants come to {total:,} runs. The limit is {_MOST_RUNS_IN_ALL:,}.")
+    opening, team = starting_world(question, models, start)
+    base = changed(opening, question.baseline, f"{question.where}, baseline")
+    several = len(question.variants) > 1
+    worlds = [
+        changed(base, variant.changes, question.where + f", {variant.name}" * several) for variant in question.variants
+    ]
+
+    rerated = [world for world in worlds if world.reports]
+    measures = [[base.briefing.strength, *(_rerated(base, world) for world in rerated)]]
+    measures += [[world.briefing.strength] for world in worlds]
+    jobs = [
+        (world.sitting(), partial(Played.of, own, world.auction))
+        for world, own in zip([base, *worlds], measures, strict=True)
+    ]
+    before, *arms = map(Arm, [base, *worlds], map(Played.join, gather(jobs, effort)))
+    parts: dict[str, list[pd.DataFrame]] = {"teams": [], "players": [], "buyers": [], "moved": []}
+    for variant, arm in zip(question.variants, arms, strict=True):
+        teams = team_changes(before, arm, 1 + rerated.index(arm.world) if arm.world.reports else None)
+        found = teams, player_changes(before, arm), buyer_changes(before, arm), list_changes(before, arm)
+        for tables, table in zip(parts.values(), found, strict=True):
+            tables.append(table.assign(variant=variant.name)[["variant", *table.columns]])
+    tables = {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+    return _findings(question, before, arms, tables, team, effort)
+
+
+def _source(what: str | Path | Mapping[str, Any]) -> Source:
+    if isinstance(what, Mapping):
+        return Source(what, "The what-if")
+    path, name = Path(what).expanduser(), str(what).removesuffix(".toml")
+    try:
+        if path.is_file() and path.name != FILE:
+            return Source.of(path)
+        if name in examples():
+            return Source.of(examples()[name])
+        if name in shipped_names() or path.exists():
+            return Source({"auction": str(what)}, "Options")
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}.") from None
+    if path.suffix:
+        raise UserError(f"{path}: there is no such file.")
+    raise unknown("file, example or auction", str(what), [*examples(), *shipped_names()])
+
+
+def _rerated(base: World, world: World) -> SideStrength:
+    """The baseline's players as a variant rates them, which shows what the bidding adds to a change of rating."""
+    known = base.auction.index_of
+    board = base.board
+    for report in world.reports:
+        if report.player in known and (report.plays_like is None or report.plays_like in known):
+            board = apply_scouting(board, [report])
+    return SideStrength.of(board)
+
+
+def _findings(
+    question: Question, before: Arm, arms: list[Arm], tables: telling.Tables, team: str | None, effort: Effort
+) -> Findings:
+    base, variants, several = before.world, question.variants, len(arms) > 1
+    focus = _focus(base, [arm.world for arm in arms], tables["teams"], team)
+    point = variants[0].point
+    axis = None if point is None or isinstance(point.value, str) else "value_lakh" if point.is_money else "value"
+    if several:
+        tables = {"variants": _summary(variants, arms, tables["teams"], focus, axis), **tables}
+        answer = (
+            telling.sweep_answer(tables["variants"], focus[0], axis)
+            if axis
+            else telling.variants_answer(tables["variants"], focus[0])
+        )
+    else:
+        answer = telling.one_answer(tables, focus)
+    said = [("both arms", base), *((variant.name, arm.world) for variant, arm in zip(variants, arms, strict=True))]
+    rows = [(name, line) for name, world in said for line in world.said]
+    tables["changes"] = pd.DataFrame(rows, columns=["variant", "change"])
+
+    progress, notes = base.briefing.progress, []
+    if progress.sales or progress.on_block:
+        block = progress.on_block and base.auction.players[base.auction.index_of[progress.on_block]].name
+        notes.append(f"Starts after {len(progress.sales)} sales{f', with {block} on the block' if block else ''}.")
+    if "bidding_change" in tables["teams"]:
+        notes.append(
+            "Bidding change is the part of the change in wins that is left when both arms use the new ratings."
+        )
+    notes.append(
+        f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck, and leave out error in the ratings."
+    )
+    return Findings(
+        title=question.settings.get("title", f"What if: the {base.auction.name} auction"),
+        answer=answer,
+        tables=tables,
+        views=telling.views(tables, several),
+        charts=telling.charts(several, axis),
+        notes=[*notes, *board_notes(base.board)],
+        provenance={
+            **board_provenance(base.board),
+            "baseline_strategies": ", ".join(dict.fromkeys(map(label, base.strategies.values()))),
+            "runs": effort.runs,
+            "seed": effort.seed,
+        },
+    )
+
+
+def _focus(base: World, worlds: Sequence[World], teams: pd.DataFrame, team: str | None) -> list[str]:
+    """The user's team, then those that the changes single out; failing those, the two whose wins move most."""
+
+    def terms(world: World, seat: int, code: str) -> object:
+        held = [(held, world.board.players["impact"].iloc[place]) for place, held in _squad(world, code)]
+        bought = [sale for sale in world.briefing.progress.sales if sale.team == code]
+        return world.auction.teams[seat], world.strategies[code], world.fixations.get(code), held, bought
+
+    codes = base.auction.codes
+    named = [c for seat, c in enumerate(codes) if any(terms(w, seat, c) != terms(base, seat, c) for w in worlds)]
+    by_size = teams.sort_values("wins_change", key=abs, ascending=False, kind="stable")["team"].unique().tolist()
+    others = [code for code in by_size if code in named] if 2 * len(named) <= len(codes) else []
+    return list(dict.fromkeys([*filter(None, [team]), *others])) or by_size[:2]
+
+
+def _squad(world: World, code: str) -> list[tuple[int, object]]:
+    auction = world.auction
+    return [(place, auction.held[place - len(auction.lots)]) for place in auction.squad(code)]
+
+
+def _summary(
+    variants: Sequence[Variant], arms: Sequence[Arm], teams: pd.DataFrame, focus: list[str], axis: str | None
+) -> pd.DataFrame:
+    """A row for each variant and team in focus. `behind_best` is whether that team clearly does better in another."""
+    rows = []
+    for code in focus:
+        seat = arms[0].world.auction.codes.index(code)
+        won = [arm.played.wins[0][:, [seat]] for arm in arms]
+        best = max(won, key=lambda wins: wins.mean())
+        own = teams[teams["team"] == code].assign(behind_best=[paired(best, wins).high[0] < 0 for wins in won])
+        if axis:
+            own[axis] = [variant.point and variant.point.value for variant in variants]
+            own["curve"] = [", ".join(filter(None, [code, variant.series])) for variant in variants]
+        rows.append(own)
+    return pd.concat(rows, ignore_index=True)

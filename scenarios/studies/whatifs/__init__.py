@@ -1,0 +1,1 @@
+"""Changing an auction, and measuring the change on the same luck."""

@@ -1,0 +1,190 @@
+"""A world with a what-if's changes made, or the reasons why they cannot be."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+
+from scenarios.studies.whatifs.contracts import newly_broken, settle, with_rights
+from scenarios.studies.whatifs.listing import reordered
+from scenarios.studies.whatifs.moves import MOVES, move_players
+from scenarios.studies.whatifs.vocabulary import EVERY_TEAM, Change
+from scenarios.studies.whatifs.world import World
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster
+from simulator.league.results import Progress, Sale
+from simulator.league.teams import find_team
+from simulator.records.problems import Problems
+from simulator.records.settings import change_rules
+from simulator.valuation.scouting import Report, apply_scouting
+from strategies.catalogue import label, strategy_from
+
+# Ratings and wins are counted in these, so two arms that differed in them would not be on one scale.
+_SCALE_RULES = ("gender", "season_matches")
+
+
+def changed(base: World, changes: Sequence[Change], where: str) -> World:
+    """The order in which changes are written does not matter: rules come first, then players, then the rest."""
+    world, problems = replace(base, said=(), reports=()), Problems()
+
+    def make(*kinds: str) -> None:
+        nonlocal world
+        for change in (change for kind in kinds for change in changes if change.kind == kind):
+            with problems.at("" if change.kind == "rules" else change.where):
+                world, said = _MAKERS[change.kind](world, change)
+                world = replace(world, said=(*world.said, *said))
+
+    make("rules")
+    world = move_players(world, [change for change in changes if change.kind in MOVES], problems)
+    make("sets", "purse", "cards", "strategy", "rating")
+    breaches = newly_broken(base.auction, world.auction)
+    for breach in breaches:
+        problems.add(where, breach)
+    if not breaches:
+        with problems.at(where):
+            world.briefing.start.state  # noqa: B018 - refuses a sale of the day that can no longer have been made
+            make("sale", "fixation")
+    problems.stop_if_any()
+    return replace(world, said=(*world.said, *_books(base, world)))
+
+
+def _books(base: World, world: World) -> list[str]:
+    """What each side whose squad or rules changed now pays, is charged and has left."""
+
+    def accounts(arm: World, code: str) -> tuple[int, int]:
+        squad = [held for held in arm.auction.held if held.team == code]
+        return sum(held.fee_lakh for held in squad), sum(held.charge_lakh for held in squad)
+
+    lines = []
+    for was, now in zip(base.auction.teams, world.auction.teams, strict=True):
+        if (books := accounts(world, now.code)) != accounts(base, now.code):
+            cards = f", and its cards from {was.rtm_cards} to {now.rtm_cards}" * (was.rtm_cards != now.rtm_cards)
+            lines.append(
+                f"{now.code} pay {crore(books[0])} in fees and are charged {crore(books[1])}. "
+                f"The purse goes from {crore(was.purse_lakh)} to {crore(now.purse_lakh)}{cards}."
+            )
+    return lines
+
+
+Made = tuple[World, list[str]]
+
+
+def _teams(world: World, change: Change) -> tuple[tuple[str, ...], str]:
+    """The codes that a change names, and a word for them."""
+    if change["team"].lower() == EVERY_TEAM:
+        return world.auction.codes, "Every team"
+    code = find_team(world.auction, change["team"])
+    return (code,), code
+
+
+def _rules(world: World, change: Change) -> Made:
+    old = world.auction
+    rules = change_rules(old.rules, change.values, change.where)
+    moved = {name: (was, now) for name, was in asdict(old.rules).items() if was != (now := getattr(rules, name))}
+    for name in filter(moved.__contains__, _SCALE_RULES):
+        raise UserError(f"{change.where}: {name} sets the scale of ratings and wins. Change it in auction.toml.")
+    if "purse_limit_lakh" in moved and None in moved["purse_limit_lakh"]:
+        raise UserError(f"{change.where}: purses follow purse_limit_lakh only from one figure to another. Use [purse].")
+    new = settle(old, replace(old, rules=rules))
+    said = [f"The rule {name} is {now}, not {was}." for name, (was, now) in moved.items()]
+    if "right_to_match" in moved and old.rules.right_to_match == "none":
+        cards = ", ".join(f"{team.code} {team.rtm_cards}" for team in new.teams if team.rtm_cards)
+        said.append(f"Cards: {cards}." if cards else "The rules leave no team a card; [cards] gives them some.")
+    return world.with_auction(new), said
+
+
+def _sets(world: World, change: Change) -> Made:
+    first, last = change["first"] or [], change["last"] or []
+    places = (("first", first), ("last before the accelerated round", last))
+    said = [f"Called {when}: {', '.join(names)}." for when, names in places if names]
+    return (world.with_auction(reordered(world.auction, first, last)) if said else world), said
+
+
+def _purse(world: World, change: Change) -> Made:
+    (codes, who), (lakh, signed), teams = _teams(world, change), change["value"], []
+    for team in world.auction.teams:
+        # In the middle of a day, a purse is what a side has left.
+        spent = sum(sale.price_lakh for sale in world.briefing.progress.sales if sale.team == team.code)
+        purse = lakh + (team.purse_lakh if signed else spent)
+        teams.append(replace(team, purse_lakh=purse) if team.code in codes else team)
+    more = f"{crore(abs(lakh))} {'less' if lakh < 0 else 'more'}" if signed else crore(lakh)
+    return world.with_auction(replace(world.auction, teams=tuple(teams))), [f"{who} has {more} to spend."]
+
+
+def _cards(world: World, change: Change) -> Made:
+    (codes, who), old, cards = _teams(world, change), world.auction, change["value"]
+    if cards and old.rules.right_to_match == "none":
+        raise UserError('this auction has no right to match. Set right_to_match = "match" under [rules].')
+    if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
+        raise UserError(f"{cards} cards are more than the {most} that cards_max or squad_max allows.")
+    teams = tuple(replace(team, rtm_cards=cards) if team.code in codes else team for team in old.teams)
+    said = [f"{who} starts with {cards} right-to-match card{'s' * (cards != 1)}."]
+    total = dict(old.rules.keep_max).get("total")
+    if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
+        said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
+    return world.with_auction(with_rights(old, replace(old, teams=teams))), said
+
+
+def _strategy(world: World, change: Change) -> Made:
+    (codes, who), strategy = _teams(world, change), strategy_from(*change["value"], change.folder)
+    strategies = {**world.strategies, **dict.fromkeys(codes, strategy)}
+    return replace(world, strategies=strategies), [f"{who} bids as {label(strategy)}."]
+
+
+def _rating(world: World, change: Change) -> Made:
+    auction, find = world.auction, Roster(world.auction).find
+    place, like, grade = find(change["player"]), change["plays_like"], change["grade"]
+    report = Report(
+        auction.players[place].key,
+        impact=change["impact"],
+        plays_like=like and auction.players[find(like)].key,
+        grade=grade and grade.upper(),
+        matches_missed=change["matches_missed"] or 0,
+        price_lakh=change["price"],
+    )
+    if all(value is None for key, value in change.values.items() if key != "player"):
+        raise UserError("needs one of impact, grade, plays_like, matches_missed and price.")
+    if sum(view is not None for view in (report.impact, like, grade)) > 1:
+        raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
+    board = apply_scouting(world.board, [report])
+    was, now = (arm.column("impact")[place] for arm in (world.board, board))
+    said = f"{auction.players[place].name} is worth {now:.0f} runs a season" + f", not {was:.0f}" * bool(now != was)
+    if report.matches_missed:
+        said += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
+    if report.price_lakh is not None:
+        said += f"; the room would pay {f'about {crore(report.price_lakh)}' if report.price_lakh else 'nothing'}"
+    elif place < len(auction.lots):
+        said += "; the room's idea of his price is unchanged"
+    return replace(world.on(board), reports=(*world.reports, replace(report, price_lakh=None))), [f"{said}."]
+
+
+def _sale(world: World, change: Change) -> Made:
+    auction, progress = world.auction, world.briefing.progress
+    player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
+    sales = (*progress.sales, Sale(player.key, team, change["price"], bool(change["rtm"])))
+    passed = tuple(key for key in progress.passed if key != player.key)
+    on_block = None if progress.on_block == player.key else progress.on_block
+    briefing = replace(world.briefing, progress=Progress(sales, passed, on_block))
+    briefing.start.state  # noqa: B018 - refuses an illegal sale, with the reason
+    how = " with a card" * bool(change["rtm"])
+    return replace(world, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
+
+
+def _fixation(world: World, change: Change) -> Made:
+    auction, limit = world.auction, change["up_to"]
+    player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
+    # It must be a bid that the side could make as things stand.
+    _sale(world, replace(change, values={**change.values, "price": limit, "rtm": None}))
+    fixations = {**world.fixations, team: {**world.fixations.get(team, {}), player.key: limit}}
+    return replace(world, fixations=fixations), [f"{team} go to {crore(limit)} for {player.name}."]
+
+
+_MAKERS: dict[str, Callable[[World, Change], Made]] = {
+    "rules": _rules,
+    "sets": _sets,
+    "purse": _purse,
+    "cards": _cards,
+    "strategy": _strategy,
+    "rating": _rating,
+    "sale": _sale,
+    "fixation": _fixation,
+}

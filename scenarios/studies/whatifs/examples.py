@@ -1,0 +1,33 @@
+"""The what-ifs and the bid sheet that ship with Warroom."""
+
+import shutil
+from pathlib import Path
+
+from simulator.league.errors import UserError
+from simulator.records.settings import read_toml
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
+
+
+def titles() -> dict[str, str]:
+    return {name: read_toml(path)["title"] for name, path in examples().items()}
+
+
+def copy_examples(folder: Path) -> list[Path]:
+    """Copies to edit. Nothing is written if any would replace a file that has been changed."""
+    copies = {folder / path.name: path for path in sorted(EXAMPLES.glob("*.*"))}
+    try:
+        for copy, path in copies.items():
+            if copy.exists() and copy.read_bytes() != path.read_bytes():
+                raise UserError(f"{copy}: is there already, and differs from the example. Choose another folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        for copy, path in copies.items():
+            if not copy.exists():
+                shutil.copyfile(path, copy)
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
+    return list(copies)

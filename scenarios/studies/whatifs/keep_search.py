@@ -1,0 +1,139 @@
+"""Finding the keep-lists worth playing out. There are far too many to play them all.
+
+A first, short round measures what each player adds and what money adds. Their sum proposes lists, which are then
+played in full, on fresh luck, each beside the lists that differ from the best by one player.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import nlargest
+
+import numpy as np
+
+from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, Result
+from scenarios.studies.whatifs.paired import Difference, paired
+from simulator.engine.batches import Effort, gather
+
+# Wins a season. A smaller edge is no reason to change a squad: it is three runs, far inside the ratings' own error.
+SLIGHT = 0.02
+_FIRST_ROUND_SHARE, _PURSES, _BEAM, _PROPOSED, _CLIMBS = 1 / 3, 5, 200, 8, 2
+# Sittings made ready at a time, which bounds the memory.
+_AT_ONCE = 16
+
+Score = Callable[[KeepList], float]
+
+
+@dataclass
+class Trials:
+    """Choices played on the same luck, each once. `tick` is told of every few."""
+
+    keeper: Keeper
+    effort: Effort
+    tick: Callable[[int], None]
+    results: dict[Choice, Result] = field(default_factory=dict)
+
+    def play(self, choices: Iterable[Choice]) -> None:
+        new = [choice for choice in dict.fromkeys(choices) if choice not in self.results]
+        for some in (new[first : first + _AT_ONCE] for first in range(0, len(new), _AT_ONCE)):
+            batches = gather([self.keeper.job(choice) for choice in some], self.effort)
+            self.results.update(zip(some, map(Result.join, batches), strict=True))
+            self.tick(len(some))
+
+    def wins(self, choice: Choice) -> float:
+        return float(self.results[choice].wins.mean())
+
+    def gain(self, choice: Choice, over: Choice) -> Difference:
+        return paired(self.results[over].wins, self.results[choice].wins)
+
+    def clearly_beats(self, choice: Choice, other: Choice) -> bool:
+        gain = self.gain(choice, other)
+        return bool(gain.low > 0 and gain.change >= SLIGHT)
+
+    def best(self, lists: Iterable[KeepList]) -> KeepList:
+        return max(lists, key=lambda kept: self.wins(Choice(kept)))
+
+
+@dataclass(frozen=True)
+class Search:
+    """`centre` is the list that `turned` changes for each player in turn: None where the rules allow no such list."""
+
+    lists: list[KeepList]
+    centre: KeepList
+    turned: dict[str, KeepList | None]
+
+
+def search(trials: Trials, standing: KeepList, musts: KeepList, free: Sequence[str], own: Sequence[KeepList]) -> Search:
+    """Every list has the `musts` and any of the `free`. The `standing` list and the user's `own` are played too."""
+    keeper = trials.keeper
+    score = _rough_score(trials, standing, musts, free)
+    proposed = _best_lists(keeper, score, musts, free)
+    lists = [standing, *own, *proposed]
+    trials.play(map(Choice, lists))
+    rivals = [kept for kept in lists if musts <= kept]
+    for climb in range(_CLIMBS):
+        centre = trials.best(rivals)
+        turned = {key: _turned(keeper, score, centre, key, musts) for key in free}
+        rivals = [kept for kept in turned.values() if kept is not None]
+        trials.play(map(Choice, rivals))
+        lists += rivals
+        better = [kept for kept in rivals if trials.clearly_beats(Choice(kept), Choice(centre))]
+        if not better or climb == _CLIMBS - 1:
+            break
+        together = centre
+        for kept in sorted(better, key=lambda kept: -trials.wins(Choice(kept))):
+            if not keeper.breaks(trial := (together | kept - centre) - (centre - kept)):
+                together = trial
+        trials.play([Choice(together)])
+        lists.append(together)
+        rivals = [*better, together]
+    return Search(list(dict.fromkeys(lists)), centre, turned)
+
+
+def _rough_score(full: Trials, standing: KeepList, musts: KeepList, free: Sequence[str]) -> Score:
+    keeper, effort = full.keeper, full.effort
+    runs = max(1, round(effort.runs * _FIRST_ROUND_SHARE))
+    trials = Trials(keeper, replace(effort, runs=runs, seed=effort.seed + 1), full.tick)
+    start, side = _with_room(keeper, standing), keeper.side(standing)
+    least = max(keeper.board.auction.rules.squad_min - len(start), 0) * keeper.lowest_base
+    richest = keeper.side(frozenset()).purse_lakh
+    purses = np.unique(np.linspace(min(least, richest), richest, _PURSES).astype(int))
+    money = [Choice(start, as_if=replace(side, purse_lakh=int(purse))) for purse in purses]
+    pairs = {key: (Choice(start | {key}, as_if=side), Choice(start - {key}, as_if=side)) for key in free}
+    trials.play([*money, *(choice for pair in pairs.values() for choice in pair)])
+
+    worth = {key: trials.wins(kept) - trials.wins(gone) for key, (kept, gone) in pairs.items()}
+    bought = np.maximum.accumulate([trials.wins(choice) for choice in money])
+
+    def score(kept: KeepList) -> float:
+        players = sum(worth[key] + SLIGHT / 2 * (1 if key in standing else -1) for key in sorted(kept - musts))
+        return players + float(np.interp(keeper.side(kept).purse_lakh, purses, bought))
+
+    return score
+
+
+def _with_room(keeper: Keeper, kept: KeepList) -> KeepList:
+    """Less its weakest, until there is room for one more from home or overseas."""
+    auction, impact = keeper.pool.auction, keeper.values.mean(axis=0)
+    order = sorted(kept, key=lambda key: (-impact[auction.index_of[key]], key))
+    abroad = [key for key in order if keeper.contracts[key].player.overseas][max(auction.rules.overseas_max - 1, 0) :]
+    return frozenset([key for key in order if key not in abroad][: auction.rules.squad_max - 1])
+
+
+def _best_lists(keeper: Keeper, score: Score, musts: KeepList, free: Sequence[str]) -> list[KeepList]:
+    """A beam search, which adds the players in turn, the most valuable first."""
+    scores = {musts: score(musts)}
+    for key in sorted(free, key=lambda key: -score(musts | {key})):
+        scores |= {kept: score(kept) for kept in [kept | {key} for kept in scores] if not keeper.breaks(kept)}
+        scores = {kept: scores[kept] for kept in nlargest(_BEAM, scores, key=scores.__getitem__)}
+    return list(scores)[:_PROPOSED]
+
+
+def _turned(keeper: Keeper, score: Score, centre: KeepList, key: str, musts: KeepList) -> KeepList | None:
+    """The list with the other decision on one player. Others make way for him if they must, the least missed first."""
+    kept = centre ^ {key}
+    while key in kept and keeper.breaks(kept):
+        fewer = [kept - {other} for other in sorted(kept - musts - {key})]
+        if not fewer:
+            return None
+        kept = max(fewer, key=lambda kept: (-len(keeper.breaks(kept)), score(kept)))
+    return None if keeper.breaks(kept) else kept

@@ -1,0 +1,152 @@
+"""The tables of a retention ranking."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.whatifs.contracts import last_contracts
+from scenarios.studies.whatifs.keep_search import Search, Trials
+from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList
+
+KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
+CLOSE = "too close to call"
+
+# For each player, the choice that each option stands for.
+Options = dict[str, dict[str, Choice]]
+
+
+def names(keeper: Keeper, keys: Iterable[str]) -> list[str]:
+    return [held.player.name for held in keeper.squad(frozenset(keys))]
+
+
+def options_of(keeper: Keeper, found: Search, chased: Iterable[str]) -> Options:
+    """Keeping and releasing for all who have the choice; buying back, and a card if there is one, for the `chased`."""
+    options: Options = {}
+    for key in keeper.contracts:
+        lists = [kept for kept in (found.centre, found.turned.get(key)) if kept is not None]
+        options[key] = {KEEP if key in kept else RELEASE: Choice(kept) for kept in lists}
+    for key in chased:
+        without = options[key][RELEASE].kept
+        options[key][BUY_BACK] = Choice(without, key)
+        if keeper.may_match(without, key):
+            options[key][CARD] = Choice(without, key, card=True)
+    return options
+
+
+def _gain(trials: Trials, choice: Choice, over: Choice, stem: str) -> dict[str, float]:
+    gain = trials.gain(choice, over)
+    return {stem: float(gain.change), f"{stem}_low": float(gain.low), f"{stem}_high": float(gain.high)}
+
+
+def list_table(
+    trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
+) -> pd.DataFrame:
+    """`lists` come with the advised one first."""
+    keeper, rows = trials.keeper, []
+    for kept in lists:
+        squad, side = keeper.squad(kept), keeper.side(kept)
+        changes = [f"+{name}" for name in names(keeper, kept - standing)]
+        changes += [f"-{name}" for name in names(keeper, standing - kept)]
+        behind = trials.clearly_beats(Choice(lists[0]), Choice(kept))
+        rows.append(
+            {
+                "keep": names(keeper, kept),
+                "changes": changes,
+                **_gain(trials, Choice(kept), Choice(standing), "wins_gain"),
+                "verdict": "best" if kept == lists[0] else "worse" if behind else "as good",
+                "note": labels.get(kept, ""),
+                "wins": trials.wins(Choice(kept)),
+                "players": len(kept),
+                "fees_lakh": sum(held.fee_lakh for held in squad),
+                "charged_lakh": sum(held.charge_lakh for held in squad),
+                "purse_lakh": side.purse_lakh,
+                "cards": side.rtm_cards,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def option_table(trials: Trials, options: Options) -> pd.DataFrame:
+    """A row for each option of each player, against releasing him. `cost_lakh` is what leaves the purse for him."""
+    keeper, rows = trials.keeper, []
+    for place, (key, choices) in enumerate(options.items()):
+        ranked = sorted(choices, key=lambda option: -trials.wins(choices[option]))
+        released = choices.get(RELEASE, choices[ranked[0]])
+        for option, choice in ((option, choices[option]) for option in ranked):
+            result, best = trials.results[choice], choices[ranked[0]]
+            bought = result.bought[place]
+            cost = result.paid[place] / bought if bought else np.nan
+            if option == KEEP:
+                cost = keeper.side(choice.kept - {key}).purse_lakh - keeper.side(choice.kept).purse_lakh
+            rows.append(
+                {
+                    "key": key,
+                    "name": keeper.contracts[key].player.name,
+                    "option": option,
+                    **_gain(trials, choice, released, "wins_gain"),
+                    "verdict": "best"
+                    if choice == best
+                    else "worse"
+                    if trials.clearly_beats(best, choice)
+                    else "as good",
+                    "p_ours": 1.0 if option == KEEP else bought / len(result.wins),
+                    "cost_lakh": cost,
+                    "in_place_of": names(keeper, released.kept - choice.kept),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]) -> pd.DataFrame:
+    """A row a player, the best to keep first. `fixed` has the word for those whom the user has settled."""
+    pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
+    for key, own in options.groupby("key", sort=False):
+        contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
+        by_option = own.set_index("option").reindex([KEEP, RELEASE, BUY_BACK, CARD])
+        keep, weighed = by_option.loc[KEEP], len(own) > 1 and KEEP in set(own["option"])
+        rows.append(
+            {
+                "name": contract.player.name,
+                "advice": fixed.get(str(key)) or _advice(own),
+                **{f"keep_gain{end}": keep[f"wins_gain{end}"] if weighed else np.nan for end in ("", "_low", "_high")},
+                "card_gain": by_option.loc[CARD, "wins_gain"],
+                "buy_back_gain": by_option.loc[BUY_BACK, "wins_gain"],
+                "cost_lakh": keep["cost_lakh"],
+                "fee_lakh": contract.fee_lakh,
+                "auction_price_lakh": pool.prices.at(0.5)[place],
+                "impact": pool.players["impact"].iloc[place],
+                "needs_scouting": bool(pool.players["needs_scouting"].iloc[place])
+                if "needs_scouting" in pool.players
+                else False,
+                "set": pool.auction.lots[place].set_code,
+                "held": key in held,
+                "in_place_of": keep["in_place_of"] if weighed else [],
+            }
+        )
+    return pd.DataFrame(rows).sort_values("keep_gain", ascending=False, kind="stable", ignore_index=True)
+
+
+def _advice(options: pd.DataFrame) -> str:
+    """A side that releases a player still bids for him at the right price, so a chase must clearly beat that."""
+    good = options.loc[options["verdict"] != "worse", "option"].tolist()
+    if KEEP not in set(options["option"]):
+        return "cannot be kept"
+    if KEEP in good:
+        return (
+            KEEP if len(good) == 1 else CLOSE if RELEASE in good else f"{KEEP} or {next(o for o in good if o != KEEP)}"
+        )
+    return RELEASE if RELEASE in good else str(good[0])
+
+
+def contract_table(keeper: Keeper) -> pd.DataFrame:
+    """The books as they stand and, before a mini auction, the contracts of last season that have ended."""
+    auction = keeper.board.auction
+    held = {entry.player.key for entry in keeper.held}
+    rows = [(entry, "held") for entry in keeper.held]
+    for key, old in ({} if auction.rules.mega else last_contracts(auction)).items():
+        if old.team == keeper.team and key not in held:
+            place = auction.index_of.get(key)
+            rows.append((old, "gone" if place is None else "listed" if place < len(auction.lots) else "traded"))
+    table = [(entry.player.name, status, entry.fee_lakh, entry.charge_lakh) for entry, status in rows]
+    return pd.DataFrame(table, columns=["name", "status", "fee_lakh", "charge_lakh"])

@@ -1,0 +1,144 @@
+"""Players who move before the bidding: withdrawn, retained, released, traded or added."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from scenarios.studies.whatifs.contracts import last_team, retained, settle
+from scenarios.studies.whatifs.listing import Entrant, former_player, set_named, with_entrants
+from scenarios.studies.whatifs.vocabulary import Change
+from scenarios.studies.whatifs.world import World
+from simulator.league.auction import Auction, Held
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster, plain
+from simulator.league.players import Player
+from simulator.league.teams import find_team
+from simulator.records.keys import assign_keys
+from simulator.records.problems import Problems
+from simulator.valuation.appraisal import reappraise
+
+MOVES = ("withdraw", "retain", "release", "trade", "add")
+
+
+class _Moves:
+    """Gathers the moves, so that a swap is judged by where it ends and not half way."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.auction, self.roster = world, world.auction, Roster(world.auction)
+        self.moved: dict[str, str] = {}
+        self.gone: set[str] = set()
+        self.contracts: dict[str, Held] = {}
+        self.entrants: list[Entrant] = []
+        self.said: list[str] = []
+
+    def take(self, change: Change) -> None:
+        progress = self.world.briefing.progress
+        if change.kind == "add":
+            self._enter(self._newcomer(change), change)
+            return
+        if change.kind != "withdraw" and (progress.sales or progress.passed):
+            raise UserError("squads are closed once the auction is under way. Start from its eve.")
+        place = self.roster.find(change["player"])
+        player, lots = self.auction.players[place], len(self.auction.lots)
+        self._claim(player, change)
+        held = self.auction.held[place - lots] if place >= lots else None
+        if change.kind == "withdraw":
+            if sale := next((sale for sale in progress.sales if sale.player == player.key), None):
+                raise UserError(f"{player.name} is already sold to {sale.team}. Start before his lot.")
+            self.gone.add(player.key)
+            self.said.append(f"{player.name} {f'leaves {held.team} and is not listed' if held else 'withdraws'}.")
+        elif change.kind == "retain":
+            self._retain(place, held, change)
+        elif held is None:
+            raise UserError(f"{player.name} is on the list, and no team holds him. Use retain or sale.")
+        elif change.kind == "release":
+            self._enter(Entrant.released(held), change)
+        else:
+            self._trade(held, find_team(self.auction, change["to"]), change["fee"])
+
+    def _claim(self, player: Player, change: Change) -> None:
+        if self.moved.setdefault(player.key, change.kind) != change.kind or player.key in self.contracts:
+            raise UserError(f"{player.name} is also under {self.moved[player.key]}. Move a player once.")
+        if any(entrant.player.key == player.key for entrant in self.entrants):
+            raise UserError(f"{player.name} is named twice.")
+
+    def _retain(self, place: int, held: Held | None, change: Change) -> None:
+        name = self.auction.players[place].name
+        own = held.team if held else last_team(self.auction.lots[place])
+        team = find_team(self.auction, change["team"]) if change["team"] else own
+        if held and change["fee"] is None:
+            raise UserError(f"{held.team} already hold {name}. Give a fee to change his terms, or use trade.")
+        if team is None or team not in self.auction.codes:
+            raise UserError(f"the list gives {name} no team of last season. Give the team that keeps him.")
+        if own in self.auction.codes and team != own:
+            raise UserError(f"a side may retain only its own players, and {name} was with {own}. Use sale or trade.")
+        contract = retained(self.world.board, place, team, change["fee"])
+        self.contracts[contract.player.key] = contract
+        self.said.append(f"{team} retain {name} for a fee of {crore(contract.fee_lakh)}.")
+
+    def _trade(self, held: Held, team: str, fee: int | None) -> None:
+        if team == held.team:
+            raise UserError(f"{team} already hold {held.player.name}.")
+        # A cut in his fee does not cut the charge: RR paid Jadeja 14 crore in 2026, and were charged his 18.
+        fee = held.fee_lakh if fee is None else fee
+        self.contracts[held.player.key] = Held(team, held.player, fee, max(fee, held.charge_lakh), "traded")
+        self.said.append(f"{held.player.name} is traded from {held.team} to {team}, on a fee of {crore(fee)}.")
+
+    def _newcomer(self, change: Change) -> Entrant:
+        name, known = change["player"], former_player(self.auction, change["player"])
+        if not known and change["role"] is None:
+            raise UserError(f"{name} is on no earlier list, so he needs a role: batter, keeper, allrounder or bowler.")
+        entrant = known or Entrant(Player("", name, change["role"]))
+        facts = {key: change[key] for key in ("role", "overseas", "capped", "cricsheet_id")} | {"born": change["dob"]}
+        facts["bowling"], facts["left_arm"] = change["bowling_style"] or (None, None)
+        player = replace(entrant.player, **{key: value for key, value in facts.items() if value is not None})
+        for other in self.auction.players:
+            if plain(other.name) == plain(name) or other.key == player.key:
+                raise UserError(f"{other.name} is already in this auction.")
+            if player.cricsheet_id and other.cricsheet_id == player.cricsheet_id:
+                raise UserError(f"{name} is already in this auction, as {other.name}.")
+        player = replace(player, key=assign_keys([*self.auction.players, player], self.auction.season, ())[-1])
+        self._claim(player, change)
+        return replace(entrant, player=player)
+
+    def _enter(self, entrant: Entrant, change: Change) -> None:
+        if change["set"]:
+            set_named(self.auction, change["set"])
+        price, base = change["price"], change["base_price"]
+        self.entrants.append(replace(entrant, price_lakh=price, base_price_lakh=base, set_name=change["set"]))
+
+    def made(self) -> World:
+        board = with_entrants(self.world.board, self.entrants)
+        for entrant in self.entrants:
+            lot = board.auction.lots[place := board.auction.index_of[entrant.player.key]]
+            how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
+            self.said.append(
+                f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
+                f"forecast {crore(board.prices.at(0.5)[place])}."
+            )
+        board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
+        return replace(self.world.on(board), said=(*self.world.said, *self.said))
+
+
+def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection[str] = ()) -> Auction:
+    """With these players held on these terms, wherever they were, and without those who are `gone`."""
+    terms = {held.player.key: held for held in contracts}
+    lots = tuple(lot for lot in auction.lots if lot.player.key not in gone and lot.player.key not in terms)
+    if not lots:
+        raise UserError("nobody would be left on the list.")
+    held = {held.player.key: held for held in auction.held if held.player.key not in gone} | terms
+    return settle(auction, replace(auction, lots=lots, held=tuple(held.values())))
+
+
+def move_players(world: World, changes: Sequence[Change], problems: Problems) -> World:
+    if not changes:
+        return world
+    moves = _Moves(world)
+    for change in changes:
+        with problems.at(change.where):
+            moves.take(change)
+    problems.stop_if_any()
+    with problems.at(changes[0].where):
+        world = moves.made()
+    problems.stop_if_any()
+    return world

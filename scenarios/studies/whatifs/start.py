@@ -1,0 +1,78 @@
+"""Where a what-if starts: an auction's eve, the middle of a real one, or a live journal."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from scenarios.history.record import open_record
+from scenarios.studies.opening import Models, open_board
+from scenarios.studies.whatifs.question import Question
+from scenarios.studies.whatifs.world import World
+from simulator.league.errors import UserError
+from simulator.league.names import find_player
+from simulator.league.teams import find_team
+from simulator.records.auctions import open_results
+from simulator.records.problems import Problems
+from simulator.records.settings import locate
+from simulator.squad.brief import read_brief
+from simulator.valuation.scouting import apply_scouting, read_scouting
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.strategy import Briefing
+
+
+def starting_world(question: Question, models: Models, start: Briefing | None) -> tuple[World, str | None]:
+    """The day before any change, and the code of the user's own team if it is known."""
+    settings, origins, problems = question.settings, question.origins, Problems()
+
+    def path(key: str) -> Path:
+        return origins[key].folder / Path(settings[key]).expanduser()
+
+    def where(key: str) -> str:
+        return f"{origins[key].where}, {key}" if key in origins else ""
+
+    if start is None and "auction" not in settings and "journal" not in settings:
+        raise UserError(f'{question.where}: needs a line such as auction = "2025", or a journal.')
+    if "start_at" in settings and (start or "journal" in settings):
+        raise UserError(f"{where('start_at')}: a journal starts from its last entry, so this cannot be set.")
+    if start is None and "journal" in settings:
+        start = _journal(path("journal"))
+    if start is None:
+        start = _eve_or_later(question, models)
+
+    team, field = next(iter(start.briefs), None), None
+    if "scouting" in settings and models.scouting is None:
+        reports = read_scouting(path("scouting"), start.board.auction)
+        start = replace(start, board=apply_scouting(start.board, reports))
+    with problems.at(where("team")):
+        team = find_team(start.board.auction, settings["team"]) if "team" in settings else team
+    with problems.at(where("field")):
+        field = strategy_from(settings.get("field", DEFAULT_FIELD), None, getattr(origins.get("field"), "folder", None))
+    problems.stop_if_any()
+    assert field is not None
+    if "brief" in settings:
+        if team is None:
+            raise UserError(f'{where("brief")}: needs the team whose brief it is, as in team = "CSK".')
+        start = replace(start, briefs={**start.briefs, team: read_brief(path("brief"), start.board.auction)})
+    return World(start, dict.fromkeys(start.board.auction.codes, field)), team
+
+
+def _eve_or_later(question: Question, models: Models) -> Briefing:
+    settings, origins = question.settings, question.origins
+    key = "auction"
+    try:
+        folder = locate(settings[key], origins[key].folder)
+        briefing = Briefing(open_board(folder, models))
+        if (key := "start_at") not in settings:
+            return briefing
+        auction = briefing.board.auction
+        if open_results(folder) is None:
+            raise UserError(f"{auction.name} has no results to start from. Use a journal, or force each sale.")
+        return replace(briefing, progress=open_record(folder).before(find_player(auction, settings[key])))
+    except UserError as error:
+        raise UserError(f"{origins[key].where}, {key}: {error}") from None
+
+
+def _journal(path: Path) -> Briefing:
+    from scenarios.history.journal import read_journal
+
+    journal = read_journal(path)
+    return Briefing(journal.board(), journal.progress, {journal.setup.team: journal.brief}, journal.setup.horizon)

@@ -1,0 +1,107 @@
+"""A what-if's answer in words, and how its tables are shown."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.findings import Chart, View
+from simulator.league.money import crore
+
+Tables = dict[str, pd.DataFrame]
+
+_WINS = ("wins_change", "wins_change_low", "wins_change_high")
+_PRICE = ("price_change_lakh", "price_change_low_lakh", "price_change_high_lakh")
+_BUYS = ("p_buys_change", "p_buys_change_low", "p_buys_change_high")
+_NAMED = 3
+
+
+def wins_line(team: pd.Series) -> str:
+    change, low, high = (team[name] for name in _WINS)
+    if low == high == 0:
+        return f"{team['team']}: no change, at {team['wins_after']:.2f} wins."
+    size = f"{change:+z.2f} wins" + ("" if np.isnan(low) else f" ({low:+z.2f} to {high:+z.2f})")
+    if not low * high > 0:
+        return f"{team['team']}: {size}, which cannot be told from no change."
+    return (
+        f"{team['team']}: {size}, from {team['wins_before']:.2f} to {team['wins_after']:.2f}. Its chance of the "
+        f"play-offs goes from {team['p_playoffs_before']:.0%} to {team['p_playoffs_after']:.0%}."
+    )
+
+
+def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
+    """For a single change."""
+    teams, players = tables["teams"], tables["players"]
+    if not (teams["wins_change"].any() or players["price_change_lakh"].any()):
+        return ["Nothing moves: every team's wins and every price are as in the baseline."]
+    lines = [wins_line(team) for _, team in teams[teams["team"].isin(focus)].iterrows()]
+    clear = players[players[_PRICE[1]] * players[_PRICE[2]] > 0].head(_NAMED)
+    moved = [f"{name} {'+' * (by > 0)}{crore(by)}" for name, by in zip(clear["name"], clear[_PRICE[0]], strict=True)]
+    return [*lines, f"Prices that move most: {', '.join(moved)}." if moved else "No price clearly moves."]
+
+
+def variants_answer(variants: pd.DataFrame, team: str) -> list[str]:
+    """The best variant for one team, and those that its own runs cannot separate from it."""
+    ours = variants[variants["team"] == team].sort_values("wins_change", ascending=False, kind="stable")
+    best, close = ours.iloc[0], ours["variant"].iloc[1:][~ours["behind_best"].iloc[1:]].tolist()
+    tie = [f"It cannot be told apart from: {'; '.join(close)}."] if close else []
+    return [f"Best for {team}: {best['variant']}. {wins_line(best)}", *tie]
+
+
+def sweep_answer(variants: pd.DataFrame, team: str, axis: str) -> list[str]:
+    """The two ends of each curve, and where it crosses zero."""
+    lines = []
+    for name, curve in variants[variants["team"] == team].groupby("curve", sort=False):
+        points = [point for _, point in curve.sort_values(axis).iterrows()]
+        lines += [f"At {point['variant']}, {wins_line(point)}" for point in points[:: max(len(points) - 1, 1)]]
+        for one, two in pairwise(points):
+            if one["wins_change"] * two["wins_change"] < 0:
+                share = one["wins_change"] / (one["wins_change"] - two["wins_change"])
+                at = one[axis] + share * (two[axis] - one[axis])
+                even = f"{at / 100:.1f} cr" if axis.endswith("_lakh") else f"{at:.3g}"
+                if points[0]["wins_change"] * points[-1]["wins_change"] < 0:
+                    lines.append(f"{name}: the break-even is at about {even}.")
+                break
+    return lines
+
+
+def views(tables: Tables, several: bool) -> dict[str, View]:
+    """With several variants the terminal compares them, and the files have each one's detail."""
+    which = ("variant",) * several
+    shown = {
+        "changes": View("What changes", ("variant", "change")[set(tables["changes"]["variant"]) == {"change"} :], 16),
+        "variants": View(
+            "Wins against the baseline",
+            ("variant", "team", *_WINS, "wins_after", "p_playoffs_change", "p_title_change"),
+        ),
+        "teams": View(
+            "Wins against the baseline",
+            ("team", *_WINS, "wins_before", "wins_after", "p_playoffs_change", "bidding_change", "spent_change_lakh"),
+        ),
+        "moved": View("On and off the list", (*which, *tables["moved"].columns[1:]), 12),
+        "players": View(
+            "Prices, given a sale",
+            ("name", *_PRICE, "price_before_lakh", "price_after_lakh", "p_sold_change", "buyer_before", "buyer_after"),
+            10,
+        ),
+        "buyers": View("Who gets whom", ("name", "team", *_BUYS, "p_buys_before", "p_buys_after"), 10),
+    }
+    names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "players", "buyers")
+    return {
+        name: View(view.title, tuple(column for column in view.columns if column in tables[name]), view.rows)
+        for name, view in ((name, shown[name]) for name in names)
+        if len(tables[name])
+    }
+
+
+def charts(several: bool, axis: str | None) -> list[Chart]:
+    if axis:
+        return [Chart("lines", "Change in wins", "variants", axis, *_WINS, series="curve")]
+    if several:
+        return [Chart("ranges", "Change in wins", "variants", "variant", *_WINS, series="team")]
+    return [
+        Chart("ranges", "Change in wins", "teams", "team", *_WINS),
+        Chart("ranges", "Change in price", "players", "name", *_PRICE, rows=15),
+        Chart("ranges", "Change in the chance of buying him", "buyers", "name", *_BUYS, series="team", rows=15),
+    ]
