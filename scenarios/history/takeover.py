@@ -7,7 +7,7 @@ import numpy as np
 
 from scenarios.history.record import Record, Recorded
 from simulator.engine.bidder import Desk, Round, View
-from simulator.engine.chance import draws
+from simulator.engine.chance import Keys, draws
 from simulator.engine.sitting import Sitting
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
@@ -18,6 +18,8 @@ from strategies.strategy import Briefing, MakeBidder, Strategy, desks
 
 # The name under which a seat is left to bid as it really did.
 RECORDED = "recorded"
+# A side does not give the place of a lost buy to one who would use less than this of the money that it freed.
+_FAIR_PART = 0.3
 
 
 def take_over(record: Record, briefing: Briefing, chosen: Mapping[str, Strategy], toughness: float = 1) -> Sitting:
@@ -44,34 +46,45 @@ def winners_margin(briefing: Briefing) -> Floats:
 
 
 class _Rival(Recorded):
-    """When it loses a player whom it really bought, it bids as `market` does for others of his role, with that money."""
+    """When it loses a player whom it really bought, it spends that money on another.
+
+    For one of the same role it bids as `market` does. For any whose real price would use a fair part of the money,
+    it is as keen as a real winner.
+    """
 
     def __init__(self, record: Record, margin: Floats, market: MakeBidder, view: View) -> None:
         super().__init__(record, view)
-        self.margin, self.market, self.keys = margin, market(view), view.luck("real winner's limit")
+        self.margin, self.market = margin, market(view)
+        self.keys = view.luck("real winner's limit"), view.luck("fallback limit")
         self.roles = np.array([list(Role).index(lot.player.role) for lot in record.auction.lots], int)
         self.owed = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
         # Lakh, places and overseas places that its real buys will yet take: (3, seats).
-        self.uses = np.column_stack([record.price, np.ones_like(record.price), view.terms.overseas])
-        self.committed = np.einsum("lu,ls->us", self.uses, self.wins & (view.state.owner[0, :, None] < 0))
+        self.uses = np.column_stack([record.price, np.ones_like(record.price), view.terms.overseas]).astype(np.int32)
+        self.committed = self.uses.T @ (self.wins & (view.state.owner[0, :, None] < 0))
         self.as_recorded = True
 
     def winning_limit(self) -> Floats:
+        return self._beyond_price(self.keys[0])
+
+    def _beyond_price(self, keys: Keys) -> Floats:
+        """(runs,) lakh: the real price, times a draw whose logarithm is exponential."""
         lot = self.view.state.lot[0]
-        luck = (draws(self.keys, self.view.terms.lot_keys[lot : lot + 1])[:, 0] >> np.uint64(11)) / 2**53
+        luck = (draws(keys, self.view.terms.lot_keys[lot : lot + 1])[:, 0] >> np.uint64(11)) / 2**53
         return np.asarray(self.record.price[lot] * (1 - luck) ** -self.margin[lot], np.float32)
 
     def limits(self) -> Floats:
         view, state, seats = self.view, self.view.state, self.view.seats
         self.spare = np.zeros(self.owed.shape[1:], np.float32)
-        owed = self.owed[self.roles[state.lot], np.arange(view.runs)] > 0
-        if owed.any():
+        if self.owed.any():
             lakh, places, abroad = self.committed
-            owed &= state.size[:, seats] + places < view.terms.squad_max
-            owed &= (state.overseas[:, seats] + abroad < view.terms.overseas_max) | (
-                view.terms.overseas[state.lot, None] == 0
-            )
-            self.spare = owed * np.minimum(self.market.limits(), state.purse[:, seats] - lakh)
+            money = (state.purse[:, seats] - lakh).astype(np.float32)
+            able = (self.owed.sum(axis=0, dtype=np.int8) > 0) & (state.size[:, seats] + places < view.terms.squad_max)
+            able &= (state.overseas[:, seats] + abroad < view.terms.overseas_max) | (view.terms.overseas[state.lot, None] == 0)
+            keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
+            if self.as_recorded:
+                keen = np.maximum(keen, self._beyond_price(self.keys[1])[:, None])
+                able &= max(self.record.price[state.lot[0]], view.terms.opening[state.lot[0]]) >= _FAIR_PART * money
+            self.spare = able * np.minimum(keen, money)
         return np.maximum(super().limits(), self.spare) if self.as_recorded else self.spare
 
     def match_limits(self) -> Floats:

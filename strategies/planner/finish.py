@@ -22,6 +22,10 @@ RATE_STEP = 0.12
 _PER_CLASS = 3
 # What `Workings.source` holds for an entry that costs nothing more.
 _PAID = -1
+# How many times the prices may be nudged before a limit is given: on the first lot, and on later ones.
+_FIRST_TRIES, _TRIES = 24, 2
+# A player is not even tried unless the most that he could add is this share of what he would cost.
+_LENIENCE = 0.8
 
 
 class Prospects(NamedTuple):
@@ -29,16 +33,19 @@ class Prospects(NamedTuple):
 
     team: int
     classes: Ints  # (lots,)
-    value: Floats  # (lots,) runs a season
+    value: Floats  # (lots,) runs a season; 0 for one whom it cannot hope to win
     price: Floats  # (lots,) lakh that it expects to take to win him
     rates: Floats  # (rates,) runs a lakh
     ranked: Ints  # (groups, rates, CLASSES, n) lots still to come, best first at that rate, padded with -1
     group: Ints  # (stages,)
-    recall: bool
-    last_round: bool
-    own_class: bool  # whether others of his class count as alternatives to him
     weights: tuple[float, float, float]  # of the side, its cover, and everyone
     cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
+    own_value: Floats  # (lots,) his value when he is on the block
+    forecast: Floats  # (lots,) lakh that the room is expected to pay, or his base price if he is unsold
+    curse: float = 0.0  # runs taken off a player for each halving of that price
+    own_class: bool = True  # whether others of his class count as alternatives to him
+    recall: bool = False
+    last_round: bool = False
 
 
 class Book(NamedTuple):
@@ -162,11 +169,9 @@ def _budget(terms: Terms, state: State, run: int, team: int, buys: int) -> float
 @step
 def _nudged(price: float, excess: int) -> float:
     """A place's price settles where the last place is only just taken, which is what a newcomer must beat."""
-    return (
-        price * (1.1 + 0.1 * excess) + 0.2 + 0.5 * excess
-        if excess >= 0
-        else max(0.0, price * (0.95 + 0.05 * excess) - 0.2)
-    )
+    if excess < 0:
+        return max(0.0, price * (0.95 + 0.05 * excess) - 0.2)
+    return price * (1.1 + 0.1 * excess) + 0.2 + 0.5 * excess
 
 
 @kernel
@@ -179,14 +184,13 @@ def price_lots(
     work: Workings,
     asked: Flags,
     level: Floats,
-    value: Floats,
     bonus: Floats,
     limits: Floats,
 ) -> None:
     """Fill `limits` with the price at which the best finish with each run's lot is no stronger than the best without.
 
-    All five are (runs,). `level` is today's prices against the forecast; `value` is the player's, and `bonus` is runs
-    that he is worth besides. In a run that is not `asked`, the limit is 0.
+    All four are (runs,). `level` is today's prices against the forecast, and `bonus` is runs that the player is worth
+    besides his value. In a run that is not `asked`, the limit is 0.
     """
     team, (side, cover, everyone), rungs = prospects.team, prospects.weights, len(prospects.rates)
     for run in range(len(limits)):
@@ -194,45 +198,49 @@ def price_lots(
         if lot == NOBODY or not asked[run] or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
             continue
         moment = (prospects.group[state.stage[run]] + prospects.last_round) * 1024 + state.size[run, team]
-        his, slack = max(value[run], 0.0), 2.0 * terms.lowest_base
+        his, slack, base = max(prospects.own_value[lot], 0.0), 2.0 * terms.lowest_base, terms.opening[lot]
         place = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1]
-        at_best = (
-            side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1]) + everyone * his
-        )
-        extra_lakh = terms.opening[lot] - terms.lowest_base * (state.size[run, team] < terms.squad_min)
-        hopeless = at_best + bonus[run] - 0.7 * place < 0.7 * prospects.rates[book.rate[run]] / level[run] * extra_lakh
-        if hopeless and moment == book.reviewed[run]:
+        rate = prospects.rates[book.rate[run]] / level[run]
+        at_best = side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1])
+        cost = float(base - terms.lowest_base * (state.size[run, team] < terms.squad_min))
+        if at_best + everyone * his + bonus[run] < _LENIENCE * (place + rate * cost) and moment == book.reviewed[run]:
             continue
 
         # One call serves to settle the prices and then to try him, so that it is compiled once.
-        tries, newcomer = (24 if book.reviewed[run] < 0 else 3), -1.0
-        book.reviewed[run], without, planned, budget, rate = moment, 0.0, 0.0, 0.0, 0.0
+        tries, newcomer = (_FIRST_TRIES if book.reviewed[run] < 0 else _TRIES), -1.0
+        book.reviewed[run], without, planned, budget = moment, 0.0, 0.0, 0.0
         while True:
             worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level[run], newcomer)
-            if newcomer >= 0:
-                break
-            rate = prospects.rates[book.rate[run]] / level[run]
-            without, planned, budget = worth + rate * cost, cost + slack, _budget(terms, state, run, team, buys) + slack
-            move = round(max(-5.0, min(5.0, 0.6 * math.log(planned / budget) / RATE_STEP)))
-            move = max(-book.rate[run], min(move, rungs - 1 - book.rate[run]))
-            over = buys - terms.squad_max + state.size[run, team]
-            over_abroad = abroad - terms.overseas_max + state.overseas[run, team]
-            place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
-            if tries and (abs(move) > 1 or over > 0 or over_abroad > 0):
-                book.rate[run] += move
-                book.place[run, 0] = _nudged(book.place[run, 0], over)
-                book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
+            if newcomer < 0:
+                rate = prospects.rates[book.rate[run]] / level[run]
+                place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
+                without, planned = worth + rate * cost, cost + slack
+                budget = max(_budget(terms, state, run, team, buys) + slack, 1.0)
+                move = round(max(-5.0, min(5.0, 0.6 * math.log(planned / budget) / RATE_STEP)))
+                move = max(-book.rate[run], min(move, rungs - 1 - book.rate[run]))
+                over = buys - terms.squad_max + state.size[run, team]
+                over_abroad = abroad - terms.overseas_max + state.overseas[run, team]
+                if not tries or (abs(move) <= 1 and over <= 0 and over_abroad <= 0):
+                    newcomer = his
+                    continue
             else:
-                newcomer = his
-        book.rate[run] += move
-        book.place[run, 0] = _nudged(book.place[run, 0], over)
-        book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
+                tries = -1
+            book.rate[run] += move
+            book.place[run, 0] = _nudged(book.place[run, 0], over)
+            book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
+            if tries < 0:
+                break
 
         gain = max(worth + rate * cost - without, everyone * his) + bonus[run] - place
-        # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
-        rest = cost + slack
-        needed = rest * math.exp(min(30.0, (planned * math.log(budget / planned) - gain / rate) / rest))
-        limits[run] = _budget(terms, state, run, team, buys + 1) + slack - needed if gain > 0 else 0
+        weight, shade = cover + everyone + side * (his > book.weakest[run, 0]), 0.0
+        spare, rest = _budget(terms, state, run, team, buys + 1) + slack, cost + slack
+        for _ in range(2):
+            # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
+            needed = rest * math.exp(min(30.0, (planned * math.log(budget / planned) - (gain - shade) / rate) / rest))
+            limits[run] = spare - needed if gain > shade else 0
+            # To win him at that limit, if it is under the forecast, would be news that the room knows something.
+            halvings = math.log2(prospects.forecast[lot] * level[run] / max(limits[run], base))
+            shade = weight * prospects.curse * max(halvings, 0.0)
 
 
 @kernel

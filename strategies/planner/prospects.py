@@ -24,15 +24,12 @@ def shortlist(start: Start, classes: Ints, value: Floats) -> Flags:
     return listed & (value > 0)
 
 
-def prospects_of(
-    start: Start, team: int, strength: SideStrength, value: Floats, price: Floats, own_class: bool
-) -> Prospects:
+def prospects_of(start: Start, team: int, strength: SideStrength, value: Floats, price: Floats) -> Prospects:
     """`value` (runs) and `price` (lakh) are (lots,)."""
     classes, (side, cover, everyone) = strength.classes[: len(value)], strength.weights
     places = max(int((start.terms.squad_max - start.state.size).sum()), 1)
-    average = max(np.sort(np.minimum(value, strength.values.max(initial=1)))[-places:].sum(), 1) / max(
-        start.state.purse.sum(), 1
-    )
+    runs_on_offer = np.sort(np.minimum(value, strength.values.max(initial=1)))[-places:].sum()
+    average = max(runs_on_offer, 1) / max(start.state.purse.sum(), 1)
     rates = average * np.exp(RATE_STEP * np.arange(-_RUNGS_BELOW, _RUNGS_ABOVE + 1))
 
     # Each set called in full starts a group; later sets, where little is at stake, share them.
@@ -51,9 +48,7 @@ def prospects_of(
     group_of[-1] = len(openings)
     cover_rungs = round(np.log((side + cover + everyone) / (cover + everyone)) / RATE_STEP)
     weights = (float(side), float(cover), float(everyone))
-    return Prospects(
-        team, classes, value, price, rates, ranked, group_of, False, False, own_class, weights, cover_rungs
-    )
+    return Prospects(team, classes, value, price, rates, ranked, group_of, weights, cover_rungs, value, price)
 
 
 def recalled(prospects: Prospects, owner: Ints, price: Floats, last_round: bool) -> Prospects:

@@ -1,0 +1,95 @@
+"""What one side works out before it bids by `finish`: each player's value to it, and what he should cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.league.arrays import Floats
+from simulator.squad.brief import Brief
+from simulator.squad.constraints import Constraint, Count, Situation, most_for, standing_orders
+from simulator.squad.strength import SideStrength
+from simulator.valuation.board import Board
+from simulator.valuation.lift import lift_with
+from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
+from strategies.planner.finish import Prospects
+from strategies.planner.habits import habits_before
+from strategies.planner.mind import MONEY, room_at_par
+from strategies.planner.prospects import prospects_of
+from strategies.strategy import Briefing, setting
+
+# More than any player is worth, so that the plan is built around one who is locked.
+_LOCK_RUNS = 300
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`rivalry` is what it expects to pay for those to come, against their forecast.
+
+    The last three guard against the winner's curse. A player's value is his impact times his chance of being picked
+    to the power of `caution`, plus `deference` runs for each doubling of his forecast price, less `curse` runs for
+    each halving of that price at which the room lets him go.
+    """
+
+    grade: bool = True
+    lift: bool = True
+    fallbacks: bool = True
+    learning: bool = True
+    cards: bool = True
+    rivalry: float = setting(1.2, 0.6, 2.5)
+    caution: float = setting(1.0, 0.0, 1.5)
+    deference: float = setting(3.0, 0.0, 10.0)
+    curse: float = setting(4.0, 0.0, 15.0)
+
+
+@dataclass(frozen=True)
+class Homework:
+    briefing: Briefing
+    strength: SideStrength
+    values: Floats  # (players,) runs a season
+    caps: Floats  # (lots,) lakh that the owner allows
+    prospects: Prospects
+    constraints: list[Constraint]  # the brief's
+    orders: list[Count]  # those that count players, with the keeper and bowlers that every squad needs
+    par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
+    elasticity: float  # of prices to the money in the room
+
+
+def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework:
+    board, start = briefing.board, briefing.start
+    auction, base, code = board.auction, start.terms.opening, board.auction.codes[seat]
+    brief, lots = briefing.briefs.get(code, Brief()), np.arange(len(base))
+    squad = start.state.squads[0, seat, : start.state.size[0, seat]].tolist()
+    strength = SideStrength.of(board, brief, briefing.horizon)
+    constraints = brief.constraints(auction, code, strength)
+
+    sold, typical = board.prices.p_sold, np.exp(np.log(board.prices.quantiles).mean(axis=1))
+    forecast = sold * typical + (1 - sold) * base
+    # With a card it need only match the winner's bid, not beat his limit.
+    carded = judgement.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)
+    rivalry = np.where(carded, min(judgement.rivalry, 1), judgement.rivalry)
+    price = np.maximum(forecast + (rivalry - 1) * sold * typical, base)
+    caps = np.array([most_for(lot, constraints, int(start.state.purse[0, seat])) for lot in lots.tolist()], float)
+    caps[np.isin(lots, brief.exclude)] = 0
+
+    fees = np.append(forecast, [held.fee_lakh for held in auction.held]) / max(start.terms.lowest_base, 1)
+    values = _values(board, strength, squad, judgement) + judgement.deference * np.log2(np.maximum(fees, 1))
+    own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
+    prospects = prospects_of(start, seat, strength, np.where(caps >= price, own, 0), price)
+    prospects = prospects._replace(
+        own_value=own, forecast=forecast, curse=float(judgement.curse), own_class=judgement.fallbacks
+    )
+
+    duties = standing_orders(Situation(auction, squad, 0, base, caps > 0))[2:]
+    orders = [*duties, *(row for row in constraints if isinstance(row, Count))]
+    habits = habits_before(auction.date)
+    par = room_at_par(briefing, *habits.leftovers(auction.rules))[:, MONEY]
+    return Homework(
+        briefing, strength, values, caps, prospects, constraints, orders, par, judgement.learning * habits.inflation
+    )
+
+
+def _values(board: Board, strength: SideStrength, squad: list[int], judgement: Judgement) -> Floats:
+    picked = board.column("p_picked") if "p_picked" in board.players else 1.0
+    grade, lift = grade_points(board), lift_with(board.pairs, squad, len(board.players))
+    extras = judgement.grade * GRADE_RUNS * grade + judgement.lift * LIFT_RUNS * lift
+    return np.asarray(strength.values * picked**judgement.caution + extras)
