@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from simulator.engine.bidder import Bidder, View
+from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.valuation.needs import mvp
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
@@ -41,7 +41,8 @@ class _Bidder(Bidder):
         return limits
 
     def nominations(self) -> Flags:
-        return self.shortlist[None] & (self.view.rounds_left > 0)
+        # Whoever it has twice let go will not suit it a third time.
+        return self.shortlist[None] & (self.view.round is Round.ACCELERATED or self.view.rounds_left > 0)
 
     def reasons(self) -> list[str]:
         return [f"{self.shares[self.view.state.lot[0]]:.2f} times its money per open place"] * len(self.view.seats)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -16,13 +16,18 @@ from simulator.engine.state import NOBODY, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
+from simulator.league.money import crore
 from simulator.league.results import Progress, Results
 from simulator.records.auctions import open_auction, open_results
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """`winner`, `price` (lakh) and `matched` are (lots,). `losing_bids` is (lots, teams) lakh, 0 for none."""
+    """`winner`, `price` (lakh) and `matched` are (lots,). `losing_bids` is (lots, teams) lakh, 0 for none.
+
+    The rest is empty until it is `completed`: the (lot, team) bids that are `inferred`, the lots on which the old team
+    `declined` to match a final raise, and the `openings` of lots that can reach their price only by starting at it.
+    """
 
     auction: Auction
     results: Results
@@ -30,6 +35,9 @@ class Record:
     price: Ints
     matched: Flags
     losing_bids: Ints
+    inferred: frozenset[tuple[int, int]] = frozenset()
+    declined: frozenset[int] = frozenset()
+    openings: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, auction: Auction, results: Results) -> Record:
@@ -41,10 +49,10 @@ class Record:
             lot = auction.index_of[sale.player]
             winner[lot], price[lot], matched[lot] = seat(sale.team), sale.price_lakh, sale.rtm
         for bid in results.bids:
-            lot = auction.index_of[bid.player]
-            if seat(bid.team) != winner[lot]:
+            lot, team = auction.index_of[bid.player], seat(bid.team)
+            if team != winner[lot]:
                 # Only a side whose bid was matched can have lost at the price itself.
-                bids[lot, seat(bid.team)] = max(min(bid.lakh, price[lot] - (not matched[lot])), 0)
+                bids[lot, team] = max(min(bid.lakh, price[lot] - (not matched[lot])), bids[lot, team])
         return cls(auction, results, winner, price, matched, bids)
 
     @cached_property
@@ -67,41 +75,92 @@ class Record:
         """Play the day through. `watcher` sits in for every team, and `look` is handed it as each lot comes up."""
         openings = {lot: int(self.price[lot]) for lot in self.order if self.winner[lot] != NOBODY}
         desk = Desk(tuple(range(len(self.auction.teams))), partial(_Watched, self, watcher, look))
-        hold(Sitting(Start(self.auction), (desk,), self.order, openings), range(1), 0)
+        hold(Sitting(Start(self.auction), (desk,), self.order, openings, desk.seats), range(1), 0)
 
-    @cached_property
+    @property
     def ceilings(self) -> Ints:
         """(lots, teams) the most that each side could have bid when he came up."""
-        ceilings = np.zeros_like(self.losing_bids)
-
-        def look(bidder: Bidder) -> None:
-            lot = bidder.view.state.lot[0]
-            ceilings[lot] = bidder.view.state.ceiling[0, bidder.view.terms.overseas[lot]]
-
-        self.watch(partial(Recorded, self), look)
-        return ceilings
+        return self._means[0]
 
     @cached_property
-    def completed(self) -> tuple[Record, dict[int, int]]:
-        """With the bids that the record lacks inferred, and the lots that must open at their price for want of them."""
-        bids, openings, rules = np.minimum(self.losing_bids, self.ceilings), {}, self.auction.rules
-        for lot in np.flatnonzero(self.winner != NOBODY).tolist():
-            price, base = int(self.price[lot]), self.auction.lots[lot].base_price_lakh
-            if self.matched[lot] and bids[lot].max() < price:
-                rivals = np.where(np.arange(bids.shape[1]) == self.winner[lot], -1, self.ceilings[lot])
-                bids[lot, rivals.argmax()] = price
-            # Where a card was used, the bidding was won by the top loser.
-            under = np.sort(np.append(bids[lot], [0, 0]))[-1 - self.matched[lot]]
-            under = max(under, base) if self.matched[lot] and price > base else under
-            hammer = rules.ladder.above(int(under)) if under >= base else base
-            if hammer != price and not (hammer < price and self.matched[lot] and rules.right_to_match == "final-raise"):
-                openings[lot] = price
-        return replace(self, losing_bids=bids), openings
+    def _means(self) -> tuple[Ints, Ints]:
+        """The ceilings, and (lots,) the team that then had a card to use on him, or NOBODY."""
+        ceilings, holders = np.zeros_like(self.losing_bids), np.full(len(self.winner), NOBODY)
 
-    def sitting(self, start: Start, desks: tuple[Desk, ...]) -> Sitting:
-        """The rest of the day from `start`, in the real order."""
-        to_come = set(start.to_come.tolist())
-        return Sitting(start, desks, tuple(lot for lot in self.order if lot in to_come), self.completed[1])
+        def look(bidder: Bidder) -> None:
+            terms, state = bidder.view.terms, bidder.view.state
+            lot, holder = state.lot[0], terms.rtm_team[state.lot[0]]
+            ceilings[lot] = state.ceiling[0, terms.overseas[lot]]
+            if state.cards[0, holder] > 0 and (state.keep_room[0, holder, terms.keep_groups[lot]] > 0).all():
+                holders[lot] = holder
+
+        self.watch(partial(Recorded, self), look)
+        return ceilings, holders
+
+    @cached_property
+    def completed(self) -> tuple[Record, list[int]]:
+        """With what the record lacks inferred, and the lots whose recorded bids do not give their price."""
+        (ceilings, holders), ladder = self._means, self.auction.rules.ladder
+        final_raise = self.auction.rules.right_to_match == "final-raise"
+        bids, inferred, declined, openings, unexplained = np.minimum(self.losing_bids, ceilings), set(), set(), {}, []
+        for lot in np.flatnonzero(self.winner != NOBODY).tolist():
+            price, base, row = int(self.price[lot]), self.auction.lots[lot].base_price_lakh, bids[lot]
+            leader = winner = int(self.winner[lot])
+            if self.matched[lot]:
+                leader = self._matched_rival(lot)
+                if row[leader] < price:
+                    inferred.add((lot, leader))
+                # The side that matched had no need to bid, but would not have let him go unsold.
+                row[leader], row[winner] = price, base * (price > base)
+            others = np.where(np.arange(len(row)) == leader, 0, row)
+            under, last_losing = int(others.argmax()), ladder.legal_bid(price - 1, base)
+            hammer = ladder.above(int(others[under])) if others[under] >= base else base
+            reachable = hammer < price == ladder.legal_bid(price, base)
+            if hammer == price or (reachable and self.matched[lot] and final_raise):
+                continue
+            unexplained.append(lot)
+            if reachable and self.matched[lot]:
+                row[winner] = last_losing
+            elif reachable and final_raise and under == holders[lot] and row[under] >= base:
+                # The old team's figure is the bid that it offered to match, so its own bids stopped short of that.
+                claimed_at, row[under] = row[under], 0
+                if row.max() < (rung_before := ladder.legal_bid(claimed_at - 1, base)):
+                    row[under] = rung_before
+                declined.add(lot)
+            elif reachable and others[under] >= base and ceilings[lot, under] >= last_losing:
+                row[under] = last_losing
+                inferred.add((lot, under))
+            else:
+                openings[lot] = price
+        filled = replace(self, losing_bids=bids, openings=openings)
+        return replace(filled, inferred=frozenset(inferred), declined=frozenset(declined)), unexplained
+
+    def _matched_rival(self, lot: int) -> int:
+        """Whose bid was matched: of those who could pay the price, the highest on record, or else the richest."""
+        ceilings, winner = self.ceilings[lot], self.winner[lot]
+        able = [team for team, most in enumerate(ceilings) if team != winner and most >= self.price[lot]]
+        if not able:
+            raise UserError(
+                f"{self.auction.codes[winner]} cannot have matched {crore(self.price[lot])} for "
+                f"{self.auction.players[lot].name}: no other side could bid that when he came up. "
+                "Check his rtm and sale_order."
+            )
+        return max(able, key=lambda team: (self.losing_bids[lot, team], ceilings[team]))
+
+    def sitting(self, start: Start, desks: tuple[Desk, ...], taken_over: Collection[str] = ()) -> Sitting:
+        """The rest of the day from `start`, in the real order.
+
+        A side that really ended short of the minimum squad is left so, unless its code is among the `taken_over`.
+        """
+        auction, to_come = self.auction, set(start.to_come.tolist())
+        excused = tuple(
+            seat
+            for seat, code in enumerate(auction.codes)
+            if code not in taken_over
+            and len(auction.squad(code)) + (self.winner == seat).sum() < auction.rules.squad_min
+        )
+        order = tuple(lot for lot in self.order if lot in to_come)
+        return Sitting(start, desks, order, self.completed[0].openings, excused)
 
     def replay(self) -> Sitting:
         everyone = tuple(range(len(self.auction.teams)))
@@ -122,13 +181,16 @@ class Recorded(Bidder):
         super().__init__(view)
         self.record = record
         self.wins = record.winner[:, None] == view.seats
-        base = (view.terms.opening * (record.price > view.terms.opening))[:, None]
-        # The side that matched had no need to bid, but would not have let him go unsold.
-        self.bids = np.where(self.wins, base, record.losing_bids[:, view.seats]).astype(np.float32)
+        self.bids = record.losing_bids[:, view.seats].astype(np.float32)
+        # Where a match was declined, the old team would have paid anything short of the price, and the winner bid it.
+        self.declined = np.isin(np.arange(len(record.price)), list(record.declined))[:, None]
+        last_losing = record.auction.rules.ladder.round_down((record.price - 1).clip(0))[:, None]
+        self.claims = (self.declined * last_losing * (view.terms.rtm_team[:, None] == view.seats)).astype(np.float32)
+        self.raises = np.where(self.declined & self.wins, record.price[:, None], self.bids).astype(np.float32)
 
     def winning_limit(self) -> Floats:
         """(runs,) lakh."""
-        return self.record.price[self.view.state.lot].astype(np.float32)
+        return np.asarray(self.record.price[self.view.state.lot], np.float32)
 
     def limits(self) -> Floats:
         lot = self.view.state.lot
@@ -136,20 +198,29 @@ class Recorded(Bidder):
 
     def match_limits(self) -> Floats:
         lot = self.view.state.lot
-        return (self.wins[lot] & self.record.matched[lot, None]) * self.winning_limit()[:, None]
+        return (self.wins[lot] & self.record.matched[lot, None]) * self.winning_limit()[:, None] + self.claims[lot]
 
     def final_bids(self) -> Floats:
-        return self.bids[self.view.state.lot]
+        return self.raises[self.view.state.lot]
 
     def nominations(self) -> Flags:
         return np.zeros(self.view.state.owner.shape, bool)
 
     def reasons(self) -> list[str]:
-        lot = self.view.state.lot[0]
-        return [
-            "as recorded" if won or bid else "no bid on record"
-            for won, bid in zip(self.wins[lot], self.bids[lot], strict=True)
-        ]
+        lot = int(self.view.state.lot[0])
+
+        def reason(team: int, won: bool, bid: float, claim: float) -> str:
+            if claim:
+                return "it is inferred to have claimed him, and declined the final raise"
+            if won and self.record.matched[lot]:
+                return "it means to use its right to match"
+            if (lot, team) in self.record.inferred:
+                return "inferred from the price"
+            if 0 < bid < self.record.openings.get(lot, 0):
+                return f"its last bid on record is {crore(bid)}"
+            return "as recorded" if won or bid else "no bid on record"
+
+        return list(map(reason, self.view.seats.tolist(), self.wins[lot], self.bids[lot], self.claims[lot]))
 
 
 class _Watched(Recorded):
@@ -157,7 +228,7 @@ class _Watched(Recorded):
         self, record: Record, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None], view: View
     ) -> None:
         # If lots open at their price, and every rival bids it where a card was used, each sale comes out as it did.
-        ready = np.zeros_like(record.losing_bids) + (record.price * record.matched)[:, None]
+        ready = (record.price * record.matched)[:, None] * (record.winner[:, None] != view.seats)
         super().__init__(replace(record, losing_bids=ready), view)
         self.real_bids, self.underbidder, self.look = record.losing_bids, np.zeros(1, np.int32), look
         self.watcher = watcher(replace(view, state=read_only(view.state._replace(underbidder=self.underbidder))))

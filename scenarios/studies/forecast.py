@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.engine.batches import Effort, run_batches
+from simulator.engine.bidder import Round
 from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
 from simulator.engine.room import hold
@@ -70,10 +71,14 @@ def log_table(sitting: Sitting, run: int, seed: int) -> pd.DataFrame:
     auction = sitting.start.auction
     minutes = Minutes(auction)
     hold(sitting, range(run - 1, run), seed, minutes)
-    rows = [
-        (run, entry.round.value, (lot := auction.lots[entry.lot]).set_code, lot.list_no, lot.player.name, *entry[2:])
-        for entry in minutes.entries
-    ]
+    rows = []
+    for round_, place, *said in minutes.entries:
+        # A given order is called as one round, but is a real day's, in which the end of the list was accelerated.
+        nominated = sitting.order is not None and round_ is Round.FULL and place >= auction.lots_called_in_full
+        lot = auction.lots[place]
+        rows.append(
+            (run, str(Round.ACCELERATED if nominated else round_), lot.set_code, lot.list_no, lot.player.name, *said)
+        )
     columns = ["run", "round", "set", "list_no", "name", "event", "team", "price_lakh", "why"]
     return pd.DataFrame(rows, columns=columns).astype({"price_lakh": "Int64"})
 
@@ -126,8 +131,8 @@ def team_forecast(auction: Auction, tally: Tally) -> pd.DataFrame:
 
 def shortfall(auction: Auction, left: Ints) -> Floats:
     """(..., teams) lakh by which each side, with this much `left`, is under the minimum spend."""
-    limits = np.array([auction.rules.purse_limit_lakh or team.purse_lakh for team in auction.teams])
-    return np.maximum(left - (1 - auction.rules.min_spend_share) * limits, 0)
+    limits = np.array([max(auction.rules.purse_limit_lakh or 0, team.purse_lakh) for team in auction.teams])
+    return np.asarray(np.maximum(left - (1 - auction.rules.min_spend_share) * limits, 0))
 
 
 def rule_notes(teams: pd.DataFrame) -> list[str]:

@@ -14,6 +14,7 @@ from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board
 from simulator.engine.outcome import Outcome
 from simulator.engine.room import hold
 from simulator.engine.state import LOT
+from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
@@ -45,9 +46,8 @@ def replay(
         "teams": View("Teams", tuple(c for c in _TEAM_COLUMNS if c in teams)),
         "dearest": View("The dearest sales", _SALE_COLUMNS, 15),
     }
-    answer = [
-        f"{len(sold)} players sold for {crore(sold['price_lakh'].sum())}, {sold['rtm'].sum()} of them by right to match."
-    ]
+    spent, matched = crore(sold["price_lakh"].sum()), sold["rtm"].sum()
+    answer = [f"{len(sold)} players sold for {spent}" + (f", {matched} of them by right to match." if matched else ".")]
     if looked_back:
         views["returns"] = View("What the money returned", _RETURN_COLUMNS)
         best, worst = looked_back["buys"].iloc[0], looked_back["buys"].iloc[-1]
@@ -73,7 +73,7 @@ def replay(
             ),
             Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
         ],
-        notes=[*record_notes(record), *board_notes(board)],
+        notes=[*_rule_notes(record.auction, teams), *record_notes(record), *board_notes(board)],
         provenance=board_provenance(board),
     )
 
@@ -97,8 +97,18 @@ def record_notes(record: Record) -> list[str]:
     """What had to be inferred."""
     notes = ["The order of sale is not on record, and is inferred."] * record.results.order_inferred
     if unexplained := len(record.completed[1]):
-        notes.append(f"For {unexplained} sales the bids on record do not reach the price, so bidding opens at it.")
+        sales = f"{unexplained} {'sale' if unexplained == 1 else 'sales'}"
+        notes.append(f"In {sales} the bids on record do not give the price, and how it was reached is inferred.")
     return notes
+
+
+def _rule_notes(auction: Auction, teams: pd.DataFrame) -> list[str]:
+    spend = [
+        f"{team['team']} by {crore(team['shortfall_lakh'])}" for _, team in teams.iterrows() if team["shortfall_lakh"]
+    ]
+    squad = teams["team"][teams["players"] < auction.rules.squad_min].tolist()
+    broken = (("spend", spend), (f"squad of {auction.rules.squad_min}", squad))
+    return [f"Ended under the minimum {what}: {', '.join(sides)}." for what, sides in broken if sides]
 
 
 def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
@@ -107,8 +117,8 @@ def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
     return table.assign(
         impact=board.column("impact")[lots],
         base_price_lakh=[record.auction.lots[lot].base_price_lakh for lot in lots],
-        underbidder=pd.Series(np.array(record.auction.codes)[bids.argmax(axis=1)]).where(bids.any(axis=1)),
-        bids_inferred=np.isin(lots, list(record.completed[1])),
+        underbidder=pd.Series(np.array(record.auction.codes)[bids.argmax(axis=1)]).where(bids.max(axis=1) > 0),
+        bids_inferred=np.isin(lots, record.completed[1]),
         **{f"price_p{n}_lakh": board.prices.at(n / 100)[lots] for n in (10, 50, 90)},
     )
 
@@ -118,7 +128,7 @@ def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
         sold.pivot(columns="team", values="price_lakh").reindex(columns=list(board.auction.codes)).fillna(0).cumsum()
     )
     left = [team.purse_lakh for team in board.auction.teams] - spent
-    return left.set_axis(pd.RangeIndex(1, len(left) + 1, name="sale")).stack().rename("purse_lakh").reset_index()
+    return left.assign(sale=range(1, len(left) + 1)).melt("sale", var_name="team", value_name="purse_lakh")
 
 
 def _buy(buy: pd.Series) -> str:

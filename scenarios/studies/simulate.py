@@ -58,12 +58,12 @@ def simulate(
     chosen = {code: strategy_from(given) for code, given in by_team(opened, strategies).items()}
     briefing = Briefing(open_board(opened, models))
     sitting = seat_teams(briefing, rest, chosen)
+    logged = {} if log is None else {"log": log_table(sitting, log, effort.seed)}
     tally = Tally.join(play(sitting, partial(Tally.of, briefing.strength), effort, sales))
     findings = forecast_findings(
         briefing.board, tally, effort, [label(chosen.get(code, rest)) for code in opened.codes]
     )
-    if log is not None:
-        findings.tables["log"] = log_table(sitting, log, effort.seed)
+    findings.tables.update(logged)
     return findings
 
 
@@ -99,10 +99,11 @@ def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[
 
 
 def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
-    best = teams.iloc[0]
+    best, sold = teams.iloc[0], players["p_sold"].sum()
     lines = [
-        f"About {players['p_sold'].sum():.0f} of {len(players):,} players sell, for {crore(teams['spent_lakh'].sum())}.",
-        f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the play-offs.",
+        f"About {sold:.0f} of {len(players):,} players sell, for {crore(teams['spent_lakh'].sum())}.",
+        f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the "
+        "play-offs.",
     ]
     for _, top in players[players["p_sold"] > 0].head(1).iterrows():
         lines.append(

@@ -14,7 +14,7 @@ def _rungs_around(bands: Ints, price: int) -> tuple[int, int]:
     band = len(bands) - 1
     while bands[band, 0] > price:
         band -= 1
-    under = price - np.uint32(price - bands[band, 0]) % np.uint32(bands[band, 1])
+    under = price - int(np.uint32(price - bands[band, 0]) % np.uint32(bands[band, 1]))
     above = under + bands[band, 1]
     return under, min(above, bands[band + 1, 0]) if band + 1 < len(bands) else above
 
@@ -41,7 +41,7 @@ def may_match(terms: Terms, state: State, run: int, lot: int, team: int) -> bool
 @kernel
 def set_ceilings(terms: Terms, state: State) -> None:
     for team in range(len(terms.team_keys)):
-        _set_ceiling(terms, state, np.int64(0), at(team))
+        _set_ceiling(terms, state, np.int64(0), at(team))  # type: ignore[arg-type]
 
 
 @kernel

@@ -12,7 +12,7 @@ from simulator.league.money import crore
 
 
 class Entry(NamedTuple):
-    """`event` is called, bids, stops, stays out, claims, raises, matches, declines, sold or unsold."""
+    """`event` is called, bids, stops, stays out, keeps its card, claims, raises, matches, declines, sold or unsold."""
 
     round: Round
     lot: int
@@ -31,50 +31,47 @@ class Minutes:
         lot, leader = int(state.lot[0]), int(state.leader[0])
         if lot == NOBODY:
             return
-        codes, limits, opening = self.auction.codes, sheet[0].tolist(), int(terms.opening[lot])
+        limits, opening, why = sheet[0].tolist(), int(terms.opening[lot]), _reasons(terms, state, sheet, bidders)
         base = self.auction.lots[lot].base_price_lakh
-        why = {int(s): r for bidder in bidders for s, r in zip(bidder.view.seats, bidder.reasons(), strict=True)}
+        unexplained = f"the bids on record do not give his price, so bidding opens at {crore(opening)}"
+        self.entries.append(Entry(round_, lot, "called", None, base, unexplained * (opening != base)))
+        price, under = int(state.price[0]), int(state.underbidder[0])
+        bids = [] if leader == NOBODY else self._unfold(opening, price, limits, leader, under)
+        in_it = {team for team, _ in bids}
         for team, limit in enumerate(limits):
-            ceiling = int(state.ceiling[0, terms.overseas[lot], team])
-            if state.size[0, team] >= terms.squad_max:
-                why[team] = "its squad is full"
-            elif terms.overseas[lot] and state.overseas[0, team] >= terms.overseas_max:
-                why[team] = "its overseas places are full"
-            elif limit == ceiling:
-                why[team] = f"{crore(ceiling)} is all that it may spend; {why[team]}".rstrip("; ")
+            if team not in in_it:
+                beaten = f"others bid first, and passed its limit of {crore(limit)}" * (limit >= opening)
+                self._note("stays out", team, None, beaten, why[team])
+        last_bid: dict[int, int] = {}
+        for turn, (team, bid) in enumerate(bids):
+            self._note("bids", team, bid, "" if team in last_bid else why[team])
+            last_bid[team] = bid
+            ask = bids[turn + 1][1] if turn + 1 < len(bids) else self.auction.rules.ladder.above(bid)
+            for outbid in [rival for rival in last_bid if rival != team and limits[rival] < ask]:
+                self._note("stops", outbid, last_bid.pop(outbid), f"its limit is {crore(limits[outbid])}", why[outbid])
 
-        def note(event: str, team: int, price: int | None, reason: str = "") -> None:
-            self.entries.append(Entry(round_, lot, event, codes[team], price, reason))
+    def claim(self, state: State, holder: int, most: int) -> None:
+        """The old team, which would match up to `most`, is asked whether it will use a card."""
+        if most >= state.price[0]:
+            self._note("claims", holder, int(state.price[0]), "right to match")
+        else:
+            self._note("keeps its card", holder, None, f"it would match only up to {crore(most)}" * (most > 0))
 
-        inferred = "the bids below the price are not all on record" if opening != base else ""
-        self.entries.append(Entry(round_, lot, "called", None, base, inferred))
-        bids = (
-            [] if leader == NOBODY else self._unfold(opening, int(state.price[0]), limits, leader, state.underbidder[0])
-        )
-        last_bid = {team: price for team, price in bids}
-        for team, limit in enumerate(limits):
-            if team not in last_bid:
-                note(
-                    "stays out",
-                    team,
-                    None,
-                    f"overtaken before it could bid; {why[team]}" if limit >= opening else why[team],
-                )
-        seen = set()
-        for turn, (team, price) in enumerate(bids):
-            note("bids", team, price, "" if team in seen else why[team])
-            seen.add(team)
-            if turn and last_bid[(outbid := bids[turn - 1][0])] < price:
-                note("stops", outbid, last_bid[outbid], f"its limit is {crore(limits[outbid])}; {why[outbid]}")
+    def match(self, state: State, holder: int, most: int) -> None:
+        price = int(state.price[0])
+        if price != self.entries[-1].price_lakh:
+            self._note("raises", int(state.leader[0]), price, "its one final bid")
+        if most >= price:
+            self._note("matches", holder, price)
+        else:
+            self._note("declines", holder, price, f"it would match only up to {crore(most)}")
 
-    def match(self, state: State, holder: int, taken: bool) -> None:
-        last, price = self.entries[-1], int(state.price[0])
-        bid = next(entry for entry in reversed(self.entries) if entry.event == "bids")
-        team = self.auction.codes[holder]
-        self.entries.append(Entry(last.round, last.lot, "claims", team, bid.price_lakh, "right to match"))
-        if price != bid.price_lakh:
-            self.entries.append(Entry(last.round, last.lot, "raises", bid.team, price, "its one final bid"))
-        self.entries.append(Entry(last.round, last.lot, "matches" if taken else "declines", team, price))
+    def closing(self, state: State) -> None:
+        """A side that is short of the minimum has taken a player."""
+        if (lot := int(state.lot[0])) != NOBODY:
+            self.entries.append(Entry(Round.CLOSING, lot, "called", None, int(state.price[0])))
+            why = f"it must have {self.auction.rules.squad_min} players"
+            self._note("sold", int(state.leader[0]), int(state.price[0]), why)
 
     def hammer(self, round_: Round, state: State, matched: Flags) -> None:
         lot, team = int(state.lot[0]), int(state.leader[0])
@@ -84,11 +81,32 @@ class Minutes:
             why = "by right to match" if matched[0] else ""
             self.entries.append(Entry(round_, lot, "sold", self.auction.codes[team], int(state.price[0]), why))
 
+    def _note(self, event: str, team: int, price: int | None, *why: str) -> None:
+        round_, lot = self.entries[-1][:2]
+        self.entries.append(Entry(round_, lot, event, self.auction.codes[team], price, "; ".join(filter(None, why))))
+
     def _unfold(self, opening: int, price: int, limits: list[int], leader: int, under: int) -> list[tuple[int, int]]:
         """(team, bid) in order. Working back from the winner, each rung goes to the weakest side able to bid it."""
         asks = [opening, *(int(rung) for rung in self.auction.rules.ladder.rungs(price) if opening < rung <= price)]
-        teams = [leader, int(under)][: len(asks)]
+        teams = [leader, under][: len(asks)]
         for ask in reversed(asks[:-2]):
             able = (team for team, limit in enumerate(limits) if limit >= ask and team != teams[-1])
             teams.append(min(able, key=limits.__getitem__))
         return list(zip(reversed(teams), asks, strict=True))
+
+
+def _reasons(terms: Terms, state: State, sheet: Ints, bidders: Sequence[Bidder]) -> dict[int, str]:
+    """Why each team has its limit: a rule, where one binds, and else what its bidder says."""
+    lot = state.lot[0]
+    why = {int(s): r for bidder in bidders for s, r in zip(bidder.view.seats, bidder.reasons(), strict=True)}
+    for team, ceiling in enumerate(state.ceiling[0, terms.overseas[lot]].tolist()):
+        reserve = f" and still reach {terms.squad_min} players" if ceiling < state.purse[0, team] else ""
+        if state.size[0, team] >= terms.squad_max:
+            why[team] = "its squad is full"
+        elif terms.overseas[lot] and state.overseas[0, team] >= terms.overseas_max:
+            why[team] = "its overseas places are full"
+        elif ceiling < terms.opening[lot]:
+            why[team] = f"it cannot pay for him{reserve}"
+        elif sheet[0, team] == ceiling:
+            why[team] = f"{crore(ceiling)} is all that it can spend{reserve}; {why[team]}".rstrip("; ")
+    return why

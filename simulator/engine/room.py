@@ -145,14 +145,17 @@ class _Room:
         yield self._ask(lambda bidder: bidder.match_limits(), state.offered)
         most = self.sheet[runs, holders]
         claimed = most >= state.price[runs]
+        if self.minutes is not None and runs[0] == 0:
+            self.minutes.claim(state, int(holders[0]), int(most[0]))
         state.offered[runs[~claimed]] = NOBODY
         runs, holders, most = runs[claimed], holders[claimed], most[claimed]
         if self.rules.right_to_match == "final-raise" and len(runs):
             yield self._ask(lambda bidder: bidder.final_bids(), state.offered)
-            state.price[runs] = np.maximum(state.price[runs], self.sheet[runs, state.leader[runs]])
+            raised = self.rules.ladder.round_down(self.sheet[runs, state.leader[runs]])
+            state.price[runs] = np.maximum(state.price[runs], raised)
         taken = most >= state.price[runs]
         if self.minutes is not None and 0 in runs:
-            self.minutes.match(state, int(holders[0]), bool(taken[0]))
+            self.minutes.match(state, int(holders[0]), int(most[0]))
         runs = runs[taken]
         state.underbidder[runs], state.leader[runs] = state.leader[runs], holders[taken]
         matched = np.zeros_like(self.no_matches)
@@ -164,6 +167,7 @@ class _Room:
         state, terms, base = self.state, self.terms, self.start.terms.opening
         turn = draws(self.luck("closing"), terms.team_keys) | np.uint64(1)
         short = state.size < terms.squad_min
+        short[:, list(self.sitting.excused)] = False
         shunned = np.zeros((len(terms.team_keys), len(base)), bool)
         for bidder in self.bidders:
             shunned[self.seats[id(bidder)]] = bidder.shunned()
@@ -177,5 +181,5 @@ class _Room:
             state.lot[runs[buys]], state.leader[runs], state.price[runs] = lots[buys], teams, prices
             settle(terms, state, self.no_matches)
             if self.minutes is not None:
-                self.minutes.hammer(Round.CLOSING, state, self.no_matches)
+                self.minutes.closing(state)
             short[runs, teams] = buys & (state.size[runs, teams] < terms.squad_min)

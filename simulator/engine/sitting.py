@@ -30,8 +30,8 @@ class Start:
     @cached_property
     def state(self) -> State:
         """One run."""
-        state = eve_of(self.auction)
-        set_ceilings(self.terms, state)
+        terms, state = self.terms, eve_of(self.auction)
+        set_ceilings(terms, state)
         state.owner[0, [self.auction.index_of[key] for key in self.progress.passed]] = PASSED
         for sale in self.progress.sales:
             lot, team = self.auction.index_of[sale.player], self.auction.codes.index(sale.team)
@@ -39,8 +39,12 @@ class Start:
                 name = self.auction.players[lot].name
                 raise UserError(f"{sale.team} cannot buy {name} for {crore(sale.price_lakh)}: {reason}.")
             state.lot[0], state.leader[0], state.price[0] = lot, team, sale.price_lakh
-            settle(self.terms, state, np.array([sale.rtm]))
+            settle(terms, state, np.array([sale.rtm]))
         state.lot[0] = state.leader[0] = NOBODY
+        if self.progress.on_block is not None:
+            lot = self.auction.index_of[self.progress.on_block]
+            if reason := self._not_for_sale(state, lot):
+                raise UserError(f"{self.auction.players[lot].name} cannot be called: {reason}.")
         return state
 
     @cached_property
@@ -65,12 +69,17 @@ class Start:
         block = self.progress.on_block is not None
         return block + int((self.to_come[block:] < self.auction.lots_called_in_full).sum())
 
-    def _refusal(self, state: State, sale: Sale, lot: int, team: int) -> str | None:
-        terms, rules = self.terms, self.auction.rules
+    def _not_for_sale(self, state: State, lot: int) -> str | None:
         if lot >= len(self.auction.lots):
             return "he is held by a team, not listed"
         if state.owner[0, lot] >= 0:
             return f"he is already sold to {self.auction.codes[state.owner[0, lot]]}"
+        return None
+
+    def _refusal(self, state: State, sale: Sale, lot: int, team: int) -> str | None:
+        terms, rules = self.terms, self.auction.rules
+        if reason := self._not_for_sale(state, lot):
+            return reason
         if sale.price_lakh < terms.opening[lot]:
             return f"his base price is {crore(int(terms.opening[lot]))}"
         if state.size[0, team] >= rules.squad_max:
@@ -101,10 +110,12 @@ class Start:
 class Sitting:
     """`order` (lots), if given, is called in every run in place of the draw and the accelerated round.
 
-    `openings` gives lots a first bid above their base price, which bidders are not shown.
+    `openings` gives lots a first bid above their base price, which bidders are not shown. The `excused` teams
+    are not made to buy up to the minimum squad.
     """
 
     start: Start
     desks: tuple[Desk, ...]
     order: tuple[int, ...] | None = None
     openings: Mapping[int, int] = field(default_factory=dict)
+    excused: tuple[int, ...] = ()

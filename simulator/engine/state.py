@@ -1,6 +1,6 @@
 """The arrays of the room: the terms, which every run shares, and the state, with an entry for each run."""
 
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -18,6 +18,8 @@ TO_COME, PASSED = -1, -2
 LOT, TEAM, PRICE, MATCHED = range(4)
 # Bidders answer in float32, which counts every lakh up to here.
 MOST_LAKH = 2**24
+# A team is held in an int8, and a player in an int16.
+MOST_TEAMS, MOST_PLAYERS = 2**7 - 1, 2**15 - 1
 
 
 class Terms(NamedTuple):
@@ -64,11 +66,22 @@ Arrays = TypeVar("Arrays", Terms, State)
 
 def read_only(arrays: Arrays) -> Arrays:
     """Views that follow the arrays and cannot change them."""
-    return arrays._make(as_strided(item, writeable=False) if isinstance(item, np.ndarray) else item for item in arrays)
+    items: list[Any] = [as_strided(item, writeable=False) if isinstance(item, np.ndarray) else item for item in arrays]
+    return type(arrays)(*items)
 
 
 def terms_of(auction: Auction) -> Terms:
     rules, lots = auction.rules, auction.lots
+    if not 1 <= len(auction.teams) <= MOST_TEAMS or max(len(auction.players), rules.squad_max) > MOST_PLAYERS:
+        raise UserError(
+            f"The room takes 1 to {MOST_TEAMS} teams and up to {MOST_PLAYERS:,} players, not {len(auction.teams):,} "
+            f"teams of up to {rules.squad_max:,}, from {len(auction.players):,} players."
+        )
+    for lot in lots:
+        if not 0 < lot.base_price_lakh < MOST_LAKH:
+            raise UserError(f"The base price of {lot.player.name} must be between 1 and {MOST_LAKH - 1} lakh.")
+    if max(map(max, rules.increments_lakh)) >= MOST_LAKH:
+        raise UserError(f"The prices and steps of increments_lakh must be under {MOST_LAKH} lakh.")
     seat: dict[str | None, int] = {code: index for index, code in enumerate(auction.codes)}
     holders = [seat.get(lot.rtm_team, NOBODY) if rules.right_to_match != "none" else NOBODY for lot in lots]
     groups = [[KEEP_GROUPS[group](lot.player) for group, _ in rules.keep_max] for lot in lots]

@@ -29,6 +29,12 @@ class Ladder:
         rungs = np.concatenate([np.arange(a, end, step) for (a, step), end in zip(self.bands, ends, strict=True)])
         return rungs[: np.searchsorted(rungs, top, side="right") + 1]
 
+    def round_down(self, prices: Ints) -> Ints:
+        """The rung at or under each price, which cannot be negative."""
+        bands = np.array(self.bands)
+        start, step = bands[np.searchsorted(bands[:, 0], prices, side="right") - 1].T
+        return np.asarray(prices - (prices - start) % step)
+
     def above(self, price: int) -> int:
         """The bid that follows `price`."""
         return int(self.rungs(price)[-1])

@@ -1,0 +1,49 @@
+from itertools import pairwise
+from pathlib import Path
+
+from scenarios.reports.log import commentary
+from scenarios.studies.forecast import log_table
+from simulator.engine.minutes import Minutes
+from simulator.engine.room import hold
+from tests.made_up_auctions import Answers, Books, auction_of, random_auction, sales_by_run
+
+
+def test_a_small_auction_reads_as_its_stored_log():
+    rules = {"squad_min": 2, "squad_max": 3, "overseas_max": 1, "called_in_full": 5, "right_to_match": "final-raise"}
+    holders = {0: "C", 1: "C", 2: "B"}
+    auction = auction_of(
+        [90, 30, 30, 125, 50, 30, 30, 30], [300, 260, 200], holders=holders, cards=1, abroad=[0, 3], **rules
+    )
+    limits = [[150, 114, 0], [0, 45, 35], [30, 0, 0], [900, 900, 0], [0, 0, 0], [900, 0, 0], [0, 0, 0], [0, 0, 0]]
+    matches = [[0, 0, 130], [0, 0, 100], [0, 20, 0]] + [[0, 0, 0]] * 5
+    answers = Answers.fixed(limits, matches)
+    answers.names[2, 0, 5], answers.names[1, 0, 4] = True, True
+    lines = commentary(log_table(answers.sitting(auction), 1, 0))
+    assert "\n".join(lines).strip() == Path(__file__).with_name("small_auction.log").read_text().strip()
+
+
+def test_the_log_is_a_legal_bidding_that_ends_in_the_sales():
+    for seed in range(100):
+        auction = random_auction(seed)
+        answers, minutes, books = Answers.random(auction, 2, seed), Minutes(auction), Books(auction)
+        answers.warming = 0
+        outcome = hold(answers.sitting(auction), range(2), seed, minutes)
+        starts = [place for place, entry in enumerate(minutes.entries) if entry.event == "called"]
+        for first, last in pairwise([*starts, None]):
+            called, *said, end = minutes.entries[first:last]
+            lot, ask, leader, stopped = called.lot, called.price_lakh, None, set()
+            limits = {c: min(answers.limits[0, lot, t], books.most(t, lot)) for t, c in enumerate(auction.codes)}
+            for entry in said:
+                if entry.event == "bids":
+                    assert entry.team not in {leader, *stopped}
+                    assert entry.price_lakh == ask <= limits[entry.team]
+                    leader, ask = entry.team, books.next_rung(ask)
+                elif entry.event == "stops":
+                    assert limits[entry.team] < ask
+                    stopped.add(entry.team)
+            assert {entry.team for entry in said if entry.event == "bids"} - stopped <= {leader}
+            if end.event == "sold":
+                offers = [entry for entry in (called, *said) if entry.event in ("called", "bids", "raises")]
+                assert end.price_lakh == offers[-1].price_lakh
+                books.sell(lot, auction.codes.index(end.team), end.price_lakh, end.why == "by right to match")
+        assert books.sales == sales_by_run(outcome)[0]
