@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import math
 import pkgutil
 import re
 import runpy
@@ -13,6 +14,7 @@ from typing import Any
 
 import strategies
 from simulator.league.errors import UserError, unknown
+from strategies.blame import answer_for, blamed, failure
 from strategies.strategy import Strategy
 
 DEFAULT_FIELD = "market"
@@ -25,7 +27,7 @@ def built_in() -> dict[str, type[Strategy]]:
     """Each module of this package that holds a strategy named after it."""
     names = [module.name for module in pkgutil.iter_modules(strategies.__path__) if not module.ispkg]
     found = {name.replace("_", "-"): _defined_in(vars(import_module(f"strategies.{name}"))) for name in names}
-    return {name: kind for name, kinds in found.items() for kind in kinds if kind.name == name}
+    return {name: kind for name, kinds in found.items() for kind in kinds if vars(kind).get("name") == name}
 
 
 def strategy_from(
@@ -37,20 +39,36 @@ def strategy_from(
     """
     if isinstance(given, Strategy):
         return with_settings(given, settings or {})
-    name, *rest = re.split(r":(?=\s*[\w-]+\s*=)", given, maxsplit=1)
-    typed = [pair.partition("=") for text in rest for pair in text.split(",")]
-    chosen = {**{key.strip(): value.strip() for key, _, value in typed}, **(settings or {})}
-    path = (folder or Path()) / Path(name.strip()).expanduser()
+    name, typed = split_settings(given)
+    chosen = {**typed, **(settings or {})}
+    path = (folder or Path()) / Path(name).expanduser()
     if path.suffix.lower() in _SHEETS:
         from strategies.bid_sheet import read_bid_sheet
 
         return with_settings(read_bid_sheet(path), chosen)
     if path.suffix.lower() == ".py":
         return with_settings(_from_python(path), chosen)
-    key = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("optimiser", "optimizer")
+    key = re.sub(r"[\s_]+", "-", name.lower()).replace("optimiser", "optimizer")
     if key not in built_in():
+        if ":" in name and not path.anchor:
+            raise UserError(f"Cannot read {given!r}. Write NAME:SETTING=VALUE, as in mvp:lift=off,boldness=1.1.")
+        if path.is_file():
+            raise UserError(f"{path}: a strategy's file is Python (.py) or a bid sheet ({', '.join(_SHEETS)}).")
         raise unknown("strategy", name, built_in())
     return with_settings(built_in()[key](), chosen)
+
+
+def split_settings(given: str) -> tuple[str, dict[str, str]]:
+    """The name or file, and the text of each setting that follows it."""
+    name, *rest = re.split(r":(?=\s*[\w-]+\s*=)", given, maxsplit=1)
+    settings: dict[str, str] = {}
+    for pair in filter(str.strip, "".join(rest).split(",")):
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not equals:
+            raise UserError(f"Cannot read {key!r} in {given!r}. Write SETTING=VALUE, with a point for decimals.")
+        if settings.setdefault(key, value) != value:
+            raise UserError(f"{given!r} gives {key} two values.")
+    return name.strip(), settings
 
 
 def settings_of(strategy: Strategy) -> dict[str, dataclasses.Field[Any]]:
@@ -59,29 +77,34 @@ def settings_of(strategy: Strategy) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in fields if isinstance(field.default, bool | int | float | str)}
 
 
+def find_setting(strategy: Strategy, given: str) -> str:
+    """The name of its field."""
+    names = {key.lower(): key for key in settings_of(strategy)}
+    if not names:
+        raise UserError(f"Strategy {strategy.name} has no settings, so {given!r} cannot be set.")
+    if (key := given.replace("-", "_").lower()) not in names:
+        raise unknown(f"setting of {strategy.name}", given, names.values())
+    return names[key]
+
+
 def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strategy:
-    fields, changes = settings_of(strategy), {}
-    for given, value in settings.items():
-        if (key := given.replace("-", "_").lower()) not in fields:
-            if not fields:
-                raise UserError(f"Strategy {strategy.name} has no settings, so {given!r} cannot be set.")
-            raise unknown(f"setting of {strategy.name}", given, fields)
-        changes[key] = _typed(f"Setting {key} of {strategy.name}", fields[key], str(value))
-    return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]
+    fields, named = settings_of(strategy), {find_setting(strategy, key): str(value) for key, value in settings.items()}
+    changes = {key: _typed(f"Setting {key} of {strategy.name}", fields[key], text) for key, text in named.items()}
+    with blamed(strategy, "to take its settings"):
+        return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]
 
 
-def label(strategy: Strategy) -> str:
-    """Its name, with the settings that are not the defaults, as it would be typed."""
-    changed = {
-        key: getattr(strategy, key)
-        for key, field in settings_of(strategy).items()
-        if getattr(strategy, key) != field.default
-    }
-    shown = [
-        f"{key}={('off', 'on')[value] if isinstance(value, bool) else f'{value:.4g}' if isinstance(value, float) else value}"
-        for key, value in changed.items()
-    ]
-    return ":".join([strategy.name, ",".join(shown)]) if shown else strategy.name
+def label(strategy: Strategy, name: str | None = None) -> str:
+    """Its name, or the `name` of its file, with the settings that are not the defaults, as it would be typed."""
+    values = {key: (getattr(strategy, key), field.default) for key, field in settings_of(strategy).items()}
+    shown = ",".join(f"{key}={_as_typed(value)}" for key, (value, default) in values.items() if value != default)
+    return f"{name or strategy.name}:{shown}" if shown else name or strategy.name
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _typed(what: str, field: dataclasses.Field[Any], text: str) -> object:
@@ -91,36 +114,48 @@ def _typed(what: str, field: dataclasses.Field[Any], text: str) -> object:
         return _SWITCHES[text.lower()]
     if isinstance(field.default, str):
         return text
-    whole = field.type in (int, "int")
-    low, high = field.metadata.get("between", (-1e18, 1e18))
+    whole = is_whole(field)
     try:
         number = int(text) if whole else float(text)
-    except ValueError:
-        raise UserError(f"{what} is a {'whole ' * whole}number, not {text!r}.") from None
+        finite = math.isfinite(number)
+    except (ValueError, OverflowError):
+        finite = False
+    if not finite:
+        raise UserError(f"{what} is a {'whole ' * whole}number, not {text!r}.")
+    low, high = field.metadata.get("between", (number, number))
     if not low <= number <= high:
         raise UserError(f"{what} must be from {low:g} to {high:g}, not {text}.")
     return number
 
 
+def is_whole(field: dataclasses.Field[Any]) -> bool:
+    return field.type in (int, "int")
+
+
 def _defined_in(namespace: Mapping[str, Any]) -> list[type[Strategy]]:
     kinds = [item for item in namespace.values() if inspect.isclass(item) and issubclass(item, Strategy)]
-    return [
-        kind
-        for kind in dict.fromkeys(kinds)
-        if kind.__module__ == namespace["__name__"] and not inspect.isabstract(kind)
-    ]
+    return [kind for kind in dict.fromkeys(kinds) if kind.__module__ == namespace["__name__"]]
 
 
 def _from_python(path: Path) -> Strategy:
-    from strategies.simple import failure
-
     if not path.is_file():
         raise UserError(f"{path}: there is no such file.")
     try:
-        made = [kind() for kind in _defined_in(runpy.run_path(str(path), run_name="warroom_user_strategy"))]
-    except Exception as error:
+        kinds = _defined_in(runpy.run_path(str(path), run_name="warroom_user_strategy"))
+    except (Exception, SystemExit) as error:
         raise failure(path.stem, "to load", error, str(path)) from error
-    if len(made) != 1:
-        found = ", ".join(strategy.name for strategy in made) or "none"
+    # A class that another builds on is only a part of the strategy.
+    kinds = [kind for kind in kinds if not any(kind in other.__mro__[1:] for other in kinds)]
+    if len(kinds) != 1:
+        found = ", ".join(kind.__name__ for kind in kinds) or "none"
         raise UserError(f"{path}: should define one subclass of SimpleStrategy with a `limit` method; it has {found}.")
-    return made[0]
+    kind = kinds[0]
+    if inspect.isabstract(kind):
+        raise UserError(f"{path}: {kind.__name__} needs a method called `{min(kind.__abstractmethods__)}`.")
+    if any(isinstance(item, dataclasses.Field) for item in vars(kind).values()):
+        raise UserError(f"{path}: {kind.__name__} has settings, so it needs @dataclass(frozen=True) above it.")
+    answer_for(kind, str(path))
+    try:
+        return kind()
+    except Exception as error:
+        raise failure(kind.name, "to start from its default settings", error, str(path)) from error

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import copy
-import traceback
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from inspect import getfile
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simulator.engine.bidder import Bidder, Round, View
+from simulator.engine.chance import draws
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.errors import UserError, unknown
 from simulator.league.players import Position, Role
 from simulator.valuation.board import Board
+from strategies.blame import failure, on_lot, source_of
 from strategies.planner.overlay import Panel
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
@@ -35,7 +35,9 @@ class Seat:
     def __getitem__(self, fact: str) -> NDArray[Any]:
         """A fact about the player on the block, such as `seat["impact"]` or `seat["expected_price"]`."""
         if fact not in self.facts:
-            raise unknown("fact about a player", fact, self.facts)
+            if isinstance(getattr(Seat, str(fact), None), property):
+                raise UserError(f"{fact} is not a fact about the player: write seat.{fact}.")
+            raise unknown("fact about a player", str(fact), self.facts)
         return np.asarray(self.facts[fact][self.lot])
 
     @property
@@ -72,6 +74,12 @@ class Seat:
     def price(self) -> Ints:
         """Lakh: the winning bid, when a right to match is in play."""
         return self.view.state.price
+
+    @property
+    def luck(self) -> Floats:
+        """A number from 0 to 1 that follows from the seed, the run, the team and the player."""
+        keys = self.view.luck(f"whim of {self.team}") ^ self.view.terms.lot_keys[self.lot]
+        return np.asarray((draws(keys, np.zeros(1, np.uint64))[:, 0] >> np.uint64(11)) / 2**53)
 
     def holds(self, job: str) -> Ints:
         """How many players of a role or position it has, such as `"bowler"` or `"spinner"`."""
@@ -154,22 +162,26 @@ class _Bidder(Bidder):
         # A run with nothing on the block is shown another's lot; its answer is not used.
         lots = np.where(lots < 0, lots.max(), lots)
         try:
-            with np.errstate(all="ignore"):
-                answer = question(replace(self.seat, lot=lots))
-                if answer is None:
-                    raise TypeError(f"{question.__name__} returned nothing")
-                return np.broadcast_to(np.asarray(answer, np.float32), self.view.runs)
+            return self._answer(question, lots)
         except Exception as error:
-            lot = self.seat.board.auction.lots[lots[0]]
-            where = f"for {self.seat.team} on lot {lot.list_no} ({lot.player.name})"
-            raise failure(self.strategy.name, where, error, getfile(self.strategy.limit)) from error
+            # Runs have different players on the block, so each is put up alone to find the one at fault.
+            lot = next((lot for lot in dict.fromkeys(lots.tolist()) if self._fails(question, lot)), lots[0])
+            doing = on_lot(self.seat.board.auction, self.view.seats, lot)
+            raise failure(self.strategy.name, doing, error, source_of(self.strategy), question) from error
 
+    def _answer(self, question: Callable[[Seat], ArrayLike], lots: Ints) -> Floats:
+        with np.errstate(all="ignore"):
+            answer = question(replace(self.seat, lot=lots))
+            if answer is None:
+                raise TypeError(f"{question.__name__} returned nothing")
+            numbers = np.asarray(answer, np.float32)
+        if numbers.shape not in ((), (len(lots),)):
+            raise ValueError(f"{question.__name__} should give one number for each run, not shape {numbers.shape}")
+        return np.broadcast_to(numbers, len(lots))
 
-def failure(strategy: str, doing: str, error: Exception, file: str) -> UserError:
-    """The message for an error in a user's strategy, pointing at the last line of `file` that ran."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-    line = f", line {lines[-1]}" if lines else ""
-    hint = (
-        " Each figure is an array over many runs: use np.where in place of if." if "truth value" in str(error) else ""
-    )
-    return UserError(f"Strategy {strategy} failed {doing}, at {file}{line}. {type(error).__name__}: {error}{hint}")
+    def _fails(self, question: Callable[[Seat], ArrayLike], lot: int) -> bool:
+        try:
+            self._answer(question, np.full(self.view.runs, lot))
+        except Exception:
+            return True
+        return False

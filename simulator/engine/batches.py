@@ -1,7 +1,6 @@
 """Many runs of many sittings, cut into batches and shared among workers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -9,6 +8,7 @@ from typing import TypeVar
 from simulator.engine.outcome import Outcome
 from simulator.engine.room import hold
 from simulator.engine.sitting import Sitting
+from simulator.engine.workers import on_cluster, on_cores
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 
@@ -60,8 +60,7 @@ def run_batches(jobs: Sequence[Job[T]], effort: Effort) -> Iterator[tuple[int, T
     batches = cut([sitting.start.auction for sitting, _ in jobs], effort)
     tasks = [(partial(_digest, *jobs[index], runs, effort.seed), len(runs)) for index, runs in batches]
     processes = effort.workers > _MOST_THREADS and len(batches) > 4 * effort.workers
-    for digest, (index, _) in zip(share_out(tasks, effort, processes), batches, strict=True):
-        yield index, digest
+    yield from zip((index for index, _ in batches), share_out(tasks, effort, processes), strict=True)
 
 
 def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
@@ -91,36 +90,11 @@ def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
 
 def share_out(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:
     """The result of each task, in order. A task comes with its number of runs, for `effort.report`."""
-    from joblib import Parallel, delayed
-
     done, total = 0, sum(runs for _, runs in tasks)
-    with _backend(effort.cluster, processes):
-        workers = -1 if effort.cluster else max(1, min(effort.workers, len(tasks)))
-        results = Parallel(workers, return_as="generator", batch_size=1)(delayed(task)() for task, _ in tasks)
+    calls = [task for task, _ in tasks]
+    with on_cluster(calls, effort.cluster) if effort.cluster else on_cores(calls, effort.workers, processes) as results:
         for result, (_, runs) in zip(results, tasks, strict=True):
             done += runs
             if effort.report:
                 effort.report(done, total)
             yield result
-
-
-@contextmanager
-def _backend(cluster: str | None, processes: bool) -> Iterator[None]:
-    from joblib import parallel_config
-
-    if cluster is None:
-        with parallel_config(backend="loky" if processes else "threading"):
-            yield
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UserError(
-            '--cluster needs Dask: install Warroom with its extra, as in pip install ".[cluster]".'
-        ) from None
-    try:
-        client = Client(cluster, timeout=5)
-    except (OSError, ValueError) as error:
-        raise UserError(f"No Dask scheduler answers at {cluster}: {error}") from None
-    with client, parallel_config(backend="dask"):
-        yield

@@ -14,7 +14,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
-from strategies.catalogue import label, settings_of, strategy_from, with_settings
+from strategies.catalogue import label, settings_of, split_settings, strategy_from, with_settings
 from strategies.strategy import Strategy
 
 Given = str | Path | Auction
@@ -31,17 +31,20 @@ def distinct(auctions: Given | Sequence[Given]) -> list[Given]:
 
 
 def entries_of(strategies: Sequence[str | Strategy]) -> list[Entry]:
-    """Each once, under a name of its own."""
-    entries: list[Entry] = []
-    for given in dict.fromkeys(strategies) if all(isinstance(s, str) for s in strategies) else strategies:
-        strategy = None if str(given).lower() == RECORDED else strategy_from(given)
-        name = label(strategy) if strategy else RECORDED
-        if any(entry.strategy == strategy and entry.name == name for entry in entries):
-            continue
-        if any(entry.name == name for entry in entries):
-            name = given if isinstance(given, str) and given != name else f"{name} ({len(entries) + 1})"
-        entries.append(Entry(name, strategy))
-    return entries
+    """Each once, under a name of its own: a file goes by its path."""
+    entries: dict[str, Entry] = {}
+    for given in [strategies] if isinstance(strategies, str) else strategies:
+        strategy = None if str(given).strip().lower() == RECORDED else strategy_from(given)
+        name = label(strategy, file_of(given)) if strategy else RECORDED
+        if name in entries and not isinstance(given, str) and entries[name].strategy != strategy:
+            name = f"{name} ({len(entries) + 1})"
+        entries[name] = Entry(name, strategy)
+    return list(entries.values())
+
+
+def file_of(given: str | Strategy) -> str | None:
+    name = split_settings(given)[0] if isinstance(given, str) else ""
+    return name if Path(name).suffix else None
 
 
 def without_each(entry: Entry) -> dict[str, Entry]:

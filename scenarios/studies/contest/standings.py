@@ -26,12 +26,13 @@ class Standings:
             totals[arena] = totals[arena] + gain if arena in totals else gain
             self.seat_rows[entry].append({"auction": auction.name, "team": auction.codes[seat], **summary([gain])})
 
-    def summary(self, entry: int) -> dict[str, float]:
-        return summary(list(self.totals[entry].values()))
+    def summary(self, entry: int, arenas: Sequence[int] = ()) -> dict[str, float]:
+        """Over the given arenas, or all."""
+        return summary([self.totals[entry][arena] for arena in arenas or self.totals[entry]])
 
-    def difference(self, entry: int, other: int) -> dict[str, float]:
-        pairs = zip(self.totals[entry].values(), self.totals[other].values(), strict=True)
-        return paired([mine.over(theirs) for mine, theirs in pairs])
+    def difference(self, entry: int, other: int, arenas: Sequence[int] = ()) -> dict[str, float]:
+        mine, theirs = self.totals[entry], self.totals[other]
+        return paired([mine[arena].over(theirs[arena]) for arena in arenas or mine])
 
     def tables(self, entrants: int) -> dict[str, pd.DataFrame]:
         """Of the first `entrants` entries, best first by expected wins."""

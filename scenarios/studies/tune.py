@@ -1,0 +1,157 @@
+"""A strategy's best settings, and whether they hold up where they were not chosen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from scenarios.history.record import Record
+from scenarios.studies.contest.arena import open_arena
+from scenarios.studies.contest.bouts import Entry, play
+from scenarios.studies.contest.entrants import (
+    Given,
+    distinct,
+    field_of,
+    file_of,
+    latest_notes,
+    provenance_of,
+    seats_in,
+)
+from scenarios.studies.contest.search import Search
+from scenarios.studies.contest.standings import Standings, in_words
+from scenarios.studies.findings import Chart, Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models
+from simulator.engine.batches import Effort
+from simulator.league.errors import UserError
+from simulator.records.auctions import open_auction, shipped_names
+from strategies.catalogue import DEFAULT_FIELD, label
+from strategies.strategy import Strategy
+
+# A trial's cost is its sittings, so the search sees only this many seats, spread over the auctions.
+_SEARCH_SEATS = 10
+_TEST_AUCTIONS = 2
+_GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
+_UNSEEN, _SEEN = "other auctions", "tuned on"
+
+
+def tune(
+    auctions: Given | Sequence[Given],
+    strategy: str | Strategy,
+    *,
+    test: Given | Sequence[Given] = (),
+    against: str | Strategy | None = None,
+    teams: Sequence[str] = (),
+    toughness: float = 1,
+    trials: int | None = None,
+    effort: Effort = Effort(runs=100),
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """Searches, for the most expected wins, each setting that has a range and is not typed after the name.
+
+    The result is then played on the next seed, in these auctions and in those of `test`: by default the two shipped
+    ones nearest in date. `trials` is the most sets of settings to try. Hindsight is never looked at.
+    """
+    search = Search.of(strategy, trials)
+    tuned_on, tested_on = _split(distinct(auctions), distinct(test) if test else [])
+    arenas = [open_arena(given, against, models, toughness, look_back=False) for given in tuned_on]
+    if against is None and not any(isinstance(arena.field, Record) for arena in arenas):
+        against = DEFAULT_FIELD
+    every = arenas + [open_arena(given, against, models, toughness, look_back=False) for given in tested_on]
+    seats = seats_in(arenas, teams)
+    sample, all_seats = _sample(seats), seats + seats_in(every[len(arenas) :], teams if test else ())
+    stage = _stages(effort, search.trials * sum(map(len, sample)), 2 * sum(map(len, all_seats)))
+
+    def gains(candidates: Sequence[Strategy], tried: int) -> list[float]:
+        entries = [Entry("", candidate) for candidate in candidates]
+        part = stage(tried * sum(map(len, sample)), len(entries) * sum(map(len, sample)))
+        standings = Standings(arenas, entries, play(arenas, sample, entries, part))
+        return [standings.summary(entry)["wins_gain"] for entry in range(len(entries))]
+
+    best, tried = search.run(gains, effort.seed)
+    entries = [Entry(label(chosen, file_of(strategy)), chosen) for chosen in (search.start, best)]
+    fresh = replace(stage(search.trials * sum(map(len, sample)), 2 * sum(map(len, all_seats))), seed=effort.seed + 1)
+    final = Standings(every, entries, play(every, all_seats, entries, fresh))
+    groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
+    scores = pd.DataFrame(_score(final, kind, places) for kind, places in groups.items())
+    by_auction = pd.DataFrame(_score(final, kind, [place]) for kind, places in groups.items() for place in places)
+    return Findings(
+        title=f"Settings for {entries[0].name}, against {field_of(arenas)}",
+        answer=_verdict(scores, entries),
+        tables={"settings": search.table(best), "scores": scores, "auctions": by_auction, "trials": tried},
+        views={
+            "settings": View("Settings"),
+            "scores": View("Expected wins over the field, on a fresh seed; the gain is tuned less default"),
+        },
+        charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
+        notes=[
+            f"{len(tried)} trials, each in {sum(map(len, sample))} seats. Intervals cover only the luck of the runs.",
+            "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
+            *latest_notes(arenas),
+        ],
+        provenance={**provenance_of(arenas, effort), "tuned": entries[1].name, "trials": search.trials},
+    )
+
+
+def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Given]]:
+    """The auctions to tune on, and those to test on."""
+    opened = [open_auction(auction) for auction in given]
+    if both := [auction.name for auction in map(open_auction, test) if auction in opened]:
+        raise UserError(f"{both[0]} cannot be both tuned on and tested on.")
+    if test:
+        return given, test
+    # A folder made from a shipped auction is no fresh test for it, so seasons are compared.
+    others = [name for name in shipped_names() if all(open_auction(name).season != a.season for a in opened)]
+    if not others:
+        latest = max(range(len(given)), key=lambda place: opened[place].date)
+        return given[:latest] + given[latest + 1 :], [given[latest]]
+    last = max(auction.date for auction in opened)
+    return given, [*sorted(sorted(others, key=lambda name: abs(open_auction(name).date - last))[:_TEST_AUCTIONS])]
+
+
+def _sample(seats: list[list[int]]) -> list[list[int]]:
+    """Each auction's share of the seats, starting where the last left off, so that different teams are seen."""
+    share = -(-_SEARCH_SEATS // len(seats))
+    return [sorted(np.roll(all_, -place * share)[:share].tolist()) for place, all_ in enumerate(seats)]
+
+
+def _stages(effort: Effort, *sittings: int) -> Callable[[int, int], Effort]:
+    """Gives the effort for `size` sittings that follow `before` others, so that one bar shows the whole job."""
+
+    def stage(before: int, size: int) -> Effort:
+        def report(done: int, total: int) -> None:
+            if effort.report:
+                effort.report(before + size * done // total, sum(sittings))
+
+        return replace(effort, report=report)
+
+    return stage
+
+
+def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, object]:
+    default, tuned = (final.summary(entry, places)["wins_gain"] for entry in (0, 1))
+    change = final.difference(1, 0, places)
+    return {
+        "auction": ", ".join(final.arenas[place].auction.name for place in places),
+        "kind": kind,
+        **{column: change[column] for column in _GAIN},
+        "default_gain": default,
+        "tuned_gain": tuned,
+    }
+
+
+def _verdict(scores: pd.DataFrame, entries: Sequence[Entry]) -> list[str]:
+    if entries[0].name == entries[1].name:
+        return ["No settings that were tried beat the present ones.", f"--strategy {entries[0].name}"]
+    unseen, seen = ({str(key): value for key, value in row.items()} for row in scores.to_dict("records"))
+    if unseen["wins_gain_low"] > 0:
+        outcome = "The tuning holds up."
+    elif unseen["wins_gain_high"] < 0:
+        outcome = "The tuning does not carry over to other auctions."
+    else:
+        outcome = "There, tuned and default cannot be told apart."
+    return [
+        f"On a fresh seed, the tuned settings gain {in_words(seen, 'wins_gain')} wins a season in {seen['auction']}.",
+        f"In {unseen['auction']}, not tuned on, they gain {in_words(unseen, 'wins_gain')}. {outcome}",
+        f"--strategy {entries[1].name}",
+    ]
