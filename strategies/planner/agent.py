@@ -13,7 +13,7 @@ from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
 from strategies.planner.limits import MOTIVES, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
-from strategies.planner.nominating import nominate, nominate_first_unsold
+from strategies.planner.nominating import marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
 from strategies.planner.plans import Plans
 from strategies.strategy import Briefing
@@ -21,8 +21,6 @@ from strategies.strategy import Briefing
 # How much further a side reaches for a keeper or bowler that it lacks, and for anyone when short of the minimum.
 _URGENCY = {Round.FULL: (0.3, 0.0), Round.ACCELERATED: (1.0, 0.0), Round.RECALL: (2.0, 1.0)}
 _LAST_CHANCE = (20.0, 2.0)
-# The keenest side's whim is taken to be this many spreads.
-_KEENEST = 1.5
 # What the log says of a motive that raises a limit, and of one that lowers it.
 _WORDS = {
     "need": ("has a hole at {position}", "is well off at {position}"),
@@ -71,12 +69,14 @@ class Character:
             "taste": taste,
             "spread": spread,
             "weights": weights,
-            "bar": outlook.log_base - _KEENEST * spread - taste.max(axis=1),
             "par": room_at_par(briefing, self.unspent, self.unfilled),
             "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),
         }
         compact = {name: np.array(array, np.float32, order="C") for name, array in arrays.items()}
-        return partial(Agent, self, outlook, Temper(**compact, reach=float(self.reach), fill=float(self.fill)))
+        marks = marks_of(self.views, spread, taste, outlook.log_base)
+        return partial(
+            Agent, self, outlook, Temper(**compact, marks=marks, reach=float(self.reach), fill=float(self.fill))
+        )
 
 
 class Agent(Bidder):
@@ -98,6 +98,7 @@ class Agent(Bidder):
             self.plans.pop(0).adopt(view, self.outlook, self.mind.wanted)
 
     def limits(self) -> Floats:
+        self.motives[:] = 0
         facts = self.view.terms, self.view.state, self.outlook, self.temper, self.mind
         work_out_limits(*facts, self.urgency, self.last_limits, self.motives)
         return self.last_limits

@@ -12,7 +12,7 @@ import numpy as np
 from simulator.compiled import at, kernel, step
 from simulator.engine.chance import mix
 from simulator.engine.state import NOBODY, State, Terms
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Floats, Ints
 from strategies.planner.mind import (
     CEILING,
     FREE,
@@ -26,13 +26,14 @@ from strategies.planner.mind import (
     POINTS,
     SHORT,
     Mind,
+    is_wanted,
     wants,
 )
 from strategies.planner.outlook import Outlook
 
 # A side's own motives, then the one that the whole room feels.
-MOTIVES = ("need", "panic", "points", "lift", "target", "wealth", "places", "inflation")
-LIFT, INFLATION = MOTIVES.index("lift"), MOTIVES.index("inflation")
+MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation")
+LIFT, TARGET, INFLATION = range(len(MOTIVES))[-3:]
 
 NORMAL = np.array([NormalDist().inv_cdf((level + 0.5) / 256) for level in range(256)], np.float32)
 # A table is several times quicker than exp, and 0.4% is finer than any ladder.
@@ -48,7 +49,7 @@ class Temper(NamedTuple):
     taste: Floats  # (lots, seats) log
     spread: Floats  # (lots,) the standard deviation of a side's whim
     weights: Floats  # (lots, motives)
-    bar: Floats  # (lots,) about the view at which the keenest side would value him at his base price
+    marks: Ints  # the same shape as `views`: how far he is from a bid at that view, for `nominate`
     par: Floats  # (stages, 3) what `Mind.room` would hold if the day went as forecast
     keep_back: Floats  # (stages,) lakh saved for each other open place
     reach: float  # a side whose log limit is this close to the base price still bids it
@@ -56,9 +57,10 @@ class Temper(NamedTuple):
 
 
 @step
-def room_view(temper: Temper, luck: np.uint64, lot: int) -> float:
-    """The room's log price for a player, in the run whose luck with him this is."""
-    return temper.views[lot, luck & at(temper.views.shape[1] - 1)]  # type: ignore[no-any-return]
+def luck_with(terms: Terms, temper: Temper, mind: Mind, run: int, lot: int) -> tuple[np.uint64, np.uint64]:
+    """Random bits for a player in a run, and which of his `views` the room takes."""
+    luck = mix(mind.view_keys[run], terms.lot_keys[lot])
+    return luck, luck & at(temper.views.shape[1] - 1)
 
 
 @kernel
@@ -72,7 +74,7 @@ def work_out_limits(
     limits: Floats,
     motives: Floats,
 ) -> None:
-    """Fill `limits` (runs, seats), and `motives` (seats, motives) with those of the first run, unweighted.
+    """Fill `limits` (runs, seats), and `motives` (seats, motives) of zeros with those of the first run, unweighted.
 
     `urgency` (2,) is added to a side's reach for a duty, and when it is short of the minimum.
     """
@@ -86,22 +88,29 @@ def work_out_limits(
         abroad, position, duty = at(terms.overseas[lot]), at(outlook.position[lot]), at(outlook.duty[lot])
         places = at(PLACES) + abroad
         room_money, room_places = mind.room[run, MONEY], mind.room[run, places]
-        luck, inflation = mix(mind.view_keys[run], terms.lot_keys[lot]), room_money - temper.par[stage, MONEY]
-        view = room_view(temper, luck, lot) + temper.weights[lot, INFLATION] * inflation
-        spread, taste = temper.spread[lot], temper.taste[lot]
+        (luck, taken), w = luck_with(terms, temper, mind, run, lot), temper.weights[lot]
+        inflation = room_money - temper.par[stage, MONEY]
+        view, spread = temper.views[lot, taken] + w[INFLATION] * inflation, temper.spread[lot]
         reach = np.float32(temper.reach + temper.fill * (room_places - temper.par[stage, places]))
         base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
-        dry, keep_back, w = outlook.dry[stage, position], temper.keep_back[stage], temper.weights[lot]
-        weights = (w[0], w[1], w[2], w[3], w[4], w[5], w[6])
+        dry, keep_back = outlook.dry[stage, position], temper.keep_back[stage]
+        weights, for_lift, for_target = (w[0], w[1], w[2], w[3], w[4]), w[LIFT], w[TARGET]
         batting, bowling, experience = outlook.skills[lot, 0], outlook.skills[lot, 1], outlook.skills[lot, 2]
 
-        # Each side's lift with today's buys is added up in the place that its limit will take.
+        # Taste, and the motives that few sides have, are added up in the place that the limit will take.
         for seat in range(seats):
-            limits[run, seat] = 0
-        for rank in range(outlook.partners.shape[1] if weights[LIFT] else 0):
+            limits[run, seat] = temper.taste[lot, seat]
+        for rank in range(outlook.partners.shape[1] if for_lift else 0):
             owner = state.owner[run, at(max(outlook.partners[lot, rank], 0))]
             seat = mind.seat_of[at(max(owner, 0))]
-            limits[run, at(max(seat, 0))] += outlook.partner_lift[lot, rank] * np.float32((owner | seat) >= 0)
+            lift = outlook.partner_lift[lot, rank] * np.float32(np.int32((owner | seat) >= 0))
+            limits[run, at(max(seat, 0))] += for_lift * lift
+            if run == 0:
+                motives[at(max(seat, 0)), LIFT] += lift
+        for seat in range(seats if is_wanted(mind, run, lot) else 0):
+            limits[run, seat] += for_target * np.float32(np.int32(wants(mind, run, lot, seat)))
+            if run == 0:
+                motives[seat, TARGET] = wants(mind, run, lot, seat)
 
         for seat in range(seats):
             side = mind.sides[run, seat]
@@ -109,15 +118,14 @@ def work_out_limits(
             felt = (
                 hole - side[MEAN_HOLE],
                 max(hole, _ZERO) * dry,
-                batting * side[POINTS] + bowling * side[POINTS + 1] + experience * side[POINTS + 2] - np.float32(1),
-                limits[run, seat],
-                np.float32(np.int32(wants(mind, run, lot, seat))),
+                batting * side[POINTS] + bowling * side[POINTS + 1] + experience * side[POINTS + 2],
                 side[MEANS + MONEY] - room_money,
                 side[at(MEANS) + places] - room_places,
             )
-            worth = view + taste[seat] + spread * NORMAL[mix(luck, mind.team_keys[seat]) >> at(56)]
+            # The bits are already well mixed, so one multiplication gives each side a draw of its own.
+            worth = view + limits[run, seat] + spread * NORMAL[luck * mind.team_keys[seat] >> at(56)]
             worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
-            worth += weights[4] * felt[4] + (weights[5] * felt[5] + weights[6] * felt[6])
+            worth += weights[4] * felt[4]
             if run == 0:
                 for motive in range(len(felt)):
                     motives[seat, motive] = felt[motive]

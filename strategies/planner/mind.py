@@ -19,7 +19,7 @@ from strategies.strategy import Briefing
 # A side's figures lie together in `Mind.sides`, for speed. Each name is where a run of them starts.
 HOLES = 0  # by position: regulars still wanted
 MEAN_HOLE = HOLES + len(Position)
-POINTS = MEAN_HOLE + 1  # the three requirement points, scaled to a mean of 1
+POINTS = MEAN_HOLE + 1  # the three requirement points, scaled to a mean of 1, less 1
 MEANS = POINTS + 3  # logarithms of its spare money, and of its places for home and for overseas players
 CEILING = MEANS + 3  # for a home and for an overseas player
 OTHERS = CEILING + 2  # places that would still be open after one more buy
@@ -34,14 +34,14 @@ MONEY, PLACES = 0, 1
 # A side with no places left still has a finite logarithm.
 _SOME_PLACES = 0.5
 # An open overseas place is nearly always kept for an overseas player.
-_KEPT_FOR_OVERSEAS = 0.8
+KEPT_FOR_OVERSEAS = 0.8
 SEATS_A_WORD = 16
 
 
 class Mind(NamedTuple):
     seats: Ints  # (seats,) the teams
     seat_of: Ints  # (teams,) or NOBODY
-    team_keys: Keys  # (seats,)
+    team_keys: Keys  # (seats,) odd
     view_keys: Keys  # (runs,)
     sides: Floats  # (runs, seats, figures)
     room: Floats  # (runs, 3) the MEANS of the average team
@@ -62,7 +62,7 @@ def new_mind(view: View, outlook: Outlook) -> Mind:
     mind = Mind(
         seats=view.seats,
         seat_of=seat_of,
-        team_keys=terms.team_keys[view.seats],
+        team_keys=terms.team_keys[view.seats] | np.uint64(1),
         view_keys=view.luck("view of a player"),
         sides=np.repeat(sides[None], runs, axis=0),
         room=np.empty((runs, 3), np.float32),
@@ -91,6 +91,14 @@ def wants(mind: Mind, run: int, lot: int, seat: int) -> int:
 
 
 @step
+def is_wanted(mind: Mind, run: int, lot: int) -> bool:
+    anyone = False
+    for word in range(mind.wanted.shape[2]):
+        anyone |= mind.wanted[run, at(lot), word] > 0
+    return anyone
+
+
+@step
 def _review(side: Floats, purse: int, places: int, lowest_base: int) -> None:
     """Work out again what follows from a side's holes, duties and skills."""
     holes = points = owed = np.float32(0)
@@ -101,7 +109,7 @@ def _review(side: Floats, purse: int, places: int, lowest_base: int) -> None:
         side[POINTS + need] = FLOOR[need] + max(0.0, WANTED[need] - side[SUPPLIED + need])
         points += side[POINTS + need]
     for need in range(3):
-        side[POINTS + need] *= np.float32(3) / points
+        side[POINTS + need] = side[POINTS + need] * (np.float32(3) / points) - np.float32(1)
     for duty in range(NO_DUTY):
         owed += side[OWED + duty]
     for duty in range(NO_DUTY + 1):
@@ -144,7 +152,11 @@ def take_stock(
             _log_means(side, MEANS, float(side[CEILING] + terms.lowest_base), float(places), float(abroad))
             _review(side, state.purse[run, team], places, terms.lowest_base)
 
-        for seat in range(len(mind.seats) * (falls_back and not at_start)):
+        first, last = 0, len(mind.seats) if falls_back else 0
+        if falls_back and not is_wanted(mind, run, lot):
+            chaser = mind.seat_of[at(state.underbidder[run])] if chases and state.underbidder[run] >= 0 else NOBODY
+            first, last = max(chaser, 0), chaser + 1
+        for seat in range(first, last):
             team = mind.seats[seat]
             if (team != buyer) & ((wants(mind, run, lot, seat) > 0) | (chases & (team == state.underbidder[run]))):
                 # The most similar player who is still to come, and whom it can expect to afford, becomes a target.
@@ -161,5 +173,5 @@ def take_stock(
 @step
 def _log_means(figures: Floats, start: int, money: float, places: float, abroad: float) -> None:
     figures[start + MONEY] = math.log(np.float32(max(money, 1.0)))
-    figures[start + PLACES] = math.log(np.float32(places - _KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES))
+    figures[start + PLACES] = math.log(np.float32(places - KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES))
     figures[start + PLACES + 1] = math.log(np.float32(abroad + _SOME_PLACES))
