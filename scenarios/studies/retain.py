@@ -17,6 +17,7 @@ from scenarios.studies.whatifs.keep_tables import (
     option_table,
     options_of,
     player_table,
+    ways_back,
 )
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, last_squad
 from scenarios.studies.whatifs.paired import CONFIDENCE
@@ -38,6 +39,7 @@ RUNS = 400
 # Buying back and a card are played out for this many, those who would fetch most. For the cheap they are all one.
 _CHASED = 8
 _MOST_CANDIDATES = 60
+_STANDING = "as it stands"
 _GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
 _KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
 
@@ -96,12 +98,18 @@ def retain(
     trials.play(choice for choices in options.values() for choice in choices.values())
 
     ranked = sorted(found.lists, key=lambda kept: (not musts <= kept, -trials.wins(Choice(kept))))
-    labels = {**{kept: f"your list {n}" for n, kept in enumerate(own, 1)}, standing: "as it stands"}
+    # A lead that may be luck is no reason for upheaval: of the lists as good as the best, the least change is advised.
+    good = [kept for kept in ranked if musts <= kept and not trials.clearly_beats(Choice(ranked[0]), Choice(kept))]
+    advised = min(good, key=lambda kept: len(kept ^ standing))
+    ranked.sort(key=lambda kept: kept != advised)
+    labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
+    labels[standing] = ", ".join(filter(None, [_STANDING, labels.get(standing)]))
     by_option = option_table(trials, options)
     fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(musts, "must stay")
     tables = {
-        "lists": list_table(trials, ranked, standing, labels),
+        "lists": list_table(trials, ranked, good[0], standing, labels),
         "players": player_table(keeper, by_option, fixed),
+        "ways_back": ways_back(by_option),
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(keeper),
     }
@@ -175,25 +183,20 @@ def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepLis
     auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
     carded = auction.rules.right_to_match != "none"
     who = "keep" if auction.rules.mega else "changes"
-    tables["yours"] = lists[lists["note"] != ""]
+    yours = lists[lists["note"].str.contains("your list")]
+    tables |= {"your_lists": yours} if len(yours) else {}
     list_columns = (who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", "in_place_of")
-    chased = tables["options"].groupby("name", sort=False)["option"].transform("size") > 2
-    tables["options"] = pd.concat([tables["options"][chased], tables["options"][~chased]], ignore_index=True)
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=_answer(keeper, lists, players, standing),
+        answer=_answer(keeper, tables, standing),
         tables=tables,
         views={
             "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
-            **({"yours": View("Your lists", ("note", *list_columns[1:]))} if len(tables["yours"]) > 1 else {}),
+            **({"your_lists": View("Your own lists", list_columns)} if len(yours) else {}),
             "players": View("Player by player: wins a season from keeping him, not releasing him", player_columns),
-            "options": View(
-                "Other ways to have him: wins a season over releasing him",
-                ("name", "option", *_GAIN, "p_ours", "cost_lakh", "verdict"),
-                int(chased.sum()),
-            ),
+            "ways_back": View("Ways to get him back: wins a season over releasing him, and the price paid"),
         },
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
         notes=[
@@ -215,8 +218,9 @@ def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepLis
     )
 
 
-def _answer(keeper: Keeper, lists: pd.DataFrame, players: pd.DataFrame, standing: KeepList) -> list[str]:
-    rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"] == "as it stands"].iloc[0]
+def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
+    lists, players, contracts = tables["lists"], tables["players"], tables["contracts"]
+    rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(_STANDING)].iloc[0]
 
     def books(row: pd.Series) -> str:
         cards = f" and {row['cards']} card{'s' * bool(row['cards'] != 1)}" * (rules.right_to_match != "none")
@@ -225,16 +229,20 @@ def _answer(keeper: Keeper, lists: pd.DataFrame, players: pd.DataFrame, standing
             f"which leaves {crore(row['purse_lakh'])}{cards}"
         )
 
-    back, out = ([name[1:] for name in best["changes"] if name[0] == sign] for sign in "+-")
+    back, out = ([name[1:] for name in best["changes"] if name.startswith(sign)] for sign in "+-")
     steps = [f"{verb} {', '.join(some)}." for verb, some in (("Take back", back), ("Release", out)) if some]
     advice = f"Keep {', '.join(best['keep']) or 'nobody'}." if rules.mega else " ".join(steps)
-    lines = [f"{advice} That is {books(best)}." if steps else "No list beats the squad as it stands."]
+    lines = [f"{advice} That is {books(best)}." if steps else "No list clearly beats the squad as it stands."]
     if steps:
         gain, low, high = (best[name] for name in _GAIN)
         seasons = f" over {keeper.horizon} seasons" * (keeper.horizon > 1)
-        doubt = "" if now["verdict"] == "worse" else ", which cannot be told from the squad as it stands"
-        lines.append(f"It gains {gain:+z.2f} wins a season{seasons} ({low:+z.2f} to {high:+z.2f}){doubt}.")
+        lines.append(
+            f"Against the squad as it stands, it is {gain:+z.2f} wins a season{seasons} ({low:+z.2f} to {high:+z.2f})."
+        )
     lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
+    if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
+        dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())
+        lines[-1] += f" Players already let go freed {crore(ended['charge_lakh'].sum())}, most of all {dearest}."
     if close := players.loc[players["advice"] == CLOSE, "name"].tolist():
-        lines.append(f"{CLOSE.capitalize()}: {', '.join(close)}.")
+        lines.append(f"Too close to call: {', '.join(close)}.")
     return lines

@@ -10,7 +10,7 @@ from scenarios.studies.whatifs.keep_search import Search, Trials
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
-CLOSE = "too close to call"
+CLOSE = "toss-up"
 
 # For each player, the choice that each option stands for.
 Options = dict[str, dict[str, Choice]]
@@ -40,21 +40,21 @@ def _gain(trials: Trials, choice: Choice, over: Choice, stem: str) -> dict[str, 
 
 
 def list_table(
-    trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
+    trials: Trials, lists: list[KeepList], best: KeepList, standing: KeepList, labels: Mapping[KeepList, str]
 ) -> pd.DataFrame:
-    """`lists` come with the advised one first."""
+    """`lists` come with the advised one first. `best` has the most wins."""
     keeper, rows = trials.keeper, []
     for kept in lists:
         squad, side = keeper.squad(kept), keeper.side(kept)
         changes = [f"+{name}" for name in names(keeper, kept - standing)]
         changes += [f"-{name}" for name in names(keeper, standing - kept)]
-        behind = trials.clearly_beats(Choice(lists[0]), Choice(kept))
+        behind = trials.clearly_beats(Choice(best), Choice(kept))
         rows.append(
             {
                 "keep": names(keeper, kept),
-                "changes": changes,
+                "changes": changes or ["none"],
                 **_gain(trials, Choice(kept), Choice(standing), "wins_gain"),
-                "verdict": "best" if kept == lists[0] else "worse" if behind else "as good",
+                "verdict": "advised" if kept == lists[0] else "worse" if behind else "as good",
                 "note": labels.get(kept, ""),
                 "wins": trials.wins(Choice(kept)),
                 "players": len(kept),
@@ -103,15 +103,13 @@ def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]
     pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
     for key, own in options.groupby("key", sort=False):
         contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
-        by_option = own.set_index("option").reindex([KEEP, RELEASE, BUY_BACK, CARD])
+        by_option = own.set_index("option").reindex([KEEP])
         keep, weighed = by_option.loc[KEEP], len(own) > 1 and KEEP in set(own["option"])
         rows.append(
             {
                 "name": contract.player.name,
                 "advice": fixed.get(str(key)) or _advice(own),
                 **{f"keep_gain{end}": keep[f"wins_gain{end}"] if weighed else np.nan for end in ("", "_low", "_high")},
-                "card_gain": by_option.loc[CARD, "wins_gain"],
-                "buy_back_gain": by_option.loc[BUY_BACK, "wins_gain"],
                 "cost_lakh": keep["cost_lakh"],
                 "fee_lakh": contract.fee_lakh,
                 "auction_price_lakh": pool.prices.at(0.5)[place],
@@ -125,6 +123,20 @@ def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]
             }
         )
     return pd.DataFrame(rows).sort_values("keep_gain", ascending=False, kind="stable", ignore_index=True)
+
+
+def ways_back(options: pd.DataFrame) -> pd.DataFrame:
+    """The options side by side, for those who were chased. `p_ours_anyway` is for one who is simply released."""
+    chased = options[options["key"].isin(options.loc[options["option"] == BUY_BACK, "key"])]
+    rows = []
+    for _, own in chased.groupby("key", sort=False):
+        ways = own.set_index("option").reindex([KEEP, CARD, BUY_BACK, RELEASE])
+        row = {"name": own["name"].iloc[0]}
+        for way in (KEEP, CARD, BUY_BACK):
+            stem = way.replace(" ", "_")
+            row |= {f"{stem}_gain": ways.loc[way, "wins_gain"], f"{stem}_lakh": ways.loc[way, "cost_lakh"]}
+        rows.append(row | {"p_ours_anyway": ways.loc[RELEASE, "p_ours"]})
+    return pd.DataFrame(rows)
 
 
 def _advice(options: pd.DataFrame) -> str:

@@ -35,7 +35,7 @@ def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
     teams, players = tables["teams"], tables["players"]
     if not (teams["wins_change"].any() or players["price_change_lakh"].any()):
         return ["Nothing moves: every team's wins and every price are as in the baseline."]
-    lines = [wins_line(team) for _, team in teams[teams["team"].isin(focus)].iterrows()]
+    lines = [wins_line(team) for _, team in teams.set_index("team", drop=False).loc[list(focus)].iterrows()]
     clear = players[players[_PRICE[1]] * players[_PRICE[2]] > 0].head(_NAMED)
     moved = [f"{name} {'+' * (by > 0)}{crore(by)}" for name, by in zip(clear["name"], clear[_PRICE[0]], strict=True)]
     return [*lines, f"Prices that move most: {', '.join(moved)}." if moved else "No price clearly moves."]
