@@ -145,8 +145,8 @@ class Standing:
 
     @cached_property
     def revision(self) -> int:
-        """The last row that did more than call a lot or move the ask."""
-        return next((row.number for row in reversed(self.rows) if not isinstance(row.entry, Called | Asked)), 0)
+        """The last row that did more than move the ask."""
+        return next((row.number for row in reversed(self.rows) if not isinstance(row.entry, Asked)), 0)
 
     @property
     def last_move(self) -> int | None:

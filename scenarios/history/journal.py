@@ -1,14 +1,12 @@
 """The journal of an auction day: one SQLite file that holds its auction, and rows that are only ever added to."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import msgspec
 
@@ -17,11 +15,10 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.results import LastBid, Progress, Results
 from simulator.squad.brief import Brief
-from simulator.valuation.models import Models
-from simulator.valuation.scouting_table import Report
-
-if TYPE_CHECKING:
-    from simulator.valuation.board import Board
+from simulator.valuation.appraisal import appraise
+from simulator.valuation.board import Board
+from simulator.valuation.scouting import Report, apply_scouting
+from strategies.strategy import Briefing
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"WRRM")
@@ -45,15 +42,21 @@ class Setup:
     brief: Brief = field(default_factory=Brief)
     horizon: int = 1
     scouting: tuple[Report, ...] = ()
-    models: tuple[str, str, str] = ("impact", "c5.0", "market")
+    rating: str = "impact"
+    grader: str = "c5.0"
+    prices: str = "market"
     practice: Literal["market", "history"] | None = None
     results: Results | None = None
     seed: int = 0
 
+    def board(self) -> Board:
+        """Before any scouting."""
+        return appraise(self.auction, rating=self.rating, grader=self.grader, prices=self.prices)
+
 
 @dataclass(frozen=True)
 class Journal:
-    """A journal as it stood when it was read. `wins` is what we expected after each entry, by its number; 0 is the eve."""
+    """A journal as it was read. `wins` is what we expected after each entry, by its number; 0 is the eve."""
 
     setup: Setup
     standing: Standing = field(default_factory=Standing)
@@ -92,19 +95,20 @@ class Journal:
     def scouting(self) -> tuple[Report, ...]:
         """With the ratings made on the day."""
         reports = {report.player: report for report in self.setup.scouting}
-        for key, rated in {fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)}.items():
+        for key, rated in {
+            fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)
+        }.items():
             if rated.impact is not None or rated.grade:
                 old = reports.get(key, Report(key))
                 reports[key] = replace(old, impact=rated.impact, grade=rated.grade, projection=None, plays_like=None)
         return tuple(reports.values())
 
-    def board(self, scouted: bool = True) -> Board:
-        from simulator.valuation.appraisal import appraise
-        from simulator.valuation.scouting import apply_scouting
+    def board(self) -> Board:
+        return apply_scouting(self.setup.board(), self.scouting)
 
-        models = Models(*self.setup.models)
-        board = appraise(self.auction, rating=models.rating, grader=models.grader, prices=models.prices)
-        return apply_scouting(board, self.scouting) if scouted and self.scouting else board
+    def briefing(self, board: Board | None = None) -> Briefing:
+        """All that our team knows at this point. `board` saves making `self.board()` again."""
+        return Briefing(board or self.board(), self.progress, {self.setup.team: self.brief}, self.setup.horizon)
 
 
 def read_journal(path: str | Path) -> Journal:
@@ -139,7 +143,11 @@ def write_setup(path: Path, setup: Setup) -> None:
     begun = is_begun(path)
     with _transaction(path, create=True) as db:
         if not begun:
-            for statement in (*_TABLES, f"PRAGMA application_id = {_APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}"):
+            for statement in (
+                *_TABLES,
+                f"PRAGMA application_id = {_APPLICATION_ID}",
+                f"PRAGMA user_version = {FORMAT}",
+            ):
                 db.execute(statement)
         parts = [(name, msgspec.json.encode(value).decode()) for name, value in vars(setup).items()]
         db.executemany("REPLACE INTO setup VALUES (?, ?)", parts)
@@ -153,7 +161,9 @@ def append(path: Path, rows: Sequence[Row]) -> None:
         try:
             db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", values)
         except sqlite3.IntegrityError:
-            raise Stale(f"Not recorded: another Warroom has just written to {path.name}. Look, and try again.") from None
+            raise Stale(
+                f"Not recorded: another Warroom has just written to {path.name}. Look, and try again."
+            ) from None
 
 
 def note_wins(path: Path, number: int, wins: float) -> None:

@@ -1,0 +1,63 @@
+"""`warroom live`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress
+
+
+def command(
+    auction: options.Auction,
+    team: options.Team,
+    journal: Annotated[Path, Option("--journal", metavar="FILE", help="Where the day is kept. Begun if it is new.")],
+    port: Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")] = 8120,
+    host: Annotated[
+        str, Option("--host", metavar="ADDRESS", help="Any but loopback opens the page to the network, with a token.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, Option("--browser/--no-browser", help="Whether to open the page.")] = True,
+    practice: Annotated[
+        Literal["market", "history"] | None,
+        Option("--practice", help="Hold the paddle against simulated rivals, or against a past year's real bids."),
+    ] = None,
+    seed: options.Seed = 0,
+    brief: options.Brief = None,
+    horizon: options.Horizon = None,
+    scouting: options.Scouting = None,
+    rating: options.Rating = "impact",
+    grader: options.Grader = "c5.0",
+    prices: options.Prices = "market",
+    json: Annotated[bool, Option("--json", help="Print the plan from the journal's state, and serve no page.")] = False,
+    out: Annotated[
+        Path | None,
+        Option("--out", metavar="PATH", help="Write that plan as .html, .xlsx, .json or CSV files, and serve no page."),
+    ] = None,
+) -> None:
+    """The auction-day page: how high to go, lot by lot."""
+    with progress("Getting ready"):
+        from scenarios.live.opening import open_day
+        from scenarios.live.serving import listen, serve
+        from scenarios.reports.files import check_destination
+
+        out = out and check_destination(out)
+        listener = None if json or out else listen(host, port)
+        day = open_day(
+            auction,
+            team,
+            journal,
+            brief=brief,
+            horizon=horizon,
+            scouting=scouting,
+            practice=practice,
+            seed=seed,
+            rating=rating,
+            grader=grader,
+            prices=prices,
+        )
+    if listener:
+        serve(day, host, listener, browser)
+    else:
+        day.close()
+        emit(day.plan(), json, out)

@@ -1,0 +1,55 @@
+"""Why an entry cannot go in the journal. The rules of a sale are the engine's, and are not repeated here."""
+
+from scenarios.history.entries import Called, Corrected, Entry, Fact, Marked, Passed, Rated, Sold, Standing, Underbid
+from scenarios.history.journal import Journal
+from simulator.engine.sitting import Start
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError, unknown
+from simulator.valuation.scouting import Report
+
+
+def check_entry(journal: Journal, entry: Entry) -> None:
+    """Against the journal as it is before the entry."""
+    auction, facts = journal.auction, journal.standing.facts
+    if isinstance(entry, Corrected | Underbid) and entry.number not in facts:
+        raise UserError(f"No sale, pass or instruction stands at entry {entry.number}.")
+    if isinstance(entry, Corrected) and entry.entry:
+        check_entry(journal, entry.entry)
+    elif isinstance(entry, Underbid):
+        if not isinstance(sale := facts[entry.number], Sold):
+            raise UserError(f"Entry {entry.number} is not a sale, so it has no underbidder.")
+        _check_teams(auction, sale.team, entry.team)
+    elif isinstance(entry, Fact | Called) and entry.player is not None:
+        if (place := auction.index_of.get(entry.player)) is None:
+            raise unknown("player key", entry.player, auction.index_of)
+        name = auction.players[place].name
+        if isinstance(entry, Rated):
+            Report(entry.player, entry.impact, grade=entry.grade).check(auction)
+        elif place >= len(auction.lots):
+            raise UserError(f"{name} is held by {auction.held[place - len(auction.lots)].team}, and is not for sale.")
+        elif isinstance(entry, Sold):
+            _check_teams(auction, entry.team, entry.underbidder)
+        elif isinstance(entry, Called | Marked):
+            for earlier in journal.progress.sales:
+                if earlier.player == entry.player:
+                    raise UserError(f"{name} is already sold to {earlier.team}. To change that, type: fix {name}")
+
+
+def check_day(auction: Auction, standing: Standing) -> None:
+    """Every sale must still be legal in its turn, so a correction cannot make a later one impossible."""
+    Start(auction, standing.progress).state  # noqa: B018 - refuses an illegal sale, with the reason
+    buyers: dict[str, str] = {}
+    for fact in standing.hammers:
+        if isinstance(fact, Passed) and fact.player in buyers:
+            name = auction.players[auction.index_of[fact.player]].name
+            raise UserError(f"{name} cannot go unsold: he is already sold to {buyers[fact.player]}.")
+        if isinstance(fact, Sold):
+            buyers[fact.player] = fact.team
+
+
+def _check_teams(auction: Auction, buyer: str, underbidder: str | None) -> None:
+    for team in (buyer, underbidder):
+        if team is not None and team not in auction.codes:
+            raise unknown("team", team, auction.codes)
+    if buyer == underbidder:
+        raise UserError(f"{buyer} bought him, so cannot be the underbidder.")

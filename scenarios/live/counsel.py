@@ -1,0 +1,103 @@
+"""Advice that never keeps the table waiting: a quick price at once, and all that is slower as it comes."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from queue import SimpleQueue
+
+from scenarios.studies.planning.advice import Adviser, WalkAway
+from simulator.engine.batches import Effort
+from strategies.strategy import Briefing
+
+# Seconds for each of the solver's two solves; they usually take a tenth of that.
+_SOLVER_LIMIT = 1.0
+
+
+class Counsel:
+    """For one state of the room, and the lot on the block if there is one. What is None is still being worked out.
+
+    `informed` is an adviser whose forecast of the room is made: this one's, or until then one from before the call.
+    """
+
+    def __init__(self, briefing: Briefing, team: str, effort: Effort, informed: Adviser | None = None) -> None:
+        self.adviser, self.informed = Adviser(briefing, team, effort=effort), informed
+        key = briefing.progress.on_block
+        self.lot = None if key is None else briefing.board.auction.index_of[key]
+        self.quick = None if self.lot is None else self.adviser.quick(self.lot)
+        self.played: WalkAway | None = None
+        self.solved: WalkAway | None = None
+        self.refined, self.finished = threading.Event(), threading.Event()
+        self.trouble = ""
+        self.wanted = True
+
+    @property
+    def walk_away(self) -> WalkAway | None:
+        """It moves once at most. The solver's price is a second opinion, shown beside it."""
+        return self.played or self.quick
+
+    def stop_if_unwanted(self, *progress: int) -> None:
+        if not self.wanted:
+            raise CancelledError
+
+
+class BackRoom:
+    """A thread for each kind of slow work, so that one which stalls holds up neither the others nor the page."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._forecasts, self._playouts, self._solves = self._lanes = [_Lane() for _ in range(3)]
+
+    def take_up(self, counsel: Counsel, on_forecast: Callable[[float], None]) -> None:
+        """`on_forecast` is told our expected wins."""
+        adviser, lot = counsel.adviser, counsel.lot
+        forecast_made = threading.Event()
+
+        def forecast() -> None:
+            wins = adviser.room.outlook["wins"]
+            counsel.informed = adviser
+            on_forecast(wins)
+
+        def play_out() -> None:
+            if lot is not None:
+                counsel.played = adviser.played(lot, replace(adviser.effort, report=counsel.stop_if_unwanted))
+
+        def solve() -> None:
+            # It goes last, so as not to take a core from the play-outs.
+            forecast_made.wait()
+            counsel.refined.wait()
+            counsel.stop_if_unwanted()
+            if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
+                counsel.solved = price
+
+        self._forecasts.put(lambda: self._attempt(counsel, forecast, "The forecast", forecast_made))
+        self._playouts.put(lambda: self._attempt(counsel, play_out, "The play-outs", counsel.refined))
+        self._solves.put(lambda: self._attempt(counsel, solve, "The solver", counsel.finished))
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.put(None)
+
+    def _attempt(self, counsel: Counsel, work: Callable[[], None], what: str, done: threading.Event) -> None:
+        try:
+            counsel.stop_if_unwanted()
+            work()
+        except CancelledError:
+            pass
+        except Exception as error:  # the quick price stands, and recording goes on
+            logging.getLogger(__name__).exception("%s failed", what)
+            counsel.trouble = f"{what} failed: {error}"
+        done.set()
+        self._on_change()
+
+
+class _Lane(SimpleQueue[Callable[[], None] | None]):
+    """Does its jobs in turn until it is given None. Unlike an executor's thread, it cannot hold up an exit."""
+
+    def __init__(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        for job in iter(self.get, None):
+            job()

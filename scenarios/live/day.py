@@ -1,0 +1,179 @@
+"""An auction day, driven by the page or from Python. Every change is on disk before its method returns."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from scenarios.history.entries import Asked, Block, Called, Entry, Figure, Passed, Sold, Undone
+from scenarios.history.journal import Journal, Stale, append, note_wins, read_journal
+from scenarios.live.checks import check_day, check_entry
+from scenarios.live.counsel import BackRoom, Counsel
+from scenarios.studies.findings import Findings
+from scenarios.studies.plan import plan_from
+from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
+from simulator.engine.batches import Effort
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster
+from simulator.league.teams import find_team
+from simulator.valuation.scouting import apply_scouting
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The record and the advice on it, replaced together so that no reader sees one without the other."""
+
+    journal: Journal
+    counsel: Counsel
+
+    @property
+    def block(self) -> Block | None:
+        return self.journal.standing.block
+
+    @property
+    def walk_away(self) -> WalkAway | None:
+        """The frozen figure once bidding has opened; until then the best that there is."""
+        if self.block and (figure := self.block.figure):
+            return WalkAway(figure.lakh, figure.low_lakh, figure.high_lakh, figure.basis)
+        return self.counsel.walk_away
+
+
+class Day:
+    """Carries on the journal at `path`; see `open_day` to begin one. `version` changes whenever the page should."""
+
+    def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
+        journal = read_journal(path)
+        self.path, self.setup, self.effort = path, journal.setup, replace(effort, seed=journal.setup.seed)
+        self.roster, self.unscouted = Roster(self.auction), self.setup.board()
+        self.version, self._versions, self._lock = 0, count(1), threading.RLock()
+        self._board = apply_scouting(self.unscouted, journal.scouting)
+        self.now = Moment(journal, Counsel(journal.briefing(self._board), self.setup.team, self.effort))
+        self._back_room = BackRoom(self._changed)
+        self._take_up()
+
+    @property
+    def auction(self) -> Auction:
+        return self.setup.auction
+
+    @property
+    def revision(self) -> int:
+        return self.now.journal.standing.revision
+
+    @property
+    def block(self) -> Block:
+        if self.now.block is None:
+            raise UserError("Nobody is on the block. Type a player's name first.")
+        return self.now.block
+
+    @property
+    def base_price_lakh(self) -> int:
+        return self.auction.lots[self.auction.index_of[self.block.player]].base_price_lakh
+
+    def call(self, player: str) -> None:
+        """Put him on the block. To call the man who is on it leaves his figure frozen."""
+        key = self.auction.players[self.roster.find(player)].key
+        if self.now.journal.progress.on_block != key:
+            self.record(Called(key))
+
+    def ask(self, lakh: int) -> None:
+        """The auctioneer's present ask. The first freezes our walk-away price."""
+        with self._lock:
+            self.record(self._asked(lakh))
+
+    def sell(self, team: str, price_lakh: int, rtm: bool = False, underbidder: str | None = None) -> None:
+        under = underbidder and find_team(self.auction, underbidder)
+        self.record(Sold(self.block.player, find_team(self.auction, team), price_lakh, rtm, under))
+
+    def unsold(self) -> None:
+        self.record(Passed(self.block.player))
+
+    def undo(self) -> None:
+        """Take back the last sale, pass, instruction or correction. The block is then as it was before it."""
+        with self._lock:
+            if (move := self.now.journal.standing.last_move) is None:
+                raise UserError("There is nothing to undo.")
+            self.record(Undone(move))
+
+    def record(self, *entries: Entry) -> None:
+        """All of them as one move, or none with a `UserError` that says why."""
+        with self._lock:
+            journal = self.now.journal
+            for entry in entries:
+                check_entry(journal, entry)
+            standing = journal.standing.after(entries)
+            check_day(self.auction, standing)
+            try:
+                append(self.path, standing.rows[len(journal.standing.rows) :])
+            except Stale:
+                self._move_to(read_journal(self.path))
+                raise
+            self._move_to(replace(journal, standing=standing))
+
+    @contextmanager
+    def still(self, revision: int | None = None) -> Iterator[None]:
+        """Keeps other threads out. With the `revision` that the caller last saw, what is sent twice is done once."""
+        with self._lock:
+            if revision is not None and revision != self.revision:
+                raise Stale("Not recorded: another entry came first. The page is now current, so look and try again.")
+            yield
+
+    def settle(self, timeout: float | None = None) -> Moment:
+        """Wait for the forecast, the play-outs and the solver."""
+        now = self.now
+        now.counsel.finished.wait(timeout)
+        return now
+
+    def plan(self) -> Findings:
+        """The sheet to take into the room, from the day as it stands."""
+        return plan_from(
+            Adviser(self.now.counsel.adviser.seat.briefing, self.setup.team, effort=self.effort), effort=self.effort
+        )
+
+    def close(self) -> None:
+        self.now.counsel.wanted = False
+        self._back_room.close()
+
+    def _asked(self, lakh: int) -> Asked:
+        block, richest = self.block, int(self.now.counsel.adviser.seat.state.purse.max())
+        if lakh < self.base_price_lakh:
+            raise UserError(f"The ask cannot be {crore(lakh)}: his base price is {crore(self.base_price_lakh)}.")
+        if lakh > max(self.auction.rules.ladder.above(richest), self.base_price_lakh):
+            raise UserError(f"The ask cannot be {crore(lakh)}: no team has more than {crore(richest)}.")
+        assert self.now.walk_away is not None
+        return Asked(block.player, lakh, Figure(*astuple(self.now.walk_away)))
+
+    def _move_to(self, journal: Journal) -> None:
+        old = self.now
+        same_facts = journal.standing.facts == old.journal.standing.facts
+        if same_facts and journal.progress == old.journal.progress:
+            self.now = Moment(journal, old.counsel)
+        else:
+            old.counsel.wanted = False
+            if journal.scouting != old.journal.scouting:
+                self._board = apply_scouting(self.unscouted, journal.scouting)
+            informed = old.counsel.informed if same_facts else None
+            self.now = Moment(journal, Counsel(journal.briefing(self._board), self.setup.team, self.effort, informed))
+            self._take_up()
+        self._changed()
+
+    def _take_up(self) -> None:
+        counsel, last_fact = self.now.counsel, max(self.now.journal.standing.facts, default=0)
+        self._back_room.take_up(counsel, partial(self._note_wins, counsel, last_fact))
+
+    def _note_wins(self, counsel: Counsel, number: int, wins: float) -> None:
+        with self._lock:
+            if counsel.wanted or number not in self.now.journal.wins:
+                note_wins(self.path, number, wins)
+                self.now = replace(
+                    self.now, journal=replace(self.now.journal, wins=self.now.journal.wins | {number: wins})
+                )
+
+    def _changed(self) -> None:
+        self.version = next(self._versions)

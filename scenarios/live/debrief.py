@@ -1,0 +1,43 @@
+"""How a practice went, against the plan."""
+
+from scenarios.history.entries import Answered, Asked, Sold, Standing
+from scenarios.live.lot_panel import Facts
+from scenarios.live.practice import Practice
+from simulator.engine.sitting import Start
+
+
+def debrief(day: Practice) -> Facts:
+    """Our squad beside the one that the plan buys in the same room, and each lot where we left our own figure."""
+    standing, planned = day.now.journal.standing, Standing().after(day.by_the_plan.hammers)
+    return {"ours": _haul(day, standing), "plan": _haul(day, planned), "departures": _departures(day, standing)}
+
+
+def _haul(day: Practice, standing: Standing) -> Facts:
+    auction, seat = day.auction, day.now.counsel.adviser.seat
+    buys = sorted((s for s in standing.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
+    wins = seat.league_wins(Start(auction, standing.progress).state.squads)[0]
+    return {
+        "wins": float(wins[seat.index]),
+        "rank": 1 + int((wins > wins[seat.index]).sum()),
+        "spent_lakh": sum(sale.price_lakh for sale in buys),
+        "buys": [{"name": auction.players[auction.index_of[s.player]].name, "price_lakh": s.price_lakh} for s in buys],
+    }
+
+
+def _departures(day: Practice, standing: Standing) -> list[Facts]:
+    """Those bought above the walk-away price, and those let go when the next bid was within it; the widest first."""
+    auction, figures, figure = day.auction, {}, 0
+    for _, _, entry in standing.kept:
+        if isinstance(entry, Asked):
+            figure = entry.figure.lakh
+        elif isinstance(entry, Answered) and entry.question != "finish":
+            figures[entry.call] = figure
+    rows = []
+    for call, lakh in figures.items():
+        if isinstance(sale := standing.hammers[call], Sold):
+            ours = sale.team == day.setup.team
+            if sale.price_lakh > lakh if ours else auction.rules.ladder.above(sale.price_lakh) <= lakh:
+                name = auction.players[auction.index_of[sale.player]].name
+                verdict = "overpaid" if ours else f"let go to {sale.team}"
+                rows.append({"name": name, "verdict": verdict, "price_lakh": sale.price_lakh, "walk_away_lakh": lakh})
+    return sorted(rows, key=lambda row: -abs(row["price_lakh"] - row["walk_away_lakh"]))

@@ -1,0 +1,57 @@
+"""Players by the first few letters of any part of their names, the likeliest to be called first."""
+
+from functools import lru_cache
+
+from scenarios.live.day import Day
+from simulator.league.names import Roster, plain
+
+# RapidFuzz's score out of 100, at which one wrong letter in a surname still finds him.
+_CLOSE_ENOUGH = 72
+
+
+@lru_cache(maxsize=2)
+def _names(roster: Roster) -> list[str]:
+    return [f" {plain(player.name)}" for player in roster.auction.players]
+
+
+def named(day: Day, text: str) -> list[int]:
+    """Places in `auction.players` of all who have a word that begins with each one typed."""
+    typed = [f" {word}" for word in plain(text).split()]
+    if text.startswith(("#", "@")) or not typed:
+        return day.roster.matches(text)
+    return [place for place, name in enumerate(_names(day.roster)) if all(word in name for word in typed)]
+
+
+def find(day: Day, text: str) -> list[int]:
+    """Those to come in the set in hand, then later sets, those passed over, the sold and the held."""
+    found = named(day, text) or day.roster.matches(text) or _misspelt(day, text)
+    lots, owner, set_no = day.auction.lots, day.now.counsel.adviser.seat.state.owner[0], set_in_hand(day)
+    names, whole = _names(day.roster), f" {plain(text)}"
+
+    def turn(place: int) -> tuple[bool, int, bool, int]:
+        if place >= len(lots):
+            return names[place] != whole, 3, False, place
+        return names[place] != whole, {-1: 0, -2: 1}.get(int(owner[place]), 2), lots[place].set_no < set_no, place
+
+    return sorted(found, key=turn)
+
+
+def set_in_hand(day: Day) -> int:
+    """The set of the last player called."""
+    now, auction = day.now, day.auction
+    last = now.block or next(reversed(now.journal.standing.hammers), None)
+    return auction.lots[auction.index_of[last.player] if last else 0].set_no
+
+
+def up_next(day: Day) -> list[int]:
+    """Those not yet called, from the set in hand on."""
+    seat, set_no = day.now.counsel.adviser.seat, set_in_hand(day)
+    to_come = seat.briefing.start.to_come[day.now.block is not None :].tolist()
+    return sorted(to_come, key=lambda lot: day.auction.lots[lot].set_no < set_no)
+
+
+def _misspelt(day: Day, text: str) -> list[int]:
+    from rapidfuzz import fuzz, process
+
+    near = process.extract(plain(text), _names(day.roster), scorer=fuzz.partial_ratio, score_cutoff=_CLOSE_ENOUGH)
+    return [place for _, score, place in near if score == near[0][1]]

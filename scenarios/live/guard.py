@@ -1,0 +1,95 @@
+"""Who may see the plan: this machine's own pages, or on a network those who hold the token."""
+
+import ipaddress
+import socket
+from dataclasses import dataclass
+from secrets import compare_digest
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_LONGEST_BODY = 4096
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "cache-control": "no-store",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+@dataclass(frozen=True)
+class Guard:
+    """ASGI middleware for a server that listens on `host`. Anywhere but on loopback, it needs a `token`."""
+
+    app: ASGIApp
+    host: str
+    token: str | None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                given = {name.decode() for name, _ in message["headers"]}
+                message["headers"] += [(k.encode(), v.encode()) for k, v in _HEADERS.items() if k not in given]
+            await send(message)
+
+        answer = self._turned_away(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self.app)(scope, receive, send_guarded)
+
+    def _turned_away(self, request: Request) -> Response | None:
+        headers = request.headers
+        host = headers.get("host", "")
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0].lower()
+        if not self._is_ours(name):
+            return _refusal(400, "This host name is not the page's. Use the address that Warroom printed.")
+        followed_link = request.method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+        from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_link
+        if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
+            return _refusal(403, "Requests from other sites are refused.")
+        if not is_loopback(self.host) and (answer := self._without_token(request)):
+            return answer
+        if request.method == "POST":
+            if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+                return _refusal(415, "Send application/json.")
+            if not (length := headers.get("content-length", "")).isdecimal() or int(length) > _LONGEST_BODY:
+                return _refusal(413, f"Send a Content-Length of at most {_LONGEST_BODY} bytes.")
+        return None
+
+    def _is_ours(self, name: str) -> bool:
+        """Another site can point a name of its own at this machine, but cannot do that with a bare address."""
+        if is_loopback(self.host):
+            return is_loopback(name)
+        machine = socket.gethostname().lower()
+        return bool(_address(name)) or name in ("localhost", self.host.lower(), machine, f"{machine}.local")
+
+    def _without_token(self, request: Request) -> Response | None:
+        # Browsers share cookies among ports, so two days on one machine need a name each.
+        cookie = f"warroom-{request.url.port}"
+        if request.method == "GET" and self._is_token(request.query_params.get("token")):
+            answer = RedirectResponse("/", 303)
+            answer.set_cookie(cookie, request.query_params["token"], httponly=True, samesite="lax")
+            return answer
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self._is_token(bearer) or self._is_token(request.cookies.get(cookie)):
+            return None
+        return _refusal(401, "This page needs its token. Open the whole address that Warroom printed.")
+
+    def _is_token(self, given: str | None) -> bool:
+        return bool(self.token and given and compare_digest(given.encode(), self.token.encode()))
+
+
+def _refusal(status: int, reason: str) -> Response:
+    return JSONResponse({"refused": reason}, status)

@@ -1,0 +1,197 @@
+"""The one line that the analyst types in, and what it could mean. The page lists the meanings; Enter takes one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec import structs
+
+from scenarios.history.entries import Called, Corrected, Fact, Marked, Passed, Rated, Sold, Underbid
+from scenarios.live.day import Day
+from scenarios.live.finder import find, named, up_next
+from scenarios.live.hammer_line import UNSOLD, read_result, split_at_amount, team_of
+from scenarios.live.practice import Practice
+from scenarios.live.wording import name_of, outcome, sentence
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.valuation.grades.scale import GRADES
+
+SHOWN = 7
+LONGEST = 200
+# The keys that name the first ten teams as underbidder.
+TEAM_KEYS = "1234567890"
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    act: Callable[[], None]
+    note: str = ""
+
+
+def enter(day: Day, text: str, pick: int = 0) -> str:
+    """Do what the line says, and say what was done."""
+    found = choices(day, text)
+    if not 0 <= pick < len(found):
+        raise UserError(f"{text!r} has no meaning number {pick + 1}.")
+    found[pick].act()
+    return found[pick].label
+
+
+def choices(day: Day, text: str) -> list[Choice]:
+    """The likeliest first. A line that means nothing is a `UserError`."""
+    if len(text) > LONGEST:
+        raise UserError(f"A line can have at most {LONGEST} characters.")
+    text = " ".join(text.split())
+    verb, _, rest = text.partition(" ")
+    if text.lower() == "undo":
+        return [_undoing(day)]
+    if (mark := verb.lower()) in ("lock", "exclude", "free"):
+        return [_recording(day, Marked(key, mark), note) for key, note in _players(day, rest)]  # type: ignore[arg-type]
+    if mark == "rate":
+        return _ratings(day, rest)
+    if isinstance(day, Practice):
+        return _paddle(day, mark, rest, text)
+    if mark in ("fix", "strike"):
+        return _corrections(day, mark, rest)
+    if mark == "under" or (day.now.block is None and len(text) == 1 and text in TEAM_KEYS):
+        return [_underbid(day, rest or text)]
+    if text.lower() == "clear":
+        return [Choice("Clear the block", partial(day.record, Called(None)))]
+    if text in ("+", "-"):
+        return [_asking(day, _next_ask(day, up=text == "+"))]
+    if not text and (day.now.block or not up_next(day)):
+        raise UserError("Type the result, or a player's name.")
+    return _results(day, text) or _calls(day, text or f"@{day.auction.players[up_next(day)[0]].key}")
+
+
+def _recording(day: Day, fact: Fact, note: str = "") -> Choice:
+    return Choice(sentence(day.auction, fact), partial(day.record, fact), note)
+
+
+def _asking(day: Day, lakh: int) -> Choice:
+    return Choice(f"The ask is {crore(lakh)}", partial(day.ask, lakh))
+
+
+def _next_ask(day: Day, up: bool) -> int:
+    ask, base, ladder = day.block.ask_lakh, day.base_price_lakh, day.auction.rules.ladder
+    return base if ask is None else ladder.above(ask) if up else ladder.legal_bid(ask - 1, base) or base
+
+
+def _undoing(day: Day) -> Choice:
+    standing = day.now.journal.standing
+    last = next((row.entry for row in standing.kept if row.move == standing.last_move), None)
+    what = sentence(day.auction, last) if isinstance(last, Fact) else "the correction"
+    return Choice(f"Undo {what if isinstance(last, Fact | Corrected) else 'the last move'}", day.undo)
+
+
+def _players(day: Day, text: str) -> list[tuple[str, str]]:
+    """The key of each one meant, and where he stands. No name is the man on the block."""
+    auction, owner = day.auction, day.now.counsel.adviser.seat.state.owner[0]
+    found = []
+    for place in find(day, text)[:SHOWN] if text else [auction.index_of[day.block.player]]:
+        player = auction.players[place]
+        if place >= len(auction.lots):
+            note = f"held by {auction.held[place - len(auction.lots)].team}"
+        else:
+            lot, team = auction.lots[place], int(owner[place])
+            fate = {-1: f"base {crore(lot.base_price_lakh)}", -2: "unsold"}.get(
+                team
+            ) or f"sold to {auction.codes[team]}"
+            note = " · ".join(filter(None, (f"#{lot.list_no}", lot.set_code, player.role, player.country, fate)))
+        found.append((player.key, note))
+    if not found:
+        raise UserError(f"No player's name is like {text!r}.")
+    return found
+
+
+def _calls(day: Day, text: str) -> list[Choice]:
+    return [Choice(f"Call {name_of(day.auction, k)}", partial(day.call, f"@{k}"), n) for k, n in _players(day, text)]
+
+
+def _results(day: Day, text: str) -> list[Choice]:
+    """A bare code is a sale only once bidding is open; until then `mi` is the start of a name."""
+    block = day.now.block
+    before, lakh, after = split_at_amount(text, day.base_price_lakh if block else 0)
+    if lakh is not None and not before and not after:
+        return [_asking(day, lakh)]
+    if lakh is not None or text.lower() in UNSOLD or "rtm" in text.lower().split():
+        return [_recording(day, read_result(day.auction, day.block.player, text, day.block.ask_lakh))]
+    if block and block.ask_lakh and text.partition(" ")[0].upper() in map(str.upper, day.auction.codes):
+        with suppress(UserError):
+            sale = _recording(day, read_result(day.auction, block.player, text, block.ask_lakh))
+            return [sale, *(_calls(day, text)[: SHOWN - 1] if named(day, text) else [])]
+    return []
+
+
+def _underbid(day: Day, text: str) -> Choice:
+    auction = day.auction
+    number, sale = next(reversed(day.now.journal.standing.facts.items()), (0, None))
+    if not isinstance(sale, Sold):
+        raise UserError("The last entry is not a sale, so it has no underbidder.")
+    team = dict(zip(TEAM_KEYS, auction.codes, strict=False)).get(text) or team_of(auction, text)
+    return Choice(
+        sentence(auction, structs.replace(sale, underbidder=team)), partial(day.record, Underbid(number, team))
+    )
+
+
+def _ratings(day: Day, text: str) -> list[Choice]:
+    name, _, given = text.rpartition(" ")
+    try:
+        impact = None if given.upper() in (*GRADES, "RESET") else float(given)
+    except ValueError:
+        raise UserError("End with a grade from A to D, his runs a season, or reset, as in: rate conway 80") from None
+    grade = given.upper() if given.upper() in GRADES else None
+    return [_recording(day, Rated(key, impact, grade), note) for key, note in _players(day, name)]
+
+
+def _corrections(day: Day, verb: str, text: str) -> list[Choice]:
+    """His name is the longest run of words that fits someone with an entry, and the rest is what it should say."""
+    auction, words, facts = day.auction, text.split(), day.now.journal.standing.facts
+    for cut in range(len(words), 0, -1) if verb == "strike" else _cuts(day, words):
+        keys = {auction.players[place].key for place in named(day, " ".join(words[:cut]))}
+        his = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:SHOWN]
+        if verb == "strike" and his:
+            return [Choice(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n))) for n, f in his]
+        if results := [(number, fact) for number, fact in his if isinstance(fact, Sold | Passed)]:
+            return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[cut:]))][:SHOWN]
+    raise UserError(f"Name a player who has an entry, as in: {verb} buttler{' gt 15.5' * (verb == 'fix')}")
+
+
+def _cuts(day: Day, words: list[str]) -> range:
+    """A name stops short of a team's code, which could be the start of one of his names."""
+    stops = {*map(str.lower, day.auction.codes), *UNSOLD, "is"}
+    return range(next((cut for cut, word in enumerate(words) if cut and word.lower() in stops), len(words)), 0, -1)
+
+
+def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Choice]:
+    auction = day.auction
+    if not text:
+        raise UserError(f"{sentence(auction, old)}. Add the right buyer and price, or unsold, or: is ANOTHER PLAYER")
+    if text.lower().startswith("is "):
+        right = [structs.replace(old, player=key) for key, _ in _players(day, text[3:])]
+    else:
+        right = [read_result(auction, old.player, text, old.price_lakh if isinstance(old, Sold) else None)]
+        if isinstance(new := right[0], Sold) and isinstance(old, Sold) and old.underbidder != new.team:
+            right = [structs.replace(new, underbidder=new.underbidder or old.underbidder)]
+    was = f"was {name_of(auction, old.player)} {outcome(old)}"
+    return [Choice(f"Correct to {sentence(auction, f)}", partial(day.record, Corrected(number, f)), was) for f in right]
+
+
+def _paddle(day: Practice, verb: str, rest: str, text: str) -> list[Choice]:
+    if verb == "skip" and rest:
+        found = _players(day, rest)
+        return [Choice(f"Skip to {name_of(day.auction, k)}", partial(day.skip, f"@{k}"), note) for k, note in found]
+    moves = [
+        (("+", "bid", "match"), Choice("Bid", day.bid)),
+        (("-", "pass"), Choice("Pass", day.drop_out)),
+        (("skip",), Choice("Skip to the next player of interest", day.skip)),
+        (("finish",), Choice("Let the plan finish the auction", day.finish)),
+    ]
+    if found_moves := [move for words, move in moves if text and any(w.startswith(text.lower()) for w in words)]:
+        return found_moves
+    before, lakh, after = split_at_amount(text, day.base_price_lakh if day.now.block else 0)
+    if lakh is None or after or before.lower() not in ("", "bid"):
+        raise UserError("Type bid, an amount to bid up to, pass, skip, skip and a name, or finish.")
+    return [Choice(f"Go as far as {crore(lakh)}", partial(day.bid, lakh))]

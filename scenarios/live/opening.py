@@ -1,0 +1,90 @@
+"""Beginning a day or resuming it, with everything compiled before the first lot."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from scenarios.history.journal import Journal, Setup, is_begun, read_journal, write_setup
+from scenarios.history.record import open_record
+from scenarios.live.day import Day
+from scenarios.live.practice import Practice
+from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser
+from simulator.engine.batches import Effort
+from simulator.league.auction import Auction
+from simulator.league.errors import UserError
+from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction
+from simulator.records.problems import warn
+from simulator.squad.brief import read_brief
+from simulator.valuation.scouting import read_scouting
+
+_WARMING = Effort(runs=4, jobs=1)
+
+
+def open_day(
+    auction: str | Path | Auction,
+    team: str,
+    journal: str | Path,
+    *,
+    brief: str | Path | None = None,
+    horizon: int | None = None,
+    scouting: str | Path | None = None,
+    practice: Literal["market", "history"] | None = None,
+    seed: int = 0,
+    rating: str = "impact",
+    grader: str = "c5.0",
+    prices: str = "market",
+    effort: Effort = LIVE_EFFORT,
+) -> Day:
+    """A journal that is begun keeps its auction, models and seed. It takes any new brief, horizon or scouting."""
+    path = Path(journal).expanduser()
+    if is_begun(path):
+        setup = stored = _resumed(path, auction, team, practice)
+    else:
+        opened, stored = open_auction(auction), None
+        results = open_record(str(auction)).results if practice == "history" else None
+        setup = Setup(opened, find_team(opened, team), practice=practice, results=results, seed=seed)
+        setup = replace(setup, rating=rating, grader=grader, prices=prices)
+    setup = replace(
+        setup,
+        brief=read_brief(brief, setup.auction) if brief else setup.brief,
+        horizon=horizon or setup.horizon,
+        scouting=tuple(read_scouting(Path(scouting), setup.auction)) if scouting else setup.scouting,
+    )
+    if stored and stored.practice and setup != stored:
+        raise UserError(f"{path}: a practice keeps the brief, horizon and scouting it began with. Name a new journal.")
+    _warm_up(setup)
+    if setup != stored:
+        write_setup(path, setup)
+    day = (Practice if setup.practice else Day)(path, effort)
+    day.settle(timeout=10)
+    return day
+
+
+def _resumed(path: Path, auction: str | Path | Auction, team: str, practice: str | None) -> Setup:
+    setup, given = read_journal(path).setup, None
+    with suppress(UserError):  # the folder may be on another laptop, and the journal does not need it
+        given = open_auction(auction)
+    kept = setup.auction
+    if (given and (given.name, given.season) != (kept.name, kept.season)) or find_team(kept, team) != setup.team:
+        raise UserError(f"{path}: is the journal of {setup.team} at {kept.name}. Name a new one for another day.")
+    if practice != setup.practice:
+        how = f"a practice. Add --practice {setup.practice}" if setup.practice else "a real day. Leave out --practice"
+        raise UserError(f"{path}: is the journal of {how} to resume it, or name a new one.")
+    if given != kept:
+        change = "has changed since" if given else "cannot be opened"
+        warn(f"The auction {change}; the day goes on with the copy of {kept.name} that is in {path.name}.")
+    return setup
+
+
+def _warm_up(setup: Setup) -> None:
+    """Runs each kind of advice once. It also finds a bad brief, horizon or model before a journal is made of it."""
+    if not setup.auction.lots:
+        raise UserError(f"{setup.auction.name} has no players on its list.")
+    adviser = Adviser(Journal(setup).briefing(), setup.team, effort=_WARMING)
+    lot = int(adviser.limits.argmax())
+    adviser.room.outlook  # noqa: B018
+    adviser.played(lot, _WARMING)
+    adviser.fallbacks(lot)
+    adviser.seat.strength.side(adviser.seat.squad)

@@ -1,0 +1,114 @@
+"""The whole day as plain data: what the page is drawn from, and what `GET /api/state` gives."""
+
+from dataclasses import asdict
+
+import numpy as np
+from msgspec import to_builtins
+
+from scenarios.history.entries import Sold
+from scenarios.live.day import Day, Moment
+from scenarios.live.debrief import debrief
+from scenarios.live.finder import up_next
+from scenarios.live.lot_panel import Facts, lot_panel
+from scenarios.live.practice import Practice
+from scenarios.live.wording import name_of, outcome
+from scenarios.studies.planning.seat import Seat
+from simulator.squad.shapes import POSITIONS
+
+_UP_NEXT, _BEST_LEFT = 8, 2
+
+
+def panels(day: Day) -> Facts:
+    with day.still():
+        now, coming = day.now, up_next(day)[:_UP_NEXT]
+        question = day.question if isinstance(day, Practice) else None
+        looked_back = debrief(day) if isinstance(day, Practice) and not question else None
+    seat, informed, standing = now.counsel.adviser.seat, now.counsel.informed, now.journal.standing
+    auction, wins = day.auction, now.journal.wins
+    return {
+        "auction": auction.name,
+        "team": seat.team,
+        "revision": standing.revision,
+        "working": not now.counsel.finished.is_set(),
+        "trouble": now.counsel.trouble,
+        "lot": lot_panel(now),
+        "up_next": [] if now.block else [_coming(now, lot) for lot in coming],
+        "teams": _teams(seat),
+        "limits": {"players": auction.rules.squad_max, "overseas": auction.rules.overseas_max},
+        "side": _side(seat),
+        "best_left": _best_left(seat),
+        "sold": len(standing.progress.sales),
+        "price_change": _price_change(now),
+        "outlook": informed and informed.room.outlook,
+        "wins": [wins[number] for number in (0, *standing.facts) if number in wins],
+        "entries": [
+            {"number": number, "name": name_of(auction, fact.player), "outcome": outcome(fact), **to_builtins(fact)}
+            for number, fact in standing.facts.items()
+        ],
+        "takes_underbidder": not (now.block or day.setup.practice)
+        and isinstance(next(reversed(standing.facts.values()), None), Sold),
+        "practice": day.setup.practice,
+        "question": question and asdict(question),
+        "debrief": looked_back,
+    }
+
+
+def _coming(now: Moment, place: int) -> Facts:
+    adviser, informed = now.counsel.adviser, now.counsel.informed
+    lot, board = adviser.seat.auction.lots[place], adviser.seat.briefing.board
+    return {
+        "name": lot.player.name,
+        "list_no": lot.list_no,
+        "set": lot.set_code,
+        "position": POSITIONS[board.positions[place]].value,
+        "base_price_lakh": lot.base_price_lakh,
+        "expected_lakh": round(float((informed.room.price_at if informed else board.prices.at)(0.5)[place])),
+        "quick_lakh": adviser.quick(place).lakh,
+    }
+
+
+def _teams(seat: Seat) -> list[Facts]:
+    state, players = seat.state, seat.auction.players
+    return [
+        {
+            "team": code,
+            "purse_lakh": int(state.purse[0, team]),
+            "most_lakh": int(state.ceiling[0, 0, team]),
+            "players": int(state.size[0, team]),
+            "overseas": int(state.overseas[0, team]),
+            "cards": int(state.cards[0, team]),
+            "squad": [players[place].name for place in state.squads[0, team, : state.size[0, team]]],
+        }
+        for team, code in enumerate(seat.auction.codes)
+    ]
+
+
+def _side(seat: Seat) -> list[Facts]:
+    """In batting order of positions. A hole has no name."""
+    side, players = seat.side, seat.auction.players
+    places = [*zip(side.positions, (players[place] for place in side.players), strict=True)]
+    return [
+        {"position": position.value, "name": player and player.name, "overseas": bool(player and player.overseas)}
+        for position, player in sorted([*places, *((h, None) for h in side.holes)], key=lambda p: POSITIONS.index(p[0]))
+    ]
+
+
+def _best_left(seat: Seat) -> dict[str, list[Facts]]:
+    lots, values, left = seat.auction.lots, seat.strength.values, seat.state.owner[0] < 0
+    left &= ~np.isin(np.arange(len(lots)), seat.brief.exclude)
+    left[seat.briefing.start.to_come[: seat.briefing.progress.on_block is not None]] = False
+    ranked = np.flatnonzero(left)[np.argsort(-values[: len(lots)][left], kind="stable")]
+    return {
+        position.value: [
+            {"name": lots[lot].player.name, "overseas": lots[lot].player.overseas, "impact": float(values[lot])}
+            for lot in ranked[seat.strength.positions[ranked] == kind][:_BEST_LEFT]
+        ]
+        for kind, position in enumerate(POSITIONS)
+    }
+
+
+def _price_change(now: Moment) -> float | None:
+    """What has been paid over the eve's mean forecast for the same players, as a share of it."""
+    sales, board = now.journal.progress.sales, now.counsel.adviser.seat.briefing.board
+    forecast = board.prices.mean[[board.auction.index_of[sale.player] for sale in sales]].sum()
+    return float(sum(sale.price_lakh for sale in sales) / forecast - 1) if forecast else None

@@ -1,0 +1,131 @@
+"""A day on which the engine runs the room and the user holds the paddle."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Rated, Standing, Undone
+from scenarios.history.record import Record
+from scenarios.history.takeover import take_over
+from scenarios.live.day import Day
+from scenarios.live.mock import Mock, Question, hold_mock
+from scenarios.studies.planning.advice import LIVE_EFFORT
+from simulator.engine.batches import Effort
+from simulator.engine.sitting import Sitting
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.valuation.scouting import apply_scouting
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.optimizer import Optimizer
+from strategies.strategy import Briefing, desks
+
+# A player is of interest if our price for him would be enough in at least this share of his sales.
+_IN_REACH = 0.25
+
+
+class Practice(Day):
+    """`question` is what the room is waiting for, and None once the auction is over."""
+
+    def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
+        super().__init__(path, effort)
+        self.question: Question | None = None
+        self._play()
+
+    @cached_property
+    def sitting(self) -> Sitting:
+        """Our desk is the first. The rivals see none of our scouting."""
+        setup, public = self.setup, Briefing(self.unscouted)
+        board, seat = apply_scouting(self.unscouted, setup.scouting), self.auction.codes.index(setup.team)
+        ours = desks(Briefing(board, briefs={setup.team: setup.brief}, horizon=setup.horizon), {seat: Optimizer()})
+        if setup.results is not None:
+            real = take_over(Record.of(self.auction, setup.results), public, {setup.team: Optimizer()})
+            return Sitting(real.start, (*ours, *real.desks[1:]), real.order, real.openings)
+        field = {other: strategy_from(DEFAULT_FIELD) for other in range(len(self.auction.teams)) if other != seat}
+        return Sitting(public.start, (*ours, *desks(public, field)))
+
+    @cached_property
+    def by_the_plan(self) -> Mock:
+        """The same room on the same luck, with the plan holding the paddle throughout."""
+        return hold_mock(self.sitting, self.setup.seed, [Answered(0, "finish", 0, True)])
+
+    def bid(self, lakh: int | None = None) -> None:
+        """Bid or match at the ask, or as far as `lakh`. We pay only what it takes, except in a final raise."""
+        with self._lock:
+            question, seat = self._waiting, self.now.counsel.adviser.seat
+            lakh = question.ask_lakh if lakh is None else lakh
+            most = int(seat.state.ceiling[0, int(self.auction.players[question.lot].overseas), seat.index])
+            if not question.ask_lakh <= lakh <= most:
+                raise UserError(f"We can go from {crore(question.ask_lakh)} to {crore(most)}, not to {crore(lakh)}.")
+            self._play(Answered(question.call, question.kind, lakh, firm=question.kind == "raise"))
+
+    def drop_out(self, wanted: Collection[int] | None = None) -> None:
+        """Go no further on this lot, and stay out until one of the lots `wanted` is called."""
+        with self._lock:
+            question = self._waiting
+            so_far = [a.lakh for a in self._answers if (a.call, a.question) == (question.call, question.kind)]
+            self._play(Answered(question.call, question.kind, max(so_far, default=0), firm=True), wanted)
+
+    def skip(self, player: str | None = None) -> None:
+        """To this player, or to the next whom the plan has a fair chance of buying."""
+        adviser = self.now.counsel.adviser
+        if player is None:
+            in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
+            self.drop_out({*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock})
+            return
+        with self._lock:
+            lot, question = self.roster.find(player), self._waiting
+            ahead = self._held([Answered(question.call, "bid", 0, firm=True)], {lot})
+            if ahead.question is None or lot == question.lot:
+                raise UserError(f"{self.auction.players[lot].name} will not come up for us to bid on.")
+            self.drop_out({lot})
+
+    def finish(self) -> None:
+        """Hand the paddle to the plan, from the start of this lot to the end."""
+        with self._lock:
+            self._play(Answered(self._waiting.call, "finish", 0, firm=True))
+
+    def record(self, *entries: Entry) -> None:
+        if not all(isinstance(entry, Marked | Rated | Undone) for entry in entries):
+            raise UserError("In practice the room records the sales. Bid, pass or skip.")
+        with self._lock:
+            super().record(*entries)
+            self._play()
+
+    @property
+    def _waiting(self) -> Question:
+        if self.question is None:
+            raise UserError("The auction is over. Undo to go back into it.")
+        return self.question
+
+    @property
+    def _answers(self) -> list[Answered]:
+        return [row.entry for row in self.now.journal.standing.kept if isinstance(row.entry, Answered)]
+
+    def _held(self, answers: list[Answered], wanted: Collection[int] | None) -> Mock:
+        so_far = self.now.journal.standing.hammers
+        mock = hold_mock(self.sitting, self.setup.seed, [*self._answers, *answers], len(so_far), wanted)
+        if mock.hammers[: len(so_far)] != so_far:
+            raise UserError(
+                f"{self.path}: this practice began with other models or match data, so its rivals would not bid as "
+                "they did. It can still be replayed. To practise, name a new journal."
+            )
+        return mock
+
+    def _play(self, answer: Answered | None = None, wanted: Collection[int] | None = None) -> None:
+        """Run the room on to its next question, and record the answer and all that followed as one move."""
+        standing: Standing = self.now.journal.standing
+        mock = self._held([answer] if answer else [], wanted)
+        entries: list[Entry] = [self._asked(self._waiting.ask_lakh), answer] if answer else []
+        entries += mock.hammers[len(standing.hammers) :]
+        if mock.question:
+            block, key = standing.after(entries).block, self.auction.players[mock.question.lot].key
+            if block is None or block.player != key:
+                entries.append(Called(key))
+            elif isinstance(frozen := next(iter(entries), None), Asked):
+                entries.append(Asked(key, mock.question.ask_lakh, frozen.figure))
+        if entries:
+            super().record(*entries)
+        self.question = mock.question
+        self._changed()

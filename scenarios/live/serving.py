@@ -1,0 +1,55 @@
+"""Listening for the page."""
+
+import gc
+import os
+import socket
+import webbrowser
+from hashlib import sha256
+from secrets import token_urlsafe
+
+import uvicorn
+
+from scenarios.live.day import Day
+from scenarios.live.guard import is_loopback
+from scenarios.live.web import build_app
+from simulator.league.errors import UserError
+from simulator.records.cache import home
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Done before a journal is touched, so that a second copy of the command stops here. Port 0 is any free one."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise UserError(
+            f"Cannot listen on {host}, port {port}: {cause}. Check --host, or try another --port."
+        ) from None
+
+
+def token_for(day: Day) -> str:
+    """One for each journal, kept so that the table's screens carry on after a restart. It is not in the journal."""
+    path = home() / "tokens" / sha256(bytes(day.path.resolve())).hexdigest()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.is_file() or not path.read_text():
+        path.write_text(token_urlsafe(16))
+    return path.read_text()
+
+
+def serve(day: Day, host: str, listener: socket.socket, browser: bool) -> None:
+    """Until Ctrl-C."""
+    token, port = None if is_loopback(host) else token_for(day), listener.getsockname()[1]
+    app = build_app(day, host, token)
+    name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
+    address = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
+    entries = len(day.now.journal.standing.facts)
+    print(f"{'Resumed' if entries else 'Ready'}: {day.setup.team} at {day.auction.name}, entries so far: {entries}.")
+    print(f"The page is at {address} (Ctrl-C stops it; the same command resumes).", flush=True)
+    gc.freeze()  # a full collection of all that is loaded would be a pause in the middle of a lot
+    if browser:
+        webbrowser.open(address)
+    config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        day.close()

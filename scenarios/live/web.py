@@ -1,0 +1,117 @@
+"""The page and its HTTP calls. All that they do is in `Day` and `line`."""
+
+from pathlib import Path
+from secrets import token_hex
+from typing import Annotated, TypeVar
+
+import msgspec
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from scenarios.history.entries import Called, Corrected, Fact, Underbid
+from scenarios.history.journal import Stale
+from scenarios.live.day import Day
+from scenarios.live.guard import Guard
+from scenarios.live.line import TEAM_KEYS, choices, enter
+from scenarios.live.panels import panels
+from scenarios.reports.page import as_html
+from simulator.league.errors import UserError
+from simulator.league.money import LAKH_PER_CRORE
+
+T = TypeVar("T")
+
+# The printed plan is one file, with its style and script inside it.
+_PLAN_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class _Line(msgspec.Struct, forbid_unknown_fields=True):
+    revision: int
+    text: str
+    pick: int = 0
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    revision: int
+    entry: Fact | Called | Corrected | Underbid
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+Body = Annotated[bytes, Depends(_body)]
+
+
+def _read(body: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise UserError(f"Cannot read the request: {error}.") from None
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {"cr": lambda lakh: f"{lakh / LAKH_PER_CRORE:.2f}", "percent": "{:.0%}".format}
+    templates.globals["team_keys"] = TEAM_KEYS
+    return templates
+
+
+def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
+    """`host` is where it will listen."""
+    # FastAPI's own documentation pages would load scripts from the internet.
+    app, templates, launch = FastAPI(openapi_url=None), _templates(), token_hex(4)
+    app.add_middleware(Guard, host=host, token=token)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+
+    def drawn(template: str) -> str:
+        version = f"{launch}-{day.version}"  # read first, so that a change while drawing is fetched again
+        return templates.get_template(template).render(panels(day), version=version)
+
+    @app.exception_handler(UserError)
+    def refuse(_: Request, mistake: UserError) -> Response:
+        return JSONResponse({"refused": str(mistake)}, 409 if isinstance(mistake, Stale) else 422)
+
+    @app.get("/")
+    def page() -> Response:
+        return HTMLResponse(drawn("page.html"))
+
+    @app.get("/panels")
+    def changed_panels(seen: str = "") -> Response:
+        return Response(status_code=204) if seen == f"{launch}-{day.version}" else HTMLResponse(drawn("panels.html"))
+
+    @app.get("/plan")
+    def plan() -> Response:
+        return HTMLResponse(as_html(day.plan()), headers={"content-security-policy": _PLAN_POLICY})
+
+    @app.get("/api/state")
+    def state() -> Response:
+        return JSONResponse(panels(day))
+
+    @app.get("/api/choices")
+    def meanings(text: str = "") -> Response:
+        with day.still():
+            return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in choices(day, text)]})
+
+    @app.post("/api/line")
+    def line(body: Body) -> Response:
+        typed = _read(body, _Line)
+        with day.still(typed.revision):
+            return JSONResponse({"done": enter(day, typed.text, typed.pick), "revision": day.revision})
+
+    @app.post("/api/entries")
+    def entries(body: Body) -> Response:
+        sent = _read(body, _Entry)
+        with day.still(sent.revision):
+            day.record(sent.entry)
+            return JSONResponse({"revision": day.revision})
+
+    drawn("page.html")  # compiles the templates
+    return app

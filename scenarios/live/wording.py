@@ -1,0 +1,28 @@
+"""Entries and players in the words of the page."""
+
+from scenarios.history.entries import Fact, Marked, Passed, Rated, Sold
+from simulator.league.auction import Auction
+from simulator.league.money import crore
+
+_MARKS = {"lock": "locked", "exclude": "excluded", "free": "neither locked nor excluded"}
+
+
+def outcome(fact: Fact) -> str:
+    match fact:
+        case Sold():
+            under = f", over {fact.underbidder}" if fact.underbidder else ""
+            return f"{'matched by' if fact.rtm else 'to'} {fact.team} at {crore(fact.price_lakh)}{under}"
+        case Passed():
+            return "unsold"
+        case Marked():
+            return _MARKS[fact.mark]
+        case Rated():
+            return f"rated {fact.impact:g} runs" if fact.impact is not None else f"rated {fact.grade or 'as before'}"
+
+
+def name_of(auction: Auction, key: str) -> str:
+    return auction.players[auction.index_of[key]].name
+
+
+def sentence(auction: Auction, fact: Fact) -> str:
+    return f"{name_of(auction, fact.player)} {outcome(fact)}"
