@@ -30,7 +30,7 @@ def take_over(record: Record, briefing: Briefing, chosen: Mapping[str, Strategy]
     if rivals:
         margin = toughness * winners_margin(briefing)
         seated += (Desk(rivals, partial(_Rival, record.completed[0], margin, Market().prepare(briefing, rivals))),)
-    return record.sitting(briefing.start, seated)
+    return record.sitting(briefing.start, seated, chosen)
 
 
 def winners_margin(briefing: Briefing) -> Floats:
@@ -79,7 +79,9 @@ class _Rival(Recorded):
             lakh, places, abroad = self.committed
             money = (state.purse[:, seats] - lakh).astype(np.float32)
             able = (self.owed.sum(axis=0, dtype=np.int8) > 0) & (state.size[:, seats] + places < view.terms.squad_max)
-            able &= (state.overseas[:, seats] + abroad < view.terms.overseas_max) | (view.terms.overseas[state.lot, None] == 0)
+            able &= (state.overseas[:, seats] + abroad < view.terms.overseas_max) | (
+                view.terms.overseas[state.lot, None] == 0
+            )
             keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
             if self.as_recorded:
                 keen = np.maximum(keen, self._beyond_price(self.keys[1])[:, None])

@@ -99,14 +99,25 @@ def similarity(first: Ints | int, second: Ints | int, measure: str = "jaccard") 
 def fallbacks(board: Board, target: int, among: Flags | None = None, measure: str = "jaccard") -> tuple[Ints, Floats]:
     """The places of those who could do a target's job, best first, and the similarity of each to him.
 
-    `among` (lots,) says who is still to come, legal and affordable; by default every lot is. Likeness counts for up
-    to half less in one who is much the weaker player, or a star's first fallback would be a lookalike reserve.
+    `among` (lots,) says who is still to come, legal and affordable; by default every lot is.
     """
-    bits, impact = board.players["traits"].to_numpy(), board.column("impact")
-    jobs = np.array([_JOBS.get(position, position).value for position in Position])[board.positions]
     places = np.arange(len(board.auction.lots)) if among is None else np.flatnonzero(among)
-    places = places[(jobs[places] == jobs[target]) & (places != target)]
-    alike = similarity(bits[target], bits[places], measure)
-    class_kept = np.clip(impact[places] / impact[target], 0, 1) if impact[target] > 0 else 1.0
-    order = np.lexsort((-impact[places], -alike * (1 + class_kept)))
-    return places[order], alike[order]
+    merit = fallback_merit(board, np.array([target]), places, measure)[0]
+    places, bits = (
+        places[np.argsort(-merit, kind="stable")[: np.isfinite(merit).sum()]],
+        board.players["traits"].to_numpy(),
+    )
+    return places, similarity(bits[target], bits[places], measure)
+
+
+def fallback_merit(board: Board, targets: Ints, others: Ints, measure: str = "jaccard") -> Floats:
+    """(targets, others) higher for a better fallback; minus infinity for one who cannot do the job.
+
+    Likeness counts for up to half less in one who is much the weaker player, or a star's first fallback would be a
+    lookalike reserve. Impact settles ties.
+    """
+    bits, impact, targets = board.players["traits"].to_numpy(), board.column("impact"), targets[:, None]
+    jobs = np.array([list(Position).index(_JOBS.get(position, position)) for position in Position])[board.positions]
+    class_kept = np.where(impact[targets] > 0, np.clip(impact[others] / np.maximum(impact[targets], 1e-9), 0, 1), 1)
+    merit = similarity(bits[targets], bits[others], measure) * (1 + class_kept) + 1e-9 * impact[others]
+    return np.where((jobs[targets] == jobs[others]) & (targets != others), merit, -np.inf)

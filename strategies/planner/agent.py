@@ -11,7 +11,7 @@ import numpy as np
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
-from strategies.planner.limits import MOTIVES, Temper, work_out_limits
+from strategies.planner.limits import MOTIVES, THRIFT, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
 from strategies.planner.nominating import marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
@@ -21,7 +21,8 @@ from strategies.strategy import Briefing
 # How much further a side reaches for a keeper or bowler that it lacks, and for anyone when short of the minimum.
 _URGENCY = {Round.FULL: (0.3, 0.0), Round.ACCELERATED: (1.0, 0.0), Round.RECALL: (2.0, 1.0)}
 _LAST_CHANCE = (20.0, 2.0)
-# What the log says of a motive that raises a limit, and of one that lowers it.
+# What the log says of a motive that raises a limit, and of one that lowers it, by this much or more.
+_TELLING = 0.05
 _WORDS = {
     "need": ("has a hole at {position}", "is well off at {position}"),
     "panic": ("few of his kind are left", ""),
@@ -31,6 +32,8 @@ _WORDS = {
     "wealth": ("richer than its rivals", "poorer than its rivals"),
     "places": ("has places to fill", "has few places"),
     "inflation": ("the room has money to spare", "the room is short of money"),
+    "whim": ("rates him above the room", "rates him below the room"),
+    "thrift": ("", ""),
 }
 
 
@@ -61,13 +64,13 @@ class Character:
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> Callable[[View], Agent]:
         outlook, lots = outlook_of(briefing), len(briefing.board.auction.lots)
-        weights = np.column_stack([np.broadcast_to(self.weights.get(motive, 0), lots) for motive in MOTIVES])
+        given = {**self.weights, "whim": self.spread}
+        weights = np.column_stack([np.broadcast_to(given.get(motive, 0), lots) for motive in MOTIVES])
         spread = np.broadcast_to(self.spread, lots)
         taste = sum(self.tastes.values(), np.zeros((lots, len(seats))))
         arrays = {
             "views": self.views,
             "taste": taste,
-            "spread": spread,
             "weights": weights,
             "par": room_at_par(briefing, self.unspent, self.unfilled),
             "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),
@@ -129,11 +132,13 @@ class Agent(Bidder):
         leans = (np.broadcast_to(taste[lot], len(self.view.seats)) for taste in tastes.values())
         effects = np.column_stack([self.motives * self.temper.weights[lot], *leans])
         reasons = []
-        for effect, limit in zip(effects, self.last_limits[0], strict=True):
+        for effect, limit, thrifty in zip(effects, self.last_limits[0], self.motives[:, THRIFT], strict=True):
             # A side that stays out is explained by what held it back.
             telling = np.abs(effect) if limit else -effect
-            said = [(words[i][int(effect[i] < 0)], effect[i]) for i in np.argsort(-telling) if telling[i] >= 0.02]
+            said = [(words[i][int(effect[i] < 0)], effect[i]) for i in np.argsort(-telling) if telling[i] >= _TELLING]
             phrases = [f"{text.format(position=position)} ({np.expm1(size):+.0%})" for text, size in said if text]
-            out = "is saving its money for other places" if limit else "rates him under his base price"
-            reasons.append(", ".join([out] * int(limit < self.view.terms.opening[lot]) + phrases[:3]))
+            if thrifty:
+                reasons.append("keeps money and places for the rest of its squad")
+            else:
+                reasons.append(", ".join(["values him under his base price"] * int(limit == 0) + phrases[:3]))
         return [reason or "values him as the room does" for reason in reasons]

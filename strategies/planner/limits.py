@@ -31,9 +31,9 @@ from strategies.planner.mind import (
 )
 from strategies.planner.outlook import Outlook
 
-# A side's own motives, then the one that the whole room feels.
-MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation")
-LIFT, TARGET, INFLATION = range(len(MOTIVES))[-3:]
+# All that moves a limit. A whim is weighted by the spread, and thrift only says whether money held the side back.
+MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation", "whim", "thrift")
+LIFT, TARGET, INFLATION, WHIM, THRIFT = range(len(MOTIVES))[-5:]
 
 NORMAL = np.array([NormalDist().inv_cdf((level + 0.5) / 256) for level in range(256)], np.float32)
 # A table is several times quicker than exp, and 0.4% is finer than any ladder.
@@ -47,7 +47,6 @@ _ZERO = np.float32(0)
 class Temper(NamedTuple):
     views: Floats  # (lots, 1 or 256) log lakh: equally likely views that the room may take
     taste: Floats  # (lots, seats) log
-    spread: Floats  # (lots,) the standard deviation of a side's whim
     weights: Floats  # (lots, motives)
     marks: Ints  # the same shape as `views`: how far he is from a bid at that view, for `nominate`
     par: Floats  # (stages, 3) what `Mind.room` would hold if the day went as forecast
@@ -90,7 +89,7 @@ def work_out_limits(
         room_money, room_places = mind.room[run, MONEY], mind.room[run, places]
         (luck, taken), w = luck_with(terms, temper, mind, run, lot), temper.weights[lot]
         inflation = room_money - temper.par[stage, MONEY]
-        view, spread = temper.views[lot, taken] + w[INFLATION] * inflation, temper.spread[lot]
+        view, spread = temper.views[lot, taken] + w[INFLATION] * inflation, w[WHIM]
         reach = np.float32(temper.reach + temper.fill * (room_places - temper.par[stage, places]))
         base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
         dry, keep_back = outlook.dry[stage, position], temper.keep_back[stage]
@@ -123,16 +122,18 @@ def work_out_limits(
                 side[at(MEANS) + places] - room_places,
             )
             # The bits are already well mixed, so one multiplication gives each side a draw of its own.
-            worth = view + limits[run, seat] + spread * NORMAL[luck * mind.team_keys[seat] >> at(56)]
+            whim = NORMAL[luck * mind.team_keys[seat] >> at(56)]
+            worth = view + limits[run, seat] + spread * whim
             worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
             worth += weights[4] * felt[4]
-            if run == 0:
-                for motive in range(len(felt)):
-                    motives[seat, motive] = felt[motive]
-                motives[seat, INFLATION] = inflation
 
             spare = side[at(CEILING) + abroad]
             most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
             limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
             keen = worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor
-            limits[run, seat] = min(max(limit, base), min(most, side[at(FREE) + duty])) * np.float32(np.int32(keen))
+            limit, most = max(limit, base) * np.float32(np.int32(keen)), min(most, side[at(FREE) + duty])
+            limits[run, seat] = min(limit, most)
+            if run == 0:
+                for motive in range(len(felt)):
+                    motives[seat, motive] = felt[motive]
+                motives[seat, INFLATION], motives[seat, WHIM], motives[seat, THRIFT] = inflation, whim, most < limit

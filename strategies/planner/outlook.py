@@ -11,7 +11,7 @@ from simulator.league.players import Position, Role
 from simulator.valuation.board import Board
 from simulator.valuation.mvp import mvp_weights
 from simulator.valuation.needs import contributions
-from simulator.valuation.similarity import fallbacks
+from simulator.valuation.similarity import fallback_merit
 from strategies.strategy import Briefing
 
 # The roles that no side will end the day without, and how many of each in a squad of 25.
@@ -95,13 +95,11 @@ def _still_due(start: Start, amounts: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _similar(board: Board) -> Ints:
     likely = np.argsort(-board.prices.p_sold, kind="stable")[: max(_FALLBACK_POOL, 20 * len(board.auction.teams))]
-    among = np.zeros(len(board.auction.lots), bool)
-    among[likely] = True
-    similar = np.full((len(among), _FALLBACKS), -1, np.int32)
-    sets = np.array([lot.set_no for lot in board.auction.lots])
-    for lot in likely:
-        places = fallbacks(board, int(lot), among & (sets >= sets[lot]))[0][:_FALLBACKS]
-        similar[lot, : len(places)] = places
+    similar = np.full((len(board.auction.lots), _FALLBACKS), -1, np.int32)
+    sets = np.array([lot.set_no for lot in board.auction.lots])[likely]
+    merit = np.where(sets >= sets[:, None], fallback_merit(board, likely, likely), -np.inf)
+    best = np.argsort(-merit, axis=1, kind="stable")[:, :_FALLBACKS]
+    similar[likely, : best.shape[1]] = np.where(np.isfinite(np.take_along_axis(merit, best, axis=1)), likely[best], -1)
     return similar
 
 
