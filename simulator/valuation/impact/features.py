@@ -50,10 +50,11 @@ def features(ledger: Ledger, facts: pd.DataFrame) -> pd.DataFrame:
     fee = held * asked.fillna(last_price).fillna(0.5 * np.log1p(record["home_matches"]))
     base_price = (1 - held) * asked.fillna(record["log_caps"])
     bowls = record["bowl_use"] / 24
+    old = (age - 31).clip(0, 12)
     more = {
         "age": age,
         "young": (26 - age).clip(0, 8),
-        "old": (age - 31).clip(0, 12),
+        "old": old,
         "spinner": spin * bowls,
         "seamer": (1 - spin) * bowls,
         "held": held,
@@ -67,6 +68,12 @@ def features(ledger: Ledger, facts: pd.DataFrame) -> pd.DataFrame:
         "overseas_caps": overseas * record["log_caps"],
         "unlisted": unlisted,
         "unlisted_new": unlisted * (record["last_season"] == 0),
+        "overseas_lot": (1 - held) * overseas,
+        "overseas_seamer": overseas * (1 - spin) * bowls,
+        "old_lot": (1 - held) * old,
+        "all_round": np.minimum(record["bat_use"], record["bowl_use"]),
+        "hitter": record["bat_sixes"] * record["bat_use"],
+        "top_order": record["bat_pp"] * record["bat_use"],
         "keeper": 1.0 * (facts["role"] == Role.KEEPER),
         "bowler": 1.0 * (facts["role"] == Role.BOWLER),
     }

@@ -15,21 +15,26 @@ from simulator.valuation.impact.features import features
 from simulator.valuation.impact.ledger import SKILLS, Ledger
 from simulator.valuation.impact.regression import Line, fit_line
 from simulator.valuation.impact.runs import REPLACEMENT, season_totals
-from simulator.valuation.impact.skill import SkillModel, fit_skill
+from simulator.valuation.impact.skill import LESSON_HALF_LIFE, SkillModel, fit_skill
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
 
 # Features, ridge penalties (in balls, matches or players) and weights were all chosen on seasons to 2023.
-_RATE = ("overseas", "fee", "spinner", "age", "bowler")
-_USE = ("bat_use", "bowl_use", "bat_home_use", "bowl_home_use", "skill", "log_home", "overseas", "bowler", "old")
+_RATE = ("overseas", "fee", "spinner", "seamer", "age", "bowler")
+_USE = (
+    *("bat_use", "bowl_use", "bat_home_use", "bowl_home_use", "skill", "top_order"),
+    *("log_home", "last_season", "run_in", "fee", "overseas", "bowler", "old"),
+)
 _SELECTION = (
     *("merit", "use", "bat_level", "last_season", "run_in", "recent_home_matches", "overseas_last_season"),
     *("log_recent", "log_caps", "overseas_caps", "idle", "young", "old", "overseas", "keeper", "bowler"),
     *("held", "fee", "base_price", "last_price", "early_set", "mega_lot", "unlisted", "unlisted_new"),
 )
+# What the market pays for beyond what gets a player picked.
+_DEMAND = (*_SELECTION, "seamer", "overseas_seamer", "all_round", "hitter", "overseas_lot", "old_lot")
 _ABSENCE = ("overseas", "seamer", "idle", "old")
-_RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 200_000, 50, 20, 10
+_RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 100_000, 50, 20, 10
 # A season with no list lacks the held players who never played, so it teaches selection less.
 _UNLISTED_WEIGHT = 0.5
 # The share of a league's players who would never be left out when fit: about three a side.
@@ -106,11 +111,12 @@ def fit_forecaster(ledger: Ledger, rows: pd.DataFrame, did: pd.DataFrame) -> For
     """`rows` and `did` are the `lessons`."""
     model, matches = fit_skill(ledger), did["matches"].to_numpy()
     rates, uses = {}, {}
+    fading = 0.5 ** ((did["season"].max() - did["season"].to_numpy()) / LESSON_HALF_LIFE)
     for skill in SKILLS:
         known, balls = rows.assign(skill=model(skill, rows)), did[f"{skill}_balls"].to_numpy()
         missed = did[skill].to_numpy() / balls.clip(1) - known["skill"].to_numpy()
-        rates[skill] = fit_line(known[list(_RATE)], missed, balls, _RATE_PENALTY)
-        uses[skill] = fit_line(known[list(_USE)], balls / matches.clip(1), matches, _USE_PENALTY)
+        rates[skill] = fit_line(known[list(_RATE)], missed, balls * fading, _RATE_PENALTY)
+        uses[skill] = fit_line(known[list(_USE)], balls / matches.clip(1), matches * fading, _USE_PENALTY)
     rows = _with_merit(rows, model, rates, uses)
 
     played, listed = did["share"].to_numpy(), rows["unlisted"].to_numpy() == 0
@@ -122,5 +128,5 @@ def fit_forecaster(ledger: Ledger, rows: pd.DataFrame, did: pd.DataFrame) -> For
     availability = fit_line(rows[list(_ABSENCE)], played, certain, _ABSENCE_PENALTY, logistic=True)
     wanted = share  # with no earlier list, nobody is known to have been passed over
     if listed.any():
-        wanted = fit_line(rows[list(_SELECTION)], 1.0 * (matches > 0), 1.0 * listed, _SELECTION_PENALTY, logistic=True)
+        wanted = fit_line(rows[list(_DEMAND)], 1.0 * (matches > 0), 1.0 * listed, _SELECTION_PENALTY, logistic=True)
     return Forecaster(model, rates, uses, share, availability, wanted)

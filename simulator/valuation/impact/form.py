@@ -21,8 +21,8 @@ HALF_BELIEVED = {
     "bowl_wickets": 2400,
     "bowl_dots": 300,
 }
-# The same for the strength of his leagues, for his share of balls in a phase, and (in matches) for fielding.
-_LEVEL_BALLS, _PHASE_BALLS, _FIELDING_MATCHES = 60, 60, 60
+# The same for the strength of his leagues, his share of balls in a phase, recent wickets, and (in matches) fielding.
+_LEVEL_BALLS, _PHASE_BALLS, _STREAK_BALLS, _FIELDING_MATCHES = 60, 60, 200, 60
 # The level of the cricket that the record does not cover, in runs a ball: about that of India's domestic trophy.
 UNSEEN_LEVEL = -0.25
 _YEAR = 365.25
@@ -60,6 +60,8 @@ def form(ledger: Ledger, ids: pd.Series, day: Ints) -> pd.DataFrame:
         for name, prior in HALF_BELIEVED.items():
             if name.startswith(skill):
                 found[name] = total(lasting * column(name)) / (seen + prior)
+        lately_seen = found[f"{skill}_recent_balls"] + _STREAK_BALLS
+        found[f"{skill}_recent_wickets"] = total(lately * column(f"{skill}_wickets")) / lately_seen
         level = total(lasting * column(f"{skill}_level"))
         found[f"{skill}_level"] = (level + UNSEEN_LEVEL * _LEVEL_BALLS) / (seen + _LEVEL_BALLS)
         for phase, usual in (("pp", 0.3), ("death", 0.2)):

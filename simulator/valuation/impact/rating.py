@@ -33,6 +33,9 @@ _LATER = ("next", "after_next")
 # in runs. `backtest ratings` reports how often the intervals hold.
 _BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.6, 0.05, 0.11
 _Z_80 = 1.2816
+# One whom the league passes over is as likely gone as overlooked. Hindsight gave such players about this share of their
+# marked-down forecast, on seasons to 2023.
+_PASSED_OVER_SHARE = 0.3
 # Recent balls at which a record is half trusted, and under which a player needs scouting: about five full matches.
 HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
 
@@ -113,7 +116,8 @@ class ImpactRating:
         # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
-        kept = 1 - (1 - rows["wanted"]) * np.minimum(markdown / np.maximum(picked, 1e-9), 1) * (picked > 0)
+        passed_over = _PASSED_OVER_SHARE * (1 - markdown / np.maximum(picked, 1e-9)).clip(lower=0)
+        kept = 1 - (1 - rows["wanted"]) * (1 - passed_over) * (picked > 0)
         parts = {name: part * kept * matches for name, part in parts.items()}
         impact = sum(parts.values())
         rated = pd.DataFrame(

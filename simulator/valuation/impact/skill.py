@@ -16,15 +16,16 @@ from simulator.valuation.impact.form import form
 from simulator.valuation.impact.ledger import SKILLS, Ledger
 from simulator.valuation.impact.regression import Line, fit_line
 
-# Chosen on seasons to 2023: the weakest league that teaches, in runs a ball, and the ridge penalty, in balls.
-_WEAKEST_LEAGUE, _PENALTY = -0.13, 2000
+# Chosen on seasons to 2023: the weakest league that teaches, in runs a ball; the ridge penalty, in balls; and the years
+# in which a lesson loses half its weight, as the game changes.
+_WEAKEST_LEAGUE, _PENALTY, LESSON_HALF_LIFE = -0.2, 5000, 6
 # Runs a ball: unsold players of 2018-2023 fell this much further short of their forecast, elsewhere, than sold ones.
 _PASSED_OVER = 0.06
 _OWN = {
-    "bat": ("value", "value_a_match", "dots", "level", "pp", "death", "runs_pp", "runs_death", "sixes", "low"),
-    "bowl": ("value", "value_a_match", "dots", "level", "pp", "death"),
+    "bat": ("value", "recent_wickets", "dots", "level", "runs_pp", "runs_death", "sixes", "low", "use"),
+    "bowl": ("value", "recent_wickets", "dots", "level", "pp", "death"),
 }
-_SHARED = ("bat_log_use", "bowl_log_use", "new", "veteran", "log_caps")
+_SHARED = ("bat_log_use", "bowl_log_use", "log_caps")
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ def fit_skill(ledger: Ledger) -> SkillModel:
     ids, day = (years.index.get_level_values(level) for level in (0, 1))
     usual = USUAL_BALLS.loc[[Role.ALLROUNDER] * len(years)]
     rows = record_features(form(ledger, pd.Series(ids.astype(object)), day.to_numpy()), usual)
-    lines = {}
+    lines, fading = {}, 0.5 ** ((day.max() - day.to_numpy()) / 365.25 / LESSON_HALF_LIFE)
     for skill in SKILLS:
         runs, wickets, level, balls = (years[name].to_numpy(float) for name in parts if name.startswith(skill))
         own = [f"{skill}_{part}" for part in _OWN[skill]]
         known = rows[[*own, *_SHARED]].assign(stage=level / balls.clip(1))
-        lines[skill] = fit_line(known, (runs + wickets + level) / balls.clip(1), balls, _PENALTY)
+        lines[skill] = fit_line(known, (runs + wickets + level) / balls.clip(1), balls * fading, _PENALTY)
     return SkillModel(lines)
