@@ -136,5 +136,6 @@ def open_arena(
         field = strategy_from(against or DEFAULT_FIELD)
     board = open_board(auction, models)
     barred = tuple(np.flatnonzero(field.winner == NOBODY).tolist()) if sold_only and isinstance(field, Record) else ()
-    briefs = dict.fromkeys(auction.codes, Brief(exclude=barred)) if barred else {}
+    # A strategy that reads its brief then plans without them.
+    briefs = dict.fromkeys(auction.codes, Brief(price_caps=dict.fromkeys(barred, 0))) if barred else {}
     return Arena(Briefing(board, briefs=briefs), field, hindsight(board) if look_back else None, toughness, barred)

@@ -1,0 +1,28 @@
+"""`warroom check-strategy`."""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from scenarios.cli import options
+from scenarios.cli.output import emit, progress
+
+
+def command(
+    strategy: Annotated[str, Argument(metavar="NAME", help="A .py file, a bid sheet or a built-in name.")],
+    auction: Annotated[str, Option("--auction", metavar="AUCTION", help="Where to try it.")] = "2025",
+    team: options.OptionalTeam = None,
+    json: options.Json = False,
+    out: options.Out = None,
+) -> None:
+    """Run the tests that every strategy must pass.
+
+    The exit status is 1 if it fails any.
+    """
+    with progress("Checking"):
+        from scenarios.studies.check_strategy import check_strategy
+
+        findings = check_strategy(strategy, auction, team=team)
+    emit(findings, json, out)
+    if not findings["checks"]["passed"].all():
+        raise Exit(1)

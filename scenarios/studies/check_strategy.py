@@ -1,0 +1,40 @@
+"""Whether a strategy keeps the contract that every built-in one keeps."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from scenarios.studies.contest.entrants import file_of
+from scenarios.studies.findings import Findings, View
+from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
+from simulator.league.auction import Auction
+from simulator.league.teams import find_team
+from strategies.catalogue import label, strategy_from
+from strategies.contract import CLAUSES, Trial, breach
+from strategies.strategy import Briefing, Strategy
+
+
+def check_strategy(
+    strategy: str | Strategy,
+    auction: str | Path | Auction = "2025",
+    *,
+    team: str | None = None,
+    models: Models = DEFAULT_MODELS,
+) -> Findings:
+    """Tries it in the seat of `team`, or in the first. The default auction has cards, final raises and recalls."""
+    chosen, board = strategy_from(strategy), open_board(auction, models)
+    name, codes = label(chosen, file_of(strategy)), board.auction.codes
+    trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0)
+    problems = [breach(clause, trial) for clause in CLAUSES]
+    checks = pd.DataFrame(
+        {"check": [clause.__doc__ for clause in CLAUSES], "passed": [not p for p in problems], "problem": problems}
+    )
+    failed = [problem for problem in problems if problem]
+    verdict = f"fails {len(failed)} of the" if failed else "passes all"
+    return Findings(
+        title=f"{name}, as {codes[trial.seat]} in {board.auction.name}",
+        answer=[f"{name} {verdict} {len(CLAUSES)} checks.", *dict.fromkeys(failed)],
+        tables={"checks": checks},
+        views={"checks": View("Checks", ("check", "passed"))},
+        provenance={**board_provenance(board), "strategy": name},
+    )

@@ -1,0 +1,182 @@
+"""What every strategy must do, whoever wrote it. Each clause plays it in a few runs, and says what it found wrong."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from simulator.engine.bidder import Desk
+from simulator.engine.room import hold
+from simulator.engine.sitting import Sitting
+from simulator.engine.state import State
+from simulator.league.errors import UserError
+from simulator.league.money import crore
+from simulator.league.names import Roster
+from simulator.league.results import Progress, Sale
+from simulator.valuation.appraisal import reappraise
+from simulator.valuation.board import Board
+from strategies.bid_sheet import BidSheet
+from strategies.blame import blamed, on_lot, source_of
+from strategies.market import Market
+from strategies.strategy import Briefing, Strategy, desks
+from strategies.witness import Notebook, Witness
+
+_RUNS, _SEED = range(20), 7
+# A side may be outbid for its last places now and then; the room then gives it the cheapest players left.
+_FILLED_SHARE = 0.75
+# The ways to a real result or to the season that followed.
+_RESULTS = {"open_results", "open_record", "real_squads", "hindsight", "hindsight_runs", "whole_record", "replay"}
+_TINY_LOTS, _TINY_TEAMS, _TINY_PLACES = 8, 2, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A strategy in one seat of an auction, among `market` bidders."""
+
+    strategy: Strategy
+    briefing: Briefing
+    seat: int = 0
+
+    def sitting(self, notebook: Notebook | None = None) -> Sitting:
+        own = self.strategy.prepare(self.briefing, (self.seat,))
+        desk = Desk((self.seat,), own if notebook is None else lambda view: Witness(notebook, own, view))
+        rivals = {seat: Market() for seat in range(len(self.briefing.board.auction.teams)) if seat != self.seat}
+        return Sitting(self.briefing.start, (desk, *desks(self.briefing, rivals)))
+
+    @cached_property
+    def played(self) -> tuple[State, Notebook]:
+        notebook = Notebook()
+        return hold(self.sitting(notebook), _RUNS, _SEED).state, notebook
+
+    @cached_property
+    def repeats(self) -> bool:
+        sitting = self.sitting()
+        return all(np.array_equal(hold(sitting, _RUNS, _SEED).state.ledger, self.played[0].ledger) for _ in range(2))
+
+    def on(self, board: Board, progress: Progress | None = None) -> Trial:
+        return replace(self, briefing=Briefing(board, progress or Progress()))
+
+
+def answers_sanely(trial: Trial) -> str | None:
+    """gives a number for every lot, and bids for someone"""
+    notebook, auction = trial.played[1], trial.briefing.board.auction
+    if notebook.not_a_number is not None:
+        return f"Its limit {on_lot(auction, np.array([trial.seat]), notebook.not_a_number)} is NaN, which is no bid."
+    if notebook.chances and not notebook.bids:
+        return f"It never reaches a base price: its highest limit is {crore(notebook.highest)}. Limits are in lakh."
+    return None
+
+
+def repeats_by_seed(trial: Trial) -> str | None:
+    """gives the same auction for the same seed"""
+    if trial.repeats:
+        return None
+    return "The same seed gave different sales. Take chance from seat.luck, and keep nothing in global variables."
+
+
+def keeps_runs_apart(trial: Trial) -> str | None:
+    """bids the same in a run alone as in a batch"""
+    if not trial.repeats:
+        return "This cannot be told until it repeats by seed."
+    sitting, ledger = trial.sitting(), trial.played[0].ledger
+    for runs in (range(1), range(11, 12), range(13, 20)):
+        if not np.array_equal(hold(sitting, runs, _SEED).state.ledger, ledger[runs.start : runs.stop]):
+            return (
+                f"Run {runs.start + 1} changed with the other runs in its batch. Look for a mean, max, any or [0] "
+                "of a figure: each entry is a separate auction."
+            )
+    return None
+
+
+def uses_no_results(trial: Trial) -> str | None:
+    """opens no result, and ignores who later played"""
+    file = source_of(trial.strategy)
+    for node in ast.walk(ast.parse(Path(file).read_bytes())) if Path(file).is_file() else ():
+        if isinstance(node, ast.ImportFrom | ast.Attribute):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.ImportFrom) else [node.attr]
+            if used := _RESULTS.intersection(names):
+                return f"{file}, line {node.lineno}: {min(used)} gives what happened later."
+    if not trial.repeats:
+        return "This cannot be told until it repeats by seed."
+    # A player with no match so far has an id only because he went on to play.
+    board, named = trial.briefing.board, _named(trial)
+    hidden = (board.column("t20_matches") == 0) & ~np.isin(np.arange(len(board.players)), named)
+    lots = tuple(
+        replace(lot, player=replace(lot.player, cricsheet_id=None)) if hide else lot
+        for lot, hide in zip(board.auction.lots, hidden, strict=False)
+    )
+    blind = trial.on(replace(board, auction=replace(board.auction, lots=lots)))
+    if not np.array_equal(blind.played[0].ledger, trial.played[0].ledger):
+        return "It bids otherwise when players with no match so far have no Cricsheet id. That id is a result."
+    return None
+
+
+def fills_a_squad(trial: Trial) -> str | None:
+    """reaches the minimum squad by its own bids"""
+    least, start = trial.briefing.start.terms.squad_min, trial.briefing.start.state.size[0, trial.seat]
+    short = np.broadcast_to(np.maximum(trial.played[1].size, start), len(_RUNS)) < least
+    if 1 - short.mean() >= _FILLED_SHARE:
+        return None
+    return (
+        f"It ended under {least} players in {short.sum()} of {len(_RUNS)} runs, and was left with the cheapest. "
+        "Bid at least the base price while the squad is short."
+    )
+
+
+def starts_mid_auction(trial: Trial) -> str | None:
+    """takes over in the middle of an auction"""
+    board, state = trial.briefing.board, trial.played[0]
+    auction, made = board.auction, state.ledger[0, : state.sold[0]].tolist()
+    keys = [lot.player.key for lot in auction.lots]
+    middle = int(np.median([lot for lot, *_ in made])) if made else 0
+    sales = [Sale(keys[lot], auction.codes[team], price, bool(rtm)) for lot, team, price, rtm in made if lot < middle]
+    passed = tuple(key for key in keys[:middle] if all(sale.player != key for sale in sales))
+    return _ends_sanely(trial.on(board, Progress(tuple(sales), passed, keys[middle] if keys else None)))
+
+
+def plays_a_tiny_auction(trial: Trial) -> str | None:
+    """plays two teams and a handful of lots"""
+    board = trial.briefing.board
+    auction, named = board.auction, _named(trial)
+    spread = range(0, len(auction.lots), max(1, len(auction.lots) // _TINY_LOTS))[:_TINY_LOTS]
+    lots = [auction.lots[place] for place in sorted({*spread, *named})]
+    teams = (auction.teams[trial.seat :] + auction.teams[: trial.seat])[:_TINY_TEAMS]
+    rules = replace(auction.rules, squad_min=1, squad_max=_TINY_PLACES, right_to_match="none", called_in_full=None)
+    tiny = replace(auction, rules=rules, teams=teams, lots=tuple(lots), held=())
+    return _ends_sanely(Trial(trial.strategy, Briefing(reappraise(board, tiny))))
+
+
+def _ends_sanely(trial: Trial) -> str | None:
+    return answers_sanely(trial) if trial.played[1].not_a_number is not None else None
+
+
+def _named(trial: Trial) -> list[int]:
+    """The players without whom a bid sheet could not be read."""
+    roster = Roster(trial.briefing.board.auction)
+    return [roster.find(line.player) for line in trial.strategy.lines] if isinstance(trial.strategy, BidSheet) else []
+
+
+Clause = Callable[[Trial], str | None]
+CLAUSES: tuple[Clause, ...] = (
+    answers_sanely,
+    repeats_by_seed,
+    keeps_runs_apart,
+    uses_no_results,
+    fills_a_squad,
+    starts_mid_auction,
+    plays_a_tiny_auction,
+)
+
+
+def breach(clause: Clause, trial: Trial) -> str | None:
+    """What the strategy did wrong, an error included; None if it keeps the clause."""
+    try:
+        with blamed(trial.strategy, "in play"):
+            return clause(trial)
+    except UserError as error:
+        return str(error)
