@@ -21,6 +21,7 @@ from scenarios.studies.whatifs.keep_tables import (
 )
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, last_squad
 from scenarios.studies.whatifs.paired import CONFIDENCE
+from scenarios.studies.whatifs.telling import wins_range
 from scenarios.studies.whatifs.vocabulary import money
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
@@ -38,8 +39,12 @@ from strategies.strategy import Strategy
 RUNS = 400
 # Buying back and a card are played out for this many, those who would fetch most. For the cheap they are all one.
 _CHASED = 8
-_MOST_CANDIDATES = 60
+_MOST_CANDIDATES, _LISTS = 60, 12
 _STANDING = "as it stands"
+_RIVALS_FULL = (
+    "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
+    "releases that you expect as `released` in squads.csv."
+)
 _GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
 _KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
 
@@ -104,6 +109,7 @@ def retain(
     ranked.sort(key=lambda kept: kept != advised)
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
     labels[standing] = ", ".join(filter(None, [_STANDING, labels.get(standing)]))
+    ranked = [kept for place, kept in enumerate(ranked) if place < _LISTS or kept in labels]
     by_option = option_table(trials, options)
     fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(musts, "must stay")
     tables = {
@@ -182,11 +188,13 @@ def _ticker(effort: Effort, expected: int) -> Callable[[int], None]:
 def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort) -> Findings:
     auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
     carded = auction.rules.right_to_match != "none"
-    who = "keep" if auction.rules.mega else "changes"
+    who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = (who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
+    list_columns = (*who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", "in_place_of")
+    rivals = len(auction.teams) - 1
+    rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {keeper.team} should keep for the {auction.name} auction",
@@ -205,6 +213,7 @@ def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepLis
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
             f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
             "--scouting.",
+            *[_RIVALS_FULL] * rivals_full,
             *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
             *board_notes(keeper.board),
         ],
@@ -229,16 +238,13 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
             f"which leaves {crore(row['purse_lakh'])}{cards}"
         )
 
-    back, out = ([name[1:] for name in best["changes"] if name.startswith(sign)] for sign in "+-")
+    back, out = best["take_back"], best["release"]
     steps = [f"{verb} {', '.join(some)}." for verb, some in (("Take back", back), ("Release", out)) if some]
     advice = f"Keep {', '.join(best['keep']) or 'nobody'}." if rules.mega else " ".join(steps)
     lines = [f"{advice} That is {books(best)}." if steps else "No list clearly beats the squad as it stands."]
     if steps:
-        gain, low, high = (best[name] for name in _GAIN)
-        seasons = f" over {keeper.horizon} seasons" * (keeper.horizon > 1)
-        lines.append(
-            f"Against the squad as it stands, it is {gain:+z.2f} wins a season{seasons} ({low:+z.2f} to {high:+z.2f})."
-        )
+        seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
+        lines.append(f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}.")
     lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
     if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())

@@ -1,5 +1,6 @@
 """What a change is worth: a baseline and its variants, played on the same luck."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from scenarios.studies.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
 from scenarios.studies.whatifs import telling
 from scenarios.studies.whatifs.changes import changed
-from scenarios.studies.whatifs.comparison import Arm, buyer_changes, list_changes, player_changes, team_changes
+from scenarios.studies.whatifs.comparison import DETAILS, Arm, team_changes
 from scenarios.studies.whatifs.examples import examples
 from scenarios.studies.whatifs.paired import CONFIDENCE, Played, paired
 from scenarios.studies.whatifs.question import Question, Source, Variant, read_question
@@ -62,13 +63,12 @@ def whatif(
         for world, own in zip([base, *worlds], measures, strict=True)
     ]
     before, *arms = map(Arm, [base, *worlds], map(Played.join, gather(jobs, effort)))
-    parts: dict[str, list[pd.DataFrame]] = {"teams": [], "players": [], "buyers": [], "moved": []}
+    parts = defaultdict(list)
     for variant, arm in zip(question.variants, arms, strict=True):
-        teams = team_changes(before, arm, 1 + rerated.index(arm.world) if arm.world.reports else None)
-        found = teams, player_changes(before, arm), buyer_changes(before, arm), list_changes(before, arm)
-        for tables, table in zip(parts.values(), found, strict=True):
-            tables.append(table.assign(variant=variant.name)[["variant", *table.columns]])
-    tables = {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+        found = {"teams": team_changes(before, arm, 1 + rerated.index(arm.world) if arm.world.reports else None)}
+        for name, table in (found | {name: make(before, arm) for name, make in DETAILS.items()}).items():
+            parts[name].append(table.assign(variant=variant.name)[["variant", *table.columns]])
+    tables = {name: pd.concat(some, ignore_index=True) for name, some in parts.items()}
     return _findings(question, before, arms, tables, team, effort)
 
 
@@ -178,7 +178,7 @@ def _summary(
         best = max(won, key=lambda wins: wins.mean())
         own = teams[teams["team"] == code].assign(behind_best=[paired(best, wins).high[0] < 0 for wins in won])
         if axis:
-            own[axis] = [variant.point and variant.point.value for variant in variants]
+            own[axis] = [float(variant.point.value) for variant in variants if variant.point]
             own["curve"] = [", ".join(filter(None, [code, variant.series])) for variant in variants]
         rows.append(own)
     return pd.concat(rows, ignore_index=True)

@@ -57,7 +57,7 @@ def _books(base: World, world: World) -> list[str]:
     lines = []
     for was, now in zip(base.auction.teams, world.auction.teams, strict=True):
         if (books := accounts(world, now.code)) != accounts(base, now.code):
-            cards = f", and its cards from {was.rtm_cards} to {now.rtm_cards}" * (was.rtm_cards != now.rtm_cards)
+            cards = f", and the cards from {was.rtm_cards} to {now.rtm_cards}" * (was.rtm_cards != now.rtm_cards)
             lines.append(
                 f"{now.code} pay {crore(books[0])} in fees and are charged {crore(books[1])}. "
                 f"The purse goes from {crore(was.purse_lakh)} to {crore(now.purse_lakh)}{cards}."
@@ -71,7 +71,7 @@ Made = tuple[World, list[str]]
 def _teams(world: World, change: Change) -> tuple[tuple[str, ...], str]:
     """The codes that a change names, and a word for them."""
     if change["team"].lower() == EVERY_TEAM:
-        return world.auction.codes, "Every team"
+        return world.auction.codes, "All teams"
     code = find_team(world.auction, change["team"])
     return (code,), code
 
@@ -85,7 +85,7 @@ def _rules(world: World, change: Change) -> Made:
     if "purse_limit_lakh" in moved and None in moved["purse_limit_lakh"]:
         raise UserError(f"{change.where}: purses follow purse_limit_lakh only from one figure to another. Use [purse].")
     new = settle(old, replace(old, rules=rules))
-    said = [f"The rule {name} is {now}, not {was}." for name, (was, now) in moved.items()]
+    said = [f"The rule {name} is {str(now).lower()}, not {str(was).lower()}." for name, (was, now) in moved.items()]
     if "right_to_match" in moved and old.rules.right_to_match == "none":
         cards = ", ".join(f"{team.code} {team.rtm_cards}" for team in new.teams if team.rtm_cards)
         said.append(f"Cards: {cards}." if cards else "The rules leave no team a card; [cards] gives them some.")
@@ -107,7 +107,7 @@ def _purse(world: World, change: Change) -> Made:
         purse = lakh + (team.purse_lakh if signed else spent)
         teams.append(replace(team, purse_lakh=purse) if team.code in codes else team)
     more = f"{crore(abs(lakh))} {'less' if lakh < 0 else 'more'}" if signed else crore(lakh)
-    return world.with_auction(replace(world.auction, teams=tuple(teams))), [f"{who} has {more} to spend."]
+    return world.with_auction(replace(world.auction, teams=tuple(teams))), [f"{who} have {more} to spend."]
 
 
 def _cards(world: World, change: Change) -> Made:
@@ -117,7 +117,7 @@ def _cards(world: World, change: Change) -> Made:
     if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
         raise UserError(f"{cards} cards are more than the {most} that cards_max or squad_max allows.")
     teams = tuple(replace(team, rtm_cards=cards) if team.code in codes else team for team in old.teams)
-    said = [f"{who} starts with {cards} right-to-match card{'s' * (cards != 1)}."]
+    said = [f"{who} start with {cards} right-to-match card{'s' * (cards != 1)}."]
     total = dict(old.rules.keep_max).get("total")
     if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
         said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
@@ -125,9 +125,10 @@ def _cards(world: World, change: Change) -> Made:
 
 
 def _strategy(world: World, change: Change) -> Made:
-    (codes, who), strategy = _teams(world, change), strategy_from(*change["value"], change.folder)
+    (codes, who), (name, settings) = _teams(world, change), change["value"]
+    strategy = strategy_from(name, settings, change.folder)
     strategies = {**world.strategies, **dict.fromkeys(codes, strategy)}
-    return replace(world, strategies=strategies), [f"{who} bids as {label(strategy)}."]
+    return replace(world, strategies=strategies), [f"{who} bid as {label(strategy)}."]
 
 
 def _rating(world: World, change: Change) -> Made:

@@ -9,6 +9,7 @@ import pandas as pd
 from scenarios.studies.whatifs.paired import Played, paired
 from scenarios.studies.whatifs.world import World
 from simulator.league.arrays import Floats, Ints
+from simulator.league.players import Role
 from simulator.squad.season import odds
 
 # A buyer's chance must move by this much to be worth a row.
@@ -30,7 +31,7 @@ class Arm:
 
     def buyers(self, lots: Ints) -> pd.Series:
         chances = self.chances[lots]
-        return pd.Series(np.array(self.world.auction.codes)[chances.argmax(axis=1)]).where(chances.any(axis=1))
+        return pd.Series(np.array(self.world.auction.codes)[chances.argmax(axis=1)]).where(chances.sum(axis=1) > 0)
 
 
 def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
@@ -56,14 +57,27 @@ def _in_both(before: Arm, after: Arm) -> tuple[Ints, Ints]:
     return np.array([before.listed[key] for key in keys], int), np.array([after.listed[key] for key in keys], int)
 
 
+def _sales(before: Arm, after: Arm) -> tuple[list[Floats], list[Floats]]:
+    """Each arm's (groups, lots) sales and lakh paid, for the lots that both list."""
+    arms = list(zip((before.played, after.played), _in_both(before, after), strict=True))
+    return [arm.by_lot(arm.times, lots) for arm, lots in arms], [arm.by_lot(arm.paid, lots) for arm, lots in arms]
+
+
+def role_changes(before: Arm, after: Arm) -> pd.DataFrame:
+    lots, runs = before.world.auction.lots, before.played.group_runs
+    roles = np.array([lots[place].player.role.value for place in _in_both(before, after)[0]], str)
+    plays = roles[:, None] == np.array([role.value for role in Role])
+    sold, spent = (paired(one @ plays, two @ plays, runs, runs) for one, two in _sales(before, after))
+    share = spent.change / np.where(spent.before > 0, spent.before, np.nan)
+    columns = {**spent.columns("spent", "_lakh"), "spent_change_share": share, **sold.columns("sold")}
+    return pd.DataFrame({"role": [role.value for role in Role], **columns})
+
+
 def player_changes(before: Arm, after: Arm) -> pd.DataFrame:
     """Those whose price most surely moved come first. A price is given a sale, and the base price if he never sold."""
     places, board = _in_both(before, after), before.world.board
     lots = [board.auction.lots[place] for place in places[0]]
-    sold, paid = (
-        [arm.played.by_lot(getattr(arm.played, name), at) for arm, at in zip((before, after), places, strict=True)]
-        for name in ("times", "paid")
-    )
+    sold, paid = _sales(before, after)
     base, runs = np.array([lot.base_price_lakh for lot in lots]), before.played.group_runs
     never = [~times.any(axis=0) for times in sold]
     price = paired(paid[0] + never[0] * base, paid[1] + never[1] * base, sold[0] + never[0], sold[1] + never[1])
@@ -118,3 +132,6 @@ def list_changes(before: Arm, after: Arm) -> pd.DataFrame:
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables)
+
+
+DETAILS = {"players": player_changes, "roles": role_changes, "buyers": buyer_changes, "moved": list_changes}

@@ -46,13 +46,12 @@ def list_table(
     keeper, rows = trials.keeper, []
     for kept in lists:
         squad, side = keeper.squad(kept), keeper.side(kept)
-        changes = [f"+{name}" for name in names(keeper, kept - standing)]
-        changes += [f"-{name}" for name in names(keeper, standing - kept)]
         behind = trials.clearly_beats(Choice(best), Choice(kept))
         rows.append(
             {
                 "keep": names(keeper, kept),
-                "changes": changes or ["none"],
+                "take_back": names(keeper, kept - standing),
+                "release": names(keeper, standing - kept),
                 **_gain(trials, Choice(kept), Choice(standing), "wins_gain"),
                 "verdict": "advised" if kept == lists[0] else "worse" if behind else "as good",
                 "note": labels.get(kept, ""),

@@ -1,6 +1,6 @@
 """The keep-lists open to one side, and the auction that follows each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -19,7 +19,7 @@ from simulator.squad.horizon import season_values
 from simulator.squad.strength import SideStrength, Strength
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
-from strategies.optimizer import Optimizer
+from strategies.optimizer import AT_FACE_VALUE
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 # The keys of the players kept.
@@ -133,7 +133,7 @@ class Keeper:
         measures = [replace(SideStrength.of(board), impact=season[rows]) for season in self.values]
         places = [auction.index_of[key] for key in self.contracts]
         digest = partial(Result.of, measures, auction, self.seat, places)
-        return seat_teams(briefing, self.rivals, {self.team: Optimizer()}), digest
+        return seat_teams(briefing, self.rivals, {self.team: AT_FACE_VALUE}), digest
 
 
 @dataclass(frozen=True)
@@ -143,10 +143,12 @@ class Result:
     paid: Floats  # (contracts,) lakh in all
 
     @classmethod
-    def of(cls, measures: list[Strength], auction: Auction, seat: int, places: list[int], outcome: Outcome) -> "Result":
+    def of(
+        cls, measures: Sequence[Strength], auction: Auction, seat: int, places: list[int], outcome: Outcome
+    ) -> "Result":
         ours = outcome.sales[outcome.sales[:, TEAM] == seat]
         bought, paid = (np.bincount(ours[:, LOT], of, len(auction.players))[places] for of in (None, ours[:, PRICE]))
-        return cls(season_wins(measures, auction, outcome)[..., seat].mean(axis=0), bought.astype(float), paid)
+        return cls(season_wins(measures, auction, outcome)[..., seat].mean(axis=0), bought * 1.0, paid * 1.0)
 
     @classmethod
     def join(cls, parts: list["Result"]) -> "Result":

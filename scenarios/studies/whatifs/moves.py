@@ -17,7 +17,8 @@ from simulator.records.keys import assign_keys
 from simulator.records.problems import Problems
 from simulator.valuation.appraisal import reappraise
 
-MOVES = ("withdraw", "retain", "release", "trade", "add")
+_FROM_SQUADS = ("release", "trade")
+MOVES = ("withdraw", "retain", "add", *_FROM_SQUADS)
 
 
 class _Moves:
@@ -38,8 +39,11 @@ class _Moves:
             return
         if change.kind != "withdraw" and (progress.sales or progress.passed):
             raise UserError("squads are closed once the auction is under way. Start from its eve.")
-        place = self.roster.find(change["player"])
-        player, lots = self.auction.players[place], len(self.auction.lots)
+        lots = len(self.auction.lots)
+        # Only a held player can be released or traded, so his namesakes on the list are no rivals for the name.
+        able = [at for at in self.roster.matches(change["player"]) if at >= lots and change.kind in _FROM_SQUADS]
+        place = able[0] if len(able) == 1 else self.roster.find(change["player"])
+        player = self.auction.players[place]
         self._claim(player, change)
         held = self.auction.held[place - lots] if place >= lots else None
         if change.kind == "withdraw":

@@ -95,7 +95,7 @@ class Played:
     def chances(self, lots: int) -> Floats:
         """(lots, teams) that each side buys him."""
         runs, teams = self.spent.shape
-        return np.bincount(self.buys // GROUPS, self.times, lots * teams).reshape(lots, teams) / runs
+        return np.asarray(np.bincount(self.buys // GROUPS, self.times, lots * teams).reshape(lots, teams) / runs)
 
     def _by(self, marks: Ints, amounts: Floats, wanted: Ints) -> Floats:
         column = np.full(max(marks.max(initial=0), wanted.max(initial=0)) + 1, len(wanted))
@@ -107,4 +107,4 @@ class Played:
 
 def _summed(buys: Ints, times: Floats, paid: Floats | Ints) -> tuple[Ints, Floats, Floats]:
     distinct, place = np.unique(buys, return_inverse=True)
-    return distinct, np.bincount(place, times, len(distinct)), np.bincount(place, paid, len(distinct))
+    return distinct, np.bincount(place, times).astype(float), np.bincount(place, paid).astype(float)

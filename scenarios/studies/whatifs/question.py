@@ -68,7 +68,7 @@ class Variant:
 
     @property
     def name(self) -> str:
-        return ", ".join(filter(None, [self.series, self.point and self.point.typed])) or "change"
+        return ", ".join(filter(None, [self.series, self.point.typed if self.point else ""])) or "change"
 
 
 @dataclass(frozen=True)

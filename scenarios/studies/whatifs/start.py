@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from scenarios.history.journal import read_journal
 from scenarios.history.record import open_record
 from scenarios.studies.opening import Models, open_board
 from scenarios.studies.whatifs.question import Question
@@ -34,20 +35,20 @@ def starting_world(question: Question, models: Models, start: Briefing | None) -
     if "start_at" in settings and (start or "journal" in settings):
         raise UserError(f"{where('start_at')}: a journal starts from its last entry, so this cannot be set.")
     if start is None and "journal" in settings:
-        start = _journal(path("journal"))
+        start = read_journal(path("journal")).briefing()
     if start is None:
         start = _eve_or_later(question, models)
 
-    team, field = next(iter(start.briefs), None), None
-    if "scouting" in settings and models.scouting is None:
+    team, field = next(iter(start.briefs), None), strategy_from(DEFAULT_FIELD)
+    if "scouting" in settings:
         reports = read_scouting(path("scouting"), start.board.auction)
         start = replace(start, board=apply_scouting(start.board, reports))
     with problems.at(where("team")):
         team = find_team(start.board.auction, settings["team"]) if "team" in settings else team
-    with problems.at(where("field")):
-        field = strategy_from(settings.get("field", DEFAULT_FIELD), None, getattr(origins.get("field"), "folder", None))
+    if "field" in settings:
+        with problems.at(where("field")):
+            field = strategy_from(settings["field"], None, origins["field"].folder)
     problems.stop_if_any()
-    assert field is not None
     if "brief" in settings:
         if team is None:
             raise UserError(f'{where("brief")}: needs the team whose brief it is, as in team = "CSK".')
@@ -69,10 +70,3 @@ def _eve_or_later(question: Question, models: Models) -> Briefing:
         return replace(briefing, progress=open_record(folder).before(find_player(auction, settings[key])))
     except UserError as error:
         raise UserError(f"{origins[key].where}, {key}: {error}") from None
-
-
-def _journal(path: Path) -> Briefing:
-    from scenarios.history.journal import read_journal
-
-    journal = read_journal(path)
-    return Briefing(journal.board(), journal.progress, {journal.setup.team: journal.brief}, journal.setup.horizon)

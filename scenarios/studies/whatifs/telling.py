@@ -17,16 +17,22 @@ _BUYS = ("p_buys_change", "p_buys_change_low", "p_buys_change_high")
 _NAMED = 3
 
 
+def wins_range(change: float, low: float, high: float) -> str:
+    """With a third decimal if two would hide which side of zero an end is on."""
+    layout = "+.3f" if min(abs(low), abs(high)) < 0.005 else "+.2f"
+    return f"{change:{layout}} wins" + ("" if np.isnan(low) else f" ({low:{layout}} to {high:{layout}})")
+
+
 def wins_line(team: pd.Series) -> str:
     change, low, high = (team[name] for name in _WINS)
     if low == high == 0:
         return f"{team['team']}: no change, at {team['wins_after']:.2f} wins."
-    size = f"{change:+z.2f} wins" + ("" if np.isnan(low) else f" ({low:+z.2f} to {high:+z.2f})")
+    size = wins_range(change, low, high)
     if not low * high > 0:
         return f"{team['team']}: {size}, which cannot be told from no change."
     return (
-        f"{team['team']}: {size}, from {team['wins_before']:.2f} to {team['wins_after']:.2f}. Its chance of the "
-        f"play-offs goes from {team['p_playoffs_before']:.0%} to {team['p_playoffs_after']:.0%}."
+        f"{team['team']}: {size}, from {team['wins_before']:.2f} to {team['wins_after']:.2f}. Play-off chance "
+        f"from {team['p_playoffs_before']:.0%} to {team['p_playoffs_after']:.0%}."
     )
 
 
@@ -85,9 +91,20 @@ def views(tables: Tables, several: bool) -> dict[str, View]:
             ("name", *_PRICE, "price_before_lakh", "price_after_lakh", "p_sold_change", "buyer_before", "buyer_after"),
             10,
         ),
+        "roles": View(
+            "Money spent on each role, among those listed in both arms",
+            (
+                "role",
+                "spent_change_lakh",
+                "spent_change_low_lakh",
+                "spent_change_high_lakh",
+                "spent_change_share",
+                "sold_change",
+            ),
+        ),
         "buyers": View("Who gets whom", ("name", "team", *_BUYS, "p_buys_before", "p_buys_after"), 10),
     }
-    names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "players", "buyers")
+    names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "players", "roles", "buyers")
     return {
         name: View(view.title, tuple(column for column in view.columns if column in tables[name]), view.rows)
         for name, view in ((name, shown[name]) for name in names)
@@ -103,5 +120,4 @@ def charts(several: bool, axis: str | None) -> list[Chart]:
     return [
         Chart("ranges", "Change in wins", "teams", "team", *_WINS),
         Chart("ranges", "Change in price", "players", "name", *_PRICE, rows=15),
-        Chart("ranges", "Change in the chance of buying him", "buyers", "name", *_BUYS, series="team", rows=15),
     ]

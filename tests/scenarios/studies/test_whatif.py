@@ -41,6 +41,7 @@ def test_withdrawing_the_best_keepers_raises_the_price_of_the_rest():
     keepers = players[(players["role"] == "keeper") & (players["price_before_lakh"] > 300)]
     assert len(keepers) >= 3
     assert (keepers["price_change_low_lakh"] > 0).all()
+    assert findings["roles"].set_index("role").loc["keeper", "spent_change_low_lakh"] > 0
     assert set(findings["moved"]["name"]) == set(KEEPERS)
 
 
@@ -99,7 +100,7 @@ def test_a_journal_starts_a_what_if(warroom, tmp_path):
 def test_the_stored_sample_of_format_1_is_read():
     findings = whatif(Path(__file__).with_name("whatifs") / "whatif-format-1.toml")
     changes = findings["changes"].groupby("variant")["change"].agg(" ".join)
-    assert changes["both arms"] == "SRH has 2.00 cr less to spend."
+    assert changes["both arms"] == "SRH have 2.00 cr less to spend."
     assert "Tilak Varma is released by MI: set BA1, base price 1.50 cr" in changes["Plain, 18.00 cr"]
     assert "CSK buy KL Rahul for 18.00 cr" in changes["Plain, 18.00 cr"]
     assert "A Newcomer is worth 80 runs" in changes["Scouted, 18.00 cr"]
