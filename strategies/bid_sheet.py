@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.engine.bidder import View
+from simulator.engine.bidder import Bidder, View
 from simulator.engine.state import NOBODY, TO_COME
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
@@ -17,7 +17,7 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import Roster, plain
 from simulator.records import cells
-from simulator.records.problems import Problems
+from simulator.records.problems import Problems, warn
 from simulator.records.tables import PLAYER, Column, read_table
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay
@@ -33,19 +33,24 @@ _COLUMNS = (
     ),
     Column("group", aliases=("one of", "slot")),
     Column("take", cells.whole, ("how many", "buy", "wanted")),
+    Column("list_no", cells.whole, ("list sr no", "list number", "lot", "lot no", "no")),
 )
-_NOTES = ("list no", "note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
+_NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
 
 
 @dataclass(frozen=True)
 class Line:
-    """`player` is any name for him. Once the side has `take` players of a `group`, it bids for no more of them."""
+    """`player` is any name for him, and `list_no` tells namesakes apart.
+
+    Once the side has `take` players of a `group`, it bids for no more of them.
+    """
 
     player: str
     limit_lakh: int
     group: str | None = None
     take: int | None = None
     where: str = field(default="the bid sheet", compare=False)
+    list_no: int | None = None
 
 
 @dataclass(frozen=True)
@@ -72,18 +77,23 @@ class BidSheet(Strategy):
         within = prices.quantiles[lots] <= limits[:, None]
         base = briefing.start.terms.opening[lots]
         chance = (prices.p_sold[lots] * within.mean(axis=1) + 1 - prices.p_sold[lots]) * (limits >= base)
-        # Money is kept for the whole limit of a player whom it is likely to win, or his price could be out of reach.
-        sheet = _Sheet(lots, limits, group, takes, (limits * np.minimum(2 * chance, 1)).astype(np.float32))
-        return partial(_Bidder, sheet, self.fill, self.filler.prepare(briefing, seats))
+        # For a player whom it is likely to win, it keeps all that he could cost within his limit.
+        reserves = np.minimum(limits, prices.at(1)[lots]) * np.minimum(2 * chance, 1)
+        sheet = _Sheet(lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5)
+        return partial(_Bidder, sheet, self.filler.prepare(briefing, seats) if self.fill else _Idle)
 
     def _lots(self, auction: Auction) -> Ints:
         roster, problems, lots = Roster(auction), Problems(), []
         for line in self.lines:
             with problems.at(line.where):
-                lots.append(lot := roster.find(line.player))
+                found = roster.matches(line.player)
+                numbered = [lot for lot in roster.matches(f"#{line.list_no}") if lot in found]
+                lots.append(lot := numbered[0] if numbered else roster.find(line.player))
                 if lot >= len(auction.lots):
                     held = auction.held[lot - len(auction.lots)]
                     raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
+                if 0 < line.limit_lakh < (base := auction.lots[lot].base_price_lakh):
+                    warn(f"{line.where}: {line.player} opens at {crore(base)}, over his limit, so gets no bid.")
         problems.stop_if_any()
         counts = Counter(lots)
         for line, lot in zip(self.lines, lots, strict=True):
@@ -105,7 +115,9 @@ def read_bid_sheet(path: Path) -> BidSheet:
             raise UserError(f"{row.where}: group {row['group']!r} is given two different numbers to take.")
     if not rows:
         raise UserError(f"{path}: has no players on it.")
-    return BidSheet(tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where) for r in rows))
+    return BidSheet(
+        tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
+    )
 
 
 @dataclass(frozen=True)
@@ -117,12 +129,24 @@ class _Sheet:
     group: Ints
     takes: Ints
     reserves: Floats
+    likely: Flags
+
+
+class _Idle(Bidder):
+    def limits(self) -> Floats:
+        return np.zeros((self.view.runs, len(self.view.seats)))
+
+    def nominations(self) -> Flags:
+        return np.zeros(self.view.state.owner.shape, bool)
+
+    def reasons(self) -> list[str]:
+        return ["not on its sheet"] * len(self.view.seats)
 
 
 class _Bidder(Overlay):
-    def __init__(self, sheet: _Sheet, fill: bool, inner: MakeBidder, view: View) -> None:
+    def __init__(self, sheet: _Sheet, inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
-        self.sheet, self.fill = sheet, fill
+        self.sheet = sheet
         self.line_of = np.full(len(view.terms.opening) + 1, NOBODY)
         self.line_of[sheet.lots] = np.arange(len(sheet.lots))
         owned = view.state.owner[0, sheet.lots] == view.seats[:, None]
@@ -144,7 +168,7 @@ class _Bidder(Overlay):
 
     def nominations(self) -> Flags:
         sheet, view = self.sheet, self.view
-        nominated = np.broadcast_to(self.fill and self.inner.nominations(), view.state.owner.shape).copy()
+        nominated = np.broadcast_to(self.inner.nominations(), view.state.owner.shape).copy()
         nominated[:, sheet.lots] = (self.wanted > 0).any(axis=1)[:, sheet.group] & (
             sheet.limits >= view.terms.opening[sheet.lots]
         )
@@ -165,7 +189,7 @@ class _Bidder(Overlay):
     def reasons(self) -> list[str]:
         line = self.line_of[self.view.state.lot[0]]
         if line == NOBODY:
-            return self.inner.reasons() if self.fill else ["not on its sheet"] * len(self.view.seats)
+            return self.inner.reasons()
         stated = f"its sheet says {crore(self.sheet.limits[line])}"
         return [
             stated if left > 0 else "his group on its sheet is filled"
@@ -180,7 +204,7 @@ class _Bidder(Overlay):
         free &= (view.terms.overseas[state.lot, None] == 0) | (
             state.overseas[:, seats] + self.kept[..., 2] < view.terms.overseas_max
         )
-        spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., 0]) * (free & self.fill)
+        spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., 0]) * free
         return np.where(line[:, None] == NOBODY, spare, stated)
 
     def _reserve(self, runs: Ints, group: int) -> None:
@@ -190,7 +214,7 @@ class _Bidder(Overlay):
         lines = lines[np.argsort(-sheet.reserves[lines], kind="stable")]
         coming = (self.view.state.owner[np.ix_(runs, sheet.lots[lines])] == TO_COME)[:, None]
         counted = coming & (coming.cumsum(axis=2) <= self.wanted[runs, :, group, None])
-        likely = sheet.reserves[lines] >= sheet.limits[lines]
+        likely = sheet.likely[lines]
         needs = np.column_stack(
             [sheet.reserves[lines].round(), likely, likely * self.view.terms.overseas[sheet.lots[lines]]]
         )

@@ -28,11 +28,8 @@ from simulator.squad.brief import read_brief
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
-PLAN_EFFORT, PLAYED = Effort(runs=500), 14
+PLAN_EFFORT, PLAYED = Effort(runs=500), 16
 _PRICE = ("walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
-_MEASURES = ("mvp", "grade", "lift")
-# A purse is slack if this share of it is usually left.
-_SLACK = 0.1
 
 
 def plan(
@@ -102,19 +99,21 @@ def plan_from(
         "bid_sheet": sheet_table(adviser, targets),
         "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
     }
-    sales = len(seat.briefing.progress.sales)
+    if measures:
+        found["measures"] = targets[["name", "mvp", "grade", "lift", "impact", "walk_away_lakh"]]
+    sales, views = len(seat.briefing.progress.sales), _views(adviser.room.slack_lakh > 0)
     return Findings(
         title=f"The plan for {seat.team} in the {seat.auction.name} auction" + f", after {sales} sales" * bool(sales),
         answer=_answer(adviser, targets),
         tables={name: table.reset_index(drop=True) for name, table in found.items()},
-        views={name: view for name, view in _views(measures).items() if len(found[name]) or name == "targets"},
+        views={name: view for name, view in views.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
             Chart("side", "The likely side: squad A", "side", "name", "price_lakh", series="place"),
             Chart("ranges", "What targets should cost, against our walk-away price", "targets", "name",
                   "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
-        notes=[*_notes(adviser, targets), *board_notes(board)],
+        notes=[*_notes(targets), *board_notes(board)],
         provenance={
             **board_provenance(board),
             "team": seat.team,
@@ -126,18 +125,25 @@ def plan_from(
     )  # fmt: skip
 
 
-def _views(measures: bool) -> dict[str, View]:
+def _views(slack: bool) -> dict[str, View]:
     places = ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now")
-    targets = ("place", "name", "expected_lakh", *_PRICE, "p_win", "rivals", "basis", "set", "overseas")
+    targets = (
+        "place",
+        "name",
+        "expected_lakh",
+        *["enough_lakh"] * slack,
+        *_PRICE,
+        "p_win",
+        "rivals",
+        "basis",
+        "set",
+        "overseas",
+    )
     squads = ("squad", "wins", "p_playoffs", "p_title", "p_affordable", "starters_bought", "cost_lakh")
     return {
         "places": View("Holes and budgets", places),
         "targets": View("Targets, in order for each place", targets),
-        **(
-            {"prices": View("MVP, grade and lift", ("name", *_MEASURES, "impact", "walk_away_lakh"), 20)}
-            if measures
-            else {}
-        ),
+        "measures": View("MVP for this squad's needs, grade, and lift with it"),
         "reasons": View("Why, and whom to turn to"),
         "together": View("Leading targets that fit the purse together, even at their walk-away prices"),
         "squads": View("Whole squads, at the prices that usually win", squads),
@@ -164,9 +170,17 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
         f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}.",
     ]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
-    first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index, ["name", "walk_away_lakh", "p_win"]]
-    if names := [f"{name} up to {crore(lakh)} ({chance:.0%} to win)" for name, lakh, chance in first.to_numpy()]:
-        lines.append(f"Above all, go for {'; '.join(names)}.")
+    first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index]
+    lines += ["Go above all for:"] * bool(len(first)) + [
+        f"  {row['name']}: expect {crore(row['expected_lakh'])}, and stop at {crore(row['walk_away_lakh'])}."
+        for row in first.to_dict("records")
+    ]
+    if adviser.room.slack_lakh:
+        lines.append(
+            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Money that "
+            "would go unspent costs no wins, so some limits are far above the price. Plan on the Enough column, "
+            "the bid that wins him 19 times in 20."
+        )
     if (total := priced["walk_away_lakh"].sum()) > seat.purse_lakh:
         lines.append(
             f"Each price is for that player alone: together they come to {crore(total)}. Once one goes near his "
@@ -175,8 +189,8 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _notes(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
-    seat, played = adviser.seat, targets[targets["basis"] == "played out"]
+def _notes(targets: pd.DataFrame) -> list[str]:
+    played = targets[targets["basis"] == "played out"]
     notes = [
         "At the walk-away price, winning and losing a player leave the same expected wins. It is a limit, not a bid to "
         "aim at. Expected prices are medians; the range of a price or a budget holds eight runs in ten, and that of a "
@@ -188,10 +202,5 @@ def _notes(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
             f"{len(played)} prices are played out. For those, the solver's own price is typically "
             f"{crore(gap.abs().median())} away, and on average {crore(abs(gap.mean()))} "
             f"{'higher' if gap.mean() > 0 else 'lower'}. The other targets are solved, and their ranges allow for that."
-        )
-    if (left := adviser.room.end.purse[:, seat.index].mean()) > _SLACK * seat.purse_lakh:
-        notes.append(
-            f"{seat.team} have more money than the list can use: about {crore(left)} is usually left. Money that would "
-            "go unspent costs no wins, which is why some limits are far above the expected price."
         )
     return notes

@@ -16,7 +16,7 @@ from simulator.engine.bidder import View
 from simulator.engine.chance import run_keys
 from simulator.engine.state import read_only
 from simulator.league.arrays import Floats
-from simulator.squad.constraints import Situation
+from simulator.squad.constraints import Clash, Situation
 from simulator.valuation.similarity import fallbacks
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing, Strategy
@@ -105,14 +105,16 @@ class Adviser:
 
     def solved(self, lot: int, time_limit: float | None = None) -> WalkAway:
         """By the MILP, in two solves of at most `time_limit` seconds. With no answer, it is the quick price."""
-        from simulator.squad.optimiser import OutOfTime, walk_away_price
+        from simulator.squad.optimiser import OutOfTime, best_squad, walk_away_price
 
         seat = self.seat
         try:
             limit = seat.most[lot] and walk_away_price(
                 seat.strength, self.situation, lot, seat.constraints, time_limit, vars(self).get("best")
             )
-        except OutOfTime:
+            if seat.most[lot] and not limit and seat.constraints:  # is it he, or a brief that can no longer be met?
+                best_squad(seat.strength, self.situation, seat.constraints, time_limit)
+        except (OutOfTime, Clash):
             return self.quick(lot)
         bid = seat.legal(lot, limit)
         return WalkAway(bid, bid, bid, "solved")

@@ -20,19 +20,21 @@ from strategies.planner.overlay import Overlay
 from strategies.strategy import MakeBidder
 
 # The first two prices tried lie this share either side of the guess, and at least this share of the purse.
-_REACH, _LEAST_REACH = 0.3, 0.04
-_MORE_TRIES = 2
+_REACH, _LEAST_REACH = 0.25, 0.04
+_MORE_TRIES = 3
+# Wins fall with the logarithm of what is left of this many times the purse: each crore hurts more than the last.
+_STRETCH = 1.3
 _Z_90 = 1.645
 
 
 @dataclass(frozen=True)
 class Crossing:
-    """Lakh at which winning and losing him are level, and its 90% interval. `wins_per_lakh` is what money is worth."""
+    """Lakh at which winning and losing him are level, and its 90% interval. `rate` is the wins that a lakh buys."""
 
     lakh: float
     low_lakh: float
     high_lakh: float
-    wins_per_lakh: float
+    rate: float
 
 
 def wins_at(seat: Seat, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
@@ -42,43 +44,45 @@ def wins_at(seat: Seat, lot: int, prices: Sequence[int | None], effort: Effort) 
     return np.array([np.concatenate(batches) for batches in gather(jobs, effort)])
 
 
-def crossing(seat: Seat, lot: int, guess: float, effort: Effort, wins_per_lakh: float = 0) -> Crossing:
-    """Tries a price either side of `guess`, and more if winning and losing are level well away from those.
+def crossing(seat: Seat, lot: int, guess: float, effort: Effort, rate: float = 0) -> Crossing:
+    """Tries a price either side of `guess`, and more until one is near where winning and losing are level.
 
-    Told roughly what money is worth, it starts with `guess` alone.
+    Told roughly what a lakh buys, it starts with `guess` alone.
     """
     called, base, most = seat.calling(lot), seat.auction.lots[lot].base_price_lakh, int(seat.most[lot])
-    reach = max(_REACH * guess, _LEAST_REACH * seat.purse_lakh)
-    low = int(np.clip(guess - reach, base, max(most - 2 * reach, base)))
-    prices = [int(np.clip(guess, base, most))] if wins_per_lakh else sorted({low, int(min(low + 2 * reach, most))})
+
+    def reach(lakh: float) -> float:
+        return max(_REACH * lakh, _LEAST_REACH * seat.purse_lakh)
+
+    low = int(np.clip(guess - reach(guess), base, max(most - 2 * reach(guess), base)))
+    prices = [int(np.clip(guess, base, most))] if rate else sorted({low, int(min(low + 2 * reach(guess), most))})
     lost, *won = wins_at(called, lot, [None, *prices], effort)
     for tries_left in reversed(range(_MORE_TRIES + 1)):
-        found = level_of(np.array(prices, float), np.array(won) - lost, most, wins_per_lakh)
-        aim = int(np.clip(found.lakh, max(base, min(prices) - 3 * reach), min(most, max(prices) + 3 * reach)))
-        if not tries_left or min(abs(aim - price) for price in prices) <= reach:
+        found = level_of(np.array(prices, float), np.array(won) - lost, seat.purse_lakh, rate)
+        aim = int(np.clip(found.lakh, max(base, min(prices) / 2 - reach(0)), most))
+        if not tries_left or min(abs(aim - price) for price in prices) <= reach(aim):
             break
         prices.append(aim)
         won.append(wins_at(called, lot, [aim], effort)[0])
     return found
 
 
-def level_of(prices: Floats, gains: Floats, most: int, wins_per_lakh: float = 0) -> Crossing:
-    """Where the mean of `gains` (prices, runs) meets zero, on the line through the two prices nearest to that."""
-    order = np.argsort(prices)
+def level_of(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> Crossing:
+    """Where the mean of `gains` (prices, runs) meets zero, judged by the two prices either side of that or nearest."""
+    order, scale = np.argsort(prices), _STRETCH * purse
     first = np.clip((gains.mean(axis=1) > 0).sum() - 1, 0, max(len(prices) - 2, 0))
-    prices, gains = prices[order[first : first + 2]], gains[order[first : first + 2]]
-    if len(prices) == 2:
-        wins_per_lakh = float((gains[0] - gains[1]).mean() / (prices[1] - prices[0]))
-    gain, runs = gains.mean(axis=0), gains.shape[1]
-    if wins_per_lakh <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
-        margin = _Z_90 * gain.std() / np.sqrt(runs)
-        lakh, low, high = (float(most * (gain.mean() + shift > 0)) for shift in (0, -margin, margin))
+    pains, gains = -scale * np.log1p(-prices[order[first : first + 2]] / scale), gains[order[first : first + 2]]
+    if len(pains) == 2:
+        rate = float((gains[0] - gains[1]).mean() / (pains[1] - pains[0]))
+    gain, sides = gains.mean(axis=0), np.array([0, -_Z_90, _Z_90]) / np.sqrt(gains.shape[1])
+    if rate <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
+        lakh, low, high = purse * (gain.mean() + sides * gain.std() > 0.0)
         return Crossing(lakh, low, high, 0.0)
-    level = float(prices.mean() + gain.mean() / wins_per_lakh)
-    if len(prices) == 2:  # the line is least sure far from the prices that were tried
-        gain = gains[0] + (gains[1] - gains[0]) * (level - prices[0]) / (prices[1] - prices[0])
-    spread = float(_Z_90 * gain.std() / np.sqrt(runs) / wins_per_lakh)
-    return Crossing(level, level - spread, level + spread, wins_per_lakh)
+    level = pains.mean() + gain.mean() / rate
+    if len(pains) == 2:  # the line is least sure far from the prices that were tried
+        gain = gains[0] + (gains[1] - gains[0]) * (level - pains[0]) / (pains[1] - pains[0])
+    lakh, low, high = -scale * np.expm1(-np.maximum(level + sides * gain.std() / rate, 0) / scale)
+    return Crossing(lakh, low, high, rate)
 
 
 def _wins(seat: Seat, outcome: Outcome) -> Floats:

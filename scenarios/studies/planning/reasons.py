@@ -8,6 +8,8 @@ from simulator.squad.shapes import POSITIONS
 # He is said to start if he makes the side in this share of the squads that we end with.
 _STARTS = 0.6
 _SQUADS_TRIED = 200
+# A limit this many times his high price needs explaining.
+_FAR_ABOVE = 2
 
 
 def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
@@ -24,6 +26,8 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
     if walk_away.lakh == seat.legal(lot, np.inf):
         capped = seat.most[lot] < seat.state.ceiling[0, 0, seat.index]
         return f"{worth}; this is {'the cap in the brief' if capped else 'all that we may spend'}."
+    if walk_away.lakh > _FAR_ABOVE * adviser.room.price_at(0.9)[lot] and adviser.room.slack_lakh:
+        return f"{worth}; the limit is so high only because money will be left over."
     card = "; we can match for him" * bool(seat.cards[lot])
     if not (others := adviser.fallbacks(lot, 1)):
         return f"{worth}, and nobody close comes later{card}."

@@ -22,6 +22,7 @@ _MOST_CELLS = 5_000_000
 # A player called in fewer runs than this is priced by the price model, which then has more to go on.
 _FEW_RUNS = 10
 _SQUADS_TRIED = 300
+_SMALL_CHANGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,12 @@ class Room:
     def p_ours(self) -> Floats:
         """(lots,) the chance that he ends in our squad."""
         return np.asarray((self.end.owner == self.seat.index).mean(axis=0))
+
+    @cached_property
+    def slack_lakh(self) -> int:
+        """What we usually have left, if that is more than small change."""
+        left = int(self.end.purse[:, self.seat.index].mean())
+        return left if left > _SMALL_CHANGE * self.seat.purse_lakh else 0
 
     @property
     def squads(self) -> Ints:

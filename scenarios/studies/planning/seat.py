@@ -15,13 +15,13 @@ from simulator.squad.brief import Brief
 from simulator.squad.constraints import Constraint, most_for
 from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
-from strategies.optimizer import Optimizer
+from strategies.optimizer import AT_FACE_VALUE
 from strategies.strategy import Briefing, Strategy, desks
 
 
 @dataclass(frozen=True, eq=False)
 class Seat:
-    """`team` is a code. It bids as `optimizer`, and every other team as `field`."""
+    """`team` is a code. It bids as the optimizer, on the ratings as they stand, and every other team as `field`."""
 
     briefing: Briefing
     team: str
@@ -102,7 +102,7 @@ class Seat:
         """Our desk is the first."""
         rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
         return Sitting(
-            self.briefing.start, (*desks(self.briefing, {self.index: Optimizer()}), *desks(self.briefing, rivals))
+            self.briefing.start, (*desks(self.briefing, {self.index: AT_FACE_VALUE}), *desks(self.briefing, rivals))
         )
 
     def calling(self, lot: int) -> Seat:

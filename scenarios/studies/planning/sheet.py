@@ -34,7 +34,7 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             "max_bid_lakh": priced["walk_away_lakh"],
             "group": group,
             "take": np.ceil(usual - 0.25).clip(lower=1).astype("Int64"),
-            "expected_price_lakh": priced["expected_lakh"],
+            "expected_price_lakh": priced["expected_lakh"].astype("Int64"),
             "why": priced["why"],
         }
     )

@@ -44,6 +44,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
             "expected_lakh": room.price_at(0.5),
             "expected_low_lakh": room.price_at(0.1),
             "expected_high_lakh": room.price_at(0.9),
+            "enough_lakh": room.cost_at(0.95),
             **bids,
             "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
             "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),

@@ -9,15 +9,18 @@ import numpy as np
 from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.playout import crossing
 from simulator.engine.batches import Effort
+from simulator.league.arrays import Floats
 from simulator.squad.shapes import POSITIONS
 
-# A target ends up ours at least this often, and a place lists this many more than it is likely to buy for the side.
-_LEAST_CHANCE, _SPARES = 0.08, 2
-_MOST_TARGETS = 20
+# A target ends up ours at least this often, and adds at least this many wins.
+_LEAST_CHANCE, _LEAST_WINS = 0.08, 0.025
+# A place lists this many more targets than it is likely to buy for the side.
+_SPARES = 2
+_MOST_TARGETS = 16
 # Under this share of the purse a price is lost in the luck of the day, so it is solved and not played out.
 _LEAST_PLAYED = 0.025
 # The same error in lakh matters less in a dearer player: from this share of the purse up, he gets fewer runs.
-_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.08, 0.4
+_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.08, 0.35
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,16 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
     found = []
     for lot in sorted(gain, key=gain.__getitem__, reverse=True):
         open_places[seat.strength.positions[lot]] -= 1
-        found += [lot] * int(open_places[seat.strength.positions[lot]] >= 0 and gain[lot] > 0)
+        found += [lot] * int(
+            open_places[seat.strength.positions[lot]] >= 0 and gain[lot] >= room.p_ours[lot] * _LEAST_WINS
+        )
     # The best at each position is kept before the third best at any.
     firsts = {seat.strength.positions[lot]: lot for lot in reversed(found)}.values()
     kept = set(sorted(found, key=lambda lot: lot not in firsts)[:_MOST_TARGETS])
     return chosen + [lot for lot in found if lot in kept]
 
 
-def starters_bought(adviser: Adviser) -> np.ndarray:
+def starters_bought(adviser: Adviser) -> Floats:
     """(positions,) how many of the side that we end with are still to be bought, on average."""
     seat, squads = adviser.seat, adviser.room.squads
     bought = seat.strength.picked(squads)[:, 0] & ~np.isin(squads, seat.squad)
@@ -59,7 +64,9 @@ def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
     from joblib import Parallel, delayed
 
     seat, threads = adviser.seat, Parallel(effort.jobs or -1, backend="threading")
+    _ = adviser.best  # saves a solve for each target who is not in it
     solved = dict(zip(lots, threads(delayed(adviser.solved)(lot) for lot in lots), strict=True))
+    # The two err in different ways, and their mean lies nearer to a play-out than either.
     guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], seat.most[lot])) / 2 for lot in lots}
     free = [lot for lot in lots if seat.most[lot] and lot not in seat.brief.lock and not seat.unseen[lot]]
     playing = sorted(
@@ -68,26 +75,26 @@ def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
     played: dict[int, WalkAway] = {}
     reporting = Lock()
 
-    def play_out(lot: int, wins_per_lakh: float, jobs: int | None) -> float:
+    def play_out(lot: int, rate: float, jobs: int | None) -> float:
         share = np.clip(_FULL_RUNS_UNDER * seat.purse_lakh / guess[lot], _LEAST_RUNS_SHARE, 1)
         own = replace(effort, runs=int(np.ceil(effort.runs * share)), jobs=jobs, report=None)
-        found = crossing(seat, lot, guess[lot], own, wins_per_lakh)
+        found = crossing(seat, lot, guess[lot], own, rate)
         with reporting:
             played[lot] = adviser.as_bids(lot, found)
             if effort.report:
                 effort.report(len(played), len(playing))
-        return found.wins_per_lakh
+        return found.rate
 
     if playing:
         # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
         rate = play_out(playing[0], 0, effort.jobs)
         threads(delayed(play_out)(lot, rate, 1) for lot in playing[1:])
-    corrected = _corrected(adviser, {lot: solved[lot].lakh for lot in free}, played)
+    corrected = _corrected(adviser, {lot: guess[lot] for lot in free}, played)
     return [Target(lot, played.get(lot) or corrected.get(lot, solved[lot]), solved[lot].lakh) for lot in lots]
 
 
-def _corrected(adviser: Adviser, solved: dict[int, int], played: dict[int, WalkAway]) -> dict[int, WalkAway]:
-    """Solved prices, scaled down if play-outs were lower, with the range by which the nearest in price differed."""
+def _corrected(adviser: Adviser, solved: dict[int, float], played: dict[int, WalkAway]) -> dict[int, WalkAway]:
+    """`solved` prices, scaled down if play-outs were lower, with the range by which the nearest in price differed."""
     if not played:
         return {}
     ours, theirs = np.array([(solved[lot], played[lot].lakh) for lot in sorted(played)], float).T

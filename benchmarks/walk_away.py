@@ -1,0 +1,79 @@
+"""Are walk-away prices right, and does the plan's bid sheet bid as well as the optimizer?
+
+    python benchmarks/walk_away.py 2025 CSK [--against FIELD ...] [--runs N]
+
+The plan assumes `market` rivals. On seeds that it never saw, each target above 2 crore is then bought 25% under his
+price, bought 25% over it, and lost. The price is right if the first beats losing him and the second does not.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.opening import open_board
+from scenarios.studies.plan import plan
+from scenarios.studies.planning.playout import wins_at
+from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.sheet import save_sheet
+from simulator.engine.batches import Effort, gather
+from simulator.engine.outcome import Outcome
+from simulator.league.arrays import Floats
+from strategies.catalogue import strategy_from
+from strategies.strategy import Briefing, seat_teams
+
+FRESH_SEED = 9001
+
+
+def check_prices(seat: Seat, targets: pd.DataFrame, effort: Effort) -> pd.DataFrame:
+    lots = {lot.list_no: place for place, lot in enumerate(seat.auction.lots)}
+    rows = []
+    for target in targets[targets["walk_away_lakh"] > 200].to_dict("records"):
+        lot, lakh = lots[target["list_no"]], target["walk_away_lakh"]
+        prices = [round(0.75 * lakh), min(round(1.25 * lakh), int(seat.most[lot]))]
+        lost, under, over = wins_at(seat, lot, [None, *prices], effort).mean(axis=1)
+        shown = {name: target[name] for name in ("name", "basis", "walk_away_lakh", "solved_lakh", "quick_lakh")}
+        rows.append({**shown, "under": under - lost, "over": over - lost, "right": under > lost >= over})
+    return pd.DataFrame(rows)
+
+
+def our_wins(seat: Seat, outcome: Outcome) -> Floats:
+    return seat.league_wins(outcome.state.squads)[:, seat.index]
+
+
+def check_sheet(seat: Seat, sheet: Path, effort: Effort) -> str:
+    names = (str(sheet), "optimizer", "market")
+    sittings = [seat_teams(seat.briefing, seat.field, {seat.team: strategy_from(name)}) for name in names]
+    won = [np.concatenate(each).mean() for each in gather([(s, partial(our_wins, seat)) for s in sittings], effort)]
+    return "Wins with the bid sheet {:.2f}, as optimizer {:.2f}, as market {:.2f}".format(*won)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("auction")
+    parser.add_argument("team")
+    parser.add_argument("--against", nargs="+", default=["market", "mvp"])
+    parser.add_argument("--runs", type=int, default=1500)
+    given = parser.parse_args()
+    briefing, effort = Briefing(open_board(given.auction)), Effort(given.runs, FRESH_SEED)
+
+    plan(given.auction, team=given.team, play=1, effort=Effort(2))  # compiles
+    cpu, wall = sum(os.times()[:4]), time.perf_counter()
+    made = plan(given.auction, team=given.team)
+    print(f"The plan took {time.perf_counter() - wall:.1f} s, and {sum(os.times()[:4]) - cpu:.1f} CPU-seconds.")
+    for field in given.against:
+        seat = Seat(briefing, given.team, strategy_from(field))
+        table = check_prices(seat, made["targets"], effort)
+        print(f"\nAgainst {field}: {table['right'].sum()} of {len(table)} are right.\n{table.round(3).to_string()}")
+        with tempfile.TemporaryDirectory() as folder:
+            save_sheet(made, sheet := Path(folder) / "bids.csv")
+            print(check_sheet(seat, sheet, effort))
+
+
+if __name__ == "__main__":
+    main()

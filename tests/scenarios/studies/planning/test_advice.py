@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scenarios.studies.opening import open_board
+from scenarios.studies.planning.advice import Adviser, WalkAway
+from scenarios.studies.planning.playout import wins_at
+from scenarios.studies.planning.reasons import reason
+from simulator.engine.batches import Effort
+from simulator.engine.room import hold
+from simulator.league.names import find_player
+from simulator.league.results import Progress, Sale
+from simulator.squad import optimiser
+from simulator.squad.brief import Brief
+from strategies.bid_sheet import BidSheet, Line
+from strategies.strategy import Briefing, seat_teams
+
+SMALL = Effort(60)
+
+
+@pytest.fixture(scope="module")
+def board():
+    return open_board("2025")
+
+
+@pytest.fixture(scope="module")
+def eve(board):
+    return Adviser(Briefing(board), "CSK", effort=Effort(200))
+
+
+@pytest.fixture(scope="module")
+def rahul(board):
+    return find_player(board.auction, "KL Rahul")
+
+
+def adviser(board, *sales, on_block=None, **brief):
+    key = [player.key for player in board.auction.players]
+    made = tuple(Sale(key[lot], team, lakh) for lot, team, lakh in sales)
+    progress = Progress(made, on_block=None if on_block is None else key[on_block])
+    return Adviser(Briefing(board, progress, {"CSK": Brief(**brief)}), "CSK", effort=SMALL)
+
+
+def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_fresh_luck(eve, rahul):
+    price = eve.played(rahul, Effort(150))
+    assert price.low_lakh < price.lakh < price.high_lakh
+    prices = [None, round(0.75 * price.lakh), round(1.25 * price.lakh)]
+    lost, under, over = wins_at(eve.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
+    assert over < lost < under
+    for other in (eve.quick(rahul), eve.solved(rahul)):
+        assert other.lakh == pytest.approx(price.lakh, rel=0.3)
+        assert other.lakh % 25 == 0
+
+
+def test_the_chance_of_winning_is_how_often_that_limit_wins(board, rahul):
+    advice = adviser(board, on_block=rahul)
+    limit = int(advice.room.cost_at(0.5)[rahul])
+    sitting = seat_teams(advice.seat.briefing, advice.seat.field, {"CSK": BidSheet((Line("KL Rahul", limit),), False)})
+    won = hold(sitting, range(SMALL.runs), SMALL.seed).state.owner[:, rahul] == advice.seat.index
+    assert advice.room.p_win(rahul, limit) == pytest.approx(won.mean(), abs=0.05)
+    assert (advice.room.p_win(rahul, 0), advice.room.p_win(rahul, 12000)) == (0, 1)
+
+
+def test_a_rival_can_pay_its_purse_less_the_places_that_it_must_fill(eve, rahul):
+    rivals = {rival.team: rival for rival in eve.room.rivals(rahul, 9)}
+    assert (rivals["LSG"].most_lakh, rivals["LSG"].has_card) == (6900 - 12 * 30, True)
+    assert "CSK" not in rivals
+
+
+def test_a_second_keeper_is_worth_less_once_the_first_is_bought(board, eve, rahul):
+    pant = find_player(board.auction, "Rishabh Pant")
+    after = adviser(board, (rahul, "CSK", 2000))
+    assert after.quick(pant).lakh < 0.8 * eve.quick(pant).lakh
+    assert (after.played(rahul).lakh, reason(after, rahul, after.quick(rahul))) == (0, "Sold to CSK.")
+
+
+@pytest.mark.parametrize(("key", "lakh"), [("max_price", 800), ("price_caps", 600), ("exclude", 0)])
+def test_every_grade_of_price_obeys_the_brief(board, rahul, key, lakh):
+    advice = adviser(board, **{key: {"max_price": 810, "price_caps": {rahul: 610}, "exclude": (rahul,)}[key]})
+    assert [advice.quick(rahul).lakh, advice.solved(rahul).lakh, advice.played(rahul, SMALL).lakh] == [lakh] * 3
+
+
+@pytest.mark.parametrize("key", ["lock", "captain"])
+def test_losing_a_player_whom_the_brief_demands_does_not_stop_the_advice(board, rahul, key):
+    advice = adviser(board, (rahul, "DC", 1400), **{key: (rahul,)})
+    assert advice.solved(find_player(board.auction, "Rishabh Pant")).lakh > 800
+
+
+def test_a_stalled_solver_gives_the_quick_price_marked_as_such(eve, rahul, monkeypatch):
+    def stall(*arguments):
+        raise optimiser.OutOfTime
+
+    monkeypatch.setattr(optimiser, "walk_away_price", stall)
+    assert eve.solved(rahul, time_limit=0.1) == replace(eve.quick(rahul), basis="quick")
+
+
+def test_fallbacks_come_in_later_sets_and_the_last_man_has_none(eve, rahul):
+    lots, others = eve.seat.auction.lots, eve.fallbacks(rahul)
+    assert len(others) == 3
+    assert all(lots[other.lot].set_no > lots[rahul].set_no for other in others)
+    assert all(lots[other.lot].player.role == "keeper" for other in others)
+    assert eve.fallbacks(len(lots) - 1) == []
+
+
+def test_we_match_only_for_our_own_and_only_up_to_the_price(eve, rahul):
+    conway, price = find_player(eve.seat.auction, "Devon Conway"), WalkAway(600, 600, 600, "quick")
+    assert [eve.should_match(conway, lakh, price) for lakh in (600, 625)] == [True, False]
+    assert not eve.should_match(rahul, 200, price)
+
+
+def test_the_final_raise_stops_just_past_what_the_old_team_can_pay(board, rahul):
+    pant = find_player(board.auction, "Rishabh Pant")
+    advice = adviser(board, (pant, "LSG", 6000), on_block=rahul)  # LSG may now pay 900 - 11 * 30
+    raised = advice.final_raise(rahul, 500, WalkAway(2000, 2000, 2000, "quick"))
+    assert (raised.lakh, raised.p_win) == (575, 1)
+    assert advice.final_raise(rahul, 500, WalkAway(400, 400, 400, "quick")).lakh == 500
+
+
+def test_a_player_with_no_record_needs_scouting(eve):
+    unknown = int(np.flatnonzero(eve.seat.briefing.board.players["t20_matches"] == 0)[0])
+    assert reason(eve, unknown, eve.quick(unknown)).startswith("Needs scouting")

@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from scenarios.studies.plan import plan
+from scenarios.studies.planning.sheet import save_sheet
+from scenarios.studies.simulate import simulate
+from simulator.engine.batches import Effort
+from simulator.league.names import find_player
+from simulator.league.results import Progress
+from simulator.records.auctions import open_auction, open_results
+from strategies.catalogue import strategy_from
+
+SMALL = Effort(30)
+
+
+@pytest.fixture(scope="module")
+def chennai():
+    return plan("2025", team="Chennai", play=3, effort=Effort(80))
+
+
+def test_every_price_is_a_legal_bid_within_its_range_and_the_purse(chennai):
+    targets = chennai["targets"]
+    assert len(targets) >= 10
+    for row in targets.itertuples():
+        step = next(step for start, step in ((500, 25), (200, 20), (100, 10), (0, 5)) if row.walk_away_lakh >= start)
+        assert row.walk_away_lakh % step == 0 or row.walk_away_lakh == row.base_price_lakh
+        assert row.base_price_lakh <= row.walk_away_lakh <= 5500 - 12 * 30
+        assert row.walk_away_low_lakh <= row.walk_away_lakh <= row.walk_away_high_lakh
+        assert 0 <= row.p_win <= 1
+        assert (row.if_lost == "Nobody is close.") == (not row.fallbacks)
+    assert set(targets["basis"]) == {"played out", "solved"}
+
+
+def test_the_budgets_share_out_the_purse_over_the_holes(chennai):
+    places = chennai["places"]
+    assert 5000 < places["budget_lakh"].sum() <= 5500
+    assert places["holes"].sum() == 12 - 5
+
+
+def test_what_is_said_to_fit_together_fits(chennai):
+    limit = chennai["targets"].set_index("name")["walk_away_lakh"]
+    assert len(chennai["together"])
+    for names in chennai["together"]["targets"]:
+        assert limit[names].sum() + 30 * (13 - len(names)) <= 5500
+
+
+def test_the_three_squads_are_legal_and_differ(chennai):
+    squads = [members for _, members in chennai["squad_members"].groupby("squad")]
+    assert len({frozenset(members["name"]) for members in squads}) == 3
+    for members in squads:
+        assert 18 <= len(members) <= 25
+        assert members["overseas"].sum() <= 8
+        assert members["price_lakh"].sum() <= 5500
+
+
+def test_only_those_in_the_accelerated_round_are_nominated(chennai):
+    assert chennai["nominations"]["list_no"].min() > open_auction("2025").rules.called_in_full
+
+
+def test_a_player_without_evidence_has_no_price(chennai):
+    unknown = chennai["prices"].query("basis == 'needs scouting'")
+    assert len(unknown) > 100
+    assert unknown["walk_away_lakh"].isna().all()
+    assert not set(unknown["list_no"]) & set(chennai["targets"]["list_no"])
+
+
+def test_the_sheet_reads_back_from_both_formats_and_bids_nearly_as_well_as_the_optimizer(chennai, tmp_path):
+    for name in ("bids.csv", "bids.xlsx"):
+        save_sheet(chennai, tmp_path / name)
+        lines = strategy_from(str(tmp_path / name)).lines
+        assert [line.limit_lakh for line in lines] == chennai["targets"]["walk_away_lakh"].tolist()
+    sheet, optimizer, market = (
+        simulate("2025", strategies={"CSK": name}, effort=Effort(100))["teams"].set_index("team")["wins"]["CSK"]
+        for name in (str(tmp_path / "bids.csv"), "optimizer", "market")
+    )
+    assert sheet - market > 0.8 * (optimizer - market) > 0
+
+
+def test_a_namesake_on_the_sheet_is_still_the_right_man(tmp_path):
+    auction = open_auction("2026")
+    green, lots = find_player(auction, "Cameron Green"), list(auction.lots)
+    lots[-1] = replace(lots[-1], player=replace(lots[-1].player, name="Cameron Green"))
+    twins = replace(auction, lots=tuple(lots))
+    made = plan(twins, team="KKR", lock=[f"#{lots[green].list_no}"], play=0, effort=SMALL)
+    save_sheet(made, tmp_path / "bids.csv")
+    assert green in [find_player(twins, line.player) for line in strategy_from(str(tmp_path / "bids.csv")).lines]
+
+
+def test_the_command_respects_the_brief_and_the_scouting_table(warroom, tmp_path):
+    (tmp_path / "brief.toml").write_text('max_price = "12 cr"\nexclude = ["Cameron Green"]\n')
+    (tmp_path / "scouts.csv").write_text("name,impact\nPrashant Veer,90\n")
+    tables = warroom(
+        *("plan", "2026", "--team", "KKR", "--brief", tmp_path / "brief.toml", "--scouting", tmp_path / "scouts.csv"),
+        *("--lock", "David Miller", "--target", "Kartik Sharma", "--measures", "--horizon", 2),
+        *("--runs", 30, "--play", 1, "--sheet", tmp_path / "bids.csv", "--json"),
+    ).json
+    targets = pd.DataFrame(tables["targets"]).set_index("name")
+    assert targets["walk_away_lakh"].max() == targets.loc["Prashant Veer", "walk_away_lakh"] == 1200
+    assert targets.loc[["David Miller", "Kartik Sharma"], "basis"].tolist() == ["locked", "needs scouting"]
+    assert {"mvp", "grade", "lift", "p_win", "fallbacks"} <= set(targets)
+    members = pd.DataFrame(tables["squad_members"])["name"].tolist()
+    assert (members.count("David Miller"), members.count("Cameron Green")) == (3, 0)
+    assert pd.read_csv(tmp_path / "bids.csv").set_index("name")["max_bid_lakh"]["Cameron Green"] == 0
+
+
+@pytest.mark.parametrize("sold", [40, 77])
+def test_a_plan_from_the_middle_or_the_end_names_nobody_who_is_sold(sold):
+    auction, sales = open_auction("2026"), open_results("2026").sales[:sold]
+    made = plan(auction, team="KKR", progress=Progress(sales), play=1, effort=SMALL)
+    gone = {auction.lots[auction.index_of[sale.player]].list_no for sale in sales}
+    assert not gone & {*made["targets"]["list_no"], *made["nominations"]["list_no"], *made["prices"]["list_no"]}
+    assert len(made["prices"]) == len(auction.lots) - sold
+
+
+def test_the_number_of_workers_changes_nothing():
+    one, two = (plan("2026", team="CSK", play=3, effort=Effort(20, jobs=jobs))["targets"] for jobs in (1, 2))
+    pd.testing.assert_frame_equal(one, two)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--target", "MS Dhoni"), "held by CSK"),
+        (("--lock", "KL Rahul", "--exclude", "KL Rahul"), "KL Rahul"),
+        (("--field", "markit"), "market"),
+        (("--sheet", "bids.pdf"), ".csv or .xlsx"),
+    ],
+)
+def test_a_mistake_is_named(warroom, options, message):
+    outcome = warroom("plan", "2025", "--team", "CSK", "--runs", 5, *options)
+    assert outcome.code == 2
+    assert message in outcome.err

@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scenarios.studies.opening import open_board
+from simulator.engine.room import hold
+from simulator.engine.state import LOT, PRICE, TEAM
+from simulator.league.errors import UserError
+from simulator.league.names import find_player
+from simulator.league.results import Progress, Sale
+from simulator.records.problems import InputWarning
+from strategies.bid_sheet import BidSheet, Line, read_bid_sheet
+from strategies.catalogue import strategy_from
+from strategies.strategy import Briefing, seat_teams
+
+KEEPERS = ("Jos Buttler", "KL Rahul", "Phil Salt", "Ishan Kishan")
+RUNS = 40
+
+
+@pytest.fixture(scope="module")
+def briefing():
+    return Briefing(open_board("2025"))
+
+
+def buys(briefing, sheet):
+    """For each run, the price that CSK paid for each lot that it bought."""
+    outcome = hold(seat_teams(briefing, strategy_from("market"), {"CSK": sheet}), range(RUNS), 0)
+    ours = outcome.sales[:, TEAM] == briefing.board.auction.codes.index("CSK")
+    return [dict(outcome.sales[ours & (outcome.sale_runs == run)][:, [LOT, PRICE]].tolist()) for run in range(RUNS)]
+
+
+def lot(briefing, name):
+    return find_player(briefing.board.auction, name)
+
+
+@pytest.mark.parametrize("fill", [True, False])
+def test_it_never_pays_above_a_stated_limit(briefing, fill):
+    # Among them are its own former players, others' with a card, and some cheap enough to make up the minimum.
+    lots, rng = briefing.board.auction.lots[:200:3], np.random.default_rng(1)
+    limits = {3 * n: int(rng.choice([0, 1, 2, 4]) * each.base_price_lakh) for n, each in enumerate(lots)}
+    sheet = BidSheet(tuple(Line(f"@{lots[n // 3].player.key}", lakh) for n, lakh in limits.items()), fill=fill)
+    paid = [(price, limits[n]) for run in buys(briefing, sheet) for n, price in run.items() if n in limits]
+    assert len(paid) > RUNS
+    assert all(price <= limit for price, limit in paid)
+
+
+@pytest.mark.parametrize(("take", "wanted"), [(None, 1), (2, 2), (0, 0)])
+def test_a_group_stops_at_its_number(briefing, take, wanted):
+    lines = [Line(name, 2600, "Keeper" if row % 2 else "keeper", take) for row, name in enumerate(KEEPERS)]
+    keepers = {lot(briefing, name) for name in KEEPERS}
+    counts = [len(keepers & set(run)) for run in buys(briefing, BidSheet(tuple(lines), fill=False))]
+    assert max(counts) == np.median(counts) == wanted
+
+
+def test_a_buy_already_made_counts_toward_its_group(briefing):
+    auction = briefing.board.auction
+    later = replace(briefing, progress=Progress((Sale(auction.players[lot(briefing, KEEPERS[0])].key, "CSK", 500),)))
+    others = {lot(briefing, name) for name in KEEPERS[1:]}
+    runs = buys(later, BidSheet(tuple(Line(name, 2600, "keeper") for name in KEEPERS)))
+    assert not any(others & set(run) for run in runs)
+
+
+def test_without_fill_it_only_makes_up_the_minimum_at_the_lowest_price(briefing):
+    rahul = lot(briefing, "KL Rahul")
+    for run in buys(briefing, BidSheet((Line("KL Rahul", 3000),), fill=False)):
+        assert len(run) == 18 - 5
+        assert {price for n, price in run.items() if n != rahul} == {30}
+
+
+def test_with_fill_it_spends_the_purse_but_keeps_enough_for_a_late_name(briefing):
+    runs = buys(briefing, BidSheet((Line("Will Jacks", 2000),)))
+    assert np.mean([sum(run.values()) for run in runs]) > 4500
+    assert np.mean([lot(briefing, "Will Jacks") in run for run in runs]) > 0.9
+
+
+def test_a_typed_sheet_is_read(tmp_path):
+    path = tmp_path / "bids.csv"
+    path.write_text("Player,Max bid,Group,Take,Notes\nJos Buttler,16 cr,Keeper,2,opens\nKhaleel Ahmed,480L,,,\n")
+    assert read_bid_sheet(path).lines == (Line("Jos Buttler", 1600, "Keeper", 2), Line("Khaleel Ahmed", 480))
+
+
+def test_namesakes_are_refused_unless_a_list_number_tells_them_apart(briefing, tmp_path):
+    auction, path = briefing.board.auction, tmp_path / "bids.csv"
+    rahul = lot(briefing, "KL Rahul")
+    path.write_text("Player,Max bid\nRahul,30 cr\n")
+    with pytest.raises(UserError, match=r"(?s)row 2.*could be"):
+        buys(briefing, read_bid_sheet(path))
+    path.write_text(f"List no,Player,Max bid\n{auction.lots[rahul].list_no},Rahul,30 cr\n")
+    assert sum(rahul in run for run in buys(briefing, replace(read_bid_sheet(path), fill=False))) > RUNS / 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("Jos Butler,16 cr,,", "Nearest: Jos Buttler"),
+        ("MS Dhoni,16 cr,,", "held by CSK"),
+        ("Jos Buttler,16 cr,,\nButtler,12 cr,,", "more than once"),
+        ("Jos Buttler,16,,", "could be lakh or crore"),
+        ("Jos Buttler,16 cr,k,1\nKL Rahul,9 cr,K,2", "two different numbers"),
+        ("", "no players"),
+    ],
+)
+def test_a_mistake_is_named(briefing, tmp_path, rows, message):
+    (path := tmp_path / "bids.csv").write_text(f"Player,Max bid,Group,Take\n{rows}\n")
+    with pytest.raises(UserError, match=message):
+        read_bid_sheet(path).prepare(briefing, (0,))
+
+
+def test_a_limit_under_the_base_price_is_pointed_out(briefing):
+    with pytest.warns(InputWarning, match="opens at 2.00 cr"):
+        BidSheet((Line("Jos Buttler", 160),), fill=False).prepare(briefing, (0,))
