@@ -18,6 +18,8 @@ from strategies.strategy import Briefing, MakeBidder, Strategy
 
 T = TypeVar("T")
 
+# What cloudpickle calls the file of code that it has sent to a worker.
+_SENT = "<dynamic-code>"
 _ARRAYS = "Each figure is an array over many runs: use"
 # By words in the error.
 _HINTS = {
@@ -32,11 +34,11 @@ def failure(
     strategy: str, doing: str, error: BaseException, file: str, method: Callable[..., object] | None = None
 ) -> UserError:
     """Points at the last line of `file` that ran, or else at the `method` whose answer was wrong."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename in (file, _SENT)]
     said = f"{type(error).__name__}: {error}" if not isinstance(error, UserError) else str(error)
     if isinstance(error, SyntaxError) and error.filename == file:
         lines, said = [error.lineno], f"{type(error).__name__}: {error.msg}"
-    if not lines and (code := getattr(method, "__code__", None)) and code.co_filename == file:
+    if not lines and (code := getattr(method, "__code__", None)) and code.co_filename in (file, _SENT):
         lines = [code.co_firstlineno]
     line = f", line {lines[-1]}" if lines else ""
     hints = [hint for words, hint in _HINTS.items() if words in said]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +20,13 @@ from simulator.engine.sitting import Sitting, Start
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError
+from simulator.league.errors import UserError, unknown
 from simulator.league.results import Progress, Results
 from simulator.records.auctions import open_auction, open_results
 from simulator.squad.brief import Brief
 from simulator.squad.season import odds, runs_per_win, wins
 from simulator.squad.strength import SideStrength
-from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.catalogue import DEFAULT_FIELD, built_in, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 HISTORY = "history"
@@ -129,6 +130,8 @@ def open_arena(
             raise UserError(f"{auction.name} has no results, so no history to play against. Use --against market.")
         field = Record.of(auction, results)
         field.completed  # noqa: B018 - worked out once, before the arena is sent to workers
+    elif isinstance(against, str) and against.isalpha() and get_close_matches(against.lower(), [HISTORY]):
+        raise unknown("field", against, [HISTORY, *built_in()])
     elif toughness != 1 or sold_only:
         option = "--sold-only" if sold_only else "--toughness"
         raise UserError(f"{option} is for playing against history, and {auction.name} is not played against it.")
