@@ -38,6 +38,9 @@ class Prospects(NamedTuple):
     rates: Floats  # (rates,) runs a lakh
     ranked: Ints  # (groups, rates, CLASSES, n) lots still to come, best first at that rate, padded with -1
     group: Ints  # (stages,)
+    reserves: (
+        Floats  # (groups + 1, rates, n) net runs from the nth best reserve still to come: the least a place is worth
+    )
     weights: tuple[float, float, float]  # of the side, its cover, and everyone
     cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
     own_value: Floats  # (lots,) his value when he is on the block
@@ -197,9 +200,12 @@ def price_lots(
         limits[run], lot = 0, state.lot[run]
         if lot == NOBODY or not asked[run] or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
             continue
-        moment = (prospects.group[state.stage[run]] + prospects.last_round) * 1024 + state.size[run, team]
+        group = prospects.group[state.stage[run]]
+        moment = (group + prospects.last_round) * 1024 + state.size[run, team]
         his, slack, base = max(prospects.own_value[lot], 0.0), 2.0 * terms.lowest_base, terms.opening[lot]
-        place = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1]
+        places = min(terms.squad_max - state.size[run, team], prospects.reserves.shape[2]) - 1
+        as_reserve = 0.0 if prospects.recall else prospects.reserves[group, book.rate[run], places]
+        place = max(book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], as_reserve)
         rate = prospects.rates[book.rate[run]] / level[run]
         at_best = side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1])
         cost = float(base - terms.lowest_base * (state.size[run, team] < terms.squad_min))
@@ -214,7 +220,7 @@ def price_lots(
             if newcomer < 0:
                 rate = prospects.rates[book.rate[run]] / level[run]
                 place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
-                without, planned = worth + rate * cost, cost + slack
+                without, planned = worth, cost + slack
                 budget = max(_budget(terms, state, run, team, buys) + slack, 1.0)
                 move = round(max(-5.0, min(5.0, 0.6 * math.log(planned / budget) / RATE_STEP)))
                 move = max(-book.rate[run], min(move, rungs - 1 - book.rate[run]))
@@ -231,12 +237,13 @@ def price_lots(
             if tries < 0:
                 break
 
-        gain = max(worth + rate * cost - without, everyone * his) + bonus[run] - place
+        gain = max(worth - without, everyone * his) + bonus[run] - max(place, as_reserve)
         weight, shade = cover + everyone + side * (his > book.weakest[run, 0]), 0.0
         spare, rest = _budget(terms, state, run, team, buys + 1) + slack, cost + slack
         for _ in range(2):
             # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
-            needed = rest * math.exp(min(30.0, (planned * math.log(budget / planned) - (gain - shade) / rate) / rest))
+            shortfall = planned * math.log(budget / planned) + planned - rest - (gain - shade) / rate
+            needed = rest * math.exp(min(30.0, shortfall / rest))
             limits[run] = spare - needed if gain > shade else 0
             # To win him at that limit, if it is under the forecast, would be news that the room knows something.
             halvings = math.log2(prospects.forecast[lot] * level[run] / max(limits[run], base))

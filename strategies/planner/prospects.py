@@ -44,11 +44,17 @@ def prospects_of(start: Start, team: int, strength: SideStrength, value: Floats,
         for group, opening in enumerate(openings):
             lots, ranks = _heads(start.to_come[best_first[best_first >= opening]], classes, _RANKED)
             ranked[group, rung, classes[lots], ranks] = lots
+    reserves = np.zeros((len(openings) + 1, len(rates), start.terms.squad_max))
+    for group, opening in enumerate(openings):
+        lots = start.to_come[stages[stages >= opening]]
+        lots = lots[start.terms.overseas[lots] == 0]
+        best = -np.sort(rates[:, None] * price[lots] - everyone * value[lots], axis=1)[:, : reserves.shape[2]]
+        reserves[group, :, : best.shape[1]] = best.clip(0)
     group_of = np.searchsorted(openings, np.arange(len(start.to_come) + 1), side="right") - 1
     group_of[-1] = len(openings)
     cover_rungs = round(np.log((side + cover + everyone) / (cover + everyone)) / RATE_STEP)
     weights = (float(side), float(cover), float(everyone))
-    return Prospects(team, classes, value, price, rates, ranked, group_of, weights, cover_rungs, value, price)
+    return Prospects(team, classes, value, price, rates, ranked, group_of, reserves, weights, cover_rungs, value, price)
 
 
 def recalled(prospects: Prospects, owner: Ints, price: Floats, last_round: bool) -> Prospects:
