@@ -24,6 +24,8 @@ ENOUGH_BALLS = 120
 # The share of his side's matches that shows what a player gives when picked throughout.
 _REGULAR_SHARE = 0.7
 _Z_95 = 1.96
+# The impact under which a player adds next to nothing to a real squad.
+_WORTH_A_PLACE = 20
 
 
 def _season(auction: Auction, season: int) -> pd.DataFrame:
@@ -91,6 +93,44 @@ def calibration(outcomes: pd.DataFrame) -> dict[str, float]:
         "expected_runs_inside_share": held("expected_runs", outcomes, outcomes["value"]),
         "base_price_runs": cheap["value"].mean(),
     }
+
+
+def place_outcomes(board: Board, results: Results) -> pd.DataFrame:
+    """A row for each player worth a place, sold or not: the mean runs that he adds to a real squad, by forecast and in
+    hindsight, and his kind in four ways. A bidder would hoard any kind whose forecast runs high."""
+    auction, squads = board.auction, real_squads(board.auction, results)
+    places = np.flatnonzero(board.column("impact") > _WORTH_A_PLACE)
+    him = np.repeat(places, len(squads))[:, None]
+    rest = np.tile(squads, (len(places), 1))
+    rest[rest == him] = -1
+    both = np.sort(np.vstack([np.hstack([rest, last]) for last in (him, np.full_like(him, -1))]))[:, ::-1]
+    runs = np.array([SideStrength.of(board).runs(both), hindsight_runs(board, both)])
+    with_him, without = runs.reshape(2, 2, len(places), len(squads)).mean(axis=3).swapaxes(0, 1)
+    forecast, seen = with_him - without
+
+    players, listed = [auction.players[place] for place in places], places < len(auction.lots)
+    age = np.array([player.age(auction.date) for player in players], dtype=float)
+    base = np.array([auction.lots[place].base_price_lakh if place < len(auction.lots) else np.nan for place in places])
+    origin = pd.Series(["overseas" if player.overseas else "home" for player in players])
+    kinds = {
+        "position": board.players["position"].iloc[places].map(str).to_numpy(),
+        "origin": origin + np.where(listed, ", listed", ", held"),
+        "age": pd.cut(age, [0, 25, 32, np.inf], labels=["to 25", "25 to 32", "over 32"]),
+        "base price": pd.cut(base, [0, 100, np.inf], labels=["to 1 crore", "over 1 crore"]),
+    }
+    return pd.DataFrame({"forecast_runs": forecast, "hindsight_runs": seen, **kinds})
+
+
+def kind_scores(places: pd.DataFrame) -> pd.DataFrame:
+    """For each kind in `place_outcomes`, the runs given in hindsight for each one forecast, with a 95% interval."""
+    runs = ["forecast_runs", "hindsight_runs"]
+    rows = places.drop(columns="season").melt(runs, var_name="by", value_name="kind")
+    groups = rows.assign(miss=rows["hindsight_runs"] - rows["forecast_runs"]).groupby(["by", "kind"], observed=True)
+    means = groups[runs].mean()
+    ratio, margin = (x / means["forecast_runs"] for x in (means["hindsight_runs"], _Z_95 * groups["miss"].sem()))
+    return means.assign(
+        ratio=ratio, ratio_low=ratio - margin, ratio_high=ratio + margin, players=groups.size()
+    ).reset_index()
 
 
 def added_worth(outcomes: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,8 @@ from scenarios.history.rating_scores import (
     ENOUGH_BALLS,
     added_worth,
     calibration,
+    kind_scores,
+    place_outcomes,
     rank_scores,
     squad_outcomes,
     strength_scores,
@@ -45,7 +47,7 @@ def backtest_ratings(
         m if isinstance(m, str) else repr(m): rating(m) if isinstance(m, str) else m for m in ratings if m != OURS
     }
     opened = {open_auction(name): name for name in auctions or shipped_names()}
-    rows, players, teams, notes, scored = [], [], [], [], []
+    rows, players, places, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):
         progress(done, len(opened))
         results = open_results(opened[auction])
@@ -63,6 +65,7 @@ def backtest_ratings(
             scores = rank_scores(outcomes, value, quality)
             rows.append({"model": model, "auction": auction.name, "season": auction.season, **scores})
         players.append(outcomes)
+        places.append(place_outcomes(board, results).assign(season=auction.season))
         teams.append(team_outcomes(board, results).assign(season=auction.season))
         scored.append(auction)
     if not rows:
@@ -79,6 +82,7 @@ def backtest_ratings(
         "summary": by_period(table, lambda rows: rows.groupby("model", sort=False)[_SCORES].mean().reset_index()),
         "scores": table,
         "calibration": by_period(everyone, lambda rows: pd.DataFrame([calibration(rows)])),
+        "kinds": by_period(pd.concat(places), kind_scores),
         "strength": by_period(league, lambda rows: pd.DataFrame([strength_scores(rows)])),
         "teams": league.reset_index(drop=True),
         "weights": by_period(everyone, added_worth),

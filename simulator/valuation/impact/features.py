@@ -22,9 +22,7 @@ def record_features(record: pd.DataFrame, usual: pd.DataFrame) -> pd.DataFrame:
     """`record`, from `form`, with what follows from it. `usual` has each one's row of `USUAL_BALLS`."""
     recent = record["recent_matches"]
     more = {
-        "new": 1 / (1 + recent),
         "idle": record["idle_years"].fillna(0).clip(0.5, 2.5) - 0.5,
-        "veteran": (record["career_years"].fillna(0) - 8).clip(lower=0),
         "log_recent": np.log1p(recent),
         "log_caps": np.log1p(record["recent_caps"]),
         "log_home": np.log1p(record["recent_home_matches"]),
@@ -34,7 +32,6 @@ def record_features(record: pd.DataFrame, usual: pd.DataFrame) -> pd.DataFrame:
         home_use = (record[f"{skill}_home_balls"] + use) / (record["recent_home_matches"] + 1)
         more |= {f"{skill}_use": use, f"{skill}_home_use": home_use, f"{skill}_log_use": np.log1p(use)}
         more[f"{skill}_value"] = record[f"{skill}_runs"] + record[f"{skill}_wickets"]
-        more[f"{skill}_value_a_match"] = more[f"{skill}_value"] * use
     return pd.concat([record, pd.DataFrame(more)], axis=1)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from simulator.records.past import Past
 
 # Features, ridge penalties (in balls, matches or players) and weights were all chosen on seasons to 2023.
-_RATE = ("overseas", "fee", "spinner", "seamer", "age", "bowler")
+_RATE = ("overseas", "spinner", "seamer", "age", "bowler")
 _USE = (
     *("bat_use", "bowl_use", "bat_home_use", "bowl_home_use", "skill", "top_order"),
     *("log_home", "last_season", "run_in", "fee", "overseas", "bowler", "old"),

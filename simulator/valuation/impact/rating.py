@@ -116,7 +116,7 @@ class ImpactRating:
         # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
-        passed_over = _PASSED_OVER_SHARE * (1 - markdown / np.maximum(picked, 1e-9)).clip(lower=0)
+        passed_over = _PASSED_OVER_SHARE * np.maximum(1 - markdown / np.maximum(picked, 1e-9), 0)
         kept = 1 - (1 - rows["wanted"]) * (1 - passed_over) * (picked > 0)
         parts = {name: part * kept * matches for name, part in parts.items()}
         impact = sum(parts.values())

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scenarios.history.rating_scores import added_worth, rank_scores
+from scenarios.history.rating_scores import added_worth, kind_scores, rank_scores
 from scenarios.studies.backtest_ratings import backtest_ratings
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS
 
@@ -34,6 +34,20 @@ def test_forecasts_are_calibrated_in_runs(findings):
     found = findings["calibration"].set_index("seasons").loc["2018-2023"]
     assert found[["impact_slope", "expected_runs_slope"]].between(0.8, 1.2).all()
     assert found.filter(like="inside").between(0.68, 0.9).all()
+
+
+def test_a_forecast_run_is_worth_as_much_from_a_spinner_as_from_a_fast_bowler_or_an_opener(findings):
+    kinds = findings["kinds"].query("seasons == '2018-2023'").set_index("kind")
+    assert kinds["ratio"][["spinner", "new-ball pace", "death pace", "opener"]].between(0.85, 1.3).all()
+    assert (kinds["ratio_high"] > 1).all()
+
+
+def test_kinds_are_scored_on_their_totals():
+    places = pd.DataFrame(
+        {"forecast_runs": [10, 30, 20], "hindsight_runs": [0, 20, 30], "age": ["old", "old", "young"], "season": 2023}
+    )
+
+    assert list(kind_scores(places)["ratio"]) == [0.5, 1.5]
 
 
 def test_the_default_weights_are_those_that_the_backtest_supports(findings):

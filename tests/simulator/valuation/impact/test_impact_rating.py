@@ -56,6 +56,13 @@ def test_a_home_player_with_no_record_is_a_replacement_who_needs_scouting(auctio
     assert 0 <= unknown["impact"].mean() < 5
 
 
+def test_good_overseas_players_whom_nobody_bought_are_marked_down(auction, rated):
+    in_full = (rated["quality"] + 0.2) * rated["balls_a_match"] * 14 * rated["availability"]
+    kept = rated["impact"] / in_full
+    assert all(kept[find_player(auction, name)] < 0.7 for name in ("David Warner", "Shai Hope", "Akeal Hosein"))
+    assert kept[find_player(auction, "Bumrah")] > 0.95
+
+
 def test_the_young_keep_their_value_longer_than_the_old(auction, rated):
     kept = rated["impact_after_next"] / rated["impact"]
     assert kept[find_player(auction, "Noor Ahmad")] > kept[find_player(auction, "Faf du Plessis")] + 0.2
