@@ -169,7 +169,7 @@ class _Bidder(Overlay):
     def nominations(self) -> Flags:
         sheet, view = self.sheet, self.view
         nominated = np.broadcast_to(self.inner.nominations(), view.state.owner.shape).copy()
-        nominated[:, sheet.lots] = (self.wanted > 0).any(axis=1)[:, sheet.group] & (
+        nominated[:, sheet.lots] = np.take((self.wanted > 0).any(axis=1), sheet.group, axis=1) & (
             sheet.limits >= view.terms.opening[sheet.lots]
         )
         return nominated

@@ -28,7 +28,7 @@ from simulator.squad.brief import read_brief
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
-PLAN_EFFORT, PLAYED = Effort(runs=500), 16
+PLAN_EFFORT, PLAYED = Effort(runs=500), 15
 _PRICE = ("walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
 
 
@@ -81,20 +81,20 @@ def plan_from(
     if measures:
         prices = prices.join(tables.published_measures(seat))
     worthwhile = [target for target in priced if target.price.lakh or target.lot in asked]
-    targets, members = tables.target_table(adviser, worthwhile, prices), squads.member_table(adviser, plans)
+    targets = tables.target_table(adviser, worthwhile, prices)
     lots = targets.index.tolist()
     found = {
         "places": tables.place_table(adviser),
         "targets": targets,
-        "reasons": targets[["name", "why", "if_lost"]],
+        "reasons": tables.reason_table(targets),
         "together": squads.together_table(adviser, targets),
         "squads": squads.squad_table(adviser, plans),
         "nominations": tables.nomination_table(adviser, prices),
         "needs_scouting": tables.scouting_table(adviser, prices),
         "fallbacks": tables.fallback_table(adviser, lots, prices),
         "rivals": tables.rival_table(adviser, lots),
-        "side": members[(members["squad"] == "A") & (members["part"] == "side")],
-        "squad_members": members,
+        "side": squads.likely_side(adviser),
+        "squad_members": squads.member_table(adviser, plans),
         "prices": prices[seat.state.owner[0] < 0].sort_values("expected_lakh", ascending=False, kind="stable"),
         "bid_sheet": sheet_table(adviser, targets),
         "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
@@ -108,7 +108,7 @@ def plan_from(
         tables={name: table.reset_index(drop=True) for name, table in found.items()},
         views={name: view for name, view in views.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
-            Chart("side", "The likely side: squad A", "side", "name", "price_lakh", series="place"),
+            Chart("side", "The likely side, from the most typical run", "side", "name", "price_lakh", series="place"),
             Chart("ranges", "What targets should cost, against our walk-away price", "targets", "name",
                   "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
@@ -127,18 +127,8 @@ def plan_from(
 
 def _views(slack: bool) -> dict[str, View]:
     places = ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now")
-    targets = (
-        "place",
-        "name",
-        "expected_lakh",
-        *["enough_lakh"] * slack,
-        *_PRICE,
-        "p_win",
-        "rivals",
-        "basis",
-        "set",
-        "overseas",
-    )
+    prices = ("expected_lakh", *["allow_lakh"] * slack, "p_win", *_PRICE)
+    targets = ("place", "name", *prices, "rivals", "basis", "set", "overseas")
     squads = ("squad", "wins", "p_playoffs", "p_title", "p_affordable", "starters_bought", "cost_lakh")
     return {
         "places": View("Holes and budgets", places),
@@ -171,15 +161,15 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     ]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index]
-    lines += ["Go above all for:"] * bool(len(first)) + [
+    lines += ["The main targets:"] * bool(len(first)) + [
         f"  {row['name']}: expect {crore(row['expected_lakh'])}, and stop at {crore(row['walk_away_lakh'])}."
         for row in first.to_dict("records")
     ]
     if adviser.room.slack_lakh:
         lines.append(
             f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Money that "
-            "would go unspent costs no wins, so some limits are far above the price. Plan on the Enough column, "
-            "the bid that wins him 19 times in 20."
+            "would go unspent costs no wins, so some limits are far above the price. Budget by the Allow column: "
+            "the bid that wins him nine times in ten, or his limit if that is less."
         )
     if (total := priced["walk_away_lakh"].sum()) > seat.purse_lakh:
         lines.append(
@@ -201,6 +191,8 @@ def _notes(targets: pd.DataFrame) -> list[str]:
         notes.append(
             f"{len(played)} prices are played out. For those, the solver's own price is typically "
             f"{crore(gap.abs().median())} away, and on average {crore(abs(gap.mean()))} "
-            f"{'higher' if gap.mean() > 0 else 'lower'}. The other targets are solved, and their ranges allow for that."
+            f"{'higher' if gap.mean() > 0 else 'lower'}."
+            + " The other targets are solved, and their ranges allow for that."
+            * (len(played) < len(targets))
         )
     return notes

@@ -29,7 +29,7 @@ def command(
             help="Also write a .csv or .xlsx bid sheet, to edit and play as a strategy.",
         ),
     ] = None,
-    play: Annotated[int, Option(metavar="N", min=0, help="The most targets to price by play-outs.")] = 16,
+    play: Annotated[int, Option(metavar="N", min=0, help="The most targets to price by play-outs.")] = 15,
     runs: Annotated[int, Option(metavar="N", min=1, help="The most auctions for each side of a play-out.")] = 500,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,

@@ -24,6 +24,8 @@ _REACH, _LEAST_REACH = 0.25, 0.04
 _MORE_TRIES = 3
 # Wins fall with the logarithm of what is left of this many times the purse: each crore hurts more than the last.
 _STRETCH = 1.3
+# How far, as a share, what a lakh buys differs from one target to the next.
+_RATE_DOUBT = 0.2
 _Z_90 = 1.645
 
 
@@ -73,7 +75,10 @@ def level_of(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> Cros
     first = np.clip((gains.mean(axis=1) > 0).sum() - 1, 0, max(len(prices) - 2, 0))
     pains, gains = -scale * np.log1p(-prices[order[first : first + 2]] / scale), gains[order[first : first + 2]]
     if len(pains) == 2:
-        rate = float((gains[0] - gains[1]).mean() / (pains[1] - pains[0]))
+        seen = (gains[0] - gains[1]) / (pains[1] - pains[0])
+        # Two prices close together say little about the rate, and the one that was given then counts for more.
+        doubt, noise = (_RATE_DOUBT * max(rate, seen.mean())) ** 2, seen.var() / len(seen)
+        rate = rate + (seen.mean() - rate) * doubt / (doubt + noise) if rate else seen.mean()
     gain, sides = gains.mean(axis=0), np.array([0, -_Z_90, _Z_90]) / np.sqrt(gains.shape[1])
     if rate <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
         lakh, low, high = purse * (gain.mean() + sides * gain.std() > 0.0)

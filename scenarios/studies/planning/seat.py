@@ -77,7 +77,8 @@ class Seat:
         terms, lots = self.briefing.start.terms, np.arange(len(self.auction.lots))
         ceilings = self.state.ceiling[0, terms.overseas, self.index].tolist()
         most = np.array([most_for(lot, self.constraints, ceiling) for lot, ceiling in enumerate(ceilings)], np.int64)
-        return most * ((self.state.owner[0] < 0) & (most >= terms.opening) & ~np.isin(lots, self.brief.exclude))
+        on_offer = (self.state.owner[0] < 0) & ~np.isin(lots, self.brief.exclude)
+        return np.where(on_offer & (most >= terms.opening), most, 0)
 
     @cached_property
     def unseen(self) -> Flags:

@@ -68,6 +68,20 @@ def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["squad", "name", "place", "part", "price_lakh", "overseas"])
 
 
+def likely_side(adviser: Adviser) -> pd.DataFrame:
+    """The side of the most typical run, whose players start most often in all runs, at the prices paid in it."""
+    seat, squads = adviser.seat, adviser.room.squads
+    starts = seat.strength.picked(squads)[:, 0]
+    share = np.bincount(squads[starts], minlength=len(seat.auction.players)) / len(squads)
+    run = (share[squads] * starts).sum(axis=1).argmax()
+    side, paid = seat.strength.side(squads[run]), adviser.room.prices[run]
+    rows = [
+        (seat.auction.players[player].name, str(place), 0 if player in seat.squad else int(paid[player]), share[player])
+        for player, place in zip(side.players, side.positions, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["name", "place", "price_lakh", "p_starts"])
+
+
 def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     """The best sets of leading targets that fit even if each goes to his walk-away price, with room for no other.
 

@@ -14,7 +14,6 @@ from simulator.squad.shapes import POSITIONS
 from simulator.valuation.lift import lift_with
 from simulator.valuation.needs import mvp, requirement_points
 
-NOBODY_CLOSE = "Nobody is close."
 _NOMINATED, _SCOUTED = 15, 10
 # The least chance of ending up ours, or of being sold at all, at which a name is worth a line.
 _WORTH_A_LINE = 0.03
@@ -44,7 +43,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
             "expected_lakh": room.price_at(0.5),
             "expected_low_lakh": room.price_at(0.1),
             "expected_high_lakh": room.price_at(0.9),
-            "enough_lakh": room.cost_at(0.95),
+            "allow_lakh": bids["walk_away_lakh"].clip(upper=room.cost_at(0.9)),
             **bids,
             "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
             "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),
@@ -56,10 +55,12 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
 def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFrame) -> pd.DataFrame:
     """Place by place, and within a place by what we stand to gain: his wins times the chance of getting him."""
     seat, room, lots = adviser.seat, adviser.room, [target.lot for target in targets]
+    rivals = [[rival.team + " (card)" * rival.has_card for rival in room.rivals(lot)] for lot in lots]
+    others = [[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots]
     table = prices.loc[lots].assign(
         wins_added=[room.wins_over(lot) for lot in lots],
-        rivals=[[rival.team + " (card)" * rival.has_card for rival in room.rivals(lot)] for lot in lots],
-        fallbacks=[[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots],
+        rivals=pd.Series(rivals, lots, object),
+        fallbacks=pd.Series(others, lots, object),
         if_lost=[_if_lost(adviser, lot) for lot in lots],
         why=[reason(adviser, target.lot, target.price) for target in targets],
         our_card=seat.cards[lots],
@@ -71,12 +72,19 @@ def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFra
     return table.assign(choice=table.groupby("place").cumcount() + 1)
 
 
+def reason_table(targets: pd.DataFrame) -> pd.DataFrame:
+    """The targets' words, for reading beside their figures."""
+    rivals = [f" Rivals: {', '.join(teams)}." if teams else "" for teams in targets["rivals"]]
+    why = [reason + against for reason, against in zip(targets["why"], rivals, strict=True)]
+    return targets[["name", "why", "if_lost"]].assign(why=why)
+
+
 def _if_lost(adviser: Adviser, lot: int) -> str:
     others = [
         f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}, {-other.wins_lost:+z.2f} wins)"
         for other in adviser.fallbacks(lot)
     ]
-    return "; ".join(others) or NOBODY_CLOSE
+    return "; ".join(others) or "Nobody is close among those due later."
 
 
 def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from simulator.squad.shapes import POSITIONS
 _LEAST_CHANCE, _LEAST_WINS = 0.08, 0.025
 # A place lists this many more targets than it is likely to buy for the side.
 _SPARES = 2
-_MOST_TARGETS = 16
+_MOST_TARGETS = 15
 # Under this share of the purse a price is lost in the luck of the day, so it is solved and not played out.
 _LEAST_PLAYED = 0.025
 # The same error in lakh matters less in a dearer player: from this share of the purse up, he gets fewer runs.

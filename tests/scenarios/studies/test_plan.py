@@ -29,7 +29,7 @@ def test_every_price_is_a_legal_bid_within_its_range_and_the_purse(chennai):
         assert row.base_price_lakh <= row.walk_away_lakh <= 5500 - 12 * 30
         assert row.walk_away_low_lakh <= row.walk_away_lakh <= row.walk_away_high_lakh
         assert 0 <= row.p_win <= 1
-        assert (row.if_lost == "Nobody is close.") == (not row.fallbacks)
+        assert row.if_lost.startswith("Nobody is close") == (not row.fallbacks)
     assert set(targets["basis"]) == {"played out", "solved"}
 
 

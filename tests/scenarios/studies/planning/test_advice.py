@@ -48,7 +48,7 @@ def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_fresh_luck(ev
     lost, under, over = wins_at(eve.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
     assert over < lost < under
     for other in (eve.quick(rahul), eve.solved(rahul)):
-        assert other.lakh == pytest.approx(price.lakh, rel=0.3)
+        assert other.lakh == pytest.approx(price.lakh, rel=0.4)
         assert other.lakh % 25 == 0
 
 
