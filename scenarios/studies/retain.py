@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
-from scenarios.studies.findings import Chart, Findings, View
-from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from scenarios.studies.findings import Findings
+from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from scenarios.studies.whatifs.contracts import earlier_auctions
-from scenarios.studies.whatifs.keep_search import SLIGHT, Trials, search
+from scenarios.studies.whatifs.keep_search import Trials, search
 from scenarios.studies.whatifs.keep_tables import (
-    CLOSE,
     contract_table,
     list_table,
     option_table,
@@ -19,34 +16,25 @@ from scenarios.studies.whatifs.keep_tables import (
     player_table,
     ways_back,
 )
+from scenarios.studies.whatifs.keep_telling import STANDING, keep_findings
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, last_squad
-from scenarios.studies.whatifs.paired import CONFIDENCE
-from scenarios.studies.whatifs.telling import wins_range
 from scenarios.studies.whatifs.vocabulary import money
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import crore
 from simulator.league.names import Roster
 from simulator.league.teams import find_team
 from simulator.records.problems import Problems
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting
-from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Strategy
 
 RUNS = 400
 # Buying back and a card are played out for this many, those who would fetch most. For the cheap they are all one.
 _CHASED = 8
 _MOST_CANDIDATES, _LISTS = 60, 12
-_STANDING = "as it stands"
-_RIVALS_FULL = (
-    "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
-    "releases that you expect as `released` in squads.csv."
-)
-_GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
-_KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
 
 # Lakh, or money as typed, by player.
 Amounts = Mapping[str, int | str]
@@ -108,7 +96,7 @@ def retain(
     advised = min(good, key=lambda kept: len(kept ^ standing))
     ranked.sort(key=lambda kept: kept != advised)
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
-    labels[standing] = ", ".join(filter(None, [_STANDING, labels.get(standing)]))
+    labels[standing] = ", ".join(filter(None, [STANDING, labels.get(standing)]))
     ranked = [kept for place, kept in enumerate(ranked) if place < _LISTS or kept in labels]
     by_option = option_table(trials, options)
     fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(musts, "must stay")
@@ -119,7 +107,7 @@ def retain(
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(keeper),
     }
-    return _findings(keeper, tables, standing, effort)
+    return keep_findings(keeper, tables, standing, effort)
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:
@@ -183,72 +171,3 @@ def _ticker(effort: Effort, expected: int) -> Callable[[int], None]:
             effort.report(done, max(expected, done + more))
 
     return tick
-
-
-def _findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort) -> Findings:
-    auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
-    carded = auction.rules.right_to_match != "none"
-    who = ("keep",) if auction.rules.mega else ("take_back", "release")
-    yours = lists[lists["note"].str.contains("your list")]
-    tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = (*who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
-    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", "in_place_of")
-    rivals = len(auction.teams) - 1
-    rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
-    unseen = players.loc[players["needs_scouting"], "name"].tolist()
-    return Findings(
-        title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=_answer(keeper, tables, standing),
-        tables=tables,
-        views={
-            "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
-            **({"your_lists": View("Your own lists", list_columns)} if len(yours) else {}),
-            "players": View("Player by player: wins a season from keeping him, not releasing him", player_columns),
-            "ways_back": View("Ways to get him back: wins a season over releasing him, and the price paid"),
-        },
-        charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
-        notes=[
-            "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
-            "until he is yours. Cost is what leaves the purse for him.",
-            f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
-            f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
-            "--scouting.",
-            *[_RIVALS_FULL] * rivals_full,
-            *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
-            *board_notes(keeper.board),
-        ],
-        provenance={
-            **board_provenance(keeper.board),
-            "field": label(keeper.rivals),
-            "horizon": keeper.horizon,
-            "runs": effort.runs,
-            "seed": effort.seed,
-        },
-    )
-
-
-def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
-    lists, players, contracts = tables["lists"], tables["players"], tables["contracts"]
-    rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(_STANDING)].iloc[0]
-
-    def books(row: pd.Series) -> str:
-        cards = f" and {row['cards']} card{'s' * bool(row['cards'] != 1)}" * (rules.right_to_match != "none")
-        return (
-            f"{crore(row['fees_lakh'])} in fees, charged as {crore(row['charged_lakh'])}, "
-            f"which leaves {crore(row['purse_lakh'])}{cards}"
-        )
-
-    back, out = best["take_back"], best["release"]
-    steps = [f"{verb} {', '.join(some)}." for verb, some in (("Take back", back), ("Release", out)) if some]
-    advice = f"Keep {', '.join(best['keep']) or 'nobody'}." if rules.mega else " ".join(steps)
-    lines = [f"{advice} That is {books(best)}." if steps else "No list clearly beats the squad as it stands."]
-    if steps:
-        seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
-        lines.append(f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}.")
-    lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
-    if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
-        dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())
-        lines[-1] += f" Players already let go freed {crore(ended['charge_lakh'].sum())}, most of all {dearest}."
-    if close := players.loc[players["advice"] == CLOSE, "name"].tolist():
-        lines.append(f"Too close to call: {', '.join(close)}.")
-    return lines

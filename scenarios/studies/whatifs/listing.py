@@ -17,6 +17,9 @@ from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting
 
+# Judgement: a star is among the league's best by impact, this many to a side.
+_STARS_A_SIDE = 3
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -70,16 +73,16 @@ def with_entrants(board: Board, entrants: Sequence[Entrant]) -> Board:
 def _price(entrant: Entrant, old: Auction, listed: Board) -> int | None:
     """What takes the place of his forecast, if anything.
 
-    The price model learns from players who were let go, and has not seen a fee just agreed before a mega auction. A
-    side's top fee is its own judgement and stands; a lower one is partly the slab's doing, and is met half way.
+    The price model learns from players who were let go, and so marks down one whom his side would rather keep. A star
+    fetches his fee at least. Before a mega auction any fee is fresh, but partly the slab's doing, and is met half way.
     """
-    if entrant.price_lakh is not None or not old.rules.mega or entrant.player.key not in old.index_of:
+    place, fee = listed.auction.index_of[entrant.player.key], entrant.fee_lakh
+    forecast, impact = listed.prices.at(0.5)[place], listed.column("impact")
+    if entrant.price_lakh is not None or entrant.player.key not in old.index_of or fee <= forecast:
         return entrant.price_lakh
-    forecast = listed.prices.at(0.5)[listed.auction.index_of[entrant.player.key]]
-    top = max(held.fee_lakh for held in old.held if held.team == entrant.team)
-    if entrant.fee_lakh <= forecast:
-        return None
-    return top if entrant.fee_lakh == top else round(np.sqrt(forecast * entrant.fee_lakh))
+    if (impact > impact[place]).sum() < _STARS_A_SIDE * len(old.teams):
+        return fee
+    return round(np.sqrt(forecast * fee)) if old.rules.mega else None
 
 
 def _listed(auction: Auction, lots: Sequence[Lot]) -> Auction:

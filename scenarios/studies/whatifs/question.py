@@ -91,7 +91,7 @@ def read_question(sources: list[Source]) -> Question:
     points: list[Point] = []
     for source in sources:
         where, folder = source.where, source.folder
-        if (version := source.table.get("format", FORMAT)) != FORMAT:
+        if str(version := source.table.get("format", FORMAT)) != str(FORMAT):
             raise UserError(f"{where}: is in format {version!r}, and this Warroom reads format {FORMAT}.")
         table = check_keys(source.table, _KEYS, where, problems)
         for key in filter(table.__contains__, _SETTINGS):
