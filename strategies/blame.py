@@ -109,7 +109,7 @@ class _Guard(Overlay):
         return self._amounts(self.inner.final_bids)
 
     def nominations(self) -> Flags:
-        return self._put(lambda: np.broadcast_to(self.inner.nominations(), self.view.state.owner.shape) != 0)
+        return self._put(lambda: np.broadcast_to(self.inner.nominations(), self.view.state.owner.shape).astype(bool))
 
     def set_opens(self) -> None:
         self._put(self.inner.set_opens)

@@ -73,7 +73,9 @@ def split_settings(given: str) -> tuple[str, dict[str, str]]:
 
 def settings_of(strategy: Strategy) -> dict[str, dataclasses.Field[Any]]:
     """The fields that hold a number, a switch or a word."""
-    fields = dataclasses.fields(strategy) if dataclasses.is_dataclass(strategy) else ()
+    fields: tuple[dataclasses.Field[Any], ...] = (
+        dataclasses.fields(strategy) if dataclasses.is_dataclass(strategy) else ()
+    )
     return {field.name: field for field in fields if isinstance(field.default, bool | int | float | str)}
 
 
@@ -97,11 +99,11 @@ def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strateg
 def label(strategy: Strategy, name: str | None = None) -> str:
     """Its name, or the `name` of its file, with the settings that are not the defaults, as it would be typed."""
     values = {key: (getattr(strategy, key), field.default) for key, field in settings_of(strategy).items()}
-    shown = ",".join(f"{key}={_as_typed(value)}" for key, (value, default) in values.items() if value != default)
+    shown = ",".join(f"{key}={as_typed(value)}" for key, (value, default) in values.items() if value != default)
     return f"{name or strategy.name}:{shown}" if shown else name or strategy.name
 
 
-def _as_typed(value: object) -> str:
+def as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

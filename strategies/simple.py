@@ -42,7 +42,7 @@ class Seat:
 
     @property
     def team(self) -> str:
-        return self.board.auction.codes[self.view.seats[0]]
+        return self.board.auction.codes[int(self.view.seats[0])]
 
     @property
     def round(self) -> Round:

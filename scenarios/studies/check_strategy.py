@@ -9,7 +9,7 @@ from scenarios.studies.findings import Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
 from simulator.league.auction import Auction
 from simulator.league.teams import find_team
-from strategies.catalogue import label, strategy_from
+from strategies.catalogue import as_typed, label, settings_of, strategy_from
 from strategies.contract import CLAUSES, Trial, breach
 from strategies.strategy import Briefing, Strategy
 
@@ -31,10 +31,18 @@ def check_strategy(
     )
     failed = [problem for problem in problems if problem]
     verdict = f"fails {len(failed)} of the" if failed else "passes all"
+    settings = pd.DataFrame(
+        [
+            (key, as_typed(getattr(chosen, key)), *field.metadata.get("between", (None, None)))
+            for key, field in settings_of(chosen).items()
+        ],
+        columns=["setting", "value", "least", "most"],
+    )
+    views = {"checks": View("Checks", ("check", "passed")), **({"settings": View("Settings")} if len(settings) else {})}
     return Findings(
         title=f"{name}, as {codes[trial.seat]} in {board.auction.name}",
         answer=[f"{name} {verdict} {len(CLAUSES)} checks.", *dict.fromkeys(failed)],
-        tables={"checks": checks},
-        views={"checks": View("Checks", ("check", "passed"))},
+        tables={"checks": checks, "settings": settings},
+        views=views,
         provenance={**board_provenance(board), "strategy": name},
     )

@@ -64,6 +64,9 @@ def tournament(
     standings = Standings(arenas, entries, play(arenas, seats_in(arenas, teams), entries, effort))
 
     tables = standings.tables(len(entrants))
+    tables["risks"] = tables["strategies"][
+        ["strategy", "worst_tenth_gain", "p_playoffs", "p_playoffs_gain", "left_lakh"]
+    ]
     if ablated:
         tables["ingredients"] = pd.DataFrame(
             {"strategy": entrants[whole].name, "ingredient": key, **standings.difference(whole, less)}
@@ -113,11 +116,12 @@ def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict
     views = {
         "strategies": View(
             "Wins a season gained, with 95% intervals",
-            ("strategy", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"),
+            ("strategy", *gains),
         ),
+        "risks": View("The bad case, the play-offs and money left"),
         "head_to_head": View(
             "The leader against each of the others",
-            ("against", *gains, "expected", *("in_hindsight",) * bool(seasons)),
+            ("against", *gains),
             entrants - 1,
         ),
         "ingredients": View("What each ingredient adds: with it, less without", ("strategy", "ingredient", *gains)),

@@ -143,7 +143,7 @@ def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, obje
 def _verdict(scores: pd.DataFrame, entries: Sequence[Entry]) -> list[str]:
     if entries[0].name == entries[1].name:
         return ["No settings that were tried beat the present ones.", f"--strategy {entries[0].name}"]
-    unseen, seen = ({str(key): value for key, value in row.items()} for row in scores.to_dict("records"))
+    unseen, seen = scores.to_dict("records")
     if unseen["wins_gain_low"] > 0:
         outcome = "The tuning holds up."
     elif unseen["wins_gain_high"] < 0:

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from scenarios.history.record import Record
@@ -51,8 +52,6 @@ def play(
     arenas: Sequence[Arena], seats: Sequence[Sequence[int]], entries: Sequence[Entry], effort: Effort
 ) -> Iterator[Played]:
     """Every entry in the given `seats` of each arena. A sitting is prepared by its worker, and dropped once played."""
-    import cloudpickle
-
     bouts = [bout for place, arena in enumerate(arenas) for bout in _bouts(place, arena, seats[place], entries)]
     packed = [cloudpickle.dumps(arena) for arena in arenas]
     batches = cut([arenas[bout.arena].auction for bout in bouts], effort)
@@ -109,7 +108,8 @@ def _join(batches: Sequence[Scores]) -> Scores:
 
 
 def _by_seat(arena: Arena, scores: Scores) -> list[Gain]:
+    wins, hindsight, playoffs, left, *_ = scores
     return [
-        Gain.of(*(figure[:, seat] for figure in scores[:4]), luck if arena.seen else None)
+        Gain.of(wins[:, seat], hindsight[:, seat], playoffs[:, seat], left[:, seat], luck if arena.seen else None)
         for seat, luck in enumerate(arena.luck(scores))
     ]

@@ -56,7 +56,7 @@ class Search:
 
     def run(self, gains: Callable[[Sequence[Strategy], int], list[float]], seed: int) -> tuple[Strategy, pd.DataFrame]:
         """The best, and every trial. `gains(candidates, trials so far)` scores a generation, all on the same luck."""
-        from scipy.optimize import differential_evolution
+        from scipy.optimize import Bounds, differential_evolution
         from scipy.stats import qmc
 
         low, high = np.array(list(self.ranges.values()), float).T
@@ -74,7 +74,7 @@ class Search:
         first[0] = present
         differential_evolution(
             losses,  # type: ignore[arg-type]
-            list(self.ranges.values()),
+            Bounds(low, high),
             init=first,
             maxiter=self.trials // self.population - 1,
             tol=0,

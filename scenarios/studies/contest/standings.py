@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 import pandas as pd
 
@@ -38,7 +39,7 @@ class Standings:
         """Of the first `entrants` entries, best first by expected wins."""
         ranked = sorted(range(entrants), key=lambda entry: -self.summary(entry)["wins_gain"])
         names = {entry: {"strategy": self.entries[entry].name} for entry in ranked}
-        tables = {
+        tables: dict[str, list[dict[str, Any]]] = {
             "strategies": [{**names[entry], **self.summary(entry), **self._ahead(entry)} for entry in ranked],
             "auctions": [
                 {**names[entry], "auction": self.arenas[arena].auction.name, **summary([gain])}
@@ -79,21 +80,37 @@ def verdict(tables: Mapping[str, pd.DataFrame], yardstick: str) -> list[str]:
         lines.append(f"On expected wins it {_rivals(duels, 'expected', name)}.")
         if pd.notna(best["hindsight_gain"]):
             lines.append(f"In hindsight it {_rivals(duels, 'in_hindsight', name)}.")
+    if "ingredients" in tables:
+        lines += [
+            _ingredients(str(whole), rows) for whole, rows in tables["ingredients"].groupby("strategy", sort=False)
+        ]
+    if "copycats" in tables:
+        rows = tables["copycats"].query("strategy == @name and copycats > 0").to_dict("records")
+        gains = ", ".join(f"{row['wins_gain']:+z.2f} with {row['copycats']}" for row in rows)
+        lines.append(f"When rivals use {name} too, it expects {gains}.")
     return lines
 
 
-def in_words(row: Mapping[str, float], gain: str) -> str:
+def _ingredients(name: str, table: pd.DataFrame) -> str:
+    said: dict[str | None, list[str]] = {}
+    for row in table.to_dict("records"):
+        said.setdefault(_winner(row, "wins_gain", "gains by", "loses by"), []).append(row["ingredient"])
+    parts = (f"{'shows no effect of' if how == _TIED else how} {', '.join(names)}" for how, names in said.items())
+    return f"On expected wins, {name} {'; it '.join(parts)}."
+
+
+def in_words(row: Mapping[Any, Any], gain: str) -> str:
     low, high = row[f"{gain}_low"], row[f"{gain}_high"]
-    return f"{row[gain]:+.2f}" + (f" ({low:+.2f} to {high:+.2f})" if pd.notna(low) else "")
+    return f"{row[gain]:+z.2f}" + (f" ({low:+z.2f} to {high:+z.2f})" if pd.notna(low) else "")
 
 
-def _winner(row: Mapping[str, float], gain: str, ahead: str, behind: str) -> str | None:
+def _winner(row: Mapping[Any, Any], gain: str, ahead: str, behind: str) -> str | None:
     if pd.isna(row[gain]):
         return None
     return ahead if row[f"{gain}_low"] > 0 else behind if row[f"{gain}_high"] < 0 else _TIED
 
 
-def _doubt(row: Mapping[str, float], gain: str) -> str:
+def _doubt(row: Mapping[Any, Any], gain: str) -> str:
     return "; that cannot be told apart from no gain" if _winner(row, gain, "", "") else ""
 
 
