@@ -48,8 +48,8 @@ def winners_margin(briefing: Briefing) -> Floats:
 class _Rival(Recorded):
     """When it loses a player whom it really bought, it spends that money on another.
 
-    For one of the same role it bids as `market` does. For any whose real price would use a fair part of the money,
-    it is as keen as a real winner.
+    For one of the same role it bids as `market` does. For any who was really contested and would use a fair part of
+    the money, it is as keen as a real winner.
     """
 
     def __init__(self, record: Record, margin: Floats, market: MakeBidder, view: View) -> None:
@@ -58,9 +58,9 @@ class _Rival(Recorded):
         self.keys = view.luck("real winner's limit"), view.luck("fallback limit")
         self.roles = np.array([list(Role).index(lot.player.role) for lot in record.auction.lots], int)
         self.owed = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
-        # Lakh, places and overseas places that its real buys will yet take: (3, seats).
-        self.uses = np.column_stack([record.price, np.ones_like(record.price), view.terms.overseas]).astype(np.int32)
-        self.committed = self.uses.T @ (self.wins & (view.state.owner[0, :, None] < 0))
+        # Lakh that its lost buys have freed, less what it has spent on others; and that its real buys will yet take.
+        self.freed = np.zeros(self.owed.shape[1:], np.int32)
+        self.committed = record.price @ (self.wins & (view.state.owner[0, :, None] < 0))
         self.as_recorded = True
 
     def winning_limit(self) -> Floats:
@@ -75,18 +75,16 @@ class _Rival(Recorded):
     def limits(self) -> Floats:
         view, state, seats = self.view, self.view.state, self.view.seats
         self.spare = np.zeros(self.owed.shape[1:], np.float32)
-        if self.owed.any():
-            lakh, places, abroad = self.committed
-            money = (state.purse[:, seats] - lakh).astype(np.float32)
-            able = (self.owed.sum(axis=0, dtype=np.int8) > 0) & (state.size[:, seats] + places < view.terms.squad_max)
-            able &= (state.overseas[:, seats] + abroad < view.terms.overseas_max) | (
-                view.terms.overseas[state.lot, None] == 0
-            )
+        if (self.freed > 0).any():
+            money = ((state.purse[:, seats] - self.committed) * (self.freed > 0)).astype(np.float32)
             keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
             if self.as_recorded:
-                keen = np.maximum(keen, self._beyond_price(self.keys[1])[:, None])
-                able &= max(self.record.price[state.lot[0]], view.terms.opening[state.lot[0]]) >= _FAIR_PART * money
-            self.spare = able * np.minimum(keen, money)
+                lot = state.lot[0]
+                keen = np.maximum(
+                    keen, self._beyond_price(self.keys[1])[:, None] * (self.record.price[lot] > view.terms.opening[lot])
+                )
+                keen *= max(self.record.price[lot], view.terms.opening[lot]) >= _FAIR_PART * self.freed
+            self.spare = np.minimum(keen, money).clip(0)
         return np.maximum(super().limits(), self.spare) if self.as_recorded else self.spare
 
     def match_limits(self) -> Floats:
@@ -102,11 +100,11 @@ class _Rival(Recorded):
     def hammer_falls(self) -> None:
         state = self.view.state
         self.market.hammer_falls()
-        change = -((state.leader[:, None] == self.view.seats) & (state.lot[:, None] >= 0)).astype(np.int8)
-        if self.as_recorded:
-            change += self.wins[state.lot[0]]
-            self.committed -= self.uses[state.lot[0], :, None] * self.wins[state.lot[0]]
-        self.owed[self.roles[state.lot], np.arange(self.view.runs)] += change
+        bought = (state.leader[:, None] == self.view.seats) & (state.lot[:, None] >= 0)
+        really = self.wins[state.lot[0]] & self.as_recorded
+        self.committed -= self.record.price[state.lot[0]] * really
+        self.freed += self.record.price[state.lot[0]] * (really & ~bought) - state.price[:, None] * (bought & ~really)
+        self.owed[self.roles[state.lot], np.arange(self.view.runs)] += really.astype(np.int8) - bought
 
     def reasons(self) -> list[str]:
         said = zip(self.spare[0], super().reasons(), strict=True)

@@ -1,0 +1,151 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from scenarios.studies.opening import open_board
+from simulator.engine.minutes import Minutes
+from simulator.engine.room import hold
+from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
+from simulator.league.names import find_player
+from simulator.league.players import Role
+from simulator.league.results import Progress, Sale
+from simulator.squad.brief import Brief
+from simulator.squad.season import wins
+from strategies.market import Market
+from strategies.optimizer import AT_FACE_VALUE, Optimizer
+from strategies.planner import exact
+from strategies.planner.overlay import Overlay
+from strategies.strategy import Briefing, seat_teams
+
+board = cache(open_board)
+
+
+def play(briefing, strategy, team, runs=60):
+    return hold(seat_teams(briefing, Market(), {team: strategy}), range(runs), 0)
+
+
+class Asked(Exception):
+    pass
+
+
+def limit_for(strategy, briefing, team, lot, question="limits"):
+    """What the team answers when this lot is called first."""
+    on_block = replace(briefing.progress, on_block=briefing.board.auction.players[lot].key)
+    sitting = seat_teams(replace(briefing, progress=on_block), Market(), {team: strategy})
+
+    class Asking(Overlay):
+        def limits(self):
+            self.inner.limits()
+            raise Asked(getattr(self.inner, question)()[0, 0])
+
+    desks = [
+        replace(d, bidder=lambda view, d=d: Asking(d.bidder, view)) if len(d.seats) == 1 else d for d in sitting.desks
+    ]
+    with pytest.raises(Asked) as asked:
+        hold(replace(sitting, desks=tuple(desks)), range(1), 0)
+    return asked.value.args[0]
+
+
+def best_lots(year, count, among=lambda lot: True):
+    lots = board(year).auction.lots
+    order = np.argsort(-board(year).column("impact")[: len(lots)])
+    return [int(place) for place in order if among(lots[place])][:count]
+
+
+def test_it_builds_a_stronger_squad_than_the_market_in_the_same_seat():
+    briefing = Briefing(board("2022"))
+
+    def won(strategy):
+        squads = play(briefing, strategy, "CSK").state.squads
+        return wins(briefing.strength.runs(squads.reshape(-1, 25)).reshape(-1, 10), briefing.board.auction)[:, 0].mean()
+
+    assert won(Optimizer()) > won(Market()) + 0.5
+
+
+def test_it_leaves_neither_money_nor_holes_in_a_mega_auction():
+    auction = board("2025").auction
+    seat = auction.codes.index("RCB")
+    state = play(Briefing(board("2025")), Optimizer(), "RCB").state
+    roles = np.array([player.role for player in auction.players] + [None])[state.squads[:, seat]]
+    assert state.purse[:, seat].mean() < 0.04 * auction.teams[seat].purse_lakh
+    assert ((roles == Role.KEEPER).sum(axis=1) >= 1).all()
+    assert (np.isin(roles, [Role.BOWLER, Role.ALLROUNDER]).sum(axis=1) >= 5).all()
+
+
+def test_the_fast_limit_is_close_to_the_milps(monkeypatch):
+    pairs, solve = [], exact.exact_limit
+
+    def every_fourth(*arguments):
+        estimate = arguments[-1]
+        pairs.append((estimate, solve(*arguments) if len(pairs) % 4 == 0 and len(pairs) < 60 else np.nan))
+        return estimate
+
+    monkeypatch.setattr(exact, "exact_limit", every_fourth)
+    play(Briefing(board("2022")), replace(AT_FACE_VALUE, exact=True), "CSK", runs=1)
+    fast, solved = np.array([pair for pair in pairs if not np.isnan(pair[1])]).T
+    assert len(fast) >= 10
+    assert np.corrcoef(fast, solved)[0, 1] > 0.85
+    assert np.abs(fast - solved).mean() < 0.25 * solved.mean() + 50
+
+
+def test_it_pays_more_when_his_fallbacks_are_gone():
+    briefing, auction = Briefing(board("2022")), board("2022").auction
+    first, *others = best_lots("2022", 8, lambda lot: lot.player.role is Role.KEEPER)
+    gone = tuple(Sale(auction.players[lot].key, code, 200) for lot, code in zip(others, auction.codes[3:], strict=True))
+    thin = replace(briefing, progress=Progress(gone))
+    assert limit_for(AT_FACE_VALUE, thin, "DC", first) > limit_for(AT_FACE_VALUE, briefing, "DC", first)
+
+
+def test_it_does_better_for_learning_that_its_rivals_have_overspent():
+    briefing, auction = Briefing(board("2022")), board("2022").auction
+    cheap = [lot.player.key for lot in auction.lots if not lot.player.overseas][-8:]
+    spent = replace(briefing, progress=Progress(tuple(map(Sale, cheap, auction.codes[2:], [3000] * 8))))
+    learning, deaf = (
+        briefing.strength.runs(play(spent, replace(AT_FACE_VALUE, learning=on), "CSK").state.squads[:, 0]).mean()
+        for on in (True, False)
+    )
+    assert learning > deaf
+
+
+def test_the_winners_curse_shades_a_limit_that_is_under_the_forecast_and_no_other():
+    briefing, prices = Briefing(board("2022")), board("2022").prices
+    lots = np.argsort(-prices.p_sold * prices.mean)[:8].tolist()
+    plain, wary = (
+        np.array([limit_for(replace(AT_FACE_VALUE, curse=curse), briefing, "PBKS", lot) for lot in lots])
+        for curse in (0, 8)
+    )
+    under = (plain > 0) & (plain < 0.7 * prices.at(0.5)[lots])
+    assert under.any()
+    assert (wary[under] < plain[under]).all()
+    assert (wary == plain)[plain > 1.3 * prices.mean[lots]].all()
+
+
+def test_with_a_card_it_waits_and_matches():
+    briefing, auction = Briefing(board("2025")), board("2025").auction
+    lot = find_player(auction, "Rishabh Pant")
+    assert limit_for(Optimizer(), briefing, "DC", lot) == auction.lots[lot].base_price_lakh
+    assert limit_for(Optimizer(), briefing, "DC", lot, "match_limits") > 500
+    assert limit_for(Optimizer(cards=False), briefing, "DC", lot) > 500
+    sales = play(briefing, Optimizer(), "DC").sales
+    assert sales[sales[:, TEAM] == auction.codes.index("DC"), MATCHED].sum() > 30
+
+
+def test_it_keeps_to_the_brief():
+    auction = board("2025").auction
+    seat, (shunned, capped), locked = auction.codes.index("PBKS"), best_lots("2025", 2), find_player(auction, "Starc")
+    brief = Brief(lock=(locked,), exclude=(shunned,), price_caps={capped: 300}, overseas_max=5)
+    outcome = play(Briefing(board("2025"), briefs={"PBKS": brief}), Optimizer(), "PBKS")
+    ours = outcome.sales[outcome.sales[:, TEAM] == seat]
+    assert (outcome.state.owner[:, locked] == seat).mean() > 0.95
+    assert shunned not in ours[:, LOT]
+    assert (ours[ours[:, LOT] == capped, PRICE] <= 300).all()
+    assert outcome.state.overseas[:, seat].max() == 5
+
+
+def test_the_log_gives_its_reason():
+    briefing = Briefing(board("2026"))
+    minutes = Minutes(briefing.board.auction)
+    hold(seat_teams(briefing, Market(), {"KKR": Optimizer()}), range(1), 0, minutes)
+    assert any("improves its best squad up to" in entry.why for entry in minutes.entries if entry.team == "KKR")
