@@ -168,6 +168,12 @@ class Record:
 
 
 def open_record(name_or_folder: str | Path) -> Record:
+    """A shipped year, a folder with results, or the journal of an auction day."""
+    if Path(name_or_folder).is_file():
+        from scenarios.history.journal import read_journal
+
+        journal = read_journal(name_or_folder)
+        return Record.of(journal.auction, journal.results)
     auction, results = open_auction(name_or_folder), open_results(name_or_folder)
     if results is None:
         raise UserError(f"{auction.name} has no results, so it cannot be replayed. To forecast it, use simulate.")

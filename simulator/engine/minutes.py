@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simulator.engine.bidder import Bidder, Round
+from simulator.engine.chance import Keys, draws
 from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
@@ -27,7 +28,10 @@ class Minutes:
     auction: Auction
     entries: list[Entry] = field(default_factory=list)
 
-    def bidding(self, round_: Round, terms: Terms, state: State, sheet: Ints, bidders: Sequence[Bidder]) -> None:
+    def bidding(
+        self, round_: Round, terms: Terms, state: State, sheet: Ints, bidders: Sequence[Bidder], luck: Keys | None
+    ) -> None:
+        """Sides come in by turns drawn with the run's `luck` (1,). With None the weakest come first, so all bid."""
         lot, leader = int(state.lot[0]), int(state.leader[0])
         if lot == NOBODY:
             return
@@ -36,11 +40,12 @@ class Minutes:
         unexplained = f"the bids on record do not give his price, so bidding opens at {crore(opening)}"
         self.entries.append(Entry(round_, lot, "called", None, base, unexplained * (opening != base)))
         price, under = int(state.price[0]), int(state.underbidder[0])
-        bids = [] if leader == NOBODY else self._unfold(opening, price, limits, leader, under)
+        turns = limits if luck is None else draws(draws(luck, terms.lot_keys[[lot]])[0], terms.team_keys)[0].tolist()
+        bids = [] if leader == NOBODY else self._unfold(opening, price, limits, turns, [leader, under])
         in_it = {team for team, _ in bids}
         for team, limit in enumerate(limits):
             if team not in in_it:
-                beaten = f"others bid first, and passed its limit of {crore(limit)}" * (limit >= opening)
+                beaten = f"others got to its limit of {crore(limit)} first" * (limit >= opening)
                 self._note("stays out", team, None, beaten, why[team])
         last_bid: dict[int, int] = {}
         for turn, (team, bid) in enumerate(bids):
@@ -85,13 +90,18 @@ class Minutes:
         round_, lot = self.entries[-1][:2]
         self.entries.append(Entry(round_, lot, event, self.auction.codes[team], price, "; ".join(filter(None, why))))
 
-    def _unfold(self, opening: int, price: int, limits: list[int], leader: int, under: int) -> list[tuple[int, int]]:
-        """(team, bid) in order. Working back from the winner, each rung goes to the weakest side able to bid it."""
+    def _unfold(
+        self, opening: int, price: int, limits: list[int], turns: list[int], last: list[int]
+    ) -> list[tuple[int, int]]:
+        """(team, bid) in order, worked back from the `last` two bidders.
+
+        A lot is a duel between the first two in turn who can still bid; the next comes in when one of them drops out.
+        """
         asks = [opening, *(int(rung) for rung in self.auction.rules.ladder.rungs(price) if opening < rung <= price)]
-        teams = [leader, under][: len(asks)]
+        teams = last[: len(asks)]
         for ask in reversed(asks[:-2]):
             able = (team for team, limit in enumerate(limits) if limit >= ask and team != teams[-1])
-            teams.append(min(able, key=limits.__getitem__))
+            teams.append(min(able, key=turns.__getitem__))
         return list(zip(reversed(teams), asks, strict=True))
 
 

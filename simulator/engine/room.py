@@ -131,7 +131,9 @@ class _Room:
         yield self._ask(lambda bidder: bidder.limits(), self.state.lot)
         offers = find_leaders(self.terms, self.state, self.sheet, self.tie_keys)
         if self.minutes is not None:
-            self.minutes.bidding(self.round, self.terms, self.state, self.sheet, self.bidders)
+            # A given order is a real day's, on which every side with a limit is known to have bid.
+            luck = self.luck("turns to bid")[:1] if self.sitting.order is None else None
+            self.minutes.bidding(self.round, self.terms, self.state, self.sheet, self.bidders, luck)
         matched = (yield from self._offer_match()) if offers else self.no_matches
         settle(self.terms, self.state, matched)
         if self.minutes is not None:

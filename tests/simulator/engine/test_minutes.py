@@ -1,6 +1,8 @@
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
+
 from scenarios.reports.log import commentary
 from scenarios.studies.forecast import log_table
 from simulator.engine.minutes import Minutes
@@ -47,3 +49,17 @@ def test_the_log_is_a_legal_bidding_that_ends_in_the_sales():
                 assert end.price_lakh == offers[-1].price_lakh
                 books.sell(lot, auction.codes.index(end.team), end.price_lakh, end.why == "by right to match")
         assert books.sales == sales_by_run(outcome)[0]
+
+
+def test_a_lot_is_a_duel_that_a_third_side_joins_only_when_one_drops_out():
+    auction, counts = auction_of([30] * 40, [90_000] * 6, squad_max=40), []
+    log = log_table(Answers.fixed([[100, 200, 300, 400, 500, 600]] * 40).sitting(auction), 1, 0)
+    for _, lot in log.groupby("list_no"):
+        in_it = set()
+        for event, team in zip(lot["event"], lot["team"], strict=True):
+            in_it = in_it | {team} if event == "bids" else in_it - {team}
+            # The newcomer's first bid is what puts the other out.
+            assert len(in_it) <= 2 + (event == "bids")
+        counts.append(lot["team"][lot["event"] == "bids"].nunique())
+    # The kth in turn bids if it is among the two keenest so far: 2 + 2/3 + 2/4 + 2/5 + 2/6 sides.
+    assert sum(counts) / 40 == pytest.approx(3.9, abs=0.5)
