@@ -15,7 +15,7 @@ from scenarios.history.journal import Journal, Stale, append, note_wins, read_jo
 from scenarios.live.checks import check_day, check_entry
 from scenarios.live.counsel import BackRoom, Counsel
 from scenarios.studies.findings import Findings
-from scenarios.studies.plan import plan_from
+from scenarios.studies.plan import PLAN_EFFORT, plan_from
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
@@ -53,8 +53,8 @@ class Day:
         self.path, self.setup, self.effort = path, journal.setup, replace(effort, seed=journal.setup.seed)
         self.roster, self.unscouted = Roster(self.auction), self.setup.board()
         self.version, self._versions, self._lock = 0, count(1), threading.RLock()
-        self._board = apply_scouting(self.unscouted, journal.scouting)
-        self.now = Moment(journal, Counsel(journal.briefing(self._board), self.setup.team, self.effort))
+        board = apply_scouting(self.unscouted, journal.scouting)
+        self.now = Moment(journal, Counsel(journal.briefing(board), self.setup.team, self.effort))
         self._back_room = BackRoom(self._changed)
         self._take_up()
 
@@ -109,12 +109,14 @@ class Day:
                 check_entry(journal, entry)
             standing = journal.standing.after(entries)
             check_day(self.auction, standing)
+            # Made first, so that nothing is ever written from which the day could not be resumed.
+            moment = self._moment_of(replace(journal, standing=standing))
             try:
                 append(self.path, standing.rows[len(journal.standing.rows) :])
             except Stale:
-                self._move_to(read_journal(self.path))
+                self._move_to(self._moment_of(read_journal(self.path)))
                 raise
-            self._move_to(replace(journal, standing=standing))
+            self._move_to(moment)
 
     @contextmanager
     def still(self, revision: int | None = None) -> Iterator[None]:
@@ -132,9 +134,8 @@ class Day:
 
     def plan(self) -> Findings:
         """The sheet to take into the room, from the day as it stands."""
-        return plan_from(
-            Adviser(self.now.counsel.adviser.seat.briefing, self.setup.team, effort=self.effort), effort=self.effort
-        )
+        briefing, effort = self.now.counsel.adviser.seat.briefing, replace(PLAN_EFFORT, seed=self.setup.seed)
+        return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
         self.now.counsel.wanted = False
@@ -149,17 +150,20 @@ class Day:
         assert self.now.walk_away is not None
         return Asked(block.player, lakh, Figure(*astuple(self.now.walk_away)))
 
-    def _move_to(self, journal: Journal) -> None:
-        old = self.now
+    def _moment_of(self, journal: Journal) -> Moment:
+        old, board = self.now, self.now.counsel.adviser.seat.briefing.board
         same_facts = journal.standing.facts == old.journal.standing.facts
         if same_facts and journal.progress == old.journal.progress:
-            self.now = Moment(journal, old.counsel)
-        else:
+            return Moment(journal, old.counsel)
+        if journal.scouting != old.journal.scouting:
+            board = apply_scouting(self.unscouted, journal.scouting)
+        informed = old.counsel.informed if same_facts else None
+        return Moment(journal, Counsel(journal.briefing(board), self.setup.team, self.effort, informed))
+
+    def _move_to(self, moment: Moment) -> None:
+        old, self.now = self.now, moment
+        if moment.counsel is not old.counsel:
             old.counsel.wanted = False
-            if journal.scouting != old.journal.scouting:
-                self._board = apply_scouting(self.unscouted, journal.scouting)
-            informed = old.counsel.informed if same_facts else None
-            self.now = Moment(journal, Counsel(journal.briefing(self._board), self.setup.team, self.effort, informed))
             self._take_up()
         self._changed()
 

@@ -55,7 +55,7 @@ class Guard:
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0].lower()
         if not self._is_ours(name):
             return _refusal(400, "This host name is not the page's. Use the address that Warroom printed.")
-        followed_link = request.method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+        followed_link = request.scope["path"] == "/" and headers.get("sec-fetch-mode") == "navigate"
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_link
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return _refusal(403, "Requests from other sites are refused.")

@@ -67,6 +67,8 @@ def _resumed(path: Path, auction: str | Path | Auction, team: str, practice: str
     with suppress(UserError):  # the folder may be on another laptop, and the journal does not need it
         given = open_auction(auction)
     kept = setup.auction
+    if given and given.lots == kept.lots:  # a folder may have been renamed
+        given = replace(given, name=kept.name)
     if (given and (given.name, given.season) != (kept.name, kept.season)) or find_team(kept, team) != setup.team:
         raise UserError(f"{path}: is the journal of {setup.team} at {kept.name}. Name a new one for another day.")
     if practice != setup.practice:

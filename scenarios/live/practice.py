@@ -60,26 +60,23 @@ class Practice(Day):
                 raise UserError(f"We can go from {crore(question.ask_lakh)} to {crore(most)}, not to {crore(lakh)}.")
             self._play(Answered(question.call, question.kind, lakh, firm=question.kind == "raise"))
 
-    def drop_out(self, wanted: Collection[int] | None = None) -> None:
-        """Go no further on this lot, and stay out until one of the lots `wanted` is called."""
+    def drop_out(self) -> None:
+        """Go no further on this lot."""
         with self._lock:
-            question = self._waiting
-            so_far = [a.lakh for a in self._answers if (a.call, a.question) == (question.call, question.kind)]
-            self._play(Answered(question.call, question.kind, max(so_far, default=0), firm=True), wanted)
+            self._play(self._no_further())
 
     def skip(self, player: str | None = None) -> None:
-        """To this player, or to the next whom the plan has a fair chance of buying."""
-        adviser = self.now.counsel.adviser
-        if player is None:
-            in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
-            self.drop_out({*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock})
-            return
+        """Stay out until this player is called, or the next whom the plan has a fair chance of buying."""
         with self._lock:
-            lot, question = self.roster.find(player), self._waiting
-            ahead = self._held([Answered(question.call, "bid", 0, firm=True)], {lot})
-            if ahead.question is None or lot == question.lot:
-                raise UserError(f"{self.auction.players[lot].name} will not come up for us to bid on.")
-            self.drop_out({lot})
+            adviser, answer = self.now.counsel.adviser, self._no_further()
+            if player is None:
+                in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
+                self._play(answer, {*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock})
+                return
+            lot = self.roster.find(player)
+            if self._held([answer], {lot}).question is None:
+                raise UserError(f"{self.auction.players[lot].name} will not be called again, or we could not bid.")
+            self._play(answer, {lot})
 
     def finish(self) -> None:
         """Hand the paddle to the plan, from the start of this lot to the end."""
@@ -102,6 +99,12 @@ class Practice(Day):
     @property
     def _answers(self) -> list[Answered]:
         return [row.entry for row in self.now.journal.standing.kept if isinstance(row.entry, Answered)]
+
+    def _no_further(self) -> Answered:
+        """A bid that we have already made still counts toward the price."""
+        question = self._waiting
+        so_far = [a.lakh for a in self._answers if (a.call, a.question) == (question.call, question.kind)]
+        return Answered(question.call, question.kind, max(so_far, default=0), firm=True)
 
     def _held(self, answers: list[Answered], wanted: Collection[int] | None) -> Mock:
         so_far = self.now.journal.standing.hammers

@@ -2,7 +2,7 @@
 const [line, list, said, lost, help] = ["line", "choices", "said", "lost", "help"].map((id) => document.getElementById(id));
 const shown = () => document.querySelector("main").dataset;
 const DOUBLE_PRESS_MS = 600;
-let revision = Number(shown().revision), pick = 0, waiting = 0, lastEnter = 0, turn = Promise.resolve();
+let revision = Number(shown().revision), pick = 0, waiting = 0, lastEnter = 0, overtaken = false, turn = Promise.resolve();
 
 // One request at a time, so that typing ahead is safe and an old answer never replaces a newer one.
 function inTurn(job) {
@@ -14,6 +14,7 @@ async function refresh() {
   if (!answer.ok) throw new Error(answer.statusText);
   if (answer.status === 204) return;
   document.querySelector("main").outerHTML = await answer.text();
+  overtaken ||= !waiting && line.value !== "" && revision !== Number(shown().revision);
   revision = Number(shown().revision);
   takeUnderbidder();
 }
@@ -28,10 +29,11 @@ function say(text, refused) {
   said.className = refused ? "refused" : "";
 }
 
-// A line counts only against the day as this tab showed it, or as its own earlier lines left it.
+// A line counts only against the day as it was when the typing began, or as this tab's earlier lines left it.
 let basis;
 function send(text, { choice = 0, typed = false } = {}) {
-  if (!waiting++) basis = revision;
+  if (!waiting++) basis = overtaken ? -1 : revision;
+  overtaken = false;
   inTurn(async () => {
     let reply = { refused: "Not confirmed. Check the record when Warroom is back." };
     try {
@@ -70,6 +72,7 @@ function highlight(to) {
 function suggest() {
   const text = line.value;
   pick = 0;
+  overtaken &&= text !== "";
   if (!text.trim() || text.trim().toLowerCase() === "plan") return list.replaceChildren();
   inTurn(async () => {
     if (text !== line.value) return;
