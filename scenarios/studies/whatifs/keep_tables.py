@@ -98,7 +98,7 @@ def option_table(trials: Trials, options: Options) -> pd.DataFrame:
 
 
 def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]) -> pd.DataFrame:
-    """A row a player, the best to keep first. `fixed` has the word for those whom the user has settled."""
+    """A row a player, those held first. `fixed` has the word for those whom the user has settled."""
     pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
     for key, own in options.groupby("key", sort=False):
         contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
@@ -121,7 +121,7 @@ def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]
                 "in_place_of": keep["in_place_of"] if weighed else [],
             }
         )
-    return pd.DataFrame(rows).sort_values("keep_gain", ascending=False, kind="stable", ignore_index=True)
+    return pd.DataFrame(rows).sort_values(["held", "keep_gain"], ascending=False, kind="stable", ignore_index=True)
 
 
 def ways_back(options: pd.DataFrame) -> pd.DataFrame:

@@ -30,7 +30,8 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
     list_columns = (*who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
-    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", "in_place_of")
+    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact")
+    player_columns += ("in_place_of",) * any(players["in_place_of"])
     rivals = len(auction.teams) - 1
     rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
@@ -47,7 +48,8 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
         notes=[
             "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
-            "until he is yours. Cost is what leaves the purse for him.",
+            "until he is yours. Cost is what leaves the purse for him. Freed money is spent as the optimizer would, "
+            "which flatters a release if the ratings are wrong.",
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
             f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
             "--scouting.",
@@ -76,10 +78,10 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
         )
 
     back, out = best["take_back"], best["release"]
-    steps = [f"{verb} {', '.join(some)}." for verb, some in (("Take back", back), ("Release", out)) if some]
-    advice = f"Keep {', '.join(best['keep']) or 'nobody'}." if rules.mega else " ".join(steps)
-    lines = [f"{advice} That is {books(best)}." if steps else "No list clearly beats the squad as it stands."]
-    if steps:
+    first = ("Keep", best["keep"] or ["nobody"]) if rules.mega else ("Take back", back)
+    advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
+    lines = [f"{advice} That is {books(best)}." if back or out else "No list clearly beats the squad as it stands."]
+    if back or out:
         seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
         lines.append(f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}.")
     lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
