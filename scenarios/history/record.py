@@ -204,7 +204,9 @@ class Recorded(Bidder):
 
     def match_limits(self) -> Floats:
         lot = self.view.state.lot
-        return (self.wins[lot] & self.record.matched[lot, None]) * self.winning_limit()[:, None] + self.claims[lot]
+        return np.where(
+            self.wins[lot] & self.record.matched[lot, None], self.winning_limit()[:, None], self.claims[lot]
+        )
 
     def final_bids(self) -> Floats:
         return self.raises[self.view.state.lot]

@@ -1,5 +1,6 @@
 """`warroom replay`."""
 
+import math
 from typing import Annotated
 
 from typer import Option
@@ -33,6 +34,8 @@ def command(
     """What happened, or would have with --strategy."""
     if start_at and not strategy:
         raise UserError("--from says where a strategy takes over, so it needs --strategy TEAM=NAME.")
+    if math.isnan(toughness):
+        raise UserError("--toughness must be a number from 0 to 10.")
     with progress("Replaying") as advance:
         from scenarios.studies.opening import Models
         from scenarios.studies.replay import replay
@@ -48,7 +51,7 @@ def command(
                 toughness=toughness,
                 effort=Effort(runs, seed, jobs, cluster, advance),
                 sales=sales_to(sales),
-                log=run if log else None,
+                log=run if log or run > 1 else None,
                 models=models,
             )
         else:

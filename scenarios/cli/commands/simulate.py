@@ -40,7 +40,7 @@ def command(
             strategies=strategy,
             effort=Effort(runs, seed, jobs, cluster, advance),
             sales=sales_to(sales),
-            log=run if log else None,
+            log=run if log or run > 1 else None,
             models=Models(rating, grader, prices, scouting),
         )
     emit(findings, json, out)
