@@ -6,9 +6,10 @@ import numpy as np
 
 from strategies.planner.agent import Character
 from strategies.planner.habits import Habits, between, dearness, habits_before, room_views
+from strategies.planner.ties import TIES, last_teams, ties_of
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
-FORMER = ("its former player", "")
+FORMER = TIES["former"]
 FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
 
 
@@ -24,11 +25,12 @@ class Market(Strategy):
         habits = self.habits or habits_before(auction.date)
         unspent, unfilled = habits.leftovers(auction.rules)
         weights = {motive: between(getattr(habits, motive), dear) for motive in FITTED_MOTIVES}
+        spread, ties = between(habits.spread, dear), ties_of(briefing.board)
         return Character(
             views=room_views(briefing.board, habits),
-            spread=between(habits.spread, dear),
+            spread=spread,
             weights={**weights, "inflation": habits.inflation},
-            tastes={FORMER: former_players(briefing, seats) * between(habits.former, dear)[:, None]},
+            tastes={TIES[name]: getattr(habits, name) * spread[:, None] * ties[name][:, list(seats)] for name in TIES},
             reach=habits.reach,
             fill=habits.fill,
             thrift=habits.thrift,
@@ -44,6 +46,4 @@ class Market(Strategy):
 
 def former_players(briefing: Briefing, seats: tuple[int, ...]) -> np.ndarray:
     """(lots, seats) whether he last played for that team."""
-    auction = briefing.board.auction
-    previous = np.array([lot.previous_team or "" for lot in auction.lots], str)
-    return np.asarray(previous[:, None] == np.array(auction.codes)[list(seats)])
+    return last_teams(briefing.board.auction)[:, list(seats)]

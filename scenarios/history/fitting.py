@@ -5,7 +5,7 @@ There is a set for each auction's date, fitted on that auction and those before 
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from scenarios.history.record import Record, open_record
 from simulator.engine.room import hold
 from simulator.engine.state import NOBODY, PRICE
 from simulator.engine.tally import Tally
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Flags, Floats
 from simulator.records.auctions import shipped_names
 from simulator.valuation.appraisal import appraise
 from strategies.market import Market
@@ -23,18 +23,20 @@ from strategies.strategy import Briefing, seat_teams
 
 # The habits that are fitted by simulation: how far from its default each may be expected to lie, and its least.
 _LEVELS = {
-    "contest": (0.3, -1.0),
-    "threshold": (0.5, 0.0),
-    "width": (0.12, 0.5),
-    "reach": (0.3, 0.1),
-    "fill": (0.4, 0.2),
-    "inflation": (0.2, 0.3),
-    "thrift": (0.1, 0.0),
+    "contest": (0.2, -1.0),
+    "threshold": (0.3, 0.0),
+    "width": (0.06, 0.5),
+    "restraint": (0.12, 0.0),
+    "lukewarm": (0.1, 0.1),
+    "reach": (0.2, 0.1),
+    "fill": (0.25, 0.2),
+    "inflation": (0.12, 0.3),
+    "thrift": (0.06, 0.0),
     "loyalty": (0.3, 1.0),
     "unspent_mega": (0.02, 0.0),
-    "unspent_mini": (0.12, 0.0),
-    "unfilled_mega": (0.04, 0.0),
-    "unfilled_mini": (0.04, 0.0),
+    "unspent_mini": (0.06, 0.0),
+    "unfilled_mega": (0.025, 0.0),
+    "unfilled_mini": (0.025, 0.0),
 }
 _RUNS, _SEED = range(400), 0
 
@@ -45,17 +47,17 @@ def fit_by_date(auctions: Auctions) -> Iterator[tuple[str, Habits]]:
     """`auctions` are in order of date. Each fit starts from the one before."""
     seen, habits = [contests(*auction) for auction in auctions], Habits()
     for count, (record, _) in enumerate(auctions, 1):
-        habits = fit_levels(auctions[:count], _with_levels(fit_motives(seen[:count]), _levels(habits)))
+        habits = fit_levels(auctions[:count], fit_motives(seen[:count]).with_numbers(_LEVELS, habits.numbers(_LEVELS)))
         yield record.auction.date.isoformat(), habits
 
 
 def fit_levels(auctions: Auctions, habits: Habits) -> Habits:
     """Gauss-Newton steps on the errors of simulated auctions, always on the same luck."""
-    prior, levels = _levels(Habits()), _levels(habits)
-    scale, least = np.repeat(list(_LEVELS.values()), [np.size(getattr(habits, name)) for name in _LEVELS], axis=0).T
+    prior, levels = Habits().numbers(_LEVELS), habits.numbers(_LEVELS)
+    scale, least = np.array(list(_LEVELS.values())).T
 
     def errors(levels: Floats) -> Floats:
-        trial = _with_levels(habits, levels)
+        trial = habits.with_numbers(_LEVELS, levels)
         return np.concatenate([(levels - prior) / scale, *(_errors(*auction, trial) for auction in auctions)])
 
     error = errors(levels)
@@ -68,40 +70,37 @@ def fit_levels(auctions: Auctions, habits: Habits) -> Habits:
             if ((after := errors(trial)) ** 2).sum() >= (error**2).sum():
                 break
         levels, error = trial, after
-    return _with_levels(habits, levels)
+    return habits.with_numbers(_LEVELS, levels.round(3))
 
 
 def _errors(record: Record, briefing: Briefing, habits: Habits) -> Floats:
     """Simulated less real, each in units of the error to be expected of it."""
     outcome = hold(seat_teams(briefing, Market(habits=habits)), _RUNS, _SEED)
     tally, sold, base = Tally.of(None, outcome), record.winner != NOBODY, briefing.start.terms.opening
-    chance, price = tally.sold / tally.runs, record.price[sold]
+    chance, price, prices = tally.sold / tally.runs, record.price[sold], briefing.board.prices
     # One sale at the forecast price is added, to steady a player whom few runs sold.
-    forecast = np.log(briefing.board.prices.at(0.5))
+    forecast = np.log(prices.at(0.5))
     log_price = (tally.per_run(np.log(tally.price)) * tally.runs + forecast) / (tally.sold + 1)
     dearest = np.sort(outcome.state.ledger[:, :, PRICE], axis=1)[:, -10:].sum(axis=1).mean()
-    high = tally.price_at(0.9, np.exp(forecast))[sold]
+    low, high = (tally.price_at(level, prices.at(level))[sold] for level in (0.1, 0.9))
+    # No one sells under his base price, so only ranges that start above it can test their lower end.
+    under = (price < low)[low > base[sold]]
     totals = [
-        np.log(chance.sum() / sold.sum()) / 0.015,
-        np.log(tally.per_run(tally.price).sum() / price.sum()) / 0.04,
-        (tally.per_run(tally.price == base[tally.lot]).sum() / chance.sum() - (price == base[sold]).mean()) / 0.05,
+        # The price model has learned these two totals already. Learned again, its old errors would count twice.
+        np.log(chance.sum() / prices.p_sold.sum()) / 0.01,
+        np.log(tally.per_run(tally.price).sum() / (prices.p_sold @ prices.mean)) / 0.02,
+        (tally.per_run(tally.price == base[tally.lot]).sum() / chance.sum() - (price == base[sold]).mean()) / 0.04,
         np.log(dearest / np.sort(price)[-10:].sum()) / 0.08,
         (tally.matched.sum() / tally.runs - record.matched.sum()) / 2,
-        ((price > high).mean() - 0.1) / 0.04,
+        _surprise(price > high),
+        _surprise(under),
     ]
     return np.concatenate([totals, (chance - sold) / 0.35, (log_price[sold] - np.log(price)) / 0.7])
 
 
-def _levels(habits: Habits) -> Floats:
-    return np.hstack([getattr(habits, name) for name in _LEVELS])
-
-
-def _with_levels(habits: Habits, levels: Floats) -> Habits:
-    numbers = iter(levels.round(3).tolist())
-    paired = {name: isinstance(getattr(habits, name), tuple) for name in _LEVELS}
-    return replace(
-        habits, **{n: (next(numbers), next(numbers)) if pair else next(numbers) for n, pair in paired.items()}
-    )
+def _surprise(outside: Flags) -> float:
+    """Standard errors by which more than one price in ten fell outside one end of its range."""
+    return float((outside - 0.1).sum() / np.sqrt(0.1 * 0.9 * max(len(outside), 1)))
 
 
 def rebuild_habits() -> None:

@@ -31,8 +31,27 @@ SIMULATED = "simulate"
 BASELINES = ("base-price", "quick-trees")
 # Bidders are counted from the bid-by-bid log, which is slow, so in this many runs only.
 _LOGGED_RUNS = 3
-_SCORE_COLUMNS = ("model", "auction", "roc_area", "r2_log_price", "mae_lakh", "inside_share", "buyer_share")
-_STAR_COLUMNS = ("auction", "stars", "star_mae_lakh", "star_bias_lakh", "star_inside_share")
+_SCORES = ("roc_area", "r2_log_price", "mae_lakh", "inside_share", "buyer_share")
+_STARS = ("stars", "star_mae_lakh", "star_bias_lakh", "star_inside_share")
+_VIEWS = {
+    "overall": View("Beside the baselines", ("model", *_SCORES)),
+    "by_auction": View("The simulation, auction by auction", ("auction", *_SCORES)),
+    "stars": View("Players forecast above 4 crore"),
+    "totals": View("Totals, simulated and real"),
+    "contests": View("Contests, simulated and real"),
+    "misses": View("The worst misses", rows=10),
+    "coefficients": View("Hedonic coefficients", rows=40),
+}
+_RANGE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
+_CHARTS = (
+    Chart("scatter", "Forecast chance against what happened", "calibration", "p_forecast", "p_real", series="event"),
+    Chart("scatter", "Median forecast against real price", "sales", "price_p50_lakh", "price_lakh", series="kind"),
+    Chart("ranges", "The worst misses", "misses", "name", *_RANGE, "price_lakh"),
+)
+_KEY = (
+    "Inside is the share of real prices in the 10-90% range. Buyer is how often the likeliest team bought him. "
+    "Bias and error are forecast less real. Bidders are for each lot sold."
+)
 
 
 def backtest_market(
@@ -49,12 +68,13 @@ def backtest_market(
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]
     sittings = [seat_teams(Briefing(board), bidders) for board in boards]
-    outcomes, totals, terms = [], [], []
+    outcomes, totals, contests, terms = [], [], [], []
     played = gather([(sitting, _digest) for sitting in sittings], effort)
     for record, board, sitting, digests in zip(records, boards, sittings, played, strict=True):
         auction, tally = record.auction, Tally.join(tally for tally, _ in digests)
         outcomes.append(_simulated(record, board, tally))
-        totals.append(_totals(record, sitting, tally, np.concatenate([top for _, top in digests]), effort.seed))
+        totals.append(_totals(record, tally))
+        contests.append(_contests(record, sitting, tally, np.concatenate([top for _, top in digests]), effort.seed))
         past = before(auction.date, auction.rules.gender)
         alone = {name: model.forecast(auction, past) for name, model in others.items() if name != models.prices}
         alone = {f"{models.names['prices']} prices": board.prices, **alone}
@@ -67,60 +87,27 @@ def backtest_market(
     scores = scores[["model", *scores.columns.drop("model")]].reset_index(drop=True)
     ours = lots[lots["model"] == SIMULATED].dropna(axis=1, how="all").drop(columns="model")
     overall = scores[scores["auction"] == scores["auction"].iloc[-1]].reset_index(drop=True)
+    by_auction = scores[scores["model"] == SIMULATED].drop(columns=["model", "r2_geometric"]).reset_index(drop=True)
     tables = {
         "scores": scores,
         "overall": overall,
-        "by_auction": scores[scores["model"] == SIMULATED].reset_index(drop=True),
+        "by_auction": by_auction,
+        "stars": by_auction[["auction", *_STARS]],
         "totals": pd.DataFrame(totals),
+        "contests": pd.DataFrame(contests),
         "misses": _misses(ours),
         "calibration": _calibration(ours),
         "sales": ours[ours["sold"]].reset_index(drop=True),
     }
-    views = {
-        "overall": View("Beside the baselines", _SCORE_COLUMNS[:1] + _SCORE_COLUMNS[2:]),
-        "by_auction": View("The simulation, auction by auction", (*_SCORE_COLUMNS[1:], *_STAR_COLUMNS[1:])),
-        "totals": View("Totals, simulated and real"),
-        "misses": View("The worst misses", rows=10),
-    }
     if terms:
         tables["coefficients"] = pd.concat(terms, ignore_index=True)
-        views["coefficients"] = View("Hedonic coefficients", rows=40)
     return Findings(
         title="Forecasts of past auctions, each from earlier ones only",
         answer=[_headline(overall.iloc[0])],
         tables=tables,
-        views=views,
-        charts=[
-            Chart(
-                "scatter",
-                "Calibration: forecast chance against what happened",
-                "calibration",
-                "p_forecast",
-                "p_happened",
-                series="event",
-            ),
-            Chart(
-                "scatter",
-                "Median forecast against real price",
-                "sales",
-                "price_p50_lakh",
-                "price_lakh",
-                series="auction",
-            ),
-            Chart(
-                "ranges",
-                "The worst misses",
-                "misses",
-                "name",
-                "price_p50_lakh",
-                "price_p10_lakh",
-                "price_p90_lakh",
-                "price_lakh",
-            ),
-        ],
-        notes=[
-            "Inside is the share of real prices in the 10-90% range. Buyer is how often the likeliest team bought him. Stars were forecast above 4 crore."
-        ],
+        views={name: view for name, view in _VIEWS.items() if name in tables},
+        charts=list(_CHARTS),
+        notes=[_KEY],
         provenance={
             "auctions": ", ".join(r.auction.name for r in records),
             **models.names,
@@ -152,7 +139,21 @@ def _scores(outcomes: pd.DataFrame) -> pd.DataFrame:
     return scores.assign(buyer_share=scores["auction"].map(shares))
 
 
-def _totals(record: Record, sitting: Sitting, tally: Tally, dearest: Floats, seed: int) -> dict[str, object]:
+def _totals(record: Record, tally: Tally) -> dict[str, object]:
+    sold, spent = tally.sold.sum() / tally.runs, tally.per_run(tally.price).sum()
+    real_sold, real_spent = (record.winner != NOBODY).sum(), record.price.sum()
+    return {
+        "auction": record.auction.name,
+        "sold": sold,
+        "real_sold": real_sold,
+        "sold_error_share": sold / real_sold - 1,
+        "spent_lakh": spent,
+        "real_spent_lakh": real_spent,
+        "spent_error_share": spent / real_spent - 1,
+    }
+
+
+def _contests(record: Record, sitting: Sitting, tally: Tally, dearest: Floats, seed: int) -> dict[str, object]:
     sold, base = record.winner != NOBODY, sitting.start.terms.opening
     logs = [Minutes(record.auction) for _ in range(_LOGGED_RUNS)]
     for run, minutes in enumerate(logs):
@@ -160,23 +161,19 @@ def _totals(record: Record, sitting: Sitting, tally: Tally, dearest: Floats, see
     bidders = sum(len({(e.lot, e.team) for e in minutes.entries if e.event == "bids"}) for minutes in logs)
     return {
         "auction": record.auction.name,
-        "sold": tally.sold.sum() / tally.runs,
-        "real_sold": sold.sum(),
-        "spent_lakh": tally.per_run(tally.price).sum(),
-        "real_spent_lakh": record.price.sum(),
         "at_base_share": tally.times[tally.price == base[tally.lot]].sum() / max(tally.times.sum(), 1),
         "real_at_base_share": (record.price == base)[sold].mean(),
         "top_ten_lakh": dearest.mean(),
         "real_top_ten_lakh": np.sort(record.price)[-10:].sum(),
         "bidders": bidders / max(sum(e.event == "sold" for minutes in logs for e in minutes.entries), 1),
-        "real_bidders": 1 + (record.losing_bids[sold] > 0).sum(axis=1).mean(),
+        "real_bidders": 1 + (record.losing_bids[sold] > 0).sum(axis=1).mean() if record.results.bids else np.nan,
     }
 
 
 def _misses(outcomes: pd.DataFrame) -> pd.DataFrame:
     """By money: an unsold player counts as costing nothing."""
     miss = (outcomes["price_lakh"].fillna(0) - outcomes["p_sold"] * outcomes["price_p50_lakh"]).abs()
-    columns = ["auction", "name", "price_lakh", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", "p_sold"]
+    columns = ["auction", "name", "price_lakh", *_RANGE, "p_sold"]
     return outcomes.loc[miss.nlargest(25).index, columns].reset_index(drop=True)
 
 
@@ -187,9 +184,10 @@ def _calibration(outcomes: pd.DataFrame) -> pd.DataFrame:
     for level in (10, 50, 90):
         # Many sales are at base price exactly, so only players forecast above it at this level can test the level.
         above = sales[sales[f"price_p{level}_lakh"] > sales["base_price_lakh"]]
-        under = (above["price_lakh"] <= above[f"price_p{level}_lakh"]).mean()
-        rows.append(("his price is within the forecast", len(above), level / 100, under))
-    return pd.DataFrame(rows, columns=["event", "lots", "p_forecast", "p_happened"])
+        if len(above):
+            under = (above["price_lakh"] <= above[f"price_p{level}_lakh"]).mean()
+            rows.append(("his price is at most that quantile", len(above), level / 100, under))
+    return pd.DataFrame(rows, columns=["event", "lots", "p_forecast", "p_real"])
 
 
 def _headline(score: pd.Series) -> str:

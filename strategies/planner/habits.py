@@ -1,7 +1,10 @@
 """How real franchises bid, as numbers: fitted on earlier auctions by `scenarios.history.fitting`."""
 
+from __future__ import annotations
+
 import json
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -26,33 +29,49 @@ class Habits:
 
     # From each team's last bids: the spread of a side's own view, and the weights of its motives.
     spread: Pair = (0.5, 0.4)
-    former: Pair = (0.2, 0.1)
     need: Pair = (0.1, 0.1)
     panic: Pair = (0.1, 0.1)
     points: Pair = (0.1, 0.1)
     target: Pair = (0.1, 0.1)
     wealth: Pair = (0.2, 0.4)
     places: Pair = (0.2, 0.0)
+    # From the same bids, the pull of each of its ties, in spreads.
+    former: float = 0.5
+    released: float = 0.0
+    vacancy: float = 0.0
 
     # From matching simulated auctions to real ones. The room's view lies `contest` spreads under the forecast price,
     # since the second-keenest side sets that; a player is on the edge of selling at `threshold` spreads under reach.
     # The sides' whims add to the range of a price, so the room's view keeps only this `width` of the forecast's.
-    contest: Pair = (0.8, 0.8)
-    threshold: Pair = (1.5, 1.5)
-    width: Pair = (0.9, 0.9)
-    reach: float = 0.6
+    contest: float = 0.8
+    threshold: float = 1.5
+    width: float = 0.9
+    # More sides can afford a player at a mega auction, so there the view lies `restraint` lower in the logarithm.
+    restraint: float = 0.1
+    # How far the view of one who sells at base price can rise from that edge toward a contest.
+    lukewarm: float = 0.5
+    reach: float = 1.2
     fill: float = 0.8
     inflation: float = 0.7
     thrift: float = 0.25
     loyalty: float = 1.3
     unspent_mega: float = 0.02
-    unspent_mini: float = 0.15
+    unspent_mini: float = 0.12
     unfilled_mega: float = 0.08
     unfilled_mini: float = 0.05
 
     def leftovers(self, rules: Rules) -> Pair:
         """The money and the places that a room expects to end with, against those that it uses."""
         return (self.unspent_mega, self.unfilled_mega) if rules.mega else (self.unspent_mini, self.unfilled_mini)
+
+    def numbers(self, names: Iterable[str]) -> Floats:
+        """These habits in one row, for a fit."""
+        return np.hstack([getattr(self, name) for name in names])
+
+    def with_numbers(self, names: Iterable[str], numbers: Floats) -> Habits:
+        each = iter(numbers.tolist())
+        found = {n: (next(each), next(each)) if isinstance(getattr(self, n), tuple) else next(each) for n in names}
+        return replace(self, **found)
 
 
 @cache
@@ -94,13 +113,12 @@ def room_views(board: Board, habits: Habits) -> Floats:
     middle = np.take_along_axis(
         logs, np.minimum((1 - p_contest / p_sold / 2) * logs.shape[1], logs.shape[1] - 1).astype(int), axis=1
     )
-    contest = middle + between(habits.width, dear) * (np.take_along_axis(logs, nearest, axis=1) - middle)
-    contest -= between(habits.contest, dear) * spread
-    opening = np.log(base) - between(habits.contest, dear) * spread
-    edge = np.log(base) - habits.reach - between(habits.threshold, dear) * spread
+    contest = middle + habits.width * (np.take_along_axis(logs, nearest, axis=1) - middle)
+    contest -= habits.contest * spread + habits.restraint * board.auction.rules.mega
+    opening = np.log(base) - habits.contest * spread
+    edge = np.log(base) - habits.reach - habits.threshold * spread
     along = (NORMAL - sells_from) / np.maximum(contest_from - sells_from, 1e-6)
     # Views fall away steeply below the edge, so that the forecast and not a side's whim decides who sells.
     unsold = edge - 0.3 - 2 * (sells_from - NORMAL)
-    return np.where(
-        contest_from <= NORMAL, contest, np.where(along >= 0, edge + (opening - edge) * (0.25 + along / 2), unsold)
-    )
+    alone = edge + (opening - edge) * habits.lukewarm * (1 + along) / 2
+    return np.where(contest_from <= NORMAL, contest, np.where(along >= 0, alone, unsold))

@@ -26,6 +26,8 @@ RUNS_PER_WICKET = 7.0
 OVER_REPLACEMENT = 0.25
 # Days in which a match loses half its weight.
 HALF_LIVES = {"now": 120, "late": 365, "long": 1100, "career": np.inf}
+# Days without an IPL match that mean a whole season missed.
+_SEASON_MISSED = 400
 # Plain career figures, for the published models. Shares are of the top-class runs and wickets of the whole list.
 CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring", "economy", "wickets_a_match")
 
@@ -147,6 +149,7 @@ class Form:
             "faced": faced / matches,
             "played": np.isfinite(totals["idle"]).any(axis=1).astype(np.float64),
             "idle": np.log(totals["idle"].min(axis=1).clip(20, 700)),
+            "missed_ipl": (np.isfinite(totals["idle"][:, 0]) & (totals["idle"][:, 0] > _SEASON_MISSED)).astype(float),
             "intl_idle": np.log(totals["idle"][:, 1].clip(30, 1500)),
             **_career(totals),
         }

@@ -20,10 +20,11 @@ _KERNEL_LINEAR, _KERNEL_SMOOTH = 0.4, 1.5
 
 @dataclass(frozen=True)
 class Scale:
-    """Standard scores. A blank is the mean, and a column that never varied is 0."""
+    """Standard scores, times `emphasis`. A blank is the mean, and a column that never varied is 0."""
 
     mean: Floats
     spread: Floats
+    emphasis: Floats | float = 1.0
 
     @classmethod
     def fit(cls, rows: Floats) -> Scale:
@@ -34,7 +35,7 @@ class Scale:
         return cls(mean, np.where(spread > 1e-9, spread, np.inf))
 
     def __call__(self, rows: Floats) -> Floats:
-        return np.nan_to_num((rows - self.mean) / self.spread).clip(-_FARTHEST, _FARTHEST)
+        return np.nan_to_num((rows - self.mean) / self.spread).clip(-_FARTHEST, _FARTHEST) * self.emphasis
 
 
 def _likeness(left: Floats, right: Floats) -> Floats:

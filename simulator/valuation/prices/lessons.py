@@ -30,7 +30,7 @@ class Lessons:
 
     outcomes: season, listed (false for the early sales, which show no unsold player), sold, and `base` and `price`
     in units of the room (NaN where unknown or unsold).
-    rooms: season, openness, and the shares `spent` of the purses, `filled` of the places and `filled_overseas`.
+    rooms: season, openness, and the shares `left` of the budgets, `filled` of the places and `filled_overseas`.
     """
 
     key: str
@@ -58,6 +58,8 @@ def describe(auction: Auction, room: Room, form: Form, salaries: Salaries, liste
     if listed:
         found |= listing.particulars(auction) | listing.order(auction, room)
         found |= {"mini_previous": mini * found["previous_team"], "shortage": listing.shortage(auction, room)}
+        # One with no record who is listed early has impressed at trials.
+        found["unknown_early"] = (found["played"] - 1) * found["place"]
     return pd.DataFrame(found)
 
 
@@ -74,7 +76,11 @@ def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Roo
         spent = float(rows["price"].sum())
         # No sale was before New Year's Day, so nothing later than its auction is seen.
         auction = Auction(str(year), date(year, 1, 1), year, Rules(), (Team("", int(spent)),), tuple(lots))
-        yield auction, Results(tuple(sold)), Room(spent, spent, len(lots), 0, min(len(lots) / _EARLY_PLACES, 0.9))
+        yield (
+            auction,
+            Results(tuple(sold)),
+            Room(spent, spent, spent, len(lots), 0, min(len(lots) / _EARLY_PLACES, 0.9)),
+        )
 
 
 def _gather(past: Past) -> Lessons:
@@ -98,14 +104,13 @@ def _gather(past: Past) -> Lessons:
         salaries.add(auction, results, room.unit)
         if listed:
             overseas = seen["overseas"].to_numpy() @ sold / room.overseas_places
-            rooms.append(
-                (auction.season, room.openness, price[sold].sum() / room.purse_lakh, sold.sum() / room.places, overseas)
-            )
+            left = (room.purse_lakh - price[sold].sum()) / room.budget_lakh
+            rooms.append((auction.season, room.openness, left, sold.sum() / room.places, overseas))
     return Lessons(
         past.key,
         pd.concat(features or [pd.DataFrame()], ignore_index=True),
         pd.concat(outcomes or [pd.DataFrame()], ignore_index=True),
-        pd.DataFrame(rooms, columns=["season", "openness", "spent", "filled", "filled_overseas"], dtype=np.float64),
+        pd.DataFrame(rooms, columns=["season", "openness", "left", "filled", "filled_overseas"], dtype=np.float64),
         salaries,
     )
 

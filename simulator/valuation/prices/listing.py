@@ -13,7 +13,7 @@ from simulator.valuation.prices.room import Room
 
 Features = dict[str, Floats]
 
-ORDER = ("place", "depth", "turn", "first_turn", "marquee", "place_in_kind")
+ORDER = ("place", "depth", "turn", "first_turn", "marquee", "place_in_kind", "unknown_early")
 # The mean log base price in units was -1.9 to -2.3 on the lists to 2024. A list that asks far less of a rich room is
 # read as if it asked this much: its players are no worse, its base prices are only nominal.
 _LOWEST_ASKING = -2.4

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,11 @@ from simulator.valuation.prices.lessons import Lessons
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
 
 # All chosen on the auctions to 2024, leaving out one at a time.
-# The list's own word on a player counts double in the odds of a sale, so it is shrunk less than his figures.
+# The list's own word on a player counts double, so it is shrunk less than his figures.
 _PLAIN_FACTS = (
     *("place", "turn", "first_turn", "depth", "marquee", "base", "base_step"),
     *("age", "old", "overseas", "capped", "openness", "previous_team", "last_pay"),
+    *("last_fee", "missed_ipl", "unknown_early"),
 )
 # The weight of a sale from before the lists.
 _EARLY_WEIGHT = 0.5
@@ -31,6 +32,10 @@ _EARLY_WEIGHT = 0.5
 _LEVEL_POWER, _SCATTER_POWER = 0.25, 0.6
 # A sale at base price says that no rival would go this much higher: about one bid.
 _NEXT_BID = 1.15
+
+
+def _scale(rows: Floats, columns: list[str]) -> Scale:
+    return replace(Scale.fit(rows), emphasis=1.0 + np.isin(columns, _PLAIN_FACTS))
 
 
 def _design(level: Floats, lots: pd.DataFrame) -> Floats:
@@ -52,7 +57,7 @@ def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
     price, base = sales["price"].to_numpy(), sales["base"].to_numpy()
     weights = np.where(sales["listed"], 1, _EARLY_WEIGHT)
     rows = seen.reindex(columns=columns).to_numpy()
-    scale = Scale.fit(rows)
+    scale = _scale(rows, columns)
     level, held_out = fit_level(scale(rows), (price**_LEVEL_POWER - 1) / _LEVEL_POWER + 0.5, weights)
     # The scatter is fitted about estimates that never saw their own price, or it would be too narrow.
     known = sales["listed"].to_numpy() if sales["listed"].any() else np.isfinite(base)
@@ -61,12 +66,12 @@ def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
     return _Pricing(scale, level, scatter)
 
 
-def _fit_selling(lessons: Lessons, columns: list[str]) -> tuple[Scale, Floats, Smooth]:
+def _fit_selling(lessons: Lessons, columns: list[str]) -> tuple[Scale, Smooth]:
     listed = lessons.outcomes["listed"].to_numpy()
     lots, rows = lessons.outcomes[listed], lessons.features.loc[listed, columns].to_numpy()
-    scale, emphasis = Scale.fit(rows), 1.0 + np.isin(columns, _PLAIN_FACTS)
+    scale = _scale(rows, columns)
     steps = np.column_stack([lots["sold"], lots["price"] > lots["base"]])
-    return scale, emphasis, fit_odds(scale(rows) * emphasis, steps)
+    return scale, fit_odds(scale(rows), steps)
 
 
 def _learned(eve: Eve) -> tuple[Floats, Floats]:
@@ -79,8 +84,8 @@ def _learned(eve: Eve) -> tuple[Floats, Floats]:
     if lessons.rooms.empty:
         # No earlier auction shows who went unsold, so the dearer and the earlier listed are taken as likelier.
         return Scale.fit(level)(level) - (eve.lots["place"].to_numpy() if "place" in columns else 0), prices
-    scale, emphasis, odds = cached(("selling", lessons.key, columns), lambda: _fit_selling(lessons, columns))
-    return odds(scale(rows) * emphasis), prices
+    scale, odds = cached(("selling", lessons.key, columns), lambda: _fit_selling(lessons, columns))
+    return odds(scale(rows)), prices
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ class Room:
     """Totals over the teams that can still buy. `places` are no more than the list can fill."""
 
     purse_lakh: float
+    # The purses, with what the players held have already cost.
+    budget_lakh: float
     richest_lakh: float
     places: int
     overseas_places: int
@@ -36,6 +38,7 @@ def room_of(auction: Auction) -> Room:
     overseas_places = int(min(overseas.sum(), listed_overseas))
     return Room(
         purse_lakh=float(purses[places > 0].sum()),
+        budget_lakh=float(purses.sum() + sum(held.charge_lakh for held in auction.held)),
         richest_lakh=float(purses[places > 0].max(initial=0)),
         places=int(min(places.sum(), len(auction.lots) - listed_overseas + overseas_places)),
         overseas_places=overseas_places,

@@ -29,7 +29,7 @@ class Salaries:
 
     def features(self, auction: Auction, ids: Sequence[str | None]) -> Features:
         """(lots,) each. Sales from before the lists are filed under `ids`, which only those who have played carry."""
-        found = np.tile([0.0, 0.0, 0.0, UNPAID], (len(auction.lots), 1))
+        found = np.tile([0.0, 0.0, 0.0, 0.0, UNPAID], (len(auction.lots), 1))
         for row, (lot, known_as) in enumerate(zip(auction.lots, ids, strict=True)):
             contracts = self._pay.get(known_as or "", [])
             if known_as != lot.player.key:
@@ -38,5 +38,6 @@ class Salaries:
                 seasons, pay = np.array(contracts).T
                 weights = FADE ** np.maximum(auction.season - seasons - 1, 0)
                 faded = np.sqrt(pay * weights)
-                found[row] = faded[-1], faded.max(), weights.sum(), weights @ np.log(pay) / weights.sum()
-        return dict(zip(("last_pay", "peak_pay", "contracts", "usual_pay"), found.T, strict=True))
+                usual = weights @ np.log(pay) / weights.sum()
+                found[row] = faded[-1], np.sqrt(pay[-1]), faded.max(), weights.sum(), usual
+        return dict(zip(("last_pay", "last_fee", "peak_pay", "contracts", "usual_pay"), found.T, strict=True))

@@ -12,22 +12,25 @@ from simulator.valuation.prices.eve import Eve
 
 # The share of places filled and of money spent, until an earlier auction says otherwise.
 _UNTAUGHT = 0.9
+# However little of their budgets is still in the purses, sides leave no more of it. The most to 2024 was 0.26.
+_MOST_LEFT = 0.3
 # No one fetches more than this share of the largest purse. The most to 2024 was 0.65.
 _DEAREST_SHARE = 0.8
 
 
 def share_spent(eve: Eve, season: int) -> float:
-    """Mega auctions leave little unspent and mini auctions much, and both have left less by the year."""
+    """Of the purses. Sides leave a share of their whole budget: more at a mini auction, and less by the year."""
     rooms, room = eve.lessons.rooms, eve.room
     if rooms.empty:
         return _UNTAUGHT
     known = rooms[["openness", "season"]].to_numpy()
-    left = np.log(np.maximum(1 - rooms["spent"].to_numpy(), 0.005))
+    left = np.log(np.maximum(rooms["left"].to_numpy(), 0.005))
     centred = known - known.mean(axis=0)
     # Shrunk just enough that two or three auctions give no wild trend.
     slopes = np.linalg.solve(centred.T @ centred + np.diag([0.002, 5.0]), centred.T @ (left - left.mean()))
     here = np.clip([room.openness, season], known.min(axis=0), known.max(axis=0) + np.array([0, 2]))
-    return float(1 - np.exp(left.mean() + (here - known.mean(axis=0)) @ slopes))
+    left_lakh = room.budget_lakh * np.exp(left.mean() + (here - known.mean(axis=0)) @ slopes)
+    return float(1 - min(left_lakh / max(room.purse_lakh, 1), _MOST_LEFT))
 
 
 def _solve(total: Callable[[float], float], wanted: float, low: float, high: float) -> float:
@@ -44,7 +47,7 @@ def _chances(odds: Floats, sales: float) -> Floats:
 def fill_places(odds: Floats, eve: Eve) -> Floats:
     """(lots,) chances from log odds, shifted so that overseas and home places fill as they have before."""
     room, rooms = eve.room, eve.lessons.rooms
-    filled, filled_overseas = rooms[["filled", "filled_overseas"]].mean().fillna(_UNTAUGHT)
+    filled, filled_overseas = rooms[["filled", "filled_overseas"]].median().fillna(_UNTAUGHT)
     sales, quota = filled * room.places, filled_overseas * room.overseas_places
     affordable, overseas = eve.base <= room.richest_lakh, eve.lots["overseas"].to_numpy() > 0
     abroad, home = overseas & affordable, ~overseas & affordable
