@@ -93,7 +93,8 @@ def retain(
     ranked = sorted(found.lists, key=lambda kept: (not musts <= kept, -trials.wins(Choice(kept))))
     # A lead that may be luck is no reason for upheaval: of the lists as good as the best, the least change is advised.
     good = [kept for kept in ranked if musts <= kept and not trials.clearly_beats(Choice(ranked[0]), Choice(kept))]
-    advised = min(good, key=lambda kept: len(kept ^ standing))
+    worthwhile = [kept for kept in good if kept == standing or trials.clearly_beats(Choice(kept), Choice(standing))]
+    advised = min(worthwhile or good, key=lambda kept: len(kept ^ standing))
     ranked.sort(key=lambda kept: kept != advised)
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
     labels[standing] = ", ".join(filter(None, [STANDING, labels.get(standing)]))

@@ -29,7 +29,7 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = (*who, *_GAIN, "verdict", "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
+    list_columns = ("verdict", *who, *_GAIN, "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact")
     player_columns += ("in_place_of",) * any(players["in_place_of"])
     rivals = len(auction.teams) - 1
@@ -84,6 +84,9 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
     if back or out:
         seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
         lines.append(f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}.")
+        advice_on = players.set_index("name")["advice"]
+        if advice_on[[*back, *out]].eq(CLOSE).all():
+            lines[-1] += " The gain is small, and no one of these moves is clear by itself."
     lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
     if lost := [held.player.name for held in keeper.held if held.player.key not in standing]:
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."
