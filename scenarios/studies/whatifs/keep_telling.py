@@ -30,8 +30,8 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
     list_columns = ("verdict", *who, *_GAIN, "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
-    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact")
-    player_columns += ("in_place_of",) * any(players["in_place_of"])
+    swaps = ["in_place_of"] * any(players["in_place_of"])
+    player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
     rivals = len(auction.teams) - 1
     rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
