@@ -1,7 +1,8 @@
 """How many times fewer runs a comparison needs on the same luck: `python benchmarks/pairing.py`.
 
 The runs needed for an interval go with the variance of the difference: var(a) + var(b) on separate luck, and
-var(a - b) on the same. Each figure is over all the seats of an auction.
+var(a - b) on the same. The first figure is pooled over the seats, and holds for a tournament, where each seat has runs
+of its own. The second shows why it has: it is the saving in the mean of the seats if they all shared the same runs.
 """
 
 import numpy as np
@@ -29,8 +30,10 @@ def wins_of(arena: Arena, name: str) -> Floats:
     return np.array([arena.score(s.squads, s.purse, (seat,)).wins[:, 0] for seat, s in enumerate(states)])
 
 
-def saving(first: Floats, second: Floats) -> float:
-    return float((first.var(axis=-1) + second.var(axis=-1)).sum() / (first - second).var(axis=-1).sum())
+def savings(first: Floats, second: Floats) -> str:
+    apart, gap = (first.var(axis=1) + second.var(axis=1)).mean(), first - second
+    own, shared = apart / gap.var(axis=1).mean(), apart / len(gap) / gap.mean(axis=0).var()
+    return f"{own:.1f} times; {shared:.1f} if seats shared their luck"
 
 
 if __name__ == "__main__":
@@ -38,4 +41,4 @@ if __name__ == "__main__":
         arena = open_arena(auction, against, DEFAULT_MODELS, look_back=False)
         wins = {name: wins_of(arena, name) for name in {name for pair in PAIRS for name in pair}}
         for first, second in PAIRS:
-            print(f"{auction} against {against}: {first} v {second}: {saving(wins[first], wins[second]):.1f} times")
+            print(f"{auction} against {against}: {first} v {second}: {savings(wins[first], wins[second])}")

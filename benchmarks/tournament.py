@@ -21,7 +21,7 @@ def cpu_seconds() -> float:
 
 def whole() -> None:
     wall, cpu = time.perf_counter(), cpu_seconds()
-    tournament("2025", effort=Effort(runs=500, jobs=2))
+    tournament("2025", effort=Effort(runs=300, jobs=2))
     print(f"All built-ins in all seats of 2025: {time.perf_counter() - wall:.0f} s, {cpu_seconds() - cpu:.0f} s of CPU")
 
 
@@ -42,9 +42,9 @@ def small_sittings(kind: str) -> None:
 
 def memory() -> None:
     tournament("2024", ["balanced"], teams=["CSK"], effort=Effort(runs=2, jobs=1))
-    for entrants in (1, 6):
+    for entrants in (1, 4):
         tracemalloc.start()
-        tournament("2024", [Balanced(most=2 + step / 10) for step in range(entrants)], effort=Effort(500, jobs=1))
+        tournament("2024", [Balanced(most=2 + step / 10) for step in range(entrants)], effort=Effort(100, jobs=1))
         print(f"{entrants * 10} sittings: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB at the peak")
         tracemalloc.stop()
 

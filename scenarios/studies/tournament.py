@@ -43,7 +43,7 @@ def tournament(
     copycats: Sequence[int] = (),
     ablate: bool = False,
     hindsight: bool = True,
-    effort: Effort = Effort(runs=500),
+    effort: Effort = Effort(runs=300),
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """All built-in strategies, if none is given, in the seats of `teams` or in all.

@@ -1,6 +1,6 @@
 """A strategy's best settings, and whether they hold up where they were not chosen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -60,18 +60,19 @@ def tune(
     every = arenas + [open_arena(given, against, models, toughness, look_back=False) for given in tested_on]
     seats = seats_in(arenas, teams)
     sample, all_seats = _sample(seats), seats + seats_in(every[len(arenas) :], teams if test else ())
-    stage = _stages(effort, search.trials * sum(map(len, sample)), 2 * sum(map(len, all_seats)))
+    a_trial, last = sum(map(len, sample)), 2 * sum(map(len, all_seats))
+    job = search.trials * a_trial + last
 
     def gains(candidates: Sequence[Strategy], tried: int) -> list[float]:
         entries = [Entry("", candidate) for candidate in candidates]
-        part = stage(tried * sum(map(len, sample)), len(entries) * sum(map(len, sample)))
-        standings = Standings(arenas, entries, play(arenas, sample, entries, part))
+        part = _part(effort, tried * a_trial, len(entries) * a_trial, job)
+        standings = Standings(arenas, entries, play(arenas, sample, entries, part, job))
         return [standings.summary(entry)["wins_gain"] for entry in range(len(entries))]
 
     best, tried = search.run(gains, effort.seed)
     entries = [Entry(label(chosen, file_of(strategy)), chosen) for chosen in (search.start, best)]
-    fresh = replace(stage(search.trials * sum(map(len, sample)), 2 * sum(map(len, all_seats))), seed=effort.seed + 1)
-    final = Standings(every, entries, play(every, all_seats, entries, fresh))
+    fresh = replace(_part(effort, job - last, last, job), seed=effort.seed + 1)
+    final = Standings(every, entries, play(every, all_seats, entries, fresh, job))
     groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
     scores = pd.DataFrame(_score(final, kind, places) for kind, places in groups.items())
     by_auction = pd.DataFrame(_score(final, kind, [place]) for kind, places in groups.items() for place in places)
@@ -85,7 +86,7 @@ def tune(
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
         notes=[
-            f"{len(tried)} trials, each in {sum(map(len, sample))} seats. Intervals cover only the luck of the runs.",
+            f"{len(tried)} trials, each in {a_trial} seats. Intervals cover only the luck of the runs.",
             "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
             *latest_notes(arenas),
         ],
@@ -115,17 +116,14 @@ def _sample(seats: list[list[int]]) -> list[list[int]]:
     return [sorted(np.roll(all_, -place * share)[:share].tolist()) for place, all_ in enumerate(seats)]
 
 
-def _stages(effort: Effort, *sittings: int) -> Callable[[int, int], Effort]:
-    """Gives the effort for `size` sittings that follow `before` others, so that one bar shows the whole job."""
+def _part(effort: Effort, before: int, size: int, job: int) -> Effort:
+    """The effort for `size` sittings that follow `before` others, so that one bar shows the whole `job`."""
 
-    def stage(before: int, size: int) -> Effort:
-        def report(done: int, total: int) -> None:
-            if effort.report:
-                effort.report(before + size * done // total, sum(sittings))
+    def report(done: int, total: int) -> None:
+        if effort.report:
+            effort.report(before + size * done // total, job)
 
-        return replace(effort, report=report)
-
-    return stage
+    return replace(effort, report=report)
 
 
 def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, object]:

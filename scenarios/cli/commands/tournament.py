@@ -31,7 +31,7 @@ def command(
     ] = None,
     ablate: Annotated[bool, Option("--ablate", help="Also switch off each ingredient in turn.")] = False,
     hindsight: Annotated[bool, Option(help="Whether to score on the seasons that followed.")] = True,
-    runs: options.Runs = 500,
+    runs: options.Runs = 300,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,

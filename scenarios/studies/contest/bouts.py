@@ -15,12 +15,13 @@ import numpy as np
 from scenarios.history.record import Record
 from scenarios.studies.contest.arena import Arena, Scores
 from scenarios.studies.contest.gains import Gain
-from simulator.engine.batches import Effort, cut, share_out
+from simulator.engine.batches import MOST_RUNS, Effort, cut, share_out
 from simulator.engine.room import hold
 from strategies.strategy import Strategy
 
-# Sittings times runs, with a sitting's own cost counted in runs, from which processes repay their start.
-_SITTING_RUNS, _WORTH_PROCESSES = 500, 15_000
+# Small sittings hold the interpreter's lock for over half their time, so threads gain little; but a process takes two
+# seconds to start. It repays that from about eight seconds of work, in runs, of which a sitting itself costs 300.
+_SITTING_RUNS, _WORTH_PROCESSES = 300, 30_000
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,12 @@ class _Bout(NamedTuple):
 
 
 def play(
-    arenas: Sequence[Arena], seats: Sequence[Sequence[int]], entries: Sequence[Entry], effort: Effort
+    arenas: Sequence[Arena], seats: Sequence[Sequence[int]], entries: Sequence[Entry], effort: Effort, job: int = 0
 ) -> Iterator[Played]:
-    """Every entry in the given `seats` of each arena. A sitting is prepared by its worker, and dropped once played."""
+    """Every entry in the given `seats` of each arena. A sitting is prepared by its worker, and dropped once played.
+
+    `job` is the number of sittings in all, where this is one of many calls that will share the same workers.
+    """
     bouts = [bout for place, arena in enumerate(arenas) for bout in _bouts(place, arena, seats[place], entries)]
     packed = [cloudpickle.dumps(arena) for arena in arenas]
     batches = cut([arenas[bout.arena].auction for bout in bouts], effort)
@@ -60,7 +64,9 @@ def play(
         bout = bouts[index]
         strategy = None if bout.entry is None else entries[bout.entry].strategy
         tasks.append((partial(_hold, packed[bout.arena], strategy, bout, runs, effort.seed), len(runs)))
-    results = share_out(tasks, effort, processes=len(bouts) * (effort.runs + _SITTING_RUNS) > _WORTH_PROCESSES)
+    results = share_out(
+        tasks, effort, processes=max(job, len(bouts)) * (effort.runs + _SITTING_RUNS) > _WORTH_PROCESSES
+    )
 
     otherwise: dict[int, Gain] = {}
     for index, parts in groupby(zip(results, batches, strict=True), lambda part: part[1][0]):
@@ -84,9 +90,10 @@ def _bouts(place: int, arena: Arena, seats: Sequence[int], entries: Sequence[Ent
             users = tuple((waiting[0] + step) % teams for step in range(entry.copycats + 1))
             bouts.append(_Bout(place, number, users, tuple(seat for seat in waiting if seat in users)))
             waiting = [seat for seat in waiting if seat not in users]
+    if not isinstance(arena.field, Record):
+        bouts += [_Bout(place, None, (seat,), tuple(range(teams))) for seat in {bout.seats[0] for bout in bouts}]
     # Seat by seat, so that two workers do not both solve the plans that a strategy shares among its seats.
-    bouts.sort(key=lambda bout: bout.seats[0])
-    return bouts if isinstance(arena.field, Record) else [_Bout(place, None, (), tuple(seats)), *bouts]
+    return sorted(bouts, key=lambda bout: (bout.seats[0], bout.entry is not None))
 
 
 @lru_cache(maxsize=6)
@@ -98,7 +105,9 @@ def _unpacked(packed: bytes) -> Arena:
 
 def _hold(packed: bytes, strategy: Strategy | None, bout: _Bout, runs: range, seed: int) -> Scores:
     arena = _unpacked(packed)
-    state = hold(arena.sitting(strategy, bout.seats), runs, seed).state
+    # Strategies meet the same luck in a seat, but each seat has runs of its own, or a lucky draw would favour them all.
+    first = bout.seats[0] * MOST_RUNS
+    state = hold(arena.sitting(strategy, bout.seats), range(first + runs.start, first + runs.stop), seed).state
     return arena.score(state.squads, state.purse, bout.scored)
 
 

@@ -55,7 +55,7 @@ class Gain:
 def paired(gains: Sequence[Gain], wins: str = "wins_gain", hindsight: str = "hindsight_gain") -> dict[str, float]:
     """The mean gains of a seat, with 95% intervals, from one `Gain` for each auction. Auctions count equally.
 
-    Seats and auctions share their luck, so the expected gain is averaged within each run before its error is taken.
+    Auctions, and the seats of copycats, share their luck, so the error is that of each run's mean over them.
     """
     by_run = np.mean([gain.wins / gain.seats for gain in gains], axis=0)
     return {**_interval(wins, by_run), **_in_hindsight(hindsight, gains)}

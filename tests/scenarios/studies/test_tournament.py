@@ -9,7 +9,7 @@ from scenarios.history.takeover import take_over
 from scenarios.studies.contest.arena import open_arena
 from scenarios.studies.opening import DEFAULT_MODELS, open_board
 from scenarios.studies.tournament import tournament
-from simulator.engine.batches import Effort
+from simulator.engine.batches import MOST_RUNS, Effort
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, TEAM
 from simulator.league.errors import UserError
@@ -25,8 +25,9 @@ GAINS = [f"{gain}{end}" for gain in ("wins_gain", "hindsight_gain") for end in (
 
 def test_the_gain_is_that_of_a_plain_takeover_over_the_real_squad():
     record, briefing = open_record("2024"), Briefing(board := open_board("2024"))
-    squads = hold(take_over(record, briefing, {"MI": Balanced()}), range(12), 0).state.squads
     seat, real = record.auction.codes.index("MI"), real_squads(record.auction, record.results)
+    runs = range(seat * MOST_RUNS, seat * MOST_RUNS + 12)
+    squads = hold(take_over(record, briefing, {"MI": Balanced()}), runs, 0).state.squads
     row = tournament("2024", ["balanced"], teams=["Mumbai Indians"], effort=FEW)["strategies"].iloc[0]
     for column, runs in ("wins_gain", briefing.strength.runs), ("hindsight_gain", lambda s: hindsight_runs(board, s)):
         got, had = (wins(runs(s.reshape(-1, s.shape[-1])).reshape(-1, 10), record.auction) for s in (squads, real))
@@ -35,7 +36,8 @@ def test_the_gain_is_that_of_a_plain_takeover_over_the_real_squad():
 
 @pytest.mark.parametrize(("strategy", "against"), [("market", "market"), ("bid-up", "bid-up"), ("recorded", None)])
 def test_a_strategy_against_itself_gains_nothing(strategy, against):
-    findings = tournament("2024", [strategy], against=against, teams=["CSK", "RR"], effort=FEW)
+    findings = tournament("2024", [strategy], against=against, teams=["CSK", "DC"], copycats=[1], effort=FEW)
+    assert findings["copycats"][GAINS].to_numpy() == pytest.approx(0, abs=1e-12)
     assert findings["seats"][[*GAINS, "worst_tenth_gain"]].to_numpy() == pytest.approx(0, abs=1e-12)
     assert "cannot be told apart from no gain" in findings.answer[0]
 
