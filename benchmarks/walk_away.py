@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("auction")
     parser.add_argument("team")
-    parser.add_argument("--against", nargs="+", default=["market", "mvp"])
+    parser.add_argument("--against", nargs="+", default=["market", "balanced"])
     parser.add_argument("--runs", type=int, default=1500)
     given = parser.parse_args()
     briefing, effort = Briefing(open_board(given.auction)), Effort(given.runs, FRESH_SEED)

@@ -66,7 +66,7 @@ def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
     seat, threads = adviser.seat, Parallel(effort.jobs or -1, backend="threading")
     _ = adviser.best  # saves a solve for each target who is not in it
     solved = dict(zip(lots, threads(delayed(adviser.solved)(lot) for lot in lots), strict=True))
-    # The two err in different ways, and their mean lies nearer to a play-out than either.
+    # The two err in different ways: in a mega auction their mean lies nearer to a play-out than either.
     guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], seat.most[lot])) / 2 for lot in lots}
     free = [lot for lot in lots if seat.most[lot] and lot not in seat.brief.lock and not seat.unseen[lot]]
     playing = sorted(
