@@ -1,6 +1,5 @@
 """`warroom replay`."""
 
-import math
 from typing import Annotated
 
 from typer import Option
@@ -34,8 +33,6 @@ def command(
     """What happened, or would have with --strategy."""
     if start_at and not strategy:
         raise UserError("--from says where a strategy takes over, so it needs --strategy TEAM=NAME.")
-    if math.isnan(toughness):
-        raise UserError("--toughness must be a number from 0 to 10.")
     with progress("Replaying") as advance:
         from scenarios.studies.opening import Models
         from scenarios.studies.replay import replay

@@ -116,7 +116,6 @@ def test_a_shortfall_from_the_minimum_spend_is_reported(warroom, tmp_path):
         (["simulate", "2025", "--strategy", "CSK=mvp:lfit=off"], "lift"),
         (["simulate", "2025", "--strategy", "mvp"], "TEAM=NAME"),
         (["simulate", "2025", "--strategy", "CSK=mvp", "--strategy", "csk=market"], "CSK is given two"),
-        (["replay", "2025", "--strategy", "CSK=market", "--toughness", "nan"], "from 0 to 10"),
         (["replay", "2020"], "2021"),
         (["replay", "2025", "--strategy", "CSK=optimiszer"], "optimizer"),
         (["replay", "2025", "--strategy", "CSK=recorded", "--from", "Rishab Pnat"], "Rishabh Pant"),
