@@ -18,6 +18,5 @@ class Balanced(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         board = briefing.board
-        average = np.average(board.prices.mean, weights=board.prices.p_sold + 1e-9)
-        worth = np.minimum(going_rate(board) + np.log(self.premium), np.log(self.most * average))
+        worth = np.minimum(going_rate(board) + np.log(self.premium), np.log(self.most * board.prices.average_sale))
         return steady(board, worth).prepare(briefing, seats)

@@ -86,9 +86,9 @@ class Mvp(Strategy):
         board = briefing.board
         rates = np.append(np.exp(going_rate(board)), [held.fee_lakh for held in board.auction.held])
         worth = rates * np.exp(sum(self.tilts(board, list(situation.held)).values()))
-        average = np.average(board.prices.mean, weights=board.prices.p_sold + 1e-9)
         return best_squad(
-            replace(briefing.strength, impact=_REGULAR_RUNS * (worth / average) ** _RETURNS), situation
+            replace(briefing.strength, impact=_REGULAR_RUNS * (worth / board.prices.average_sale) ** _RETURNS),
+            situation,
         ).buys
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from simulator.engine.bidder import Bidder, Round, View
+from simulator.engine.state import State, read_only
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
 from strategies.planner.finish import enter_buys, price_lots
@@ -17,6 +18,8 @@ from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 # However the day has gone, prices still to come are expected within these multiples of their forecast.
 _LEVELS = (0.4, 2.5)
+# Plans made before the prices of a lakh and a place count as settled.
+_SETTLING = 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,34 @@ class _Bidder(Bidder):
         self.orders = Orders(homework.orders, view)
         self.worth = np.zeros(view.runs)
         self.level = np.ones(view.runs)
+        self.settle_prices()
+
+    def settle_prices(self) -> None:
+        """Every run starts alike, so one is planned over and over, and all take the mean of its later prices."""
+        view, book, seen = self.view, self.book, []
+        # Any lot that it can afford will do to ask about; the last of them matters least to the plan.
+        affordable = view.terms.opening <= view.state.ceiling[0, view.terms.overseas, self.team]
+        state = read_only(view.state._replace(lot=np.flatnonzero(affordable)[-1:].astype(np.int32)))
+        self.read_the_room()
+        for _ in range(2 * _SETTLING * len(state.lot)):
+            book.reviewed[0] = -1
+            self.price_lots(state, np.ones(1, bool), np.zeros(1))
+            seen.append([book.rate[0], *book.place[0]])
+        if seen:
+            rate, *places = np.mean(seen[_SETTLING:], axis=0)
+            book.rate[:], book.place[:], book.reviewed[:] = round(rate), places, -1
+
+    def read_the_room(self) -> None:
+        """Prices to come rise and fall with the money that is left for them."""
+        view, homework, state = self.view, self.homework, self.view.state
+        money = np.einsum("rt->r", state.ceiling[:, 0]) / state.purse.shape[1] + view.terms.lowest_base
+        elasticity = homework.elasticity * (view.round is not Round.RECALL)
+        self.level = np.exp(elasticity * (np.log(np.maximum(money, 1)) - homework.par[state.stage])).clip(*_LEVELS)
+
+    def price_lots(self, state: State, asked: Flags, bonus: Floats) -> Floats:
+        worth, books = np.empty(len(asked)), (self.prospects, self.homework.strength.tables, self.book, self.work)
+        price_lots(self.view.terms, state, *books, asked, self.level, bonus, worth)
+        return worth
 
     def set_opens(self) -> None:
         view = self.view
@@ -70,14 +101,8 @@ class _Bidder(Bidder):
 
     def limits(self) -> Floats:
         view, homework, state, settings = self.view, self.homework, self.view.state, self.settings
-        if view.round is Round.RECALL:
-            self.level[:] = 1
-        elif homework.elasticity:
-            money = np.einsum("rt->r", state.ceiling[:, 0]) / state.purse.shape[1] + view.terms.lowest_base
-            self.level = np.exp(homework.elasticity * (np.log(money) - homework.par[state.stage])).clip(*_LEVELS)
-        allowed, bonus = self.orders.verdict()
-        worth, books = np.empty(view.runs), (self.prospects, homework.strength.tables, self.book, self.work)
-        price_lots(view.terms, state, *books, allowed, self.level, bonus, worth)
+        self.read_the_room()
+        worth = self.price_lots(state, *self.orders.verdict())
         if settings.exact:
             from strategies.planner.exact import exact_limit
 

@@ -58,9 +58,9 @@ class _Rival(Recorded):
         self.keys = view.luck("real winner's limit"), view.luck("fallback limit")
         self.roles = np.array([list(Role).index(lot.player.role) for lot in record.auction.lots], int)
         self.owed = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
-        # Lakh that its lost buys have freed, less what it has spent on others; and that its real buys will yet take.
+        # Lakh that its lost buys have freed, less what it has spent on others; and that it really had at this point.
         self.freed = np.zeros(self.owed.shape[1:], np.int32)
-        self.committed = record.price @ (self.wins & (view.state.owner[0, :, None] < 0))
+        self.real_purse = np.array(view.state.purse[0, view.seats], int)
         self.as_recorded = True
 
     def winning_limit(self) -> Floats:
@@ -76,7 +76,7 @@ class _Rival(Recorded):
         view, state, seats = self.view, self.view.state, self.view.seats
         self.spare = np.zeros(self.owed.shape[1:], np.float32)
         if (self.freed > 0).any():
-            money = ((state.purse[:, seats] - self.committed) * (self.freed > 0)).astype(np.float32)
+            money = ((state.purse[:, seats] - self.real_purse) * (self.freed > 0)).astype(np.float32)
             keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
             if self.as_recorded:
                 lot = state.lot[0]
@@ -102,7 +102,7 @@ class _Rival(Recorded):
         self.market.hammer_falls()
         bought = (state.leader[:, None] == self.view.seats) & (state.lot[:, None] >= 0)
         really = self.wins[state.lot[0]] & self.as_recorded
-        self.committed -= self.record.price[state.lot[0]] * really
+        self.real_purse -= self.record.price[state.lot[0]] * really
         self.freed += self.record.price[state.lot[0]] * (really & ~bought) - state.price[:, None] * (bought & ~really)
         self.owed[self.roles[state.lot], np.arange(self.view.runs)] += really.astype(np.int8) - bought
 

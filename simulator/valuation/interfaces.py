@@ -51,6 +51,11 @@ class PriceForecast:
         """(lots,) lakh, given a sale."""
         return np.asarray(self.quantiles.mean(axis=1))
 
+    @property
+    def average_sale(self) -> float:
+        """Lakh; 1 for an empty list."""
+        return float(np.average(self.mean, weights=self.p_sold + 1e-9)) if len(self.p_sold) else 1.0
+
 
 class PriceModel(Protocol):
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:

@@ -22,8 +22,8 @@ RATE_STEP = 0.12
 _PER_CLASS = 3
 # What `Workings.source` holds for an entry that costs nothing more.
 _PAID = -1
-# How many times the prices may be nudged before a limit is given: on the first lot, and on later ones.
-_FIRST_TRIES, _TRIES = 24, 2
+# How many plans may be made, nudging the prices, before a limit is given.
+_TRIES = 2
 # A player is not even tried unless the most that he could add is this share of what he would cost.
 _LENIENCE = 0.8
 
@@ -213,7 +213,7 @@ def price_lots(
             continue
 
         # One call serves to settle the prices and then to try him, so that it is compiled once.
-        tries, newcomer = (_FIRST_TRIES if book.reviewed[run] < 0 else _TRIES), -1.0
+        tries, newcomer = _TRIES, -1.0
         book.reviewed[run], without, planned, budget = moment, 0.0, 0.0, 0.0
         while True:
             worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level[run], newcomer)

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.league.arrays import Floats
 from simulator.squad.brief import Brief
-from simulator.squad.constraints import Constraint, Count, Situation, most_for, standing_orders
+from simulator.squad.constraints import Constraint, Count, Situation, most_for, no_hoarding, standing_orders
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
@@ -35,7 +35,7 @@ class Judgement:
     fallbacks: bool = True
     learning: bool = True
     cards: bool = True
-    rivalry: float = setting(1.2, 0.6, 2.5)
+    rivalry: float = setting(1.5, 0.6, 2.5)
     caution: float = setting(1.0, 0.0, 1.5)
     deference: float = setting(3.0, 0.0, 10.0)
     curse: float = setting(4.0, 0.0, 15.0)
@@ -49,7 +49,7 @@ class Homework:
     caps: Floats  # (lots,) lakh that the owner allows
     prospects: Prospects
     constraints: list[Constraint]  # the brief's
-    orders: list[Count]  # those that count players, with the keeper and bowlers that every squad needs
+    orders: list[Count]  # those that count players, with a keeper, five who bowl, and no position hoarded
     par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
     elasticity: float  # of prices to the money in the room
 
@@ -79,8 +79,12 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
         own_value=own, forecast=forecast, curse=float(judgement.curse), own_class=judgement.fallbacks
     )
 
-    duties = standing_orders(Situation(auction, squad, 0, base, caps > 0))[2:]
-    orders = [*duties, *(row for row in constraints if isinstance(row, Count))]
+    situation = Situation(auction, squad, 0, base, caps > 0)
+    duties, sense = (
+        standing_orders(situation)[2:],
+        [] if brief.squad or brief.lock else no_hoarding(strength, situation),
+    )
+    orders = [*duties, *sense, *(row for row in constraints if isinstance(row, Count))]
     habits = habits_before(auction.date)
     par = room_at_par(briefing, *habits.leftovers(auction.rules))[:, MONEY]
     return Homework(

@@ -31,21 +31,26 @@ class Orders:
         self.short = np.repeat((np.array([count.least for count in counts], int) - have)[:, None], view.runs, axis=1)
         self.room = np.repeat((most - have)[:, None], view.runs, axis=1)
         self.left = np.repeat((self.members & (view.state.owner[0] < 0)).sum(axis=1)[:, None], view.runs, axis=1)
-        self.counts_here = np.zeros_like(self.short, bool)
+        self.unmet = np.flatnonzero(self.short[:, 0] > 0)
+        # Bits, so that a lot costs the same however many orders there are: (lots, words) and (runs, words).
+        self.member_of, self.full = np.packbits(self.members, axis=0).T, np.packbits(self.room < 1, axis=0).T.copy()
 
     def verdict(self) -> tuple[Flags, Floats]:
         """(runs,) whether it may buy the lot, and the runs that meeting an order adds to his worth."""
-        view = self.view
-        here = self.counts_here = self.members.take(view.state.lot, axis=1)
-        helps, short = here & (self.short > 0), np.maximum(self.short, 0)
+        view, lot = self.view, self.view.state.lot
+        allowed, bonus = ~(self.member_of[lot] & self.full).any(axis=1), np.zeros(view.runs)
+        if not len(self.unmet):
+            return allowed, bonus
+        short = np.maximum(self.short[self.unmet], 0)
+        helps = self.members[self.unmet].take(lot, axis=1) & (short > 0)
         others = view.terms.squad_max - view.state.size[:, self.team] - 1
-        allowed = ~(here & (self.room < 1)).any(axis=0) & (helps.any(axis=0) | (short.sum(axis=0) <= others))
+        allowed &= helps.any(axis=0) | (short.sum(axis=0) <= others)
         if view.round is Round.RECALL:
             return allowed, helps.any(axis=0) * (_LAST_CHANCE_RUNS / (1 + 9 * view.rounds_left))
-        pressing = helps & (self.left < _COMFORT * short)
-        if not pressing.any():
-            return allowed, np.zeros(view.runs)
-        return allowed, _LAST_CHANCE_RUNS * (pressing * np.minimum(short / np.maximum(self.left, 1), 1)).sum(axis=0)
+        left = self.left[self.unmet]
+        if (pressing := helps & (left < _COMFORT * short)).any():
+            bonus += _LAST_CHANCE_RUNS * (pressing * np.minimum(short / np.maximum(left, 1), 1)).sum(axis=0)
+        return allowed, bonus
 
     def nominations(self, value: Floats) -> Flags:
         """(runs, lots) the best few unsold players for each order that is not yet met."""
@@ -56,8 +61,11 @@ class Orders:
 
     def hammer_falls(self) -> None:
         state = self.view.state
-        sold = self.counts_here & ((state.lot != NOBODY) & (state.leader != NOBODY))
-        bought = sold & (state.leader == self.team)
-        self.left -= sold
-        self.short -= bought
-        self.room -= bought
+        sold = (state.lot != NOBODY) & (state.leader != NOBODY)
+        for count in self.unmet:
+            self.left[count] -= self.members[count, state.lot] & sold
+        if len(runs := np.flatnonzero(sold & (state.leader == self.team))):
+            bought = self.members[:, state.lot[runs]]
+            self.short[:, runs] -= bought
+            self.room[:, runs] -= bought
+            self.full[runs] = np.packbits(self.room[:, runs] < 1, axis=0).T

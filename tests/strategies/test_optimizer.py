@@ -98,14 +98,15 @@ def test_it_pays_more_when_his_fallbacks_are_gone():
     assert limit_for(AT_FACE_VALUE, thin, "DC", first) > limit_for(AT_FACE_VALUE, briefing, "DC", first)
 
 
-def test_it_does_better_for_learning_that_its_rivals_have_overspent():
+def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
     briefing, auction = Briefing(board("2022")), board("2022").auction
     cheap = [lot.player.key for lot in auction.lots if not lot.player.overseas][-8:]
     spent = replace(briefing, progress=Progress(tuple(map(Sale, cheap, auction.codes[2:], [3000] * 8))))
     learning, deaf = (
-        briefing.strength.runs(play(spent, replace(AT_FACE_VALUE, learning=on), "CSK").state.squads[:, 0]).mean()
+        sum(limit_for(replace(AT_FACE_VALUE, learning=on), spent, "CSK", lot) for lot in best_lots("2022", 4))
         for on in (True, False)
     )
+    # The rest of its squad will come cheaper, which leaves more for the very best.
     assert learning > deaf
 
 
