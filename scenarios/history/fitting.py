@@ -25,7 +25,7 @@ from strategies.strategy import Briefing, seat_teams
 _LEVELS = {
     "contest": (0.2, -1.0),
     "threshold": (0.3, 0.0),
-    "width": (0.06, 0.5),
+    "width": (0.04, 0.5),
     "restraint": (0.12, 0.0),
     "lukewarm": (0.1, 0.1),
     "reach": (0.2, 0.1),

@@ -64,7 +64,7 @@ def contests(record: Record, briefing: Briefing) -> Contests:
     with np.errstate(divide="ignore"):
         bounds = np.log(low / price), np.where(unbounded, np.inf, np.log(high / price))
     seen = {name: feature[lots] for name, feature in features.items()}
-    return Contests(seen, dearness(briefing.board)[lots], *bounds, ~bids.any(axis=1))
+    return Contests(seen, dearness(briefing.board)[lots], *bounds, bids.sum(axis=1) == 0)
 
 
 def fit_motives(auctions: Sequence[Contests]) -> Habits:

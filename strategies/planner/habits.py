@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Habits:
     # The sides' whims add to the range of a price, so the room's view keeps only this `width` of the forecast's.
     contest: float = 0.8
     threshold: float = 1.5
-    width: float = 0.9
+    width: float = 0.8
     # More sides can afford a player at a mega auction, so there the view lies `restraint` lower in the logarithm.
     restraint: float = 0.1
     # How far the view of one who sells at base price can rise from that edge toward a contest.
@@ -70,7 +71,8 @@ class Habits:
 
     def with_numbers(self, names: Iterable[str], numbers: Floats) -> Habits:
         each = iter(numbers.tolist())
-        found = {n: (next(each), next(each)) if isinstance(getattr(self, n), tuple) else next(each) for n in names}
+        paired = {name: isinstance(getattr(self, name), tuple) for name in names}
+        found: dict[str, Any] = {name: (next(each), next(each)) if two else next(each) for name, two in paired.items()}
         return replace(self, **found)
 
 
@@ -78,9 +80,7 @@ class Habits:
 def habits_before(day: date) -> Habits:
     """The latest set that was fitted on auctions before this day."""
     sets = [found for last, found in sorted(json.loads(FITTED.read_text()).items()) if date.fromisoformat(last) < day]
-    given = sets[-1] if sets else {}
-    names = [field.name for field in fields(Habits) if field.name in given]
-    return Habits(**{name: tuple(given[name]) if isinstance(given[name], list) else given[name] for name in names})
+    return Habits().with_numbers(sets[-1], np.hstack(list(sets[-1].values()))) if sets else Habits()
 
 
 def dearness(board: Board) -> Floats:
@@ -121,4 +121,4 @@ def room_views(board: Board, habits: Habits) -> Floats:
     # Views fall away steeply below the edge, so that the forecast and not a side's whim decides who sells.
     unsold = edge - 0.3 - 2 * (sells_from - NORMAL)
     alone = edge + (opening - edge) * habits.lukewarm * (1 + along) / 2
-    return np.where(contest_from <= NORMAL, contest, np.where(along >= 0, alone, unsold))
+    return np.asarray(np.where(contest_from <= NORMAL, contest, np.where(along >= 0, alone, unsold)))

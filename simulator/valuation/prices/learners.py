@@ -35,7 +35,8 @@ class Scale:
         return cls(mean, np.where(spread > 1e-9, spread, np.inf))
 
     def __call__(self, rows: Floats) -> Floats:
-        return np.nan_to_num((rows - self.mean) / self.spread).clip(-_FARTHEST, _FARTHEST) * self.emphasis
+        scores = np.nan_to_num((rows - self.mean) / self.spread).clip(-_FARTHEST, _FARTHEST)
+        return np.asarray(scores * self.emphasis)
 
 
 def _likeness(left: Floats, right: Floats) -> Floats:
