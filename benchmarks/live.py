@@ -42,14 +42,15 @@ def go_through(tab: Tab, every: int) -> dict[str, list[float]]:
     results = open_results("2025")
     assert results is not None
     sales = {sale.player: sale for sale in results.sales}
-    timed = {sale.player for sale in results.sales[::every]}
+    awaited = {sale.player for sale in results.sales[::every]}
     times: dict[str, list[float]] = {"advice": [], "refined": [], "recorded": []}
     for key in results.order:
         start = time.perf_counter()
         tab.enter(f"@{key}")
-        if key in timed:
-            assert 'id="walk-away"' in tab.html
+        assert 'id="walk-away"' in tab.html
+        if key in sales:
             times["advice"].append(time.perf_counter() - start)
+        if key in awaited:
             while "playing it out" in tab.html:
                 time.sleep(POLL_SECONDS)
                 tab.refresh()
@@ -57,14 +58,14 @@ def go_through(tab: Tab, every: int) -> dict[str, list[float]]:
             times["refined"].append(time.perf_counter() - start)
         start, sale = time.perf_counter(), sales.get(key)
         tab.enter(f"{sale.team} {sale.price_lakh}L{' rtm' * sale.rtm}" if sale else "u")
-        if key in timed:
+        if sale:
             times["recorded"].append(time.perf_counter() - start)
     return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=1, help="time one sale in so many")
+    parser.add_argument("--every", type=int, default=1, help="wait for the play-outs of one sale in so many")
     parser.add_argument("--team", default="CSK")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

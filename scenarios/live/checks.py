@@ -2,7 +2,6 @@
 
 from scenarios.history.entries import Called, Corrected, Entry, Fact, Marked, Passed, Rated, Sold, Standing, Underbid
 from scenarios.history.journal import Journal
-from simulator.engine.sitting import Start
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown
 from simulator.valuation.scouting import Report
@@ -35,9 +34,7 @@ def check_entry(journal: Journal, entry: Entry) -> None:
                     raise UserError(f"{name} is already sold to {earlier.team}. To change that, type: fix {name}")
 
 
-def check_day(auction: Auction, standing: Standing) -> None:
-    """Every sale must still be legal in its turn, so a correction cannot make a later one impossible."""
-    Start(auction, standing.progress).state  # noqa: B018 - refuses an illegal sale, with the reason
+def check_passes(auction: Auction, standing: Standing) -> None:
     buyers: dict[str, str] = {}
     for fact in standing.hammers:
         if isinstance(fact, Passed) and fact.player in buyers:

@@ -4,12 +4,16 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
 from simulator.engine.batches import Effort
-from strategies.strategy import Briefing
+from simulator.engine.bidder import View
+from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.planner.overlay import Overlay
+from strategies.strategy import Briefing, MakeBidder, Strategy
 
 # Seconds for each of the solver's two solves; they usually take a tenth of that.
 _SOLVER_LIMIT = 1.0
@@ -22,7 +26,8 @@ class Counsel:
     """
 
     def __init__(self, briefing: Briefing, team: str, effort: Effort, informed: Adviser | None = None) -> None:
-        self.adviser, self.informed = Adviser(briefing, team, effort=effort), informed
+        self.overtaken = threading.Event()
+        self.adviser, self.informed = Adviser(briefing, team, _Stoppable(self.overtaken), effort), informed
         key = briefing.progress.on_block
         self.lot = None if key is None else briefing.board.auction.index_of[key]
         self.quick = None if self.lot is None else self.adviser.quick(self.lot)
@@ -30,16 +35,36 @@ class Counsel:
         self.solved: WalkAway | None = None
         self.refined, self.finished = threading.Event(), threading.Event()
         self.trouble = ""
-        self.wanted = True
 
     @property
     def walk_away(self) -> WalkAway | None:
         """It moves once at most. The solver's price is a second opinion, shown beside it."""
         return self.played or self.quick
 
-    def stop_if_unwanted(self, *progress: int) -> None:
-        if not self.wanted:
-            raise CancelledError
+
+@dataclass(frozen=True)
+class _Stoppable(Strategy):
+    """The usual rivals, who end a simulation at its next lot once the real room has moved on."""
+
+    overtaken: threading.Event
+
+    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
+        return partial(_StoppableBidder, self.overtaken, strategy_from(DEFAULT_FIELD).prepare(briefing, seats))
+
+
+class _StoppableBidder(Overlay):
+    def __init__(self, overtaken: threading.Event, inner: MakeBidder, view: View) -> None:
+        super().__init__(inner, view)
+        self.overtaken = overtaken
+
+    def hammer_falls(self) -> None:
+        _stop_if(self.overtaken)
+        self.inner.hammer_falls()
+
+
+def _stop_if(overtaken: threading.Event) -> None:
+    if overtaken.is_set():
+        raise CancelledError
 
 
 class BackRoom:
@@ -61,13 +86,13 @@ class BackRoom:
 
         def play_out() -> None:
             if lot is not None:
-                counsel.played = adviser.played(lot, replace(adviser.effort, report=counsel.stop_if_unwanted))
+                counsel.played = adviser.played(lot, adviser.effort)
 
         def solve() -> None:
             # It goes last, so as not to take a core from the play-outs.
             forecast_made.wait()
             counsel.refined.wait()
-            counsel.stop_if_unwanted()
+            _stop_if(counsel.overtaken)
             if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
                 counsel.solved = price
 
@@ -81,7 +106,7 @@ class BackRoom:
 
     def _attempt(self, counsel: Counsel, work: Callable[[], None], what: str, done: threading.Event) -> None:
         try:
-            counsel.stop_if_unwanted()
+            _stop_if(counsel.overtaken)
             work()
         except CancelledError:
             pass

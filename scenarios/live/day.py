@@ -12,7 +12,7 @@ from pathlib import Path
 
 from scenarios.history.entries import Asked, Block, Called, Entry, Figure, Passed, Sold, Undone
 from scenarios.history.journal import Journal, Stale, append, note_wins, read_journal
-from scenarios.live.checks import check_day, check_entry
+from scenarios.live.checks import check_entry, check_passes
 from scenarios.live.counsel import BackRoom, Counsel
 from scenarios.studies.findings import Findings
 from scenarios.studies.plan import PLAN_EFFORT, plan_from
@@ -108,7 +108,7 @@ class Day:
             for entry in entries:
                 check_entry(journal, entry)
             standing = journal.standing.after(entries)
-            check_day(self.auction, standing)
+            check_passes(self.auction, standing)
             # Made first, so that nothing is ever written from which the day could not be resumed.
             moment = self._moment_of(replace(journal, standing=standing))
             try:
@@ -138,7 +138,7 @@ class Day:
         return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
-        self.now.counsel.wanted = False
+        self.now.counsel.overtaken.set()
         self._back_room.close()
 
     def _asked(self, lakh: int) -> Asked:
@@ -158,12 +158,15 @@ class Day:
         if journal.scouting != old.journal.scouting:
             board = apply_scouting(self.unscouted, journal.scouting)
         informed = old.counsel.informed if same_facts else None
-        return Moment(journal, Counsel(journal.briefing(board), self.setup.team, self.effort, informed))
+        briefing = journal.briefing(board)
+        # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
+        briefing.start.state  # noqa: B018
+        return Moment(journal, Counsel(briefing, self.setup.team, self.effort, informed))
 
     def _move_to(self, moment: Moment) -> None:
         old, self.now = self.now, moment
         if moment.counsel is not old.counsel:
-            old.counsel.wanted = False
+            old.counsel.overtaken.set()
             self._take_up()
         self._changed()
 
@@ -173,7 +176,7 @@ class Day:
 
     def _note_wins(self, counsel: Counsel, number: int, wins: float) -> None:
         with self._lock:
-            if counsel.wanted or number not in self.now.journal.wins:
+            if not counsel.overtaken.is_set():
                 note_wins(self.path, number, wins)
                 self.now = replace(
                     self.now, journal=replace(self.now.journal, wins=self.now.journal.wins | {number: wins})

@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import sys
 import webbrowser
 from hashlib import sha256
 from secrets import token_urlsafe
@@ -46,6 +47,7 @@ def serve(day: Day, host: str, listener: socket.socket, browser: bool) -> None:
     print(f"{'Resumed' if entries else 'Ready'}: {day.setup.team} at {day.auction.name}, entries so far: {entries}.")
     print(f"The page is at {address} (Ctrl-C stops it; the same command resumes).", flush=True)
     gc.freeze()  # a full collection of all that is loaded would be a pause in the middle of a lot
+    sys.setswitchinterval(0.0005)  # a key press waits this long for the lock, each time, behind the slow work
     if browser:
         webbrowser.open(address)
     config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
