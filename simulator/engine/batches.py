@@ -15,9 +15,9 @@ from simulator.league.errors import UserError
 T = TypeVar("T")
 
 MOST_RUNS = 1_000_000
-# Runs × lots × teams in a batch: 2,500 runs of a mega auction, where the cost of each event is spread thin.
-_BATCH_CELLS = 14_500_000
-_BATCH_RUNS = 2500
+# Runs × lots × teams in a batch: 5,000 runs of a mega auction, where the cost of each event is spread thin.
+_BATCH_CELLS = 29_000_000
+_BATCH_RUNS = 5000
 # Kernels release the interpreter's lock, so a few threads work side by side and start at no cost. More would queue
 # for the lock between kernels, and a long job is then worth the second that processes take to start.
 _MOST_THREADS = 4

@@ -23,7 +23,8 @@ Announcement = Callable[[Bidder], None]
 def hold(sitting: Sitting, runs: range, seed: int, minutes: Minutes | None = None) -> Outcome:
     """Run the auction to its end. `minutes`, if given, take down the first of the runs."""
     room = _Room(sitting, runs, seed, minutes)
-    room.clock.run(room.clock.process(room.auctioneer()))
+    room.clock.process(room.auctioneer())
+    room.clock.run()
     return Outcome(runs, room.state)
 
 
@@ -72,10 +73,11 @@ class _Room:
         for rounds_left in reversed(range(self.rules.recall_rounds)):
             yield from self._call_nominated(Round.RECALL, listed, rounds_left)
         self._make_up_minimum()
+        # The franchises go home, so that nothing keeps the room's arrays alive.
+        self.announcement.succeed(None)
 
     def _franchise(self, bidder: Bidder) -> Process:
-        while True:
-            respond = yield self.announcement
+        while respond := (yield self.announcement):
             respond(bidder)
 
     def _announce(self, respond: Announcement) -> simpy.Event:

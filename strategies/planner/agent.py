@@ -9,11 +9,12 @@ from functools import partial
 import numpy as np
 
 from simulator.engine.bidder import Bidder, Round, View
+from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
 from strategies.planner.limits import MOTIVES, THRIFT, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
-from strategies.planner.nominating import marks_of, nominate, nominate_first_unsold
+from strategies.planner.nominating import mark_players, marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
 from strategies.planner.plans import Plans
 from strategies.strategy import Briefing
@@ -92,13 +93,14 @@ class Agent(Bidder):
         self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
         self.motives = np.zeros((len(view.seats), len(MOTIVES)), np.float32)
         self.urgency = np.zeros(2, np.float32)
+        mark_players(view.terms, temper, self.mind)
         self.plans = list(character.plans)
 
     def set_opens(self) -> None:
         view = self.view
         self.urgency[:] = _URGENCY[view.round] if view.rounds_left else _LAST_CHANCE
         while self.plans and self.plans[0].stage <= view.state.stage[0]:
-            self.plans.pop(0).adopt(view, self.outlook, self.mind.wanted)
+            self.plans.pop(0).adopt(view, self.outlook, self.mind)
 
     def limits(self) -> Floats:
         self.motives[:] = 0
@@ -107,7 +109,7 @@ class Agent(Bidder):
         return self.last_limits
 
     def nominations(self) -> Flags:
-        nominated, outlook = nominate(self.view, self.temper, self.mind), self.outlook
+        nominated, outlook = nominate(self.view, self.mind), self.outlook
         if self.view.round is Round.RECALL or not self.view.rounds_left:
             for duty, stopgaps in enumerate(outlook.stopgaps):
                 owed = self.mind.sides[:, :, OWED + duty].max(axis=1)
@@ -118,8 +120,11 @@ class Agent(Bidder):
         return self.last_limits * np.float32(self.character.loyalty)
 
     def final_bids(self) -> Floats:
-        price = self.view.state.price[:, None].astype(np.float32)
-        return price + np.float32(self.character.bluff) * (self.last_limits - price)
+        state, bids = self.view.state, np.zeros_like(self.last_limits)
+        runs = np.flatnonzero(state.offered != NOBODY)
+        price = state.price[runs, None]
+        bids[runs] = price + self.character.bluff * (self.last_limits[runs] - price)
+        return bids
 
     def hammer_falls(self) -> None:
         view, character = self.view, self.character

@@ -127,11 +127,12 @@ def work_out_limits(
             worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
             worth += weights[4] * felt[4]
 
-            spare = side[at(CEILING) + abroad]
-            most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
-            limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
-            keen = worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor
-            limit, most = max(limit, base) * np.float32(np.int32(keen)), min(most, side[at(FREE) + duty])
+            limit = most = _ZERO
+            if worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor:
+                spare = side[at(CEILING) + abroad]
+                most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
+                limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
+                limit, most = max(limit, base), min(most, side[at(FREE) + duty])
             limits[run, seat] = min(limit, most)
             if run == 0:
                 for motive in range(len(felt)):

@@ -45,7 +45,8 @@ class Mind(NamedTuple):
     view_keys: Keys  # (runs,)
     sides: Floats  # (runs, seats, figures)
     room: Floats  # (runs, 3) the MEANS of the average team
-    wanted: NDArray[np.uint16]  # (runs, lots, words) a bit for each seat that has him as a target
+    wanted: NDArray[np.uint16]  # (lots, runs, words) a bit for each seat that has him as a target
+    marks: Ints  # (runs, lots) who is nominated first, from 0, which is a target's mark
 
 
 def new_mind(view: View, outlook: Outlook) -> Mind:
@@ -66,7 +67,8 @@ def new_mind(view: View, outlook: Outlook) -> Mind:
         view_keys=view.luck("view of a player"),
         sides=np.repeat(sides[None], runs, axis=0),
         room=np.empty((runs, 3), np.float32),
-        wanted=np.zeros((runs, len(terms.opening), -(-seats // SEATS_A_WORD)), np.uint16),
+        marks=np.zeros((runs, len(terms.opening)), np.int8),
+        wanted=np.zeros((len(terms.opening), runs, -(-seats // SEATS_A_WORD)), np.uint16),
     )
     take_stock(terms, view.state, outlook, mind, True, False, False)
     return mind
@@ -87,14 +89,14 @@ def room_at_par(briefing: Briefing, unspent: float, unfilled: float) -> Floats:
 
 @step
 def wants(mind: Mind, run: int, lot: int, seat: int) -> int:
-    return mind.wanted[run, at(lot), at(seat) // at(SEATS_A_WORD)] >> at(seat) % at(SEATS_A_WORD) & at(1)  # type: ignore[no-any-return]
+    return mind.wanted[at(lot), run, at(seat) // at(SEATS_A_WORD)] >> at(seat) % at(SEATS_A_WORD) & at(1)  # type: ignore[no-any-return]
 
 
 @step
 def is_wanted(mind: Mind, run: int, lot: int) -> bool:
     anyone = False
     for word in range(mind.wanted.shape[2]):
-        anyone |= mind.wanted[run, at(lot), word] > 0
+        anyone |= mind.wanted[at(lot), run, word] > 0
     return anyone
 
 
@@ -166,7 +168,8 @@ def take_stock(
                     other = at(outlook.similar[lot, rank])
                     affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), at(team)]
                     if affordable & (state.owner[run, other] == TO_COME) & (wants(mind, run, other, seat) == 0):
-                        mind.wanted[run, other, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+                        mind.wanted[other, run, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+                        mind.marks[run, other] = 0
                         break
 
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from simulator.compiled import at, kernel
 from simulator.engine.bidder import Round, View
-from simulator.engine.state import NOBODY, PASSED, TO_COME, State, Terms
+from simulator.engine.state import PASSED, TO_COME, State, Terms
 from simulator.league.arrays import Flags, Floats, Ints
 from strategies.planner.limits import Temper, luck_with
-from strategies.planner.mind import KEPT_FOR_OVERSEAS, Mind, is_wanted
+from strategies.planner.mind import KEPT_FOR_OVERSEAS, Mind
 
 # Real accelerated rounds have called about four players for every three places open.
 _NAMES_A_PLACE, _NAMES_BESIDES = 1.35, 3
@@ -25,19 +25,14 @@ def marks_of(views: Floats, spread: Floats, taste: Floats, log_base: Floats) -> 
     return np.array(np.clip(10 * short + _BEST_MARK, 0, _MARKS - 1), np.int8, order="C")
 
 
-def nominate(view: View, temper: Temper, mind: Mind) -> Flags:
-    """(runs, lots) its targets, and as many as the room has places for of those who most exceed their base price."""
-    nominated, work = np.empty(view.state.owner.shape, bool), np.empty((2, _MARKS), np.int32)
-    _mark(
-        view.terms,
-        view.state,
-        temper,
-        mind,
-        view.round is Round.RECALL,
-        np.empty_like(view.terms.opening),
-        work,
-        nominated,
-    )
+def nominate(view: View, mind: Mind) -> Flags:
+    """(runs, lots) its targets, and as many as the room has places for of those with the best marks."""
+    terms, state, marks = view.terms, view.state, mind.marks
+    places = np.minimum(terms.squad_max - state.size, state.ceiling[:, 0] // max(terms.lowest_base, 1))
+    abroad = np.einsum("rt->r", np.minimum(places, terms.overseas_max - state.overseas))
+    names = _NAMES_A_PLACE * np.column_stack([np.einsum("rt->r", places) - KEPT_FOR_OVERSEAS * abroad, abroad])
+    nominated, callable_from = np.empty(marks.shape, bool), PASSED if view.round is Round.RECALL else TO_COME
+    _shortlist(terms, state, mind, callable_from, names + _NAMES_BESIDES, np.empty_like(marks[0]), nominated)
     return nominated
 
 
@@ -49,36 +44,48 @@ def nominate_first_unsold(nominated: Flags, owner: Ints, lots: Ints, short: Floa
 
 
 @kernel
-def _mark(
-    terms: Terms, state: State, temper: Temper, mind: Mind, recall: bool, marks: Ints, counts: Ints, nominated: Flags
+def mark_players(terms: Terms, temper: Temper, mind: Mind) -> None:
+    """Give each player his mark at the view that the room takes of him in each run."""
+    marks = mind.marks
+    for run in range(len(marks)):
+        for lot in range(marks.shape[1]):
+            marks[run, lot] = temper.marks[lot, luck_with(terms, temper, mind, run, at(lot))[1]]
+
+
+@kernel
+def _shortlist(
+    terms: Terms,
+    state: State,
+    mind: Mind,
+    callable_from: int,
+    names: Floats,
+    open_: Ints,
+    nominated: Flags,
 ) -> None:
-    """`marks` (lots,) and `counts` (2, marks) are room to work in: counting each mark finds the cut with no sort."""
-    callable_from = PASSED if recall else TO_COME
+    """`names` (runs, 2) is how many to call from home and from overseas. `open_` (lots,) is room to work in."""
+    lots, opening, overseas = len(open_), terms.opening, terms.overseas
     for run in range(len(nominated)):
-        places = abroad = home_purse = away_purse = 0
-        for team in range(len(mind.seat_of)):
-            ceiling = state.ceiling[run, 0, team]
-            open_ = min(terms.squad_max - state.size[run, team], ceiling // max(terms.lowest_base, 1))
-            places, abroad = places + open_, abroad + min(open_, terms.overseas_max - state.overseas[run, team])
-            if mind.seat_of[team] != NOBODY:
-                home_purse, away_purse = max(home_purse, ceiling), max(away_purse, state.ceiling[run, 1, team])
-        for mark in range(_MARKS):
-            counts[0, mark] = counts[1, mark] = 0
-        for lot in range(len(marks)):
-            mark = temper.marks[lot, luck_with(terms, temper, mind, run, at(lot))[1]] * (
-                not is_wanted(mind, run, at(lot))
+        home_purse = away_purse = np.int32(0)
+        for team in mind.seats:
+            home_purse, away_purse = (
+                max(home_purse, state.ceiling[run, 0, team]),
+                max(away_purse, state.ceiling[run, 1, team]),
             )
-            owner, purse = state.owner[run, lot], away_purse if terms.overseas[lot] else home_purse
-            able = (owner >= callable_from) & (owner < 0) & (terms.opening[lot] <= purse)
-            marks[lot] = max(mark, (_MARKS - 1) * (not able))
-            counts[at(terms.overseas[lot]), at(marks[lot])] += 1
-        for kind in range(2):
-            last, named = 0, counts[kind, 0]
-            names = _NAMES_A_PLACE * (abroad if kind else places - KEPT_FOR_OVERSEAS * abroad) + _NAMES_BESIDES
-            while last < _MARKS - 2 and named < names:
-                last += 1
-                named += counts[kind, last]
-            counts[kind, 0] = last
-        home_mark, away_mark = counts[0, 0], counts[1, 0]
-        for lot in range(len(marks)):
-            nominated[run, lot] = marks[lot] <= (away_mark if terms.overseas[lot] else home_mark)
+        owner, row = state.owner[run], mind.marks[run]
+        # An overseas player's mark is moved up by _MARKS, and one who cannot be called is marked -1.
+        for lot in range(lots):
+            able = (owner[lot] >= callable_from) & (owner[lot] < 0) & (row[lot] < _MARKS - 1)
+            able &= opening[lot] <= (away_purse if overseas[lot] else home_purse)
+            open_[lot] = row[lot] + _MARKS * overseas[lot] if able else -1
+        # The cut is found by halving, since counting is done many lots at a time and sorting is not.
+        home, away, stride = _MARKS - 1, 2 * _MARKS - 1, _MARKS // 2
+        while stride:
+            at_home = abroad = np.int16(0)
+            home_cut, away_cut = np.int8(home - stride), np.int8(away - stride)
+            for lot in range(lots):
+                at_home = np.int16(at_home + ((open_[lot] >= 0) & (open_[lot] <= home_cut)))
+                abroad = np.int16(abroad + ((open_[lot] >= _MARKS) & (open_[lot] <= away_cut)))
+            home, away = home - stride * (at_home >= names[run, 0]), away - stride * (abroad >= names[run, 1])
+            stride //= 2
+        for lot in range(lots):
+            nominated[run, lot] = (open_[lot] >= 0) & (open_[lot] <= (away if open_[lot] >= _MARKS else home))

@@ -1,6 +1,6 @@
 """Squads chosen by PuLP: one on the eve, and others for the states that a side may come to.
 
-A solve is too slow to run in every run. So a pilot, of fixed size and seed, finds a poor, a middling and a rich
+A solve is too slow to run in every run. So a pilot, of fixed size and seed, finds a poorer and a richer
 state for each side at each checkpoint, and a run adopts the plan made for the state nearest its own.
 """
 
@@ -16,13 +16,13 @@ from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.constraints import Situation
-from strategies.planner.mind import SEATS_A_WORD
+from strategies.planner.mind import SEATS_A_WORD, Mind
 from strategies.planner.outlook import Outlook
 
 PILOT_RUNS, PILOT_SEED = range(24), 0
 # Plans are revised when these shares of the forecast spend are still to come.
 _CHECKPOINTS = (0.6, 0.25)
-_WEALTH_RANKS = (4, 12, 20)
+_WEALTH_RANKS = (6, 17)
 # In judging which state is nearest, a tenth of the opening purse counts as one player.
 _PURSE_SHARE = 0.1
 
@@ -44,16 +44,18 @@ class Plans:
         arrays = (self.purses, self.counts, self.purse_unit, self.targets)
         return Plans(self.stage, *(array[list(seats)] for array in arrays))  # type: ignore[arg-type]
 
-    def adopt(self, view: View, outlook: Outlook, wanted: Ints) -> None:
-        """Replace each side's targets in `Mind.wanted`."""
+    def adopt(self, view: View, outlook: Outlook, mind: Mind) -> None:
+        """Replace each side's targets."""
         purse, squads = view.state.purse[:, view.seats], view.state.squads[:, view.seats]
         distance = np.abs(purse[..., None] - self.purses) / self.purse_unit[:, None]
         distance += np.abs(_counts(outlook, squads)[:, :, None] - self.counts).sum(axis=3)
         targets = self.targets[np.arange(len(view.seats)), distance.argmin(axis=2)]
-        wanted[:] = 0
+        mind.wanted[:] = 0
         for seat in range(len(view.seats)):
             runs, places = np.nonzero(targets[:, seat] >= 0)
-            wanted[runs, targets[runs, seat, places], seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+            lots = targets[runs, seat, places]
+            mind.wanted[lots, runs, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+            mind.marks[runs, lots] = 0
 
 
 def opening_plans(start: Start, outlook: Outlook, choose: Choose) -> Plans:
