@@ -13,7 +13,7 @@ from scenarios.reports.files import save, save_csv
 from scenarios.reports.wording import printable
 
 if TYPE_CHECKING:
-    from scenarios.studies.findings import Findings
+    from scenarios.reports.findings import Findings
     from scenarios.studies.forecast import SalesSink
 
 

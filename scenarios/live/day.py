@@ -14,7 +14,7 @@ from scenarios.history.entries import Asked, Block, Called, Entry, Figure, Passe
 from scenarios.history.journal import Journal, Stale, append, note_wins, read_journal
 from scenarios.live.checks import check_entry, check_passes
 from scenarios.live.counsel import BackRoom, Counsel
-from scenarios.studies.findings import Findings
+from scenarios.reports.findings import Findings
 from scenarios.studies.plan import PLAN_EFFORT, plan_from
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
 from simulator.engine.batches import Effort

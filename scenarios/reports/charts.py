@@ -11,8 +11,8 @@ import pandas as pd
 
 from scenarios.reports.axes import Axis, axis_for
 from scenarios.reports.columns import Column
+from scenarios.reports.findings import Chart
 from scenarios.reports.wording import heading, is_money, key_to
-from scenarios.studies.findings import Chart
 
 Layout = dict[str, Any]
 

@@ -13,7 +13,7 @@ from simulator.league.errors import UserError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from scenarios.studies.findings import Findings
+    from scenarios.reports.findings import Findings
 
 _SUFFIXES = (".html", ".xlsx", ".json")
 _AUCTION_TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible")

@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 
 from scenarios.reports.charts import lay_out
 from scenarios.reports.columns import Column, columns_of
+from scenarios.reports.findings import Findings, View
 from scenarios.reports.wording import heading, key_to, printable, provenance
-from scenarios.studies.findings import Findings, View
 
 # Rows of a table that show before the reader asks for all: its view's number, held within these.
 _FIRST_ROWS = 25

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from scenarios.reports.findings import Findings
 from scenarios.reports.wording import is_money, text
-from scenarios.studies.findings import Findings
 
 # A spreadsheet runs a CSV cell that starts with one of these (OWASP, "CSV Injection").
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

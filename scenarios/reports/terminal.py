@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from scenarios.reports.columns import Column, columns_of
+from scenarios.reports.findings import Findings, View
 from scenarios.reports.wording import heading, key_to, printable, provenance
-from scenarios.studies.findings import Findings, View
 
 _GAP = "  "
 # Text longer than this is a sentence or a list: it wraps rather than push other columns out.

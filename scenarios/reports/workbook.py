@@ -8,8 +8,8 @@ from typing import Any
 import xlsxwriter
 
 from scenarios.reports.columns import Column
+from scenarios.reports.findings import Findings
 from scenarios.reports.wording import heading, printable, provenance
-from scenarios.studies.findings import Findings
 from simulator.league.errors import UserError
 
 # Excel's own limits.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.studies.findings import Findings, View
+from scenarios.reports.findings import Findings, View
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.results import Results

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names

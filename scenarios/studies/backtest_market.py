@@ -8,7 +8,7 @@ import pandas as pd
 
 from scenarios.history.price_scores import forecast_outcomes, price_outcomes, price_scores
 from scenarios.history.record import Record, open_record
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.forecast import player_forecast
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from simulator.engine.batches import Effort, gather

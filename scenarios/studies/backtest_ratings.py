@@ -19,7 +19,7 @@ from scenarios.history.rating_scores import (
     strength_scores,
     team_outcomes,
 )
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.past import before

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from scenarios.reports.findings import Findings, View
 from scenarios.studies.contest.entrants import file_of
-from scenarios.studies.findings import Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
 from simulator.league.auction import Auction
 from simulator.league.teams import find_team

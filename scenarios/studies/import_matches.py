@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.studies.findings import Findings, View
+from scenarios.reports.findings import Findings, View
 from simulator.league.errors import UserError
 from simulator.records.importing import OUTCOMES, Imported, import_files
 from simulator.records.match_store import imported_path

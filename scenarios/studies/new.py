@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from scenarios.reports.findings import Findings
 from scenarios.studies.auctions import auctions
-from scenarios.studies.findings import Findings
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.planning import squads, tables
 from scenarios.studies.planning.advice import Adviser

@@ -8,7 +8,7 @@ import pandas as pd
 from scenarios.history.buys import buy_tables, curse_verdict
 from scenarios.history.hindsight import hindsight, hindsight_runs
 from scenarios.history.record import Record, open_record
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.forecast import SalesSink, log_table, sales_table, shortfall
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from simulator.engine.outcome import Outcome

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scenarios.studies.findings import Findings
+from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from scenarios.studies.whatifs.contracts import earlier_auctions
 from scenarios.studies.whatifs.keep_search import Trials, search

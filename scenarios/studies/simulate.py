@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.forecast import SalesSink, log_table, play, player_forecast, rule_notes, team_forecast
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.seating import Seating, by_team

@@ -10,7 +10,7 @@ import pandas as pd
 from scenarios.history.hindsight import hindsight, hindsight_runs
 from scenarios.history.record import Record, open_record
 from scenarios.history.takeover import RECORDED, take_over
-from scenarios.studies.findings import Findings, View
+from scenarios.reports.findings import Findings, View
 from scenarios.studies.forecast import SalesSink, log_table, play
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from scenarios.studies.replay import real_teams, record_notes

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scenarios.history.record import Record
 from scenarios.history.takeover import RECORDED
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.contest.arena import HISTORY, Arena, open_arena
 from scenarios.studies.contest.bouts import Entry, play
 from scenarios.studies.contest.entrants import (
@@ -20,7 +21,6 @@ from scenarios.studies.contest.entrants import (
     without_each,
 )
 from scenarios.studies.contest.standings import Standings, verdict
-from scenarios.studies.findings import Chart, Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError

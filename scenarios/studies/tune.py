@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.history.record import Record
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.contest.arena import open_arena
 from scenarios.studies.contest.bouts import Entry, play
 from scenarios.studies.contest.entrants import (
@@ -20,7 +21,6 @@ from scenarios.studies.contest.entrants import (
 )
 from scenarios.studies.contest.search import Search
 from scenarios.studies.contest.standings import Standings, in_words
-from scenarios.studies.findings import Chart, Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError

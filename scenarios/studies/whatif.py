@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from scenarios.studies.findings import Findings
+from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
 from scenarios.studies.whatifs import telling
 from scenarios.studies.whatifs.changes import changed

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.reports.files import check_file, save, save_csv
-from scenarios.studies.findings import Findings
+from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
 from simulator.league.names import Roster
 

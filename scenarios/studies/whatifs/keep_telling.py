@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import board_notes, board_provenance
 from scenarios.studies.whatifs.keep_search import SLIGHT
 from scenarios.studies.whatifs.keep_tables import CLOSE

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from scenarios.studies.findings import Chart, View
+from scenarios.reports.findings import Chart, View
 from simulator.league.money import crore
 
 Tables = dict[str, pd.DataFrame]

@@ -16,7 +16,7 @@ def command(auction: options.Auction, json: options.Json = False, out: options.O
             grader: options.Grader = "c5.0") -> None:
     """A toy."""
     import pandas as pd
-    from scenarios.studies.findings import Findings
+    from scenarios.reports.findings import Findings
 
     if auction == "wrong":
         raise UserError("No such [auction].")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scenarios.studies.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, View
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from scenarios.reports.axes import axis_for
 from scenarios.reports.charts import lay_out
 from scenarios.reports.columns import Column
+from scenarios.reports.findings import Chart
 from scenarios.reports.page import as_html
 from scenarios.reports.wording import version
-from scenarios.studies.findings import Chart
 
 KINDS = ("ranges", "bars", "lines", "scatter", "side")
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 
+from scenarios.reports.findings import Findings, View
 from scenarios.reports.terminal import show
-from scenarios.studies.findings import Findings, View
 
 
 @pytest.fixture
