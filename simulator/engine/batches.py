@@ -15,8 +15,9 @@ from simulator.league.errors import UserError
 T = TypeVar("T")
 
 MOST_RUNS = 1_000_000
-# Runs × lots × teams in a batch: 5,000 runs of a mega auction, where the cost of each event is spread thin.
-_BATCH_CELLS = 29_000_000
+# Large batches spread the cost of each event thin. All the workers' batches together hold at most this many lots,
+# counted once for each run: 20,000 runs of a mega auction, or about 300 MB.
+_LOTS_AT_ONCE = 11_600_000
 _BATCH_RUNS = 5000
 # Kernels release the interpreter's lock, so a few threads work side by side and start at no cost. More would queue
 # for the lock between kernels, and a long job is then worth the second that processes take to start.
@@ -80,7 +81,8 @@ def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
     runs, batches = effort.runs, []
     workers = 1 if len(auctions) >= effort.workers else effort.workers
     for index, auction in enumerate(auctions):
-        most = max(100, min(_BATCH_RUNS, _BATCH_CELLS // max(1, len(auction.lots) * len(auction.teams))))
+        size = max(1, len(auction.lots), 50 * len(auction.teams))
+        most = max(100, min(_BATCH_RUNS, _LOTS_AT_ONCE // (effort.workers * size)))
         count = -(-runs // most)
         if runs >= 500 * workers:
             count += -count % workers

@@ -8,15 +8,22 @@ from simulator.engine.sitting import Start
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Ints
 
+# Few enough to stay in the processor's cache.
+_RUNS_AT_ONCE = 100
+
 
 def draw_sets(start: Start, lots: Ints, sets: Ints, keys: Keys) -> Ints:
     """(runs, lots) each run's order: set by set, and at random within a set."""
+    order, lot_keys = np.empty((len(keys), len(lots)), np.int16), start.terms.lot_keys[lots]
     # Set, luck and lot are packed into one number, since sorting numbers is far quicker than argsort.
-    packed = draws(keys, start.terms.lot_keys[lots])
-    packed &= np.uint64(0x0000FFFFFFFF0000)
-    packed |= sets.astype(np.uint64) << np.uint64(48) | lots.astype(np.uint64)
-    packed.sort(axis=1)
-    return packed.astype(np.int16)
+    labels = sets.astype(np.uint64) << np.uint64(48) | lots.astype(np.uint64)
+    for first in range(0, len(keys), _RUNS_AT_ONCE):
+        packed = draws(keys[first : first + _RUNS_AT_ONCE], lot_keys)
+        packed &= np.uint64(0x0000FFFFFFFF0000)
+        packed |= labels
+        packed.sort(axis=1)
+        order[first : first + _RUNS_AT_ONCE] = packed
+    return order
 
 
 def stages_along(start: Start, order: Ints) -> Ints:
@@ -32,9 +39,10 @@ def queue_up(order: Ints, first: int, callable_: Flags) -> tuple[Ints, Ints]:
 
     Both are (calls, runs); a run with fewer calls than another has NOBODY for the rest.
     """
-    lots, places = np.full((2, len(order), order.shape[1] - first + 1), NOBODY, np.int16)
+    most = int(callable_.view(np.uint8).sum(axis=1, dtype=np.uint16).max())
+    lots, places = np.full((2, len(order), most + 1), NOBODY, np.int16)
     calls = _queue_up(order, first, callable_, lots, places)
-    return lots[:, :calls].T.astype(np.int32, order="C"), places[:, :calls].T.clip(0).astype(np.int32, order="C")
+    return lots[:, :calls].T.copy(), places[:, :calls].T.clip(0)
 
 
 @kernel

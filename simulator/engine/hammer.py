@@ -71,7 +71,7 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
             entry = limits[run, team] * 256 + team
             second = max(second, min(best, entry))
             best = max(best, entry)
-        opening = terms.opening[lot]
+        opening = terms.opening[at(lot)]
         if best >> 8 < opening:
             continue
         leader, underbidder, price = best & 255, NOBODY, opening
@@ -82,10 +82,10 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
                 price = max(under, opening)
                 luck, first, next_ = mix(tie_keys[run], terms.lot_keys[lot]), 0, 0
                 for team in range(limits.shape[1]):
-                    if limits[run, team] >= price:
-                        entry = int(mix(luck, terms.team_keys[team]) >> np.uint64(16)) * 256 + team
-                        next_ = max(next_, min(first, entry))
-                        first = max(first, entry)
+                    entry = int(mix(luck, terms.team_keys[team]) >> np.uint64(16)) * 256 + team
+                    entry *= limits[run, team] >= price
+                    next_ = max(next_, min(first, entry))
+                    first = max(first, entry)
                 # Only one side can make the opening bid.
                 leader, underbidder = first & 255, next_ & 255 if price > opening else NOBODY
         state.leader[run], state.underbidder[run], state.price[run] = leader, underbidder, price

@@ -90,7 +90,7 @@ class Agent(Bidder):
         super().__init__(view)
         self.character, self.outlook, self.temper = character, outlook, temper
         self.mind = new_mind(view, outlook)
-        self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
+        self.last_limits, self.answers = np.zeros((2, view.runs, len(view.seats)), np.float32)
         self.motives = np.zeros((len(view.seats), len(MOTIVES)), np.float32)
         self.urgency = np.zeros(2, np.float32)
         mark_players(view.terms, temper, self.mind)
@@ -117,14 +117,15 @@ class Agent(Bidder):
         return nominated
 
     def match_limits(self) -> Floats:
-        return self.last_limits * np.float32(self.character.loyalty)
+        runs = np.flatnonzero(self.view.state.offered != NOBODY)
+        self.answers[runs] = self.last_limits[runs] * self.character.loyalty
+        return self.answers
 
     def final_bids(self) -> Floats:
-        state, bids = self.view.state, np.zeros_like(self.last_limits)
-        runs = np.flatnonzero(state.offered != NOBODY)
-        price = state.price[runs, None]
-        bids[runs] = price + self.character.bluff * (self.last_limits[runs] - price)
-        return bids
+        runs = np.flatnonzero(self.view.state.offered != NOBODY)
+        price = self.view.state.price[runs, None].astype(np.float32)
+        self.answers[runs] = price + self.character.bluff * (self.last_limits[runs] - price)
+        return self.answers
 
     def hammer_falls(self) -> None:
         view, character = self.view, self.character

@@ -26,8 +26,7 @@ from strategies.planner.mind import (
     POINTS,
     SHORT,
     Mind,
-    is_wanted,
-    wants,
+    first_seat,
 )
 from strategies.planner.outlook import Outlook
 
@@ -106,10 +105,13 @@ def work_out_limits(
             limits[run, at(max(seat, 0))] += for_lift * lift
             if run == 0:
                 motives[at(max(seat, 0)), LIFT] += lift
-        for seat in range(seats if is_wanted(mind, run, lot) else 0):
-            limits[run, seat] += for_target * np.float32(np.int32(wants(mind, run, lot, seat)))
-            if run == 0:
-                motives[seat, TARGET] = wants(mind, run, lot, seat)
+        for word in range(mind.wanted.shape[2]):
+            bits = np.int64(mind.wanted[lot, run, word])
+            while bits:
+                seat, bits = first_seat(word, bits), bits & (bits - 1)
+                limits[run, at(seat)] += for_target
+                if run == 0:
+                    motives[at(seat), TARGET] = 1
 
         for seat in range(seats):
             side = mind.sides[run, seat]

@@ -36,6 +36,10 @@ _SOME_PLACES = 0.5
 # An open overseas place is nearly always kept for an overseas player.
 KEPT_FOR_OVERSEAS = 0.8
 SEATS_A_WORD = 16
+# The powers of two in a word all leave different remainders by this prime, which finds a bit's place with no loop.
+_BIT_MODULUS = 19
+_PLACE_OF_BIT = np.zeros(_BIT_MODULUS, np.int64)
+_PLACE_OF_BIT[2 ** np.arange(SEATS_A_WORD) % _BIT_MODULUS] = np.arange(SEATS_A_WORD)
 
 
 class Mind(NamedTuple):
@@ -88,16 +92,9 @@ def room_at_par(briefing: Briefing, unspent: float, unfilled: float) -> Floats:
 
 
 @step
-def wants(mind: Mind, run: int, lot: int, seat: int) -> int:
-    return mind.wanted[at(lot), run, at(seat) // at(SEATS_A_WORD)] >> at(seat) % at(SEATS_A_WORD) & at(1)  # type: ignore[no-any-return]
-
-
-@step
-def is_wanted(mind: Mind, run: int, lot: int) -> bool:
-    anyone = False
-    for word in range(mind.wanted.shape[2]):
-        anyone |= mind.wanted[at(lot), run, word] > 0
-    return anyone
+def first_seat(word: int, bits: int) -> int:
+    """The seat of the lowest bit that is set, in one word of `Mind.wanted`."""
+    return word * SEATS_A_WORD + _PLACE_OF_BIT[at(bits & -bits) % at(_BIT_MODULUS)]  # type: ignore[no-any-return]
 
 
 @step
@@ -154,23 +151,30 @@ def take_stock(
             _log_means(side, MEANS, float(side[CEILING] + terms.lowest_base), float(places), float(abroad))
             _review(side, state.purse[run, team], places, terms.lowest_base)
 
-        first, last = 0, len(mind.seats) if falls_back else 0
-        if falls_back and not is_wanted(mind, run, lot):
-            chaser = mind.seat_of[at(state.underbidder[run])] if chases and state.underbidder[run] >= 0 else NOBODY
-            first, last = max(chaser, 0), chaser + 1
-        for seat in range(first, last):
-            team = mind.seats[seat]
-            if (team != buyer) & ((wants(mind, run, lot, seat) > 0) | (chases & (team == state.underbidder[run]))):
+        under = state.underbidder[run]
+        chaser = mind.seat_of[at(max(under, 0))] if chases & (under >= 0) else NOBODY
+        for word in range(mind.wanted.shape[2] * falls_back):
+            losers = (mind.wanted[lot, run, word] | _bit(chaser, word)) & ~_bit(own, word)
+            while losers:
+                bit = losers & -losers
+                losers -= bit
+                team = at(mind.seats[at(first_seat(word, bit))])
                 # The most similar player who is still to come, and whom it can expect to afford, becomes a target.
                 for rank in range(outlook.similar.shape[1]):
                     if outlook.similar[lot, rank] < 0:
                         break
                     other = at(outlook.similar[lot, rank])
-                    affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), at(team)]
-                    if affordable & (state.owner[run, other] == TO_COME) & (wants(mind, run, other, seat) == 0):
-                        mind.wanted[other, run, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
+                    affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), team]
+                    if affordable & (state.owner[run, other] == TO_COME) and not mind.wanted[other, run, word] & bit:
+                        mind.wanted[other, run, word] |= bit
                         mind.marks[run, other] = 0
                         break
+
+
+@step
+def _bit(seat: int, word: int) -> int:
+    """A seat's bit in one word of `Mind.wanted`; 0 if it is in another, or is NOBODY."""
+    return (seat // SEATS_A_WORD == word) << (seat % SEATS_A_WORD)
 
 
 @step
