@@ -96,11 +96,13 @@ def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strateg
         return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]
 
 
-def label(strategy: Strategy, name: str | None = None) -> str:
-    """Its name, or the `name` of its file, with the settings that are not the defaults, as it would be typed."""
+def label(strategy: Strategy, given: str | Strategy = "") -> str:
+    """Its name, or the file that it was `given` as, with the settings that are not the defaults, as typed."""
+    typed = split_settings(given)[0] if isinstance(given, str) else ""
+    name = typed if Path(typed).suffix else strategy.name
     values = {key: (getattr(strategy, key), field.default) for key, field in settings_of(strategy).items()}
     shown = ",".join(f"{key}={as_typed(value)}" for key, (value, default) in values.items() if value != default)
-    return f"{name or strategy.name}:{shown}" if shown else name or strategy.name
+    return f"{name}:{shown}" if shown else name
 
 
 def as_typed(value: object) -> str:

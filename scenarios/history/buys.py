@@ -87,9 +87,10 @@ def curse_verdict(curse: pd.DataFrame) -> str:
     if len(curse) < 3:
         return "The winner's curse cannot be measured without both contested and uncontested lots."
     contested, uncontested, gap = curse.to_dict("records")
-    verdict = "the two cannot be told apart"
+    verdict = "the two cannot be told apart, so no winner's curse shows"
     if gap["wins_per_crore_high"] < 0 or gap["wins_per_crore_low"] > 0:
-        verdict = f"winning a contest returned {'less' if gap['wins_per_crore'] < 0 else 'more'} for the money"
+        less = gap["wins_per_crore"] < 0
+        verdict = "contests returned less, a winner's curse" if less else "contests returned more, so no winner's curse"
     return (
         f"Contested lots returned {contested['wins_per_crore']:.3f} wins per crore and those at base price "
         f"{uncontested['wins_per_crore']:.3f}: {verdict}."

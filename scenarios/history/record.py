@@ -169,7 +169,7 @@ class Record:
 
 def open_record(name_or_folder: str | Path) -> Record:
     """A shipped year, a folder with results, or the journal of an auction day."""
-    if Path(name_or_folder).is_file():
+    if Path(str(name_or_folder)).is_file():
         from scenarios.history.journal import read_journal
 
         journal = read_journal(name_or_folder)

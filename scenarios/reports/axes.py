@@ -36,7 +36,7 @@ def axis_for(column: Column, others: Iterable[Any] = (), *, from_zero: bool = Fa
     numbers = [value for value in (*column.values, *others, *[0] * from_zero) if value is not None]
     low, high = min(numbers), max(numbers)
     if low == high:
-        high += abs(high) or 1
+        low, high = (low, high + (abs(high) or 1)) if column.grouped else (low - 1, high + 1)
     step = _round_up((high - low) / steps)
     if all(number == int(number) for number in numbers):
         step = max(step, 1)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import pandas as pd
 
 
@@ -44,7 +46,7 @@ class Chart:
     rows: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Findings:
     """`findings["players"]` is a table. Money columns end in `_lakh`; chances start with `p_`.
 
@@ -61,4 +63,17 @@ class Findings:
     provenance: dict[str, str | int] = field(default_factory=dict)
 
     def __getitem__(self, table: str) -> pd.DataFrame:
+        if table not in self.tables:
+            raise KeyError(f"No table {table!r}. There are: {', '.join(self.tables)}.")
         return self.tables[table]
+
+    def __repr__(self) -> str:
+        from scenarios.reports.terminal import as_text
+
+        return as_text(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
+        from scenarios.reports.files import save
+
+        save(self, path)

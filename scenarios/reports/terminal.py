@@ -11,11 +11,15 @@ from rich.text import Text
 
 from scenarios.reports.columns import Column, columns_of
 from scenarios.reports.findings import Findings, View
-from scenarios.reports.wording import heading, key_to, printable, provenance
+from scenarios.reports.wording import heading, key_to, printable
 
 _GAP = "  "
 # Text longer than this is a sentence or a list: it wraps rather than push other columns out.
 _PROSE_WIDTH = 26
+# A notebook has no terminal to measure.
+_NOTEBOOK_WIDTH = 110
+# Of what reproduces a result, a terminal shows what the command typed above it may not. Files carry it all.
+_FOOTER = ("runs", "seed")
 
 
 def show(findings: Findings) -> None:
@@ -23,25 +27,34 @@ def show(findings: Findings) -> None:
     width = shutil.get_terminal_size().columns
     encoding = sys.stdout.encoding or "utf-8"
     console = Console(width=width, soft_wrap=True)
-    for line, style in _lines(findings, width):
+    lines, whole = _lines(findings, width)
+    footer = _footer(findings, "" if whole else "For the rest, add --out NAME.html, --out NAME.xlsx or --json.")
+    for line, style in lines + _paragraphs(footer, width, "dim"):
         console.print(Text(line.encode(encoding, "replace").decode(encoding), style))
 
 
-def _lines(findings: Findings, width: int) -> list[tuple[str, str]]:
+def as_text(findings: Findings) -> str:
+    """What a terminal shows, for a reader in Python: it ends with the names to index by."""
+    width = shutil.get_terminal_size((_NOTEBOOK_WIDTH, 0)).columns
+    footer = _paragraphs(_footer(findings, f"Tables: {', '.join(findings.tables)}."), width, "")
+    return "\n".join(line for line, _ in _lines(findings, width)[0] + footer)
+
+
+def _footer(findings: Findings, more: str) -> list[str]:
+    facts = ", ".join(f"{name} {findings.provenance[name]}" for name in _FOOTER if name in findings.provenance)
+    last = f"{facts.capitalize()}{'.' * bool(facts)} {more}".strip()
+    return ["", *findings.notes, *[last] * bool(last)] if findings.notes or last else []
+
+
+def _lines(findings: Findings, width: int) -> tuple[list[tuple[str, str]], bool]:
+    """The answer and the tables, and whether those are all that there is."""
     lines = _paragraphs([findings.title], width, "bold") + _paragraphs(findings.answer, width, "")
-    held_back = [name for name, table in findings.tables.items() if name not in findings.views and len(table)]
-    cut = False
+    cut = any(name not in findings.views and len(table) for name, table in findings.tables.items())
     for name, view in findings.views.items():
         table, whole = _table(findings[name], view, width)
         lines += [("", ""), *_paragraphs([view.title], width, "bold cyan"), *table]
         cut |= not whole
-    footer = list(findings.notes)
-    if cut or held_back:
-        more = f" (also {', '.join(heading(name).lower() for name in held_back)})" if held_back else ""
-        footer.append(f"For every row, column and table{more}, add --out report.html, --out report.xlsx or --json.")
-    if findings.provenance:
-        footer.append("; ".join(f"{name}: {value}" for name, value in provenance(findings.provenance).items()))
-    return lines + [("", "")] * bool(footer) + _paragraphs(footer, width, "dim")
+    return lines, not cut
 
 
 def _paragraphs(paragraphs: list[str], width: int, style: str) -> list[tuple[str, str]]:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
 from scenarios.reports.findings import Chart, Findings, View
+from scenarios.studies.opening import several
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
@@ -31,7 +31,7 @@ _SCORES = ["precision", "f_measure", "roc_area", "little_play_roc_area", "second
 
 
 def backtest_grades(
-    auctions: Sequence[str | Path | Auction] = (),
+    auctions: str | Sequence[str | Path | Auction] = (),
     *,
     graders: Sequence[str | Grader] = (),
     rules: bool = False,
@@ -40,7 +40,7 @@ def backtest_grades(
     """By default every shipped auction and every grader; with `rules`, the default grader, and its tree too."""
     chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS)), BASELINE]
     models = {m if isinstance(m, str) else repr(m): grader(m) if isinstance(m, str) else m for m in chosen}
-    opened = sorted(map(open_auction, auctions or shipped_names()), key=lambda auction: auction.date)
+    opened = sorted(map(open_auction, several(auctions) or shipped_names()), key=lambda auction: auction.date)
     printed = _rules(models, opened[-1]) if rules else None
 
     rows, notes = [], []
@@ -84,6 +84,8 @@ def backtest_grades(
 
 def scores(graded: pd.DataFrame, earned: pd.Series) -> dict[str, float]:
     """Macro averages over the grades that were earned, and apart from them the ROC area for too little play."""
+    from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
+
     played = (earned != LITTLE_PLAY).to_numpy()
     truth, given = earned[played].to_numpy(dtype=str), graded[played]
     seen = {grade: chance for grade, chance in zip(GRADES, CHANCES, strict=True) if grade in truth}

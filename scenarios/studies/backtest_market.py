@@ -10,7 +10,7 @@ from scenarios.history.price_scores import forecast_outcomes, price_outcomes, pr
 from scenarios.history.record import Record, open_record
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.forecast import player_forecast
-from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
+from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
 from simulator.engine.batches import Effort, gather
 from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
@@ -55,7 +55,7 @@ _KEY = (
 
 
 def backtest_market(
-    auctions: Sequence[str | Path] = (),
+    auctions: str | Sequence[str | Path] = (),
     *,
     field: str | Strategy = DEFAULT_FIELD,
     beside: Sequence[str] = (),
@@ -63,7 +63,7 @@ def backtest_market(
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """All shipped auctions, unless some are named. `beside` names more price models to score without simulation."""
-    records, bidders = [open_record(name) for name in auctions or shipped_names()], strategy_from(field)
+    records, bidders = [open_record(name) for name in several(auctions) or shipped_names()], strategy_from(field)
     names = [*BASELINES, *(PRICE_MODELS if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]

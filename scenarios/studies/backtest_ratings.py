@@ -20,6 +20,7 @@ from scenarios.history.rating_scores import (
     team_outcomes,
 )
 from scenarios.reports.findings import Chart, Findings, View
+from scenarios.studies.opening import several
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.past import before
@@ -37,7 +38,7 @@ _SCORES = ["value_correlation", "quality_correlation"]
 
 
 def backtest_ratings(
-    auctions: Sequence[str | Path] = (),
+    auctions: str | Sequence[str | Path] = (),
     *,
     ratings: Sequence[str | Rating] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -46,7 +47,7 @@ def backtest_ratings(
     others = {
         m if isinstance(m, str) else repr(m): rating(m) if isinstance(m, str) else m for m in ratings if m != OURS
     }
-    opened = {open_auction(name): name for name in auctions or shipped_names()}
+    opened = {open_auction(name): name for name in several(auctions) or shipped_names()}
     rows, players, places, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):
         progress(done, len(opened))

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from scenarios.reports.findings import Findings, View
-from scenarios.studies.contest.entrants import file_of
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
 from simulator.league.auction import Auction
 from simulator.league.teams import find_team
@@ -23,7 +22,7 @@ def check_strategy(
 ) -> Findings:
     """Tries it in the seat of `team`, or in the first. The default auction has cards, final raises and recalls."""
     chosen, board = strategy_from(strategy), open_board(auction, models)
-    name, codes = label(chosen, file_of(strategy)), board.auction.codes
+    name, codes = label(chosen, strategy), board.auction.codes
     trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0)
     problems = [breach(clause, trial) for clause in CLAUSES]
     checks = pd.DataFrame(

@@ -19,9 +19,12 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.squad.season import odds, wins
+from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
 T = TypeVar("T")
+# Among runs with the same side, the most usual bench decides which is typical.
+_BENCH = 1e-3
 
 # Is handed every sale of every run, a batch at a time.
 SalesSink = Callable[[Iterator[pd.DataFrame]], None]
@@ -62,6 +65,14 @@ def sales_table(auction: Auction, outcome: Outcome) -> pd.DataFrame:
             "rtm": sales[:, MATCHED],
         }
     )
+
+
+def typical_run(strength: SideStrength, squads: Ints) -> tuple[int, Floats]:
+    """Of one team's (runs, width) `squads`, that whose side starts most often in all; and (players,) how often."""
+    starts = strength.picked(squads)[:, 0]
+    share = np.bincount(squads[starts], minlength=len(strength.impact)) / len(squads)
+    owned = np.append(np.bincount(squads[squads >= 0], minlength=len(share)) / len(squads), 0)
+    return int((share[squads] * starts + _BENCH * owned[squads]).sum(axis=1).argmax()), share
 
 
 def log_table(sitting: Sitting, run: int, seed: int) -> pd.DataFrame:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar, cast
 
 from simulator.league.auction import Auction
 from simulator.records.auctions import open_auction
@@ -11,13 +13,20 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.models import DEFAULT_MODELS, Models
 
-__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "open_board"]
+__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "open_board", "several"]
+
+T = TypeVar("T")
 
 
 def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
     """The board of a shipped year, a folder, or an auction that is already open."""
     opened = open_auction(auction)
     return appraise(opened, rating=models.rating, grader=models.grader, prices=models.prices, scouting=models.scouting)
+
+
+def several(given: T | Sequence[T]) -> list[T]:
+    """A list, also of one that was given alone."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else cast("list[T]", [given])
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:
@@ -31,8 +40,5 @@ def board_notes(board: Board) -> list[str]:
     auction = board.auction
     notes = list(match_data_notes(auction.date, auction.rules.gender))
     if unseen := int((board.players["t20_matches"] == 0).sum()):
-        notes.append(
-            f"{unseen:,} of {len(auction.players):,} players have no match on record, and are valued as typical of "
-            "their kind unless --scouting says more."
-        )
+        notes.append(f"{unseen:,} of {len(auction.players):,} players have no match on record: see --scouting.")
     return notes

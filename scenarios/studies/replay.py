@@ -20,8 +20,9 @@ from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
-_TEAM_COLUMNS = ("team", "wins", "hindsight_wins", "players", "overseas", "spent_lakh", "left_lakh", "shortfall_lakh")
-_SALE_COLUMNS = ("name", "impact", "team", "price_lakh", "rtm", "underbidder", "price_p50_lakh")
+_TEAM_COLUMNS = ("team", "wins", "hindsight_wins", "players", "overseas", "spent_lakh", "left_lakh")
+_SALE_COLUMNS = ("name", "team", "price_lakh", "forecast_p50_lakh", "impact", "underbidder")
+_BUY_COLUMNS = ("name", "team", "price_lakh", "matches", "wins_added", "surplus_wins")
 _RETURN_COLUMNS = ("team", "wins_per_crore", "best_buy", "worst_buy", "wins_added")
 
 
@@ -42,14 +43,24 @@ def replay(
     tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **looked_back}
     tables["dearest"] = sold.nlargest(25, "price_lakh").reset_index(drop=True)
     tables["purses"] = _purses(board, sold)
-    views = {
-        "teams": View("Teams", tuple(c for c in _TEAM_COLUMNS if c in teams)),
-        "dearest": View("The dearest sales", _SALE_COLUMNS, 15),
-    }
     spent, matched = crore(sold["price_lakh"].sum()), sold["rtm"].sum()
+    views = {
+        "teams": View(
+            "Teams, with the wins that each squad was worth on the eve and in hindsight",
+            tuple(c for c in _TEAM_COLUMNS if c in teams),
+        ),
+        "dearest": View(
+            "The dearest sales, beside the forecast on the eve", _SALE_COLUMNS + ("rtm",) * bool(matched), 10
+        ),
+    }
     answer = [f"{len(sold)} players sold for {spent}" + (f", {matched} of them by right to match." if matched else ".")]
     if looked_back:
+        tables["overpaid"] = looked_back["buys"].query("surplus_wins < 0")[::-1].reset_index(drop=True)
+        views["overpaid"] = View(
+            "Overpaid in hindsight: wins beyond what that money bought on average", _BUY_COLUMNS, 8
+        )
         views["returns"] = View("What the money returned", _RETURN_COLUMNS)
+        views["winners_curse"] = View("The winner's curse, with 95% intervals")
         best, worst = looked_back["buys"].iloc[0], looked_back["buys"].iloc[-1]
         answer.append(f"In hindsight the best buy was {_buy(best)}, and the worst {_buy(worst)}.")
         answer.append(curse_verdict(looked_back["winners_curse"]))
@@ -63,13 +74,12 @@ def replay(
         charts=[
             Chart(
                 "ranges",
-                "Forecast prices, and real ones",
+                "Real prices, and the range forecast on the eve",
                 "dearest",
                 "name",
-                "price_p50_lakh",
-                "price_p10_lakh",
-                "price_p90_lakh",
                 "price_lakh",
+                "forecast_p10_lakh",
+                "forecast_p90_lakh",
             ),
             Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
         ],
@@ -119,7 +129,7 @@ def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
         base_price_lakh=[record.auction.lots[lot].base_price_lakh for lot in lots],
         underbidder=pd.Series(np.array(record.auction.codes)[bids.argmax(axis=1)]).where(bids.max(axis=1) > 0),
         bids_inferred=np.isin(lots, record.completed[1]),
-        **{f"price_p{n}_lakh": board.prices.at(n / 100)[lots] for n in (10, 50, 90)},
+        **{f"forecast_p{n}_lakh": board.prices.at(n / 100)[lots] for n in (10, 50, 90)},
     )
 
 
@@ -132,4 +142,5 @@ def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
 
 
 def _buy(buy: pd.Series) -> str:
-    return f"{buy['name']} ({buy['team']}, {crore(buy['price_lakh'])}, {buy['wins_added']:+.1f} wins)"
+    gave = f"{buy['wins_added']:+z.1f} wins" if buy["matches"] else "never played"
+    return f"{buy['name']} ({buy['team']}, {crore(buy['price_lakh'])}, {gave})"

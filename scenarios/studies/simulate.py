@@ -55,14 +55,14 @@ def simulate(
 ) -> Findings:
     """Every team bids as `field`, but for those in `strategies`. `log` adds a table of that run, bid by bid."""
     opened, rest = open_auction(auction), strategy_from(field)
-    chosen = {code: strategy_from(given) for code, given in by_team(opened, strategies).items()}
+    seated = by_team(opened, strategies)
+    chosen = {code: strategy_from(given) for code, given in seated.items()}
     briefing = Briefing(open_board(opened, models))
     sitting = seat_teams(briefing, rest, chosen)
     logged = {} if log is None else {"log": log_table(sitting, log, effort.seed)}
     tally = Tally.join(play(sitting, partial(Tally.of, briefing.strength), effort, sales))
-    findings = forecast_findings(
-        briefing.board, tally, effort, [label(chosen.get(code, rest)) for code in opened.codes]
-    )
+    bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
+    findings = forecast_findings(briefing.board, tally, effort, bidding)
     findings.tables.update(logged)
     return findings
 

@@ -10,7 +10,8 @@ import pandas as pd
 from scenarios.history.hindsight import hindsight, hindsight_runs
 from scenarios.history.record import Record, open_record
 from scenarios.history.takeover import RECORDED, take_over
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.findings import Chart, Findings, View
+from scenarios.studies.beside import BESIDE_COLUMNS, Squads, beside, swaps
 from scenarios.studies.forecast import SalesSink, log_table, play
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from scenarios.studies.replay import real_teams, record_notes
@@ -29,10 +30,20 @@ from simulator.valuation.board import Board
 from strategies.catalogue import label, strategy_from
 from strategies.strategy import Briefing
 
-_TEAM_COLUMNS = ("team", "wins", "real_wins", "hindsight_wins", "real_hindsight_wins", "spent_lakh", "strategy")
-_SQUAD_COLUMNS = ("team", "name", "impact", "p_bought", "price_lakh", "real_team", "real_price_lakh", "hindsight_runs")
+_TEAM_COLUMNS = (
+    "team",
+    "wins",
+    "real_squad_wins",
+    "hindsight_wins",
+    "real_squad_hindsight_wins",
+    "spent_lakh",
+    "strategy",
+)
+_SQUAD_COLUMNS = ("name", "p_bought", "price_lakh", "real_team", "real_price_lakh", "impact", "hindsight_runs")
 # The squad table leaves out players whom the seat bought in fewer runs than this, unless it really bought them.
 _RARE = 0.1
+# The typical run is chosen among the first so many, so that memory does not grow with the runs.
+_TYPICAL_AMONG = 1000
 
 
 def takeover(
@@ -56,33 +67,47 @@ def takeover(
     progress = Progress() if start_at is None else record.before(find_player(record.auction, start_at))
     briefing = Briefing(board := open_board(record.auction, models), progress)
     sitting = take_over(record, briefing, chosen, toughness)
-    tallies, looked_back, spent = zip(*play(sitting, partial(_digest, briefing), effort, sales), strict=True)
-    tally = Tally.join(tallies)
-    findings = forecast_findings(board, tally, effort, [label(chosen[c]) if c in chosen else RECORDED for c in codes])
+    tallies, looked_back, spent, ends = zip(*play(sitting, partial(_digest, briefing), effort, sales), strict=True)
+    tally, bidding = Tally.join(tallies), [label(chosen[c], seated[c]) if c in chosen else RECORDED for c in codes]
+    findings = forecast_findings(board, tally, effort, bidding)
 
-    real = real_teams(board, hold(record.replay(), range(1), 0)).set_index("team").filter(like="wins")
-    teams = findings["teams"].join(real.add_prefix("real_"), on="team")
+    replayed = hold(record.replay(), range(1), 0)
+    real = real_teams(board, replayed).set_index("team").filter(like="wins")
+    teams = findings["teams"].join(real.add_prefix("real_squad_"), on="team")
     if hindsight(board):
         teams["hindsight_wins"] = teams["team"].map(
             dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True))
         )
-    squads = pd.concat([_squad(board, record, tally, sum(spent), code) for code in seated], ignore_index=True)
+    squads = pd.concat([_squad(board, record, tally, sum(spent), code) for code in seated])
+    squads = squads.sort_values(["mean_spend_lakh", "real_price_lakh"], ascending=False, ignore_index=True)
+    typical = {code: beside(board, code, Squads.join(ends), Squads.of(replayed, 1)) for code in seated}
     tables = {**findings.tables, "teams": teams, "squad": squads}
+    tables["typical"] = pd.concat(typical.values(), ignore_index=True)
+    whose = ("team",) * (len(seated) > 1)
     if log is not None:
         tables["log"] = log_table(sitting, log, effort.seed)
     start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
     return replace(
         findings,
         title=f"The {board.auction.name} auction, with {' and '.join(seated)} bidding otherwise{start}",
-        answer=[_verdict(team) for _, team in teams[teams["team"].isin(list(seated))].iterrows()],
+        answer=[
+            line for code in seated for line in (_verdict(teams[teams["team"] == code].iloc[0]), *swaps(typical[code]))
+        ],
         tables=tables,
         views={
-            "squad": View(
-                "Whom it buys, beside the real buys",
-                tuple(c for c in _SQUAD_COLUMNS[len(seated) == 1 :] if c in squads),
+            "typical": View(
+                "A typical squad beside the real one, the side first; no price if already held",
+                whose + tuple(c for c in BESIDE_COLUMNS if c in tables["typical"]),
             ),
-            "teams": View("Wins, beside those of the real squads", tuple(c for c in _TEAM_COLUMNS if c in teams)),
+            "squad": View(
+                "Where its money goes, over all runs", whose + tuple(c for c in _SQUAD_COLUMNS if c in squads), 8
+            ),
+            "teams": View(
+                "Wins expected on the eve and in hindsight, beside the real squads'",
+                tuple(c for c in _TEAM_COLUMNS if c in teams),
+            ),
         },
+        charts=[Chart("ranges", "Expected wins", "teams", "team", "wins", "wins_low", "wins_high", "real_squad_wins")],
         notes=[
             *record_notes(record),
             "A real winner's limit is not on record, and is drawn above his price.",
@@ -91,15 +116,16 @@ def takeover(
     )
 
 
-def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats]:
-    """The tally, (runs, teams) wins in hindsight, and (lots, teams) lakh paid in all."""
+def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats, Squads]:
+    """The tally, (runs, teams) wins in hindsight, (lots, teams) lakh paid in all, and the squads of early runs."""
     board, squads, sales = briefing.board, outcome.state.squads, outcome.sales
     runs = (
         hindsight_runs(board, squads.reshape(-1, squads.shape[2])) if hindsight(board) else np.zeros(squads.shape[:2])
     )
     paid = np.zeros((len(board.auction.lots), squads.shape[1]))
     np.add.at(paid, (sales[:, LOT], sales[:, TEAM]), sales[:, PRICE])
-    return Tally.of(briefing.strength, outcome), wins(runs.reshape(squads.shape[:2]), board.auction), paid
+    won = wins(runs.reshape(squads.shape[:2]), board.auction)
+    return Tally.of(briefing.strength, outcome), won, paid, Squads.of(outcome, _TYPICAL_AMONG)
 
 
 def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) -> pd.DataFrame:
@@ -113,19 +139,19 @@ def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) 
             "impact": board.column("impact")[:lots],
             "p_bought": bought / tally.runs,
             "price_lakh": paid[:, seat] / bought.where(bought > 0),
+            "mean_spend_lakh": paid[:, seat] / tally.runs,
             "real_team": pd.Series(np.array(auction.codes)[record.winner]).where(record.winner >= 0),
             "real_price_lakh": pd.Series(record.price).where(record.winner >= 0),
         }
     )
     if seen := hindsight(board):
         table["hindsight_runs"] = seen.season[:lots]
-    table = table[(table["p_bought"] >= _RARE) | (record.winner == seat)]
-    return table.sort_values(["p_bought", "real_price_lakh"], ascending=False, kind="stable")
+    return table[(table["p_bought"] >= _RARE) | (record.winner == seat)]
 
 
 def _verdict(team: pd.Series) -> str:
     def against(prefix: str) -> str:
-        got, real = team[f"{prefix}wins"], team[f"real_{prefix}wins"]
+        got, real = team[f"{prefix}wins"], team[f"real_squad_{prefix}wins"]
         return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+.2f})"
 
     looked_back = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""

@@ -94,7 +94,7 @@ def tournament(
         ],
         notes=[*_notes(arenas, seasons, bool(crowds[0])), *latest_notes(arenas)],
         provenance={
-            **provenance_of(arenas, effort),
+            **provenance_of(arenas, teams, effort),
             "toughness": f"{toughness:g}",
             "sold_only": str(sold_only).lower(),
         },
@@ -114,16 +114,9 @@ def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict
     gains = _EXPECTED + _HINDSIGHT * bool(seasons)
     entrants = len(tables["strategies"])
     views = {
-        "strategies": View(
-            "Wins a season gained, with 95% intervals",
-            ("strategy", *gains),
-        ),
+        "strategies": View("Wins a season gained, with 95% intervals", ("strategy", *gains)),
         "risks": View("The bad case, the play-offs and money left"),
-        "head_to_head": View(
-            "The leader against each of the others",
-            ("against", *gains),
-            entrants - 1,
-        ),
+        "head_to_head": View("Head to head, the leader first", ("strategy", "against", *gains), entrants - 1),
         "ingredients": View("What each ingredient adds: with it, less without", ("strategy", "ingredient", *gains)),
         "copycats": View("The gain when rivals use it too", ("strategy", "copycats", *gains)),
     }
@@ -142,7 +135,10 @@ def _notes(arenas: Sequence[Arena], seasons: int, copycats: bool) -> list[str]:
             "played, not how auctions differ: name several for that."
         )
     elif seasons:
-        notes.append(f"Hindsight is the verdict. Its interval takes each of the {seasons} auctions as one observation.")
+        few = " Two say very little: name more, or read each auction's own." * (seasons == 2)
+        notes.append(
+            f"Hindsight is the verdict. Its interval takes each of the {seasons} auctions as one observation.{few}"
+        )
     if seasons and (unplayed := [arena.auction.name for arena in arenas if not arena.seen]):
         notes.append(f"Hindsight leaves out {', '.join(unplayed)}, whose season is not in the record.")
     if any(isinstance(arena.field, Record) for arena in arenas):

@@ -14,7 +14,6 @@ from scenarios.studies.contest.entrants import (
     Given,
     distinct,
     field_of,
-    file_of,
     latest_notes,
     provenance_of,
     seats_in,
@@ -25,7 +24,7 @@ from scenarios.studies.opening import DEFAULT_MODELS, Models
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
-from strategies.catalogue import DEFAULT_FIELD, label
+from strategies.catalogue import DEFAULT_FIELD, as_typed, label, strategy_from, with_settings
 from strategies.strategy import Strategy
 
 # A trial's cost is its sittings, so the search sees only this many seats, spread over the auctions.
@@ -70,7 +69,7 @@ def tune(
         return [standings.summary(entry)["wins_gain"] for entry in range(len(entries))]
 
     best, tried = search.run(gains, effort.seed)
-    entries = [Entry(label(chosen, file_of(strategy)), chosen) for chosen in (search.start, best)]
+    entries = [Entry(label(chosen, strategy), chosen) for chosen in (search.start, best)]
     fresh = replace(_part(effort, job - last, last, job), seed=effort.seed + 1)
     final = Standings(every, entries, play(every, all_seats, entries, fresh, job))
     groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
@@ -90,8 +89,15 @@ def tune(
             "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
             *latest_notes(arenas),
         ],
-        provenance={**provenance_of(arenas, effort), "tuned": entries[1].name, "trials": search.trials},
+        provenance={**provenance_of(arenas, teams, effort), "tuned": entries[1].name, "trials": search.trials},
     )
+
+
+def tuned(strategy: str | Strategy, findings: Findings) -> Strategy:
+    """The strategy that was given to `tune`, with the settings that it found."""
+    chosen = strategy_from(strategy)
+    found = findings["settings"].set_index("setting")["tuned"]
+    return with_settings(chosen, {str(key): as_typed(value) for key, value in found.items()})
 
 
 def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Given]]:

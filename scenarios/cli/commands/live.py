@@ -22,7 +22,9 @@ def command(
         Literal["market", "history"] | None,
         Option("--practice", help="Hold the paddle against simulated rivals, or against a past year's real bids."),
     ] = None,
+    runs: Annotated[int, Option("--runs", metavar="N", min=1, help="Auctions simulated for each lot's advice.")] = 300,
     seed: options.Seed = 0,
+    jobs: options.Jobs = None,
     brief: options.Brief = None,
     horizon: options.Horizon = None,
     scouting: options.Scouting = None,
@@ -40,6 +42,7 @@ def command(
         from scenarios.live.opening import open_day
         from scenarios.live.serving import listen, serve
         from scenarios.reports.files import check_destination
+        from simulator.engine.batches import Effort
 
         out = out and check_destination(out)
         listener = None if json or out else listen(host, port)
@@ -55,6 +58,7 @@ def command(
             rating=rating,
             grader=grader,
             prices=prices,
+            effort=Effort(runs, jobs=jobs),
         )
     if listener:
         serve(day, host, listener, browser)

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
 from simulator.league.arrays import Floats
 from simulator.squad.constraints import Clash, no_hoarding
@@ -71,9 +72,7 @@ def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
 def likely_side(adviser: Adviser) -> pd.DataFrame:
     """The side of the most typical run, whose players start most often in all runs, at the prices paid in it."""
     seat, squads = adviser.seat, adviser.room.squads
-    starts = seat.strength.picked(squads)[:, 0]
-    share = np.bincount(squads[starts], minlength=len(seat.auction.players)) / len(squads)
-    run = (share[squads] * starts).sum(axis=1).argmax()
+    run, share = typical_run(seat.strength, squads)
     side, paid = seat.strength.side(squads[run]), adviser.room.prices[run]
     rows = [
         (seat.auction.players[player].name, str(place), 0 if player in seat.squad else int(paid[player]), share[player])

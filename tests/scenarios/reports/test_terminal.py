@@ -47,7 +47,14 @@ def test_a_long_table_says_how_much_is_left_out(printed, findings):
     out = printed(replace(findings, views={"players": View("Dearest", ("name",), rows=1)}))
     assert "First 1 of 3 rows." in out
     assert "Singh" not in out
-    assert "also teams" in out
+    assert out.endswith("Seed 7. For the rest, add --out NAME.html, --out NAME.xlsx or --json.\n")
+
+
+def test_in_python_findings_read_as_in_a_terminal_and_name_their_tables(printed, findings):
+    *shown, _ = printed(findings).splitlines()
+    assert repr(findings).splitlines() == [*shown, "Seed 7. Tables: players, teams."]
+    with pytest.raises(KeyError, match="There are: players, teams"):
+        findings["team"]
 
 
 def test_an_empty_table_says_so(printed):

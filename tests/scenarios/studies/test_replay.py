@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from scenarios.api import Effort, replay, takeover
 from scenarios.history.entries import Passed, Sold, Standing
 from scenarios.history.journal import Setup, append, write_setup
 from simulator.records.auctions import open_auction
@@ -57,10 +58,35 @@ def test_a_folder_that_cannot_be_replayed_is_told_why(warroom, friends, results,
 def test_a_seat_left_as_recorded_gains_nothing(warroom):
     tables = warroom("replay", "2025", "--strategy", "CSK=recorded", "--runs", 10, "--json").json
     for team in tables["teams"]:
-        assert team["wins"] == pytest.approx(team["real_wins"], abs=1e-3)
-        assert team["hindsight_wins"] == pytest.approx(team["real_hindsight_wins"], abs=1e-3)
+        assert team["wins"] == pytest.approx(team["real_squad_wins"], abs=1e-3)
+        assert team["hindsight_wins"] == pytest.approx(team["real_squad_hindsight_wins"], abs=1e-3)
     assert len(tables["squad"]) == 20
     assert all((row["p_bought"], row["price_lakh"]) == (1, row["real_price_lakh"]) for row in tables["squad"])
+    typical = pd.DataFrame(tables["typical"])
+    assert (len(typical), (typical["place"] != "bench").sum(), typical["price_lakh"].sum()) == (25, 12, 5495)
+    assert typical["name"].equals(typical["real_name"])
+    assert typical["price_lakh"].equals(typical["real_price_lakh"])
+
+
+def test_the_typical_squad_is_that_of_one_run_and_the_answer_names_the_swaps(tmp_path):
+    (sheet := tmp_path / "bids.csv").write_text("Player,Max bid\nIshan Kishan,0\nDavid Warner,20 cr\n")
+    batches = []
+    findings = takeover(2022, {"MI": str(sheet)}, effort=Effort(6, jobs=1), sales=batches.extend)
+    bought = findings["typical"].dropna(subset="price_lakh")
+    runs = pd.concat(batches).query("team == 'MI'").groupby("run")
+    assert sorted(zip(bought["name"], bought["price_lakh"], strict=True)) in [
+        sorted(zip(sales["name"], sales["price_lakh"], strict=True)) for _, sales in runs
+    ]
+    assert "bids.csv expects" in findings.answer[0]
+    assert "goes without Ishan Kishan (15.25 cr), " in findings.answer[1]
+    assert "David Warner" in findings.answer[1].partition("it buys")[2]
+
+
+def test_the_most_overpaid_of_2022_cost_14_crore_and_never_played(tmp_path):
+    findings = replay(2022)
+    assert findings["overpaid"].loc[0, ["name", "price_lakh", "matches"]].tolist() == ["Deepak Chahar", 1400, 0]
+    findings.save(tmp_path / "2022")
+    assert pd.read_csv(tmp_path / "2022" / "sales.csv")["price_lakh"].sum() == 55170
 
 
 def test_a_takeover_from_a_lot_keeps_the_earlier_sales_and_changes_later_ones(warroom, tmp_path):

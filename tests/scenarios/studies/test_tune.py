@@ -2,7 +2,7 @@ import pytest
 
 from scenarios.studies.contest.search import Search
 from scenarios.studies.tournament import tournament
-from scenarios.studies.tune import tune
+from scenarios.studies.tune import tune, tuned
 from simulator.engine.batches import Effort
 from strategies.catalogue import label, strategy_from
 
@@ -41,6 +41,7 @@ def test_a_file_is_tuned_and_judged_on_another_auction_and_seed(tmp_path, monkey
     findings = tune("2023", "mean.py", test="2024", teams=["SRH"], trials=5, effort=Effort(8, seed=3, jobs=1))
     typed = findings.answer[-1].removeprefix("--strategy ")
     assert typed == f"mean.py:lakh_a_run={findings['settings']['tuned'][0]}"
+    assert label(tuned("mean.py", findings), "mean.py") == typed
     again = tournament("2024", [typed, "mean.py"], teams=["SRH"], effort=Effort(8, seed=4, jobs=1))["head_to_head"]
     unseen = findings["scores"].iloc[0]
     assert (unseen["auction"], unseen["wins_gain"]) == ("2024", pytest.approx(again["wins_gain"][0]))

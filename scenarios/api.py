@@ -1,0 +1,30 @@
+"""Every study in one place, for a script or a notebook: `from scenarios.api import Effort, simulate`."""
+
+from scenarios.reports.findings import Findings
+from scenarios.studies.auctions import auctions
+from scenarios.studies.backtest_grades import backtest_grades
+from scenarios.studies.backtest_market import backtest_market
+from scenarios.studies.backtest_ratings import backtest_ratings
+from scenarios.studies.check_strategy import check_strategy
+from scenarios.studies.import_matches import import_matches
+from scenarios.studies.new import new
+from scenarios.studies.plan import plan
+from scenarios.studies.player import player
+from scenarios.studies.players import players
+from scenarios.studies.replay import replay
+from scenarios.studies.retain import retain
+from scenarios.studies.simulate import simulate
+from scenarios.studies.squad import squad
+from scenarios.studies.takeover import takeover
+from scenarios.studies.tournament import tournament
+from scenarios.studies.tune import tune, tuned
+from scenarios.studies.whatif import whatif
+from simulator.engine.batches import Effort
+from simulator.league.errors import UserError
+from simulator.valuation.models import Models
+
+__all__ = [
+    "Effort", "Findings", "Models", "UserError", "auctions", "backtest_grades", "backtest_market", "backtest_ratings",
+    "check_strategy", "import_matches", "new", "plan", "player", "players", "replay", "retain", "simulate", "squad",
+    "takeover", "tournament", "tune", "tuned", "whatif",
+]  # fmt: skip
