@@ -18,7 +18,7 @@ from simulator.records.writing import write_record
 
 
 def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
-    """Writes each auction's tables. Its `auction.toml` is written by hand, and is read from the shipped folder."""
+    """Writes each auction's tables. Its `auction.toml` is not generated, and is read from the shipped folder."""
     built: list[Auction] = []
     for name in shipped_names():
         folder = read_folder(source / "tidy" / name, built, settings=read_settings(SHIPPED / name))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.engine.state import State, read_only
+from simulator.engine.state import State, matchable, read_only
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
 from strategies.planner.finish import enter_buys, price_lots
@@ -116,9 +116,9 @@ class _Bidder(Bidder):
 
     def holds_card(self) -> Flags:
         terms, state = self.view.terms, self.view.state
-        holds = (terms.rtm_team[state.lot] == self.team) & (state.cards[:, self.team] > 0)
+        holds = terms.rtm_team[state.lot] == self.team
         runs = np.flatnonzero(holds)
-        holds[runs] = ~(terms.keep_groups[state.lot[runs]] & (state.keep_room[runs, self.team] < 1)).any(axis=1)
+        holds[runs] = matchable(terms, state, runs, state.lot[runs])
         return np.asarray(holds)
 
     def match_limits(self) -> Floats:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.engine.chance import draws
+from simulator.engine.chance import uniforms
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.errors import UserError, unknown
 from simulator.league.players import Position, Role
@@ -79,7 +79,7 @@ class Seat:
     def luck(self) -> Floats:
         """A number from 0 to 1 that follows from the seed, the run, the team and the player."""
         keys = self.view.luck(f"whim of {self.team}") ^ self.view.terms.lot_keys[self.lot]
-        return np.asarray((draws(keys, np.zeros(1, np.uint64))[:, 0] >> np.uint64(11)) / 2**53)
+        return uniforms(keys, np.zeros(1, np.uint64))[:, 0]
 
     def holds(self, job: str) -> Ints:
         """How many players of a role or position it has, such as `"bowler"` or `"spinner"`."""
@@ -123,7 +123,7 @@ def _facts(board: Board) -> dict[str, NDArray[Any]]:
     facts["previous_team"] = np.array(
         [*(lot.previous_team or "" for lot in auction.lots), *(h.team for h in auction.held)]
     )
-    facts["base_price"] = np.append([lot.base_price_lakh for lot in auction.lots], held)
+    facts["base_price"] = np.append(auction.base_prices, held)
     facts["set_no"] = np.append([lot.set_no for lot in auction.lots], held)
     facts["expected_price"], facts["p_sold"] = (
         np.append(board.prices.at(0.5), held),

@@ -25,7 +25,9 @@ def blocks(page):
     return BLOCK.findall(page.read_text(encoding="utf-8"))
 
 
-RUNNABLE = [page for page in PAGES if page.exists() and any(kind in ("console", "python") for _, kind, _ in blocks(page))]
+RUNNABLE = [
+    page for page in PAGES if page.exists() and any(kind in ("console", "python") for _, kind, _ in blocks(page))
+]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=name)

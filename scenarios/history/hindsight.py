@@ -11,14 +11,15 @@ import pandas as pd
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.records.cache import cached
+from simulator.league.rules import HOME_LEAGUE
+from simulator.records.cache import MODEL_CODE, cached
 from simulator.records.past import Past, before
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.careers import careers_of
 from simulator.valuation.impact.ledger import SKILLS, days
 from simulator.valuation.impact.rating import ImpactRating, ledger_of
-from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT
+from simulator.valuation.impact.runs import REPLACEMENT
 
 # The rule of docs/background/hindsight.md. It was fixed on seasons to 2023, before any strategy was tuned on it.
 STRETCHES = 4
@@ -29,7 +30,7 @@ STAND_IN_BALLS = 300
 # For picking sides: the matches that the forecast of a known player counts for, and of an unknown one; and how far
 # being named for a stretch's first match, rather than his selection before, says that he will play in the rest.
 _KNOWN_MATCHES, _UNKNOWN_MATCHES, _TEAM_SHEET = 40, 15, 0.6
-_CODE = ("simulator/league", "simulator/records", "simulator/valuation", "scenarios/history")
+_CODE = (*MODEL_CODE, "scenarios/history")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +53,15 @@ class Hindsight:
         return np.asarray(self.realised.mean(axis=0))
 
 
+def after_season(auction: Auction) -> Past:
+    """The record to the end of the year that an auction buys for."""
+    return before(date(auction.season + 1, 1, 1), auction.rules.gender)
+
+
 def hindsight(board: Board) -> Hindsight | None:
     """None until the season has been played. It is the same whatever rating or scouting the board was made with."""
     auction = board.auction
-    after = before(date(auction.season + 1, 1, 1), auction.rules.gender)
+    after = after_season(auction)
     if after.matches_to is None or after.matches_to <= auction.date:
         return None
     return cached(("hindsight", after.key, auction), lambda: _look_back(auction, after), _CODE)

@@ -12,7 +12,7 @@ import msgspec
 
 from scenarios.history.entries import Entry, Marked, Rated, Row, Sold, Standing
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError
+from simulator.league.errors import UserError, check_format
 from simulator.league.results import LastBid, Progress, Results
 from simulator.squad.brief import Brief
 from simulator.valuation.appraisal import appraise
@@ -118,8 +118,7 @@ def read_journal(path: str | Path) -> Journal:
     with _transaction(Path(path)) as db:
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise UserError(f"{path}: is not a Warroom journal, and has been left alone.")
-        if (version := db.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
-            raise UserError(f"{path}: is in format {version}, and this Warroom reads format {FORMAT}. Upgrade Warroom.")
+        check_format(path, db.execute("PRAGMA user_version").fetchone()[0], FORMAT)
         parts = {name: msgspec.Raw(value) for name, value in db.execute("SELECT name, value FROM setup")}
         decode = msgspec.json.Decoder(Entry).decode
         rows = db.execute("SELECT number, move, entry FROM entries ORDER BY number")

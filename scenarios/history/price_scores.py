@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import r2_score, roc_auc_score
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
@@ -22,7 +23,7 @@ def price_outcomes(
     """
     paid = {sale.player: sale.price_lakh for sale in results.sales}
     price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
-    base = np.array([lot.base_price_lakh for lot in auction.lots])
+    base = auction.base_prices
     prices = {
         f"price_p{level}_lakh": np.where(np.isnan(at), base, at) for level, at in ((10, p10), (50, p50), (90, p90))
     }
@@ -44,20 +45,12 @@ def price_outcomes(
 def forecast_outcomes(auction: Auction, results: Results, forecast: PriceForecast) -> pd.DataFrame:
     """`price_outcomes` of a price model's own forecast, with the geometric mean of its prices."""
     outcomes = price_outcomes(auction, results, forecast.p_sold, forecast.at(0.1), forecast.at(0.5), forecast.at(0.9))
-    return outcomes.assign(price_geometric_lakh=np.exp(np.log(forecast.quantiles.clip(1)).mean(axis=1)))
-
-
-def roc_area(score: pd.Series, happened: pd.Series) -> float:
-    """The chance that a lot that sold was scored above one that did not, with ties as halves."""
-    hits, misses = int(happened.sum()), int((~happened).sum())
-    return (
-        float((score.rank()[happened].sum() - hits * (hits + 1) / 2) / (hits * misses)) if hits and misses else np.nan
-    )
+    return outcomes.assign(price_geometric_lakh=forecast.typical)
 
 
 def _log_r2(real: pd.Series, forecast: pd.Series) -> float:
     log_real, log_forecast = (np.log(prices.to_numpy().clip(1)) for prices in (real, forecast))
-    return float(1 - np.mean((log_real - log_forecast) ** 2) / log_real.var()) if real.nunique() > 1 else np.nan
+    return float(r2_score(log_real, log_forecast)) if real.nunique() > 1 and forecast.notna().all() else np.nan
 
 
 def score_outcomes(outcomes: pd.DataFrame) -> dict[str, float]:
@@ -73,7 +66,7 @@ def score_outcomes(outcomes: pd.DataFrame) -> dict[str, float]:
     return {
         "lots": len(outcomes),
         "sold": len(sales),
-        "roc_area": roc_area(outcomes["p_sold"], outcomes["sold"]),
+        "roc_area": roc_auc_score(outcomes["sold"], outcomes["p_sold"]) if 0 < len(sales) < len(outcomes) else np.nan,
         "r2_log_price": _log_r2(real, median),
         "r2_geometric": _log_r2(real, sales["price_geometric_lakh"]) if "price_geometric_lakh" in sales else np.nan,
         "mae_lakh": error.abs().mean(),

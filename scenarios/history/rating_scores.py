@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from scenarios.history.buys import real_squads
-from scenarios.history.hindsight import hindsight_runs, league_matches
+from scenarios.history.hindsight import after_season, hindsight_runs, league_matches
 from simulator.league.auction import Auction
 from simulator.league.results import Results
+from simulator.league.rules import HOME_LEAGUE
 from simulator.records.past import before
 from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
-from simulator.valuation.impact.runs import HOME_LEAGUE, season_totals
+from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import grade_points
 
@@ -58,8 +59,7 @@ def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
         last_rate=last["rate"],
         lift=lift,
         grade_points=grade_points(board),
-        cheap_home=(price <= min(lot.base_price_lakh for lot in auction.lots))
-        & np.array([not player.overseas for player in auction.players]),
+        cheap_home=(price <= auction.lowest_base) & np.array([not player.overseas for player in auction.players]),
     )
     return outcomes[team >= 0]
 
@@ -151,7 +151,7 @@ def added_worth(outcomes: pd.DataFrame) -> pd.DataFrame:
 def team_outcomes(board: Board, results: Results) -> pd.DataFrame:
     """A row for each team that the record knows: its wins by forecast, in hindsight, and in the league stage."""
     auction, squads = board.auction, real_squads(board.auction, results)
-    rows = league_matches(auction, before(date(auction.season + 1, 1, 1), auction.rules.gender))
+    rows = league_matches(auction, after_season(auction))
     won = rows.groupby(["team", "match_id"])["won"].first().groupby("team").mean() * auction.rules.season_matches
     forecast, seen = wins(np.array([SideStrength.of(board).runs(squads), hindsight_runs(board, squads)]), auction)
     teams = {"auction": auction.name, "team": auction.codes, "forecast_wins": forecast, "hindsight_wins": seen}

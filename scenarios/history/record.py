@@ -12,7 +12,7 @@ import numpy as np
 from simulator.engine.bidder import Bidder, Desk, View
 from simulator.engine.room import hold
 from simulator.engine.sitting import Sitting, Start
-from simulator.engine.state import NOBODY, read_only
+from simulator.engine.state import NOBODY, matchable, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -89,10 +89,10 @@ class Record:
 
         def look(bidder: Bidder) -> None:
             terms, state = bidder.view.terms, bidder.view.state
-            lot, holder = state.lot[0], terms.rtm_team[state.lot[0]]
+            lot = state.lot[0]
             ceilings[lot] = state.ceiling[0, terms.overseas[lot]]
-            if state.cards[0, holder] > 0 and (state.keep_room[0, holder, terms.keep_groups[lot]] > 0).all():
-                holders[lot] = holder
+            if matchable(terms, state, 0, lot):
+                holders[lot] = terms.rtm_team[lot]
 
         self.watch(partial(Recorded, self), look)
         return ceilings, holders

@@ -7,7 +7,7 @@ import numpy as np
 
 from scenarios.history.record import Record, Recorded
 from simulator.engine.bidder import Desk, Round, View
-from simulator.engine.chance import Keys, draws
+from simulator.engine.chance import Keys, uniforms
 from simulator.engine.sitting import Sitting
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
@@ -69,7 +69,7 @@ class _Rival(Recorded):
     def _beyond_price(self, keys: Keys) -> Floats:
         """(runs,) lakh: the real price, times a draw whose logarithm is exponential."""
         lot = self.view.state.lot[0]
-        luck = (draws(keys, self.view.terms.lot_keys[lot : lot + 1])[:, 0] >> np.uint64(11)) / 2**53
+        luck = uniforms(keys, self.view.terms.lot_keys[lot : lot + 1])[:, 0]
         return np.asarray(self.record.price[lot] * (1 - luck) ** -self.margin[lot], np.float32)
 
     def limits(self) -> Floats:

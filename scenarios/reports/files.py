@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from simulator.league.errors import UserError
+from simulator.records.replacing import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,20 +69,11 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` only once it is complete."""
+def _saving(path: Path) -> Iterator[BinaryIO]:
     with _explained(path):
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".warroom-{os.urandom(6).hex()}.part")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)  # a private plan stays private
-                yield file
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        path.resolve().parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            yield file
 
 
 def save(findings: Findings, path: str | Path) -> None:
@@ -97,7 +89,7 @@ def save(findings: Findings, path: str | Path) -> None:
         case _:
             _save_folder(findings, path)
             return
-    with replacing(path) as file:
+    with _saving(path) as file:
         file.write(render(findings))
 
 
@@ -106,12 +98,12 @@ def _save_folder(findings: Findings, folder: Path) -> None:
 
     with ExitStack() as drafts:  # no table is replaced until all are written
         for name, table in findings.tables.items():
-            write_csv([table], drafts.enter_context(replacing(check_file(folder / f"{name}.csv", ".csv"))))
+            write_csv([table], drafts.enter_context(_saving(check_file(folder / f"{name}.csv", ".csv"))))
 
 
 def save_csv(table: pd.DataFrame | Iterator[pd.DataFrame], path: str | Path) -> None:
     """Write one table, which may come in parts so that millions of rows are never in memory together."""
     from scenarios.reports.plain import write_csv
 
-    with replacing(check_file(Path(path), ".csv")) as file:
+    with _saving(check_file(Path(path), ".csv")) as file:
         write_csv(table if isinstance(table, Iterator) else [table], file)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from scenarios.history.hindsight import after_season
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import several
 from simulator.league.auction import Auction
@@ -103,7 +103,7 @@ def scores(graded: pd.DataFrame, earned: pd.Series) -> dict[str, float]:
 
 def _earned(auction: Auction) -> pd.Series:
     """(players,) hindsight, which no grader is given."""
-    grades = season_grades(before(date(auction.season + 1, 1, 1), auction.rules.gender))["grade"]
+    grades = season_grades(after_season(auction))["grade"]
     entries = pd.MultiIndex.from_tuples([(auction.season, player.cricsheet_id or "") for player in auction.players])
     return grades.reindex(entries).fillna(LITTLE_PLAY).reset_index(drop=True)
 

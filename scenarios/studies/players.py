@@ -14,13 +14,13 @@ from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.errors import unknown
 from simulator.league.money import crore
-from simulator.league.names import plain
+from simulator.league.names import plain, squeezed
 from simulator.league.players import Position, Role
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.squad.season import runs_per_win
 from simulator.valuation.board import Board
-from simulator.valuation.needs import NEEDS, mvp, points_by_hand, requirement_points
+from simulator.valuation.needs import NEEDS, mvp, read_points, requirement_points
 from simulator.valuation.similarity import trait_names
 
 _SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "held_by", "p_sold")
@@ -51,12 +51,12 @@ def players(
     The table has everyone who passes the filters; `top` is how many of them a terminal shows.
     """
     roles, positions = _chosen("role", role, _ROLES), _chosen("position", position, _POSITIONS)
-    by_hand = None if needs is None else points_by_hand(needs)
+    given_points = None if needs is None else read_points(needs)
     opened = open_auction(auction)
     code = None if team is None else find_team(opened, team)
     board = open_board(opened, models)
-    if by_hand is not None:
-        points, whose = by_hand, "the needs given"
+    if given_points is not None:
+        points, whose = given_points, "the needs given"
     elif code is not None:
         points, whose = requirement_points(board, board.auction.squad(code)), f"{code}'s needs"
     else:
@@ -119,8 +119,8 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
 
 def _chosen(kind: str, given: str | None, choices: dict[str, list[Role]] | dict[str, list[Position]]) -> list[str]:
     """The values that a word stands for, however it is spaced, in the singular or plural; all for no word."""
-    word = plain(given or "").replace(" ", "").removesuffix("s")
-    found = [values for name, values in choices.items() if plain(name).replace(" ", "").startswith(word)]
+    word = squeezed(given or "").removesuffix("s")
+    found = [values for name, values in choices.items() if squeezed(name).startswith(word)]
     if given is not None and not (word and found):
         raise unknown(kind, given, choices)
     return [value.value for values in found for value in values]

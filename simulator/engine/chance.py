@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.compiled import kernel, step
+from simulator.league.arrays import Floats
 
 Keys = NDArray[np.uint64]
 
@@ -42,3 +43,8 @@ def draws(rows: Keys, columns: Keys) -> Keys:
     out = np.empty((len(rows), len(columns)), np.uint64)
     _mix_all(rows, columns, out)
     return out
+
+
+def uniforms(rows: Keys, columns: Keys) -> Floats:
+    """(rows, columns) from 0 to under 1."""
+    return np.asarray((draws(rows, columns) >> np.uint64(11)) / 2**53)

@@ -70,6 +70,13 @@ def read_only(arrays: Arrays) -> Arrays:
     return type(arrays)(*items)
 
 
+def matchable(terms: Terms, state: State, runs: Ints | int, lots: Ints) -> Flags:
+    """Whether each lot's old team has a card, and room to keep him. `hammer.may_match` is the same, compiled."""
+    holders = terms.rtm_team[lots]
+    full = (terms.keep_groups[lots] & (state.keep_room[runs, holders] < 1)).any(axis=-1)
+    return np.asarray((holders != NOBODY) & (state.cards[runs, holders] > 0) & ~full)
+
+
 def terms_of(auction: Auction) -> Terms:
     rules, lots = auction.rules, auction.lots
     if not 1 <= len(auction.teams) <= MOST_TEAMS or max(len(auction.players), rules.squad_max) > MOST_PLAYERS:
@@ -96,7 +103,7 @@ def terms_of(auction: Auction) -> Terms:
         squad_min=rules.squad_min,
         squad_max=rules.squad_max,
         overseas_max=rules.overseas_max,
-        lowest_base=min((lot.base_price_lakh for lot in lots), default=0),
+        lowest_base=auction.lowest_base,
     )
 
 

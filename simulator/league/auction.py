@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+import numpy as np
+
+from simulator.league.arrays import Ints
 from simulator.league.players import Player
 from simulator.league.rules import Rules
 
@@ -74,6 +77,16 @@ class Auction:
         sets = [lot.set_no for lot in self.lots if last is None or lot.list_no <= last]
         last_set = max(sets, default=-1)
         return sum(lot.set_no <= last_set for lot in self.lots)
+
+    @property
+    def base_prices(self) -> Ints:
+        """(lots,) lakh."""
+        return np.array([lot.base_price_lakh for lot in self.lots], dtype=np.int64)
+
+    @property
+    def lowest_base(self) -> int:
+        """Lakh that a team must keep for each place that it has to fill; 0 for an empty list."""
+        return min((lot.base_price_lakh for lot in self.lots), default=0)
 
     def squad(self, team: str) -> list[int]:
         """The places in `players` of those whom a team holds."""

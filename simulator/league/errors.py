@@ -16,3 +16,9 @@ def unknown(kind: str, given: str, choices: Iterable[str]) -> UserError:
     if len(names) <= 12:
         return UserError(f"Unknown {kind} {given!r}. Nearest first: {', '.join(name for name, _, _ in near)}.")
     return UserError(f"Unknown {kind} {given!r}. Nearest: {', '.join(name for name, _, _ in near[:3])}.")
+
+
+def check_format(where: object, given: object, known: int) -> None:
+    """Refuses what a user has stored in a format that this release does not read."""
+    if str(given) != str(known):
+        raise UserError(f"{where}: is in format {given!r}, and this Warroom reads format {known}. Upgrade Warroom.")

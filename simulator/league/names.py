@@ -20,6 +20,11 @@ def plain(text: str) -> str:
     return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split())
 
 
+def squeezed(text: str) -> str:
+    """`plain` without its spaces, so that `all rounder` is `Allrounder`."""
+    return plain(text).replace(" ", "")
+
+
 def _initials_fit(typed: list[str], name: list[str]) -> bool:
     """`V Kohli`, `JC Buttler` or `Mahendra Singh Dhoni`: the same surname, with initials on one side."""
     if min(len(typed), len(name)) < 2 or typed[-1] != name[-1] or typed[0][0] != name[0][0]:

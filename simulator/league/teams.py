@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simulator.league.auction import Auction
 from simulator.league.errors import unknown
-from simulator.league.names import plain
+from simulator.league.names import plain, squeezed
 
 # Today's name comes first.
 FRANCHISES: dict[str, tuple[str, ...]] = {
@@ -26,12 +26,12 @@ FRANCHISES: dict[str, tuple[str, ...]] = {
     "GG": ("Gujarat Giants",),
     "UPW": ("UP Warriorz",),
 }
-_CODES = {plain(name).replace(" ", ""): code for code, names in FRANCHISES.items() for name in (code, *names)}
+_CODES = {squeezed(name): code for code, names in FRANCHISES.items() for name in (code, *names)}
 
 
 def franchise(text: str) -> str | None:
     """Today's code for a code or name that a franchise has had."""
-    return _CODES.get(plain(text).replace(" ", ""))
+    return _CODES.get(squeezed(text))
 
 
 def team_among(codes: Sequence[str], text: str) -> str:

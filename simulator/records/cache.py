@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 T = TypeVar("T")
 
 _ROOT = Path(__file__).parents[2]
-_MODEL_CODE = ("simulator/league", "simulator/records", "simulator/valuation")
+MODEL_CODE = ("simulator/league", "simulator/records", "simulator/valuation")
 _CACHE_LIMIT = "500M"
 
 
@@ -36,7 +36,7 @@ def _result(key: str, compute: Callable[[], object]) -> object:
     return compute()
 
 
-def cached(key: object, compute: Callable[[], T], code: tuple[str, ...] = _MODEL_CODE) -> T:
+def cached(key: object, compute: Callable[[], T], code: tuple[str, ...] = MODEL_CODE) -> T:
     """`compute()`, kept on disk under the repr of `key` and the version of the `code` that it runs.
 
     The key must name everything else that the result depends on, and so cannot hold arrays or frames.

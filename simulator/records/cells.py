@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE
-from simulator.league.names import plain
+from simulator.league.names import plain, squeezed
 
 T = TypeVar("T")
 
@@ -139,11 +139,11 @@ money = money_from(200)
 
 def choice(words: Mapping[T, str]) -> Kind:
     """One of the keys of `words`. Each value lists its spellings with commas, the plainest first."""
-    meanings = {plain(word).replace(" ", ""): value for value, listed in words.items() for word in listed.split(",")}
+    meanings = {squeezed(word): value for value, listed in words.items() for word in listed.split(",")}
 
     def read(cell: str, context: Context) -> T:
         try:
-            return meanings[plain(cell.removesuffix(".0")).replace(" ", "")]
+            return meanings[squeezed(cell.removesuffix(".0"))]
         except KeyError:
             raise UserError(f"is not one of {', '.join(listed.split(',')[0] for listed in words.values())}") from None
 

@@ -56,7 +56,7 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
 
 def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:
     """Each team starts within the squad limits. One that cannot reach the minimum may still take part."""
-    rules, lowest = auction.rules, min(lot.base_price_lakh for lot in auction.lots)
+    rules, lowest = auction.rules, auction.lowest_base
     size = Counter(held.team for held in auction.held)
     abroad = Counter(held.team for held in auction.held if held.player.overseas)
     for team, row in zip(auction.teams, rows, strict=True):

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import plain, squeezed
 from simulator.league.players import Bowling, Role
 from simulator.league.teams import franchise
 from simulator.records.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
@@ -52,7 +52,7 @@ _COUNTRY_OF = {w: name for name, more in _COUNTRIES.items() for w in (name.lower
 
 def country_name(given: str) -> str:
     recased = given.title() if given.isupper() or given.islower() else given
-    return _COUNTRY_OF.get(plain(given).replace(" ", ""), recased)
+    return _COUNTRY_OF.get(squeezed(given), recased)
 
 
 def _country(cell: str, context: Context) -> str:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from simulator.league.rules import AUCTION_LEAGUES
+from simulator.league.teams import franchise
 from simulator.records.cricsheet import Info
 
 # Cricsheet's own codes, by a phrase found in every name that the event has had. The first that fits is taken.
@@ -32,33 +34,6 @@ _COMPETITIONS = {
     "nepal premier league": "npl",
     "major clubs t20": "mct",
     "inter-provincial twenty20": "ipt",
-}
-
-# The leagues whose auctions matter most: a season is a calendar year, and sides go by their codes.
-AUCTION_LEAGUES = ("ipl", "wpl")
-
-_FRANCHISES = {
-    "Chennai Super Kings": "CSK",
-    "Deccan Chargers": "DCH",
-    "Delhi Capitals": "DC",
-    "Delhi Daredevils": "DC",
-    "Gujarat Giants": "GG",
-    "Gujarat Lions": "GL",
-    "Gujarat Titans": "GT",
-    "Kings XI Punjab": "PBKS",
-    "Kochi Tuskers Kerala": "KTK",
-    "Kolkata Knight Riders": "KKR",
-    "Lucknow Super Giants": "LSG",
-    "Mumbai Indians": "MI",
-    "Pune Warriors": "PWI",
-    "Punjab Kings": "PBKS",
-    "Rajasthan Royals": "RR",
-    "Rising Pune Supergiant": "RPS",
-    "Rising Pune Supergiants": "RPS",
-    "Royal Challengers Bangalore": "RCB",
-    "Royal Challengers Bengaluru": "RCB",
-    "Sunrisers Hyderabad": "SRH",
-    "UP Warriorz": "UPW",
 }
 
 _RENAMED_SIDES = {
@@ -126,7 +101,8 @@ def season(info: Info) -> int:
 
 
 def side(info: Info, team: str) -> str:
-    return (_FRANCHISES if competition(info) in AUCTION_LEAGUES else _RENAMED_SIDES).get(team, team)
+    renamed = franchise(team) if competition(info) in AUCTION_LEAGUES else _RENAMED_SIDES.get(team)
+    return renamed or team
 
 
 def venue(info: Info) -> str:

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.league.errors import UserError
+from simulator.records.problems import warn
+from simulator.records.reading import decode, read_bytes
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-MAX_BYTES = 50_000_000
 MAX_UNZIPPED_BYTES = 200_000_000
 MAX_SHEET_CELLS = 10_000_000
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -33,37 +34,17 @@ class Grid:
     sheet: str | None = None
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise UserError(f"{path}: there is no such file.")
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path}: is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        return path.read_bytes()
-    except OSError as error:
-        raise UserError(f"{path}: cannot be read: {error.strerror}.") from None
-
-
-def decode(path: Path, raw: bytes) -> str:
-    """Text in any encoding that spreadsheets and Notepad save in."""
-    if raw.isascii():  # spares every command on shipped data a slow import
-        content: str | None = raw.decode()
-    else:
-        from bs4.dammit import UnicodeDammit
-
-        content = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if content is None or "\0" in content:
-        raise UserError(f"{path}: is not text or a workbook. Save it as CSV (UTF-8) or Excel.")
-    return content
-
-
 def grids(path: Path) -> list[Grid]:
     raw = read_bytes(path)
     if raw.startswith(_WORKBOOK_STARTS):
         return _sheets(path, raw)
     if raw.startswith(b"%PDF"):
         raise UserError(f"{path}: is a PDF. Copy its table into a spreadsheet, and save that as CSV or Excel.")
-    content = decode(path, raw)
+    content = decode(raw)
+    if "\0" in content:
+        raise UserError(f"{path}: is not text or a workbook. Save it as CSV (UTF-8) or Excel.")
+    if "\ufffd" in content:
+        warn(f"{path}: has damaged characters, shown as \ufffd.")
     marks = {",": ".", ";": ".,", "\t": ".,", "|": ".,"}
     return [Grid(partial(_cut, path, content, d), marks[d]) for d in marks if d == "," or d in content]
 

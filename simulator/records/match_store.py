@@ -1,6 +1,5 @@
 """Match totals on disk: a Parquet file with a row a match, which nests its players' totals and its duels."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simulator.league.errors import UserError
+from simulator.league.errors import UserError, check_format
 from simulator.records.cache import home
+from simulator.records.replacing import replacing
 from simulator.records.scorecard import COUNTS, Scorecard
 
 SHIPPED_MATCHES = Path(__file__).parent / "data" / "matches" / "matches.parquet"
@@ -49,9 +49,7 @@ def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
 
 
 def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None:
-    """Replaces the file in one step, so that a reader, or a crash, finds either the old one or the new."""
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
+    with replacing(path, path.resolve().with_suffix(".draft")) as file:
         pq.write_table(
             table.replace_schema_metadata({_FORMAT_KEY: str(FORMAT)}),
             file,
@@ -59,9 +57,6 @@ def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None
             compression_level=compression_level,
             write_page_checksum=True,
         )
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 class StoredMatches:
@@ -74,11 +69,9 @@ class StoredMatches:
     def read(self, columns: list[str] | None = None) -> pa.Table:
         try:
             file = pq.ParquetFile(pa.BufferReader(self._content), page_checksum_verification=True)
-            version = int((file.schema_arrow.metadata or {}).get(_FORMAT_KEY, 0))
-            if version > FORMAT:
-                raise UserError(f"{self.path} was written by a newer Warroom (format {version}). Upgrade to read it.")
-            if version != FORMAT:
+            if (version := (file.schema_arrow.metadata or {}).get(_FORMAT_KEY)) is None:
                 raise ValueError("not a file of match totals")
+            check_format(self.path, int(version), FORMAT)
             return file.read(columns, use_threads=False)
         except (OSError, ValueError, pa.ArrowException) as error:
             raise UserError(f"{self.path} is damaged ({error}). Delete it and import your matches again.") from None

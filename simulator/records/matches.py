@@ -11,10 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from simulator.league.errors import unknown
+from simulator.league.rules import HOME_LEAGUE
 from simulator.records.match_store import SHIPPED_DUELS, SHIPPED_MATCHES, StoredMatches, imported_path
 from simulator.records.scorecard import COUNTS, PHASED, PHASES, WPA_UNIT
-
-GENDERS = ("male", "female")
 
 _INDEX = ["match_id", "revision", "date", "gender", "competition", "digest"]
 _MATCH_COLUMNS = ["match_id", "date", "competition", "season", "venue", "international", "playoff"]
@@ -117,15 +116,15 @@ def _frame(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
-@lru_cache(maxsize=len(GENDERS))
+@lru_cache(maxsize=len(HOME_LEAGUE))
 def _opened(gender: str, imported: Path | None, stamp: object) -> Record:
     return Record(gender, imported)
 
 
 def whole_record(gender: str = "male") -> Record:
     """Every match on hand, later ones too: for hindsight and for linking names, never for a model."""
-    if gender not in GENDERS:
-        raise unknown("gender", gender, GENDERS)
+    if gender not in HOME_LEAGUE:
+        raise unknown("gender", gender, HOME_LEAGUE)
     path = imported_path()
     if not path.exists():
         return _opened(gender, None, None)

@@ -11,11 +11,11 @@ from simulator.league.auction import Auction
 from simulator.league.results import LastBid, Sale
 
 
-class _Books:
+class Books:
     """Every team's purse and places, as sales are booked and undone."""
 
     def __init__(self, auction: Auction) -> None:
-        self.rules, self.lowest = auction.rules, min(lot.base_price_lakh for lot in auction.lots)
+        self.rules, self.lowest = auction.rules, auction.lowest_base
         self.overseas = {player.key: player.overseas for player in auction.players}
         self.purse = {team.code: team.purse_lakh for team in auction.teams}
         self.size = Counter(held.team for held in auction.held)
@@ -44,7 +44,7 @@ def legal_order(auction: Auction, sales: Sequence[Sale], bids: Sequence[LastBid]
     The order is built from the last lot back. Undoing a sale never makes a bid illegal, so always taking a lot that
     may stand last finds a legal order whenever there is one. Where there is none, the lot keeps its place.
     """
-    books, sale_of = _Books(auction), {sale.player: sale for sale in sales}
+    books, sale_of = Books(auction), {sale.player: sale for sale in sales}
     set_of = {lot.player.key: lot.set_no for lot in auction.lots}
     lost: dict[str, list[LastBid]] = {key: [] for key in set_of}
     for bid in bids:

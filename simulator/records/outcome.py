@@ -1,6 +1,6 @@
 """The results in a folder: the result columns of `lots`, and `bids`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import median
 
 from simulator.league.money import crore
@@ -8,17 +8,14 @@ from simulator.league.names import Roster
 from simulator.league.results import LastBid, Results, Sale
 from simulator.records import columns
 from simulator.records.folder import RESULT_MARK, Folder, find_lot, read_part, resolve_teams
-from simulator.records.order import legal_order
+from simulator.records.order import Books, legal_order
 from simulator.records.problems import Problems
 from simulator.records.tables import Row
 
 
 def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sale, ...]:
     auction, rules = folder.auction, folder.auction.rules
-    purse = {team.code: team.purse_lakh for team in auction.teams}
-    size = Counter(held.team for held in auction.held)
-    abroad = Counter(held.team for held in auction.held if held.player.overseas)
-    sales = []
+    books, sales = Books(auction), []
     for lot in auction.lots:
         row, name = rows[lot.player.key], lot.player.name
         team, price = row["team"], row["price_lakh"]
@@ -33,14 +30,12 @@ def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sa
             )
         else:
             sales.append(Sale(lot.player.key, team, price, bool(row["rtm"])))
-            purse[team] -= price
-            size[team] += 1
-            abroad[team] += lot.player.overseas
-            if -price <= purse[team] < 0:
+            books.book(sales[-1])
+            if -price <= books.purse[team] < 0:
                 problems.add(row.where, f"{name} takes {team} past its purse.")
-            if size[team] == rules.squad_max + 1:
+            if books.size[team] == rules.squad_max + 1:
                 problems.add(row.where, f"{name} takes {team} past squad_max, {rules.squad_max}.")
-            if lot.player.overseas and abroad[team] == rules.overseas_max + 1:
+            if lot.player.overseas and books.abroad[team] == rules.overseas_max + 1:
                 problems.add(row.where, f"{name} takes {team} past overseas_max, {rules.overseas_max}.")
     return tuple(sales)
 

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from simulator.league.arrays import Floats, Ints
+from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records import fixtures
 from simulator.records.cricsheet import BowlersWicket, Innings, Match, NotOut, Wicket
 from simulator.records.win_chance import Play, win_chances
@@ -166,7 +167,7 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }
-    met = tally.duels.items() if facts["competition"] in fixtures.AUCTION_LEAGUES else ()
+    met = tally.duels.items() if facts["competition"] in AUCTION_LEAGUES else ()
     duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
     # Of the totals and not of the file, so that a match saved another way is the same match.
     totals = repr((facts, players, tally.names, duels)).encode() + counts.astype("<i4").tobytes()

@@ -1,6 +1,5 @@
 """An auction's `auction.toml`: its date and its rules."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date
@@ -9,13 +8,13 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, check_format, unknown
 from simulator.league.money import parse_money
 from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.cells import MAX_LAKH, Context, day
 from simulator.records.columns import country_name
-from simulator.records.grids import decode, read_bytes
 from simulator.records.problems import Problems
+from simulator.records.reading import read_toml
 
 FORMAT = 1
 FILE = "auction.toml"
@@ -63,13 +62,6 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
 def season_of(held_on: date) -> int:
     """An auction in the second half of a year buys for the next."""
     return held_on.year + (held_on.month > 6)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(decode(path, read_bytes(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{path}: is not valid TOML: {error}.") from None
 
 
 def _in_lakh(value: object) -> object:
@@ -127,8 +119,7 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
     if not path.is_file():
         raise UserError(f'{path}: there is no such file. It needs a line such as date = 2026-12-15, and like = "2026".')
     given = read_toml(path)
-    if (version := given.get("format", FORMAT)) != FORMAT:
-        raise UserError(f"{path}: is in format {version!r}, and this Warroom reads format {FORMAT}. Upgrade Warroom.")
+    check_format(path, given.get("format", FORMAT), FORMAT)
     for key in (key for key in given if key not in _KEYS):
         problems.add(path, f"{key} belongs under [rules]." if key in _RULE_TYPES else str(unknown("key", key, _KEYS)))
 

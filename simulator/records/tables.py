@@ -1,6 +1,7 @@
 """The one reader of users' tables: it finds the header, tells the columns apart and reads every cell."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from simulator.league.names import plain
 from simulator.records.cells import CURRENCY, UNITS, Context, Kind, text
 from simulator.records.grids import Grid, grids
 from simulator.records.problems import Problems, warn
+from simulator.records.replacing import replacing
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
@@ -248,8 +250,9 @@ def write_table(path: Path, rows: Sequence[Mapping[str, object]], header: Sequen
         return int(value) if isinstance(value, bool) else value
 
     header = header or list(rows[0])
-    lines: list[Sequence[object]] = [header, *([cell(row.get(name)) for name in header] for row in rows)]
-    # Excel needs the byte-order mark to show accents.
-    encoding = "utf-8" if repr(lines).isascii() else "utf-8-sig"
-    with path.open("w", newline="", encoding=encoding) as file:
-        csv.writer(file, lineterminator="\n").writerows(lines)
+    lines = io.StringIO()
+    csv.writer(lines, lineterminator="\n").writerows([header, *([cell(row.get(n)) for n in header] for row in rows)])
+    content = lines.getvalue()
+    with replacing(path) as file:
+        # Excel needs the byte-order mark to show accents.
+        file.write(content.encode("utf-8" if content.isascii() else "utf-8-sig"))

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, check_format, unknown
 from simulator.league.money import parse_money
-from simulator.league.names import Roster, plain
+from simulator.league.names import Roster, squeezed
 from simulator.league.players import Position
 from simulator.records.problems import Problems
-from simulator.records.settings import read_toml
+from simulator.records.reading import read_toml
 from simulator.squad.constraints import Constraint, Count, exclude, lock, overseas_cap, places, price_cap, squad_size
 from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
 
@@ -27,7 +27,7 @@ _NAMES = ("captain", "lock", "exclude")
 _NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
 _BY_POSITION = ("side", "squad", "home_cover")
 _KEYS = ("format", *_NAMES, *_NUMBERS, "max_price", *_BY_POSITION, "price_caps")
-_SPELLINGS = {plain(position).replace(" ", ""): position for position in Position} | {
+_SPELLINGS = {squeezed(position): position for position in Position} | {
     "spin": Position.SPIN,
     "wicketkeeper": Position.KEEPER,
     "middle": Position.MIDDLE,
@@ -105,8 +105,7 @@ def read_brief(path: str | Path | None, auction: Auction) -> Brief:
     if path is None:
         return Brief()
     given, problems, roster = read_toml(Path(path)), Problems(), Roster(auction)
-    if (version := given.pop("format", FORMAT)) != FORMAT:
-        raise UserError(f"{path}: is in format {version!r}, and this Warroom reads format {FORMAT}. Upgrade Warroom.")
+    check_format(path, given.pop("format", FORMAT), FORMAT)
     brief = Brief()
     for key, value in given.items():
         with problems.at(f"{path}, {key}" if key in _KEYS else path):
@@ -146,7 +145,7 @@ def _entry(key: str, value: object, roster: Roster, problems: Problems, where: s
 
 
 def _position(name: str) -> Position:
-    if found := _SPELLINGS.get(plain(name).replace(" ", "").removesuffix("s")):
+    if found := _SPELLINGS.get(squeezed(name).removesuffix("s")):
         return found
     raise unknown("position", name, map(str, Position))
 

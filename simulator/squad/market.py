@@ -21,7 +21,7 @@ def asking_prices(auction: Auction, forecast: PriceForecast, level: float | None
     at the median cost more than the purse more often than not.
     """
     prices = np.rint(forecast.mean if level is None else forecast.at(level))
-    base = np.array([lot.base_price_lakh for lot in auction.lots], dtype=np.int64)
+    base = auction.base_prices
     rungs = auction.rules.ladder.rungs(int(prices.max(initial=0)))
     return np.where(prices > base, rungs[np.searchsorted(rungs, prices)], base)
 
@@ -46,8 +46,7 @@ def fill_league(
     abroad = np.array([strength.overseas[squad].sum() for squad in members])
     wanted = np.concatenate([prices * p_sold, [held.fee_lakh for held in auction.held]])
     market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values), side_minimums=())
-    base = np.array([lot.base_price_lakh for lot in auction.lots], dtype=np.int64)
-    cheapest = base.min() if lots else 0
+    base, cheapest = auction.base_prices, auction.lowest_base
 
     order = np.argsort(-wanted[:lots], kind="stable")
     for lakh, most in ((prices, rules.squad_max), (base, rules.squad_min)):

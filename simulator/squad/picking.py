@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from simulator.compiled import kernel, step
+from simulator.compiled import at, kernel, step
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.shapes import POSITIONS, ShapeTable
 
 POSITION_COUNT = len(POSITIONS)
 CLASSES = 2 * POSITION_COUNT
-_index = np.uint64  # an unsigned index spares Numba its test for negative ones
 
 
 @step
@@ -24,29 +23,29 @@ def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
         taken[kind] = 0
     code, abroad, total = 0, 0, 0.0
     for _ in range(table.size):
-        best, chosen = -np.float64(penalty[_index(code)]), -1
+        best, chosen = -np.float64(penalty[at(code)]), -1
         for position in range(POSITION_COUNT):
-            home = lists[2 * position, _index(taken[2 * position])]
-            away = lists[2 * position + 1, _index(taken[2 * position + 1])]
-            gain = (away if away > home else home) - penalty[_index(code + strides[position])]
+            home = lists[2 * position, at(taken[2 * position])]
+            away = lists[2 * position + 1, at(taken[2 * position + 1])]
+            gain = (away if away > home else home) - penalty[at(code + strides[position])]
             chosen = 2 * position + (away > home) if gain > best else chosen
             best = gain if gain > best else best
         if chosen < 0:
             break
-        total += lists[_index(chosen), _index(taken[_index(chosen)])]
-        taken[_index(chosen)] += 1
-        code += strides[_index(chosen >> 1)]
+        total += lists[at(chosen), at(taken[at(chosen)])]
+        taken[at(chosen)] += 1
+        code += strides[at(chosen >> 1)]
         abroad += chosen & 1
 
     for _ in range(abroad - table.overseas):
         best, leaves, enters = -np.float64(np.inf), 0, -1
         for out in range(POSITION_COUNT):
             if taken[2 * out + 1]:
-                lost, without = lists[2 * out + 1, _index(taken[2 * out + 1] - 1)], code - strides[out]
-                swap, chosen = -np.float64(penalty[_index(without)]), -1
+                lost, without = lists[2 * out + 1, at(taken[2 * out + 1] - 1)], code - strides[out]
+                swap, chosen = -np.float64(penalty[at(without)]), -1
                 for position in range(POSITION_COUNT):
-                    home = lists[2 * position, _index(taken[2 * position])]
-                    gain = home - penalty[_index(without + strides[position])]
+                    home = lists[2 * position, at(taken[2 * position])]
+                    gain = home - penalty[at(without + strides[position])]
                     chosen = position if gain > swap else chosen
                     swap = gain if gain > swap else swap
                 if swap - lost > best:
@@ -58,7 +57,7 @@ def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
             total += lists[2 * enters, taken[2 * enters]]
             taken[2 * enters] += 1
             code += strides[enters]
-    return float(total - penalty[_index(code)])
+    return float(total - penalty[at(code)])
 
 
 @kernel
@@ -81,12 +80,12 @@ def pick_sides(
         for slot in range(squads.shape[1]):
             player = squads[row, slot]
             if player >= 0:
-                value, kind = values[_index(player)], _index(classes[_index(player)])
+                value, kind = values[at(player)], at(classes[at(player)])
                 everyone += value
                 filled[kind] += 1
                 for place in range(filled[kind]):
-                    ahead = lists[kind, _index(place)]
-                    lists[kind, _index(place)] = value if value > ahead else ahead
+                    ahead = lists[kind, at(place)]
+                    lists[kind, at(place)] = value if value > ahead else ahead
                     value = value if value < ahead else ahead
         for layer in range(len(tables)):
             worth[row, layer] = pick_side(lists, tables[layer], taken[row, layer])

@@ -12,6 +12,7 @@ import pandas as pd
 
 from simulator.league.arrays import Ints
 from simulator.league.auction import Auction
+from simulator.league.errors import UserError
 from simulator.records.cache import cached
 from simulator.records.past import Past, before
 from simulator.valuation.board import Board, Pairs
@@ -40,6 +41,8 @@ def appraise(
     scouting: str | Path | None = None,
 ) -> Board:
     """All that was known of an auction's players on its eve. Models given as objects are run afresh each time."""
+    if not auction.players:
+        raise UserError(f"{auction.name} has no players: its list and its squads are empty.")
     models, past = Models(rating, grader, prices, scouting), before(auction.date, auction.rules.gender)
     reports = None if scouting is None else read_scouting(Path(scouting), auction)  # a mistake in it shows at once
     players, pairs = _players(auction, past, models)

@@ -56,3 +56,9 @@ class Board:
         """(players,) each one's place in `Position`."""
         places = {position: place for place, position in enumerate(Position)}
         return np.array([places[position] for position in self.players["position"]], dtype=np.int64)
+
+    @cached_property
+    def jobs(self) -> Ints:
+        """(players,) `positions`, with those that can stand in for each other made one."""
+        same = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
+        return np.array([list(Position).index(same.get(position, position)) for position in Position])[self.positions]

@@ -12,15 +12,9 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
-from simulator.valuation.impact.runs import HOME_LEAGUE
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
-
-
-def home_league(auction: Auction) -> str:
-    """The competition that an auction buys for, and whose record counts as it stands."""
-    return HOME_LEAGUE[auction.rules.gender]
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:

@@ -52,6 +52,11 @@ class PriceForecast:
         return np.asarray(self.quantiles.mean(axis=1))
 
     @property
+    def typical(self) -> Floats:
+        """(lots,) lakh, given a sale: the geometric mean, which the chance of a bidding war moves less than `mean`."""
+        return np.asarray(np.exp(np.log(self.quantiles.clip(1)).mean(axis=1)))
+
+    @property
     def average_sale(self) -> float:
         """Lakh; 1 for an empty list."""
         return float(np.average(self.mean, weights=self.p_sold + 1e-9)) if len(self.p_sold) else 1.0

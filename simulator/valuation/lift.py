@@ -80,8 +80,3 @@ def lift_with(pairs: Pairs, squad: Sequence[int], players: int) -> Floats:
     """(players,) the sum of each one's shrunk log lifts with the members of a squad."""
     one, other = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
     return np.bincount(one, np.tile(pairs.log_lift, 2) * np.isin(other, squad), players).astype(np.float64)
-
-
-def synergy(pairs: Pairs, side: Sequence[int]) -> float:
-    """The sum of the shrunk log lifts within a squad's likely side: 0 if its players are independent."""
-    return float(pairs.log_lift[np.isin(pairs.first, side) & np.isin(pairs.second, side)].sum())

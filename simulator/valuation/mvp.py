@@ -10,7 +10,8 @@ import pandas as pd
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Role
-from simulator.valuation.careers import careers, home_league, ratio
+from simulator.league.rules import HOME_LEAGUE
+from simulator.valuation.careers import careers, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, FRONT_LINE_OVERS
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def mvp_weights(pbt: Floats, pbw: Floats, pex: Floats) -> Floats:
 
 def mvp_points(auction: Auction, past: Past) -> pd.DataFrame:
     """A row a player: `pbt`, `pbw`, `pex`, what the first two rest on (`pbt_basis`, `pbw_basis`), `ipl_matches`."""
-    league, everyone, record = home_league(auction), past.appearances, careers(auction, past)
+    league, everyone, record = HOME_LEAGUE[auction.rules.gender], past.appearances, careers(auction, past)
     at_home, all_at_home = record.played_in(league), (everyone["competition"] == league).to_numpy(dtype=bool)
     groups = np.array([_GROUP[player.role] for player in auction.players], dtype=np.int64)
     players = pd.factorize(everyone["player"])[0]

@@ -49,7 +49,7 @@ def requirement_points(board: Board, squad: Sequence[int]) -> Floats:
     return np.asarray(FLOOR + np.maximum(0, WANTED - contributions(board)[list(squad)].sum(axis=0)))
 
 
-def points_by_hand(given: str | Sequence[float]) -> Floats:
+def read_points(given: str | Sequence[float]) -> Floats:
     """(3,) requirement points that a user has set, as three numbers or as text such as `5,3,1`."""
     try:
         points = [float(part) for part in (given.replace(",", " ").split() if isinstance(given, str) else given)]

@@ -11,7 +11,8 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import unknown
 from simulator.league.players import Bowling, Position
-from simulator.valuation.careers import careers, home_league, ratio
+from simulator.league.rules import HOME_LEAGUE
+from simulator.valuation.careers import careers, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, DEATH_SHARE, HALF_LIFE_YEARS, TAIL_SLOT
 
 if TYPE_CHECKING:
@@ -28,15 +29,13 @@ TRAITS = (
 )
 MEASURES = ("jaccard", "matching")
 
-# The job that a fallback must be able to do, for each position.
-_JOBS = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
 # Judged: a rate is pulled toward the league's as if by this many balls, so that a cameo earns no trait.
 _LEAGUE_BALLS = 120
 
 
 def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
     """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
-    record, players, league = careers(auction, past), auction.players, home_league(auction)
+    record, players, league = careers(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
     fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
     lately = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
 
@@ -117,7 +116,6 @@ def fallback_merit(board: Board, targets: Ints, others: Ints, measure: str = "ja
     lookalike reserve. Impact settles ties.
     """
     bits, impact, targets = board.players["traits"].to_numpy(), board.column("impact"), targets[:, None]
-    jobs = np.array([list(Position).index(_JOBS.get(position, position)) for position in Position])[board.positions]
     class_kept = np.where(impact[targets] > 0, np.clip(impact[others] / np.maximum(impact[targets], 1e-9), 0, 1), 1)
     merit = similarity(bits[targets], bits[others], measure) * (1 + class_kept) + 1e-9 * impact[others]
-    return np.where((jobs[targets] == jobs[others]) & (targets != others), merit, -np.inf)
+    return np.where((board.jobs[targets] == board.jobs[others]) & (targets != others), merit, -np.inf)

@@ -10,7 +10,8 @@ import pandas as pd
 from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Bowling, Position, Role
-from simulator.valuation.careers import careers, home_league
+from simulator.league.rules import HOME_LEAGUE
+from simulator.valuation.careers import careers
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
@@ -44,7 +45,7 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
     """
     record = careers(auction, past)
     fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
-    weight = fading * np.where(record.played_in(home_league(auction)), HOME_LEAGUE_WEIGHT, 1.0)
+    weight = fading * np.where(record.played_in(HOME_LEAGUE[auction.rules.gender]), HOME_LEAGUE_WEIGHT, 1.0)
 
     def mean(values: Floats | Flags, per: Floats | Flags | float, listed: Floats | Flags | float) -> Floats:
         return (record.total(weight * values) + listed) / (record.total(weight * per) + 1)

@@ -100,7 +100,7 @@ def room_views(board: Board, habits: Habits) -> Floats:
     The lowest leave him unsold, the next draw a bid at base price, and the rest start a contest.
     """
     prices, dear = board.prices, dearness(board)[:, None]
-    base = np.array([lot.base_price_lakh for lot in board.auction.lots], float)[:, None]
+    base = board.auction.base_prices.astype(float)[:, None]
     p_sold = np.clip(prices.p_sold, 1e-4, 1 - 1e-4)[:, None]
     p_contest = p_sold * np.maximum((prices.quantiles > 1.05 * base).mean(axis=1, keepdims=True), 1e-3)
     probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])

@@ -62,7 +62,7 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     strength = SideStrength.of(board, brief, briefing.horizon)
     constraints = brief.constraints(auction, code, strength)
 
-    sold, typical = board.prices.p_sold, np.exp(np.log(board.prices.quantiles).mean(axis=1))
+    sold, typical = board.prices.p_sold, board.prices.typical
     forecast = sold * typical + (1 - sold) * base
     # With a card it need only match the winner's bid, not beat his limit.
     carded = judgement.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)

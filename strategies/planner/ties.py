@@ -13,7 +13,6 @@ TIES = {
     "released": ("", "it has just let him go"),
     "vacancy": ("it kept few of his kind", "it kept several of his kind"),
 }
-_SAME_JOB = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
 
 
 def ties_of(board: Board) -> dict[str, Floats]:
@@ -32,8 +31,7 @@ def last_teams(auction: Auction) -> Flags:
 def _vacancies(board: Board) -> Floats:
     """(lots, teams) how many fewer than the average side it holds of those who do his job, home and overseas apart."""
     auction, lots = board.auction, len(board.auction.lots)
-    jobs = np.array([list(Position).index(_SAME_JOB.get(position, position)) for position in Position])
-    kinds = 2 * jobs[board.positions] + np.array([player.overseas for player in auction.players], int)
+    kinds = 2 * board.jobs + np.array([player.overseas for player in auction.players], int)
     held = np.zeros((2 * len(Position), len(auction.codes)))
     np.add.at(held, (kinds[lots:], np.array([auction.codes.index(entry.team) for entry in auction.held], int)), 1)
     return np.asarray((held.mean(axis=1, keepdims=True) - held)[kinds[:lots]])

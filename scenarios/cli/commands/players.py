@@ -12,7 +12,7 @@ def command(
     auction: options.Auction,
     team: options.OptionalTeam = None,
     needs: Annotated[
-        str | None, Option(metavar="BAT,BOWL,EXP", help="Requirement points for MVP, set by hand, as in 5,3,1.")
+        str | None, Option(metavar="BAT,BOWL,EXP", help="Your own requirement points for MVP, as in 5,3,1.")
     ] = None,
     role: Annotated[str | None, Option(metavar="NAME", help="Only: batter, keeper, all-rounder or bowler.")] = None,
     position: Annotated[

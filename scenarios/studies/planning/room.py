@@ -11,7 +11,7 @@ from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
 from simulator.engine.bidder import Desk, View
 from simulator.engine.room import hold
-from simulator.engine.state import LOT, NOBODY, PRICE, State
+from simulator.engine.state import LOT, NOBODY, PRICE, State, matchable
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.season import odds, runs_per_win
 from strategies.planner.overlay import Overlay
@@ -178,8 +178,7 @@ class _Watched(Overlay):
         limits = most = self.inner.limits()
         holders, runs = terms.rtm_team[state.lot], np.arange(self.view.runs)
         if (holds := holders[:, None] == seats).any():
-            full = (terms.keep_groups[state.lot] & (state.keep_room[runs, holders] < 1)).any(axis=1)
-            self.notes.carded = (state.cards[runs, holders] > 0) & ~full
+            self.notes.carded = matchable(terms, state, runs, state.lot)
             most = np.where(holds & self.notes.carded[:, None], np.fmax(limits, self.inner.match_limits()), limits)
         ceilings = state.ceiling[runs, terms.overseas[state.lot]][:, seats]
         self.notes.sheet[:, seats] = np.minimum(np.fmax(most, 0), ceilings)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from simulator.engine.sitting import Sitting
-from simulator.engine.state import State
+from simulator.engine.state import State, matchable
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.squad.brief import Brief
@@ -89,9 +89,7 @@ class Seat:
     @cached_property
     def matchable(self) -> Flags:
         """(lots,) whether his old team, whichever it is, could still use a card on him."""
-        terms, state = self.briefing.start.terms, self.state
-        full = (terms.keep_groups & (state.keep_room[0, terms.rtm_team] < 1)).any(axis=1)
-        return np.asarray((terms.rtm_team >= 0) & (state.cards[0, terms.rtm_team] > 0) & ~full)
+        return matchable(self.briefing.start.terms, self.state, 0, np.arange(len(self.auction.lots)))
 
     @cached_property
     def cards(self) -> Flags:

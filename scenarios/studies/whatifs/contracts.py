@@ -162,7 +162,7 @@ def newly_broken(old: Auction, new: Auction) -> list[str]:
     """What `new` breaks that `old` did not."""
 
     def broken(auction: Auction) -> dict[tuple[str, str], str]:
-        lowest, squads = min(lot.base_price_lakh for lot in auction.lots), _squads(auction)
+        lowest, squads = auction.lowest_base, _squads(auction)
         found = {team.code: broken_rules(auction.rules, team, squads[team.code], lowest) for team in auction.teams}
         return {(code, rule): words for code, rules in found.items() for rule, words in rules.items()}
 

@@ -83,7 +83,7 @@ class Keeper:
 
     @cached_property
     def lowest_base(self) -> int:
-        return min(lot.base_price_lakh for lot in self.pool.auction.lots)
+        return self.pool.auction.lowest_base
 
     def squad(self, kept: KeepList) -> list[Held]:
         """With each one's charge, the dearest first."""

@@ -19,10 +19,10 @@ from scenarios.studies.whatifs.vocabulary import (
     text,
     whole,
 )
-from simulator.league.errors import UserError
+from simulator.league.errors import UserError, check_format
 from simulator.league.money import crore
 from simulator.records.problems import Problems
-from simulator.records.settings import read_toml
+from simulator.records.reading import read_toml
 
 FORMAT = 1
 MOST_VARIANTS = 100
@@ -91,8 +91,7 @@ def read_question(sources: list[Source]) -> Question:
     points: list[Point] = []
     for source in sources:
         where, folder = source.where, source.folder
-        if str(version := source.table.get("format", FORMAT)) != str(FORMAT):
-            raise UserError(f"{where}: is in format {version!r}, and this Warroom reads format {FORMAT}.")
+        check_format(where, source.table.get("format", FORMAT), FORMAT)
         table = check_keys(source.table, _KEYS, where, problems)
         for key in filter(table.__contains__, _SETTINGS):
             with problems.at(f"{where}, {key}"):

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction
+from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.grades.scale import GRADES, certain, kinds
-from simulator.valuation.impact.runs import HOME_LEAGUE, season_totals
+from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.usage import usage
 
 if TYPE_CHECKING:

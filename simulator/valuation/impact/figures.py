@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.impact.form import UNSEEN_LEVEL
 from simulator.valuation.impact.ledger import SKILLS
-from simulator.valuation.impact.runs import HOME_LEAGUE, WICKET_RUNS
+from simulator.valuation.impact.runs import WICKET_RUNS
 
 if TYPE_CHECKING:
     import pandas as pd

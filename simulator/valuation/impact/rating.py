@@ -14,6 +14,7 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Role
+from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.records.past import before
 from simulator.valuation.impact.facts import listed_facts, price_history
@@ -22,7 +23,7 @@ from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, less
 from simulator.valuation.impact.form import form
 from simulator.valuation.impact.ledger import SKILLS, Ledger, build_ledger, days
 from simulator.valuation.impact.regression import Line, fit_line
-from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT
+from simulator.valuation.impact.runs import REPLACEMENT
 
 if TYPE_CHECKING:
     from simulator.records.past import Past

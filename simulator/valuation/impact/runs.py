@@ -9,8 +9,6 @@ from simulator.league.arrays import Floats, Ints
 WICKET_RUNS = {"pp": 9.0, "mid": 6.5, "death": 2.5}
 # How far a replacement falls short of the average, in runs a ball. `backtest ratings` sets real ones beside it.
 REPLACEMENT = 0.2
-# The league that an auction buys for, and on whose scale its players are rated.
-HOME_LEAGUE = {"male": "ipl", "female": "wpl"}
 
 
 def codes(*keys: pd.Series | Ints) -> Ints:

@@ -50,4 +50,6 @@ def on_the_eve(auction: Auction, past: Past) -> Eve:
     lessons, room = lessons_from(past), room_of(auction)
     lots = describe(auction, room, Form(past), lessons.salaries)
     silent = {*lots.columns[lots.nunique() < 2], *(() if _order_tells(auction, lots) else listing.ORDER)} - {"openness"}
-    return Eve(lots, listing.base_prices(auction), room, [name for name in lots.columns if name not in silent], lessons)
+    return Eve(
+        lots, auction.base_prices.astype(float), room, [name for name in lots.columns if name not in silent], lessons
+    )

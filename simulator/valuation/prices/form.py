@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
+from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.past import PHASES, Past
 from simulator.valuation.prices.listing import Features
 
@@ -15,7 +16,6 @@ LEADING_NATIONS = (
     *("Australia", "Bangladesh", "England", "India", "New Zealand"),
     *("Pakistan", "South Africa", "Sri Lanka", "West Indies"),
 )
-HOME_LEAGUES = ("ipl", "wpl")
 LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb")
 LEVELS = ("ipl", "intl", "league", "minor")
 # How much notice franchises take of each level, and the runs that make as much news as a wicket.
@@ -35,7 +35,7 @@ CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring"
 def _levels(rows: pd.DataFrame) -> Ints:
     """(rows,) places in LEVELS."""
     top = rows["team"].isin(LEADING_NATIONS) & rows["opponent"].isin(LEADING_NATIONS)
-    home, league = rows["competition"].isin(HOME_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
+    home, league = rows["competition"].isin(AUCTION_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
     return np.select([home, top, league], [0, 1, 2], 3)
 
 

@@ -93,7 +93,7 @@ def _gather(past: Past) -> Lessons:
     for auction, results, room, listed in taught + [(*entry, room_of(entry[0]), True) for entry in past.auctions]:
         paid = {sale.player: sale.price_lakh for sale in results.sales}
         price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
-        base, sold = listing.base_prices(auction), np.isfinite(price)
+        base, sold = auction.base_prices.astype(float), np.isfinite(price)
         seen = describe(auction, room, form, salaries, listed)
         if not listed:
             seen.loc[base == 0, ["base", "base_top"]] = np.nan

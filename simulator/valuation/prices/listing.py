@@ -30,14 +30,9 @@ def _numbers(values: Iterable[float | None]) -> Floats:
     return np.array(list(values), dtype=np.float64)
 
 
-def base_prices(auction: Auction) -> Floats:
-    """(lots,) lakh."""
-    return _numbers(lot.base_price_lakh for lot in auction.lots)
-
-
 def terms(auction: Auction, room: Room) -> Features:
     """(lots,) each: role, origin and base price, which every list gives."""
-    base = np.maximum(base_prices(auction), 1)
+    base = np.maximum(auction.base_prices, 1)
     asked = np.log(base / room.unit)
     return {
         "base": asked + max(_LOWEST_ASKING - asked.mean(), 0),

@@ -31,7 +31,7 @@ def room_of(auction: Auction) -> Room:
     seats = np.array([seat[held.team] for held in auction.held], dtype=np.int64)
     abroad = np.array([held.player.overseas for held in auction.held], dtype=bool)
     purses = np.array([team.purse_lakh for team in auction.teams], dtype=np.float64)
-    cheapest = max(min((lot.base_price_lakh for lot in auction.lots), default=1), 1)
+    cheapest = max(auction.lowest_base, 1)
     places = np.clip(rules.squad_max - np.bincount(seats, minlength=len(seat)), 0, purses // cheapest)
     overseas = np.clip(rules.overseas_max - np.bincount(seats[abroad], minlength=len(seat)), 0, places)
     listed_overseas = sum(lot.player.overseas for lot in auction.lots)

@@ -13,10 +13,11 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction, Held
 from simulator.league.players import Player, Role
+from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.records.past import before
 from simulator.valuation.impact.rating import ImpactRating, intervals
-from simulator.valuation.impact.runs import HOME_LEAGUE, REPLACEMENT, season_totals
+from simulator.valuation.impact.runs import REPLACEMENT, season_totals
 
 if TYPE_CHECKING:
     from simulator.records.past import Past

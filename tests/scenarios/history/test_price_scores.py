@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import r2_score, roc_auc_score
 
-from scenarios.history.price_scores import price_outcomes, price_scores, roc_area, score_outcomes
+from scenarios.history.price_scores import price_outcomes, price_scores, score_outcomes
 from simulator.league.results import Results, Sale
 from simulator.records.auctions import open_auction
 
@@ -22,17 +21,11 @@ def test_scores_match_a_hand_calculation():
     scores = score_outcomes(four_lots("2022"))
     assert scores["roc_area"] == pytest.approx((1 + 0 + 0.5) / 3)
     assert scores["mae_lakh"] == pytest.approx((300 + 0 + 100) / 3)
-    assert scores["r2_log_price"] == pytest.approx(r2_score(np.log([1000, 200, 400]), np.log([700, 200, 500])))
+    missed = np.log(1000 / 700) ** 2 + np.log(400 / 500) ** 2
+    assert scores["r2_log_price"] == pytest.approx(1 - missed / 3 / np.log([1000, 200, 400]).var())
     assert scores["inside_share"] == pytest.approx(2 / 3)
     stars = [scores[name] for name in ("stars", "star_mae_lakh", "star_bias_lakh", "star_inside_share")]
     assert stars == [2, 200, -100, 0.5]
-
-
-def test_roc_area_agrees_with_scikit_learn_on_tied_scores():
-    rng = np.random.default_rng(0)
-    score = pd.Series(rng.integers(5, size=200))
-    happened = score + rng.normal(size=200) > 2
-    assert roc_area(score, happened) == pytest.approx(roc_auc_score(happened, score))
 
 
 def test_auctions_are_scored_apart_by_kind_and_pooled():

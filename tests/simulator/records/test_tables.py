@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from simulator.league.errors import UserError
-from simulator.records import cells, grids
+from simulator.records import cells, grids, reading
 from simulator.records.problems import InputWarning
 from simulator.records.tables import PLAYER, Column, read_table, write_table
 
@@ -44,6 +44,13 @@ def read(tmp_path):
 )
 def test_a_table_as_people_save_it_reads_as_a_clean_one(read, content):
     assert read(content) == EXPECTED
+
+
+def test_damaged_characters_are_reported_and_binary_files_refused(read):
+    with pytest.warns(InputWarning, match="damaged characters"):
+        assert read(CLEAN.encode().replace(b"Dhoni", b"Dh\x81ni"))[1]["name"] == "MS Dh\ufffdni"
+    with pytest.raises(UserError, match="is not text"):
+        read(b"\x89PNG\r\n\x1a\n\0\0")
 
 
 def test_a_workbook_is_read_from_the_sheet_that_has_the_table(tmp_path):
@@ -123,7 +130,7 @@ def test_input_past_a_limit_is_refused(read, tmp_path, monkeypatch):
         archive.writestr("xl/sharedStrings.xml", " " * 1001)
     with pytest.raises(UserError, match="unzips to more"):
         read_table(tmp_path / "packed.xlsx", COLUMNS)
-    monkeypatch.setattr(grids, "MAX_BYTES", 10)
+    monkeypatch.setattr(reading, "MAX_BYTES", 10)
     with pytest.raises(UserError, match="larger than the limit"):
         read(CLEAN)
 

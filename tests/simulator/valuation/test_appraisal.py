@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from simulator.league.auction import Lot
+from simulator.league.errors import UserError
 from simulator.league.names import find_player
 from simulator.league.players import Player, Role
 from simulator.records.auctions import open_auction
@@ -109,3 +110,11 @@ def test_a_released_star_and_a_new_name_are_priced_and_the_rest_stay_as_they_wer
     pd.testing.assert_frame_equal(after.players.iloc[: listed + 1], kept)
     assert np.array_equal(after.prices.quantiles[1:-1], board.prices.quantiles)
     assert after.prices.at(0.5)[0] > 800 > 100 > after.prices.at(0.5)[-1]
+
+
+def test_an_auction_with_no_lots_has_a_board_of_its_squads_and_one_with_nobody_is_refused():
+    unlisted = replace(open_auction("2026"), lots=())
+    board = appraise(unlisted)
+    assert (len(board.players), len(board.prices.p_sold)) == (len(unlisted.held), 0)
+    with pytest.raises(UserError, match="has no players"):
+        appraise(replace(unlisted, held=()))

@@ -51,7 +51,6 @@ def test_team_lift_is_above_1_for_a_match_winner_and_1_with_no_record():
     assert lift.lift_by_team(together(10), 2)[["team", "matches"]].values.tolist() == [["Y", 10]]
 
 
-def test_synergy_sums_the_pairs_within_a_side():
+def test_lift_with_a_squad_sums_the_pairs_with_its_members():
     pairs = Pairs(np.array([0, 0, 1]), np.array([1, 2, 3]), np.array([9, 9, 9]), np.array([0.1, -0.02, 0.5]))
-    assert lift.synergy(pairs, [0, 1, 2]) == pytest.approx(0.08)
     assert lift.lift_with(pairs, [1, 2], 4) == pytest.approx([0.08, 0, 0, 0.5])

@@ -4,7 +4,7 @@ import pytest
 from scenarios.studies.opening import open_board
 from simulator.league.errors import UserError
 from simulator.league.names import find_player
-from simulator.valuation.needs import FLOOR, WANTED, mvp, points_by_hand, requirement_points
+from simulator.valuation.needs import FLOOR, WANTED, mvp, read_points, requirement_points
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +26,10 @@ def test_a_squad_with_no_holes_has_the_floor(board):
 
 
 def test_points_can_be_typed():
-    assert np.array_equal(points_by_hand("5, 3,0"), [5, 3, 0])
+    assert np.array_equal(read_points("5, 3,0"), [5, 3, 0])
 
 
 @pytest.mark.parametrize("text", ["", "5,3", "a,b,c", "0,0,0", "5,-1,1", "1,nan,1", "inf,1,1"])
 def test_points_that_cannot_be_used_are_refused(text):
     with pytest.raises(UserError, match="three numbers"):
-        points_by_hand(text)
+        read_points(text)

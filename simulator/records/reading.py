@@ -1,0 +1,38 @@
+"""A user's file as bytes, as text, or as TOML."""
+
+import logging
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from bs4.dammit import UnicodeDammit
+
+from simulator.league.errors import UserError
+
+MAX_BYTES = 50_000_000
+
+# It would log that an empty file cannot be decoded.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise UserError(f"{path}: there is no such file.")
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path}: is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"{path}: cannot be read: {error.strerror}.") from None
+
+
+def decode(raw: bytes) -> str:
+    """Text in any encoding that spreadsheets and Notepad save in."""
+    return str(UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(read_bytes(path)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UserError(f"{path}: is not valid TOML: {error}.") from None
