@@ -11,6 +11,7 @@ _HEADINGS = {
     "list_no": "No.",
     "p_sold": "Sold",
     "p_win": "Win chance",
+    "real_name": "Real squad",
     "p_likely_team": "Their chance",
     "walk_away_lakh": "Walk-away",
 }
