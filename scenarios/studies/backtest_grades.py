@@ -19,7 +19,6 @@ from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.cache import cached
 from simulator.records.past import Past, before
 from simulator.valuation.grades.catalogue import GRADERS, grader
-from simulator.valuation.grades.learned import ClassifierGrader
 from simulator.valuation.grades.lessons import lessons
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import ENOUGH_BALLS, LITTLE_PLAY, season_grades
@@ -109,6 +108,8 @@ def _earned(auction: Auction) -> pd.Series:
 
 
 def _timed(name: str | None, model: Grader, auction: Auction, past: Past) -> tuple[pd.DataFrame, float]:
+    from simulator.valuation.grades.learned import ClassifierGrader  # loads scikit-learn
+
     fresh = replace(model, keep_fit=False) if isinstance(model, ClassifierGrader) else model
 
     def run() -> tuple[pd.DataFrame, float]:
@@ -120,6 +121,8 @@ def _timed(name: str | None, model: Grader, auction: Auction, past: Past) -> tup
 
 
 def _rules(models: dict[str, Grader], auction: Auction) -> pd.DataFrame:
+    from simulator.valuation.grades.learned import ClassifierGrader
+
     past = before(auction.date, auction.rules.gender)
     trees = {name: model.rules(past) for name, model in models.items() if isinstance(model, ClassifierGrader)}
     rows = [(name, rule) for name, tree in trees.items() for rule in tree]
