@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import r2_score, roc_auc_score
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
@@ -49,6 +48,8 @@ def forecast_outcomes(auction: Auction, results: Results, forecast: PriceForecas
 
 
 def _log_r2(real: pd.Series, forecast: pd.Series) -> float:
+    from sklearn.metrics import r2_score
+
     log_real, log_forecast = (np.log(prices.to_numpy().clip(1)) for prices in (real, forecast))
     return float(r2_score(log_real, log_forecast)) if real.nunique() > 1 and forecast.notna().all() else np.nan
 
@@ -58,6 +59,8 @@ def score_outcomes(outcomes: pd.DataFrame) -> dict[str, float]:
 
     Squared error rewards the mean of log price, not its median, so `r2_geometric` scores that too where it is given.
     """
+    from sklearn.metrics import roc_auc_score
+
     sales = outcomes[outcomes["sold"]]
     real, median = sales["price_lakh"], sales["price_p50_lakh"]
     # Real prices are whole lakh, so a bound of 199.9 holds a sale at 200.
