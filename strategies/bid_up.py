@@ -14,7 +14,7 @@ from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 @dataclass(frozen=True)
 class BidUp(Strategy):
-    """Also bids on players whom it does not want, up to the price at which it runs a given risk of being left with one."""
+    """Also bids on players whom it does not want, up to a price that runs a given risk of being left with one."""
 
     name = "bid-up"
     risk: float = setting(0.25, 0.02, 0.6)

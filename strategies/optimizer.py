@@ -112,7 +112,8 @@ class _Bidder(Bidder):
         base = view.terms.opening[state.lot]
         self.worth = np.minimum(np.maximum(worth * settings.boldness, base * (worth >= base)), homework.caps[state.lot])
         # With a card it lets the others set the price, and bids only so that he does not go unsold.
-        return np.where(settings.cards & self.holds_card(), np.minimum(self.worth, base), self.worth)[:, None]
+        limits: Floats = np.where(settings.cards & self.holds_card(), np.minimum(self.worth, base), self.worth)
+        return limits[:, None]
 
     def holds_card(self) -> Flags:
         terms, state = self.view.terms, self.view.state

@@ -91,7 +91,7 @@ class _Rival(Recorded):
         return super().match_limits() if self.as_recorded else np.zeros_like(self.spare)
 
     def nominations(self) -> Flags:
-        return np.asarray(self.market.nominations() & (self.owed > 0).any(axis=2).T[:, self.roles])
+        return np.asarray(self.market.nominations() & (self.owed.max(axis=2) > 0).T[:, self.roles])
 
     def set_opens(self) -> None:
         self.as_recorded = self.view.round is Round.FULL

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any
 
 from simulator.league.auction import Auction
 from simulator.records.auctions import open_auction
@@ -15,8 +15,6 @@ from simulator.valuation.models import DEFAULT_MODELS, Models
 
 __all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "open_board", "several"]
 
-T = TypeVar("T")
-
 
 def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
     """The board of a shipped year, a folder, or an auction that is already open."""
@@ -24,9 +22,9 @@ def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -
     return appraise(opened, rating=models.rating, grader=models.grader, prices=models.prices, scouting=models.scouting)
 
 
-def several(given: T | Sequence[T]) -> list[T]:
+def several(given: object) -> list[Any]:
     """A list, also of one that was given alone."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else cast("list[T]", [given])
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:

@@ -78,7 +78,8 @@ def takeover(
         teams["hindsight_wins"] = teams["team"].map(
             dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True))
         )
-    squads = pd.concat([_squad(board, record, tally, sum(spent), code) for code in seated])
+    paid = np.sum(spent, axis=0)
+    squads = pd.concat([_squad(board, record, tally, paid, code) for code in seated])
     squads = squads.sort_values(["mean_spend_lakh", "real_price_lakh"], ascending=False, ignore_index=True)
     typical = {code: beside(board, code, Squads.join(ends), Squads.of(replayed, 1)) for code in seated}
     tables = {**findings.tables, "teams": teams, "squad": squads}
@@ -146,7 +147,8 @@ def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) 
     )
     if seen := hindsight(board):
         table["hindsight_runs"] = seen.season[:lots]
-    return table[(table["p_bought"] >= _RARE) | (record.winner == seat)]
+    shown: pd.DataFrame = table[(table["p_bought"] >= _RARE) | (record.winner == seat)]
+    return shown
 
 
 def _verdict(team: pd.Series) -> str:

@@ -117,6 +117,8 @@ class BasePrices:
     """Guesses what a player would enter at, from the prices in use on the last list and what he entered at before."""
 
     def __init__(self, lists: Sequence[Auction]) -> None:
+        if not lists[-1].lots:
+            raise UserError(f"{lists[-1].name} has no lots, so there are no base prices to list more players at.")
         self._last = {lot.player.key: lot.base_price_lakh for auction in lists for lot in auction.lots}
         self._tiers = {}
         for capped in (False, True):

@@ -32,7 +32,9 @@ def decode(raw: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    # TOML forbids two things that no editor shows: no-break spaces, which come with pasted text, and bare returns.
+    content = decode(read_bytes(path)).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(decode(read_bytes(path)))
+        return tomllib.loads(content)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f"{path}: is not valid TOML: {error}.") from None

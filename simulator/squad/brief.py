@@ -151,6 +151,7 @@ def _position(name: str) -> Position:
 
 
 def _number(value: object, auction: Auction) -> int:
-    if type(value) is not int or not 0 <= value <= auction.rules.squad_max:
-        raise UserError(f"{value!r} should be a whole number from 0 to {auction.rules.squad_max}, without quotes.")
-    return value
+    counts = {str(count): count for count in range(auction.rules.squad_max + 1)}
+    if (count := counts.get(str(value).strip())) is None:
+        raise UserError(f"{value!r} should be a whole number from 0 to {auction.rules.squad_max}.")
+    return count

@@ -13,7 +13,7 @@ from strategies.planner.homework import Homework
 
 
 def exact_limit(homework: Homework, prospects: Prospects, view: View, run: int, level: float, estimate: float) -> float:
-    """For one run's lot, on the same players and prices as the fast `estimate`, which sets the shading for the curse."""
+    """For one run's lot, on the players and prices of the fast `estimate`, which sets the shading for the curse."""
     state, base, team, lot = view.state, view.terms.opening, prospects.team, int(view.state.lot[run])
     gone = state.owner[run] >= 0 if prospects.recall else state.owner[run] != TO_COME
     gone[: lot * prospects.last_round] = True

@@ -81,7 +81,6 @@ def _insert(work: Workings, layer: int, kind: int, value: float, source: int) ->
 
 @step
 def _list_class(
-    terms: Terms,
     state: State,
     prospects: Prospects,
     book: Book,
@@ -145,7 +144,7 @@ def _finish(
     for layer in range(2):
         for kind in range(CLASSES):
             if newcomer < 0 or (layer and (kind == his or work.starters[kind] != work.taken[0, kind])):
-                _list_class(terms, state, prospects, book, work, run, layer, kind, level)
+                _list_class(state, prospects, book, work, run, layer, kind, level)
             if layer:
                 work.starters[kind] = work.taken[0, kind]
         _insert(work, layer, his, newcomer, _PAID)

@@ -92,7 +92,7 @@ def room_at_par(briefing: Briefing, unspent: float, unfilled: float) -> Floats:
 
 
 @step
-def first_seat(word: int, bits: int) -> int:
+def first_seat(word: int, bits: int | np.int64) -> int:
     """The seat of the lowest bit that is set, in one word of `Mind.wanted`."""
     return word * SEATS_A_WORD + _PLACE_OF_BIT[at(bits & -bits) % at(_BIT_MODULUS)]  # type: ignore[no-any-return]
 

@@ -38,7 +38,7 @@ class Orders:
     def verdict(self) -> tuple[Flags, Floats]:
         """(runs,) whether it may buy the lot, and the runs that meeting an order adds to his worth."""
         view, lot = self.view, self.view.state.lot
-        allowed, bonus = ~(self.member_of[lot] & self.full).any(axis=1), np.zeros(view.runs)
+        allowed, bonus = np.asarray(~(self.member_of[lot] & self.full).any(axis=1)), np.zeros(view.runs)
         if not len(self.unmet):
             return allowed, bonus
         short = np.maximum(self.short[self.unmet], 0)

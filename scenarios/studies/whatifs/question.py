@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from scenarios.studies.opening import several
 from scenarios.studies.whatifs.vocabulary import (
     KINDS,
     Amount,
@@ -15,7 +16,6 @@ from scenarios.studies.whatifs.vocabulary import (
     check_keys,
     number,
     read_changes,
-    several,
     text,
     whole,
 )

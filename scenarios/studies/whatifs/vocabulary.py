@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scenarios.studies.opening import several
 from simulator.league.errors import UserError, unknown
 from simulator.records import cells, columns
 from simulator.records.problems import Problems
@@ -59,10 +60,6 @@ def amount(value: object) -> Amount:
     typed = value.strip().replace("−", "-").replace("–", "-")
     signed = typed.startswith(("+", "-"))
     return Amount(money(typed[signed:]) * (-1 if typed.startswith("-") else 1), signed)
-
-
-def several(value: object) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _texts(value: object) -> list[str]:

@@ -6,11 +6,12 @@ import pandas as pd
 from simulator.league.players import Role
 from simulator.valuation.impact.facts import LOWEST_PRICE
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.ledger import Ledger
+from simulator.valuation.impact.runs import SKILLS
 
 # Balls faced and bowled a match by newcomers of each role, rounded from the IPL; they count for one match.
 USUAL_BALLS = pd.DataFrame(
-    {Role.BATTER: (14, 1), Role.KEEPER: (13, 0), Role.ALLROUNDER: (9, 12), Role.BOWLER: (1.5, 20)}, index=SKILLS
+    {Role.BATTER: (14, 1), Role.KEEPER: (13, 0), Role.ALLROUNDER: (9, 12), Role.BOWLER: (1.5, 20)}, index=list(SKILLS)
 ).T
 # The median age at a first recorded match among listed players, and that of listed players with none.
 _DEBUT_AGE, _UNSEEN_AGE = 22.0, 22.0

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.impact.form import UNSEEN_LEVEL
-from simulator.valuation.impact.ledger import SKILLS
-from simulator.valuation.impact.runs import WICKET_RUNS
+from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
 
 if TYPE_CHECKING:
     import pandas as pd

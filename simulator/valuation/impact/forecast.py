@@ -12,9 +12,9 @@ from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
 from simulator.valuation.impact.facts import listed_facts, price_history, unlisted_facts
 from simulator.valuation.impact.features import features
-from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.ledger import Ledger
 from simulator.valuation.impact.regression import Line, fit_line
-from simulator.valuation.impact.runs import REPLACEMENT, season_totals
+from simulator.valuation.impact.runs import REPLACEMENT, SKILLS, season_totals
 from simulator.valuation.impact.skill import LESSON_HALF_LIFE, SkillModel, fit_skill
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
-from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.ledger import Ledger
+from simulator.valuation.impact.runs import SKILLS
 
 # Half-lives in years, chosen on seasons to 2023: skill fades slowly, a place in the side quickly.
 SKILL_HALF_LIFE, USE_HALF_LIFE = 2.0, 0.8

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
-from simulator.valuation.impact.runs import above_average, codes, group_rate
+from simulator.valuation.impact.runs import SKILLS, above_average, codes, group_rate
 
-SKILLS = ("bat", "bowl")
 _LOWER_ORDER = 6
 
 # Internationals are three leagues, by the standing of a player's own country; any country not named is an associate.

@@ -21,14 +21,13 @@ from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, lessons
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import SKILLS, Ledger, build_ledger, days
+from simulator.valuation.impact.ledger import Ledger, build_ledger, days
 from simulator.valuation.impact.regression import Line, fit_line
-from simulator.valuation.impact.runs import REPLACEMENT
+from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
 
-_PARTS = {"bat": "batting", "bowl": "bowling"}
 _LATER = ("next", "after_next")
 # The standard deviation of one ball's worth, and of a well-known and an unknown player's true rate about its forecast,
 # in runs. `backtest ratings` reports how often the intervals hold.
@@ -112,7 +111,7 @@ class ImpactRating:
         matches = auction.rules.season_matches * rows["availability"]
 
         parts = {
-            name: (rows[f"{skill}_rate"] + REPLACEMENT) * rows[f"{skill}_load"] for skill, name in _PARTS.items()
+            name: (rows[f"{skill}_rate"] + REPLACEMENT) * rows[f"{skill}_load"] for skill, name in SKILLS.items()
         } | {"fielding": rows["fielding"]}
         # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
         picked = sum(parts.values())

@@ -5,6 +5,7 @@ import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
 
+SKILLS = {"bat": "batting", "bowl": "bowling"}
 # What losing a wicket costs the batting side in overs 1-6, 7-16 and 17-20. The backtest is defined on these.
 WICKET_RUNS = {"pp": 9.0, "mid": 6.5, "death": 2.5}
 # How far a replacement falls short of the average, in runs a ball. `backtest ratings` sets real ones beside it.
@@ -52,7 +53,7 @@ def season_totals(rows: pd.DataFrame) -> pd.DataFrame:
     side = rows.groupby(["season", "team"], observed=True)["match_id"].transform("nunique")
     parts = {"season": rows["season"].astype(int), "player": rows["player"].astype(str), "share": 1 / side}
     totals = pd.DataFrame(parts).assign(matches=1.0)
-    for skill in ("bat", "bowl"):
+    for skill in SKILLS:
         totals[skill] = gained[f"{skill}_runs"] + gained[f"{skill}_wickets"]
         totals[f"{skill}_balls"] = rows[f"{skill}_balls"].astype(float)
     totals = totals.groupby(["season", "player"]).sum()

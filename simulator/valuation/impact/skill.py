@@ -13,8 +13,9 @@ from simulator.league.arrays import Floats
 from simulator.league.players import Role
 from simulator.valuation.impact.features import USUAL_BALLS, record_features
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import SKILLS, Ledger
+from simulator.valuation.impact.ledger import Ledger
 from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.runs import SKILLS
 
 # Chosen on seasons to 2023: the weakest league that teaches, in runs a ball; the ridge penalty, in balls; and the years
 # in which a lesson loses half its weight, as the game changes.

@@ -6,8 +6,8 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.records.past import Past
-from simulator.valuation.impact.runs import codes, group_rate
-from simulator.valuation.published_ratings.scale import SKILLS, PublishedRating, for_players, recent
+from simulator.valuation.impact.runs import SKILLS, codes, group_rate
+from simulator.valuation.published_ratings.scale import PublishedRating, for_players, recent
 
 # Judged: every record starts with a season of average matches, so that one last-ball six makes no star.
 _AVERAGE_MATCHES = 14

@@ -17,12 +17,11 @@ from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.records.past import before
 from simulator.valuation.impact.rating import ImpactRating, intervals
-from simulator.valuation.impact.runs import REPLACEMENT, season_totals
+from simulator.valuation.impact.runs import REPLACEMENT, SKILLS, season_totals
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
 
-SKILLS = {"bat": "batting", "bowl": "bowling"}
 # The methods read the league's last three seasons: a record as long as a contract, and the same for each.
 RECENT_SEASONS = 3
 _TEACHING_SEASONS = 5

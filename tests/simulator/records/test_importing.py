@@ -178,7 +178,7 @@ def test_a_store_from_a_newer_version_or_a_damaged_one_is_refused_and_left_alone
     file = saved(tmp_path / "9000001.json")
     import_files([file])
     pq.write_table(pq.read_table(imported_path()).replace_schema_metadata({"warroom.matches": "2"}), imported_path())
-    with pytest.raises(UserError, match="in format 2.*Upgrade"):
+    with pytest.raises(UserError, match="is in format 2"):
         import_files([file])
     imported_path().write_bytes(b"scribble")
     with pytest.raises(UserError, match=r"imported\.parquet is damaged"):

@@ -92,3 +92,8 @@ def test_a_held_player_cannot_be_bought_or_left_out(made_up, read, text, team):
     strength, situation = made_up(0)
     with pytest.raises(UserError, match=r"P121: A (already )?hold him"):
         read(text).constraints(situation.auction, team, strength)
+
+
+@pytest.mark.parametrize("text", ['squad_min = "21"', "format\xa0= 1\rsquad_min =\xa021\r"])
+def test_quoted_numbers_and_pasted_spaces_read_as_plain_ones(read, text):
+    assert read(text).squad_min == 21
