@@ -64,7 +64,10 @@ class Roster:
             return [self.auction.index_of[text]]
         rarest = min((self._with_word.get(word, []) for word in typed), key=len)
         whole_words = [index for index in rarest if set(typed) <= set(self._words[index])]
-        return whole_words or [i for i in self._with_word.get(typed[-1], []) if _initials_fit(typed, self._words[i])]
+        found = whole_words or [i for i in self._with_word.get(typed[-1], []) if _initials_fit(typed, self._words[i])]
+        # His key is the same in every auction, so it keeps the usual spelling where one list has another.
+        keyed = self.auction.index_of.get("-".join(typed))
+        return found or ([] if keyed is None else [keyed])
 
     def find(self, text: str) -> int:
         found = self.matches(text)

@@ -34,3 +34,8 @@ def test_namesakes_are_listed_each_with_a_way_to_pick_him(year, name):
 def test_a_wrong_name_gets_the_nearest_and_is_never_guessed(typed):
     with pytest.raises(UserError, match="Nearest: Jos Buttler"):
         find_player(open_auction("2025"), typed)
+
+
+def test_the_usual_spelling_finds_one_whom_this_list_misspells():
+    auction = open_auction("2025")
+    assert auction.players[find_player(auction, "Ravichandran Ashwin")].name == "Ravichandaran Ashwin"
