@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from simulator.league.names import Roster, plain
 from simulator.records import cells
 from simulator.records.problems import Problems, warn
 from simulator.records.tables import PLAYER, Column, read_table
+from simulator.squad.brief import Brief
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy
@@ -36,6 +37,8 @@ _COLUMNS = (
     Column("list_no", cells.whole, ("list sr no", "list number", "lot", "lot no", "no")),
 )
 _NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
+# In place of a name, this makes a row the limit for every player who is not on the sheet.
+ANYONE_ELSE = "Anyone else"
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,15 @@ class Line:
 class BidSheet(Strategy):
     """Bids up to the limit stated for each player, and never above it.
 
-    With `fill`, `filler` bids for the other places, out of the money that the sheet is not expected to need.
+    With `fill`, `filler` bids for the other places, out of the money that the sheet is not expected to need,
+    and no more than `others_lakh` for any one.
     """
 
     name = "bid sheet"
     lines: tuple[Line, ...]
     fill: bool = True
     filler: Strategy = field(default_factory=Optimizer)
+    others_lakh: int | None = None
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         auction, prices = briefing.board.auction, briefing.board.prices
@@ -79,8 +84,21 @@ class BidSheet(Strategy):
         chance = (prices.p_sold[lots] * within.mean(axis=1) + 1 - prices.p_sold[lots]) * (limits >= base)
         # For a player whom it is likely to win, it keeps all that he could cost within his limit.
         reserves = np.minimum(limits, prices.at(1)[lots]) * np.minimum(2 * chance, 1)
-        sheet = _Sheet(lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5)
-        return partial(_Bidder, sheet, self.filler.prepare(briefing, seats) if self.fill else _Idle)
+        others = np.inf if self.others_lakh is None else self.others_lakh
+        sheet = _Sheet(lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others)
+        if not (self.fill and others):
+            return partial(_Bidder, sheet, _Idle)
+        return partial(_Bidder, sheet, self.filler.prepare(self._capped(briefing, seats), seats))
+
+    def _capped(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
+        """The filler is told its limit, so that it saves for nobody whom it may not buy."""
+        if (cap := self.others_lakh) is None:
+            return briefing
+        briefs = dict(briefing.briefs)
+        for code in (briefing.board.auction.codes[seat] for seat in seats):
+            brief = briefs.get(code, Brief())
+            briefs[code] = replace(brief, max_price=min(cap, brief.max_price or cap))
+        return replace(briefing, briefs=briefs)
 
     def _lots(self, auction: Auction) -> Ints:
         roster, problems, lots = Roster(auction), Problems(), []
@@ -113,16 +131,18 @@ def read_bid_sheet(path: Path) -> BidSheet:
             and takes.setdefault(plain(row["group"]), row["take"]) != row["take"]
         ):
             raise UserError(f"{row.where}: group {row['group']!r} is given two different numbers to take.")
-    if not rows:
+    others = [row["max_bid_lakh"] for row in rows if plain(row["name"]) == plain(ANYONE_ELSE)]
+    if len(others) > 1:
+        raise UserError(f"{path}: {ANYONE_ELSE} is on the sheet more than once. Keep one row.")
+    if not (rows := [row for row in rows if plain(row["name"]) != plain(ANYONE_ELSE)]):
         raise UserError(f"{path}: has no players on it.")
-    return BidSheet(
-        tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
-    )
+    lines = tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
+    return BidSheet(lines, others_lakh=min(others, default=None))
 
 
 @dataclass(frozen=True)
 class _Sheet:
-    """All (lines,), but for `takes`, which is (groups,)."""
+    """All (lines,), but for `takes`, which is (groups,), and the limit for `others`."""
 
     lots: Ints
     limits: Floats
@@ -130,6 +150,7 @@ class _Sheet:
     takes: Ints
     reserves: Floats
     likely: Flags
+    others: float
 
 
 class _Idle(Bidder):
@@ -205,7 +226,7 @@ class _Bidder(Overlay):
             state.overseas[:, seats] + self.kept[..., 2] < view.terms.overseas_max
         )
         spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., 0]) * free
-        return np.where(line[:, None] == NOBODY, spare, stated)
+        return np.where(line[:, None] == NOBODY, np.minimum(spare, sheet.others), stated)
 
     def _reserve(self, runs: Ints, group: int) -> None:
         """Keep money and places for the dearest of a group who are still to come, as many as it still wants."""

@@ -101,7 +101,8 @@ def plan_from(
     }
     if measures:
         found["measures"] = targets[["name", "mvp", "grade", "lift", "impact", "walk_away_lakh"]]
-    sales, views = len(seat.briefing.progress.sales), _views(adviser.room.slack_lakh > 0)
+    sales, slack = len(seat.briefing.progress.sales), adviser.room.slack_lakh > 0
+    views, limit = _views(slack), "bid_to_lakh" if slack else "walk_away_lakh"
     return Findings(
         title=f"The plan for {seat.team} in the {seat.auction.name} auction" + f", after {sales} sales" * bool(sales),
         answer=_answer(adviser, targets),
@@ -109,8 +110,8 @@ def plan_from(
         views={name: view for name, view in views.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
             Chart("side", "The likely side, from the most typical run", "side", "name", "price_lakh", series="place"),
-            Chart("ranges", "What targets should cost, against our walk-away price", "targets", "name",
-                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
+            Chart("ranges", "What targets should cost, against our limit", "targets", "name",
+                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual=limit),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
         notes=[*_notes(targets), *board_notes(board)],
@@ -127,7 +128,7 @@ def plan_from(
 
 def _views(slack: bool) -> dict[str, View]:
     places = ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now")
-    prices = ("expected_lakh", *["allow_lakh"] * slack, "p_win", *_PRICE)
+    prices = ("expected_lakh", *["bid_to_lakh"] * slack, "p_win", *_PRICE)
     targets = ("place", "name", *prices, "rivals", "basis", "set", "overseas")
     squads = ("squad", "wins", "p_playoffs", "p_title", "p_affordable", "starters_bought", "cost_lakh")
     return {
@@ -135,7 +136,7 @@ def _views(slack: bool) -> dict[str, View]:
         "targets": View("Targets, in order for each place", targets),
         "measures": View("MVP for this squad's needs, grade, and lift with it"),
         "reasons": View("Why, and whom to turn to"),
-        "together": View("Leading targets that fit the purse together, even at their walk-away prices"),
+        "together": View("Leading targets that fit the purse together, even at our limits"),
         "squads": View("Whole squads, at the prices that usually win", squads),
         "nominations": View("Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), 10),
         "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", rows=5),
@@ -155,23 +156,24 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     seat, outlook = adviser.seat, adviser.room.outlook
     lines = [
         _standing(seat),
-        f"Bidding well, they expect {outlook['wins']:.1f} wins of {seat.auction.rules.season_matches} "
+        f"If they bid well and the ratings are right, they expect {outlook['wins']:.1f} wins of "
+        f"{seat.auction.rules.season_matches} "
         f"({outlook['wins_low']:.1f} to {outlook['wins_high']:.1f}, as the auction falls): "
         f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}.",
     ]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index]
     lines += ["The main targets:"] * bool(len(first)) + [
-        f"  {row['name']}: expect {crore(row['expected_lakh'])}, and stop at {crore(row['walk_away_lakh'])}."
+        f"  {row['name']}: expect {crore(row['expected_lakh'])}, and go up to {crore(row['bid_to_lakh'])}."
         for row in first.to_dict("records")
     ]
     if adviser.room.slack_lakh:
         lines.append(
-            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Money that "
-            "would go unspent costs no wins, so some limits are far above the price. Budget by the Allow column: "
-            "the bid that wins him nine times in ten, or his limit if that is less."
+            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. So each limit "
+            "(Bid to) is his expected price with a wide margin: enough to win him four times in five, if worth it. "
+            "The walk-away price can be far higher: it is where he starts to cost wins, and idle money wins nothing."
         )
-    if (total := priced["walk_away_lakh"].sum()) > seat.purse_lakh:
+    if (total := priced["bid_to_lakh"].sum()) > seat.purse_lakh:
         lines.append(
             f"Each price is for that player alone: together they come to {crore(total)}. Once one goes near his "
             "limit, the others are worth less."

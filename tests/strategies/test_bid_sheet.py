@@ -110,3 +110,10 @@ def test_a_mistake_is_named(briefing, tmp_path, rows, message):
 def test_a_limit_under_the_base_price_is_pointed_out(briefing):
     with pytest.warns(InputWarning, match="opens at 2.00 cr"):
         BidSheet((Line("Jos Buttler", 160),), fill=False).prepare(briefing, (0,))
+
+
+def test_the_row_for_anyone_else_binds_the_filler_and_not_the_sheet(briefing, tmp_path):
+    (tmp_path / "bids.csv").write_text("Player,Max bid\nKL Rahul,25 cr\nanyone else,3 cr\n")
+    rahul, runs = lot(briefing, "KL Rahul"), buys(briefing, read_bid_sheet(tmp_path / "bids.csv"))
+    assert 200 < max(price for bought in runs for player, price in bought.items() if player != rahul) <= 300
+    assert max(bought.get(rahul, 0) for bought in runs) > 300

@@ -27,7 +27,7 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
         capped = seat.most[lot] < seat.state.ceiling[0, 0, seat.index]
         return f"{worth}; this is {'the cap in the brief' if capped else 'all that we may spend'}."
     if walk_away.lakh > _FAR_ABOVE * adviser.room.price_at(0.9)[lot] and adviser.room.slack_lakh:
-        return f"{worth}; the limit is so high only because money will be left over."
+        return f"{worth}; his walk-away price is so high only because money will be left over."
     card = "; we can match for him" * bool(seat.cards[lot])
     if not (others := adviser.fallbacks(lot, 1)):
         return f"{worth}, and nobody close comes later{card}."

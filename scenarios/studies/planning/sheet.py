@@ -9,11 +9,13 @@ from scenarios.reports.files import check_file, save, save_csv
 from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
 from simulator.league.names import Roster
+from strategies.bid_sheet import ANYONE_ELSE
 
 _HOW_TO_EDIT = [
     "Change any limit, and add or delete rows. No bid goes above a player's limit, and 0 is never to bid.",
     "Once the side has bought as many of a group as Take says, it stops bidding for the others in it.",
     "Places that the sheet leaves open are filled by the optimizer, with the money that the sheet does not need.",
+    f"A row named {ANYONE_ELSE} gives the most that it may bid for any one of those.",
 ]
 
 
@@ -31,7 +33,7 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     sheet = pd.DataFrame(
         {
             "name": [handle(lot) for lot in priced.index],
-            "max_bid_lakh": priced["walk_away_lakh"],
+            "max_bid_lakh": priced["bid_to_lakh"],
             "group": group,
             "take": np.ceil(usual - 0.25).clip(lower=1).astype("Int64"),
             "expected_price_lakh": priced["expected_lakh"].astype("Int64"),
@@ -44,6 +46,8 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     rest = [
         {"name": handle(lot), "max_bid_lakh": adviser.quick(lot).lakh, "why": "Limited by the brief."} for lot in bound
     ]
+    if seat.brief.max_price is not None:
+        rest.append({"name": ANYONE_ELSE, "max_bid_lakh": seat.brief.max_price, "why": "Limited by the brief."})
     return pd.concat([sheet, pd.DataFrame(rest)], ignore_index=True).astype(sheet.dtypes.to_dict())
 
 

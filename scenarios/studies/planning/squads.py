@@ -82,7 +82,7 @@ def likely_side(adviser: Adviser) -> pd.DataFrame:
 
 
 def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
-    """The best sets of leading targets that fit even if each goes to his walk-away price, with room for no other.
+    """The best sets of leading targets that fit even if each goes to our limit, with room for no other.
 
     `targets` is indexed by lot. `p_win_all` is the chance that none of the set goes past his price.
     """
@@ -90,7 +90,7 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     hope = priced["wins_added"] * priced["p_win"]
     leading = hope.nlargest(_LEADING).index.tolist()
-    limit, chance = priced["walk_away_lakh"].to_dict(), priced["p_win"].to_dict()
+    limit, chance = priced["bid_to_lakh"].to_dict(), priced["p_win"].to_dict()
 
     def fits(lots: tuple[int, ...]) -> bool:
         size = len(seat.squad) + len(lots)

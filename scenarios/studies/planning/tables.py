@@ -17,10 +17,15 @@ from simulator.valuation.needs import mvp, requirement_points
 _NOMINATED, _SCOUTED = 15, 10
 # The least chance of ending up ours, or of being sold at all, at which a name is worth a line.
 _WORTH_A_LINE = 0.03
+# With money to spare, we plan to bid what wins him this often, or this many times his expected price if that is more.
+_ENOUGH, _TIMES_EXPECTED = 0.8, 2
 
 
 def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
-    """A row for each of `auction.lots`, in that order. All but the targets have the quick price."""
+    """A row for each of `auction.lots`, in that order. All but the targets have the quick price.
+
+    `bid_to_lakh` is the walk-away price, or less for a side whose limits are high only because its money is idle.
+    """
     seat, room, lots = adviser.seat, adviser.room, adviser.seat.auction.lots
     priced = {target.lot: target.price for target in targets}
     prices = [priced.get(lot) or adviser.quick(lot) for lot in range(len(lots))]
@@ -32,6 +37,11 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
         dtype="Int64",
     )
     bids.loc[unpriced] = pd.NA
+    enough = [
+        seat.legal(lot, lakh)
+        for lot, lakh in enumerate(np.maximum(room.cost_at(_ENOUGH), _TIMES_EXPECTED * room.price_at(0.5)).tolist())
+    ]
+    bid_to = bids["walk_away_lakh"].clip(upper=np.where(locked | (not room.slack_lakh), seat.most, enough))
     return pd.DataFrame(
         {
             "list_no": [lot.list_no for lot in lots],
@@ -43,9 +53,9 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
             "expected_lakh": room.price_at(0.5),
             "expected_low_lakh": room.price_at(0.1),
             "expected_high_lakh": room.price_at(0.9),
-            "allow_lakh": bids["walk_away_lakh"].clip(upper=room.cost_at(0.9)),
+            "bid_to_lakh": bid_to,
+            "p_win": np.where(unpriced, np.nan, [room.p_win(lot, lakh) for lot, lakh in enumerate(bid_to.fillna(0))]),
             **bids,
-            "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
             "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),
             "impact": seat.strength.impact[: len(lots)],
         }

@@ -103,6 +103,16 @@ def test_the_command_respects_the_brief_and_the_scouting_table(warroom, tmp_path
     members = pd.DataFrame(tables["squad_members"])["name"].tolist()
     assert (members.count("David Miller"), members.count("Cameron Green")) == (3, 0)
     assert pd.read_csv(tmp_path / "bids.csv").set_index("name")["max_bid_lakh"]["Cameron Green"] == 0
+    assert strategy_from(str(tmp_path / "bids.csv")).others_lakh == 1200
+
+
+def test_a_side_with_idle_money_plans_to_bid_far_less_than_it_could_bear():
+    made = plan("2026", team="KKR", play=2, effort=SMALL)
+    targets = made["targets"]
+    assert (targets["bid_to_lakh"] <= targets["walk_away_lakh"]).all()
+    assert targets["bid_to_lakh"].sum() < 0.8 * targets["walk_away_lakh"].sum()
+    assert targets.query("bid_to_lakh < walk_away_lakh")["p_win"].min() >= 0.75
+    assert made["bid_sheet"]["max_bid_lakh"].tolist() == targets["bid_to_lakh"].tolist()
 
 
 @pytest.mark.parametrize("sold", [40, 77])
