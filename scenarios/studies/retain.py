@@ -31,7 +31,7 @@ from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Strategy
 
-RUNS = 400
+RUNS = 250
 # Buying back and a card are played out for this many, those who would fetch most. For the cheap they are all one.
 _CHASED = 8
 _MOST_CANDIDATES, _LISTS = 60, 12
@@ -90,20 +90,15 @@ def retain(
     )
     trials.play(choice for choices in options.values() for choice in choices.values())
 
-    ranked = sorted(found.lists, key=lambda kept: (not musts <= kept, -trials.wins(Choice(kept))))
-    # A lead that may be luck is no reason for upheaval: of the lists as good as the best, the least change is advised.
-    good = [kept for kept in ranked if musts <= kept and not trials.clearly_beats(Choice(ranked[0]), Choice(kept))]
-    worthwhile = [kept for kept in good if kept == standing or trials.clearly_beats(Choice(kept), Choice(standing))]
-    advised = min(worthwhile or good, key=lambda kept: len(kept ^ standing))
-    ranked.sort(key=lambda kept: kept != advised)
+    ranked = sorted(found.lists, key=lambda kept: (kept != found.centre, not musts <= kept, -trials.wins(Choice(kept))))
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
     labels[standing] = ", ".join(filter(None, [STANDING, labels.get(standing)]))
     ranked = [kept for place, kept in enumerate(ranked) if place < _LISTS or kept in labels]
     by_option = option_table(trials, options)
     fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(musts, "must stay")
     tables = {
-        "lists": list_table(trials, ranked, good[0], standing, labels),
-        "players": player_table(keeper, by_option, fixed),
+        "lists": list_table(trials, ranked, standing, labels),
+        "players": player_table(keeper, by_option, found.centre, fixed),
         "ways_back": ways_back(by_option),
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(keeper),

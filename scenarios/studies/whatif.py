@@ -15,6 +15,7 @@ from scenarios.studies.whatifs import telling
 from scenarios.studies.whatifs.changes import changed
 from scenarios.studies.whatifs.comparison import DETAILS, Arm, team_changes
 from scenarios.studies.whatifs.examples import examples
+from scenarios.studies.whatifs.folder import check_folder, save_auction
 from scenarios.studies.whatifs.paired import CONFIDENCE, Played, paired
 from scenarios.studies.whatifs.question import Question, Source, Variant, read_question
 from scenarios.studies.whatifs.start import starting_world
@@ -37,17 +38,23 @@ def whatif(
     also: Mapping[str, Any] | None = None,
     *,
     start: Briefing | None = None,
+    folder: str | Path | None = None,
     effort: Effort | None = None,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """`what` is a file, the name of an example, an auction, or a file's keys as a dict. `also` is laid over it.
 
     `start` takes the place of the file's auction. Runs and seed are the file's, if it has them, and else `effort`'s.
+    The changed auction, as on its eve, is written to `folder`.
     """
     question = read_question([_source(what), *([Source(also, "Options")] if also else [])])
     effort = replace(effort or Effort(), **{k: v for k, v in question.settings.items() if k in ("runs", "seed")})
     if (total := effort.runs * (1 + len(question.variants))) > _MOST_RUNS_IN_ALL:
         raise UserError(f"The baseline and its variants come to {total:,} runs. The limit is {_MOST_RUNS_IN_ALL:,}.")
+    if folder is not None:
+        check_folder(folder := Path(folder).expanduser())
+        if len(question.variants) > 1:
+            raise UserError(f"A folder holds one auction, and {question.where} has {len(question.variants)} variants.")
     opening, team = starting_world(question, models, start)
     base = changed(opening, question.baseline, f"{question.where}, baseline")
     several = len(question.variants) > 1
@@ -69,7 +76,15 @@ def whatif(
         for name, table in (found | {name: make(before, arm) for name, make in DETAILS.items()}).items():
             parts[name].append(table.assign(variant=variant.name)[["variant", *table.columns]])
     tables = {name: pd.concat(some, ignore_index=True) for name, some in parts.items()}
-    return _findings(question, before, arms, tables, team, effort)
+    findings = _findings(question, before, arms, tables, team, effort)
+    if folder is None:
+        return findings
+    save_auction(worlds[0].auction, folder)
+    saved = (
+        f"{folder} now holds the changed list, squads, purses and rules, and any command takes it in place of a year. "
+        "It holds no sales, ratings or strategies, and its prices are forecast afresh."
+    )
+    return replace(findings, answer=[*findings.answer, saved])
 
 
 def _source(what: str | Path | Mapping[str, Any]) -> Source:
@@ -116,7 +131,7 @@ def _findings(
         )
     else:
         answer = telling.one_answer(tables, focus)
-    said = [("both arms", base), *((variant.name, arm.world) for variant, arm in zip(variants, arms, strict=True))]
+    said = [("baseline", base), *((variant.name, arm.world) for variant, arm in zip(variants, arms, strict=True))]
     rows = [(name, line) for name, world in said for line in world.said]
     tables["changes"] = pd.DataFrame(rows, columns=["variant", "change"])
 
@@ -131,8 +146,11 @@ def _findings(
     notes.append(
         f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck, and leave out error in the ratings."
     )
+    title = f"What if: the {base.auction.name} auction"
+    if not several and len(variants[0].changes) == 1 and arms[0].world.said:
+        title = f"What if, in the {base.auction.name} auction: {arms[0].world.said[0].partition(': ')[0].rstrip('.')}"
     return Findings(
-        title=question.settings.get("title", f"What if: the {base.auction.name} auction"),
+        title=question.settings.get("title", title),
         answer=answer,
         tables=tables,
         views=telling.views(tables, several),

@@ -20,7 +20,7 @@ def command(
     expect: Annotated[Many, Option(metavar="PLAYER=PRICE", help="What he would fetch at the auction.")] = None,
     horizon: options.Horizon = None,
     field: Annotated[str, Option(metavar="NAME", help="How the other teams bid.")] = "market",
-    runs: options.Runs = 400,
+    runs: options.Runs = 250,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,

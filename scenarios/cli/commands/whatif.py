@@ -37,6 +37,7 @@ def command(
     team: options.OptionalTeam = None,
     start_at: Annotated[str | None, _option("PLAYER", "Start from his lot in the real auction.", "--from")] = None,
     journal: Annotated[Path | None, _option("FILE", "Start from where a live auction has got to.")] = None,
+    folder: Annotated[Path | None, _option("FOLDER", "Also write the changed auction here, to plan for it.")] = None,
     examples: Annotated[Path | None, _option("FOLDER", "Copy the examples here, to edit, and stop.")] = None,
     runs: Annotated[int | None, Option(metavar="N", min=1, help="Auctions in each arm; 2,000 by default.")] = None,
     seed: Annotated[int | None, Option(metavar="N", min=0, help="The same seed gives the same result.")] = None,
@@ -78,6 +79,7 @@ def command(
         findings = whatif(
             what or {},
             as_keys(changes) | given,
+            folder=folder,
             effort=Effort(jobs=jobs, cluster=cluster, report=advance),
             models=Models(rating, grader, prices),
         )

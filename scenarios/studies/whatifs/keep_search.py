@@ -1,61 +1,75 @@
 """Finding the keep-lists worth playing out. There are far too many to play them all.
 
 A first, short round measures what each player adds and what money adds. Their sum proposes lists, which are then
-played in full, on fresh luck, each beside the lists that differ from the best by one player.
+played in full, on fresh luck, each beside the lists that differ from the advised one by one player.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nlargest
+from itertools import islice
 
 import numpy as np
 
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, Result
 from scenarios.studies.whatifs.paired import Difference, paired
 from simulator.engine.batches import Effort, gather
+from simulator.league.arrays import Floats
 
 # Wins a season. A smaller edge is no reason to change a squad: it is three runs, far inside the ratings' own error.
 SLIGHT = 0.02
-_FIRST_ROUND_SHARE, _PURSES, _BEAM, _PROPOSED, _CLIMBS = 1 / 3, 5, 200, 8, 2
-# Sittings made ready at a time, which bounds the memory.
-_AT_ONCE = 16
+_FIRST_ROUND_SHARE, _PURSES, _BEAM, _PROPOSED, _CLIMBS = 1 / 3, 5, 200, 8, 3
+# Choices made ready at a time, which bounds the memory.
+_AT_ONCE = 8
 
 Score = Callable[[KeepList], float]
 
 
 @dataclass
 class Trials:
-    """Choices played on the same luck, each once. `tick` is told of every few."""
+    """Choices played on the same luck, each once in each of the ways to bid. `tick` is told of every few."""
 
     keeper: Keeper
     effort: Effort
     tick: Callable[[int], None]
-    results: dict[Choice, Result] = field(default_factory=dict)
+    results: dict[Choice, list[Result]] = field(default_factory=dict)
 
     def play(self, choices: Iterable[Choice]) -> None:
         new = [choice for choice in dict.fromkeys(choices) if choice not in self.results]
         for some in (new[first : first + _AT_ONCE] for first in range(0, len(new), _AT_ONCE)):
-            batches = gather([self.keeper.job(choice) for choice in some], self.effort)
-            self.results.update(zip(some, map(Result.join, batches), strict=True))
+            jobs = {choice: self.keeper.jobs(choice) for choice in some}
+            played = map(Result.join, gather([job for ways in jobs.values() for job in ways], self.effort))
+            self.results |= {choice: list(islice(played, len(ways))) for choice, ways in jobs.items()}
             self.tick(len(some))
 
     def wins(self, choice: Choice) -> float:
-        return float(self.results[choice].wins.mean())
+        return float(self._wins(choice).mean())
 
     def gain(self, choice: Choice, over: Choice) -> Difference:
-        return paired(self.results[over].wins, self.results[choice].wins)
+        return paired(self._wins(over), self._wins(choice))
+
+    def gains_by_way(self, kept: KeepList, over: KeepList) -> list[Difference]:
+        pairs = zip(self.results[Choice(over)], self.results[Choice(kept)], strict=True)
+        return [paired(before.wins, after.wins) for before, after in pairs]
+
+    def _wins(self, choice: Choice) -> Floats:
+        """(runs,) the mean of the ways. A chase adds to its list what it adds for the bidder who plays it."""
+        ways = self.results[replace(choice, chase=None, card=False)]
+        chased = self.results[choice][0].wins - ways[0].wins
+        return np.asarray(np.mean([way.wins for way in ways], axis=0) + chased)
 
     def clearly_beats(self, choice: Choice, other: Choice) -> bool:
         gain = self.gain(choice, other)
         return bool(gain.low > 0 and gain.change >= SLIGHT)
 
-    def best(self, lists: Iterable[KeepList]) -> KeepList:
-        return max(lists, key=lambda kept: self.wins(Choice(kept)))
+    def risky(self, kept: KeepList, over: KeepList) -> bool:
+        """Whether it clearly loses for either kind of bidder. A franchise cannot be sure which it is."""
+        return any(gain.high < 0 for gain in self.gains_by_way(kept, over))
 
 
 @dataclass(frozen=True)
 class Search:
-    """`centre` is the list that `turned` changes for each player in turn: None where the rules allow no such list."""
+    """`centre` is the list advised. `turned` changes it for each player in turn, or is None if the rules forbid."""
 
     lists: list[KeepList]
     centre: KeepList
@@ -69,24 +83,34 @@ def search(trials: Trials, standing: KeepList, musts: KeepList, free: Sequence[s
     proposed = _best_lists(keeper, score, musts, free)
     lists = [standing, *own, *proposed]
     trials.play(map(Choice, lists))
-    rivals = [kept for kept in lists if musts <= kept]
+    centre = _advised(trials, lists, standing, musts)
     for climb in range(_CLIMBS):
-        centre = trials.best(rivals)
         turned = {key: _turned(keeper, score, centre, key, musts) for key in free}
-        rivals = [kept for kept in turned.values() if kept is not None]
-        trials.play(map(Choice, rivals))
-        lists += rivals
-        better = [kept for kept in rivals if trials.clearly_beats(Choice(kept), Choice(centre))]
-        if not better or climb == _CLIMBS - 1:
+        near = [kept for kept in turned.values() if kept is not None]
+        trials.play(map(Choice, near))
+        lists += near
+        if climb == _CLIMBS - 1:
             break
+        better = [kept for kept in near if trials.clearly_beats(Choice(kept), Choice(centre))]
         together = centre
         for kept in sorted(better, key=lambda kept: -trials.wins(Choice(kept))):
             if not keeper.breaks(trial := (together | kept - centre) - (centre - kept)):
                 together = trial
         trials.play([Choice(together)])
         lists.append(together)
-        rivals = [*better, together]
+        if (advised := _advised(trials, lists, standing, musts)) == centre:
+            break
+        centre = advised
     return Search(list(dict.fromkeys(lists)), centre, turned)
+
+
+def _advised(trials: Trials, lists: Sequence[KeepList], standing: KeepList, musts: KeepList) -> KeepList:
+    """A lead that may be luck is no reason for upheaval: of the lists as good as the best, the least change."""
+    legal = sorted((kept for kept in lists if musts <= kept), key=lambda kept: -trials.wins(Choice(kept)))
+    safe = [kept for kept in legal if not trials.risky(kept, standing)] or legal
+    good = [kept for kept in safe if not trials.clearly_beats(Choice(safe[0]), Choice(kept))]
+    worthwhile = [kept for kept in good if kept == standing or trials.clearly_beats(Choice(kept), Choice(standing))]
+    return min(worthwhile or good, key=lambda kept: len(kept ^ standing))
 
 
 def _rough_score(full: Trials, standing: KeepList, musts: KeepList, free: Sequence[str]) -> Score:

@@ -7,10 +7,12 @@ import pandas as pd
 
 from scenarios.studies.whatifs.contracts import last_contracts
 from scenarios.studies.whatifs.keep_search import Search, Trials
-from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList
+from scenarios.studies.whatifs.keeping import WAYS, Choice, Keeper, KeepList
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
 CLOSE = "toss-up"
+# One whose cost is this many times what he would fetch is no close call, however little the luck lets us see.
+_OVERPAID = 3
 
 # For each player, the choice that each option stands for.
 Options = dict[str, dict[str, Choice]]
@@ -40,20 +42,23 @@ def _gain(trials: Trials, choice: Choice, over: Choice, stem: str) -> dict[str, 
 
 
 def list_table(
-    trials: Trials, lists: list[KeepList], best: KeepList, standing: KeepList, labels: Mapping[KeepList, str]
+    trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
 ) -> pd.DataFrame:
-    """`lists` come with the advised one first. `best` has the most wins."""
+    """`lists` come with the advised one first."""
     keeper, rows = trials.keeper, []
     for kept in lists:
         squad, side = keeper.squad(kept), keeper.side(kept)
-        behind = trials.clearly_beats(Choice(best), Choice(kept))
+        ways = dict(zip(WAYS, trials.gains_by_way(kept, standing), strict=True))
+        behind = trials.clearly_beats(Choice(lists[0]), Choice(kept))
+        verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
         rows.append(
             {
-                "keep": names(keeper, kept),
+                "keep": names(keeper, kept) or ["nobody"],
                 "take_back": names(keeper, kept - standing),
                 "release": names(keeper, standing - kept),
                 **_gain(trials, Choice(kept), Choice(standing), "wins_gain"),
-                "verdict": "advised" if kept == lists[0] else "worse" if behind else "as good",
+                **{f"{way}_gain": float(gain.change) for way, gain in ways.items()},
+                "verdict": "advised" if kept == lists[0] else verdict,
                 "note": labels.get(kept, ""),
                 "wins": trials.wins(Choice(kept)),
                 "players": len(kept),
@@ -73,7 +78,7 @@ def option_table(trials: Trials, options: Options) -> pd.DataFrame:
         ranked = sorted(choices, key=lambda option: -trials.wins(choices[option]))
         released = choices.get(RELEASE, choices[ranked[0]])
         for option, choice in ((option, choices[option]) for option in ranked):
-            result, best = trials.results[choice], choices[ranked[0]]
+            result, best = trials.results[choice][0], choices[ranked[0]]
             bought = result.bought[place]
             cost = result.paid[place] / bought if bought else np.nan
             if option == KEEP:
@@ -97,21 +102,26 @@ def option_table(trials: Trials, options: Options) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def player_table(keeper: Keeper, options: pd.DataFrame, fixed: Mapping[str, str]) -> pd.DataFrame:
+def player_table(keeper: Keeper, options: pd.DataFrame, advised: KeepList, fixed: Mapping[str, str]) -> pd.DataFrame:
     """A row a player, those held first. `fixed` has the word for those whom the user has settled."""
     pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
     for key, own in options.groupby("key", sort=False):
         contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
         by_option = own.set_index("option").reindex([KEEP])
         keep, weighed = by_option.loc[KEEP], len(own) > 1 and KEEP in set(own["option"])
+        advice, price = _advice(own), pool.prices.at(0.5)[place]
+        if advice == CLOSE and key not in advised and keep["cost_lakh"] > _OVERPAID * price:
+            advice = RELEASE
+        elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
+            advice = CLOSE
         rows.append(
             {
                 "name": contract.player.name,
-                "advice": fixed.get(str(key)) or _advice(own),
+                "advice": fixed.get(str(key), advice),
                 **{f"keep_gain{end}": keep[f"wins_gain{end}"] if weighed else np.nan for end in ("", "_low", "_high")},
                 "cost_lakh": keep["cost_lakh"],
                 "fee_lakh": contract.fee_lakh,
-                "auction_price_lakh": pool.prices.at(0.5)[place],
+                "auction_price_lakh": price,
                 "impact": pool.players["impact"].iloc[place],
                 "needs_scouting": bool(pool.players["needs_scouting"].iloc[place])
                 if "needs_scouting" in pool.players

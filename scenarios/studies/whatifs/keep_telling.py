@@ -6,7 +6,7 @@ from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import board_notes, board_provenance
 from scenarios.studies.whatifs.keep_search import SLIGHT
 from scenarios.studies.whatifs.keep_tables import CLOSE
-from scenarios.studies.whatifs.keeping import Keeper, KeepList
+from scenarios.studies.whatifs.keeping import WAYS, Keeper, KeepList
 from scenarios.studies.whatifs.paired import CONFIDENCE
 from scenarios.studies.whatifs.telling import wins_range
 from simulator.engine.batches import Effort
@@ -29,7 +29,7 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = ("verdict", *who, *_GAIN, "purse_lakh", *["cards"] * carded, "fees_lakh", "charged_lakh")
+    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *["cards"] * carded)
     swaps = ["in_place_of"] * any(players["in_place_of"])
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
     rivals = len(auction.teams) - 1
@@ -47,12 +47,15 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
         },
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
         notes=[
+            "Gains are the mean of two ways to spend freed money. The best bidder is the optimizer, with every rating "
+            "taken as true, which flatters a release. The usual bidder does as real franchises have. A list that "
+            "clearly loses for either is risky, and is never advised.",
             "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
-            "until he is yours. Cost is what leaves the purse for him. Freed money is spent as the optimizer would, "
-            "which flatters a release if the ratings are wrong.",
+            "until he is yours. Cost is what leaves the purse for him.",
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
             f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
             "--scouting.",
+            *_next_step(keeper, lists.iloc[0]),
             *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
             *board_notes(keeper.board),
         ],
@@ -66,24 +69,35 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     )
 
 
+def _next_step(keeper: Keeper, best: pd.Series) -> list[str]:
+    fees = {keeper.contracts[key].player.name: f"={lakh}L" for key, lakh in keeper.asks.items()}
+    signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
+    moves = [f'--release "{name}"' for name in best["release"]]
+    moves += [f'--retain "{name}{fees.get(name, "")}"' for name in signed]
+    how = f"To plan for this list, give whatif {' '.join(moves)} --folder NAME, and give plan that folder."
+    return [how] if moves else []
+
+
 def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
     lists, players, contracts = tables["lists"], tables["players"], tables["contracts"]
     rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(STANDING)].iloc[0]
 
     def books(row: pd.Series) -> str:
         cards = f" and {row['cards']} card{'s' * bool(row['cards'] != 1)}" * (rules.right_to_match != "none")
-        return (
-            f"{crore(row['fees_lakh'])} in fees, charged as {crore(row['charged_lakh'])}, "
-            f"which leaves {crore(row['purse_lakh'])}{cards}"
-        )
+        charged = f", charged as {crore(row['charged_lakh'])}" * bool(row["charged_lakh"] != row["fees_lakh"])
+        return f"{crore(row['fees_lakh'])} in fees{charged}, which leaves {crore(row['purse_lakh'])}{cards}"
 
     back, out = best["take_back"], best["release"]
-    first = ("Keep", best["keep"] or ["nobody"]) if rules.mega else ("Take back", back)
+    first = ("Keep", best["keep"]) if rules.mega else ("Take back", back)
     advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
     lines = [f"{advice} That is {books(best)}." if back or out else "No list clearly beats the squad as it stands."]
     if back or out:
         seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
-        lines.append(f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}.")
+        well, usual = (best[f"{way}_gain"] for way in WAYS)
+        lines.append(
+            f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}: {well:+z.2f} if they then bid as well as the "
+            f"optimizer, and {usual:+z.2f} if as franchises usually have."
+        )
         advice_on = players.set_index("name")["advice"]
         if advice_on[[*back, *out]].eq(CLOSE).all():
             lines[-1] += " The gain is small, and no one of these moves is clear by itself."

@@ -19,11 +19,14 @@ from simulator.squad.horizon import season_values
 from simulator.squad.strength import SideStrength, Strength
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
+from strategies.market import Market
 from strategies.optimizer import AT_FACE_VALUE
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 # The keys of the players kept.
 KeepList = frozenset[str]
+# What freed money is worth hangs on who spends it, so a list is played with the side bidding in each of these ways.
+WAYS = {"best_bidder": AT_FACE_VALUE, "usual_bidder": Market()}
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,8 @@ class Keeper:
         limits = broken_rules(auction.rules, self.side(kept), [self.contracts[k] for k in (*kept, key)], 0)
         return right and self.side(kept).rtm_cards > 0 and not any(rule.startswith("keep_max") for rule in limits)
 
-    def job(self, choice: Choice) -> Job["Result"]:
+    def jobs(self, choice: Choice) -> list[Job["Result"]]:
+        """One for each of `WAYS`. A chase has only the first, since no other bidder takes orders."""
         board = reappraise(self.pool, auction := self.auction(choice))
         brief = Brief(lock=(auction.index_of[choice.chase],) if choice.chase else ())
         briefing = Briefing(board, briefs={self.team: brief}, horizon=self.horizon)
@@ -133,7 +137,8 @@ class Keeper:
         measures = [replace(SideStrength.of(board), impact=season[rows]) for season in self.values]
         places = [auction.index_of[key] for key in self.contracts]
         digest = partial(Result.of, measures, auction, self.seat, places)
-        return seat_teams(briefing, self.rivals, {self.team: AT_FACE_VALUE}), digest
+        ways = list(WAYS.values())[: 1 if choice.chase else None]
+        return [(seat_teams(briefing, self.rivals, {self.team: way}), digest) for way in ways]
 
 
 @dataclass(frozen=True)

@@ -71,8 +71,18 @@ def test_a_card_gets_a_refuser_back_for_less_than_open_bidding(ranking):
 def test_no_list_clearly_beats_the_advised_one(ranking):
     lists = ranking["lists"]
     assert lists["verdict"].iloc[0] == "advised"
-    assert lists.loc[lists["wins"] > lists["wins"].iloc[0], "verdict"].eq("as good").all()
+    assert lists.loc[lists["wins"] > lists["wins"].iloc[0], "verdict"].isin(["as good", "risky"]).all()
     assert lists.loc[lists["note"] == "as it stands", ["wins_gain", "wins_gain_high"]].to_numpy().tolist() == [[0, 0]]
+
+
+def test_a_gain_is_the_mean_of_both_bidders_and_no_player_is_advised_against_the_list(ranking):
+    lists, advice = ranking["lists"], ranking["players"].set_index("name")["advice"]
+    well, usual = lists["best_bidder_gain"], lists["usual_bidder_gain"]
+    assert lists["wins_gain"].tolist() == pytest.approx(((well + usual) / 2).tolist())
+    assert (well - usual).abs().max() > 0.02
+    kept = advice.index.isin(lists["keep"].iloc[0])
+    assert "release" not in set(advice[kept])
+    assert "keep" not in set(advice[~kept])
 
 
 def test_before_a_mini_auction_a_release_frees_the_charge(warroom):

@@ -100,7 +100,7 @@ def test_a_journal_starts_a_what_if(warroom, tmp_path):
 def test_the_stored_sample_of_format_1_is_read():
     findings = whatif(Path(__file__).with_name("whatifs") / "whatif-format-1.toml")
     changes = findings["changes"].groupby("variant")["change"].agg(" ".join)
-    assert changes["both arms"] == "SRH have 2.00 cr less to spend."
+    assert changes["baseline"] == "SRH have 2.00 cr less to spend."
     assert "Tilak Varma is released by MI: set BA1, base price 1.50 cr" in changes["Plain, 18.00 cr"]
     assert "CSK buy KL Rahul for 18.00 cr" in changes["Plain, 18.00 cr"]
     assert "A Newcomer is worth 80 runs" in changes["Scouted, 18.00 cr"]
