@@ -16,7 +16,6 @@ from simulator.league.teams import find_team
 from simulator.records.problems import Problems
 from simulator.records.settings import change_rules
 from simulator.valuation.scouting import Report, apply_scouting
-from strategies.bid_sheet import BidSheet
 from strategies.catalogue import label, strategy_from
 
 # Ratings and wins are counted in these, so two arms that differed in them would not be on one scale.
@@ -129,8 +128,7 @@ def _strategy(world: World, change: Change) -> Made:
     (codes, who), (name, settings) = _teams(world, change), change["value"]
     strategy = strategy_from(name, settings, change.folder)
     strategies = {**world.strategies, **dict.fromkeys(codes, strategy)}
-    called = name if isinstance(strategy, BidSheet) and isinstance(name, str) else label(strategy)
-    return replace(world, strategies=strategies), [f"{who} bid as {called}."]
+    return replace(world, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]
 
 
 def _rating(world: World, change: Change) -> Made:
