@@ -31,6 +31,10 @@ from simulator.valuation.usage import usage
 Model = TypeVar("Model")
 Part = TypeVar("Part")
 
+# Linear algebra's last bits depend on how arrays lie in memory, as when a fit is read back from the cache. Left in,
+# they would settle ties between like players, and so change the runs that a seed gives.
+_DECIMALS = 8
+
 
 def appraise(
     auction: Auction,
@@ -104,12 +108,13 @@ def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame
     rated = _part("ratings", key, models.rating, rating_named, lambda model: model.rate(auction, past))
     recorded, pairs = cached(("record", key), lambda: _from_the_record(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
-    return players.loc[:, ~players.columns.duplicated()], pairs
+    return players.loc[:, ~players.columns.duplicated()].round(_DECIMALS), pairs
 
 
 def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:
     key = (past.key, auction)
-    return _part("prices", key, models.prices, price_model, lambda model: model.forecast(auction, past))
+    forecast = _part("prices", key, models.prices, price_model, lambda model: model.forecast(auction, past))
+    return PriceForecast(forecast.p_sold.round(_DECIMALS), forecast.quantiles.round(_DECIMALS))
 
 
 def _from_the_record(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:

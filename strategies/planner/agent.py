@@ -117,9 +117,7 @@ class Agent(Bidder):
         return nominated
 
     def match_limits(self) -> Floats:
-        runs = np.flatnonzero(self.view.state.offered != NOBODY)
-        self.answers[runs] = self.last_limits[runs] * self.character.loyalty
-        return self.answers
+        return np.multiply(self.last_limits, np.float32(self.character.loyalty), out=self.answers)
 
     def final_bids(self) -> Floats:
         runs = np.flatnonzero(self.view.state.offered != NOBODY)

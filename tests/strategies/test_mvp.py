@@ -133,7 +133,7 @@ def test_it_bids_more_for_the_squad_that_pulp_picks_and_for_nobody_else(eve):
 def test_the_plan_is_revised_for_who_is_left_and_for_its_purse(eve):
     prices, stage = eve.board.prices.at(0.5), 116
     rich = targets(eve, lambda table: table.sell(range(1, 5), 1000).skip_to(stage))
-    poor = targets(eve, lambda table: table.sell(range(1, 5), 2500).skip_to(stage))
+    poor = targets(eve, lambda table: table.sell(range(1, 5), 2400).skip_to(stage))
     assert min(targets(eve)) < 12 < min(rich | poor)
     assert prices[list(rich)].sum() > prices[list(poor)].sum() > 0
 
