@@ -45,8 +45,7 @@ def contests(record: Record, briefing: Briefing) -> Contests:
 
     def look(agent: Bidder) -> None:
         assert isinstance(agent, Agent)
-        agent.limits()
-        motives[agent.view.state.lot[0]] = agent.motives
+        motives[agent.view.state.lot[0]] = agent.motives()
 
     record.watch(Market(habits=Habits()).prepare(briefing, everyone), look)
     features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | ties_of(briefing.board)

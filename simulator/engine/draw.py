@@ -37,10 +37,10 @@ def stages_along(start: Start, order: Ints) -> Ints:
 def queue_up(order: Ints, first: int, callable_: Flags) -> tuple[Ints, Ints]:
     """Each run's `callable_` (runs, lots) lots in its `order`, from place `first` on, and the place of each.
 
-    Both are (calls, runs); a run with fewer calls than another has NOBODY for the rest.
+    `order` has a row for each run, or one for all. Both results are (calls, runs), padded with NOBODY.
     """
     most = int(callable_.view(np.uint8).sum(axis=1, dtype=np.uint16).max())
-    lots, places = np.full((2, len(order), most + 1), NOBODY, np.int16)
+    lots, places = np.full((2, len(callable_), most + 1), NOBODY, np.int16)
     calls = _queue_up(order, first, callable_, lots, places)
     return lots[:, :calls].T.copy(), places[:, :calls].T.clip(0)
 
@@ -48,10 +48,10 @@ def queue_up(order: Ints, first: int, callable_: Flags) -> tuple[Ints, Ints]:
 @kernel
 def _queue_up(order: Ints, first: int, callable_: Flags, lots: Ints, places: Ints) -> int:
     most = 0
-    for run in range(len(order)):
-        calls = 0
+    for run in range(len(callable_)):
+        calls, own = 0, order[run % len(order)]
         for place in range(first, order.shape[1]):
-            lot = order[run, at(place)]
+            lot = own[at(place)]
             lots[run, at(calls)], places[run, at(calls)] = lot, place
             calls += callable_[run, at(lot)]
         lots[run, calls], most = NOBODY, max(most, calls)

@@ -69,7 +69,7 @@ class _Room:
             given = np.array(self.sitting.order, np.int32)
             yield from self._call_in_turn(given, stages_along(start, given))
         state.stage[:] = len(start.to_come)
-        listed = np.broadcast_to(np.arange(state.owner.shape[1], dtype=np.int16), state.owner.shape).copy()
+        listed = np.arange(state.owner.shape[1], dtype=np.int16)[None]
         for rounds_left in reversed(range(self.rules.recall_rounds)):
             yield from self._call_nominated(Round.RECALL, listed, rounds_left)
         self._make_up_minimum()

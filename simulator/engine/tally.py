@@ -38,7 +38,7 @@ class Tally:
             packed,
             times,
             buyers=np.bincount(lot * teams + sales[:, TEAM], minlength=lots * teams).reshape(lots, teams),
-            matched=np.bincount(lot[sales[:, MATCHED] == 1], minlength=lots),
+            matched=np.bincount(lot[np.flatnonzero(sales[:, MATCHED])], minlength=lots),
             purse=state.purse,
             size=state.size,
             overseas=state.overseas,

@@ -12,7 +12,7 @@ from simulator.engine.bidder import Bidder, Round, View
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
-from strategies.planner.limits import MOTIVES, THRIFT, Temper, work_out_limits
+from strategies.planner.limits import MOTIVES, THRIFT, Temper, explain_limits, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
 from strategies.planner.nominating import mark_players, marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
@@ -84,14 +84,12 @@ class Character:
 
 
 class Agent(Bidder):
-    """After `limits`, `motives` holds (seats, motives) unweighted, for the first run."""
-
     def __init__(self, character: Character, outlook: Outlook, temper: Temper, view: View) -> None:
         super().__init__(view)
         self.character, self.outlook, self.temper = character, outlook, temper
         self.mind = new_mind(view, outlook)
         self.last_limits, self.answers = np.zeros((2, view.runs, len(view.seats)), np.float32)
-        self.motives = np.zeros((len(view.seats), len(MOTIVES)), np.float32)
+        self.facts = view.terms, view.state, outlook, temper, self.mind
         self.urgency = np.zeros(2, np.float32)
         mark_players(view.terms, temper, self.mind)
         self.plans = list(character.plans)
@@ -103,9 +101,7 @@ class Agent(Bidder):
             self.plans.pop(0).adopt(view, self.outlook, self.mind)
 
     def limits(self) -> Floats:
-        self.motives[:] = 0
-        facts = self.view.terms, self.view.state, self.outlook, self.temper, self.mind
-        work_out_limits(*facts, self.urgency, self.last_limits, self.motives)
+        work_out_limits(*self.facts, self.urgency, self.last_limits, self.answers)
         return self.last_limits
 
     def nominations(self) -> Flags:
@@ -129,14 +125,20 @@ class Agent(Bidder):
         view, character = self.view, self.character
         take_stock(view.terms, view.state, self.outlook, self.mind, False, character.falls_back, character.chases)
 
+    def motives(self) -> Floats:
+        """(seats, motives) unweighted, for the lot of the first run."""
+        motives = np.zeros((len(self.view.seats), len(MOTIVES)), np.float32)
+        explain_limits(*self.facts, self.urgency, np.empty_like(self.last_limits[:1]), motives)
+        return motives
+
     def reasons(self) -> list[str]:
-        lot, tastes = self.view.state.lot[0], self.character.tastes
+        lot, tastes, motives = self.view.state.lot[0], self.character.tastes, self.motives()
         position = list(Position)[self.outlook.position[lot]].value
         words = [*(_WORDS[motive] for motive in MOTIVES), *tastes]
         leans = (np.broadcast_to(taste[lot], len(self.view.seats)) for taste in tastes.values())
-        effects = np.column_stack([self.motives * self.temper.weights[lot], *leans])
+        effects = np.column_stack([motives * self.temper.weights[lot], *leans])
         reasons = []
-        for effect, limit, thrifty in zip(effects, self.last_limits[0], self.motives[:, THRIFT], strict=True):
+        for effect, limit, thrifty in zip(effects, self.last_limits[0], motives[:, THRIFT], strict=True):
             # A side that stays out is explained by what held it back.
             telling = np.abs(effect) if limit else -effect
             said = [(words[i][int(effect[i] < 0)], effect[i]) for i in np.argsort(-telling) if telling[i] >= _TELLING]

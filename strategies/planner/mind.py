@@ -1,6 +1,5 @@
 """What a franchise agent keeps track of in each run, and how a sale changes it. Compiled."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +34,9 @@ MONEY, PLACES = 0, 1
 _SOME_PLACES = 0.5
 # An open overseas place is nearly always kept for an overseas player.
 KEPT_FOR_OVERSEAS = 0.8
+# Logarithms by a float's leading bits, from a half up: within 0.2%, and a call to `log` would cost a twentieth of a run.
+_DROPPED_BITS, _HALF = 15, int(np.float32(0.5).view(np.int32))
+_LOG = np.log((_HALF + ((2 * np.arange(28 * 256, dtype=np.int32) + 1) << _DROPPED_BITS - 1)).view(np.float32))
 SEATS_A_WORD = 16
 # The powers of two in a word all leave different remainders by this prime, which finds a bit's place with no loop.
 _BIT_MODULUS = 19
@@ -124,7 +126,7 @@ def take_stock(
 
     A side that `falls_back` does so when it loses a target; one that `chases`, also when it was the underbidder.
     """
-    teams = len(mind.seat_of)
+    teams, each = len(mind.seat_of), 1 / len(mind.seat_of)
     for run in range(len(state.lot)):
         lot, buyer = at(state.lot[run]), state.leader[run]
         if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
@@ -134,7 +136,7 @@ def take_stock(
             places = terms.squad_max - state.size[run, team]
             all_money, all_places = all_money + state.ceiling[run, 0, team], all_places + places
             all_abroad += min(places, terms.overseas_max - state.overseas[run, team])
-        _log_means(mind.room[run], 0, all_money / teams + terms.lowest_base, all_places / teams, all_abroad / teams)
+        _log_means(mind.room[run], 0, all_money * each + terms.lowest_base, all_places * each, all_abroad * each)
 
         own = mind.seat_of[at(max(buyer, 0))]
         for seat in range(0 if at_start else max(own, 0), len(mind.seats) if at_start else own + 1):
@@ -179,6 +181,11 @@ def _bit(seat: int, word: int) -> int:
 
 @step
 def _log_means(figures: Floats, start: int, money: float, places: float, abroad: float) -> None:
-    figures[start + MONEY] = math.log(np.float32(max(money, 1.0)))
-    figures[start + PLACES] = math.log(np.float32(places - KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES))
-    figures[start + PLACES + 1] = math.log(np.float32(abroad + _SOME_PLACES))
+    figures[start + MONEY] = _log(max(money, 1.0))
+    figures[start + PLACES] = _log(places - KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES)
+    figures[start + PLACES + 1] = _log(abroad + _SOME_PLACES)
+
+
+@step
+def _log(amount: float) -> float:
+    return _LOG[at(np.float32(amount).view(np.int32) - _HALF >> _DROPPED_BITS)]  # type: ignore[no-any-return]
