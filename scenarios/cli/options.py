@@ -70,3 +70,5 @@ Scouting = Annotated[
 Rating = Annotated[str, Option("--rating", metavar="NAME", hidden=True)]
 Grader = Annotated[str, Option("--grader", metavar="NAME", hidden=True)]
 Prices = Annotated[str, Option("--prices", metavar="NAME", hidden=True)]
+# Those of `Models`, which is too slow to import for `--help`.
+RATING, GRADER, PRICES = "impact", "c5.0-blend", "market"

@@ -43,7 +43,7 @@ class Setup:
     horizon: int = 1
     scouting: tuple[Report, ...] = ()
     rating: str = "impact"
-    grader: str = "c5.0"
+    grader: str = "c5.0-blend"
     prices: str = "market"
     practice: Literal["market", "history"] | None = None
     results: Results | None = None

@@ -33,7 +33,7 @@ def open_day(
     practice: Literal["market", "history"] | None = None,
     seed: int = 0,
     rating: str = "impact",
-    grader: str = "c5.0",
+    grader: str = "c5.0-blend",
     prices: str = "market",
     effort: Effort = LIVE_EFFORT,
 ) -> Day:

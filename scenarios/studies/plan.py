@@ -28,7 +28,7 @@ from simulator.squad.brief import read_brief
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
-PLAN_EFFORT, PLAYED = Effort(runs=500), 15
+PLAN_EFFORT, PLAYED = Effort(runs=400), 15
 _PRICE = ("walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
 
 

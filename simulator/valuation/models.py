@@ -13,7 +13,7 @@ class Models:
     """Each model is a name in its catalogue, or an object of the user's own. `scouting` is a CSV or Excel table."""
 
     rating: str | Rating = "impact"
-    grader: str | Grader = "c5.0"
+    grader: str | Grader = "c5.0-blend"
     prices: str | PriceModel = "market"
     scouting: str | Path | None = None
 

@@ -17,9 +17,9 @@ def command(
     runs: options.Runs = 2000,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: options.Json = False,
     out: options.Out = None,
 ) -> None:

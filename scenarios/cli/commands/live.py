@@ -28,9 +28,9 @@ def command(
     brief: options.Brief = None,
     horizon: options.Horizon = None,
     scouting: options.Scouting = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: Annotated[bool, Option("--json", help="Print the plan from the journal's state, and serve no page.")] = False,
     out: Annotated[
         Path | None,

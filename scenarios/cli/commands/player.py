@@ -17,9 +17,9 @@ def command(
         str, Option(metavar="NAME", help="jaccard, or matching to count traits that both lack.")
     ] = "jaccard",
     scouting: options.Scouting = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: options.Json = False,
     out: options.Out = None,
 ) -> None:

@@ -23,9 +23,9 @@ def command(
     sort: Annotated[str, Option(metavar="COLUMN", help="Such as mvp, price, quality or grade.")] = "impact",
     top: Annotated[int, Option(metavar="N", min=1, help="Rows to show. Files and JSON have them all.")] = 30,
     scouting: options.Scouting = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: options.Json = False,
     out: options.Out = None,
 ) -> None:

@@ -24,9 +24,9 @@ def command(
     log: options.Log = False,
     run: options.LoggedRun = 1,
     scouting: options.Scouting = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: options.Json = False,
     out: options.Out = None,
 ) -> None:

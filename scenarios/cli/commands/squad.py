@@ -21,9 +21,9 @@ def command(
         float | None, Option(metavar="CHANCE", help="Allow prices with this chance of being enough, such as 0.75.")
     ] = None,
     scouting: options.Scouting = None,
-    rating: options.Rating = "impact",
-    grader: options.Grader = "c5.0",
-    prices: options.Prices = "market",
+    rating: options.Rating = options.RATING,
+    grader: options.Grader = options.GRADER,
+    prices: options.Prices = options.PRICES,
     json: options.Json = False,
     out: options.Out = None,
 ) -> None:

@@ -4,7 +4,7 @@ from simulator.league.errors import unknown
 from simulator.valuation.classifiers.catalogue import CLASSIFIERS
 from simulator.valuation.interfaces import Grader
 
-GRADERS = (*CLASSIFIERS, "performer", "published", "last-season")
+GRADERS = ("c5.0-blend", *CLASSIFIERS, "performer", "published", "last-season")
 
 
 def grader(name: str) -> Grader:
@@ -16,6 +16,6 @@ def grader(name: str) -> Grader:
         raise unknown("grader", name, GRADERS)
     if name in ("published", "last-season"):
         return PublishedGrader() if name == "published" else LastSeasonGrader()
-    from simulator.valuation.grades.learned import ClassifierGrader, PerformerGrader
+    from simulator.valuation.grades.learned import BlendedGrader, ClassifierGrader, PerformerGrader
 
-    return PerformerGrader() if name == "performer" else ClassifierGrader(name)
+    return {"c5.0-blend": BlendedGrader(), "performer": PerformerGrader()}.get(name, ClassifierGrader(name))

@@ -88,6 +88,18 @@ class PerformerGrader(ClassifierGrader):
         return graded.assign(outlook=outlook, grade_rule="the network's likeliest outlook is " + outlook)
 
 
+@dataclass(frozen=True)
+class BlendedGrader(ClassifierGrader):
+    """C5.0's grade and the rule that gave it, with chances averaged over it and the classifiers that beat it."""
+
+    # The two with the largest ROC area on the auctions to 2023.
+    others: tuple[str, ...] = ("mlp", "naive-bayes")
+
+    def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
+        graded = [ClassifierGrader(name, self.keep_fit).grade(auction, past) for name in (self.estimator, *self.others)]
+        return graded[0].assign(**{chance: np.mean([each[chance] for each in graded], axis=0) for chance in CHANCES})
+
+
 def _has_rules(model: Any) -> bool:
     return hasattr(model, "predict_rule") and hasattr(model, "export_rules")
 

@@ -27,7 +27,7 @@ def test_scores_agree_with_a_hand_calculation():
 def test_the_tree_is_printed_and_scored_beside_last_years_grade(warroom):
     tables = warroom("backtest", "grades", "2025", "--rules", "--json").json
     tree, last_year = tables["scores"]
-    assert (tree["model"], last_year["model"], tree["auction"]) == ("c5.0", "last-season", "2025")
+    assert (tree["model"], last_year["model"], tree["auction"]) == ("c5.0-blend", "last-season", "2025")
     assert tree["graded"] == last_year["graded"] > 100
     assert tree["little_play_roc_area"] > last_year["little_play_roc_area"]
     assert len(tables["rules"]) > 1

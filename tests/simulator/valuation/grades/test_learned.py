@@ -67,3 +67,9 @@ def test_with_no_season_to_learn_from_the_published_rules_stand_in():
 def test_a_wrong_name_gets_the_nearest():
     with pytest.raises(UserError, match="Nearest: random-forest"):
         grader("randomforest")
+
+
+def test_the_default_keeps_the_trees_rule_and_averages_three_classifiers_chances():
+    blend, tree, *others = (grader(name).grade(AUCTION, PAST) for name in ("c5.0-blend", "c5.0", "mlp", "naive-bayes"))
+    assert blend[["grade", "grade_rule"]].equals(tree[["grade", "grade_rule"]])
+    assert list(blend["p_a"]) == pytest.approx(list((tree["p_a"] + others[0]["p_a"] + others[1]["p_a"]) / 3))
