@@ -34,7 +34,7 @@ MONEY, PLACES = 0, 1
 _SOME_PLACES = 0.5
 # An open overseas place is nearly always kept for an overseas player.
 KEPT_FOR_OVERSEAS = 0.8
-# Logarithms by a float's leading bits, from a half up: within 0.2%, and a call to `log` would cost a twentieth of a run.
+# Logarithms by a float's leading bits, from a half up: within 0.2%. Calling `log` costs a twentieth of a run.
 _DROPPED_BITS, _HALF = 15, int(np.float32(0.5).view(np.int32))
 _LOG = np.log((_HALF + ((2 * np.arange(28 * 256, dtype=np.int32) + 1) << _DROPPED_BITS - 1)).view(np.float32))
 SEATS_A_WORD = 16
