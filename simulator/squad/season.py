@@ -26,7 +26,7 @@ RATING_ERROR = 1.0
 # A champion wins two or three knock-out matches, and a high finish spares it one.
 _TITLE_MATCHES = 3.0
 _LOGISTIC_SCALE = 1.702  # the logistic curve nearest to the normal one
-_HALVINGS = 24
+_HALVINGS = 27
 
 
 class Odds(NamedTuple):
