@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,8 +76,12 @@ def plan_from(
 ) -> Findings:
     """The plan from wherever the adviser's auction has got to. `asked` are lots to price in any case."""
     seat, board = adviser.seat, adviser.seat.briefing.board
-    plans = squads.whole_squads(adviser)  # first, since it is what refuses a brief that cannot be met
-    priced = price_targets(adviser, shortlist(adviser, asked), play, effort)
+    _ = adviser.best  # first, since it is what refuses a brief that cannot be met
+    # The solver is a process of its own, so it can work while the play-outs hold the interpreter.
+    with ThreadPoolExecutor(1) as aside:
+        solving = aside.submit(squads.whole_squads, adviser)
+        priced = price_targets(adviser, shortlist(adviser, asked), play, effort)
+        plans = solving.result()
     prices = tables.price_list(adviser, priced)
     if measures:
         prices = prices.join(tables.published_measures(seat))
