@@ -219,5 +219,9 @@ def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float
     ]
     if unseen := ", ".join(sheet.loc[sheet["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
-    benched = sheet[sheet["note"].str.contains("captain") & (sheet["place"] != "side")]
-    return notes + [f"The captain, {name}, is not in the strongest side on his rating." for name in benched["name"]]
+    benched = sheet[sheet["place"] != "side"]
+    for name in benched.loc[benched["note"].str.contains("captain"), "name"]:
+        notes.append(f"The captain, {name}, is not in the strongest side on his rating.")
+    if auction.rules.mega and (kept := ", ".join(benched.loc[benched["held"], "name"])):
+        notes.append(f"Retained, but out of the side on the ratings: {kept}. `plays` in a --brief overrules them.")
+    return notes

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from simulator.squad.strength import SideStrength
 
 FORMAT = 1
-_NAMES = ("captain", "lock", "exclude")
+_NAMES = ("captain", "plays", "lock", "exclude")
 _NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
 _BY_POSITION = ("side", "squad", "home_cover")
 _KEYS = ("format", *_NAMES, *_NUMBERS, "max_price", *_BY_POSITION, "price_caps")
@@ -41,6 +41,7 @@ class Brief:
     """Fields are the file's keys. Players are places in `auction.players`, and money is lakh."""
 
     captain: tuple[int, ...] = ()
+    plays: tuple[int, ...] = ()
     lock: tuple[int, ...] = ()
     exclude: tuple[int, ...] = ()
     left_handers: int = 0
@@ -59,8 +60,9 @@ class Brief:
         return replace(self, lock=(*self.lock, *map(find, lock)), exclude=(*self.exclude, *map(find, exclude)))
 
     def constraints(self, auction: Auction, team: str, strength: SideStrength) -> list[Constraint]:
-        """For the optimiser. `side` also acts through strength, which is why `SideStrength.of` takes the brief."""
+        """For the optimiser. `side` and `plays` act through strength, so `SideStrength.of` takes the brief too."""
         self._check_holders(auction, team)
+        self._check_regulars(auction, team, strength)
         rows: list[Constraint] = [lock(auction, player) for player in dict.fromkeys(self.lock)]
         rows += [exclude(auction, player) for player in dict.fromkeys(self.exclude)]
         rows += [price_cap(auction, lakh, player) for player, lakh in self.price_caps.items()]
@@ -91,6 +93,15 @@ class Brief:
                 (f"from home as {position}, good enough to cover", at_home & cover, self.home_cover.get(position, 0)),
             ]
         return [Count(f"at least {least} {words}", places(who), least) for words, who, least in wanted if least]
+
+    def _check_regulars(self, auction: Auction, team: str, strength: SideStrength) -> None:
+        def names(players: Iterable[int]) -> str:
+            return ", ".join(auction.players[player].name for player in sorted(players))
+
+        if others := set(self.plays) - set(auction.squad(team)):
+            raise UserError(f"`plays` is for players whom {team} hold, not for {names(others)}. `lock` buys one.")
+        if self.plays and set(self.plays) - set(strength.side(auction.squad(team)).players):
+            raise UserError(f"No legal side has room for all in `plays`: {names(self.plays)}.")
 
     def _check_holders(self, auction: Auction, team: str) -> None:
         for player, held in enumerate(auction.held, start=len(auction.lots)):

@@ -45,7 +45,8 @@ def fill_league(
     buying = np.array([code not in settled for code in auction.codes])
     abroad = np.array([strength.overseas[squad].sum() for squad in members])
     wanted = np.concatenate([prices * p_sold, [held.fee_lakh for held in auction.held]])
-    market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values), side_minimums=())
+    strength = strength.unbriefed
+    market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values))
     base, cheapest = auction.base_prices, auction.lowest_base
 
     order = np.argsort(-wanted[:lots], kind="stable")

@@ -1,7 +1,7 @@
 """How one team's squad would fare, season by season, among rivals whose squads are settled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -55,5 +55,4 @@ class Outlook:
 
     @cached_property
     def _rival_runs(self) -> Floats:
-        """Our coach's wishes do not bind theirs."""
-        return np.array([replace(strength, side_minimums=()).runs(self.squads) for strength in self.seasons])
+        return np.array([strength.unbriefed.runs(self.squads) for strength in self.seasons])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pulp
 
 from simulator.squad.constraints import Constraint, Count, Situation
@@ -73,7 +74,9 @@ class Programme:
     def cheapest(self, runs: float | None = None) -> Solution | None:
         """The cheapest squad with at least these `runs`, or of any strength."""
         if runs is not None:
-            held = self._strength.weights[-1] * self._strength.values[self._held].sum()
+            strength = self._strength
+            held = strength.weights[-1] * strength.values[self._held].sum()
+            held -= strength.preferment(np.array([self._held]))[0]
             self._row(self._runs(), pulp.LpConstraintGE, runs - held - 1e-6)
         return self._solve(pulp.LpAffineExpression(self._cost), LAKH_GAP)
 

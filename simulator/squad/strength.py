@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 # A usual side, by position. It only names the holes when several would do.
 _USUAL = np.array([2, 2.5, 1.2, 1.3, 1.4, 1.4, 2])
 _TIE_BREAK = 1e-6
+# More than any player is worth, so that one whom the coach always plays is picked first.
+_PREFERMENT = 300.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class SideStrength:
     """`impact` (runs), `positions` (places in `Position`) and `overseas` are all (players,).
 
     `dataclasses.replace(strength, impact=...)` is the same model on other values, which should be scaled to runs.
+    A coach may set `side_minimums` by position, and name `regulars` who are in the side whatever their impact.
     """
 
     impact: Floats
@@ -60,18 +63,31 @@ class SideStrength:
     overseas: Flags
     rules: Rules
     side_minimums: tuple[tuple[Position, int], ...] = ()
+    regulars: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, board: Board, brief: Brief | None = None, horizon: int = 1) -> SideStrength:
         """Over a `horizon` of several seasons, a player's value is his mean for one of them."""
         overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
-        minimums = tuple(brief.side.items()) if brief else ()
+        insisted = (tuple(brief.side.items()), brief.plays) if brief else ((), ())
         impact = season_values(board, horizon).mean(axis=0)
-        return cls(impact, board.positions, overseas, board.auction.rules, minimums)
+        return cls(impact, board.positions, overseas, board.auction.rules, *insisted)
+
+    @cached_property
+    def unbriefed(self) -> SideStrength:
+        """For other teams, whom our coach's wishes do not bind."""
+        return replace(self, side_minimums=(), regulars=()) if self.side_minimums or self.regulars else self
 
     @cached_property
     def values(self) -> Floats:
-        return np.fmax(self.impact, 0, dtype=np.float64)
+        """What sides are picked on."""
+        values = np.fmax(self.impact, 0, dtype=np.float64)
+        values[list(self.regulars)] += _PREFERMENT
+        return values
+
+    def preferment(self, squads: Ints) -> Floats:
+        """(n,) runs by which `values` flatter each squad, for the sake of its `regulars`."""
+        return np.asarray(_PREFERMENT * sum(self.weights) * np.isin(squads, self.regulars).sum(axis=1))
 
     @cached_property
     def classes(self) -> Ints:
@@ -100,7 +116,8 @@ class SideStrength:
             change = np.where(squads >= 0, (scored_on - self._ranking)[squads], 0)
             worth[:, :-1] += (self._picked(squads, taken) * change[:, None]).sum(axis=2)
             worth[:, -1] += change.sum(axis=1)
-        return np.asarray(sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights)))
+        runs = np.asarray(sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights)))
+        return runs - self.preferment(squads) if self.regulars and scored_on is None else runs
 
     def picked(self, squads: Ints) -> Flags:
         """(n, layers, width): who is in each squad's side, and who in its wider group."""

@@ -120,11 +120,7 @@ class Seat:
 
     def league_runs(self, squads: Ints) -> Floats:
         """(runs, teams) runs a season over the horizon, of (runs, teams, width) squads."""
-        runs = self._unbriefed.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2])
-        if self.brief.side:
+        runs = self.strength.unbriefed.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2])
+        if self.strength is not self.strength.unbriefed:
             runs[:, self.index] = self.strength.runs(squads[:, self.index])
         return runs
-
-    @cached_property
-    def _unbriefed(self) -> SideStrength:
-        return replace(self.strength, side_minimums=()) if self.brief.side else self.strength

@@ -41,7 +41,7 @@ class World:
             tuple(filter(listed.__contains__, progress.passed)),
             progress.on_block if progress.on_block in listed else None,
         )
-        briefs = {code: _moved(brief, old, new) for code, brief in self.briefing.briefs.items()}
+        briefs = {code: _moved(brief, code, old, new) for code, brief in self.briefing.briefs.items()}
         return replace(self, briefing=replace(self.briefing, board=board, progress=progress, briefs=briefs))
 
     def with_auction(self, auction: Auction) -> "World":
@@ -56,11 +56,13 @@ class World:
         return seat_teams(self.briefing, seated[self.auction.codes[0]], seated)
 
 
-def _moved(brief: Brief, old: Auction, new: Auction) -> Brief:
+def _moved(brief: Brief, team: str, old: Auction, new: Auction) -> Brief:
     def pairs(places: Iterable[int]) -> dict[int, int]:
         keys = {place: old.players[place].key for place in places}
         return {place: new.index_of[key] for place, key in keys.items() if key in new.index_of}
 
     captain, lock, exclude = (tuple(pairs(places).values()) for places in (brief.captain, brief.lock, brief.exclude))
     caps = {now: brief.price_caps[was] for was, now in pairs(brief.price_caps).items()}
-    return replace(brief, captain=captain, lock=lock, exclude=exclude, price_caps=caps)
+    # One who has been released or traded is no longer the coach's to pick.
+    plays = tuple(now for now in pairs(brief.plays).values() if now in new.squad(team))
+    return replace(brief, captain=captain, plays=plays, lock=lock, exclude=exclude, price_caps=caps)

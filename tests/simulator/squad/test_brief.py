@@ -6,7 +6,7 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.league.players import Position
 from simulator.squad.brief import read_brief
-from simulator.squad.optimiser import best_squad
+from simulator.squad.optimiser import best_squad, cheapest_squad
 from simulator.squad.shapes import DEATH, KEEPER, NEW_BALL, OPENER
 
 
@@ -97,3 +97,29 @@ def test_a_held_player_cannot_be_bought_or_left_out(made_up, read, text, team):
 @pytest.mark.parametrize("text", ['squad_min = "21"', "format\xa0= 1\rsquad_min =\xa021\r"])
 def test_quoted_numbers_and_pasted_spaces_read_as_plain_ones(read, text):
     assert read(text).squad_min == 21
+
+
+def test_one_whom_the_coach_always_plays_is_in_the_side_and_earns_only_his_own_runs(made_up):
+    free, situation = made_up(0)
+    keeper = situation.held[0]
+    free = replace(free, impact=np.where(np.arange(len(free.impact)) == keeper, 1.0, free.impact))
+    insisted = replace(free, regulars=(keeper,))
+    assert keeper not in free.side(best_squad(free, situation).squad).players
+    plan = best_squad(insisted, situation)
+    assert keeper in insisted.side(plan.squad).players
+    # Alone in a squad he is picked either way, so insisting on him adds nothing.
+    assert insisted.runs(np.array([[keeper]])) == pytest.approx(free.runs(np.array([[keeper]])))
+    assert plan.runs < free.runs(np.array([plan.squad]))[0]
+    cheapest = cheapest_squad(insisted, situation, plan.runs - 40)
+    assert plan.runs - 40 <= cheapest.runs < plan.runs - 25
+
+
+def test_only_held_players_who_fit_in_one_side_can_be_made_to_play(made_up, read):
+    strength, situation = made_up(0)
+    with pytest.raises(UserError, match="whom A hold, not for P5"):
+        read('plays = "P5"').constraints(situation.auction, "A", strength)
+    brief = read('plays = ["P120", "P121", "P122"]')
+    rules = replace(strength.rules, side_overseas_max=2)
+    abroad = replace(strength, overseas=np.ones_like(strength.overseas), rules=rules, regulars=brief.plays)
+    with pytest.raises(UserError, match="No legal side"):
+        brief.constraints(situation.auction, "A", abroad)
