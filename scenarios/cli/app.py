@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from scenarios.cli import commands
+from scenarios.cli.groups import expanded
 from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
 
 # Help lists commands in the order of a strategist's work; any other follows these.
 _ORDER = (
-    "auctions replay simulate players player squad plan whatif retain live tournament tune new import "
+    "auctions replay simulate players player squad plan whatif retain live tournament tune check_strategy new import_ "
     "backtest_market backtest_ratings backtest_grades"
 )
 _BACKTEST = "backtest_"
@@ -49,16 +50,24 @@ def _group() -> typer.Typer:
     )
 
 
+def _words(module: str) -> list[str]:
+    """What is typed after `warroom` to run this module's command."""
+    if module.startswith(_BACKTEST):
+        return module.split("_", 1)
+    return [module.removesuffix("_").replace("_", "-")]
+
+
 def build(asked: str = "") -> typer.Typer:
     """The application. If `asked` names a command, no other is loaded."""
     places = {name: place for place, name in enumerate(_ORDER.split())}
     found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    wanted = [name for name in found if name.partition("_")[0] == asked] or found
+    wanted = [name for name in found if _words(name)[0] == asked] or found
     app, backtest = _group(), _group()
     app.callback()(_root)
     for name in sorted(wanted, key=lambda name: places.get(name, len(places))):
         group = backtest if name.startswith(_BACKTEST) else app
-        group.command(name.removeprefix(_BACKTEST))(import_module(f"{commands.__name__}.{name}").command)
+        command = import_module(f"{commands.__name__}.{name}").command
+        group.command(_words(name)[-1])(expanded(command))
     app.add_typer(backtest, name="backtest", help="How far to trust the models, scored on past seasons.")
     return app
 

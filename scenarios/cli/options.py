@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from scenarios.reports.files import check_destination, check_file
+from scenarios.reports.files import check_file
 
 Auction = Annotated[
     str, Argument(metavar="AUCTION", help="A shipped year, such as 2025, or a folder of your own.", show_default=False)
@@ -14,17 +14,8 @@ Auctions = Annotated[
     list[str] | None,
     Argument(metavar="[AUCTION]...", help="Shipped years, or folders of your own.", show_default=False),
 ]
+SomeAuctions = Annotated[list[str], Argument(metavar="AUCTION...", help="Shipped years, or folders of your own.")]
 
-Json = Annotated[bool, Option("--json", help="Print every table as JSON, and nothing else.")]
-Out = Annotated[
-    Path | None,
-    Option(
-        "--out",
-        metavar="PATH",
-        callback=lambda path: path and check_destination(path),
-        help="Also write a .html page, a .xlsx workbook, a .json file or a folder of CSV files.",
-    ),
-]
 Sales = Annotated[
     Path | None,
     Option(
@@ -36,19 +27,26 @@ Sales = Annotated[
 ]
 
 Runs = Annotated[int, Option("--runs", metavar="N", min=1, help="How many auctions to simulate.")]
-Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
+Seed = Annotated[
+    int | None, Option("--seed", metavar="N", min=0, help="The same seed gives the same result; 0 by default.")
+]
 Jobs = Annotated[
     int | None,
     Option("--jobs", metavar="N", min=1, help="Workers; all cores by default. The result does not depend on it."),
 ]
-Cluster = Annotated[
-    str | None, Option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
-]
 
+Field = Annotated[str, Option("--field", metavar="NAME", help="How teams with no strategy of their own bid.")]
+# The catalogue's default, which is too slow to import for `--help`.
+FIELD = "market"
 Seating = Annotated[
     list[str] | None,
     Option("--strategy", metavar="TEAM=NAME", help="One team's strategy: a name, a bid sheet or a .py file."),
 ]
+Against = Annotated[
+    str | None,
+    Option("--against", metavar="NAME", help="history (the default, where there is one), market or any strategy."),
+]
+Seats = Annotated[list[str] | None, Option("--team", metavar="TEAM", help="Only this seat. May be repeated.")]
 Toughness = Annotated[
     float, Option("--toughness", metavar="TIMES", min=0, max=10, help="Scales how far real winners would have gone on.")
 ]
@@ -62,13 +60,5 @@ Brief = Annotated[Path | None, Option("--brief", metavar="FILE.toml", help="The 
 Horizon = Annotated[
     int | None, Option("--horizon", metavar="SEASONS", min=1, help="How many seasons a player is valued over.")
 ]
-Scouting = Annotated[
-    Path | None, Option("--scouting", metavar="FILE", help="Your own view of players, as CSV or Excel.")
-]
-
-# The published methods are for analysts: the manual lists them, and help stays short.
-Rating = Annotated[str, Option("--rating", metavar="NAME", hidden=True)]
-Grader = Annotated[str, Option("--grader", metavar="NAME", hidden=True)]
-Prices = Annotated[str, Option("--prices", metavar="NAME", hidden=True)]
-# Those of `Models`, which is too slow to import for `--help`.
-RATING, GRADER, PRICES = "impact", "c5.0-blend", "market"
+Lock = Annotated[list[str] | None, Option("--lock", metavar="NAME", help="A player to buy. Repeat for more.")]
+Exclude = Annotated[list[str] | None, Option("--exclude", metavar="NAME", help="A player not to buy. Repeat for more.")]

@@ -1,15 +1,16 @@
 """Where a command's findings and progress go."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from scenarios.reports.files import save, save_csv
+from typer import Option
+
+from scenarios.reports.files import check_destination, save, save_csv
 from scenarios.reports.wording import printable
 
 if TYPE_CHECKING:
@@ -17,19 +18,33 @@ if TYPE_CHECKING:
     from scenarios.studies.forecast import SalesSink
 
 
-def emit(findings: Findings, json: bool = False, out: Path | None = None) -> None:
-    """Write the findings to `out`, if given, and print them for people or as JSON."""
-    # The file comes first, so that a closed pipe cannot cost it; a full disk does not cost the answer.
-    try:
-        if out:
-            save(findings, out)
-    finally:
-        _print(findings, json)
-    if out:
-        print(f"Wrote {printable(str(out))}", file=sys.stderr)
+@dataclass(frozen=True)
+class Output:
+    """The group of options that every command has."""
+
+    json: Annotated[bool, Option("--json", help="Print every table as JSON, and nothing else.")] = False
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="PATH",
+            callback=lambda path: path and check_destination(path),
+            help="Also write a .html page, a .xlsx workbook, a .json file or a folder of CSV files.",
+        ),
+    ] = None
+
+    def emit(self, findings: "Findings") -> None:
+        """Write the findings to `out`, if given, and print them for people or as JSON."""
+        # The file comes first, so that a closed pipe cannot cost it; a full disk does not cost the answer.
+        try:
+            if self.out:
+                save(findings, self.out)
+        finally:
+            _print(findings, self.json)
+        if self.out:
+            print(f"Wrote {printable(str(self.out))}", file=sys.stderr)
 
 
-def _print(findings: Findings, json: bool) -> None:
+def _print(findings: "Findings", json: bool) -> None:
     if json:
         from scenarios.reports.plain import as_json
 
@@ -45,7 +60,7 @@ def _print(findings: Findings, json: bool) -> None:
     sys.stdout.flush()
 
 
-def sales_to(path: Path | None) -> SalesSink | None:
+def sales_to(path: Path | None) -> "SalesSink | None":
     """What writes every simulated sale to `--sales`, if that was given."""
     return None if path is None else partial(save_csv, path=path)
 

@@ -17,6 +17,7 @@ from simulator.league.results import LastBid, Progress, Results
 from simulator.squad.brief import Brief
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
+from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.strategy import Briefing
 
@@ -42,9 +43,9 @@ class Setup:
     brief: Brief = field(default_factory=Brief)
     horizon: int = 1
     scouting: tuple[Report, ...] = ()
-    rating: str = "impact"
-    grader: str = "c5.0-blend"
-    prices: str = "market"
+    rating: str = RATING
+    grader: str = GRADER
+    prices: str = PRICES
     practice: Literal["market", "history"] | None = None
     results: Results | None = None
     seed: int = 0

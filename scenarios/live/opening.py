@@ -17,6 +17,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.problems import warn
 from simulator.squad.brief import read_brief
+from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting
 
 _WARMING = Effort(runs=4, jobs=1)
@@ -32,9 +33,9 @@ def open_day(
     scouting: str | Path | None = None,
     practice: Literal["market", "history"] | None = None,
     seed: int = 0,
-    rating: str = "impact",
-    grader: str = "c5.0-blend",
-    prices: str = "market",
+    rating: str = RATING,
+    grader: str = GRADER,
+    prices: str = PRICES,
     effort: Effort = LIVE_EFFORT,
 ) -> Day:
     """A journal that is begun keeps its auction, models and seed. It takes any new brief, horizon or scouting."""

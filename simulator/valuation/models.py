@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from simulator.valuation.interfaces import Grader, PriceModel, Rating
+# `warroom --help` imports this module, and must not wait for NumPy.
+if TYPE_CHECKING:
+    from simulator.valuation.interfaces import Grader, PriceModel, Rating
+
+RATING, GRADER, PRICES = "impact", "c5.0-blend", "market"
 
 
 @dataclass(frozen=True)
 class Models:
     """Each model is a name in its catalogue, or an object of the user's own. `scouting` is a CSV or Excel table."""
 
-    rating: str | Rating = "impact"
-    grader: str | Grader = "c5.0-blend"
-    prices: str | PriceModel = "market"
+    rating: str | Rating = RATING
+    grader: str | Grader = GRADER
+    prices: str | PriceModel = PRICES
     scouting: str | Path | None = None
 
     @property

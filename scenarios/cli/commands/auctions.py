@@ -4,16 +4,15 @@ from typing import Annotated
 
 from typer import Argument
 
-from scenarios.cli import options
-from scenarios.cli.output import emit
+from scenarios.cli.output import Output
 
 
 def command(
     auction: Annotated[str | None, Argument(metavar="[AUCTION]", help="A year or a folder to check.")] = None,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    output: Output,
 ) -> None:
     """The auctions on hand, or a check of your own."""
     from scenarios.studies.auctions import auctions
 
-    emit(auctions(auction), json, out)
+    output.emit(auctions(auction))

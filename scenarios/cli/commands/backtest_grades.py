@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -14,12 +14,12 @@ def command(
         list[str] | None, Option(metavar="NAME", help="A grader to score; may be repeated. By default, all.")
     ] = None,
     rules: Annotated[bool, Option("--rules", help="Print the tree, as of the last auction, as rules.")] = False,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    output: Output,
 ) -> None:
     """How well the graders foresaw the next season."""
     from scenarios.studies.backtest_grades import backtest_grades
 
     with progress("Grading") as advance:
         findings = backtest_grades(auctions or (), graders=grader or (), rules=rules, progress=advance)
-    emit(findings, json, out)
+    output.emit(findings)

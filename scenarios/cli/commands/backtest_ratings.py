@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -13,12 +13,12 @@ def command(
     rating: Annotated[
         list[str] | None, Option(metavar="NAME", help="A published rating to score as well; may be repeated.")
     ] = None,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    output: Output,
 ) -> None:
     """How well the ratings foresaw the next season."""
     from scenarios.studies.backtest_ratings import backtest_ratings
 
     with progress("Rating") as advance:
         findings = backtest_ratings(auctions or (), ratings=rating or (), progress=advance)
-    emit(findings, json, out)
+    output.emit(findings)

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -23,14 +24,12 @@ def command(
         Option("--practice", help="Hold the paddle against simulated rivals, or against a past year's real bids."),
     ] = None,
     runs: Annotated[int, Option("--runs", metavar="N", min=1, help="Auctions simulated for each lot's advice.")] = 300,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     jobs: options.Jobs = None,
     brief: options.Brief = None,
     horizon: options.Horizon = None,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
+    *,
+    appraisal: Appraisal,
     json: Annotated[bool, Option("--json", help="Print the plan from the journal's state, and serve no page.")] = False,
     out: Annotated[
         Path | None,
@@ -52,16 +51,16 @@ def command(
             journal,
             brief=brief,
             horizon=horizon,
-            scouting=scouting,
+            scouting=appraisal.scouting,
             practice=practice,
-            seed=seed,
-            rating=rating,
-            grader=grader,
-            prices=prices,
+            seed=seed or 0,
+            rating=appraisal.rating,
+            grader=appraisal.grader,
+            prices=appraisal.prices,
             effort=Effort(runs, jobs=jobs),
         )
     if listener:
         serve(day, host, listener, browser)
     else:
         day.close()
-        emit(day.plan(), json, out)
+        Output(json, out).emit(day.plan())

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -23,8 +22,8 @@ def command(
         datetime | None, Option("--date", metavar="YYYY-MM-DD", formats=["%Y-%m-%d"], help="The day of the auction.")
     ] = None,
     purse: Annotated[str | None, Option("--purse", metavar="MONEY", help="The season's limit, such as 130cr.")] = None,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    output: Output,
 ) -> None:
     """A folder to edit for a coming auction."""
     from scenarios.studies.new import new
@@ -33,4 +32,4 @@ def command(
     day, limit = held_on.date() if held_on else None, parse_money(purse) if purse else None
     with progress("Preparing the folder"):
         findings = new(folder, source, mega=mega, official_list=official_list, held_on=day, purse_lakh=limit)
-    emit(findings, json, out)
+    output.emit(findings)

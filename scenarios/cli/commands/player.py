@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -16,19 +16,14 @@ def command(
     similarity: Annotated[
         str, Option(metavar="NAME", help="jaccard, or matching to count traits that both lack.")
     ] = "jaccard",
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """One player's card: worth, grade, lift and lookalikes."""
-    from scenarios.studies.opening import Models
     from scenarios.studies.player import player
     from simulator.records.auctions import shipped_names
 
-    models = Models(rating, grader, prices, scouting)
     with progress("Rating players"):
-        findings = player(auction or shipped_names()[-1], name, measure=similarity, models=models)
-    emit(findings, json, out)
+        findings = player(auction or shipped_names()[-1], name, measure=similarity, models=appraisal.models)
+    output.emit(findings)

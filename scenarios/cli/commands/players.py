@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal
+from scenarios.cli.output import Output, progress
 
 
 def command(
@@ -22,15 +23,11 @@ def command(
     listed: Annotated[bool, Option("--listed", help="Leave out the players whom teams hold.")] = False,
     sort: Annotated[str, Option(metavar="COLUMN", help="Such as mvp, price, quality or grade.")] = "impact",
     top: Annotated[int, Option(metavar="N", min=1, help="Rows to show. Files and JSON have them all.")] = 30,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """The board: every player's impact, grade and price."""
-    from scenarios.studies.opening import Models
     from scenarios.studies.players import players
 
     with progress("Rating players"):
@@ -44,6 +41,6 @@ def command(
             listed_only=listed,
             sort=sort,
             top=top,
-            models=Models(rating, grader, prices, scouting),
+            models=appraisal.models,
         )
-    emit(findings, json, out)
+    output.emit(findings)

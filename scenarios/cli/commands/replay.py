@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress, sales_to
+from scenarios.cli.groups import Appraisal, Work
+from scenarios.cli.output import Output, progress, sales_to
 from simulator.league.errors import UserError
 
 
@@ -17,40 +18,32 @@ def command(
     ] = None,
     toughness: options.Toughness = 1,
     runs: options.Runs = 1000,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
     sales: options.Sales = None,
     log: options.Log = False,
     run: options.LoggedRun = 1,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    work: Work,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """What happened, or would have with --strategy."""
     if start_at and not strategy:
         raise UserError("--from says where a strategy takes over, so it needs --strategy TEAM=NAME.")
     with progress("Replaying") as advance:
-        from scenarios.studies.opening import Models
         from scenarios.studies.replay import replay
         from scenarios.studies.takeover import takeover
-        from simulator.engine.batches import Effort
 
-        models = Models(rating, grader, prices, scouting)
         if strategy:
             findings = takeover(
                 auction,
                 strategy,
                 start_at=start_at,
                 toughness=toughness,
-                effort=Effort(runs, seed, jobs, cluster, advance),
+                effort=work.effort(runs, advance),
                 sales=sales_to(sales),
                 log=run if log or run > 1 else None,
-                models=models,
+                models=appraisal.models,
             )
         else:
-            findings = replay(auction, sales=sales_to(sales), log=log, models=models)
-    emit(findings, json, out)
+            findings = replay(auction, sales=sales_to(sales), log=log, models=appraisal.models)
+    output.emit(findings)

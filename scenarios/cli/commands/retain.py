@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal, Work
+from scenarios.cli.output import Output, progress
 
 Many = list[str] | None
 
@@ -19,24 +20,17 @@ def command(
     own: Annotated[Many, Option("--list", metavar="A,B,C", help="A keep-list of your own, to rank too.")] = None,
     expect: Annotated[Many, Option(metavar="PLAYER=PRICE", help="What he would fetch at the auction.")] = None,
     horizon: options.Horizon = None,
-    field: Annotated[str, Option(metavar="NAME", help="How the other teams bid.")] = "market",
+    field: options.Field = options.FIELD,
     runs: options.Runs = 250,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    work: Work,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """Whom to keep, release, buy back or match."""
     with progress("Playing out keep-lists") as advance:
-        from scenarios.studies.opening import Models
         from scenarios.studies.retain import retain
         from scenarios.studies.whatifs.typed import by_player
-        from simulator.engine.batches import Effort
 
         findings = retain(
             auction,
@@ -48,7 +42,7 @@ def command(
             expected=by_player("expect", expect),
             horizon=horizon,
             field=field,
-            effort=Effort(runs, seed, jobs, cluster, advance),
-            models=Models(rating, grader, prices, scouting),
+            effort=work.effort(runs, advance),
+            models=appraisal.models,
         )
-    emit(findings, json, out)
+    output.emit(findings)

@@ -5,14 +5,15 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal
+from scenarios.cli.output import Output, progress
 
 
 def command(
     auction: options.Auction,
     team: options.Team,
-    lock: Annotated[list[str] | None, Option(metavar="NAME", help="A player to buy. Repeat for more.")] = None,
-    exclude: Annotated[list[str] | None, Option(metavar="NAME", help="A player not to buy. Repeat for more.")] = None,
+    lock: options.Lock = None,
+    exclude: options.Exclude = None,
     brief: options.Brief = None,
     horizon: options.Horizon = 1,
     wins: Annotated[float | None, Option(metavar="N", help="Find the cheapest squad that expects this many.")] = None,
@@ -20,15 +21,11 @@ def command(
     price_level: Annotated[
         float | None, Option(metavar="CHANCE", help="Allow prices with this chance of being enough, such as 0.75.")
     ] = None,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """The best squad that a team's purse buys."""
-    from scenarios.studies.opening import Models
     from scenarios.studies.squad import squad
 
     with progress("Choosing the squad"):
@@ -42,6 +39,6 @@ def command(
             wins=wins,
             alternatives=alternatives,
             price_level=price_level,
-            models=Models(rating, grader, prices, scouting),
+            models=appraisal.models,
         )
-    emit(findings, json, out)
+    output.emit(findings)

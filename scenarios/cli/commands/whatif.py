@@ -1,12 +1,14 @@
 """`warroom whatif`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal, Work
+from scenarios.cli.output import Output, progress
 
 Many = list[str] | None
 
@@ -40,15 +42,10 @@ def command(
     folder: Annotated[Path | None, _option("FOLDER", "Also write the changed auction here, to plan for it.")] = None,
     examples: Annotated[Path | None, _option("FOLDER", "Copy the examples here, to edit, and stop.")] = None,
     runs: Annotated[int | None, Option(metavar="N", min=1, help="Auctions in each arm; 2,000 by default.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", min=0, help="The same seed gives the same result.")] = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    scouting: options.Scouting = None,
-    rating: options.Rating = options.RATING,
-    grader: options.Grader = options.GRADER,
-    prices: options.Prices = options.PRICES,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    work: Work,
+    appraisal: Appraisal,
+    output: Output,
 ) -> None:
     """What a change is worth, on the same luck.
 
@@ -64,23 +61,41 @@ def command(
         listed = "".join(f"\n  {name:<16} {title}" for name, title in titles().items())
         raise UserError(f"Give a what-if file, an auction to change by options, or one of these examples:{listed}")
     with progress("Simulating") as advance:
-        from scenarios.studies.opening import Models
         from scenarios.studies.whatif import whatif
         from scenarios.studies.whatifs.typed import as_keys
         from simulator.engine.batches import Effort
 
         changes = {
-            **{"purse": purse, "withdraw": withdraw, "retain": retain, "release": release, "trade": trade},
-            **{"sale": sale, "fixation": fixation, "misses": misses, "impact": impact, "rule": rule, "cards": cards},
-            **{"strategy": strategy, "baseline-strategy": baseline_strategy},
+            "purse": purse,
+            "withdraw": withdraw,
+            "retain": retain,
+            "release": release,
+            "trade": trade,
+            "sale": sale,
+            "fixation": fixation,
+            "misses": misses,
+            "impact": impact,
+            "rule": rule,
+            "cards": cards,
+            "strategy": strategy,
+            "baseline-strategy": baseline_strategy,
         }
-        settings = {"field": field, "team": team, "start_at": start_at, "journal": journal, "scouting": scouting}
-        given = {key: value for key, value in (settings | {"runs": runs, "seed": seed}).items() if value is not None}
+        # These are laid over the file's own, so only those that were typed count.
+        settings = {
+            "field": field,
+            "team": team,
+            "start_at": start_at,
+            "journal": journal,
+            "scouting": appraisal.scouting,
+            "runs": runs,
+            "seed": work.seed,
+        }
+        typed = {key: value for key, value in settings.items() if value is not None}
         findings = whatif(
             what or {},
-            as_keys(changes) | given,
+            as_keys(changes) | typed,
             folder=folder,
-            effort=Effort(jobs=jobs, cluster=cluster, report=advance),
-            models=Models(rating, grader, prices),
+            effort=work.effort(Effort.runs, advance),
+            models=replace(appraisal.models, scouting=None),
         )
-    emit(findings, json, out)
+    output.emit(findings)

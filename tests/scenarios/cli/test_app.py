@@ -8,12 +8,12 @@ from scenarios.cli import commands
 
 TOY = '''
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.groups import Appraisal
+from scenarios.cli.output import Output, progress
 from simulator.league.errors import UserError
 from simulator.records.problems import warn
 
-def command(auction: options.Auction, json: options.Json = False, out: options.Out = None,
-            grader: options.Grader = "c5.0") -> None:
+def command(auction: options.Auction, appraisal: Appraisal, output: Output) -> None:
     """A toy."""
     import pandas as pd
     from scenarios.reports.findings import Findings
@@ -27,7 +27,7 @@ def command(auction: options.Auction, json: options.Json = False, out: options.O
         raise KeyboardInterrupt
     with progress("Working") as advance:
         advance(1, 2)
-    emit(Findings("Toy", ["The answer."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}), json, out)
+    output.emit(Findings("Toy", ["The answer."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}))
 '''
 
 
@@ -80,7 +80,15 @@ class TestWithAToyCommand:
 def test_help_lists_every_command(warroom):
     modules = {path.stem.partition("_")[0] for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
     listed = {line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()}
-    assert listed == modules | {"backtest"}
+    assert listed == modules - {"check"} | {"backtest", "check-strategy"}
+
+
+@pytest.mark.parametrize(
+    "command", ["simulate", "replay", "whatif", "retain", "plan", "tournament", "tune", "backtest market"]
+)
+def test_a_command_that_simulates_has_all_the_shared_options(warroom, command):
+    words = warroom(*command.split(), "--help").out.split()
+    assert {"--runs", "--seed", "--jobs", "--cluster", "--scouting", "--json", "--out"} <= set(words)
 
 
 def test_help_loads_no_heavy_library():

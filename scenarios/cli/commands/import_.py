@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scenarios.cli import options
-from scenarios.cli.output import emit, progress
+from scenarios.cli.output import Output, progress
 
 Paths = Annotated[
     list[Path], Argument(metavar="PATH...", help="Cricsheet JSON: zips, folders or files.", show_default=False)
@@ -18,12 +18,12 @@ def command(
     paths: Paths,
     skip_damaged: SkipDamaged = False,
     jobs: options.Jobs = None,
-    json: options.Json = False,
-    out: options.Out = None,
+    *,
+    output: Output,
 ) -> None:
     """Add newer matches from Cricsheet to your record."""
     from scenarios.studies.import_matches import import_matches
 
     with progress("Importing") as advance:
         findings = import_matches(paths, jobs=jobs, skip_damaged=skip_damaged, progress=advance)
-    emit(findings, json, out)
+    output.emit(findings)
