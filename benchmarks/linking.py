@@ -9,8 +9,8 @@ from collections import Counter
 
 from simulator.league.auction import Auction
 from simulator.records.auctions import open_results, shipped_auctions
-from simulator.records.linked import with_ids
-from simulator.records.linking import LAST_FITTED_SEASON, link
+from simulator.records.links.linked import with_ids
+from simulator.records.links.linking import LAST_FITTED_SEASON, link
 
 TARGET_SEASONS, SOLD_LINKED, WRONG = (2023, 2025, 2026), 0.97, 0.005
 

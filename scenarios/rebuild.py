@@ -9,12 +9,12 @@ import typer
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import EARLY_SALES
-from simulator.records.folder import read_folder
-from simulator.records.linking import WEIGHTS_FILE, fit_weights
-from simulator.records.outcome import read_results
-from simulator.records.settings import SHIPPED, read_settings, shipped_names
-from simulator.records.shipped_matches import rebuild_matches
-from simulator.records.writing import write_record
+from simulator.records.folders.folder import read_folder
+from simulator.records.folders.outcome import read_results
+from simulator.records.folders.settings import SHIPPED, read_settings, shipped_names
+from simulator.records.folders.writing import write_record
+from simulator.records.links.linking import WEIGHTS_FILE, fit_weights
+from simulator.records.matches.shipped import rebuild_matches
 
 
 def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:

@@ -16,9 +16,9 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import Roster, plain
-from simulator.records import cells
-from simulator.records.problems import Problems, warn
-from simulator.records.tables import PLAYER, Column, read_table
+from simulator.records.files import cells
+from simulator.records.files.problems import Problems, warn
+from simulator.records.files.tables import PLAYER, Column, read_table
 from simulator.squad.brief import Brief
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay

@@ -15,7 +15,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
-from simulator.records.problems import warn
+from simulator.records.files.problems import warn
 from simulator.squad.brief import read_brief
 from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting

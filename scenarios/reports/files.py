@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from simulator.league.errors import UserError
-from simulator.records.replacing import replacing
+from simulator.records.files.replacing import replacing
 
 if TYPE_CHECKING:
     import pandas as pd

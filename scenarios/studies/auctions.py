@@ -9,14 +9,14 @@ from scenarios.reports.findings import Findings, View
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.results import Results
-from simulator.records import link_file
 from simulator.records.auctions import open_folder, shipped_auctions
-from simulator.records.folder import Folder, table_file
+from simulator.records.files.problems import warn
+from simulator.records.folders.folder import Folder, table_file
+from simulator.records.folders.outcome import read_results
+from simulator.records.folders.settings import SHIPPED, shipped_names
 from simulator.records.freshness import match_data_notes
-from simulator.records.linked import link_folder
-from simulator.records.outcome import read_results
-from simulator.records.problems import warn
-from simulator.records.settings import SHIPPED, shipped_names
+from simulator.records.links import link_file
+from simulator.records.links.linked import link_folder
 
 _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from scenarios.reports.findings import Findings, View
 from simulator.league.errors import UserError
-from simulator.records.importing import OUTCOMES, Imported, import_files
-from simulator.records.match_store import imported_path
-from simulator.records.matches import whole_record
+from simulator.records.matches.importing import OUTCOMES, Imported, import_files
+from simulator.records.matches.record import whole_record
+from simulator.records.matches.store import imported_path
 
 _CRICKET = {"male": "men's", "female": "women's"}
 

@@ -13,11 +13,11 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_results, shipped_auctions
-from simulator.records.coming import Draft, carry_over, next_settings, same_league
-from simulator.records.drafting import write_draft
-from simulator.records.official_list import read_list, with_list
-from simulator.records.pooling import everyone_listed, guess_list, guess_retentions
-from simulator.records.settings import locate, read_settings
+from simulator.records.coming.draft import Draft, carry_over, next_settings, same_league
+from simulator.records.coming.official_list import read_list, with_list
+from simulator.records.coming.pooling import everyone_listed, guess_list, guess_retentions
+from simulator.records.coming.writing import write_draft
+from simulator.records.folders.settings import locate, read_settings
 
 
 def _worth(pool: Auction) -> dict[str, float]:

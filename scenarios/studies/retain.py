@@ -24,7 +24,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.names import Roster
 from simulator.league.teams import find_team
-from simulator.records.problems import Problems
+from simulator.records.files.problems import Problems
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting

@@ -23,7 +23,7 @@ from scenarios.studies.whatifs.world import World
 from simulator.engine.batches import Effort, gather
 from simulator.league.errors import UserError, unknown
 from simulator.records.auctions import shipped_names
-from simulator.records.settings import FILE
+from simulator.records.folders.settings import FILE
 from simulator.squad.strength import SideStrength
 from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import label

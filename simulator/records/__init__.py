@@ -1,1 +1,1 @@
-"""Reading tables and Cricsheet, linking names, and the shipped data."""
+"""Auctions and matches, shipped and the user's own. `auctions` and `past` are the ways in."""

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.records.folder import Folder, read_folder
-from simulator.records.linked import open_linked
-from simulator.records.outcome import read_results
-from simulator.records.settings import SHIPPED, locate, shipped_names
+from simulator.records.folders.folder import Folder, read_folder
+from simulator.records.folders.outcome import read_results
+from simulator.records.folders.settings import SHIPPED, locate, shipped_names
+from simulator.records.links.linked import open_linked
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 from datetime import date
 
 from simulator.league.rules import HOME_LEAGUE
-from simulator.records.matches import whole_record
+from simulator.records.matches.record import whole_record
 
 # Some T20 is played in every month of the year, and a season of each auction league in every year.
 _STALE_DAYS = 45

@@ -10,8 +10,8 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.records.matches import Record, whole_record
-from simulator.records.scorecard import PHASES
+from simulator.records.matches.record import Record, whole_record
+from simulator.records.matches.scorecard import PHASES
 
 __all__ = ["PHASES", "Past", "before"]
 

@@ -14,8 +14,8 @@ from simulator.league.errors import UserError, check_format, unknown
 from simulator.league.money import parse_money
 from simulator.league.names import Roster, squeezed
 from simulator.league.players import Position
-from simulator.records.problems import Problems
-from simulator.records.reading import read_toml
+from simulator.records.files.problems import Problems
+from simulator.records.files.reading import read_toml
 from simulator.squad.constraints import Constraint, Count, exclude, lock, overseas_cap, places, price_cap, squad_size
 from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
 

@@ -7,9 +7,9 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import Roster
-from simulator.records import cells
-from simulator.records.problems import Problems, warn
-from simulator.records.tables import PLAYER, Column, Row, read_table
+from simulator.records.files import cells
+from simulator.records.files.problems import Problems, warn
+from simulator.records.files.tables import PLAYER, Column, Row, read_table
 from simulator.valuation.grades.scale import GRADES
 from simulator.valuation.impact.figures import Figures
 

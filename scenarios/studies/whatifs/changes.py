@@ -13,8 +13,8 @@ from simulator.league.money import crore
 from simulator.league.names import Roster
 from simulator.league.results import Progress, Sale
 from simulator.league.teams import find_team
-from simulator.records.problems import Problems
-from simulator.records.settings import change_rules
+from simulator.records.files.problems import Problems
+from simulator.records.folders.settings import change_rules
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import label, strategy_from
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from simulator.league.errors import UserError
-from simulator.records.reading import read_toml
+from simulator.records.files.reading import read_toml
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

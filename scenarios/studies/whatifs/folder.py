@@ -4,9 +4,9 @@ from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.records.settings import FILE, Settings, settings_text
-from simulator.records.tables import write_table
-from simulator.records.writing import held_cells, lot_cells
+from simulator.records.files.tables import write_table
+from simulator.records.folders.settings import FILE, Settings, settings_text
+from simulator.records.folders.writing import held_cells, lot_cells
 
 
 def check_folder(folder: Path) -> None:

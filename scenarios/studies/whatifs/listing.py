@@ -11,8 +11,8 @@ from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError, unknown
 from simulator.league.names import plain
 from simulator.league.players import Player, Role
-from simulator.records.coming import BasePrices
-from simulator.records.sets import MISSING, fill_sets, join_set
+from simulator.records.coming.draft import BasePrices
+from simulator.records.folders.sets import MISSING, fill_sets, join_set
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting

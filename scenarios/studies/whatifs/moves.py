@@ -13,8 +13,8 @@ from simulator.league.money import crore
 from simulator.league.names import Roster, plain
 from simulator.league.players import Player
 from simulator.league.teams import find_team
-from simulator.records.keys import assign_keys
-from simulator.records.problems import Problems
+from simulator.records.files.problems import Problems
+from simulator.records.folders.keys import assign_keys
 from simulator.valuation.appraisal import reappraise
 
 _FROM_SQUADS = ("release", "trade")

@@ -21,8 +21,8 @@ from scenarios.studies.whatifs.vocabulary import (
 )
 from simulator.league.errors import UserError, check_format
 from simulator.league.money import crore
-from simulator.records.problems import Problems
-from simulator.records.reading import read_toml
+from simulator.records.files.problems import Problems
+from simulator.records.files.reading import read_toml
 
 FORMAT = 1
 MOST_VARIANTS = 100

@@ -12,8 +12,8 @@ from simulator.league.errors import UserError
 from simulator.league.names import find_player
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_results
-from simulator.records.problems import Problems
-from simulator.records.settings import locate
+from simulator.records.files.problems import Problems
+from simulator.records.folders.settings import locate
 from simulator.squad.brief import read_brief
 from simulator.valuation.scouting import apply_scouting, read_scouting
 from strategies.catalogue import DEFAULT_FIELD, strategy_from

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from scenarios.studies.opening import several
 from simulator.league.errors import UserError, unknown
-from simulator.records import cells, columns
-from simulator.records.problems import Problems
+from simulator.records.files import cells
+from simulator.records.files.problems import Problems
+from simulator.records.folders import columns
 
 EVERY_TEAM = "all"
 Reader = Callable[[object], Any]

@@ -11,7 +11,7 @@ from scenarios.cli import options
 from scenarios.cli.groups import Appraisal
 from scenarios.cli.output import Output, progress
 from simulator.league.errors import UserError
-from simulator.records.problems import warn
+from simulator.records.files.problems import warn
 
 def command(auction: options.Auction, appraisal: Appraisal, output: Output) -> None:
     """A toy."""

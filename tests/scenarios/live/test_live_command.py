@@ -4,7 +4,7 @@ import pytest
 
 from scenarios.history.journal import read_journal
 from scenarios.live.opening import open_day
-from simulator.records.problems import InputWarning
+from simulator.records.files.problems import InputWarning
 
 pytestmark = pytest.mark.usefixtures("quick_only")
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from simulator.records.freshness import match_data_notes
-from simulator.records.importing import import_files
-from simulator.records.match_store import SHIPPED_MATCHES
-from simulator.records.matches import whole_record
+from simulator.records.matches.importing import import_files
+from simulator.records.matches.record import whole_record
+from simulator.records.matches.store import SHIPPED_MATCHES
 from simulator.records.past import before
 from tests.made_up_matches import saved
 

@@ -11,7 +11,7 @@ from simulator.league.errors import UserError
 from simulator.league.names import find_player
 from simulator.league.players import Player, Role
 from simulator.records.auctions import open_auction
-from simulator.records.matches import whole_record
+from simulator.records.matches.record import whole_record
 from simulator.records.past import Past, before
 from simulator.valuation import appraisal
 from simulator.valuation.appraisal import appraise, reappraise

@@ -1,0 +1,1 @@
+"""The folder for a coming auction, drafted from the one before it."""

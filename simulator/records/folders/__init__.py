@@ -1,0 +1,1 @@
+"""An auction as a folder of tables, read, checked and written."""

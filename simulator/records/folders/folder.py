@@ -1,0 +1,184 @@
+"""An auction read from its folder. Shipped auctions and users' own go through here alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from simulator.league.auction import Auction, Lot
+from simulator.league.errors import UserError
+from simulator.league.names import Roster, plain
+from simulator.league.players import Player
+from simulator.league.rules import Rules
+from simulator.league.teams import team_among
+from simulator.records.files.grids import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from simulator.records.files.problems import Problems, warn
+from simulator.records.files.tables import MAX_ROWS, Column, Row, read_table
+from simulator.records.folders import columns
+from simulator.records.folders.checks import check_players, check_teams, check_unique
+from simulator.records.folders.entries import read_players
+from simulator.records.folders.purses import own_limit, teams_and_held
+from simulator.records.folders.sets import MISSING, fill_sets, join_set, likely_called_in_full
+from simulator.records.folders.settings import Settings, read_settings
+
+MAX_PLAYERS = 20_000
+MAX_TEAMS = 100
+TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible", "links")
+LOTS_UNUSED = (*columns.UNUSED, *columns.headers(columns.RESULTS))
+RESULT_MARK = "sale_order"
+
+
+@dataclass(frozen=True)
+class Folder:
+    """`rows` holds each player's row in `lots` or `squads`, by his key, in the order of the files."""
+
+    path: Path
+    settings: Settings
+    auction: Auction
+    rows: dict[str, Row]
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    try:
+        files = sorted(folder.iterdir())
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be read: {error.strerror}.") from None
+    return [path for path in files if path.suffix.lower() in TEXT_SUFFIXES + WORKBOOK_SUFFIXES]
+
+
+def _table_name(path: Path) -> str:
+    return path.stem.lower().replace(" ", "_").replace("-", "_")
+
+
+def table_file(folder: Path, name: str) -> Path | None:
+    found = [path for path in _tables_in(folder) if _table_name(path) == name]
+    if len(found) > 1:
+        raise UserError(f"{folder}: has both {found[0].name} and {found[1].name}. Remove the one that is out of date.")
+    return found[0] if found else None
+
+
+def read_part(
+    folder: Path,
+    name: str,
+    wanted: Sequence[Column],
+    problems: Problems,
+    ignore: Iterable[str] | None = (),
+    most: int = MAX_ROWS,
+) -> list[Row]:
+    """The rows of one of a folder's tables. Only `lots` and `teams` must be there."""
+    with problems.at():
+        path, before = table_file(folder, name), len(problems.found)
+        rows = read_table(path, wanted, ignore=ignore, max_rows=most, problems=problems) if path else []
+        if not rows and name in ("lots", "teams") and len(problems.found) == before:
+            raise UserError(f"{path}: has no rows." if path else f"{folder}: has no {name}.csv or {name}.xlsx.")
+        return rows
+    return []
+
+
+def resolve_teams(rows: Iterable[Row], column: str, codes: Sequence[str], problems: Problems) -> None:
+    """Puts each team's code in place of whatever the rows call it."""
+    for row in rows:
+        if row[column] is not None and row[column] not in codes:
+            given, row[column] = row[column], None
+            if codes:
+                with problems.at(row.where):
+                    row[column] = team_among(codes, given)
+
+
+def find_lot(roster: Roster, row: Row) -> int:
+    """The lot that a row of another table names. A list number picks among namesakes."""
+    lots, found = roster.auction.lots, roster.matches(row["name"])
+    numbered = [index for index in found if index < len(lots) and lots[index].list_no == row["list_no"]]
+    listed = numbered or [index for index in found if index < len(lots)]
+    index = listed[0] if len(listed) == 1 else roster.find(row["name"])
+    if index >= len(lots):
+        raise UserError(f"{row['name']} is held by a team, and is not on the list.")
+    return index
+
+
+def lot_of(row: Row, player: Player) -> Lot:
+    return Lot(
+        list_no=MISSING if row["list_no"] is None else row["list_no"],
+        set_no=MISSING if row["set_no"] is None else row["set_no"],
+        set_code=row["set_code"] or "",
+        player=player,
+        base_price_lakh=row["base_price_lakh"] or 0,
+        previous_team=row["previous_team"],
+        rtm_team=row["rtm_team"],
+        inferred=tuple(mark for mark in (row["inferred"] or "").split() if mark != RESULT_MARK),
+    )
+
+
+def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> Auction:
+    """Who may match whom: as the folder says, or else each player's previous team."""
+    lots = list(auction.lots)
+    if auction.rules.right_to_match == "none":
+        lots = [replace(lot, rtm_team=None) if lot.rtm_team else lot for lot in lots]
+    elif eligible:
+        roster = Roster(auction)
+        for row in (row for row in eligible if row["name"]):
+            with problems.at(row.where):
+                index = find_lot(roster, row)
+                lots[index] = replace(lots[index], rtm_team=row["team"])
+    elif not any(lot.rtm_team for lot in lots):
+        codes = {plain(code): code for code in auction.codes}
+        for index, lot in enumerate(lots):
+            if code := codes.get(plain(lot.previous_team or "")):
+                lots[index] = replace(lot, rtm_team=code, inferred=(*lot.inferred, "rtm_team"))
+    return replace(auction, lots=tuple(lots))
+
+
+def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
+    """A squad player marked `released` goes on the list, at the lowest base price of his kind if he has none."""
+    alike = [lot for lot in listed if lot.player.capped == player.capped] or listed
+    base = row["base_price_lakh"] or min(lot.base_price_lakh for lot in alike)
+    guessed = () if row["base_price_lakh"] else ("base_price_lakh",)
+    return join_set(Lot(MISSING, MISSING, "", player, base, row["team"], inferred=guessed), listed)
+
+
+def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings | None = None) -> Folder:
+    """The auction on its eve. One `UserError` lists every problem; result columns are not looked at.
+
+    `known` auctions give players their keys. `settings` are given only when the shipped data is built.
+    """
+    problems, building = Problems(), settings is not None
+    with problems.at():
+        settings = settings or read_settings(path)
+    lots = read_part(path, "lots", columns.LOTS, problems, LOTS_UNUSED, MAX_PLAYERS)
+    teams = read_part(path, "teams", columns.TEAMS, problems, most=MAX_TEAMS)
+    squads = read_part(path, "squads", columns.SQUADS, problems, columns.UNUSED, MAX_PLAYERS)
+    eligible = read_part(path, "rtm_eligible", columns.RTM_ELIGIBLE, problems, most=MAX_PLAYERS)
+    if lots and (
+        strays := [p.name for p in _tables_in(path) if _table_name(p) not in TABLES and p.name[0] not in "~."]
+    ):
+        warn(f"{path}: not read: {', '.join(strays)}. An auction's tables are named {', '.join(TABLES)}.")
+
+    teams = [row for row in teams if row["team"]]
+    codes = [row["team"] for row in teams]
+    check_unique(teams, "name", lambda row: plain(row["team"]) or row["team"], problems)
+    for rows, column in ((squads, "team"), (eligible, "team"), (lots, "rtm_team")):
+        resolve_teams(rows, column, codes, problems)
+    check_players(lots, squads, problems)
+    if not (lots and teams):
+        problems.stop_if_any()
+
+    # With a bad auction.toml the tables are still checked, under rules that forbid nothing.
+    settings = settings or Settings(date.max, 0, Rules(0, MAX_PLAYERS, MAX_PLAYERS, purse_limit_lakh=10**9))
+    known = [auction for auction in known if auction.rules.gender == settings.rules.gender]
+    squads = [row for row in squads if row["team"]]
+    players = read_players([*lots, *squads], settings, known, problems, by_id=building)
+    listed = fill_sets([lot_of(row, player) for row, player in zip(lots, players, strict=False)])
+    squad_rows = list(zip(squads, players[len(lots) :], strict=True))
+    kept = [(row, player) for row, player in squad_rows if row["how"] != columns.RELEASED]
+    if released := [_released(row, player, listed) for row, player in squad_rows if row["how"] == columns.RELEASED]:
+        listed = fill_sets([*listed, *released])
+    rules = own_limit(settings, teams, [row for row, _ in kept])
+    earlier = [auction.held for auction in known if auction.season == settings.season - 1]
+    sides, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
+    auction = Auction(path.resolve().name, settings.date, settings.season, rules, sides, listed, held)
+    if settings.infer_called_in_full:
+        auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))
+    auction = _with_rights(auction, eligible, problems)
+    check_teams(auction, teams, problems)
+    problems.stop_if_any()
+    return Folder(path, settings, auction, {p.key: row for p, row in zip(players, [*lots, *squads], strict=True)})

@@ -1,0 +1,56 @@
+"""An auction as the tables of a folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from simulator.league.auction import Auction, Held, Lot
+from simulator.league.results import Results
+from simulator.records.files.tables import write_table
+from simulator.records.folders.entries import player_cells
+from simulator.records.folders.folder import RESULT_MARK
+
+Cells = dict[str, object]
+
+
+def lot_cells(lot: Lot) -> Cells:
+    return {
+        "list_no": lot.list_no,
+        "set_no": lot.set_no,
+        "set_code": lot.set_code,
+        "name": lot.player.name,
+        "base_price_lakh": lot.base_price_lakh,
+        **player_cells(lot.player),
+        "previous_team": lot.previous_team,
+        "rtm_team": lot.rtm_team,
+        "inferred": " ".join(lot.inferred),
+    }
+
+
+def held_cells(held: Held) -> Cells:
+    money = {"price_lakh": held.fee_lakh, "charge_lakh": held.charge_lakh}
+    return {"team": held.team, "name": held.player.name, **money, **player_cells(held.player), "how": held.how}
+
+
+def write_record(path: Path, auction: Auction, results: Results) -> None:
+    """The tables of a past auction, with keys and order spelt out so that reading them infers nothing."""
+    sale_of = {sale.player: sale for sale in results.sales}
+    place_of = {key: place for place, key in enumerate(results.order, 1)}
+    lots: list[Mapping[str, object]] = []
+    for lot in auction.lots:
+        key, cells = lot.player.key, lot_cells(lot)
+        sale = sale_of.get(key)
+        if key in place_of and results.order_inferred:
+            cells["inferred"] = " ".join((*lot.inferred, RESULT_MARK))
+        cells |= {"key": key, "status": "sold" if sale else "unsold" if key in place_of else None}
+        cells |= {"team": sale and sale.team, "price_lakh": sale and sale.price_lakh, "rtm": sale and sale.rtm}
+        lots.append(cells | {"sale_order": place_of.get(key)})
+    write_table(path / "lots.csv", lots)
+    write_table(path / "squads.csv", [held_cells(held) | {"key": held.player.key} for held in auction.held])
+    teams = [{"team": team.code, "purse_lakh": team.purse_lakh, "rtm_cards": team.rtm_cards} for team in auction.teams]
+    write_table(path / "teams.csv", teams)
+    bids = [
+        {"list_no": lot.list_no, "name": lot.player.name, "team": bid.team, "last_bid_lakh": bid.lakh, "won": bid.won}
+        for bid in results.bids
+        for lot in [auction.lots[auction.index_of[bid.player]]]
+    ]
+    write_table(path / "bids.csv", bids)

@@ -1,0 +1,1 @@
+"""Linking the players on a list to their matches."""

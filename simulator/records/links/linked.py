@@ -1,0 +1,72 @@
+"""A user's folder with the Cricsheet ids that it lacks."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from simulator.league.auction import Auction
+from simulator.league.players import Player
+from simulator.records.cache import cached
+from simulator.records.files.problems import Problems, warn
+from simulator.records.folders.columns import NO_RECORD
+from simulator.records.folders.folder import Folder, table_file
+from simulator.records.links.link_file import Doubt, Links, read_answers, write_doubts
+
+
+def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
+    def linked(player: Player) -> Player:
+        return replace(player, cricsheet_id=ids[player.key]) if player.key in ids else player
+
+    lots = tuple(replace(lot, player=linked(lot.player)) for lot in auction.lots)
+    return replace(auction, lots=lots, held=tuple(replace(held, player=linked(held.player)) for held in auction.held))
+
+
+def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
+    """`linking.link`, kept on disk."""
+    if not wanted:
+        return Links({})
+    from simulator.records.links.linking import link
+    from simulator.records.matches.record import whole_record
+
+    teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
+    matches = whole_record(auction.rules.gender).digest(auction.date.max)
+    key = ("links", auction.players, teams, auction.date, auction.season, sorted(wanted), matches)
+    return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
+
+
+def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tuple[Doubt, ...]]:
+    """The auction with the user's answers and the sure links, and the doubts that remain."""
+    auction, answers, problems = folder.auction, read_answers(folder.path), Problems()
+    wanted = {key for key, row in folder.rows.items() if row["cricsheet_id"] is None}
+    owner = {player.cricsheet_id: player for player in auction.players if player.cricsheet_id}
+    agreed = {}
+    for row in (row for row in answers if row["same"] and row["key"] in wanted):
+        if row["cricsheet_id"] in owner:
+            problems.add(row.where, f"{row['cricsheet_id']} is already the id of {owner[row['cricsheet_id']].name}.")
+        agreed[row["key"]] = None if row["cricsheet_id"] == NO_RECORD else row["cricsheet_id"]
+    problems.stop_if_any()
+    for row in (row for row in answers if row["same"] and row["key"] not in folder.rows):
+        warn(f"{row.where}: not used, as nobody in the folder has the key {row['key']!r}. Was {row['name']} renamed?")
+    wanted -= agreed.keys()
+    if owner:
+        # A copy of a shipped list, ids and all: its blanks have been looked for already.
+        wanted -= {p.key for old in known if old.date == auction.date for p in old.players if not p.cricsheet_id}
+
+    auction = with_ids(auction, agreed)
+    links = find_links(auction, wanted, known)
+    refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
+    auction = with_ids(auction, dict(links.ids.items() - refused))
+    return auction, tuple(doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused)
+
+
+def open_linked(folder: Folder, known: Sequence[Auction]) -> Auction:
+    """The linked auction. Doubts go to `links.csv`, if the folder has none yet."""
+    auction, doubts = link_folder(folder, known)
+    if doubts:
+        if table_file(folder.path, "links") is None:
+            # A folder that cannot be written to can still be simulated.
+            with suppress(OSError):
+                write_doubts(folder.path, auction, doubts)
+        count = len({doubt.key for doubt in doubts})
+        warn(f"{folder.path}: {count} doubtful links to match records are not used. Settle them in links.csv.")
+    return auction

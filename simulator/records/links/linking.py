@@ -1,0 +1,165 @@
+"""Linking listed players to Cricsheet's people. A wrong link is worse than none.
+
+A player takes the id that he had in an earlier auction. Failing that, a logit weighs each person whose name could be
+his. Those who had played by the auction are weighed first, on those matches alone, so that no later match can change
+whose record a forecast uses.
+"""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.league.players import Player, Role
+from simulator.records.auctions import early_sales
+from simulator.records.folders.keys import assign_keys
+from simulator.records.folders.settings import SHIPPED
+from simulator.records.links.link_file import Doubt, Links
+from simulator.records.links.people import People, Person
+from simulator.records.matches.record import whole_record
+
+WEIGHTS_FILE = SHIPPED / "link_logit.json"
+# Later lists are kept for measuring.
+LAST_FITTED_SEASON = 2022
+# Between the two the user is asked. At 0.8, over one link in 200 was wrong; at 0.9, too few sold players were linked.
+_SURE, _POSSIBLE = 0.85, 0.15
+_CANDIDATES_SHOWN = 3
+_ROUNDS = 5
+_RIDGE = 0.1
+
+
+@dataclass(frozen=True)
+class _Search:
+    """`inherited` are ids from earlier auctions, by key; `sought` are the rest, each with his last team."""
+
+    inherited: dict[str, str]
+    sought: list[tuple[Player, str | None]]
+    aliases: list[Player]
+
+
+def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Search:
+    earlier = [old for old in known if old.date < auction.date and old.rules.gender == auction.rules.gender]
+    aliases = [player for old in earlier for player in old.players if player.cricsheet_id]
+    id_of = {player.key: player.cricsheet_id for player in aliases}
+    # Keys are found afresh, since a shipped season's own keys were settled with the help of its ids.
+    keys = assign_keys([replace(player, key="") for player in auction.players], auction.season, earlier)
+    teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
+    search = _Search({}, [], aliases)
+    for player, key, team in zip(auction.players, keys, teams, strict=True):
+        if player.key in wanted and (found := id_of.get(key)):
+            search.inherited[player.key] = found
+        elif player.key in wanted:
+            search.sought.append((player, team))
+    sales = early_sales().dropna(subset="cricsheet_id").query(f"season < {auction.season}")
+    aliases[:0] = [
+        Player("", name, Role.BATTER, cricsheet_id=i) for name, i in sales[["name", "cricsheet_id"]].to_numpy()
+    ]
+    return search
+
+
+def _crowds(auction: Auction, aliases: Sequence[Player]) -> Iterator[People]:
+    """Those who had played before the auction, then those who first played after it."""
+    columns = ["player", "name", "date", "competition", "team", "international", "bowl_balls", "stumpings"]
+    rows = whole_record(auction.rules.gender).appearances[columns]
+    past = rows[rows["date"] < pd.Timestamp(auction.date)]
+    for part in (past, rows[~rows["player"].isin(past["player"].unique())]):
+        if len(part):
+            yield People(part, aliases, auction.date)
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+
+
+def _odds(people: People, player: Player, team: str | None, taken: set[str | None]) -> dict[str, float]:
+    """The odds that he is each person, against his being nobody on record."""
+    weights, odds = _weights(), dict[str, float]()
+    for person, evidence in people.evidence(player, team):
+        if person.id not in taken:
+            logit = weights["intercept"] + sum(weights[name] * value for name, value in evidence.items())
+            odds[person.id] = odds.get(person.id, 0.0) + math.exp(logit)
+    return odds
+
+
+def _chances(odds: dict[str, dict[str, float]], elsewhere: dict[str, float]) -> dict[str, dict[str, float]]:
+    """Chances by player and person, given that nobody is two players (belief propagation over the matching)."""
+    free = {key: dict.fromkeys(row, 1.0) for key, row in odds.items()}
+    for _ in range(_ROUNDS):
+        claims, claimed = {}, defaultdict[str, float](float)
+        for key, row in odds.items():
+            total = sum(row[found] * free[key][found] for found in row)
+            for found, value in row.items():
+                claims[key, found] = value / (elsewhere[key] + max(0.0, total - value * free[key][found]))
+                claimed[found] += claims[key, found]
+        for (key, found), claim in claims.items():
+            free[key][found] = 1 / (1 + claimed[found] - claim)
+    return {key: {found: claims[key, found] / (1 + claimed[found]) for found in row} for key, row in odds.items()}
+
+
+def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
+    """Ids for the players whose keys are `wanted`. Only the `known` auctions before this one are used."""
+    search = _search(auction, wanted, known)
+    taken = {player.cricsheet_id for player in auction.players}
+    ids = {key: found for key, found in search.inherited.items() if found not in taken}
+    # The odds of being none of the present crowd: nobody at all, or one of the crowd before.
+    elsewhere = {player.key: 1.0 for player, _ in search.sought}
+    doubts: list[Doubt] = []
+    for people in _crowds(auction, search.aliases) if search.sought else ():
+        taken |= set(ids.values())
+        odds = {p.key: _odds(people, p, team, taken) for p, team in search.sought if p.key not in ids}
+        for key, chances in _chances(odds, elsewhere).items():
+            best = sorted(chances.items(), key=lambda entry: -entry[1])[:_CANDIDATES_SHOWN]
+            if best and best[0][1] >= _SURE:
+                ids[key] = best[0][0]
+            doubts += [_doubt(key, chance, people.by_id[found]) for found, chance in best if chance >= _POSSIBLE]
+            elsewhere[key] /= max(1e-9, 1 - sum(chances.values()))
+    taken |= set(ids.values())
+    return Links(ids, tuple(doubt for doubt in doubts if doubt.key not in ids and doubt.cricsheet_id not in taken))
+
+
+def _doubt(key: str, chance: float, person: Person) -> Doubt:
+    teams = ", ".join(list(dict.fromkeys(team for _, team in person.sides))[:3])
+    overs = person.balls_bowled / person.matches / 6
+    career = f"{person.matches} T20s, {person.first.year}-{person.last.year}, {overs:.1f} overs a match; {teams}"
+    return Doubt(key, person.id, person.name, career, round(chance, 2))
+
+
+def _examples(auction: Auction, known: Sequence[Auction]) -> Iterator[list[tuple[bool, dict[str, float]]]]:
+    """For each newcomer to the lists, the evidence on every candidate and whether it is he."""
+    search = _search(auction, set(auction.index_of), known)
+    taken = set(search.inherited.values())
+    for people in _crowds(auction, search.aliases):
+        for player, team in (entry for entry in search.sought if entry[0].cricsheet_id not in taken):
+            # Each is also seen as in a bare list of names.
+            bare = replace(player, country=None, overseas=False, capped=False, born=None)
+            for found in (people.evidence(player, team), people.evidence(bare, None)):
+                yield [(one.id == player.cricsheet_id, evidence) for one, evidence in found if one.id not in taken]
+        taken |= people.by_id.keys()
+
+
+def fit_weights(auctions: Sequence[Auction]) -> dict[str, float]:
+    """A conditional logit on the model-labelled ids, with "nobody on record" as one more choice."""
+    from scipy.optimize import minimize
+
+    fitted = [auction for auction in auctions if auction.season <= LAST_FITTED_SEASON]
+    choices = [choice for auction in fitted for choice in _examples(auction, auctions) if choice]
+    table = pd.DataFrame([{"intercept": 1, **evidence} for choice in choices for _, evidence in choice], dtype=float)
+    right = np.array([is_he for choice in choices for is_he, _ in choice])
+    group, features = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices]), table.to_numpy()
+    nobody = np.bincount(group, right) == 0
+
+    def loss(weights: Floats) -> float:
+        odds = np.exp(np.minimum(features @ weights, 50))
+        likelihood = (np.bincount(group, odds * right) + nobody) / (np.bincount(group, odds) + 1)
+        return float(_RIDGE * weights[1:] @ weights[1:] - np.log(likelihood).sum())
+
+    best = minimize(loss, np.zeros(features.shape[1]), method="L-BFGS-B").x
+    return {name: round(float(weight), 2) for name, weight in zip(table.columns, best, strict=True)}

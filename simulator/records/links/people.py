@@ -1,0 +1,138 @@
+"""Cricsheet's people, as their matches and earlier lists show them, and the evidence that one is a listed player."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+import pandas as pd
+
+from simulator.league.players import Player, Role
+from simulator.league.rules import AUCTION_LEAGUES
+from simulator.records.folders.columns import country_name
+from simulator.records.folders.keys import same_birthday
+from simulator.records.links.spellings import Name, compare, handles, parts, sound
+
+_HOME_LEAGUES = {
+    "India": ("sma",),
+    "Australia": ("bbl", "wbb"),
+    "England": ("ntb", "hnd"),
+    "South Africa": ("ctc", "msl", "sat"),
+    "New Zealand": ("ssm",),
+    "West Indies": ("cpl",),
+    "Sri Lanka": ("lpl", "mct"),
+    "Bangladesh": ("bpl",),
+    "Pakistan": ("psl",),
+    "Ireland": ("ipt",),
+    "Nepal": ("npl",),
+    "USA": ("mlc",),
+    "UAE": ("ilt",),
+}
+
+
+@dataclass
+class Person:
+    """`sides` are (competition, team), the latest first. `listed` is his entry on an earlier list."""
+
+    id: str
+    name: str
+    first: date
+    last: date
+    matches: int
+    balls_bowled: int
+    stumpings: int
+    sides: list[tuple[str, str]] = field(default_factory=list)
+    nations: set[str] = field(default_factory=set)
+    names: set[Name] = field(default_factory=set)
+    listed: Player | None = None
+
+
+class People:
+    """Everyone in these appearances. `aliases` are players whose ids are already known."""
+
+    def __init__(self, appearances: pd.DataFrame, aliases: Sequence[Player], on: date) -> None:
+        self.on = on
+        careers = appearances.groupby("player").agg(
+            name=("name", "last"),
+            first=("date", "min"),
+            last=("date", "max"),
+            matches=("date", "size"),
+            balls_bowled=("bowl_balls", "sum"),
+            stumpings=("stumpings", "sum"),
+        )
+        careers[["first", "last"]] = careers[["first", "last"]].apply(lambda days: days.dt.date)
+        self.by_id = {row[0]: Person(*row) for row in careers.itertuples()}
+        spells = appearances[["player", "name", "competition", "team", "international"]][::-1].drop_duplicates()
+        for identifier, name, competition, team, international in spells.to_numpy():
+            person = self.by_id[identifier]
+            person.names.add(parts(name))
+            person.sides.append((competition, team))
+            if international:
+                person.nations.add(country_name(team))
+        for player in aliases:
+            if known := self.by_id.get(player.cricsheet_id or ""):
+                known.names.add(parts(player.name))
+                known.listed = player if player.born or not known.listed else known.listed
+
+        self._index: dict[tuple[str, str], list[tuple[Person, Name]]] = defaultdict(list)
+        sounds: Counter[str] = Counter()
+        for person in self.by_id.values():
+            sounds.update({sound(word) for name in person.names for word in name})
+            for name in sorted(filter(None, person.names)):
+                for handle in handles(name) | {(name[-1], nation) for nation in person.nations}:
+                    self._index[handle].append((person, name))
+        # 1 for a word that one person bears, and 0 for one that a thousand do.
+        self._rarity = {word: 1 - math.log(count, 1000) for word, count in sounds.items()}
+
+    def evidence(self, player: Player, team: str | None) -> Iterator[tuple[Person, dict[str, float]]]:
+        """For each recorded name that could be his, whose it is and what speaks for and against."""
+        listed, seen = parts(player.name), set()
+        # An international may go by a nickname (Gus for AAP Atkinson), so surname and nation are a handle too.
+        for handle in (*sorted(handles(listed)), (listed[-1], player.country or "")) if listed else ():
+            for person, name in self._index.get(handle, ()):
+                if (person.id, name) not in seen:
+                    seen.add((person.id, name))
+                    spelling = compare(listed, name, self._rarity)
+                    if spelling["rarest word"] and not (
+                        spelling["listed word left"] and spelling["recorded word left"]
+                    ):
+                        yield person, spelling | self._career(player, team, person)
+
+    def _career(self, player: Player, team: str | None, person: Person) -> dict[str, float]:
+        leagues = {competition for competition, _ in person.sides}
+        country, old = player.country, person.listed
+        nations = person.nations or ({"India"} if "sma" in leagues else set())
+        at_home = country in nations or (not nations and not leagues.isdisjoint(_HOME_LEAGUES.get(country or "", ())))
+        # Indian men may play in no league abroad.
+        abroad = bool(nations) or (country == "India" and bool(leagues - AUCTION_LEAGUES))
+        bowls = person.balls_bowled / person.matches
+        sure = min(person.matches, 5) / 5
+        # From 0 to 1, by balls bowled a match.
+        misfit = {
+            Role.BATTER: (bowls - 6) / 12,
+            Role.KEEPER: bowls / 6,
+            Role.ALLROUNDER: float(person.stumpings > 0),
+            Role.BOWLER: (12 - bowls) / 12,
+        }[player.role]
+        debut_age = player.age(person.first)
+        dated = bool(old and old.born and player.born)
+        return {
+            "at home": at_home,
+            "other country": country is not None and not at_home and abroad,
+            "never at home": country is not None and not at_home and bool(leagues - AUCTION_LEAGUES),
+            "capped, and has been": player.capped and bool(person.nations),
+            "capped, and has not": player.capped and not person.nations,
+            "uncapped, but has been": country is not None and not player.capped and bool(person.nations),
+            "country unknown": country is None,
+            "overseas initials": player.overseas and len(parts(person.name)[0]) == 1,
+            "role misfit": min(1.0, max(0.0, misfit)) * sure,
+            "same team": any(side == team for competition, side in person.sides if competition in AUCTION_LEAGUES),
+            "auction league": not leagues.isdisjoint(AUCTION_LEAGUES),
+            "years idle": min(6.0, max((self.on - person.last).days, (person.first - self.on).days, 0) / 365.25),
+            "matches": math.log(person.matches),
+            "too young": debut_age is not None and debut_age < 17,
+            "other birthday": dated and old is not None and not same_birthday(player, old),
+            "age at debut": 0.0 if debut_age is None else min(15.0, abs(debut_age - 23)) / 5 - 0.6,
+            "later debut": person.first >= self.on,
+        }

@@ -1,0 +1,1 @@
+"""Cricsheet's matches: read, added up for each player, and stored."""

@@ -1,0 +1,180 @@
+"""One match's deliveries, added up for each player."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.rules import AUCTION_LEAGUES
+from simulator.records.matches import fixtures
+from simulator.records.matches.cricsheet import BowlersWicket, Innings, Match, NotOut, Wicket
+from simulator.records.matches.win_chance import Play, win_chances
+
+PHASES = ("pp", "mid", "death")
+PHASED = ("bat_balls", "bat_runs", "bat_outs", "bowl_balls", "bowl_runs", "bowl_wickets")
+COUNTS = (
+    *(f"{total}_{phase}" for total in PHASED for phase in PHASES),
+    *("innings", "bat_position", "fours", "sixes", "dots_faced", "dots_bowled", "catches", "stumpings", "run_outs"),
+    *("bat_wpa", "bowl_wpa"),
+)
+WPA_UNIT = 1000  # win probability added is stored in thousandths of a win
+
+_BAT_BALLS, _BAT_RUNS, _BAT_OUTS, _BOWL_BALLS, _BOWL_RUNS, _BOWL_WICKETS = range(0, 18, len(PHASES))
+_INNINGS, _POSITION, _FOURS, _SIXES, _DOTS_FACED, _DOTS_BOWLED, _CATCHES, _STUMPINGS, _RUN_OUTS = range(18, 27)
+_BAT_WPA, _BOWL_WPA = 27, 28
+
+_BOWLERS_WICKETS = set(get_args(BowlersWicket))
+_NOT_OUT = set(get_args(NotOut))
+_FIELDING = {"caught": _CATCHES, "stumped": _STUMPINGS, "run out": _RUN_OUTS}
+_FIRST_DEATH_OVER = 16
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """`facts` are the match's own. `counts` is (players, COUNTS), in the order of `players` (ids) and `names`.
+
+    `duels` has batter, bowler, balls, runs and outs, for the auction leagues alone.
+    """
+
+    facts: dict[str, Any]
+    players: list[str]
+    names: list[str]
+    counts: Ints
+    duels: list[tuple[str, str, int, int, int]]
+
+
+class Tally:
+    """The scorer's book for one match. `plays` has the course of each innings."""
+
+    def __init__(self, match: Match) -> None:
+        info, played = match.info, match.played
+        if len(played) > 2 or len({innings.team for innings in played}) < len(played):
+            raise ValueError("a side bats twice, outside a super over")
+        if {*info.players, *(innings.team for innings in played)} != set(info.teams) or len(info.players) != 2:
+            raise ValueError("the teams, the lists of players and the innings do not name the same two sides")
+        self.match = match
+        self.sides = info.teams[::-1] if played and played[0].team == info.teams[1] else info.teams
+        self.names = [name for team in self.sides for name in info.players[team]]
+        self.rows = [[0] * len(COUNTS) for _ in self.names]
+        self.duels: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.plays: list[Play] = []
+        self._charged: list[tuple[Ints, Ints]] = []
+        places = iter(range(len(self.names)))
+        first, second = ({name: next(places) for name in info.players[team]} for team in self.sides)
+        for number, side in enumerate((first, second), start=1):
+            for place in side.values():
+                self.rows[place][_INNINGS] = number
+        for innings, batting, fielding in zip(played, (first, second), (second, first), strict=False):
+            try:
+                self._score(innings, batting, fielding)
+            except KeyError as name:
+                raise ValueError(f"{name} plays in the innings of {innings.team} but is not in his side") from None
+
+    def _score(self, innings: Innings, batting: dict[str, int], fielding: dict[str, int]) -> None:
+        rows, duels = self.rows, self.duels
+        # The Hundred's powerplay is five sets of five balls; its last four sets are the same fifth as overs 17 to 20.
+        powerplay = 5 if self.match.info.balls_per_over == 5 else 6
+        order: dict[str, None] = {}
+        course = [0] * 5
+        for over in innings.overs:
+            phase = (over.over >= powerplay) + (over.over >= _FIRST_DEATH_OVER)
+            for ball in over.deliveries:
+                order[ball.batter] = order[ball.non_striker] = None
+                striker, bowler = batting[ball.batter], fielding[ball.bowler]
+                bat, bowl, duel = rows[striker], rows[bowler], duels[striker, bowler]
+                runs = ball.runs.batter
+                wides, noballs = (ball.extras.wides, ball.extras.noballs) if ball.extras else (0, 0)
+                legal = not (wides or noballs)
+                if not wides:
+                    bat[_BAT_BALLS + phase] += 1
+                    duel[0] += 1
+                    if not runs:
+                        bat[_DOTS_FACED] += 1
+                        bowl[_DOTS_BOWLED] += legal
+                    elif runs in (4, 6) and not ball.runs.non_boundary:
+                        bat[_FOURS if runs == 4 else _SIXES] += 1
+                bat[_BAT_RUNS + phase] += runs
+                duel[1] += runs
+                bowl[_BOWL_BALLS + phase] += legal
+                bowl[_BOWL_RUNS + phase] += runs + wides + noballs
+                fallen, charged = 0, striker
+                for wicket in ball.wickets:
+                    order[wicket.player_out] = None
+                    if wicket.kind not in _NOT_OUT:
+                        fallen, charged = fallen + 1, batting[wicket.player_out]
+                        rows[charged][_BAT_OUTS + phase] += 1
+                        duel[2] += wicket.kind in _BOWLERS_WICKETS
+                        self._credit(wicket, bowl, fielding, phase)
+                course += (ball.runs.total, legal, fallen, charged, bowler)
+        for position, name in enumerate(order, start=1):
+            rows[batting[name]][_POSITION] = position
+        # Every entry fits a byte, and bytes become an array far sooner than a list does.
+        self._follow(innings, np.frombuffer(bytes(course), np.uint8).astype(np.int64).reshape(-1, 5))
+
+    def _credit(self, wicket: Wicket, bowler: list[int], fielding: dict[str, int], phase: int) -> None:
+        bowler[_BOWL_WICKETS + phase] += wicket.kind in _BOWLERS_WICKETS
+        bowler[_CATCHES] += wicket.kind == "caught and bowled"
+        for fielder in wicket.fielders:
+            if wicket.kind in _FIELDING and fielder.name in fielding:  # a substitute has no row
+                self.rows[fielding[fielder.name]][_FIELDING[wicket.kind]] += 1
+
+    def _follow(self, innings: Innings, course: Ints) -> None:
+        """`course`: a row of zeros, then for each delivery its runs, legal balls, wickets, batter and bowler."""
+        runs, balls, down = course[:, :3].cumsum(axis=0).T
+        per_over = self.match.info.balls_per_over
+        if self.plays:
+            overs, part = divmod(round((innings.target.overs or 20) * 10), 10)
+            length = min(overs, 20) * per_over + part
+            runs = runs - (innings.target.runs or self.plays[0].lead[-1] + 1)
+        else:
+            # A first innings that ended with wickets in hand was as long as the weather let it be.
+            length = 20 * per_over if down[-1] >= 10 else balls[-1]
+        self.plays.append(Play(bool(self.plays), runs, np.maximum(length - balls, 0), down))
+        self._charged.append((course[1:, 3], course[1:, 4]))
+
+    def counts(self, weights: Floats) -> Ints:
+        """(players, COUNTS). Each delivery's swing in the chance of winning goes to the batter, and from the bowler."""
+        counts = np.array(self.rows, dtype=np.int64).reshape(-1, len(COUNTS))
+        if self.match.info.outcome.result != "no result":
+            for play, (batters, bowlers) in zip(self.plays, self._charged, strict=True):
+                swings = np.diff(win_chances(play, weights)) * WPA_UNIT
+                counts[:, _BAT_WPA] += np.rint(np.bincount(batters, swings, len(counts))).astype(np.int64)
+                counts[:, _BOWL_WPA] -= np.rint(np.bincount(bowlers, swings, len(counts))).astype(np.int64)
+        return counts
+
+
+def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
+    """Raises a `ValueError` for a match that contradicts itself. `weights` are those of the win logit."""
+    info, tally = match.info, Tally(match)
+    if missing := [name for name in tally.names if name not in info.registry.people]:
+        raise ValueError(f"{missing[0]!r} has no id in the file's registry")
+    if info.outcome.winner not in (*info.teams, None):
+        raise ValueError(f"the winner, {info.outcome.winner!r}, is neither of the teams")
+    players = [info.registry.people[name] for name in tally.names]
+    counts = tally.counts(weights)
+    facts = {
+        "date": max(info.dates),
+        "gender": info.gender,
+        "competition": fixtures.competition(info),
+        "season": fixtures.season(info),
+        "venue": fixtures.venue(info),
+        "first": fixtures.side(info, tally.sides[0]),
+        "second": fixtures.side(info, tally.sides[1]),
+        "winner": (None, *tally.sides).index(info.outcome.winner),
+        "international": info.team_type == "international",
+        "playoff": fixtures.is_playoff(info),
+    }
+    met = tally.duels.items() if facts["competition"] in AUCTION_LEAGUES else ()
+    duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
+    # Of the totals and not of the file, so that a match saved another way is the same match.
+    totals = repr((facts, players, tally.names, duels)).encode() + counts.astype("<i4").tobytes()
+    facts |= {
+        "match_id": match_id,
+        "fixture": fixtures.fixture(info),
+        "revision": match.meta.revision,
+        "digest": hashlib.blake2b(totals, digest_size=8).hexdigest(),
+    }
+    return Scorecard(facts, players, tally.names, counts, duels)

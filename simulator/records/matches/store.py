@@ -1,0 +1,77 @@
+"""Match totals on disk: a Parquet file with a row a match, which nests its players' totals and its duels."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simulator.league.errors import UserError, check_format
+from simulator.records.cache import home
+from simulator.records.files.replacing import replacing
+from simulator.records.matches.scorecard import COUNTS, Scorecard
+
+SHIPPED_MATCHES = Path(__file__).parents[1] / "data" / "matches" / "matches.parquet"
+SHIPPED_DUELS = SHIPPED_MATCHES.with_name("duels.parquet")
+
+FORMAT = 1
+_FORMAT_KEY = b"warroom.matches"
+
+# `first` batted first; `winner` is 1 or 2 by that order, and 0 for a tie or no result.
+_FACTS = pa.schema(
+    {
+        **dict.fromkeys(("match_id", "fixture", "digest", "gender", "competition"), pa.string()),
+        **dict.fromkeys(("venue", "first", "second"), pa.string()),
+        **dict.fromkeys(("revision", "season", "winner"), pa.int32()),
+        **dict.fromkeys(("international", "playoff"), pa.bool_()),
+        "date": pa.date32(),
+    }
+)
+_DUEL = pa.struct({"batter": pa.string(), "bowler": pa.string()} | dict.fromkeys(("balls", "runs", "outs"), pa.int32()))
+
+
+def imported_path() -> Path:
+    return home() / "matches" / "imported.parquet"
+
+
+def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
+    counts = np.concatenate([np.empty((0, len(COUNTS))), *(card.counts for card in cards)]).T.astype(np.int32)
+    ids = pa.array([player for card in cards for player in card.players], pa.string())
+    names = pa.array([name for card in cards for name in card.names], pa.string())
+    players = pa.StructArray.from_arrays([ids, names, *counts], ["player", "name", *COUNTS])
+    starts = pa.array(np.cumsum([0, *(len(card.players) for card in cards)]), pa.int32())
+    return (
+        pa.Table.from_pylist([card.facts for card in cards], _FACTS)
+        .append_column("players", pa.ListArray.from_arrays(starts, players))
+        .append_column("duels", pa.array([card.duels for card in cards], pa.list_(_DUEL)))
+    )
+
+
+def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None:
+    with replacing(path, path.resolve().with_suffix(".draft")) as file:
+        pq.write_table(
+            table.replace_schema_metadata({_FORMAT_KEY: str(FORMAT)}),
+            file,
+            compression="zstd",
+            compression_level=compression_level,
+            write_page_checksum=True,
+        )
+
+
+class StoredMatches:
+    """A file's content as it was when opened, whatever an import does to it later."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._content = path.read_bytes()
+
+    def read(self, columns: list[str] | None = None) -> pa.Table:
+        try:
+            file = pq.ParquetFile(pa.BufferReader(self._content), page_checksum_verification=True)
+            if (version := (file.schema_arrow.metadata or {}).get(_FORMAT_KEY)) is None:
+                raise ValueError("not a file of match totals")
+            check_format(self.path, int(version), FORMAT)
+            return file.read(columns, use_threads=False)
+        except (OSError, ValueError, pa.ArrowException) as error:
+            raise UserError(f"{self.path} is damaged ({error}). Delete it and import your matches again.") from None
