@@ -3,13 +3,16 @@
 import inspect
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
 at: Any = np.uint64
@@ -29,6 +32,14 @@ def step(function: F) -> F:
     """A piece of a kernel, compiled into each one that calls it."""
     compile_ = numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
     return cast(F, compile_(function))
+
+
+def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callable[[], T]:
+    """A kernel's call on arrays that are changed in place, to be made at every lot.
+
+    Numba finds the types of named tuples anew at each call, which takes longer than a hundred runs do.
+    """
+    return partial(compiled.compile(tuple(map(numba.typeof, arguments))), *arguments)  # type: ignore[attr-defined]
 
 
 def _borrowed(function: Callable[..., Any]) -> bytes:

@@ -45,13 +45,13 @@ def set_ceilings(terms: Terms, state: State) -> None:
 
 
 @kernel
-def clip(terms: Terms, state: State, lots: Ints, seats: Ints, answers: Floats, sheet: Ints) -> None:
+def clip(overseas: Ints, ceiling: Ints, lots: Ints, seats: Ints, answers: Floats, sheet: Ints) -> None:
     """Copy one desk's `answers` (runs, seats) to the `sheet` (runs, teams), as whole lakh that it may bid."""
     for run in range(len(lots)):
         if lots[run] != NOBODY:
-            abroad = at(terms.overseas[at(lots[run])])
+            abroad = at(overseas[at(lots[run])])
             for seat in range(len(seats)):
-                answer, most = answers[run, seat], np.float32(state.ceiling[run, abroad, at(seats[seat])])
+                answer, most = answers[run, seat], np.float32(ceiling[run, abroad, at(seats[seat])])
                 # Both keep their first argument against NaN, which makes it no bid.
                 sheet[run, at(seats[seat])] = max(np.float32(0), min(answer, most))
 
@@ -95,6 +95,33 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
                 state.offered[run] = lot
                 offers += 1
     return offers
+
+
+@kernel
+def hear_claims(terms: Terms, state: State, sheet: Ints, most: Ints) -> int:
+    """Note the `most` (runs,) that each old team would match, and end offers under the price. Counts the rest."""
+    claims = 0
+    for run in range(len(most)):
+        if state.offered[run] != NOBODY:
+            most[run] = sheet[run, at(terms.rtm_team[at(state.offered[run])])]
+            if most[run] < state.price[run]:
+                state.offered[run] = NOBODY
+            else:
+                claims += 1
+    return claims
+
+
+@kernel
+def hear_matches(terms: Terms, state: State, sheet: Ints, most: Ints, final_raise: bool, matched: Flags) -> None:
+    """Where a claim stands, take the leader's final raise; the old team leads if its `most` still covers the price."""
+    for run in range(len(most)):
+        lot = state.offered[run]
+        if lot != NOBODY:
+            if final_raise:
+                raised = _rungs_around(terms.bands, sheet[run, at(state.leader[run])])[0]
+                state.price[run] = max(state.price[run], raised)
+            if most[run] >= state.price[run]:
+                matched[run], state.underbidder[run], state.leader[run] = True, state.leader[run], terms.rtm_team[lot]
 
 
 @kernel

@@ -62,10 +62,10 @@ class Minutes:
         else:
             self._note("keeps its card", holder, None, f"it would match only up to {crore(most)}" * (most > 0))
 
-    def match(self, state: State, holder: int, most: int) -> None:
+    def match(self, state: State, leader: int, holder: int, most: int) -> None:
         price = int(state.price[0])
         if price != self.entries[-1].price_lakh:
-            self._note("raises", int(state.leader[0]), price, "its one final bid")
+            self._note("raises", leader, price, "its one final bid")
         if most >= price:
             self._note("matches", holder, price)
         else:

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import simpy
 
+from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.engine.chance import Keys, draws, run_keys
 from simulator.engine.draw import draw_sets, queue_up, stages_along
-from simulator.engine.hammer import clip, find_leaders, settle
+from simulator.engine.hammer import clip, find_leaders, hear_claims, hear_matches, settle
 from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Sitting
 from simulator.engine.state import MOST_LAKH, NOBODY, TO_COME, read_only
-from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.arrays import Floats, Ints
 
 Process = Generator[simpy.Event, Any, None]
 Announcement = Callable[[Bidder], None]
@@ -36,9 +37,16 @@ class _Room:
         self.terms = self.start.terms._replace(opening=self.start.terms.opening.copy())
         self.terms.opening[list(sitting.openings)] = list(sitting.openings.values())
         self.luck: Callable[[str], Keys] = lambda purpose: run_keys(seed, purpose, runs)
-        self.tie_keys = self.luck("ties")
         self.sheet = np.zeros_like(self.state.purse)
-        self.no_matches = np.zeros(len(runs), bool)
+        # The most that the old team would match, and whether it has.
+        self.most, self.matched = np.zeros_like(self.state.price), np.zeros(len(runs), bool)
+        self.final_raise = self.rules.right_to_match == "final-raise"
+        bids = self.terms, self.state, self.sheet
+        self.find_leaders = bound(find_leaders, *bids, self.luck("ties"))
+        self.settle = bound(settle, self.terms, self.state, self.matched)
+        if self.rules.right_to_match != "none":
+            self.hear_claims = bound(hear_claims, *bids, self.most)
+            self.hear_matches = bound(hear_matches, *bids, self.most, self.final_raise, self.matched)
         self.round = Round.FULL
 
         def own_luck(purpose: str) -> Keys:
@@ -94,7 +102,7 @@ class _Room:
             answers = np.ascontiguousarray(question(bidder), np.float32)
             if answers.shape != (len(lots), len(seats)):
                 raise ValueError(f"{type(bidder).__name__} answered with shape {answers.shape}, not (runs, seats)")
-            clip(self.terms, self.state, lots, seats, answers, self.sheet)
+            clip(self.terms.overseas, self.state.ceiling, lots, seats, answers, self.sheet)
 
         return self._announce(respond)
 
@@ -131,40 +139,32 @@ class _Room:
 
     def _sell(self) -> Process:
         yield self._ask(lambda bidder: bidder.limits(), self.state.lot)
-        offers = find_leaders(self.terms, self.state, self.sheet, self.tie_keys)
+        offers = self.find_leaders()
         if self.minutes is not None:
             # A given order is a real day's, on which every side with a limit is known to have bid.
             luck = self.luck("turns to bid")[:1] if self.sitting.order is None else None
             self.minutes.bidding(self.round, self.terms, self.state, self.sheet, self.bidders, luck)
-        matched = (yield from self._offer_match()) if offers else self.no_matches
-        settle(self.terms, self.state, matched)
+        if offers:
+            yield from self._offer_match()
+        self.settle()
         if self.minutes is not None:
-            self.minutes.hammer(self.round, self.state, matched)
+            self.minutes.hammer(self.round, self.state, self.matched)
+        self.matched.fill(False)
         yield self._announce(lambda bidder: bidder.hammer_falls())
 
-    def _offer_match(self) -> Generator[simpy.Event, Any, Flags]:
+    def _offer_match(self) -> Process:
         state = self.state
-        runs = np.flatnonzero(state.offered != NOBODY)
-        holders = self.terms.rtm_team[state.offered[runs]]
+        minutes = self.minutes if state.offered[0] != NOBODY else None
+        holder, leader = int(self.terms.rtm_team[state.offered[0]]), int(state.leader[0])
         yield self._ask(lambda bidder: bidder.match_limits(), state.offered)
-        most = self.sheet[runs, holders]
-        claimed = most >= state.price[runs]
-        if self.minutes is not None and runs[0] == 0:
-            self.minutes.claim(state, int(holders[0]), int(most[0]))
-        state.offered[runs[~claimed]] = NOBODY
-        runs, holders, most = runs[claimed], holders[claimed], most[claimed]
-        if self.rules.right_to_match == "final-raise" and len(runs):
+        claims = self.hear_claims()
+        if minutes is not None:
+            minutes.claim(state, holder, int(self.most[0]))
+        if claims and self.final_raise:
             yield self._ask(lambda bidder: bidder.final_bids(), state.offered)
-            raised = self.rules.ladder.round_down(self.sheet[runs, state.leader[runs]])
-            state.price[runs] = np.maximum(state.price[runs], raised)
-        taken = most >= state.price[runs]
-        if self.minutes is not None and 0 in runs:
-            self.minutes.match(state, int(holders[0]), int(most[0]))
-        runs = runs[taken]
-        state.underbidder[runs], state.leader[runs] = state.leader[runs], holders[taken]
-        matched = np.zeros_like(self.no_matches)
-        matched[runs] = True
-        return matched
+        self.hear_matches()
+        if minutes is not None and state.offered[0] != NOBODY:
+            minutes.match(state, leader, holder, int(self.most[0]))
 
     def _make_up_minimum(self) -> None:
         """Sides still short take the cheapest players left at base price, one at a time in a drawn order."""
@@ -183,7 +183,7 @@ class _Room:
             prices, buys = base[lots], able.any(axis=1)
             state.lot[:] = NOBODY
             state.lot[runs[buys]], state.leader[runs], state.price[runs] = lots[buys], teams, prices
-            settle(terms, state, self.no_matches)
+            self.settle()
             if self.minutes is not None:
                 self.minutes.closing(state)
             short[runs, teams] = buys & (state.size[runs, teams] < terms.squad_min)

@@ -8,14 +8,15 @@ from functools import partial
 
 import numpy as np
 
+from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
 from strategies.planner.limits import MOTIVES, THRIFT, Temper, explain_limits, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
 from strategies.planner.nominating import mark_players, marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
+from strategies.planner.paddle import final_raises
 from strategies.planner.plans import Plans
 from strategies.strategy import Briefing
 
@@ -93,6 +94,9 @@ class Agent(Bidder):
         self.urgency = np.zeros(2, np.float32)
         mark_players(view.terms, temper, self.mind)
         self.plans = list(character.plans)
+        self.work_out_limits = bound(work_out_limits, *self.facts, self.urgency, self.last_limits, self.answers)
+        habits = character.falls_back, character.chases
+        self.take_stock = bound(take_stock, view.terms, view.state, outlook, self.mind, False, *habits)
 
     def set_opens(self) -> None:
         view = self.view
@@ -101,7 +105,7 @@ class Agent(Bidder):
             self.plans.pop(0).adopt(view, self.outlook, self.mind)
 
     def limits(self) -> Floats:
-        work_out_limits(*self.facts, self.urgency, self.last_limits, self.answers)
+        self.work_out_limits()
         return self.last_limits
 
     def nominations(self) -> Flags:
@@ -116,14 +120,10 @@ class Agent(Bidder):
         return np.multiply(self.last_limits, np.float32(self.character.loyalty), out=self.answers)
 
     def final_bids(self) -> Floats:
-        runs = np.flatnonzero(self.view.state.offered != NOBODY)
-        price = self.view.state.price[runs, None].astype(np.float32)
-        self.answers[runs] = price + self.character.bluff * (self.last_limits[runs] - price)
-        return self.answers
+        return final_raises(self.view.state, self.last_limits, self.character.bluff, self.answers)
 
     def hammer_falls(self) -> None:
-        view, character = self.view, self.character
-        take_stock(view.terms, view.state, self.outlook, self.mind, False, character.falls_back, character.chases)
+        self.take_stock()
 
     def motives(self) -> Floats:
         """(seats, motives) unweighted, for the lot of the first run."""

@@ -16,7 +16,7 @@ def exact_limit(homework: Homework, prospects: Prospects, view: View, run: int, 
     """For one run's lot, on the players and prices of the fast `estimate`, which sets the shading for the curse."""
     state, base, team, lot = view.state, view.terms.opening, prospects.team, int(view.state.lot[run])
     gone = state.owner[run] >= 0 if prospects.recall else state.owner[run] != TO_COME
-    gone[: lot * prospects.last_round] = True
+    gone[: lot * (not prospects.rounds_left)] = True
     ranked = prospects.ranked[run if prospects.recall else prospects.group[state.stage[run]]]
     # Players at the lowest base price can always be had to make up the numbers, and are counted as that and no more.
     hoped, fillers = np.isin(np.arange(len(base)), ranked), base == view.terms.lowest_base

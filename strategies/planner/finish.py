@@ -12,9 +12,11 @@ import numpy as np
 
 from simulator.compiled import at, kernel, step
 from simulator.engine.state import NOBODY, TO_COME, State, Terms
-from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.arrays import Floats, Ints
 from simulator.squad.picking import CLASSES, pick_side
 from simulator.squad.shapes import ShapeTable
+from strategies.planner.mind import average_money
+from strategies.planner.orders import Orders, verdict
 
 # Runs a lakh are held on a grid that grows by this much a rung.
 RATE_STEP = 0.12
@@ -26,6 +28,8 @@ _PAID = -1
 _TRIES = 2
 # A player is not even tried unless the most that he could add is this share of what he would cost.
 _LENIENCE = 0.8
+# However the day has gone, prices still to come are expected within these multiples of their forecast.
+_LOWEST_LEVEL, _HIGHEST_LEVEL = 0.4, 2.5
 
 
 class Prospects(NamedTuple):
@@ -45,10 +49,12 @@ class Prospects(NamedTuple):
     cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
     own_value: Floats  # (lots,) his value when he is on the block
     forecast: Floats  # (lots,) lakh that the room is expected to pay, or his base price if he is unsold
+    par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
+    elasticity: float = 0.0  # of prices to the money in the room
     curse: float = 0.0  # runs taken off a player for each halving of that price
     own_class: bool = True  # whether others of his class count as alternatives to him
     recall: bool = False
-    last_round: bool = False
+    rounds_left: int = -1  # after this one, in a recall
 
 
 class Book(NamedTuple):
@@ -59,6 +65,11 @@ class Book(NamedTuple):
     place: Floats  # (runs, 2) runs that a place is worth; what an overseas one is worth besides
     weakest: Floats  # (runs, 2) the least of the planned side, and of its cover
     reviewed: Ints  # (runs,) the group and squad size when the plan was last made
+    level: Floats  # (runs,) today's prices against the forecast
+
+    def repeated(self, runs: int) -> "Book":
+        """`runs` copies of a single run."""
+        return Book._make(np.repeat(array, runs, axis=0) for array in self)
 
 
 class Workings(NamedTuple):
@@ -116,7 +127,7 @@ def _list_class(
         if net <= 0 and not prospects.recall:
             return
         owner = state.owner[run, at(other)]
-        gone = (owner >= 0 or (prospects.last_round and other < lot)) if prospects.recall else owner != TO_COME
+        gone = (owner >= 0 or (not prospects.rounds_left and other < lot)) if prospects.recall else owner != TO_COME
         for place in range(starters):
             gone |= work.source[0, kind, place] == other
         if not gone and other != lot and prospects.price[at(other)] <= most:
@@ -176,6 +187,13 @@ def _nudged(price: float, excess: int) -> float:
     return price * (1.1 + 0.1 * excess) + 0.2 + 0.5 * excess
 
 
+@step
+def _level(terms: Terms, state: State, prospects: Prospects, run: int) -> float:
+    """Prices to come rise and fall with the money that is left for them."""
+    surplus = math.log(max(average_money(terms, state, run), 1.0)) - prospects.par[at(state.stage[run])]
+    return min(max(math.exp(prospects.elasticity * surplus), _LOWEST_LEVEL), _HIGHEST_LEVEL)
+
+
 @kernel
 def price_lots(
     terms: Terms,
@@ -184,40 +202,41 @@ def price_lots(
     tables: tuple[ShapeTable, ...],
     book: Book,
     work: Workings,
-    asked: Flags,
-    level: Floats,
-    bonus: Floats,
+    orders: Orders,
     limits: Floats,
 ) -> None:
-    """Fill `limits` with the price at which the best finish with each run's lot is no stronger than the best without.
+    """Fill `limits` (runs,) with the price at which the best finish with each run's lot is level with the best without.
 
-    All four are (runs,). `level` is today's prices against the forecast, and `bonus` is runs that the player is worth
-    besides his value. In a run that is not `asked`, the limit is 0.
+    It is 0 for a player whom the `orders` forbid.
     """
     team, (side, cover, everyone), rungs = prospects.team, prospects.weights, len(prospects.rates)
     for run in range(len(limits)):
         limits[run], lot = 0, state.lot[run]
-        if lot == NOBODY or not asked[run] or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
+        if lot == NOBODY or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
             continue
+        allowed, bonus = verdict(terms, state, orders, run, prospects.recall, prospects.rounds_left)
+        if not allowed:
+            continue
+        book.level[run] = level = _level(terms, state, prospects, run)
         group = prospects.group[state.stage[run]]
-        moment = (group + prospects.last_round) * 1024 + state.size[run, team]
+        moment = (group + (not prospects.rounds_left)) * 1024 + state.size[run, team]
         his, slack, base = max(prospects.own_value[lot], 0.0), 2.0 * terms.lowest_base, terms.opening[lot]
         places = min(terms.squad_max - state.size[run, team], prospects.reserves.shape[2]) - 1
         as_reserve = 0.0 if prospects.recall else prospects.reserves[group, book.rate[run], places]
         place = max(book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], as_reserve)
-        rate = prospects.rates[book.rate[run]] / level[run]
+        rate = prospects.rates[book.rate[run]] / level
         at_best = side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1])
         cost = float(base - terms.lowest_base * (state.size[run, team] < terms.squad_min))
-        if at_best + everyone * his + bonus[run] < _LENIENCE * (place + rate * cost) and moment == book.reviewed[run]:
+        if at_best + everyone * his + bonus < _LENIENCE * (place + rate * cost) and moment == book.reviewed[run]:
             continue
 
         # One call serves to settle the prices and then to try him, so that it is compiled once.
         tries, newcomer = _TRIES, -1.0
         book.reviewed[run], without, planned, budget = moment, 0.0, 0.0, 0.0
         while True:
-            worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level[run], newcomer)
+            worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level, newcomer)
             if newcomer < 0:
-                rate = prospects.rates[book.rate[run]] / level[run]
+                rate = prospects.rates[book.rate[run]] / level
                 place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
                 without, planned = worth, cost + slack
                 budget = max(_budget(terms, state, run, team, buys) + slack, 1.0)
@@ -236,7 +255,7 @@ def price_lots(
             if tries < 0:
                 break
 
-        gain = max(worth - without, everyone * his) + bonus[run] - max(place, as_reserve)
+        gain = max(worth - without, everyone * his) + bonus - max(place, as_reserve)
         weight, shade = cover + everyone + side * (his > book.weakest[run, 0]), 0.0
         spare, rest = _budget(terms, state, run, team, buys + 1) + slack, cost + slack
         for _ in range(2):
@@ -245,16 +264,16 @@ def price_lots(
             needed = rest * math.exp(min(30.0, shortfall / rest))
             limits[run] = spare - needed if gain > shade else 0
             # To win him at that limit, if it is under the forecast, would be news that the room knows something.
-            halvings = math.log2(prospects.forecast[lot] * level[run] / max(limits[run], base))
+            halvings = math.log2(prospects.forecast[lot] * level / max(limits[run], base))
             shade = weight * prospects.curse * max(halvings, 0.0)
 
 
 @kernel
-def enter_buys(state: State, prospects: Prospects, book: Book, value: Floats) -> None:
-    """Add the lot to the squad, at its `value` (runs,), in the runs where this side has just bought it."""
-    for run in range(len(value)):
+def enter_buys(state: State, prospects: Prospects, book: Book, values: Floats) -> None:
+    """Add the lot to the squad, at his entry in `values`, in the runs where this side has just bought him."""
+    for run in range(len(state.lot)):
         if state.lot[run] != NOBODY and state.leader[run] == prospects.team:
-            kind, entry = prospects.classes[state.lot[run]], max(value[run], 0.0)
+            kind, entry = prospects.classes[state.lot[run]], max(values[state.lot[run]], 0.0)
             for place in range(book.held.shape[2] - 1):
                 book.held[run, kind, place], entry = (
                     max(entry, book.held[run, kind, place]),

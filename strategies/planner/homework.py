@@ -11,10 +11,11 @@ from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
-from strategies.planner.finish import Prospects
+from strategies.planner.finish import Book, Prospects
 from strategies.planner.habits import habits_before
 from strategies.planner.mind import MONEY, room_at_par
-from strategies.planner.prospects import prospects_of
+from strategies.planner.orders import Orders, orders_of
+from strategies.planner.prospects import open_book, prospects_of
 from strategies.strategy import Briefing, setting
 
 # More than any player is worth, so that the plan is built around one who is locked.
@@ -49,9 +50,8 @@ class Homework:
     caps: Floats  # (lots,) lakh that the owner allows
     prospects: Prospects
     constraints: list[Constraint]  # the brief's
-    orders: list[Count]  # those that count players, with a keeper, five who bowl, and no position hoarded
-    par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
-    elasticity: float  # of prices to the money in the room
+    orders: Orders  # its counts, with a keeper, five who bowl, and no position hoarded; one run
+    book: Book  # one run
 
 
 def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework:
@@ -74,9 +74,14 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     fees = np.append(forecast, [held.fee_lakh for held in auction.held]) / max(start.terms.lowest_base, 1)
     values = _values(board, strength, squad, judgement) + judgement.deference * np.log2(np.maximum(fees, 1))
     own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
-    prospects = prospects_of(start, seat, strength, np.where(caps >= price, own, 0), price)
-    prospects = prospects._replace(
-        own_value=own, forecast=forecast, curse=float(judgement.curse), own_class=judgement.fallbacks
+    habits = habits_before(auction.date)
+    par = room_at_par(briefing, *habits.leftovers(auction.rules))[:, MONEY].copy()
+    prospects = prospects_of(start, seat, strength, np.where(caps >= price, own, 0), price, par)._replace(
+        own_value=own,
+        forecast=forecast,
+        elasticity=float(judgement.learning * habits.inflation),
+        curse=float(judgement.curse),
+        own_class=judgement.fallbacks,
     )
 
     situation = Situation(auction, squad, 0, base, caps > 0)
@@ -84,12 +89,9 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
         standing_orders(situation)[2:],
         [] if brief.squad or brief.lock else no_hoarding(strength, situation),
     )
-    orders = [*duties, *sense, *(row for row in constraints if isinstance(row, Count))]
-    habits = habits_before(auction.date)
-    par = room_at_par(briefing, *habits.leftovers(auction.rules))[:, MONEY]
-    return Homework(
-        briefing, strength, values, caps, prospects, constraints, orders, par, judgement.learning * habits.inflation
-    )
+    orders = orders_of(start, seat, [*duties, *sense, *(row for row in constraints if isinstance(row, Count))])
+    book = open_book(start, prospects, strength, values)
+    return Homework(briefing, strength, values, caps, prospects, constraints, orders, book)
 
 
 def _values(board: Board, strength: SideStrength, squad: list[int], judgement: Judgement) -> Floats:

@@ -100,6 +100,15 @@ def first_seat(word: int, bits: int | np.int64) -> int:
 
 
 @step
+def average_money(terms: Terms, state: State, run: int) -> float:
+    """Lakh that the average side could put on one player, and a little more."""
+    money = 0
+    for team in range(len(terms.team_keys)):
+        money += state.ceiling[run, 0, team]
+    return money / len(terms.team_keys) + terms.lowest_base
+
+
+@step
 def _review(side: Floats, purse: int, places: int, lowest_base: int) -> None:
     """Work out again what follows from a side's holes, duties and skills."""
     holes = points = owed = np.float32(0)
@@ -131,12 +140,12 @@ def take_stock(
         lot, buyer = at(state.lot[run]), state.leader[run]
         if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
             continue
-        all_money = all_places = all_abroad = 0
+        all_places = all_abroad = 0
         for team in range(teams):
             places = terms.squad_max - state.size[run, team]
-            all_money, all_places = all_money + state.ceiling[run, 0, team], all_places + places
+            all_places += places
             all_abroad += min(places, terms.overseas_max - state.overseas[run, team])
-        _log_means(mind.room[run], 0, all_money * each + terms.lowest_base, all_places * each, all_abroad * each)
+        _log_means(mind.room[run], 0, average_money(terms, state, run), all_places * each, all_abroad * each)
 
         own = mind.seat_of[at(max(buyer, 0))]
         for seat in range(0 if at_start else max(own, 0), len(mind.seats) if at_start else own + 1):

@@ -1,12 +1,14 @@
-"""Keeping to counted constraints while bidding: a keeper, a captain, a cap on overseas players."""
+"""Keeping to counted constraints while bidding: a keeper, a captain, a cap on overseas players. Compiled."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from simulator.engine.bidder import Round, View
-from simulator.engine.state import NOBODY
-from simulator.league.arrays import Flags, Floats
+from simulator.compiled import at, kernel, step
+from simulator.engine.sitting import Start
+from simulator.engine.state import NOBODY, State, Terms
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.constraints import Count
 from strategies.planner.nominating import nominate_first_unsold
 
@@ -16,56 +18,70 @@ _LAST_CHANCE_RUNS = 60
 _COMFORT = 8
 
 
-class Orders:
-    """For the one team of a view."""
+class Orders(NamedTuple):
+    """Where one team stands with its orders in each run."""
 
-    def __init__(self, counts: Sequence[Count], view: View) -> None:
-        self.view, self.team, lots = view, int(view.seats[0]), np.arange(len(view.terms.opening))
-        squad = view.state.squads[0, self.team, : view.state.size[0, self.team]].tolist()
-        counts = [count for count in counts if count.most is not None or not count.holds(squad)]
-        members = [np.isin(lots, lots if count.players is None else count.players) for count in counts]
-        self.members = np.array(members, bool).reshape(len(counts), len(lots))
-        have = np.array([count.among(squad) for count in counts], int)
-        most = np.array([view.terms.squad_max if count.most is None else count.most for count in counts], int)
-        # Each is (counts, runs).
-        self.short = np.repeat((np.array([count.least for count in counts], int) - have)[:, None], view.runs, axis=1)
-        self.room = np.repeat((most - have)[:, None], view.runs, axis=1)
-        self.left = np.repeat((self.members & (view.state.owner[0] < 0)).sum(axis=1)[:, None], view.runs, axis=1)
-        self.unmet = np.flatnonzero(self.short[:, 0] > 0)
-        # Bits, so that a lot costs the same however many orders there are: (lots, words) and (runs, words).
-        self.member_of, self.full = np.packbits(self.members, axis=0).T, np.packbits(self.room < 1, axis=0).T.copy()
+    team: int
+    of_lot: Ints  # (lots, n) those that he counts toward, padded with -1
+    short: Ints  # (runs, orders) players that it must still buy
+    room: Ints  # (runs, orders) players that it may still buy
+    left: Ints  # (runs, orders) players unsold
+    owed: Ints  # (runs,) `short`, in all
 
-    def verdict(self) -> tuple[Flags, Floats]:
-        """(runs,) whether it may buy the lot, and the runs that meeting an order adds to his worth."""
-        view, lot = self.view, self.view.state.lot
-        allowed, bonus = np.asarray(~(self.member_of[lot] & self.full).any(axis=1)), np.zeros(view.runs)
-        if not len(self.unmet):
-            return allowed, bonus
-        short = np.maximum(self.short[self.unmet], 0)
-        helps = self.members[self.unmet].take(lot, axis=1) & (short > 0)
-        others = view.terms.squad_max - view.state.size[:, self.team] - 1
-        allowed &= helps.any(axis=0) | (short.sum(axis=0) <= others)
-        if view.round is Round.RECALL:
-            return allowed, helps.any(axis=0) * (_LAST_CHANCE_RUNS / (1 + 9 * view.rounds_left))
-        left = self.left[self.unmet]
-        if (pressing := helps & (left < _COMFORT * short)).any():
-            bonus += _LAST_CHANCE_RUNS * (pressing * np.minimum(short / np.maximum(left, 1), 1)).sum(axis=0)
-        return allowed, bonus
+    def repeated(self, runs: int) -> "Orders":
+        """`runs` copies of a single run."""
+        return Orders(self.team, self.of_lot, *(np.repeat(array, runs, axis=0) for array in self[2:]))
 
-    def nominations(self, value: Floats) -> Flags:
+    def nominations(self, owner: Ints, value: Floats) -> Flags:
         """(runs, lots) the best few unsold players for each order that is not yet met."""
-        wanted, order = np.zeros(self.view.state.owner.shape, bool), np.argsort(-value, kind="stable")
-        for members, short in zip(self.members, self.short, strict=True):
-            nominate_first_unsold(wanted, self.view.state.owner, order[members[order]], short)
+        wanted, lots = np.zeros(owner.shape, bool), np.argsort(-value, kind="stable")
+        for order in np.flatnonzero(self.short.any(axis=0)):
+            nominate_first_unsold(wanted, owner, lots[(self.of_lot[lots] == order).any(axis=1)], self.short[:, order])
         return wanted
 
-    def hammer_falls(self) -> None:
-        state = self.view.state
-        sold = (state.lot != NOBODY) & (state.leader != NOBODY)
-        for count in self.unmet:
-            self.left[count] -= self.members[count, state.lot] & sold
-        if len(runs := np.flatnonzero(sold & (state.leader == self.team))):
-            bought = self.members[:, state.lot[runs]]
-            self.short[:, runs] -= bought
-            self.room[:, runs] -= bought
-            self.full[runs] = np.packbits(self.room[:, runs] < 1, axis=0).T
+
+def orders_of(start: Start, team: int, counts: Sequence[Count]) -> Orders:
+    """One run."""
+    state, lots = start.state, np.arange(len(start.terms.opening))
+    squad = state.squads[0, team, : state.size[0, team]].tolist()
+    listed = [np.isin(lots, lots if count.players is None else count.players) for count in counts]
+    members = np.array(listed, bool).reshape(len(counts), len(lots))
+    of_lot = -np.sort(np.where(members.T, -np.arange(len(counts)), 1))[:, : members.sum(axis=0).max(initial=0)]
+    bounds = [(count.least, start.terms.squad_max if count.most is None else count.most) for count in counts]
+    least, most = np.array(bounds, int).reshape(-1, 2).T
+    have = np.array([[count.among(squad) for count in counts]], int)
+    short = np.maximum(least - have, 0)
+    left = (members & (state.owner < 0)).sum(axis=1)[None]
+    return Orders(team, of_lot.copy(), short, most - have, left, short.sum(axis=1))
+
+
+@step
+def verdict(terms: Terms, state: State, orders: Orders, run: int, recall: bool, rounds_left: int) -> tuple[bool, float]:
+    """Whether it may buy the run's lot, and the runs that meeting an order adds to his worth."""
+    allowed, helps, pressure = True, False, 0.0
+    for order in orders.of_lot[at(state.lot[run])]:
+        if order < 0:
+            break
+        short, left = orders.short[run, at(order)], orders.left[run, at(order)]
+        allowed, helps = allowed and orders.room[run, at(order)] > 0, helps or short > 0
+        if left < _COMFORT * short:
+            pressure += min(short / max(left, 1), 1.0)
+    allowed &= helps or orders.owed[run] < terms.squad_max - state.size[run, orders.team]
+    return allowed, helps * (_LAST_CHANCE_RUNS / (1 + 9 * rounds_left)) if recall else _LAST_CHANCE_RUNS * pressure
+
+
+@kernel
+def count_sales(state: State, orders: Orders) -> None:
+    """Bring the orders up to date with the sale just made in each run."""
+    for run in range(len(orders.owed)):
+        if state.lot[run] == NOBODY or state.leader[run] == NOBODY:
+            continue
+        for order in orders.of_lot[at(state.lot[run])]:
+            if order < 0:
+                break
+            orders.left[run, order] -= 1
+            if state.leader[run] == orders.team:
+                met = orders.short[run, order] > 0
+                orders.short[run, order] -= met
+                orders.owed[run] -= met
+                orders.room[run, order] -= 1

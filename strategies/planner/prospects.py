@@ -2,17 +2,22 @@
 
 import numpy as np
 
+from simulator.compiled import bound
 from simulator.engine.sitting import Start
+from simulator.engine.state import read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.picking import CLASSES
 from simulator.squad.strength import SideStrength
-from strategies.planner.finish import RATE_STEP, Book, Prospects, Workings
+from strategies.planner.finish import RATE_STEP, Book, Prospects, Workings, price_lots
+from strategies.planner.orders import orders_of
 
 # The grid of runs a lakh reaches from a fortieth of the room's average to twelve times it.
 _RUNGS_BELOW, _RUNGS_ABOVE = 31, 21
 _RANKED, _MOST_GROUPS = 10, 32
 # How many of each class it nominates for the accelerated round, and for a recall.
 _SHORTLIST, _RECALLED = 5, 2
+# Plans made before the prices of a lakh and a place count as settled.
+_SETTLING = 20
 
 
 def shortlist(start: Start, classes: Ints, value: Floats) -> Flags:
@@ -24,7 +29,9 @@ def shortlist(start: Start, classes: Ints, value: Floats) -> Flags:
     return listed & (value > 0)
 
 
-def prospects_of(start: Start, team: int, strength: SideStrength, value: Floats, price: Floats) -> Prospects:
+def prospects_of(
+    start: Start, team: int, strength: SideStrength, value: Floats, price: Floats, par: Floats
+) -> Prospects:
     """`value` (runs) and `price` (lakh) are (lots,)."""
     classes, (side, cover, everyone) = strength.classes[: len(value)], strength.weights
     places = max(int((start.terms.squad_max - start.state.size).sum()), 1)
@@ -38,12 +45,15 @@ def prospects_of(start: Start, team: int, strength: SideStrength, value: Floats,
     openings = np.concatenate([[0], early[1 :: 1 + len(early) // _MOST_GROUPS], late[:: 1 + len(late) // 8]])
     stages = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
     ranked = np.full((len(openings), len(rates), CLASSES, _RANKED), -1, np.int16)
-    for rung, rate in enumerate(rates):
-        net = (value - rate * price / (side + cover + everyone))[start.to_come[stages]]
-        best_first = stages[np.argsort(-net, kind="stable")]
-        for group, opening in enumerate(openings):
-            lots, ranks = _heads(start.to_come[best_first[best_first >= opening]], classes, _RANKED)
-            ranked[group, rung, classes[lots], ranks] = lots
+    for kind in range(CLASSES):
+        own = stages[classes[start.to_come[stages]] == kind]
+        lots = start.to_come[own]
+        order = np.argsort(rates[:, None] * price[lots] / (side + cover + everyone) - value[lots], kind="stable")
+        # (groups, rates, lots) each one's place, from 1, among those still to come.
+        to_come = own[order] >= openings[:, None, None]
+        place = to_come.cumsum(axis=2, dtype=np.int16)
+        groups, rungs, _ = kept = np.nonzero(to_come & (place <= _RANKED))
+        ranked[groups, rungs, kind, place[kept] - 1] = lots[order[kept[1:]]]
     reserves = np.zeros((len(openings) + 1, len(rates), start.terms.squad_max))
     for group, opening in enumerate(openings):
         lots = start.to_come[stages[stages >= opening]]
@@ -54,10 +64,12 @@ def prospects_of(start: Start, team: int, strength: SideStrength, value: Floats,
     group_of[-1] = len(openings)
     cover_rungs = round(np.log((side + cover + everyone) / (cover + everyone)) / RATE_STEP)
     weights = (float(side), float(cover), float(everyone))
-    return Prospects(team, classes, value, price, rates, ranked, group_of, reserves, weights, cover_rungs, value, price)
+    return Prospects(
+        team, classes, value, price, rates, ranked, group_of, reserves, weights, cover_rungs, value, price, par
+    )
 
 
-def recalled(prospects: Prospects, owner: Ints, price: Floats, last_round: bool) -> Prospects:
+def recalled(prospects: Prospects, owner: Ints, price: Floats, rounds_left: int) -> Prospects:
     """The prospects in a recall: in each run, the best few unsold players of each class, at `price` (lots,)."""
     ranked = np.full((len(owner), 1, CLASSES, _RECALLED), -1, np.int16)
     order = np.argsort(prospects.rates[_RUNGS_BELOW // 2] * price - prospects.value, kind="stable")
@@ -69,24 +81,37 @@ def recalled(prospects: Prospects, owner: Ints, price: Floats, last_round: bool)
             first = unsold.argmax(axis=1)
             ranked[:, 0, kind, rank] = np.where(unsold.any(axis=1), lots[first], -1)
             unsold[np.arange(len(owner)), first] = False
-    return prospects._replace(price=price, ranked=ranked, recall=True, last_round=last_round)
+    return prospects._replace(price=price, ranked=ranked, elasticity=0.0, recall=True, rounds_left=rounds_left)
 
 
-def open_book(runs: int, strength: SideStrength, values: Floats, squad: Ints) -> tuple[Book, Workings]:
-    """For a side that starts with `squad`, whose members are worth `values` (players,)."""
+def open_book(start: Start, prospects: Prospects, strength: SideStrength, values: Floats) -> Book:
+    """One run, with the prices of a lakh and a place settled. `values` are (players,).
+
+    The plan is made over and over, and the book takes the mean of its later prices.
+    """
+    terms, state, team, work = start.terms, start.state, prospects.team, workings(strength)
+    squad, held = state.squads[0, team, : state.size[0, team]], np.zeros_like(work.lists[:1])
+    players, ranks = _heads(squad[np.argsort(-values[squad], kind="stable")], strength.classes, held.shape[2] - 1)
+    held[0, strength.classes[players], ranks] = np.maximum(values[players], 0)
+    book = Book(held, np.full(1, _RUNGS_BELOW), np.zeros((1, 2)), np.zeros((1, 2)), np.full(1, -1), np.ones(1))
+    # Any lot that it can afford will do to ask about; the last of them matters least to the plan.
+    lot = np.flatnonzero(terms.opening <= state.ceiling[0, terms.overseas, team])[-1:].astype(np.int32)
+    if len(lot):
+        room, no_orders = (read_only(terms), read_only(state._replace(lot=lot))), orders_of(start, team, [])
+        plan, seen = bound(price_lots, *room, prospects, strength.tables, book, work, no_orders, np.zeros(1)), []
+        for _ in range(2 * _SETTLING):
+            plan()
+            book.reviewed[0] = -1
+            seen.append([book.rate[0], *book.place[0]])
+        rate, *places = np.mean(seen[_SETTLING:], axis=0)
+        book.rate[:], book.place[:] = round(rate), places
+    return book
+
+
+def workings(strength: SideStrength) -> Workings:
     depth = 2 + max(quota.most for layer in strength.layers for quota in layer.quotas if len(quota.positions) == 1)
-    held = np.zeros((CLASSES, depth))
-    players, ranks = _heads(squad[np.argsort(-values[squad], kind="stable")], strength.classes, depth - 1)
-    held[strength.classes[players], ranks] = np.maximum(values[players], 0)
-    book = Book(
-        held=np.repeat(held[None].astype(np.float32), runs, axis=0),
-        rate=np.full(runs, _RUNGS_BELOW),
-        place=np.zeros((runs, 2)),
-        weakest=np.zeros((runs, 2)),
-        reviewed=np.full(runs, -1),
-    )
     shape = (2, CLASSES, depth)
-    return book, Workings(
+    return Workings(
         np.zeros(shape, np.float32),
         np.zeros(shape, np.int16),
         np.zeros(shape[:2], np.int64),

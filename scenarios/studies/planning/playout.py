@@ -12,7 +12,7 @@ import numpy as np
 
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort, gather
-from simulator.engine.bidder import Desk, View
+from simulator.engine.bidder import Desk, Round, View
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Sitting
 from simulator.league.arrays import Flags, Floats
@@ -135,5 +135,8 @@ class _Told(Overlay):
         return np.asarray(self.inner.shunned() | (np.arange(len(self.view.terms.opening)) == self.lot))
 
     def _but(self, told: Floats, own: Floats) -> Floats:
-        his = self.view.state.lot == self.lot
-        return np.where(his[:, None], told, own) if his.any() else own
+        view = self.view
+        # He is the first lot of every run, and can be called again only in a recall.
+        if view.round is Round.RECALL or view.state.lot[0] == self.lot:
+            return np.where((view.state.lot == self.lot)[:, None], told, own)
+        return own
