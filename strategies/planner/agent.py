@@ -12,7 +12,7 @@ from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
-from strategies.planner.limits import MOTIVES, THRIFT, Temper, explain_limits, work_out_limits
+from strategies.planner.limits import MOTIVES, THRIFT, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
 from strategies.planner.nominating import mark_players, marks_of, nominate, nominate_first_unsold
 from strategies.planner.outlook import Outlook, outlook_of
@@ -94,7 +94,7 @@ class Agent(Bidder):
         self.urgency = np.zeros(2, np.float32)
         mark_players(view.terms, temper, self.mind)
         self.plans = list(character.plans)
-        self.work_out_limits = bound(work_out_limits, *self.facts, self.urgency, self.last_limits, self.answers)
+        self.work_out_limits = bound(work_out_limits, *self.facts, self.urgency, self.last_limits, None)
         habits = character.falls_back, character.chases
         self.take_stock = bound(take_stock, view.terms, view.state, outlook, self.mind, False, *habits)
 
@@ -128,7 +128,7 @@ class Agent(Bidder):
     def motives(self) -> Floats:
         """(seats, motives) unweighted, for the lot of the first run."""
         motives = np.zeros((len(self.view.seats), len(MOTIVES)), np.float32)
-        explain_limits(*self.facts, self.urgency, np.empty_like(self.last_limits[:1]), motives)
+        work_out_limits(*self.facts, self.urgency, np.empty_like(self.last_limits[:1]), motives)
         return motives
 
     def reasons(self) -> list[str]:

@@ -4,7 +4,6 @@ The logarithm of a limit is the room's view of the player, plus the side's taste
 weighted sum of its motives. The weights are what tell one kind of agent from another.
 """
 
-from collections.abc import Callable
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -62,90 +61,83 @@ def luck_with(terms: Terms, temper: Temper, mind: Mind, run: int, lot: int) -> t
     return luck, luck & at(temper.views.shape[1] - 1)
 
 
-def _compiled(explains: bool) -> Callable[..., None]:
-    """One source for two kernels, since keeping the motives for the log would slow every run."""
+@kernel
+def work_out_limits(
+    terms: Terms,
+    state: State,
+    outlook: Outlook,
+    temper: Temper,
+    mind: Mind,
+    urgency: Floats,
+    limits: Floats,
+    motives: Floats | None,
+) -> None:
+    """Fill `limits` (runs, seats). For the log of a single run, fill `motives` (seats, motives) of zeros too.
 
-    @kernel
-    def limits_of(
-        terms: Terms,
-        state: State,
-        outlook: Outlook,
-        temper: Temper,
-        mind: Mind,
-        urgency: Floats,
-        limits: Floats,
-        motives: Floats,
-    ) -> None:
-        """Fill `limits` (runs, seats). If it `explains` a single run, fill `motives` (seats, motives) of zeros too.
+    Numba compiles a call with None apart, so keeping the motives costs the other runs nothing.
+    `urgency` (2,) is added to a side's reach for a duty, and when it is short of the minimum.
+    """
+    seats, for_duty, when_short = len(mind.seats), urgency[0], urgency[1]
+    least = np.float32(2 * terms.lowest_base)
+    for run in range(len(limits)):
+        if state.lot[run] == NOBODY:
+            continue
+        # All that the seats share is read first: the compiler cannot know that writing a limit leaves it unchanged.
+        lot, stage = at(state.lot[run]), at(state.stage[run])
+        abroad, position, duty = at(terms.overseas[lot]), at(outlook.position[lot]), at(outlook.duty[lot])
+        places = at(PLACES) + abroad
+        room_money, room_places = mind.room[run, MONEY], mind.room[run, places]
+        (luck, taken), w = luck_with(terms, temper, mind, run, lot), temper.weights[lot]
+        inflation = room_money - temper.par[stage, MONEY]
+        view, spread = temper.views[lot, taken] + w[INFLATION] * inflation, w[WHIM]
+        reach = np.float32(temper.reach + temper.fill * (room_places - temper.par[stage, places]))
+        base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
+        dry, keep_back = outlook.dry[stage, position], temper.keep_back[stage]
+        weights, for_lift, for_target = (w[0], w[1], w[2], w[3], w[4]), w[LIFT], w[TARGET]
+        batting, bowling, experience = outlook.skills[lot, 0], outlook.skills[lot, 1], outlook.skills[lot, 2]
 
-        `urgency` (2,) is added to a side's reach for a duty, and when it is short of the minimum.
-        """
-        seats, for_duty, when_short = len(mind.seats), urgency[0], urgency[1]
-        least = np.float32(2 * terms.lowest_base)
-        for run in range(len(limits)):
-            if state.lot[run] == NOBODY:
-                continue
-            # All that the seats share is read first: the compiler cannot know that writing a limit leaves it unchanged.
-            lot, stage = at(state.lot[run]), at(state.stage[run])
-            abroad, position, duty = at(terms.overseas[lot]), at(outlook.position[lot]), at(outlook.duty[lot])
-            places = at(PLACES) + abroad
-            room_money, room_places = mind.room[run, MONEY], mind.room[run, places]
-            (luck, taken), w = luck_with(terms, temper, mind, run, lot), temper.weights[lot]
-            inflation = room_money - temper.par[stage, MONEY]
-            view, spread = temper.views[lot, taken] + w[INFLATION] * inflation, w[WHIM]
-            reach = np.float32(temper.reach + temper.fill * (room_places - temper.par[stage, places]))
-            base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
-            dry, keep_back = outlook.dry[stage, position], temper.keep_back[stage]
-            weights, for_lift, for_target = (w[0], w[1], w[2], w[3], w[4]), w[LIFT], w[TARGET]
-            batting, bowling, experience = outlook.skills[lot, 0], outlook.skills[lot, 1], outlook.skills[lot, 2]
+        # Taste, and the motives that few sides have, are added up in the place that the limit will take.
+        for seat in range(seats):
+            limits[run, seat] = temper.taste[lot, seat]
+        for rank in range(outlook.partners.shape[1] if for_lift else 0):
+            owner = state.owner[run, at(max(outlook.partners[lot, rank], 0))]
+            seat = mind.seat_of[at(max(owner, 0))]
+            lift = outlook.partner_lift[lot, rank] * np.float32(np.int32((owner | seat) >= 0))
+            limits[run, at(max(seat, 0))] += for_lift * lift
+            if motives is not None:
+                motives[at(max(seat, 0)), LIFT] += lift
+        for word in range(mind.wanted.shape[2]):
+            bits = np.int64(mind.wanted[lot, run, word])
+            while bits:
+                seat, bits = first_seat(word, bits), bits & (bits - 1)
+                limits[run, at(seat)] += for_target
+                if motives is not None:
+                    motives[at(seat), TARGET] = 1
 
-            # Taste, and the motives that few sides have, are added up in the place that the limit will take.
-            for seat in range(seats):
-                limits[run, seat] = temper.taste[lot, seat]
-            for rank in range(outlook.partners.shape[1] if for_lift else 0):
-                owner = state.owner[run, at(max(outlook.partners[lot, rank], 0))]
-                seat = mind.seat_of[at(max(owner, 0))]
-                lift = outlook.partner_lift[lot, rank] * np.float32(np.int32((owner | seat) >= 0))
-                limits[run, at(max(seat, 0))] += for_lift * lift
-                if explains:
-                    motives[at(max(seat, 0)), LIFT] += lift
-            for word in range(mind.wanted.shape[2]):
-                bits = np.int64(mind.wanted[lot, run, word])
-                while bits:
-                    seat, bits = first_seat(word, bits), bits & (bits - 1)
-                    limits[run, at(seat)] += for_target
-                    if explains:
-                        motives[at(seat), TARGET] = 1
+        for seat in range(seats):
+            side = mind.sides[run, seat]
+            hole = side[at(HOLES) + position]
+            felt = (
+                hole - side[MEAN_HOLE],
+                max(hole, _ZERO) * dry,
+                batting * side[POINTS] + bowling * side[POINTS + 1] + experience * side[POINTS + 2],
+                side[MEANS + MONEY] - room_money,
+                side[at(MEANS) + places] - room_places,
+            )
+            # The bits are already well mixed, so one multiplication gives each side a draw of its own.
+            whim = NORMAL[luck * mind.team_keys[seat] >> at(56)]
+            worth = view + limits[run, seat] + spread * whim
+            worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
+            worth += weights[4] * felt[4]
 
-            for seat in range(seats):
-                side = mind.sides[run, seat]
-                hole = side[at(HOLES) + position]
-                felt = (
-                    hole - side[MEAN_HOLE],
-                    max(hole, _ZERO) * dry,
-                    batting * side[POINTS] + bowling * side[POINTS + 1] + experience * side[POINTS + 2],
-                    side[MEANS + MONEY] - room_money,
-                    side[at(MEANS) + places] - room_places,
-                )
-                # The bits are already well mixed, so one multiplication gives each side a draw of its own.
-                whim = NORMAL[luck * mind.team_keys[seat] >> at(56)]
-                worth = view + limits[run, seat] + spread * whim
-                worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
-                worth += weights[4] * felt[4]
-
-                limit = most = _ZERO
-                if worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor:
-                    spare = side[at(CEILING) + abroad]
-                    most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
-                    limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
-                    limit, most = max(limit, base), min(most, side[at(FREE) + duty])
-                limits[run, seat] = min(limit, most)
-                if explains:
-                    for motive in range(len(felt)):
-                        motives[seat, motive] = felt[motive]
-                    motives[seat, INFLATION], motives[seat, WHIM], motives[seat, THRIFT] = inflation, whim, most < limit
-
-    return limits_of
-
-
-work_out_limits, explain_limits = _compiled(explains=False), _compiled(explains=True)
+            limit = most = _ZERO
+            if worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor:
+                spare = side[at(CEILING) + abroad]
+                most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
+                limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
+                limit, most = max(limit, base), min(most, side[at(FREE) + duty])
+            limits[run, seat] = min(limit, most)
+            if motives is not None:
+                for motive in range(len(felt)):
+                    motives[seat, motive] = felt[motive]
+                motives[seat, INFLATION], motives[seat, WHIM], motives[seat, THRIFT] = inflation, whim, most < limit
