@@ -1,6 +1,7 @@
 """Strategies in some seats of a past auction, against rivals held to what they really bid."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from simulator.league.players import Role
 from strategies.market import Market
 from strategies.planner.habits import between, dearness, habits_before
 from strategies.planner.limits import NORMAL
+from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy, desks
 
 # The name under which a seat is left to bid as it really did.
@@ -31,6 +33,16 @@ def take_over(record: Record, briefing: Briefing, chosen: Mapping[str, Strategy]
         margin = toughness * winners_margin(briefing)
         seated += (Desk(rivals, partial(_Rival, record.completed[0], margin, Market().prepare(briefing, rivals))),)
     return record.sitting(briefing.start, seated, chosen)
+
+
+def letting_go(sitting: Sitting, record: Record, lots: Sequence[int]) -> Sitting:
+    """The same day, but the real buyers of these `lots` stay out of the bidding for them."""
+    out = np.zeros(record.losing_bids.shape, bool)
+    out[list(lots), record.winner[list(lots)]] = True
+    seated = tuple(Desk(desk.seats, partial(_StaysOut, out[:, desk.seats], desk.bidder)) for desk in sitting.desks)
+    # With its buyer gone, a lot no longer has to start at the price that he paid.
+    openings = {lot: lakh for lot, lakh in sitting.openings.items() if lot not in lots}
+    return replace(sitting, desks=seated, openings=openings)
 
 
 def winners_margin(briefing: Briefing) -> Floats:
@@ -73,19 +85,20 @@ class _Rival(Recorded):
         return np.asarray(self.record.price[lot] * (1 - luck) ** -self.margin[lot], np.float32)
 
     def limits(self) -> Floats:
-        view, state, seats = self.view, self.view.state, self.view.seats
-        self.spare = np.zeros(self.owed.shape[1:], np.float32)
-        if (self.freed > 0).any():
-            money = ((state.purse[:, seats] - self.real_purse) * (self.freed > 0)).astype(np.float32)
-            keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
-            if self.as_recorded:
-                lot = state.lot[0]
-                keen = np.maximum(
-                    keen, self._beyond_price(self.keys[1])[:, None] * (self.record.price[lot] > view.terms.opening[lot])
-                )
-                keen *= max(self.record.price[lot], view.terms.opening[lot]) >= _FAIR_PART * self.freed
-            self.spare = np.minimum(keen, money).clip(0)
+        self.spare = self._with_freed_money() if (self.freed > 0).any() else np.zeros_like(self.freed, np.float32)
         return np.maximum(super().limits(), self.spare) if self.as_recorded else self.spare
+
+    def _with_freed_money(self) -> Floats:
+        """(runs, seats) lakh that it would bid for this lot as a fallback."""
+        view, state = self.view, self.view.state
+        keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
+        if self.as_recorded:
+            price, base = self.record.price[state.lot[0]], view.terms.opening[state.lot[0]]
+            if price > base:
+                keen = np.maximum(keen, self._beyond_price(self.keys[1])[:, None])
+            keen *= max(price, base) >= _FAIR_PART * self.freed
+        money = np.where(self.freed > 0, state.purse[:, view.seats] - self.real_purse, 0)
+        return np.asarray(np.minimum(keen, money).clip(0), np.float32)
 
     def match_limits(self) -> Floats:
         return super().match_limits() if self.as_recorded else np.zeros_like(self.spare)
@@ -109,3 +122,24 @@ class _Rival(Recorded):
     def reasons(self) -> list[str]:
         said = zip(self.spare[0], super().reasons(), strict=True)
         return ["a fallback for a real buy that it lost" if spare > 0 else reason for spare, reason in said]
+
+
+class _StaysOut(Overlay):
+    """Bids as `inner`, but never for a lot from which it is `out` (lots, seats)."""
+
+    def __init__(self, out: Flags, inner: MakeBidder, view: View) -> None:
+        super().__init__(inner, view)
+        self.out = out
+
+    def limits(self) -> Floats:
+        return np.where(self.out[self.view.state.lot], 0, self.inner.limits())
+
+    def match_limits(self) -> Floats:
+        return np.where(self.out[self.view.state.lot], 0, self.inner.match_limits())
+
+    def shunned(self) -> Flags:
+        return np.asarray(self.inner.shunned() | self.out.T)
+
+    def reasons(self) -> list[str]:
+        said = zip(self.out[self.view.state.lot[0]], self.inner.reasons(), strict=True)
+        return ["it lets him go" if out else reason for out, reason in said]

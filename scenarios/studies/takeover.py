@@ -1,5 +1,6 @@
 """A past auction with strategies in some of its seats."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 
 from scenarios.history.hindsight import hindsight, hindsight_runs
 from scenarios.history.record import Record, open_record
-from scenarios.history.takeover import RECORDED, take_over
+from scenarios.history.takeover import RECORDED, letting_go, take_over
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.beside import BESIDE_COLUMNS, Squads, beside, swaps
 from scenarios.studies.forecast import SalesSink, log_table, play
@@ -20,9 +21,11 @@ from scenarios.studies.simulate import forecast_findings
 from simulator.engine.batches import Effort
 from simulator.engine.outcome import Outcome
 from simulator.engine.room import hold
-from simulator.engine.state import LOT, PRICE, TEAM
+from simulator.engine.state import LOT, NOBODY, PRICE, TEAM
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
+from simulator.league.errors import UserError
+from simulator.league.money import crore
 from simulator.league.names import find_player
 from simulator.league.results import Progress
 from simulator.squad.season import wins
@@ -48,8 +51,9 @@ _TYPICAL_AMONG = 1000
 
 def takeover(
     auction: str | Path,
-    strategies: Seating,
+    strategies: Seating | None = None,
     *,
+    without: Sequence[str] = (),
     start_at: str | None = None,
     toughness: float = 1,
     effort: Effort = Effort(runs=1000),
@@ -59,14 +63,22 @@ def takeover(
 ) -> Findings:
     """Rivals bid as they really did. `start_at` names the player from whose lot on the strategies take over.
 
-    The strategy `recorded` leaves a seat as it was. `toughness` multiplies how far real winners would have gone on.
+    The real buyers of the players in `without` let them go, and spend the money on others. The strategy `recorded`
+    leaves a seat as it was. `toughness` multiplies how far real winners would have gone on.
     """
     record = open_record(auction)
-    seated, codes = by_team(record.auction, strategies), record.auction.codes
+    codes, forgone = record.auction.codes, _sold(record, [without] if isinstance(without, str) else without)
+    seated = {codes[record.winner[lot]]: RECORDED for lot in forgone} | by_team(record.auction, strategies)
+    if not seated:
+        raise UserError("Give a team a strategy, or name a player to go without. For the day as it was, use replay.")
     chosen = {code: strategy_from(given) for code, given in seated.items() if str(given).lower() != RECORDED}
     progress = Progress() if start_at is None else record.before(find_player(record.auction, start_at))
     briefing = Briefing(board := open_board(record.auction, models), progress)
+    if early := [board.auction.players[lot].name for lot in forgone if lot not in briefing.start.to_come]:
+        raise UserError(f"{', '.join(early)} had been sold before {start_at} came up.")
     sitting = take_over(record, briefing, chosen, toughness)
+    if forgone:
+        sitting = letting_go(sitting, record, forgone)
     tallies, looked_back, spent, ends = zip(*play(sitting, partial(_digest, briefing), effort, sales), strict=True)
     tally, bidding = Tally.join(tallies), [label(chosen[c], seated[c]) if c in chosen else RECORDED for c in codes]
     findings = forecast_findings(board, tally, effort, bidding)
@@ -88,12 +100,13 @@ def takeover(
     if log is not None:
         tables["log"] = log_table(sitting, log, effort.seed)
     start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
+    answer = [_fate(record, tally, lot) for lot in forgone]
+    for code in seated:
+        answer += [_verdict(teams[teams["team"] == code].iloc[0]), *swaps(typical[code])]
     return replace(
         findings,
         title=f"The {board.auction.name} auction, with {' and '.join(seated)} bidding otherwise{start}",
-        answer=[
-            line for code in seated for line in (_verdict(teams[teams["team"] == code].iloc[0]), *swaps(typical[code]))
-        ],
+        answer=answer,
         tables=tables,
         views={
             "typical": View(
@@ -115,6 +128,14 @@ def takeover(
             *findings.notes,
         ],
     )
+
+
+def _sold(record: Record, names: Sequence[str]) -> list[int]:
+    lots = list(dict.fromkeys(find_player(record.auction, name) for name in names))
+    for lot in lots:
+        if lot >= len(record.winner) or record.winner[lot] == NOBODY:
+            raise UserError(f"Nobody bought {record.auction.players[lot].name} that day, so nobody can go without him.")
+    return lots
 
 
 def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats, Squads]:
@@ -151,10 +172,20 @@ def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) 
     return shown
 
 
+def _fate(record: Record, tally: Tally, lot: int) -> str:
+    codes, name = record.auction.codes, record.auction.players[lot].name
+    real = f"{codes[record.winner[lot]]} let {name} go, and keep {crore(record.price[lot])}."
+    if tally.sold[lot] < tally.runs / 2:
+        return f"{real} He usually goes unsold."
+    price = tally.price_at(0.5, record.price.astype(float))[lot]
+    return f"{real} He most often goes to {codes[tally.buyers[lot].argmax()]}, for about {crore(price)}."
+
+
 def _verdict(team: pd.Series) -> str:
     def against(prefix: str) -> str:
         got, real = team[f"{prefix}wins"], team[f"real_squad_{prefix}wins"]
         return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+.2f})"
 
     looked_back = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
-    return f"{team['team']} bidding as {team['strategy']} expects {against('')}.{looked_back}"
+    how = "with its recorded bids" if team["strategy"] == RECORDED else f"bidding as {team['strategy']}"
+    return f"{team['team']} {how} expects {against('')}.{looked_back}"

@@ -13,6 +13,10 @@ from simulator.league.errors import UserError
 def command(
     auction: options.Auction,
     strategy: options.Seating = None,
+    without: Annotated[
+        list[str] | None,
+        Option("--without", metavar="PLAYER", help="His real buyer lets him go. Repeat for more."),
+    ] = None,
     start_at: Annotated[
         str | None, Option("--from", metavar="PLAYER", help="Take over from this player's lot on, or from lot #N.")
     ] = None,
@@ -26,17 +30,18 @@ def command(
     appraisal: Appraisal,
     output: Output,
 ) -> None:
-    """What happened, or would have with --strategy."""
-    if start_at and not strategy:
+    """What happened, or would have with other bids."""
+    if start_at and not (strategy or without):
         raise UserError("--from says where a strategy takes over, so it needs --strategy TEAM=NAME.")
     with progress("Replaying") as advance:
         from scenarios.studies.replay import replay
         from scenarios.studies.takeover import takeover
 
-        if strategy:
+        if strategy or without:
             findings = takeover(
                 auction,
                 strategy,
+                without=without or (),
                 start_at=start_at,
                 toughness=toughness,
                 effort=work.effort(runs, advance),

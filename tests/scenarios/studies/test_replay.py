@@ -114,3 +114,27 @@ def test_the_journal_of_a_half_finished_day_is_replayed_as_far_as_it_goes(warroo
     append(path, Standing().after([Sold("jos-buttler", "GT", 1575), Passed("shreyas-iyer")]).rows)
     sales = warroom("replay", path, "--json").json["sales"]
     assert [(row["name"], row["team"], row["price_lakh"]) for row in sales] == [("Jos Buttler", "GT", 1575)]
+
+
+def test_a_buyer_who_goes_without_a_star_leaves_him_to_the_underbidder_and_spends_the_money(warroom):
+    # MI paid 15.25 crore, and SRH went to 15.
+    tables = warroom("replay", "2022", "--without", "Ishan Kishan", "--runs", 20, "--json").json
+    (star,) = (row for row in tables["players"] if row["name"] == "Ishan Kishan")
+    assert (star["likely_team"], star["p_likely_team"]) == ("SRH", 1)
+    assert star["price_p90_lakh"] <= 1500
+    (mumbai,) = (row for row in tables["teams"] if row["team"] == "MI")
+    assert mumbai["left_lakh"] < 500
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--without", "Suresh Raina"], "Nobody bought Suresh Raina"),
+        (["--without", "Rohit Sharma"], "Nobody bought Rohit Sharma"),
+        (["--without", "David Warner", "--from", "Ishan Kishan"], "David Warner had been sold before"),
+    ],
+)
+def test_only_a_buy_that_was_still_to_be_made_can_be_gone_without(warroom, options, said):
+    result = warroom("replay", "2022", *options)
+    assert result.code == 2
+    assert said in result.err
