@@ -24,6 +24,7 @@ from simulator.valuation.needs import NEEDS, mvp, read_points, requirement_point
 from simulator.valuation.similarity import trait_names
 
 _SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "held_by", "p_sold")
+_NAMED = 3
 _WIDE = ("quality", "expected_runs", "pbt", "pbw", "pex")
 _ROLES = {**{role.value: [role] for role in Role}, "batsman": [Role.BATTER], "wicketkeeper": [Role.KEEPER]}
 _POSITIONS = {
@@ -140,11 +141,11 @@ def _headline(table: pd.DataFrame) -> list[str]:
     listed = table[table["list_no"].notna()]
     lines = [f"{len(listed):,} listed and {len(table) - len(listed):,} held."]
     if len(listed):
-        best = listed.nlargest(1, "impact").iloc[0]
-        lines[0] += (
-            f" The best on the list is {best['name']}: {best['impact']:.0f} runs over a replacement, or "
-            f"{best['wins']:.1f} wins, at an expected {crore(best['price_p50_lakh'])}."
-        )
+        # The first few are always within each other's error, so none is named alone.
+        best, dearest = (listed.nlargest(_NAMED, by).to_dict("records") for by in ("impact", "price_p50_lakh"))
+        rated = (f"{row['name']} ({row['impact']:.0f} runs, {row['wins']:.1f} wins)" for row in best)
+        priced = (f"{row['name']} ({crore(row['price_p50_lakh'])})" for row in dearest)
+        lines += [f"Most impact on the list: {', '.join(rated)}.", f"Likely to cost most: {', '.join(priced)}."]
     return lines
 
 
