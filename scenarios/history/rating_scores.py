@@ -111,12 +111,14 @@ def place_outcomes(board: Board, results: Results) -> pd.DataFrame:
     players, listed = [auction.players[place] for place in places], places < len(auction.lots)
     age = np.array([player.age(auction.date) for player in players], dtype=float)
     base = np.array([auction.lots[place].base_price_lakh if place < len(auction.lots) else np.nan for place in places])
+    p_sold = pd.Series(board.prices.p_sold).reindex(places)
     origin = pd.Series(["overseas" if player.overseas else "home" for player in players])
     kinds = {
         "position": board.players["position"].iloc[places].map(str).to_numpy(),
         "origin": origin + np.where(listed, ", listed", ", held"),
         "age": pd.cut(age, [0, 25, 32, np.inf], labels=["to 25", "25 to 32", "over 32"]),
         "base price": pd.cut(base, [0, 100, np.inf], labels=["to 1 crore", "over 1 crore"]),
+        "chance of a sale": pd.cut(p_sold.to_numpy(), [0, 0.6, 0.85, 1], labels=["to 60%", "60% to 85%", "over 85%"]),
     }
     return pd.DataFrame({"forecast_runs": forecast, "hindsight_runs": seen, **kinds})
 

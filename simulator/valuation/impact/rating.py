@@ -153,3 +153,18 @@ def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]
     skills = {f"{skill}_skill": _fitted(past).forecaster.skill(skill, rows) for skill in SKILLS}
     merit = sum((skills[f"{skill}_skill"] + REPLACEMENT) * rows[f"{skill}_home_use"] for skill in SKILLS)
     return rows.assign(**skills, merit=merit)
+
+
+@dataclass(frozen=True)
+class CautiousRating:
+    """`impact`, with every match for which the league would drop a player counted as one that he misses."""
+
+    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
+        rated = ImpactRating().rate(auction, past)
+        marked_down = [
+            "impact",
+            "availability",
+            *(f"impact_{part}" for part in (*SKILLS.values(), "fielding", *_LATER)),
+        ]
+        rated[marked_down] = rated[marked_down].mul(rated["p_picked"], axis=0)
+        return intervals(rated.assign(p_picked=1.0), auction.rules.season_matches)

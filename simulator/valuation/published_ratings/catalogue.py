@@ -5,6 +5,7 @@ from simulator.valuation.interfaces import Rating
 
 RATINGS: Catalogue = {
     "impact": ("impact.rating:ImpactRating",),
+    "cautious": ("impact.rating:CautiousRating",),
     "mvp": ("published_ratings.points:MvpRating",),
     "network": ("published_ratings.network:NetworkRating",),
     "topsis-batters": ("published_ratings.batters:TopsisBatters",),

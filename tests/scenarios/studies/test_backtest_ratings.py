@@ -39,7 +39,9 @@ def test_forecasts_are_calibrated_in_runs(findings):
 def test_a_forecast_run_is_worth_as_much_from_a_spinner_as_from_a_fast_bowler_or_an_opener(findings):
     kinds = findings["kinds"].query("seasons == '2018-2023'").set_index("kind")
     assert kinds["ratio"][["spinner", "new-ball pace", "death pace", "opener"]].between(0.85, 1.3).all()
-    assert (kinds["ratio_high"] > 1).all()
+    assert (kinds.query("by != 'chance of a sale'")["ratio_high"] > 1).all()
+    # Impact supposes that he is picked, which one whom the room doubts seldom is.
+    assert kinds["ratio"]["to 60%"] < kinds["ratio"]["over 85%"]
 
 
 def test_kinds_are_scored_on_their_totals():

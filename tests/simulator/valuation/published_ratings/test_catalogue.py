@@ -11,7 +11,7 @@ from simulator.records.past import before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.published_ratings.catalogue import RATINGS, rating
 
-PUBLISHED = [name for name in RATINGS if name != "impact"]
+PUBLISHED = [name for name in RATINGS if name not in ("impact", "cautious")]
 
 
 def judgements(path, favourite):
