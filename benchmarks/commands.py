@@ -19,7 +19,7 @@ from typing import Annotated
 import typer
 
 from scenarios.cli.app import main as warroom
-from simulator.records.files.tables import write_table
+from simulator.records.files.spreadsheets import write_table
 from simulator.records.matches.record import whole_record
 
 # Each command, and its options on the large auction; None where that needs results or earlier squads.

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from scenarios.studies.new import new
 from simulator.records.auctions import open_auction, open_folder, shipped_auctions
 from simulator.records.files.problems import InputWarning
-from simulator.records.files.tables import write_table
+from simulator.records.files.spreadsheets import write_table
 
 
 def guesses(folder: Path, source: str, real_name: str, known_on: date) -> None:

@@ -15,10 +15,12 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster, plain
+from simulator.league.names import plain
 from simulator.records.files import cells
+from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import PLAYER, Column, read_table
+from simulator.records.files.tables import read_table
+from simulator.records.roster import Roster
 from simulator.squad.brief import Brief
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay

@@ -14,11 +14,11 @@ from typing import Any
 
 import strategies
 from simulator.league.errors import UserError, unknown
+from simulator.records.files.grids import TABLE_SUFFIXES
 from strategies.blame import answer_for, blamed, failure
 from strategies.strategy import Strategy
 
 DEFAULT_FIELD = "market"
-_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -42,7 +42,7 @@ def strategy_from(
     name, typed = split_settings(given)
     chosen = {**typed, **(settings or {})}
     path = (folder or Path()) / Path(name).expanduser()
-    if path.suffix.lower() in _SHEETS:
+    if path.suffix.lower() in TABLE_SUFFIXES:
         from strategies.bid_sheet import read_bid_sheet
 
         return with_settings(read_bid_sheet(path), chosen)
@@ -53,7 +53,7 @@ def strategy_from(
         if ":" in name and not path.anchor:
             raise UserError(f"Cannot read {given!r}. Write NAME:SETTING=VALUE, as in mvp:lift=off,boldness=1.1.")
         if path.is_file():
-            raise UserError(f"{path}: a strategy's file is Python (.py) or a bid sheet ({', '.join(_SHEETS)}).")
+            raise UserError(f"{path}: a strategy's file is Python (.py) or a bid sheet ({', '.join(TABLE_SUFFIXES)}).")
         raise unknown("strategy", name, built_in())
     return with_settings(built_in()[key](), chosen)
 
@@ -125,7 +125,7 @@ def _typed(what: str, field: dataclasses.Field[Any], text: str) -> object:
     except (ValueError, OverflowError):
         finite = False
     if not finite:
-        raise UserError(f"{what} is a {'whole ' * whole}number, not {text!r}.")
+        raise UserError(f"{what} is a {'whole number' if whole else 'number'}, not {text!r}.")
     low, high = field.metadata.get("between", (number, number))
     if not low <= number <= high:
         raise UserError(f"{what} must be from {low:g} to {high:g}, not {text}.")

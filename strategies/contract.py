@@ -16,8 +16,8 @@ from simulator.engine.sitting import Sitting
 from simulator.engine.state import State
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.league.results import Progress, Sale
+from simulator.records.roster import Roster
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from strategies.bid_sheet import BidSheet
@@ -96,7 +96,8 @@ def keeps_runs_apart(trial: Trial) -> str | None:
 def uses_no_results(trial: Trial) -> str | None:
     """opens no result, and ignores who later played"""
     file = source_of(trial.strategy)
-    for node in ast.walk(ast.parse(Path(file).read_bytes())) if Path(file).is_file() else ():
+    source = Path(file).read_bytes() if Path(file).is_file() else b""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom | ast.Attribute):
             names = [alias.name for alias in node.names] if isinstance(node, ast.ImportFrom) else [node.attr]
             if used := _RESULTS.intersection(names):

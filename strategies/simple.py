@@ -125,10 +125,8 @@ def _facts(board: Board) -> dict[str, NDArray[Any]]:
     )
     facts["base_price"] = np.append(auction.base_prices, held)
     facts["set_no"] = np.append([lot.set_no for lot in auction.lots], held)
-    facts["expected_price"], facts["p_sold"] = (
-        np.append(board.prices.at(0.5), held),
-        np.append(board.prices.p_sold, held),
-    )
+    facts["expected_price"] = np.append(board.prices.at(0.5), held)
+    facts["p_sold"] = np.append(board.prices.p_sold, held)
     for fact in facts.values():
         fact.flags.writeable = False
     return facts

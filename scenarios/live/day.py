@@ -21,8 +21,8 @@ from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.league.teams import find_team
+from simulator.records.roster import Roster
 from simulator.valuation.scouting import apply_scouting
 
 

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from scenarios.live.day import Day
-from simulator.league.names import Roster, plain
+from simulator.league.names import plain
+from simulator.records.roster import Roster
 
 # RapidFuzz's score out of 100, at which one wrong letter in a surname still finds him.
 _CLOSE_ENOUGH = 72

@@ -33,7 +33,9 @@ def axis_for(column: Column, others: Iterable[Any] = (), *, from_zero: bool = Fa
         places = {name: round(100 * (n + 0.5) / len(names), 2) for n, name in enumerate(names)}
         ticks = [(places[name], shown) for name, shown in names.items()]
         return Axis(column.heading, ticks[:: max(1, math.ceil(len(ticks) / steps))], named=places)
-    numbers = [value for value in (*column.values, *others, *[0] * from_zero) if value is not None]
+    numbers = [value for value in (*column.values, *others) if value is not None]
+    if from_zero:
+        numbers.append(0)
     low, high = min(numbers), max(numbers)
     if low == high:
         low, high = (low, high + (abs(high) or 1)) if column.grouped else (low - 1, high + 1)

@@ -44,7 +44,9 @@ class Column:
             return cls(name, cells, "", 0)
         large = sizes[len(sizes) * 9 // 10]
         fine = large < (0.1 if "wins" in name or "gain" in name else 1)  # nobody plans by a thousandth of a win
-        return cls(name, cells, "", 3 if fine else 2 if large < 20 else 1 if large < 200 else 0)
+        if fine:
+            return cls(name, cells, "", 3)
+        return cls(name, cells, "", 2 if large < 20 else 1 if large < 200 else 0)
 
     @property
     def numeric(self) -> bool:

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     from scenarios.reports.findings import Findings
 
 _SUFFIXES = (".html", ".xlsx", ".json")
-_AUCTION_TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible")
 
 
 def check_destination(path: Path) -> Path:
     """`path`, if findings can be saved there. Cheap, so that a mistake is caught before the work."""
+    from simulator.records.folders.layout import settings_file
+
     path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on a name such as ~notes.html
     if path.suffix.lower() in _SUFFIXES:
         return check_file(path, path.suffix.lower())
@@ -31,7 +32,7 @@ def check_destination(path: Path) -> Path:
                 f"Cannot write {path}: give a name ending in {', '.join(_SUFFIXES)}, "
                 f"or a folder such as {path.with_suffix('')} for a CSV file of each table."
             )
-        if (path / "auction.toml").exists():
+        if settings_file(path):
             raise UserError(f"Cannot write into {path}: it holds an auction, whose tables would be overwritten.")
         _check_folder(path, path)
     return path
@@ -39,12 +40,14 @@ def check_destination(path: Path) -> Path:
 
 def check_file(path: Path, *suffixes: str) -> Path:
     """`path`, if a file with one of these endings can be written there."""
+    from simulator.records.folders.layout import TABLES, settings_file
+
     if path.suffix.lower() not in suffixes:
         raise UserError(f"Cannot write {path}: give a name ending in {' or '.join(suffixes)}.")
     with _explained(path):
         if path.is_dir():
             raise UserError(f"Cannot write {path}: it is a folder.")
-        if path.stem.lower() in _AUCTION_TABLES and (path.parent / "auction.toml").exists():
+        if path.stem.lower() in TABLES and settings_file(path.parent):
             raise UserError(f"Cannot write {path}: that name belongs to a table of the auction in the same folder.")
         if path.exists() and not os.access(path, os.W_OK):
             raise UserError(f"Cannot write {path}: it is read-only.")

@@ -19,7 +19,7 @@ def commentary(log: pd.DataFrame) -> Iterator[str]:
             out.setdefault(why, []).append(team)
             continue
         for reason, teams in out.items():
-            yield _line(f"  {', '.join(teams)} {'stay' if teams[1:] else 'stays'} out", reason)
+            yield _line(f"  {', '.join(teams)} {'stay' if len(teams) > 1 else 'stays'} out", reason)
         out = {}
         amount = "" if pd.isna(price) else f" {crore(price)}"
         if event == "called":

@@ -1,6 +1,5 @@
 """Tables as programs read them: JSON and CSV, with money in whole lakh."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
@@ -10,9 +9,7 @@ import pandas as pd
 
 from scenarios.reports.findings import Findings
 from scenarios.reports.wording import is_money, text
-
-# A spreadsheet runs a CSV cell that starts with one of these (OWASP, "CSV Injection").
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+from simulator.records.files.spreadsheets import escaped
 
 
 def values(column: "pd.Series[Any]") -> list[Any]:
@@ -54,7 +51,7 @@ def write_csv(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     from pyarrow import csv
 
     for number, part in enumerate(parts):
-        columns = pa.table([_for_csv(column) for _, column in part.items()], names=[_inert(str(n)) for n in part])
+        columns = pa.table([_for_csv(column) for _, column in part.items()], names=[escaped(str(n)) for n in part])
         csv.write_csv(columns, file, csv.WriteOptions(include_header=number == 0))
 
 
@@ -68,8 +65,4 @@ def _for_csv(column: "pd.Series[Any]") -> Any:
         column = column.map(text, na_action="ignore")
     # Each name is looked at once, however many million sales it is in.
     codes, distinct = pd.factorize(column)
-    return pa.array([_inert(str(value)) for value in distinct], pa.string()).take(pa.array(codes, mask=codes < 0))
-
-
-def _inert(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return pa.array([escaped(str(value)) for value in distinct], pa.string()).take(pa.array(codes, mask=codes < 0))

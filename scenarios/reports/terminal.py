@@ -42,8 +42,9 @@ def as_text(findings: Findings) -> str:
 
 def _footer(findings: Findings, more: str) -> list[str]:
     facts = ", ".join(f"{name} {findings.provenance[name]}" for name in _FOOTER if name in findings.provenance)
-    last = f"{facts.capitalize()}{'.' * bool(facts)} {more}".strip()
-    return ["", *findings.notes, *[last] * bool(last)] if findings.notes or last else []
+    last = f"{facts.capitalize()}. {more}".strip() if facts else more
+    lines = [*findings.notes, last] if last else findings.notes
+    return ["", *lines] if lines else []
 
 
 def _lines(findings: Findings, width: int) -> tuple[list[tuple[str, str]], bool]:

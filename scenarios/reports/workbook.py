@@ -61,7 +61,8 @@ def _summary(book: Any, findings: Findings) -> None:
         for line in (line for paragraph in paragraphs for line in paragraph.split("\n")):
             _write_text(sheet, row, 0, printable(line), style)
             row += 1
-        row += bool(paragraphs)
+        if paragraphs:
+            row += 1
 
 
 def _table(book: Any, sheet: Any, columns: list[Column]) -> None:

@@ -1,6 +1,6 @@
 """What is on hand: the shipped auctions, or the state of a user's folder."""
 
-from collections import Counter
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,8 @@ from simulator.league.money import crore
 from simulator.league.results import Results
 from simulator.records.auctions import open_folder, shipped_auctions
 from simulator.records.files.problems import warn
-from simulator.records.folders.folder import Folder, table_file
+from simulator.records.folders.folder import Folder
+from simulator.records.folders.layout import table_file
 from simulator.records.folders.outcome import read_results
 from simulator.records.folders.settings import SHIPPED, shipped_names
 from simulator.records.freshness import match_data_notes
@@ -23,8 +24,10 @@ _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "
 
 def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[str, object]:
     inferred = sorted({mark for lot in auction.lots for mark in lot.inferred})
-    inferred += ["called_in_full"] * folder.settings.infer_called_in_full
-    inferred += ["sale_order"] * bool(results and results.order_inferred)
+    if folder.settings.infer_called_in_full:
+        inferred.append("called_in_full")
+    if results and results.order_inferred:
+        inferred.append("sale_order")
     return {
         "auction": auction.name,
         "date": auction.date.isoformat(),
@@ -42,8 +45,7 @@ def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[
 
 
 def _teams(auction: Auction) -> pd.DataFrame:
-    size = Counter(held.team for held in auction.held)
-    abroad = Counter(held.team for held in auction.held if held.player.overseas)
+    size, abroad = auction.held_by, auction.overseas_held_by
     return pd.DataFrame(
         {
             "team": team.code,
@@ -104,7 +106,7 @@ def auctions(auction: str | Path | None = None) -> Findings:
         f"{len(folders)} real auctions are on hand, each named for the season that it bought for.",
         f"For the next one: warroom new FOLDER --from {last.name}",
     ]
-    notes = match_data_notes(last.date.max)[:1]
+    notes = match_data_notes(date.max)[:1]
     return Findings(
         "Auctions", answer, {"auctions": table}, {"auctions": View("Shipped auctions", _SHOWN)}, notes=notes
     )

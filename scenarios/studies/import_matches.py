@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from scenarios.reports.findings import Findings, View
+from scenarios.studies.opening import several
 from simulator.league.errors import UserError
 from simulator.records.matches.importing import OUTCOMES, Imported, import_files
 from simulator.records.matches.record import whole_record
@@ -23,7 +24,7 @@ def import_matches(
     progress: Callable[[int, int], None] | None = None,
 ) -> Findings:
     """Import Cricsheet JSON from zips, folders and files. A damaged file stops it all, unless `skip_damaged`."""
-    named = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | Path) else paths)]
+    named = [Path(path).expanduser() for path in several(paths)]
     if not named:
         raise UserError("Name at least one zip, folder or .json file to import.")
     imported = import_files(named, jobs, skip_damaged, progress)

@@ -17,6 +17,8 @@ from simulator.records.coming.draft import Draft, carry_over, next_settings, sam
 from simulator.records.coming.official_list import read_list, with_list
 from simulator.records.coming.pooling import everyone_listed, guess_list, guess_retentions
 from simulator.records.coming.writing import write_draft
+from simulator.records.files.problems import writing_to
+from simulator.records.folders.layout import TABLES, is_settings
 from simulator.records.folders.settings import locate, read_settings
 
 
@@ -50,19 +52,16 @@ def _write(folder: Path, draft: Draft) -> None:
     if over := [code for code in draft.codes if draft.purse(code) < 0]:
         limit = crore(draft.settings.rules.purse_limit_lakh or 0)
         raise UserError(f"The squads of {', '.join(over)} cost more than the limit of {limit}. Raise it with --purse.")
-    try:
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             write_draft(Path(scratch), draft)
             for path in Path(scratch).iterdir():
                 path.rename(folder / path.name)
-    except OSError as error:
-        raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
 
 
 def _refuse_to_overwrite(folder: Path) -> None:
-    ours = ("auction.toml", "lots.*", "teams.*", "squads.*", "bids.*", "rtm_eligible.*", "links.*")
-    if found := [path.name for pattern in ours for path in folder.glob(pattern)]:
+    if found := [path.name for path in sorted(folder.glob("*.*")) if is_settings(path) or path.stem.lower() in TABLES]:
         raise UserError(f"{folder} already holds {', '.join(found)}. Choose another folder; nothing was changed.")
 
 

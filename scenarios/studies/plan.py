@@ -21,10 +21,10 @@ from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.league.results import Progress
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
+from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy

@@ -13,9 +13,9 @@ from scenarios.studies.players import player_table
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.money import crore
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.squad.season import runs_per_win
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board

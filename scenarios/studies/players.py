@@ -13,6 +13,7 @@ from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.errors import unknown
+from simulator.league.jobs import find_position, find_role
 from simulator.league.money import crore
 from simulator.league.names import plain, squeezed
 from simulator.league.players import Position, Role
@@ -26,12 +27,6 @@ from simulator.valuation.similarity import trait_names
 _SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "held_by", "p_sold")
 _NAMED = 3
 _WIDE = ("quality", "expected_runs", "pbt", "pbw", "pex")
-_ROLES = {**{role.value: [role] for role in Role}, "batsman": [Role.BATTER], "wicketkeeper": [Role.KEEPER]}
-_POSITIONS = {
-    **{position.value: [position] for position in Position},
-    "pace": [Position.NEW_BALL, Position.DEATH],
-    "spin": [Position.SPIN],
-}
 
 
 def players(
@@ -51,7 +46,7 @@ def players(
 
     The table has everyone who passes the filters; `top` is how many of them a terminal shows.
     """
-    roles, positions = _chosen("role", role, _ROLES), _chosen("position", position, _POSITIONS)
+    roles, positions = list(Role) if role is None else [find_role(role)], _positions(position)
     given_points = None if needs is None else read_points(needs)
     opened = open_auction(auction)
     code = None if team is None else find_team(opened, team)
@@ -118,13 +113,10 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
     return table.join(rest.assign(traits=[", ".join(trait_names(bits)) for bits in rest["traits"]]))
 
 
-def _chosen(kind: str, given: str | None, choices: dict[str, list[Role]] | dict[str, list[Position]]) -> list[str]:
-    """The values that a word stands for, however it is spaced, in the singular or plural; all for no word."""
-    word = squeezed(given or "").removesuffix("s")
-    found = [values for name, values in choices.items() if squeezed(name).startswith(word)]
-    if given is not None and not (word and found):
-        raise unknown(kind, given, choices)
-    return [value.value for values in found for value in values]
+def _positions(given: str | None) -> list[Position]:
+    if given is None:
+        return list(Position)
+    return [Position.NEW_BALL, Position.DEATH] if squeezed(given) == "pace" else [find_position(given)]
 
 
 def _sort_column(table: pd.DataFrame, given: str) -> str:

@@ -22,9 +22,9 @@ from scenarios.studies.whatifs.vocabulary import money
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.names import Roster
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
+from simulator.records.roster import Roster
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting

@@ -26,8 +26,8 @@ from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import find_player
 from simulator.league.results import Progress
+from simulator.records.roster import find_player
 from simulator.squad.season import wins
 from simulator.valuation.board import Board
 from strategies.catalogue import label, strategy_from

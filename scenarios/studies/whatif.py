@@ -21,9 +21,10 @@ from scenarios.studies.whatifs.question import Question, Source, Variant, read_q
 from scenarios.studies.whatifs.start import starting_world
 from scenarios.studies.whatifs.world import World
 from simulator.engine.batches import Effort, gather
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown
 from simulator.records.auctions import shipped_names
-from simulator.records.folders.settings import FILE
+from simulator.records.folders.layout import is_settings
 from simulator.squad.strength import SideStrength
 from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import label
@@ -34,7 +35,7 @@ _MOST_RUNS_IN_ALL = 2_000_000
 
 
 def whatif(
-    what: str | Path | Mapping[str, Any],
+    what: str | Path | Auction | Mapping[str, Any],
     also: Mapping[str, Any] | None = None,
     *,
     start: Briefing | None = None,
@@ -59,7 +60,8 @@ def whatif(
     base = changed(opening, question.baseline, f"{question.where}, baseline")
     several = len(question.variants) > 1
     worlds = [
-        changed(base, variant.changes, question.where + f", {variant.name}" * several) for variant in question.variants
+        changed(base, variant.changes, f"{question.where}, {variant.name}" if several else question.where)
+        for variant in question.variants
     ]
 
     rerated = [world for world in worlds if world.reports]
@@ -87,12 +89,14 @@ def whatif(
     return replace(findings, answer=[*findings.answer, saved])
 
 
-def _source(what: str | Path | Mapping[str, Any]) -> Source:
+def _source(what: str | Path | Auction | Mapping[str, Any]) -> Source:
     if isinstance(what, Mapping):
         return Source(what, "The what-if")
-    path, name = Path(what).expanduser(), str(what).removesuffix(".toml")
+    if isinstance(what, Auction):
+        return Source({"auction": what}, "The what-if")
+    path, name = Path(what).expanduser(), str(what).lower().removesuffix(".toml")
     try:
-        if path.is_file() and path.name != FILE:
+        if path.is_file() and not is_settings(path):
             return Source.of(path)
         if name in examples():
             return Source.of(examples()[name])
@@ -121,7 +125,7 @@ def _findings(
     base, variants, several = before.world, question.variants, len(arms) > 1
     focus = _focus(base, [arm.world for arm in arms], tables["teams"], team)
     point = variants[0].point
-    axis = None if point is None or isinstance(point.value, str) else "value_lakh" if point.is_money else "value"
+    axis = point.axis if point else None
     if several:
         tables = {"variants": _summary(variants, arms, tables["teams"], focus, axis), **tables}
         answer = (

@@ -2,8 +2,6 @@
 
 import os
 import signal
-import threading
-import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +10,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from simulator.league.errors import UserError
+from simulator.orphans import end_with
 from simulator.records.cache import code_version
 
 T = TypeVar("T")
@@ -42,14 +41,7 @@ def on_cores(tasks: Sequence[Callable[[], T]], workers: int, processes: bool) ->
 def _serve() -> None:
     """A worker leaves Ctrl-C to its parent, which ends it; and it goes if the parent is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
-
-    def follow() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
+    end_with(os.getppid())
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """An auction on its eve: all that is public before the first lot, and no result."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -8,6 +9,7 @@ import numpy as np
 
 from simulator.league.arrays import Ints
 from simulator.league.players import Player
+from simulator.league.results import Sale
 from simulator.league.rules import Rules
 
 
@@ -87,6 +89,21 @@ class Auction:
     def lowest_base(self) -> int:
         """Lakh that a team must keep for each place that it has to fill; 0 for an empty list."""
         return min((lot.base_price_lakh for lot in self.lots), default=0)
+
+    @property
+    def held_by(self) -> Counter[str]:
+        """How many players each team holds, by its code."""
+        return Counter(held.team for held in self.held)
+
+    @property
+    def overseas_held_by(self) -> Counter[str]:
+        return Counter(held.team for held in self.held if held.player.overseas)
+
+    def contract(self, sale: Sale) -> Held:
+        """The purse is charged the whole price, though an overseas player's fee may be capped."""
+        player = self.players[self.index_of[sale.player]]
+        cap = self.rules.overseas_fee_cap_lakh if player.overseas else None
+        return Held(sale.team, player, min(sale.price_lakh, cap or sale.price_lakh), sale.price_lakh)
 
     def squad(self, team: str) -> list[int]:
         """The places in `players` of those whom a team holds."""

@@ -40,6 +40,11 @@ class Past:
         """The past of an earlier day. A later one gives no more than this."""
         return Past(min(earlier, self.date), self._record)
 
+    @property
+    def mens(self) -> Past:
+        """The men's game on the same day, from which models learn: the women's league has too few seasons."""
+        return self if self.gender == "male" else before(self.date)
+
     @cached_property
     def appearances(self) -> pd.DataFrame:
         """A row a player and match, in order of `date`, the day on which it ended.

@@ -11,11 +11,12 @@ import numpy as np
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format, unknown
+from simulator.league.jobs import find_position
 from simulator.league.money import parse_money
-from simulator.league.names import Roster, squeezed
 from simulator.league.players import Position
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
+from simulator.records.roster import Roster
 from simulator.squad.constraints import Constraint, Count, exclude, lock, overseas_cap, places, price_cap, squad_size
 from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
 
@@ -27,13 +28,6 @@ _NAMES = ("captain", "plays", "lock", "exclude")
 _NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
 _BY_POSITION = ("side", "squad", "home_cover")
 _KEYS = ("format", *_NAMES, *_NUMBERS, "max_price", *_BY_POSITION, "price_caps")
-_SPELLINGS = {squeezed(position): position for position in Position} | {
-    "spin": Position.SPIN,
-    "wicketkeeper": Position.KEEPER,
-    "middle": Position.MIDDLE,
-    "newball": Position.NEW_BALL,
-    "death": Position.DEATH,
-}
 
 
 @dataclass(frozen=True)
@@ -148,17 +142,11 @@ def _entry(key: str, value: object, roster: Roster, problems: Problems, where: s
         with problems.at(f"{where}, {name}"):
             if name in _KEYS:
                 raise UserError("belongs at the top of the file, before the first line in square brackets.")
-            subject = roster.find(name) if key == "price_caps" else _position(name)
+            subject = roster.find(name) if key == "price_caps" else find_position(name)
             if subject in table:
                 raise UserError("is given twice, under two names.")
             table[subject] = parse_money(str(entry)) if key == "price_caps" else _number(entry, roster.auction)
     return table
-
-
-def _position(name: str) -> Position:
-    if found := _SPELLINGS.get(squeezed(name).removesuffix("s")):
-        return found
-    raise unknown("position", name, map(str, Position))
 
 
 def _number(value: object, auction: Auction) -> int:

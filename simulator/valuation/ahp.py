@@ -9,8 +9,9 @@ import numpy as np
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
 from simulator.records.files import cells
+from simulator.records.files.header import Column
 from simulator.records.files.problems import Problems
-from simulator.records.files.tables import Column, read_table
+from simulator.records.files.tables import read_table
 
 # (a, b): how many times more a matters than b, on Saaty's scale of 1/9 to 9.
 Judgements = Mapping[tuple[str, str], float]

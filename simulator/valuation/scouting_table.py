@@ -6,10 +6,11 @@ from pathlib import Path
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.records.files import cells
+from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import PLAYER, Column, Row, read_table
+from simulator.records.files.tables import Row, read_table
+from simulator.records.roster import Roster
 from simulator.valuation.grades.scale import GRADES
 from simulator.valuation.impact.figures import Figures
 

@@ -7,9 +7,9 @@ from scenarios.studies.opening import open_board
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.results import Progress, Sale
 from simulator.records.files.problems import InputWarning
+from simulator.records.roster import find_player
 from strategies.bid_sheet import BidSheet, Line, read_bid_sheet
 from strategies.catalogue import strategy_from
 from strategies.strategy import Briefing, seat_teams

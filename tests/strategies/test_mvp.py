@@ -11,7 +11,7 @@ from simulator.engine.chance import run_keys
 from simulator.engine.hammer import settle
 from simulator.engine.room import hold
 from simulator.engine.state import PRICE, read_only
-from simulator.league.names import find_player
+from simulator.records.roster import find_player
 from simulator.squad.constraints import Situation
 from simulator.valuation.similarity import fallbacks
 from strategies.catalogue import strategy_from

@@ -8,9 +8,9 @@ from scenarios.studies.opening import open_board
 from simulator.engine.minutes import Minutes
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
-from simulator.league.names import find_player
 from simulator.league.players import Role
 from simulator.league.results import Progress, Sale
+from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
 from simulator.squad.season import wins
 from strategies.market import Market

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scenarios.studies.opening import open_board
-from simulator.league.names import find_player
+from simulator.records.roster import find_player
 from simulator.valuation.appraisal import reappraise
 from strategies.planner.ties import ties_of
 

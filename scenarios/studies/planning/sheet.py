@@ -8,7 +8,7 @@ import pandas as pd
 from scenarios.reports.files import check_file, save, save_csv
 from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
-from simulator.league.names import Roster
+from simulator.records.roster import Roster
 from strategies.bid_sheet import ANYONE_ELSE
 
 _HOW_TO_EDIT = [

@@ -10,11 +10,11 @@ from scenarios.studies.whatifs.vocabulary import EVERY_TEAM, Change
 from scenarios.studies.whatifs.world import World
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.league.results import Progress, Sale
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.folders.settings import change_rules
+from simulator.records.roster import Roster
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import label, strategy_from
 
@@ -57,7 +57,7 @@ def _books(base: World, world: World) -> list[str]:
     lines = []
     for was, now in zip(base.auction.teams, world.auction.teams, strict=True):
         if (books := accounts(world, now.code)) != accounts(base, now.code):
-            cards = f", and the cards from {was.rtm_cards} to {now.rtm_cards}" * (was.rtm_cards != now.rtm_cards)
+            cards = f", and the cards from {was.rtm_cards} to {now.rtm_cards}" if was.rtm_cards != now.rtm_cards else ""
             lines.append(
                 f"{now.code} pay {crore(books[0])} in fees and are charged {crore(books[1])}. "
                 f"The purse goes from {crore(was.purse_lakh)} to {crore(now.purse_lakh)}{cards}."
@@ -80,7 +80,7 @@ def _rules(world: World, change: Change) -> Made:
     old = world.auction
     rules = change_rules(old.rules, change.values, change.where)
     moved = {name: (was, now) for name, was in asdict(old.rules).items() if was != (now := getattr(rules, name))}
-    for name in filter(moved.__contains__, _SCALE_RULES):
+    if name := next((name for name in _SCALE_RULES if name in moved), None):
         raise UserError(f"{change.where}: {name} sets the scale of ratings and wins. Change it in auction.toml.")
     if "purse_limit_lakh" in moved and None in moved["purse_limit_lakh"]:
         raise UserError(f"{change.where}: purses follow purse_limit_lakh only from one figure to another. Use [purse].")
@@ -117,7 +117,7 @@ def _cards(world: World, change: Change) -> Made:
     if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
         raise UserError(f"{cards} cards are more than the {most} that cards_max or squad_max allows.")
     teams = tuple(replace(team, rtm_cards=cards) if team.code in codes else team for team in old.teams)
-    said = [f"{who} start with {cards} right-to-match card{'s' * (cards != 1)}."]
+    said = [f"{who} start with {cards} right-to-match {'card' if cards == 1 else 'cards'}."]
     total = dict(old.rules.keep_max).get("total")
     if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
         said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
@@ -148,7 +148,9 @@ def _rating(world: World, change: Change) -> Made:
         raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
     board = apply_scouting(world.board, [report])
     was, now = (arm.column("impact")[place] for arm in (world.board, board))
-    said = f"{auction.players[place].name} is worth {now:.0f} runs a season" + f", not {was:.0f}" * bool(now != was)
+    said = f"{auction.players[place].name} is worth {now:.0f} runs a season"
+    if now != was:
+        said += f", not {was:.0f}"
     if report.matches_missed:
         said += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
     if report.price_lakh is not None:
@@ -166,7 +168,7 @@ def _sale(world: World, change: Change) -> Made:
     on_block = None if progress.on_block == player.key else progress.on_block
     briefing = replace(world.briefing, progress=Progress(sales, passed, on_block))
     briefing.start.state  # noqa: B018 - refuses an illegal sale, with the reason
-    how = " with a card" * bool(change["rtm"])
+    how = " with a card" if change["rtm"] else ""
     return replace(world, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
 
 

@@ -37,12 +37,8 @@ def last_contracts(auction: Auction) -> dict[str, Held]:
 @cache
 def _squads_after(name: str) -> dict[str, Held]:
     auction, results = open_auction(name), open_results(name)
-    squads = {held.player.key: held for held in auction.held}
-    for sale in results.sales if results else ():
-        player = auction.players[auction.index_of[sale.player]]
-        cap = auction.rules.overseas_fee_cap_lakh if player.overseas else None
-        squads[player.key] = Held(sale.team, player, min(sale.price_lakh, cap or sale.price_lakh), sale.price_lakh)
-    return squads
+    bought = map(auction.contract, results.sales) if results else ()
+    return {held.player.key: held for held in (*auction.held, *bought)}
 
 
 def retained(board: Board, place: int, team: str, fee: int | None = None) -> Held:
@@ -65,7 +61,8 @@ def retained(board: Board, place: int, team: str, fee: int | None = None) -> Hel
     if fee is None:
         return replace(old, team=team, player=player)
     # A slab above his fee stays on the books, whatever he is paid.
-    return Held(team, player, fee, max(fee, old.charge_lakh * (old.charge_lakh > old.fee_lakh)), old.how)
+    charge = max(fee, old.charge_lakh) if old.charge_lakh > old.fee_lakh else fee
+    return Held(team, player, fee, charge, old.how)
 
 
 def charges(rules: Rules, squad: Sequence[Held]) -> list[int]:
@@ -96,8 +93,10 @@ def resettled(team: Team, was: Rules, had: Sequence[Held], rules: Rules, squad: 
     """Its purse and cards move by the difference, so that what the rules do not explain stays as it was."""
     rise = rules.purse_limit_lakh - was.purse_limit_lakh if rules.purse_limit_lakh and was.purse_limit_lakh else 0
     purse = team.purse_lakh + rise + sum(charges(was, had)) - sum(charges(rules, squad))
-    cards = max(0, team.rtm_cards * (was.right_to_match != "none") + _cards(rules, squad) - _cards(was, had))
-    return Team(team.code, purse, cards * (rules.right_to_match != "none"))
+    if rules.right_to_match == "none":
+        return Team(team.code, purse)
+    cards = 0 if was.right_to_match == "none" else team.rtm_cards
+    return Team(team.code, purse, max(0, cards + _cards(rules, squad) - _cards(was, had)))
 
 
 def settle(old: Auction, new: Auction) -> Auction:

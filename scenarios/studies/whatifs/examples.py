@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from simulator.league.errors import UserError
+from simulator.records.files.problems import writing_to
 from simulator.records.files.reading import read_toml
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -20,7 +21,7 @@ def titles() -> dict[str, str]:
 def copy_examples(folder: Path) -> list[Path]:
     """Copies to edit. Nothing is written if any would replace a file that has been changed."""
     copies = {folder / path.name: path for path in sorted(EXAMPLES.glob("*.*"))}
-    try:
+    with writing_to(folder):
         for copy, path in copies.items():
             if copy.exists() and copy.read_bytes() != path.read_bytes():
                 raise UserError(f"{copy}: is there already, and differs from the example. Choose another folder.")
@@ -28,6 +29,4 @@ def copy_examples(folder: Path) -> list[Path]:
         for copy, path in copies.items():
             if not copy.exists():
                 shutil.copyfile(path, copy)
-    except OSError as error:
-        raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
     return list(copies)

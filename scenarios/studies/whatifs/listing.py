@@ -105,9 +105,9 @@ def _peer(board: Board, player: Player, spins: bool, worth: float) -> Lot | None
         roles = [lots[place].player.role for place in places]
         at_head &= 2 * max(map(roles.count, Role)) <= len(roles)
         alike = sum(
-            (other.role, other.capped) == (player.role, player.capped)
+            (lots[place].player.role, lots[place].player.capped) == (player.role, player.capped)
             and (player.role is not Role.BOWLER or spinners[place] == spins)
-            for place, other in ((place, lots[place].player) for place in places)
+            for place in places
         )
         if (at_head and player.capped) or 2 * alike > len(places):
             host = lots[places[0]]
@@ -143,7 +143,7 @@ def reordered(auction: Auction, first: Sequence[str], last: Sequence[str]) -> Au
     if len({*early, *late}) < len(early) + len(late):
         raise UserError("names a set twice.")
     full = [lot.set_no for lot in auction.lots[: auction.lots_called_in_full]]
-    for lot in (lot for lot in auction.lots[len(full) :] if lot.set_no in late):
+    if lot := next((lot for lot in auction.lots[len(full) :] if lot.set_no in late), None):
         raise UserError(f"set {lot.set_code} is in the accelerated round, so it cannot be put back to just before it.")
     called = [*early, *(number for number in full if number not in late), *late]
     order = {old: new for new, old in enumerate(dict.fromkeys([*called, *(lot.set_no for lot in auction.lots)]), 1)}

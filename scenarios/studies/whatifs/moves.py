@@ -10,11 +10,12 @@ from scenarios.studies.whatifs.world import World
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import Roster, plain
+from simulator.league.names import plain
 from simulator.league.players import Player
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.folders.keys import assign_keys
+from simulator.records.roster import Roster
 from simulator.valuation.appraisal import reappraise
 
 _FROM_SQUADS = ("release", "trade")

@@ -19,6 +19,7 @@ from scenarios.studies.whatifs.vocabulary import (
     text,
     whole,
 )
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format
 from simulator.league.money import crore
 from simulator.records.files.problems import Problems
@@ -29,7 +30,8 @@ MOST_VARIANTS = 100
 # Stands in a change for each value of the sweep in turn.
 BLANK = "?"
 _SETTINGS: dict[str, Reader] = {
-    **dict.fromkeys(("auction", "journal", "scouting", "brief", "field"), str),
+    "auction": lambda given: given if isinstance(given, Auction) else str(given),
+    **dict.fromkeys(("journal", "scouting", "brief", "field"), str),
     **dict.fromkeys(("title", "team", "start_at"), text),
     **dict.fromkeys(("runs", "seed"), whole),
 }
@@ -56,6 +58,13 @@ class Point:
     typed: str
     value: float | str
     is_money: bool = False
+
+    @property
+    def axis(self) -> str | None:
+        """The column in which it is plotted; a word has none."""
+        if isinstance(self.value, str):
+            return None
+        return "value_lakh" if self.is_money else "value"
 
 
 @dataclass(frozen=True)
@@ -93,14 +102,15 @@ def read_question(sources: list[Source]) -> Question:
         where, folder = source.where, source.folder
         check_format(where, source.table.get("format", FORMAT), FORMAT)
         table = check_keys(source.table, _KEYS, where, problems)
-        for key in filter(table.__contains__, _SETTINGS):
+        for key in (key for key in _SETTINGS if key in table):
             with problems.at(f"{where}, {key}"):
                 settings[key], origins[key] = _SETTINGS[key](table[key]), source
         both = check_keys(table.get("baseline", {}), KINDS, f"{where}, baseline", problems)
         baseline += read_changes(both, f"{where}, baseline", folder, problems)
         shared.append(Source({key: table[key] for key in table if key in KINDS}, where, folder))
         for place, entry in enumerate(several(table.get("variant", [])), 1):
-            own = check_keys(entry, ("name", *KINDS), at := f"{where}, variant {place}", problems)
+            at = f"{where}, variant {place}"
+            own = check_keys(entry, ("name", *KINDS), at, problems)
             if (name := str(own.pop("name", f"variant {place}"))) in named:
                 problems.add(at, f"another variant is named {name!r}.")
             named[name] = [Source(own, at, folder)]
@@ -170,4 +180,5 @@ def _listed(values: list[Any]) -> list[Point]:
 
 
 def _of_money(given: Amount) -> Point:
-    return Point("+" * (given.signed and given.lakh >= 0) + crore(given.lakh), given.lakh, is_money=True)
+    plus = "+" if given.signed and given.lakh >= 0 else ""
+    return Point(plus + crore(given.lakh), given.lakh, is_money=True)

@@ -1,5 +1,7 @@
 """Where a what-if starts: an auction's eve, the middle of a real one, or a live journal."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,12 +10,13 @@ from scenarios.history.record import open_record
 from scenarios.studies.opening import Models, open_board
 from scenarios.studies.whatifs.question import Question
 from scenarios.studies.whatifs.world import World
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_results
 from simulator.records.files.problems import Problems
 from simulator.records.folders.settings import locate
+from simulator.records.roster import find_player
 from simulator.squad.brief import read_brief
 from simulator.valuation.scouting import apply_scouting, read_scouting
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
@@ -58,15 +61,23 @@ def starting_world(question: Question, models: Models, start: Briefing | None) -
 
 def _eve_or_later(question: Question, models: Models) -> Briefing:
     settings, origins = question.settings, question.origins
-    key = "auction"
+    auction = settings["auction"]
+    with _blaming(f"{origins['auction'].where}, auction"):
+        if not isinstance(auction, Auction):
+            auction = locate(auction, origins["auction"].folder)
+        briefing = Briefing(open_board(auction, models))
+    if "start_at" not in settings:
+        return briefing
+    with _blaming(f"{origins['start_at'].where}, start_at"):
+        opened = briefing.board.auction
+        if isinstance(auction, Auction) or open_results(auction) is None:
+            raise UserError(f"{opened.name} has no results to start from. Use a journal, or force each sale.")
+        return replace(briefing, progress=open_record(auction).before(find_player(opened, settings["start_at"])))
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
     try:
-        folder = locate(settings[key], origins[key].folder)
-        briefing = Briefing(open_board(folder, models))
-        if (key := "start_at") not in settings:
-            return briefing
-        auction = briefing.board.auction
-        if open_results(folder) is None:
-            raise UserError(f"{auction.name} has no results to start from. Use a journal, or force each sale.")
-        return replace(briefing, progress=open_record(folder).before(find_player(auction, settings[key])))
+        yield
     except UserError as error:
-        raise UserError(f"{origins[key].where}, {key}: {error}") from None
+        raise UserError(f"{where}: {error}") from None

@@ -1,13 +1,14 @@
 """A what-if's answer in words, and how its tables are shown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, View
-from simulator.league.money import crore
+from simulator.league.money import LAKH_PER_CRORE, crore
 
 Tables = dict[str, pd.DataFrame]
 
@@ -43,7 +44,9 @@ def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
         return ["Nothing moves: every team's wins and every price are as in the baseline."]
     lines = [wins_line(team) for _, team in teams.set_index("team", drop=False).loc[list(focus)].iterrows()]
     clear = players[players[_PRICE[1]] * players[_PRICE[2]] > 0].head(_NAMED)
-    moved = [f"{name} {'+' * (by > 0)}{crore(by)}" for name, by in zip(clear["name"], clear[_PRICE[0]], strict=True)]
+    moved = [
+        f"{name} {'+' if by > 0 else ''}{crore(by)}" for name, by in zip(clear["name"], clear[_PRICE[0]], strict=True)
+    ]
     return [*lines, f"Prices that move most: {', '.join(moved)}." if moved else "No price clearly moves."]
 
 
@@ -60,12 +63,13 @@ def sweep_answer(variants: pd.DataFrame, team: str, axis: str) -> list[str]:
     lines = []
     for name, curve in variants[variants["team"] == team].groupby("curve", sort=False):
         points = [point for _, point in curve.sort_values(axis).iterrows()]
-        lines += [f"At {point['variant']}, {wins_line(point)}" for point in points[:: max(len(points) - 1, 1)]]
+        ends = [points[0], points[-1]] if len(points) > 1 else points
+        lines += [f"At {point['variant']}, {wins_line(point)}" for point in ends]
         for one, two in pairwise(points):
             if one["wins_change"] * two["wins_change"] < 0:
                 share = one["wins_change"] / (one["wins_change"] - two["wins_change"])
                 at = one[axis] + share * (two[axis] - one[axis])
-                even = f"{at / 100:.1f} cr" if axis.endswith("_lakh") else f"{at:.3g}"
+                even = f"{at / LAKH_PER_CRORE:.1f} cr" if axis.endswith("_lakh") else f"{at:.3g}"
                 if points[0]["wins_change"] * points[-1]["wins_change"] < 0:
                     lines.append(f"{name}: the break-even is at about {even}.")
                 break
@@ -74,9 +78,10 @@ def sweep_answer(variants: pd.DataFrame, team: str, axis: str) -> list[str]:
 
 def views(tables: Tables, several: bool) -> dict[str, View]:
     """With several variants the terminal compares them, and the files have each one's detail."""
-    which = ("variant",) * several
+    which = ("variant",) if several else ()
+    unnamed = set(tables["changes"]["variant"]) == {"change"}
     shown = {
-        "changes": View("What changes", ("variant", "change")[set(tables["changes"]["variant"]) == {"change"} :], 16),
+        "changes": View("What changes", ("change",) if unnamed else ("variant", "change"), 16),
         "variants": View(
             "Wins against the baseline",
             ("variant", "team", *_WINS, "wins_after", "p_playoffs_change", "p_title_change"),
@@ -106,8 +111,8 @@ def views(tables: Tables, several: bool) -> dict[str, View]:
     }
     names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "players", "roles", "buyers")
     return {
-        name: View(view.title, tuple(column for column in view.columns if column in tables[name]), view.rows)
-        for name, view in ((name, shown[name]) for name in names)
+        name: replace(shown[name], columns=tuple(column for column in shown[name].columns if column in tables[name]))
+        for name in names
         if len(tables[name])
     }
 

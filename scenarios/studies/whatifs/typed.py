@@ -25,7 +25,8 @@ _FORMS = {
 def _split(option: str, typed: str, example: str) -> list[str]:
     """The parts of `A=B`, or of `A=B@C` if the example has that form."""
     first, _, rest = typed.partition("=")
-    parts = [part.strip() for part in (first, *(rest.rpartition("@")[::2] if "@" in example else [rest]))]
+    second, _, third = rest.rpartition("@")
+    parts = [part.strip() for part in ((first, second, third) if "@" in example else (first, rest))]
     if not all(parts):
         raise UserError(f'Cannot read --{option} {typed!r}. Write it as in --{option} "{example}".')
     return parts
@@ -34,22 +35,29 @@ def _split(option: str, typed: str, example: str) -> list[str]:
 def as_keys(options: Mapping[str, Sequence[str] | None]) -> dict[str, Any]:
     """`options` has what was typed after each, by its name."""
     keys: dict[str, Any] = {}
-    for option, typed in ((option, entry) for option, entries in options.items() for entry in entries or ()):
-        if option not in _FORMS:
-            player, _, fee = typed.partition("=") if option == "retain" else (typed, "", "")
-            keys.setdefault(option, []).append({"player": player, "fee": fee} if fee else player)
-            continue
-        key, fields, example = _FORMS[option]
-        parts, table = _split(option, typed, example), keys
-        if option == "baseline-strategy":
-            table = keys.setdefault("baseline", {})
-        if key not in (*BY_TEAM, "rules"):
-            table.setdefault(key, []).append(dict(zip(fields, parts, strict=True)))
-        elif parts[0] in table.setdefault(key, {}):
-            raise UserError(f"--{option} is given twice for {parts[0]}.")
-        else:
-            table[key][parts[0]] = _rule(parts[1]) if key == "rules" else parts[1]
+    for option, entries in options.items():
+        for typed in entries or ():
+            _enter(keys, option, typed)
     return keys
+
+
+def _enter(keys: dict[str, Any], option: str, typed: str) -> None:
+    if option == "retain":
+        player, _, fee = typed.partition("=")
+        keys.setdefault(option, []).append({"player": player, "fee": fee} if fee else player)
+        return
+    if option not in _FORMS:
+        keys.setdefault(option, []).append(typed)
+        return
+    key, fields, example = _FORMS[option]
+    parts = _split(option, typed, example)
+    table = keys.setdefault("baseline", {}) if option == "baseline-strategy" else keys
+    if key not in (*BY_TEAM, "rules"):
+        table.setdefault(key, []).append(dict(zip(fields, parts, strict=True)))
+    elif parts[0] in table.setdefault(key, {}):
+        raise UserError(f"--{option} is given twice for {parts[0]}.")
+    else:
+        table[key][parts[0]] = _rule(parts[1]) if key == "rules" else parts[1]
 
 
 def by_player(option: str, typed: Sequence[str] | None) -> dict[str, str]:

@@ -60,7 +60,8 @@ def amount(value: object) -> Amount:
         raise UserError('should be in quotes with its unit, as in "+10 cr" for more or "60 cr" for the whole purse.')
     typed = value.strip().replace("−", "-").replace("–", "-")
     signed = typed.startswith(("+", "-"))
-    return Amount(money(typed[signed:]) * (-1 if typed.startswith("-") else 1), signed)
+    lakh = money(typed[1:] if signed else typed)
+    return Amount(-lakh if typed.startswith("-") else lakh, signed)
 
 
 def _texts(value: object) -> list[str]:

@@ -38,7 +38,7 @@ class World:
         listed = {lot.player.key for lot in new.lots}
         progress = Progress(
             progress.sales,
-            tuple(filter(listed.__contains__, progress.passed)),
+            tuple(key for key in progress.passed if key in listed),
             progress.on_block if progress.on_block in listed else None,
         )
         briefs = {code: _moved(brief, code, old, new) for code, brief in self.briefing.briefs.items()}

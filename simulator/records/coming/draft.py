@@ -74,12 +74,14 @@ def next_settings(
 
     A season's rules are announced months before its auction, so those of a shipped season count as known.
     """
-    guesses, season = {}, source.season + finished if held_on is None else season_of(held_on)
+    guesses = {}
+    season = source.season + 1 if finished else source.season
+    if held_on:
+        season = season_of(held_on)
     announced = next((auction for auction in league if auction.season == season and finished), None)
-    if held_on is None:
-        held_on = announced.date if announced else date(season - 1, 12, 15) if finished else source.date
-        if finished and not announced:
-            guesses["date"] = "a guess: most auctions are in mid-December"
+    if held_on is None and finished and not announced:
+        held_on, guesses["date"] = date(season - 1, 12, 15), "a guess: most auctions are in mid-December"
+    held_on = held_on or (announced or source).date
     if finished and held_on <= source.date:
         raise UserError(f"The new auction's date, {held_on}, must be after {source.date}. Give it with --date.")
 
@@ -130,7 +132,7 @@ class BasePrices:
     def of(self, player: Player, worth: float = 0) -> int:
         tiers = self._tiers[player.capped]
         # Uncapped players nearly all enter at the lowest price, whatever they are worth.
-        asked = max(self._last.get(player.key, 0), _BASE_SHARE * worth * player.capped)
+        asked = max(self._last.get(player.key, 0), _BASE_SHARE * worth if player.capped else 0)
         return max((tier for tier in tiers if tier <= asked), default=tiers[0])
 
 
@@ -157,10 +159,7 @@ def carry_over(source: Auction, results: Results | None, settings: Settings, his
     unsold = []
     for lot in source.lots:
         if sale := sale_of.get(lot.player.key):
-            cap = source.rules.overseas_fee_cap_lakh if lot.player.overseas else None
-            held.append(
-                Held(sale.team, today(lot.player), min(sale.price_lakh, cap or sale.price_lakh), sale.price_lakh)
-            )
+            held.append(replace(source.contract(sale), player=today(lot.player)))
         else:
             player = today(lot.player)
             base = base_prices.of(player) if player.capped != lot.player.capped else lot.base_price_lakh

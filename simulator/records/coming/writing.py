@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from simulator.records.coming.draft import Draft
-from simulator.records.files.tables import write_table
+from simulator.records.files.spreadsheets import write_table
 from simulator.records.folders import columns
-from simulator.records.folders.settings import FILE, settings_text
+from simulator.records.folders.layout import FILE
+from simulator.records.folders.settings import settings_text
 from simulator.records.folders.writing import held_cells, lot_cells
 
 _REMARKS = {
@@ -22,18 +23,23 @@ def write_draft(path: Path, draft: Draft) -> None:
     write_table(path / "lots.csv", [lot_cells(lot) for lot in draft.lots])
 
     squads = []
+    inferred = "base_price_lakh how price_lakh" if draft.retentions_guessed else "base_price_lakh"
     for held in draft.held:
         cells = held_cells(held) | {"base_price_lakh": draft.base_prices.of(held.player, held.charge_lakh)}
         if rules.mega or held.charge_lakh == held.fee_lakh:
             cells["charge_lakh"] = None
-        squads.append(cells | {"inferred": "base_price_lakh" + " how price_lakh" * draft.retentions_guessed})
+        squads.append(cells | {"inferred": inferred})
     first = ["team", "name", "how"]
     header = dict.fromkeys([*first, *(squads[0] if squads else ["role", "price_lakh"])])
     write_table(path / "squads.csv", squads, list(header))
 
     teams = [
-        {"team": code, "purse_lakh": purse, "worked_out_lakh": purse, "other_charges_lakh": other}
+        {
+            "team": code,
+            "purse_lakh": draft.purse(code),
+            "worked_out_lakh": draft.purse(code),
+            "other_charges_lakh": draft.other_charges.get(code, 0),
+        }
         for code in draft.codes
-        for purse, other in [(draft.purse(code), draft.other_charges.get(code, 0))]
     ]
     write_table(path / "teams.csv", teams, [column.name for column in columns.TEAMS])

@@ -5,6 +5,7 @@ A kind takes a cell's text and its `Context`, and returns the value or raises a 
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -142,8 +143,11 @@ def choice(words: Mapping[T, str]) -> Kind:
     meanings = {squeezed(word): value for value, listed in words.items() for word in listed.split(",")}
 
     def read(cell: str, context: Context) -> T:
+        # A spreadsheet may have saved a 1 as 1.00 or 1E+00.
+        with suppress(UserError):
+            cell = str(whole(cell, context))
         try:
-            return meanings[squeezed(cell.removesuffix(".0"))]
+            return meanings[squeezed(cell)]
         except KeyError:
             raise UserError(f"is not one of {', '.join(listed.split(',')[0] for listed in words.values())}") from None
 

@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 
 MAX_UNZIPPED_BYTES = 200_000_000
 MAX_SHEET_CELLS = 10_000_000
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -92,12 +91,18 @@ def _check_unzipped(path: Path, raw: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
             raise UserError(f"{path}: unzips to more than the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
-        # A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory.
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
                 with archive.open(name) as sheet:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet.read(4096))
-                width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1])) if corner else 0
-                if corner and width * int(corner[2]) > MAX_SHEET_CELLS:
-                    cell = (corner[1] + corner[2]).decode()
-                    raise UserError(f"{path}: a sheet reaches {cell}, past the limit of {MAX_SHEET_CELLS:,} cells.")
+                    _check_reach(path, sheet.read(4096))
+
+
+def _check_reach(path: Path, start_of_sheet: bytes) -> None:
+    """A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory."""
+    if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,7})"', start_of_sheet):
+        from xlsxwriter.utility import xl_cell_to_rowcol
+
+        cell = corner[1].decode()
+        row, column = xl_cell_to_rowcol(cell)
+        if (row + 1) * (column + 1) > MAX_SHEET_CELLS:
+            raise UserError(f"{path}: a sheet reaches {cell}, past the limit of {MAX_SHEET_CELLS:,} cells.")

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from simulator.league.errors import UserError
 
@@ -16,6 +17,15 @@ class InputWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Turns the system's refusal to write into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
 
 
 class TooManyProblems(UserError):

@@ -1,6 +1,5 @@
 """Whether the rows of a folder can all be true at once."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from simulator.league.auction import Auction
@@ -56,9 +55,7 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
 
 def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:
     """Each team starts within the squad limits. One that cannot reach the minimum may still take part."""
-    rules, lowest = auction.rules, auction.lowest_base
-    size = Counter(held.team for held in auction.held)
-    abroad = Counter(held.team for held in auction.held if held.player.overseas)
+    rules, lowest, size, abroad = auction.rules, auction.lowest_base, auction.held_by, auction.overseas_held_by
     for team, row in zip(auction.teams, rows, strict=True):
         held, short = size[team.code], rules.squad_min - size[team.code]
         if held > rules.squad_max:

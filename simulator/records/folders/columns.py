@@ -4,33 +4,34 @@ import re
 from datetime import date
 
 from simulator.league.errors import UserError
+from simulator.league.jobs import ROLE_WORDS
 from simulator.league.names import plain, squeezed
 from simulator.league.players import Bowling, Role
 from simulator.league.teams import franchise
 from simulator.records.files.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
-from simulator.records.files.tables import PLAYER, Column
+from simulator.records.files.header import PLAYER, Column
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"
 # Under how: he leaves the squad for the list.
 RELEASED = "released"
 
-role = choice(
-    {
-        Role.BATTER: "batter,batsman,bat,ba,batters,batsmen,batswoman,batting,opener,opening batter,top order batter,"
-        "middle order batter,top order batsman,middle order batsman,opening batsman",
-        Role.KEEPER: "keeper,wicketkeeper,wk,wkt,wicketkeepers,keepers,wk batter,wk batsman,wk bat,batter wk,"
-        "wicketkeeper batter,wicketkeeper batsman,keeper batter,keeper batsman,wkt keeper",
-        Role.ALLROUNDER: "allrounder,ar,al,all,allround,allrounders,batting allrounder,bowling allrounder",
-        Role.BOWLER: "bowler,bowl,bowlers,bowling,fast bowler,pace bowler,spin bowler,pacer,seamer,spinner,pace,spin,"
-        "fast,fa,sp",
-    }
-)
+# Lists also print the particular job within a role.
+_JOBS = {
+    Role.BATTER: "opener,opening batter,top order batter,middle order batter,"
+    "opening batsman,top order batsman,middle order batsman",
+    Role.KEEPER: "wk batter,wk batsman,wk bat,batter wk,wicketkeeper batter,wicketkeeper batsman,"
+    "keeper batter,keeper batsman",
+    Role.ALLROUNDER: "batting allrounder,bowling allrounder",
+    Role.BOWLER: "fast bowler,pace bowler,spin bowler,pacer,seamer,spinner,pace,spin,fast,fa,sp",
+}
+role = choice({kind: f"{ROLE_WORDS[kind]},{_JOBS[kind]}" for kind in Role})
 _STYLES = (
     (Bowling.WRIST_SPIN, re.compile(r"leg|wrist|unorthodox|chinaman|googly|^(lbg?|lws|slc)$")),
     (Bowling.FINGER_SPIN, re.compile(r"off|orthodox|finger|slow|spin|^(ob|sla|slo)$")),
     (Bowling.PACE, re.compile(r"fast|medium|pace|seam|^[lr]a?(f|m|fm|mf)$")),
 )
+_ARMS = ((True, re.compile(r"left|chinaman|^(l[afmw]|sl[aco])")), (False, re.compile(r"^(r|off|ob|leg|lb)")))
 _COUNTRIES = {
     "India": "ind indian",
     "Australia": "aus",
@@ -63,8 +64,7 @@ def _bowling_style(cell: str, context: Context) -> tuple[Bowling | None, bool | 
     """The kind of bowling, and whether it is left-arm."""
     style = plain(cell)
     kind = next((kind for kind, pattern in _STYLES if pattern.search(style)), None)
-    left = True if re.search(r"left|chinaman|^(l[afmw]|sl[aco])", style) else None
-    left = left or (False if re.search(r"^(r|off|ob|leg|lb)", style) else None)
+    left = next((left for left, pattern in _ARMS if pattern.search(style)), None)
     if kind is None and "arm" not in style and style not in ("none", "does not bowl"):
         raise UserError("is not a bowling style such as Right arm Fast, Off Spin, Leg Spin or Left arm Orthodox")
     return kind, left

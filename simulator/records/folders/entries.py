@@ -48,7 +48,8 @@ def read_players(
         if old := earlier.get(player.key):
             blank = [name for name in _LASTING if getattr(player, name) is None]
             blank += [name for name in ("role", "capped") if row[name] is None]
-            blank += ["overseas"] * (has_overseas and row["overseas"] is None and row["country"] is None)
+            if has_overseas and row["overseas"] is None and row["country"] is None:
+                blank.append("overseas")
             players[place] = replace(player, **{name: getattr(old, name) for name in blank})
         elif row["role"] is None and "how" in row and row["name"]:
             problems.add(row.where, f"{player.name} needs a role: batter, keeper, allrounder or bowler.")

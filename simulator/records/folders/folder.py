@@ -7,23 +7,24 @@ from pathlib import Path
 
 from simulator.league.auction import Auction, Lot
 from simulator.league.errors import UserError
-from simulator.league.names import Roster, plain
+from simulator.league.names import plain
 from simulator.league.players import Player
 from simulator.league.rules import Rules
 from simulator.league.teams import team_among
-from simulator.records.files.grids import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
-from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import MAX_ROWS, Column, Row, read_table
+from simulator.records.files.header import Column
+from simulator.records.files.problems import Problems
+from simulator.records.files.tables import MAX_ROWS, Row, read_table
 from simulator.records.folders import columns
 from simulator.records.folders.checks import check_players, check_teams, check_unique
 from simulator.records.folders.entries import read_players
+from simulator.records.folders.layout import table_file, warn_of_strays
 from simulator.records.folders.purses import own_limit, teams_and_held
 from simulator.records.folders.sets import MISSING, fill_sets, join_set, likely_called_in_full
 from simulator.records.folders.settings import Settings, read_settings
+from simulator.records.roster import Roster
 
 MAX_PLAYERS = 20_000
 MAX_TEAMS = 100
-TABLES = ("lots", "teams", "squads", "bids", "rtm_eligible", "links")
 LOTS_UNUSED = (*columns.UNUSED, *columns.headers(columns.RESULTS))
 RESULT_MARK = "sale_order"
 
@@ -36,25 +37,6 @@ class Folder:
     settings: Settings
     auction: Auction
     rows: dict[str, Row]
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    try:
-        files = sorted(folder.iterdir())
-    except OSError as error:
-        raise UserError(f"{folder}: cannot be read: {error.strerror}.") from None
-    return [path for path in files if path.suffix.lower() in TEXT_SUFFIXES + WORKBOOK_SUFFIXES]
-
-
-def _table_name(path: Path) -> str:
-    return path.stem.lower().replace(" ", "_").replace("-", "_")
-
-
-def table_file(folder: Path, name: str) -> Path | None:
-    found = [path for path in _tables_in(folder) if _table_name(path) == name]
-    if len(found) > 1:
-        raise UserError(f"{folder}: has both {found[0].name} and {found[1].name}. Remove the one that is out of date.")
-    return found[0] if found else None
 
 
 def read_part(
@@ -148,10 +130,8 @@ def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings
     teams = read_part(path, "teams", columns.TEAMS, problems, most=MAX_TEAMS)
     squads = read_part(path, "squads", columns.SQUADS, problems, columns.UNUSED, MAX_PLAYERS)
     eligible = read_part(path, "rtm_eligible", columns.RTM_ELIGIBLE, problems, most=MAX_PLAYERS)
-    if lots and (
-        strays := [p.name for p in _tables_in(path) if _table_name(p) not in TABLES and p.name[0] not in "~."]
-    ):
-        warn(f"{path}: not read: {', '.join(strays)}. An auction's tables are named {', '.join(TABLES)}.")
+    if lots:
+        warn_of_strays(path)
 
     teams = [row for row in teams if row["team"]]
     codes = [row["team"] for row in teams]

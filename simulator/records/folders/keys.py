@@ -20,7 +20,11 @@ def _likeness(new: Player, old: Player) -> int:
     """How surely two entries are one man; 0 if they are not."""
     ours, theirs = set(plain(new.name).split()), set(plain(old.name).split())
     if same_birthday(new, old):
-        return 6 if ours == theirs else 5 if len(ours & theirs) > (bool(ours - theirs) and bool(theirs - ours)) else 0
+        if ours == theirs:
+            return 6
+        # If each name has a word that the other lacks, one shared word is too few: they could be twins.
+        words_needed = 2 if ours - theirs and theirs - ours else 1
+        return 5 if len(ours & theirs) >= words_needed else 0
     if new.country and old.country and new.overseas != old.overseas:
         return 0
     if new.born and old.born:
@@ -53,11 +57,13 @@ def assign_keys(players: Sequence[Player], season: int, known: Sequence[Auction]
 
     claims = []
     for row, new in enumerate(players):
-        for mark in _marks(new, by_id) if not new.key else ():
+        if new.key:
+            continue
+        for mark in _marks(new, by_id):
             for then, place, old in index.get(mark, ()):
                 likeness = _likeness(new, old)
                 if by_id and new.cricsheet_id and old.cricsheet_id:
-                    likeness = 7 * (new.cricsheet_id == old.cricsheet_id)
+                    likeness = 7 if new.cricsheet_id == old.cricsheet_id else 0
                 if likeness:
                     # A list that we already hold keeps its keys, whatever other seasons suggest.
                     copy = then == season and (new.name, new.role, new.capped) == (old.name, old.role, old.capped)

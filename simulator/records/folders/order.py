@@ -4,7 +4,6 @@ Set order is not sale order: names are drawn within a set, and a player passed o
 record does not mark. In set order a team can therefore seem to bid with money or a place that it no longer had.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 from simulator.league.auction import Auction
@@ -18,8 +17,7 @@ class Books:
         self.rules, self.lowest = auction.rules, auction.lowest_base
         self.overseas = {player.key: player.overseas for player in auction.players}
         self.purse = {team.code: team.purse_lakh for team in auction.teams}
-        self.size = Counter(held.team for held in auction.held)
-        self.abroad = Counter(held.team for held in auction.held if held.player.overseas)
+        self.size, self.abroad = auction.held_by, auction.overseas_held_by
 
     def book(self, sale: Sale, sign: int = 1) -> None:
         self.purse[sale.team] -= sign * sale.price_lakh
@@ -68,8 +66,9 @@ def legal_order(auction: Auction, sales: Sequence[Sale], bids: Sequence[LastBid]
     left, order = list(wanted), []
     while left:
         if blocked := next((bid for bid in lost[left[-1]] if not books.allows(bid)), None):
-            left.append(left.pop(left.index(stand_in(left, blocked))))
-        order.append(left.pop())
+            order.append(left.pop(left.index(stand_in(left, blocked))))
+        else:
+            order.append(left.pop())
         if order[-1] in sale_of:
             books.book(sale_of[order[-1]], -1)
     return order[::-1]

@@ -4,13 +4,13 @@ from collections import defaultdict
 from statistics import median
 
 from simulator.league.money import crore
-from simulator.league.names import Roster
 from simulator.league.results import LastBid, Results, Sale
 from simulator.records.files.problems import Problems
 from simulator.records.files.tables import Row
 from simulator.records.folders import columns
 from simulator.records.folders.folder import RESULT_MARK, Folder, find_lot, read_part, resolve_teams
 from simulator.records.folders.order import Books, legal_order
+from simulator.records.roster import Roster
 
 
 def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sale, ...]:

@@ -38,7 +38,10 @@ def deal(lots: Sequence[Lot]) -> list[tuple[str, Sequence[Lot]]]:
         group = _GROUP_OF[lot.player.role].replace("BO", "SP" if spins else "FA")
         groups.setdefault((not lot.player.capped, _GROUPS.index(group)), []).append(lot)
     sets = {(turn, *group): part for group, members in groups.items() for turn, part in enumerate(_split(members), 1)}
-    return [(f"{'U' * uncapped}{_GROUPS[g]}{turn}", part) for (turn, uncapped, g), part in sorted(sets.items())]
+    return [
+        (f"{'U' if uncapped else ''}{_GROUPS[group]}{turn}", part)
+        for (turn, uncapped, group), part in sorted(sets.items())
+    ]
 
 
 def _find_sets(lots: Sequence[Lot]) -> list[tuple[str, Sequence[Lot]]]:

@@ -15,9 +15,9 @@ from simulator.records.files.cells import MAX_LAKH, Context, day
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
 from simulator.records.folders.columns import country_name
+from simulator.records.folders.layout import FILE, is_settings, settings_file
 
 FORMAT = 1
-FILE = "auction.toml"
 SHIPPED = Path(__file__).parents[1] / "data" / "auctions"
 INFERRED = "inferred"
 _KEYS = ("format", "date", "season", "like", "home_country", "rules")
@@ -48,7 +48,7 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
         return SHIPPED / str(name).strip()
     path = beside / Path(str(name)).expanduser()
     try:
-        if path.name == FILE and path.is_file():
+        if is_settings(path):
             return path.parent
         if path.is_dir() and str(name):
             return path
@@ -76,7 +76,7 @@ def _in_lakh(value: object) -> object:
 def _rule(name: str, value: Any) -> object:
     if isinstance(value, str):
         value = value.strip().lower()
-        if value in ("none", "all") and Rules.__dataclass_fields__[name].default is None:
+        if value in ("none", "all") and getattr(Rules, name) is None:
             return None
     if name == "keep_max" and isinstance(value, dict):
         value = list(value.items())
@@ -91,9 +91,10 @@ def _rule(name: str, value: Any) -> object:
     limit = _RULE_LIMITS.get(name, MAX_LAKH)
     if isinstance(typed, int) and not 0 <= typed <= limit:
         raise UserError(f"{typed} is not between 0 and the limit of {limit:,}.")
-    for group, _ in typed if name == "keep_max" else ():
-        if group not in KEEP_GROUPS:
-            raise unknown("group", group, KEEP_GROUPS)
+    if name == "keep_max":
+        for group, _ in typed:
+            if group not in KEEP_GROUPS:
+                raise unknown("group", group, KEEP_GROUPS)
     return typed
 
 
@@ -115,7 +116,7 @@ def change_rules(rules: Rules, changes: Mapping[str, object], where: object = "[
 
 
 def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
-    path, problems = folder / FILE, Problems()
+    path, problems = settings_file(folder) or folder / FILE, Problems()
     if not path.is_file():
         raise UserError(f'{path}: there is no such file. It needs a line such as date = 2026-12-15, and like = "2026".')
     given = read_toml(path)

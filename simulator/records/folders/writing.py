@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from simulator.league.auction import Auction, Held, Lot
-from simulator.league.results import Results
-from simulator.records.files.tables import write_table
+from simulator.league.results import LastBid, Results
+from simulator.records.files.spreadsheets import write_table
 from simulator.records.folders.entries import player_cells
 from simulator.records.folders.folder import RESULT_MARK
+from simulator.records.folders.layout import FILE
+from simulator.records.folders.settings import Settings, settings_text
 
 Cells = dict[str, object]
 
@@ -45,12 +47,31 @@ def write_record(path: Path, auction: Auction, results: Results) -> None:
         cells |= {"team": sale and sale.team, "price_lakh": sale and sale.price_lakh, "rtm": sale and sale.rtm}
         lots.append(cells | {"sale_order": place_of.get(key)})
     write_table(path / "lots.csv", lots)
-    write_table(path / "squads.csv", [held_cells(held) | {"key": held.player.key} for held in auction.held])
+    _write_teams(path, auction)
+    write_table(path / "bids.csv", [_bid_cells(auction, bid) for bid in results.bids])
+
+
+def _bid_cells(auction: Auction, bid: LastBid) -> Cells:
+    lot = auction.lots[auction.index_of[bid.player]]
+    return {
+        "list_no": lot.list_no,
+        "name": lot.player.name,
+        "team": bid.team,
+        "last_bid_lakh": bid.lakh,
+        "won": bid.won,
+    }
+
+
+def write_eve(path: Path, auction: Auction) -> None:
+    """A coming auction, with keys, charges, purses and cards spelt out so that it reads back as it is."""
+    settings = Settings(auction.date, auction.season, auction.rules)
+    (path / FILE).write_text(settings_text(settings, {}), encoding="utf-8")
+    write_table(path / "lots.csv", [lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])
+    _write_teams(path, auction)
+
+
+def _write_teams(path: Path, auction: Auction) -> None:
     teams = [{"team": team.code, "purse_lakh": team.purse_lakh, "rtm_cards": team.rtm_cards} for team in auction.teams]
     write_table(path / "teams.csv", teams)
-    bids = [
-        {"list_no": lot.list_no, "name": lot.player.name, "team": bid.team, "last_bid_lakh": bid.lakh, "won": bid.won}
-        for bid in results.bids
-        for lot in [auction.lots[auction.index_of[bid.player]]]
-    ]
-    write_table(path / "bids.csv", bids)
+    if auction.held:
+        write_table(path / "squads.csv", [held_cells(held) | {"key": held.player.key} for held in auction.held])

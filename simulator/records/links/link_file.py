@@ -5,8 +5,10 @@ from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.records.files import cells
+from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems
-from simulator.records.files.tables import PLAYER, Column, Row, write_table
+from simulator.records.files.spreadsheets import write_table
+from simulator.records.files.tables import Row
 from simulator.records.folders import columns
 from simulator.records.folders.checks import check_unique
 from simulator.records.folders.folder import read_part

@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
 from simulator.league.auction import Auction
 from simulator.league.players import Player
 from simulator.records.cache import cached
 from simulator.records.files.problems import Problems, warn
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.folder import Folder, table_file
+from simulator.records.folders.folder import Folder
+from simulator.records.folders.layout import table_file
 from simulator.records.links.link_file import Doubt, Links, read_answers, write_doubts
 
 
@@ -29,7 +31,7 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
     from simulator.records.matches.record import whole_record
 
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
-    matches = whole_record(auction.rules.gender).digest(auction.date.max)
+    matches = whole_record(auction.rules.gender).digest(date.max)
     key = ("links", auction.players, teams, auction.date, auction.season, sorted(wanted), matches)
     return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
 

@@ -109,10 +109,12 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
     search = _search(auction, wanted, known)
     taken = {player.cricsheet_id for player in auction.players}
     ids = {key: found for key, found in search.inherited.items() if found not in taken}
+    if not search.sought:
+        return Links(ids)
     # The odds of being none of the present crowd: nobody at all, or one of the crowd before.
     elsewhere = {player.key: 1.0 for player, _ in search.sought}
     doubts: list[Doubt] = []
-    for people in _crowds(auction, search.aliases) if search.sought else ():
+    for people in _crowds(auction, search.aliases):
         taken |= set(ids.values())
         odds = {p.key: _odds(people, p, team, taken) for p, team in search.sought if p.key not in ids}
         for key, chances in _chances(odds, elsewhere).items():

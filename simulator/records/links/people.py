@@ -88,8 +88,10 @@ class People:
     def evidence(self, player: Player, team: str | None) -> Iterator[tuple[Person, dict[str, float]]]:
         """For each recorded name that could be his, whose it is and what speaks for and against."""
         listed, seen = parts(player.name), set()
+        if not listed:
+            return
         # An international may go by a nickname (Gus for AAP Atkinson), so surname and nation are a handle too.
-        for handle in (*sorted(handles(listed)), (listed[-1], player.country or "")) if listed else ():
+        for handle in (*sorted(handles(listed)), (listed[-1], player.country or "")):
             for person, name in self._index.get(handle, ()):
                 if (person.id, name) not in seen:
                     seen.add((person.id, name))

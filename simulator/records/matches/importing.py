@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,6 +14,7 @@ from filelock import FileLock
 from joblib import Parallel, cpu_count, delayed
 
 from simulator.league.errors import UserError
+from simulator.orphans import end_with
 from simulator.records.matches.match_files import Found, find_files, score_batch
 from simulator.records.matches.record import overlay, without
 from simulator.records.matches.store import SHIPPED_MATCHES, StoredMatches, imported_path, write_whole
@@ -78,7 +77,7 @@ def _score(
     tables, not_t20, damaged = [], Counter[str](), list(found.damaged)
     done, files = 0, found.files
     workers = min(jobs or cpu_count(), 1 + files // _FILES_A_WORKER)
-    pool = Parallel(workers, return_as="generator", batch_size=1, initializer=_end_with, initargs=(os.getpid(),))
+    pool = Parallel(workers, return_as="generator", batch_size=1, initializer=end_with, initargs=(os.getpid(),))
     for batch, scored in zip(found.batches, pool(delayed(score_batch)(batch) for batch in found.batches), strict=True):
         tables.append(scored.matches)
         not_t20 += scored.not_t20
@@ -87,18 +86,6 @@ def _score(
         if progress:
             progress(done, files)
     return tables, not_t20, damaged
-
-
-def _end_with(parent: int) -> None:
-    """A worker whose import was killed would otherwise wait for ever to hand back its batch."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":  # on Windows a process keeps its parent's id when the parent dies
-        threading.Thread(target=watch, daemon=True).start()
 
 
 def _store(incoming: pa.Table, path: Path) -> pd.DataFrame:

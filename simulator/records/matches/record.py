@@ -75,6 +75,13 @@ class Record:
         return _frame(pa.table(columns))
 
     @cached_property
+    def names(self) -> list[tuple[str, str]]:
+        """Each name that a scorecard has used, with the id of its bearer."""
+        players = pa.Table.from_struct_array(pc.list_flatten(self._matches([*_INDEX, "players"])["players"]))
+        pairs = players.group_by(["name", "player"]).aggregate([])
+        return list(zip(pairs["name"].to_pylist(), pairs["player"].to_pylist(), strict=True))
+
+    @cached_property
     def duels(self) -> pd.DataFrame:
         """Batter against bowler: see `Past.duels`."""
         table = StoredMatches(SHIPPED_DUELS).read()
@@ -118,6 +125,7 @@ def _frame(table: pa.Table) -> pd.DataFrame:
 
 @lru_cache(maxsize=len(HOME_LEAGUE))
 def _opened(gender: str, imported: Path | None, stamp: object) -> Record:
+    """`stamp` is only part of the cache's key, so that a file is opened afresh after an import."""
     return Record(gender, imported)
 
 

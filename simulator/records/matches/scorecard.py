@@ -1,6 +1,7 @@
 """One match's deliveries, added up for each player."""
 
 import hashlib
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -80,7 +81,7 @@ class Tally:
         order: dict[str, None] = {}
         course = [0] * 5
         for over in innings.overs:
-            phase = (over.over >= powerplay) + (over.over >= _FIRST_DEATH_OVER)
+            phase = bisect((powerplay, _FIRST_DEATH_OVER), over.over)
             for ball in over.deliveries:
                 order[ball.batter] = order[ball.non_striker] = None
                 striker, bowler = batting[ball.batter], fielding[ball.bowler]

@@ -1,27 +1,27 @@
 """The classifiers by name. Nothing heavy is imported until one is asked for."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from simulator.league.errors import unknown
 
 # Each name's module in this package, and its class.
 _HOMES = {
-    "c5.0": "quinlan.C50",
-    "c4.5": "quinlan.C45",
-    "id3": "quinlan.ID3",
-    "cart": "gini_trees.Cart",
-    "best-first": "gini_trees.BestFirstTree",
-    "random-forest": "standard.RandomForest",
-    "nbtree": "nbtree.NBTree",
-    "ladtree": "ladtree.LADTree",
-    "bayes-net": "bayes.BayesNet",
-    "naive-bayes": "standard.NaiveBayes",
-    "svm": "standard.SupportVectors",
-    "knn": "standard.NearestNeighbours",
-    "lwl": "bayes.LocallyWeighted",
-    "mlp": "standard.Perceptron",
-    "k-means": "clusters.KMeansFirst",
+    "c5.0": "quinlan:C50",
+    "c4.5": "quinlan:C45",
+    "id3": "quinlan:ID3",
+    "cart": "gini_trees:Cart",
+    "best-first": "gini_trees:BestFirstTree",
+    "random-forest": "standard:RandomForest",
+    "nbtree": "nbtree:NBTree",
+    "ladtree": "ladtree:LADTree",
+    "bayes-net": "bayes:BayesNet",
+    "naive-bayes": "standard:NaiveBayes",
+    "svm": "standard:SupportVectors",
+    "knn": "standard:NearestNeighbours",
+    "lwl": "bayes:LocallyWeighted",
+    "mlp": "standard:Perceptron",
+    "k-means": "clusters:KMeansFirst",
 }
 CLASSIFIERS = tuple(_HOMES)
 
@@ -33,5 +33,4 @@ def classifier(name: str, **settings: Any) -> Any:
     """
     if name not in _HOMES:
         raise unknown("classifier", name, CLASSIFIERS)
-    module, estimator = _HOMES[name].split(".")
-    return getattr(import_module(f"{__package__}.{module}"), estimator)(**settings)
+    return resolve_name(f"{__package__}.{_HOMES[name]}")(**settings)

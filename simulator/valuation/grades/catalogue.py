@@ -1,21 +1,29 @@
 """The graders that can be chosen by name."""
 
+from pkgutil import resolve_name
+
 from simulator.league.errors import unknown
 from simulator.valuation.classifiers.catalogue import CLASSIFIERS
 from simulator.valuation.interfaces import Grader
+from simulator.valuation.models import GRADER
 
-GRADERS = ("c5.0-blend", *CLASSIFIERS, "performer", "published", "last-season")
+_OTHERS = {
+    "c5.0-blend": "learned:BlendedGrader",
+    "performer": "learned:PerformerGrader",
+    "published": "published:PublishedGrader",
+    "last-season": "season:LastSeasonGrader",
+}
+# The default comes first.
+GRADERS = tuple(dict.fromkeys((GRADER, *CLASSIFIERS, *_OTHERS)))
 
 
 def grader(name: str) -> Grader:
-    from simulator.valuation.grades.published import PublishedGrader
-    from simulator.valuation.grades.season import LastSeasonGrader
-
     name = name.strip().lower()
-    if name not in GRADERS:
-        raise unknown("grader", name, GRADERS)
-    if name in ("published", "last-season"):
-        return PublishedGrader() if name == "published" else LastSeasonGrader()
-    from simulator.valuation.grades.learned import BlendedGrader, ClassifierGrader, PerformerGrader
+    if name in CLASSIFIERS:
+        from simulator.valuation.grades.learned import ClassifierGrader  # loads scikit-learn
 
-    return {"c5.0-blend": BlendedGrader(), "performer": PerformerGrader()}.get(name, ClassifierGrader(name))
+        return ClassifierGrader(name)
+    if name not in _OTHERS:
+        raise unknown("grader", name, GRADERS)
+    chosen: Grader = resolve_name(f"{__package__}.{_OTHERS[name]}")()
+    return chosen

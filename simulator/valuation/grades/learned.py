@@ -55,7 +55,9 @@ class ClassifierGrader:
 
     def rules(self, past: Past) -> list[str]:
         """A line for each leaf; none if the classifier is not a tree."""
-        model: Any = (taught := lessons(past)) and self._fitted(taught, past)
+        if (taught := lessons(past)) is None:
+            return []
+        model = self._fitted(taught, past)
         return list(model.export_rules()) if _has_rules(model) else []
 
     def _fitted(self, taught: Lessons, past: Past) -> Any:

@@ -12,7 +12,7 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.records.cache import cached
-from simulator.records.past import Past, before
+from simulator.records.past import Past
 from simulator.valuation.grades.season import LITTLE_PLAY, season_grades
 from simulator.valuation.impact.rating import rating_features
 from simulator.valuation.impact.regression import Line, fit_line
@@ -45,8 +45,8 @@ class Lessons:
 
 
 def lessons(past: Past) -> Lessons | None:
-    """From every finished IPL season but the first; None if there is none. The women's league has too few to teach."""
-    teacher = past if past.gender == "male" else before(past.date)
+    """From every finished IPL season but the first; None if there is none."""
+    teacher = past.mens
     return cached(("lessons", teacher.key), lambda: _lessons(teacher))
 
 

@@ -16,7 +16,6 @@ from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
-from simulator.records.past import before
 from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, lessons
@@ -70,7 +69,7 @@ def _fit(past: Past) -> _Fitted:
 
 def _fitted(past: Past) -> _Fitted:
     """The women's league has too few seasons to teach, so the men's lines are applied to its own record."""
-    teacher = past if past.gender == "male" else before(past.date)
+    teacher = past.mens
     return cached(("impact", teacher.key), lambda: _fit(teacher))
 
 

@@ -15,7 +15,6 @@ from simulator.league.auction import Auction, Held
 from simulator.league.players import Player, Role
 from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
-from simulator.records.past import before
 from simulator.valuation.impact.rating import ImpactRating, intervals
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS, season_totals
 
@@ -83,8 +82,7 @@ class PublishedRating(ABC):
         No method says who will be picked or how he ages, so those columns are the impact rating's.
         """
         scores, ours = self.scores(auction, past), ImpactRating().rate(auction, past)
-        # The women's league has too few seasons to teach.
-        teacher = past if past.gender == "male" else before(past.date)
+        teacher = past.mens
         lines = cached(("worth", self, teacher.key), lambda: self._fit(auction, teacher))
         roles = np.array([Role.BATTER if player.role is Role.KEEPER else player.role for player in auction.players])
         a_match = {skill: np.zeros(len(roles)) for skill in SKILLS}

@@ -8,8 +8,8 @@ import pytest
 from scenarios.history.buys import buy_tables, curse_verdict, real_squads, winners_curse
 from scenarios.history.hindsight import _known, hindsight, hindsight_runs
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction, open_results
+from simulator.records.roster import find_player
 from simulator.valuation.appraisal import appraise
 
 

@@ -8,7 +8,7 @@ from scenarios.history.record import open_record
 from scenarios.history.takeover import take_over, winners_margin
 from scenarios.studies.opening import open_board
 from simulator.engine.room import hold
-from simulator.league.names import find_player
+from simulator.records.roster import find_player
 from strategies.bid_sheet import BidSheet, Line
 from strategies.planner.habits import between, dearness, habits_before
 from strategies.strategy import Briefing

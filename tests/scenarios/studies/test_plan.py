@@ -7,9 +7,9 @@ from scenarios.studies.plan import plan
 from scenarios.studies.planning.sheet import save_sheet
 from scenarios.studies.simulate import simulate
 from simulator.engine.batches import Effort
-from simulator.league.names import find_player
 from simulator.league.results import Progress
 from simulator.records.auctions import open_auction, open_results
+from simulator.records.roster import find_player
 from strategies.catalogue import strategy_from
 
 SMALL = Effort(30)

@@ -122,3 +122,10 @@ def test_six_examples_are_listed_and_an_edited_copy_is_never_replaced(warroom, t
     (tmp_path / "boult.toml").write_text("mine")
     assert warroom("whatif", "--examples", tmp_path).code == 2
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("boult.toml", "mine")]
+
+
+def test_an_open_auction_serves_as_its_name_does():
+    change, effort = {"purse": {"CSK": "+5 cr"}}, Effort(runs=10)
+    named = whatif("2024", change, effort=effort)["teams"]
+    assert whatif({"auction": open_auction("2024"), **change}, effort=effort)["teams"].equals(named)
+    assert whatif(open_auction("2024"), change, effort=effort)["teams"].equals(named)

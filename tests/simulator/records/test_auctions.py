@@ -6,10 +6,10 @@ import pytest
 
 from scenarios.rebuild import rebuild_auctions
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.records.auctions import early_sales, open_auction, open_folder, open_results, shipped_names
 from simulator.records.folders.settings import SHIPPED
 from simulator.records.links.linked import with_ids
+from simulator.records.roster import find_player
 
 # Published: players sold, and lakh spent.
 TOTALS = {

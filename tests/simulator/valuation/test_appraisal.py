@@ -8,11 +8,11 @@ import pytest
 
 from simulator.league.auction import Lot
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.players import Player, Role
 from simulator.records.auctions import open_auction
 from simulator.records.matches.record import whole_record
 from simulator.records.past import Past, before
+from simulator.records.roster import find_player
 from simulator.valuation import appraisal
 from simulator.valuation.appraisal import appraise, reappraise
 from simulator.valuation.careers import careers

@@ -3,7 +3,7 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
+from simulator.records.roster import find_player
 from simulator.valuation.needs import FLOOR, WANTED, mvp, read_points, requirement_points
 
 

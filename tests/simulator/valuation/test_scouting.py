@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.players import Position
 from simulator.records.auctions import open_auction
+from simulator.records.roster import find_player
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.impact.figures import Par
 from simulator.valuation.scouting import Figures, Report, apply_scouting, read_scouting

@@ -3,8 +3,8 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.players import Role
+from simulator.records.roster import find_player
 from simulator.valuation.similarity import TRAITS, fallbacks, similarity, trait_names
 
 

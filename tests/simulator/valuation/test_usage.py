@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from simulator.league.auction import Lot
-from simulator.league.names import find_player
 from simulator.league.players import Bowling, Player, Position, Role
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.valuation.usage import usage
 
 AUCTION = open_auction("2025")

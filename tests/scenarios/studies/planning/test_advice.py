@@ -9,8 +9,8 @@ from scenarios.studies.planning.playout import wins_at
 from scenarios.studies.planning.reasons import reason
 from simulator.engine.batches import Effort
 from simulator.engine.room import hold
-from simulator.league.names import find_player
 from simulator.league.results import Progress, Sale
+from simulator.records.roster import find_player
 from simulator.squad import optimiser
 from simulator.squad.brief import Brief
 from strategies.bid_sheet import BidSheet, Line

@@ -7,7 +7,7 @@ from scenarios.studies.planning.playout import level_of, wins_at
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
 from simulator.engine.room import hold
-from simulator.league.names import find_player
+from simulator.records.roster import find_player
 from strategies.market import Market
 from strategies.strategy import Briefing
 

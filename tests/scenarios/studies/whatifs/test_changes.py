@@ -10,9 +10,9 @@ from scenarios.studies.whatifs.moves import with_contracts
 from scenarios.studies.whatifs.question import Source, read_question
 from scenarios.studies.whatifs.start import starting_world
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.players import Role
 from simulator.records.auctions import open_auction
+from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
 
 

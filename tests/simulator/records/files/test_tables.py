@@ -6,8 +6,10 @@ import xlsxwriter
 
 from simulator.league.errors import UserError
 from simulator.records.files import cells, grids, reading
+from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import InputWarning
-from simulator.records.files.tables import PLAYER, Column, read_table, write_table
+from simulator.records.files.spreadsheets import write_table
+from simulator.records.files.tables import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::simulator.records.files.problems.InputWarning")
 
@@ -140,3 +142,8 @@ def test_written_text_is_no_formula_and_reads_back(tmp_path):
     write_table(tmp_path / "out.csv", rows)
     assert "\n'=1+1," in (tmp_path / "out.csv").read_text(encoding="utf-8")
     assert read_table(tmp_path / "out.csv", COLUMNS) == rows
+
+
+def test_a_yes_or_no_may_have_been_saved_as_any_number(read):
+    rows = read("name,won\nA,1E+00\nB,0.00\nC,1.0\n", [PLAYER, Column("won", cells.flag)])
+    assert [row["won"] for row in rows] == [True, False, True]

@@ -1,11 +1,13 @@
 import re
+import shutil
 
 import pytest
 
 from simulator.league.errors import UserError
 from simulator.league.players import Role
 from simulator.league.results import Sale
-from simulator.records.auctions import open_folder, open_results
+from simulator.records.auctions import open_auction, open_folder, open_results
+from simulator.records.folders.settings import SHIPPED
 
 FRIENDS = {
     "auction.toml": "date = 2026-07-01\n[rules]\nsquad_min = 1\nsquad_max = 2\n",
@@ -101,3 +103,9 @@ def test_impossible_results_are_refused_but_leave_the_eve_alone(folder):
     assert len(open_folder(path).auction.lots) == 2
     with pytest.raises(UserError, match="row 3: Bo Dee takes PBKS past its purse"):
         open_results(path)
+
+
+def test_the_names_of_a_folders_files_may_be_in_capitals(tmp_path):
+    for path in (SHIPPED / "2024").iterdir():
+        shutil.copy(path, tmp_path / path.name.upper())
+    assert open_auction(tmp_path / "AUCTION.TOML").lots == open_auction("2024").lots

@@ -6,9 +6,9 @@ import pytest
 from sklearn.linear_model import RidgeClassifier
 
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.valuation.grades.catalogue import grader
 from simulator.valuation.grades.learned import ClassifierGrader
 from simulator.valuation.grades.lessons import lessons

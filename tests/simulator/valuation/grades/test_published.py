@@ -1,8 +1,8 @@
 import pytest
 
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.valuation.grades.published import PublishedGrader, published_grade
 
 

@@ -1,8 +1,8 @@
 from datetime import date
 
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.valuation.grades.season import LITTLE_PLAY, LastSeasonGrader, season_grades
 
 

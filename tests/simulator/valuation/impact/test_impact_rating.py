@@ -7,11 +7,11 @@ import pytest
 
 from simulator.league.auction import Auction, Lot, Team
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.league.players import Player, Role
 from simulator.league.rules import Rules
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
+from simulator.records.roster import find_player
 from simulator.valuation.impact.rating import CautiousRating, ImpactRating, ledger_of, rating_features
 
 

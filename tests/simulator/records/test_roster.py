@@ -1,10 +1,11 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from simulator.league.errors import UserError
-from simulator.league.names import find_player
 from simulator.records.auctions import open_auction
+from simulator.records.roster import Roster, find_player
 
 
 @pytest.mark.parametrize(
@@ -39,3 +40,28 @@ def test_a_wrong_name_gets_the_nearest_and_is_never_guessed(typed):
 def test_the_usual_spelling_finds_one_whom_this_list_misspells():
     auction = open_auction("2025")
     assert auction.players[find_player(auction, "Ravichandran Ashwin")].name == "Ravichandaran Ashwin"
+
+
+@pytest.mark.parametrize(
+    ("typed", "listed"),
+    [
+        ("Mohammed Siraj", "Mohammad Siraj"),
+        ("Lungi Ngidi", "Lungisani Ngidi"),
+        ("Varun Chakravarthy", "Varun Chakaravarthy"),
+        ("Mayank Agarwal", "Mayank Agarawal"),
+        ("Khaleel Ahmed", "Syed Khaleel Ahmed"),
+        ("CV Varun", "Varun Chakaravarthy"),
+        ("Rasikh Salam", "Rasikh Dar"),
+    ],
+)
+def test_a_name_from_another_list_or_a_scorecard_finds_him(typed, listed):
+    auction = open_auction("2025")
+    assert auction.players[find_player(auction, typed)].name == listed
+
+
+def test_a_name_that_two_people_have_had_finds_neither_under_another():
+    auction = open_auction("2024")
+    one, other = (auction.lots[place] for place in Roster(auction).matches("Shashank Singh"))
+    for lot in (one, other):
+        renamed = replace(lot, player=replace(lot.player, name="Someone Else"))
+        assert Roster(replace(auction, lots=(renamed,), held=())).matches("Shashank Singh") == []
