@@ -1,4 +1,4 @@
-"""How good `new --mega`'s guesses are, and what opening a folder costs: `python benchmarks/folders.py`."""
+"""How good `new`'s guesses are, and what opening a folder costs: `python benchmarks/folders.py`."""
 
 import os
 import random
@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scenarios.studies.new import new
-from simulator.records.auctions import open_auction, open_folder, shipped_auctions
+from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
+from simulator.records.coming.draft import squads_after
 from simulator.records.files.problems import InputWarning
 from simulator.records.files.spreadsheets import write_table
 
@@ -29,6 +30,14 @@ def guesses(folder: Path, source: str, real_name: str, known_on: date) -> None:
         f"{sum(lot.player.key in base for lot in real.lots)} of {len(real.lots)} lots listed; "
         f"{sum(same)} of {len(same)} capped base prices exact"
     )
+
+
+def releases(folder: Path, source: str, real_name: str) -> None:
+    new(folder, source, releases=True)
+    guessed, real = open_folder(folder).auction, open_auction(real_name)
+    signed = {held.player.key for held in squads_after(open_auction(source), open_results(source))}
+    gone, really = (signed - {held.player.key for held in auction.held} for auction in (guessed, real))
+    print(f"{real_name}: {len(gone & really)} of {len(really)} releases found in {len(gone)} guesses of {len(signed)}")
 
 
 def cost(folder: Path, size: int) -> None:
@@ -61,5 +70,7 @@ if __name__ == "__main__":
         os.environ["WARROOM_HOME"] = scratch
         guesses(Path(scratch) / "2022", "2021", "2022", date(2021, 11, 1))
         guesses(Path(scratch) / "2025", "2024", "2025", date(2024, 9, 30))
+        for source, mini in (("2022", "2023"), ("2023", "2024"), ("2025", "2026")):
+            releases(Path(scratch) / mini, source, mini)
         for size in (2_000, 20_000):
             cost(Path(scratch) / str(size), size)

@@ -20,6 +20,7 @@ from simulator.records.coming.writing import write_draft
 from simulator.records.files.problems import writing_to
 from simulator.records.folders.layout import TABLES, is_settings
 from simulator.records.folders.settings import locate, read_settings
+from simulator.valuation.releases import likely_releases
 
 
 def _worth(pool: Auction) -> dict[str, float]:
@@ -77,8 +78,13 @@ def _advice(draft: Draft, held_before: int, listed: bool, folder: Path) -> list[
         )
         if any(lot.set_code.rstrip("0123456789") == "M" for lot in draft.lots) and not draft.settings.rules.mega:
             lines.append("The list has marquee sets. For a mega auction's retentions and cards, run again with --mega.")
+    elif draft.released:
+        lines.append(f"{len(draft.released)} releases are guesses. Correct them under `how` in squads.csv.")
     else:
-        lines.append("To put a player on the list, change his `how` to released in squads.csv. The purse follows.")
+        lines.append(
+            "Nobody has been released yet, so little or nothing would sell. Change a player's `how` to released in "
+            "squads.csv, and the purse follows; or make a folder with --releases, which guesses them for every side."
+        )
     return [*lines, f"After editing, check it with: warroom auctions {folder}"]
 
 
@@ -87,11 +93,17 @@ def new(
     source: str | Path,
     *,
     mega: bool = False,
+    releases: bool = False,
     official_list: str | Path | None = None,
     held_on: date | None = None,
     purse_lakh: int | None = None,
 ) -> Findings:
-    """Writes `folder` for the auction after `source`. A source with no results is taken as that auction's draft."""
+    """Writes `folder` for the auction after `source`. A source with no results is taken as that auction's draft.
+
+    Before the league's list is out, `mega` guesses who is kept for a mega auction, and `releases` for a mini one.
+    """
+    if releases and (mega or official_list):
+        raise UserError("--releases guesses the list of a mini auction, so it cannot go with --mega or --list.")
     folder, shipped = Path(folder), shipped_auctions()
     _refuse_to_overwrite(folder)
     old, results = open_auction(source), open_results(source)
@@ -104,6 +116,10 @@ def new(
         draft = with_list(draft, listed)
     if mega:
         draft = _pooled(draft, listed is not None)
+    if releases:
+        if results is None:
+            raise UserError(f"{old.name} has no results, so --releases has no squads of last season to guess from.")
+        draft = replace(draft, released=likely_releases(old, draft.held, settings.date))
     _write(folder, draft)
     checked = auctions(folder)
     answer = [*checked.answer, *_advice(draft, len(carried.held), listed is not None, folder)]

@@ -101,7 +101,9 @@ def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[
 def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
     best, sold = teams.iloc[0], players["p_sold"].sum()
     lines = [
-        f"About {sold:.0f} of {len(players):,} players sell, for {crore(teams['spent_lakh'].sum())}.",
+        f"About {sold:.0f} of {len(players):,} players sell, for {crore(teams['spent_lakh'].sum())}."
+        if sold
+        else "Nobody sells. If the squads are full, release players in squads.csv, or see `warroom new --releases`.",
         f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the "
         "play-offs.",
     ]

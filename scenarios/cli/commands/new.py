@@ -15,6 +15,9 @@ def command(
     mega: Annotated[
         bool, Option("--mega", help="Pool the squads, and guess retentions, sets and base prices.")
     ] = False,
+    releases: Annotated[
+        bool, Option("--releases", help="For a mini auction with no list yet: guess whom each side releases.")
+    ] = False,
     official_list: Annotated[
         Path | None, Option("--list", metavar="FILE", help="The league's list, as published.")
     ] = None,
@@ -31,5 +34,7 @@ def command(
 
     day, limit = held_on.date() if held_on else None, parse_money(purse) if purse else None
     with progress("Preparing the folder"):
-        findings = new(folder, source, mega=mega, official_list=official_list, held_on=day, purse_lakh=limit)
+        findings = new(
+            folder, source, mega=mega, releases=releases, official_list=official_list, held_on=day, purse_lakh=limit
+        )
     output.emit(findings)

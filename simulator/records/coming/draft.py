@@ -30,7 +30,8 @@ _MEGA_RULES = (
 class Draft:
     """A coming auction, before it is written. `guesses` says which settings are guessed, and how.
 
-    `other_charges` is what each team had been charged that no player accounts for.
+    `other_charges` is what each team had been charged that no player accounts for. `released` are the keys of
+    those among the `held` who are guessed to be let go.
     """
 
     settings: Settings
@@ -41,9 +42,11 @@ class Draft:
     other_charges: dict[str, int] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
     retentions_guessed: bool = False
+    released: frozenset[str] = frozenset()
 
     def purse(self, team: str) -> int:
-        charged = sum(held.charge_lakh for held in self.held if held.team == team) + self.other_charges.get(team, 0)
+        kept = (held for held in self.held if held.team == team and held.player.key not in self.released)
+        charged = sum(held.charge_lakh for held in kept) + self.other_charges.get(team, 0)
         return (self.settings.rules.purse_limit_lakh or 0) - charged
 
 
@@ -146,6 +149,12 @@ def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot
     )
 
 
+def squads_after(auction: Auction, results: Results) -> list[Held]:
+    """Everyone under contract when the auction ended."""
+    sales = sorted(results.sales, key=lambda sale: auction.index_of[sale.player])
+    return [*(replace(held, how="retained") for held in auction.held), *map(auction.contract, sales)]
+
+
 def carry_over(source: Auction, results: Results | None, settings: Settings, history: Sequence[Auction]) -> Draft:
     """Every squad as `source` left it, and a list of those whom it did not sell."""
     capped = _newly_capped(source, settings.date)
@@ -154,13 +163,11 @@ def carry_over(source: Auction, results: Results | None, settings: Settings, his
     def today(player: Player) -> Player:
         return replace(player, capped=True) if player.key in capped else player
 
-    sale_of = {sale.player: sale for sale in results.sales} if results else {}
-    held = [replace(old, player=today(old.player), how="retained" if results else old.how) for old in source.held]
+    squads = squads_after(source, results) if results else source.held
+    held, signed = [replace(old, player=today(old.player)) for old in squads], {old.player.key for old in squads}
     unsold = []
     for lot in source.lots:
-        if sale := sale_of.get(lot.player.key):
-            held.append(replace(source.contract(sale), player=today(lot.player)))
-        else:
+        if lot.player.key not in signed:
             player = today(lot.player)
             base = base_prices.of(player) if player.capped != lot.player.capped else lot.base_price_lakh
             unsold.append(Lot(MISSING, MISSING, "", player, base, inferred=("base_price_lakh",)))

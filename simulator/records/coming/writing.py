@@ -28,7 +28,10 @@ def write_draft(path: Path, draft: Draft) -> None:
         cells = held_cells(held) | {"base_price_lakh": draft.base_prices.of(held.player, held.charge_lakh)}
         if rules.mega or held.charge_lakh == held.fee_lakh:
             cells["charge_lakh"] = None
-        squads.append(cells | {"inferred": inferred})
+        cells["inferred"] = inferred
+        if held.player.key in draft.released:
+            cells |= {"how": columns.RELEASED, "inferred": f"{inferred} how"}
+        squads.append(cells)
     first = ["team", "name", "how"]
     header = dict.fromkeys([*first, *(squads[0] if squads else ["role", "price_lakh"])])
     write_table(path / "squads.csv", squads, list(header))

@@ -92,3 +92,26 @@ def test_auctions_lists_what_is_on_hand(warroom):
     rows = {row["auction"]: row for row in warroom("auctions", "--json").json["auctions"]}
     assert (len(rows), rows["2025"]["listed"], rows["2025"]["spent_lakh"]) == (8, 577, 63915)
     assert "called_in_full" in rows["2021"]["inferred"]
+
+
+def test_guessed_releases_beat_chance_and_leave_every_side_money_and_places(tmp_path):
+    new(tmp_path, "2022", releases=True)
+    guessed, real = open_folder(tmp_path).auction, open_auction("2023")
+    squads = pd.read_csv(tmp_path / "squads.csv")
+    gone = squads[squads["how"] == "released"]
+    assert gone["inferred"].str.contains("how").all()
+    # A third of the 237 really went.
+    assert 60 < len(gone) < 100
+    assert (~gone["cricsheet_id"].isin([held.player.cricsheet_id for held in real.held])).mean() > 0.45
+    assert len(guessed.held) == 237 - len(gone)
+    assert all(team.purse_lakh > 500 and len(guessed.squad(team.code)) <= 21 for team in guessed.teams)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "said"),
+    [("2018", {}, "No mini auction on record"), ("2025", {"mega": True}, "cannot go with")],
+)
+def test_releases_are_not_guessed_without_grounds(tmp_path, source, options, said):
+    with pytest.raises(UserError, match=said):
+        new(tmp_path, source, releases=True, **options)
+    assert not list(tmp_path.iterdir())

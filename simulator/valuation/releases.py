@@ -1,0 +1,58 @@
+"""Whom each side is likely to release before a mini auction, learnt from whom sides have released before."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.auction import Auction, Held
+from simulator.league.errors import UserError
+from simulator.league.rules import HOME_LEAGUE
+from simulator.records.coming.draft import squads_after
+from simulator.records.past import Past, before
+from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.runs import season_totals
+
+# The features and this ridge penalty, in players, were chosen on the releases for 2023 and 2024.
+_PENALTY = 2
+_OLD_FROM, _USUAL_AGE = 30, 26
+
+
+def likely_releases(last: Auction, squads: Sequence[Held], day: date) -> frozenset[str]:
+    """Keys of those likeliest to go from the `squads` that `last` left: for each side, as many as it should shed."""
+    seen = _features(last, squads, before(day, last.rules.gender))
+    if not seen["share"].any():
+        raise UserError(
+            f"Releases are guessed from the {last.season} season, which is not in the match record. "
+            "Add it with `warroom import`, or mark the releases in squads.csv."
+        )
+    chances = pd.Series(_fit(before(day))(seen), [held.player.key for held in squads])
+    sides = chances.groupby([held.team for held in squads])
+    return frozenset(chances.index[sides.rank(method="first", ascending=False) <= sides.transform("sum").round()])
+
+
+def _fit(past: Past) -> Line:
+    lessons, released = [], []
+    for (last, results), (mini, _) in pairwise(past.auctions):
+        if mini.season == last.season + 1 and not mini.rules.mega:
+            squads, kept = squads_after(last, results), {held.player.key for held in mini.held}
+            lessons.append(_features(last, squads, past))
+            released += [held.player.key not in kept for held in squads]
+    if not lessons:
+        raise UserError(f"No mini auction on record before {past.date} shows whom sides release.")
+    return fit_line(pd.concat(lessons), np.array(released, float), np.ones(len(released)), _PENALTY, logistic=True)
+
+
+def _features(last: Auction, squads: Sequence[Held], past: Past) -> pd.DataFrame:
+    """A row for each of `squads`: his share of the season's matches and his value in them, his fee, origin and age."""
+    rows = past.appearances
+    rows = rows[(rows["competition"] == HOME_LEAGUE[past.gender]) & (rows["season"] == last.season)]
+    ids = [held.player.cricsheet_id or "" for held in squads]
+    played = season_totals(rows).droplevel("season").reindex(ids, fill_value=0)
+    return played[["share", "value"]].assign(
+        fee=np.log([max(held.charge_lakh / last.lowest_base, 1) for held in squads]),
+        overseas=[held.player.overseas for held in squads],
+        old=[max((held.player.age(last.date) or _USUAL_AGE) - _OLD_FROM, 0) for held in squads],
+    )
