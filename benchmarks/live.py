@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 
 from simulator.records.auctions import open_results
@@ -25,7 +25,7 @@ POLL_SECONDS = 0.08
 
 class Tab:
     def __init__(self, address: str) -> None:
-        self.http = httpx.Client(base_url=address, timeout=60, trust_env=False)
+        self.http = httpx2.Client(base_url=address, timeout=60, trust_env=False)
         self.revision, self.version, self.html = 0, "", ""
 
     def enter(self, text: str) -> None:
