@@ -1,5 +1,6 @@
 """Finds the commands, runs one, and turns a user's mistake into a message."""
 
+import io
 import pkgutil
 import sys
 import warnings
@@ -87,6 +88,8 @@ def _note_once() -> Callable[..., None]:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _note_once()

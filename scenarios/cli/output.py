@@ -41,7 +41,11 @@ class Output:
         finally:
             _print(findings, self.json)
         if self.out:
-            print(f"Wrote {printable(str(self.out))}", file=sys.stderr)
+            say_written(self.out)
+
+
+def say_written(path: Path) -> None:
+    print(f"Wrote {printable(str(path))}", file=sys.stderr)
 
 
 def _print(findings: "Findings", json: bool) -> None:

@@ -1,7 +1,6 @@
 """Findings in a terminal: the answer, then tables that fit its width."""
 
 import shutil
-import sys
 from textwrap import wrap
 
 import pandas as pd
@@ -25,12 +24,11 @@ _FOOTER = ("runs", "seed")
 def show(findings: Findings) -> None:
     """Print the findings. Only `Text` reaches Rich, so nothing that a user typed is read as markup."""
     width = shutil.get_terminal_size().columns
-    encoding = sys.stdout.encoding or "utf-8"
     console = Console(width=width, soft_wrap=True)
     lines, whole = _lines(findings, width)
     footer = _footer(findings, "" if whole else "For the rest, add --out NAME.html, --out NAME.xlsx or --json.")
     for line, style in lines + _paragraphs(footer, width, "dim"):
-        console.print(Text(line.encode(encoding, "replace").decode(encoding), style))
+        console.print(Text(line, style))
 
 
 def as_text(findings: Findings) -> str:

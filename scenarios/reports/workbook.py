@@ -34,6 +34,8 @@ def as_xlsx(findings: Findings) -> bytes:
             first = findings.views[name].columns if name in findings.views else ()
             columns = [Column.of(table, column) for column in dict.fromkeys([*first, *table])]
             _table(book, book.add_worksheet(_sheet_name(book, name)), columns)
+        if len(findings.tables) == 1:  # such as a bid sheet, which is opened to be edited
+            book.worksheets()[-1].activate()
     return file.getvalue()
 
 

@@ -91,4 +91,4 @@ def swaps(table: pd.DataFrame) -> list[str]:
     parts = [
         f"{verb} {names}" for verb, names in (("goes without", only("real_", "")), ("buys", only("", "real_"))) if names
     ]
-    return [f"In a typical run it {'; it '.join(parts)}."] * bool(parts)
+    return [f"In a typical run it {'; it '.join(parts)}."] if parts else []

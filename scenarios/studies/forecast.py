@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from simulator.engine.batches import Effort, run_batches
+from simulator.engine.batches import Effort, gather, run_batches
 from simulator.engine.bidder import Round
 from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
@@ -32,23 +32,22 @@ SalesSink = Callable[[Iterator[pd.DataFrame]], None]
 
 def play(sitting: Sitting, digest: Callable[[Outcome], T], effort: Effort, sales: SalesSink | None = None) -> list[T]:
     """The digest of each batch."""
+    if sales is None:
+        return gather([(sitting, digest)], effort)[0]
     digests: list[T] = []
-    job = partial(_with_sales, digest, sitting.start.auction if sales else None)
+    job = partial(_with_sales, digest, sitting.start.auction)
 
     def batches() -> Iterator[pd.DataFrame]:
         for _, (digested, table) in run_batches([(sitting, job)], effort):
             digests.append(digested)
-            if table is not None:
-                yield table
+            yield table
 
-    (sales or list)(batches())
+    sales(batches())
     return digests
 
 
-def _with_sales(
-    digest: Callable[[Outcome], T], auction: Auction | None, outcome: Outcome
-) -> tuple[T, pd.DataFrame | None]:
-    return digest(outcome), sales_table(auction, outcome) if auction else None
+def _with_sales(digest: Callable[[Outcome], T], auction: Auction, outcome: Outcome) -> tuple[T, pd.DataFrame]:
+    return digest(outcome), sales_table(auction, outcome)
 
 
 def sales_table(auction: Auction, outcome: Outcome) -> pd.DataFrame:

@@ -35,11 +35,8 @@ def replay(
     outcome = hold(sitting, range(1), 0)
     if sales:
         sales(iter([sales_table(record.auction, outcome)]))
-    sold, teams, looked_back = (
-        _sales(board, record, outcome),
-        real_teams(board, outcome),
-        buy_tables(board, record.results),
-    )
+    sold, teams = _sales(board, record, outcome), real_teams(board, outcome)
+    looked_back = buy_tables(board, record.results)
     tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **looked_back}
     tables["dearest"] = sold.nlargest(25, "price_lakh").reset_index(drop=True)
     tables["purses"] = _purses(board, sold)
@@ -50,7 +47,9 @@ def replay(
             tuple(c for c in _TEAM_COLUMNS if c in teams),
         ),
         "dearest": View(
-            "The dearest sales, beside the forecast on the eve", _SALE_COLUMNS + ("rtm",) * bool(matched), 10
+            "The dearest sales, beside the forecast on the eve",
+            (*_SALE_COLUMNS, "rtm") if matched else _SALE_COLUMNS,
+            10,
         ),
     }
     answer = [f"{len(sold)} players sold for {spent}" + (f", {matched} of them by right to match." if matched else ".")]
@@ -105,7 +104,9 @@ def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
 
 def record_notes(record: Record) -> list[str]:
     """What had to be inferred."""
-    notes = ["The order of sale is not on record, and is inferred."] * record.results.order_inferred
+    notes = []
+    if record.results.order_inferred:
+        notes.append("The order of sale is not on record, and is inferred.")
     if unexplained := len(record.completed[1]):
         sales = f"{unexplained} {'sale' if unexplained == 1 else 'sales'}"
         notes.append(f"In {sales} the bids on record do not give the price, and how it was reached is inferred.")

@@ -107,7 +107,8 @@ def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
         f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the "
         "play-offs.",
     ]
-    for _, top in players[players["p_sold"] > 0].head(1).iterrows():
+    if len(selling := players[players["p_sold"] > 0]):
+        top = selling.iloc[0]
         lines.append(
             f"{top['name']} should take the most money: {crore(top['price_p50_lakh'])}, and from "
             f"{crore(top['price_p10_lakh'])} to {crore(top['price_p90_lakh'])} in eight sales of ten."

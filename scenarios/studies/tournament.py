@@ -111,7 +111,7 @@ def _check(arenas: Sequence[Arena], entrants: Sequence[Entry], copycats: Sequenc
 
 
 def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, View]:
-    gains = _EXPECTED + _HINDSIGHT * bool(seasons)
+    gains = _EXPECTED + _HINDSIGHT if seasons else _EXPECTED
     entrants = len(tables["strategies"])
     views = {
         "strategies": View("Wins a season gained, with 95% intervals", ("strategy", *gains)),
@@ -135,14 +135,14 @@ def _notes(arenas: Sequence[Arena], seasons: int, copycats: bool) -> list[str]:
             "played, not how auctions differ: name several for that."
         )
     elif seasons:
-        few = " Two say very little: name more, or read each auction's own." * (seasons == 2)
+        few = " Two say very little: name more, or read each auction's own." if seasons == 2 else ""
         notes.append(
             f"Hindsight is the verdict. Its interval takes each of the {seasons} auctions as one observation.{few}"
         )
     if seasons and (unplayed := [arena.auction.name for arena in arenas if not arena.seen]):
         notes.append(f"Hindsight leaves out {', '.join(unplayed)}, whose season is not in the record.")
     if any(isinstance(arena.field, Record) for arena in arenas):
-        tougher = f", {arenas[0].toughness:g} times as far as the fitted market" * (arenas[0].toughness != 1)
+        tougher = f", {arenas[0].toughness:g} times as far as the fitted market" if arenas[0].toughness != 1 else ""
         notes.append(f"A real winner's limit is not on record, and is drawn above his price{tougher}.")
     if any(arena.barred for arena in arenas):
         notes.append("Players whom nobody really bought were kept from the seat.")

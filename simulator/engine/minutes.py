@@ -45,7 +45,7 @@ class Minutes:
         in_it = {team for team, _ in bids}
         for team, limit in enumerate(limits):
             if team not in in_it:
-                beaten = f"others got to its limit of {crore(limit)} first" * (limit >= opening)
+                beaten = f"others got to its limit of {crore(limit)} first" if limit >= opening else ""
                 self._note("stays out", team, None, beaten, why[team])
         last_bid: dict[int, int] = {}
         for turn, (team, bid) in enumerate(bids):
@@ -60,7 +60,7 @@ class Minutes:
         if most >= state.price[0]:
             self._note("claims", holder, int(state.price[0]), "right to match")
         else:
-            self._note("keeps its card", holder, None, f"it would match only up to {crore(most)}" * (most > 0))
+            self._note("keeps its card", holder, None, f"it would match only up to {crore(most)}" if most > 0 else "")
 
     def match(self, state: State, leader: int, holder: int, most: int) -> None:
         price = int(state.price[0])

@@ -108,7 +108,9 @@ def price_cap(auction: Auction, lakh: int, player: int | None = None) -> PriceCa
 
 
 def squad_size(least: int = 0, most: int | None = None) -> Count:
-    bounds = [f"at least {least}"] * (least > 0) + [f"at most {most}"] * (most is not None)
+    bounds = [f"at least {least}"] if least > 0 else []
+    if most is not None:
+        bounds.append(f"at most {most}")
     return Count(f"{' and '.join(bounds)} players", None, least, most)
 
 

@@ -40,7 +40,9 @@ def clash(strength: SideStrength, situation: Situation, constraints: Sequence[Co
             if not possible(rest := left[:start] + left[start + batch :], within):
                 left = rest
     names = [constraint.name for constraint in left]
-    return Clash(names + [f"a purse of {crore(situation.purse_lakh)}"] * money_matters)
+    if money_matters:
+        names.append(f"a purse of {crore(situation.purse_lakh)}")
+    return Clash(names)
 
 
 def _met_by_the_cheapest(strength: SideStrength, situation: Situation, orders: Sequence[Count]) -> bool:

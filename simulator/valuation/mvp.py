@@ -92,7 +92,8 @@ def mvp_points(auction: Auction, past: Past) -> pd.DataFrame:
 def _basis(league: str, own_balls: float, other_balls: float) -> str:
     if own_balls >= FULL_RECORD_BALLS:
         return league
-    return " + ".join([league] * bool(own_balls) + ["other T20"] * bool(other_balls) + ["newcomer"])
+    records = [name for name, balls in ((league, own_balls), ("other T20", other_balls)) if balls]
+    return " + ".join([*records, "newcomer"])
 
 
 def _levels(everyone: pd.DataFrame, players: Ints, at_home: Flags) -> Ints:

@@ -7,7 +7,7 @@ from typer import Option
 
 from scenarios.cli import options
 from scenarios.cli.groups import Appraisal, Work
-from scenarios.cli.output import Output, progress
+from scenarios.cli.output import Output, progress, say_written
 from scenarios.reports.files import check_file
 
 
@@ -60,3 +60,5 @@ def command(
             save_sheet(findings, sheet)
     finally:
         output.emit(findings)
+    if sheet:
+        say_written(sheet)

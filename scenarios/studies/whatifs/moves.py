@@ -119,7 +119,7 @@ class _Moves:
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
             self.said.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
-                f"forecast {crore(board.prices.at(0.5)[place])}."
+                f"median forecast {crore(board.prices.at(0.5)[place])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
         return replace(self.world.on(board), said=(*self.world.said, *self.said))

@@ -90,7 +90,9 @@ def views(tables: Tables, several: bool) -> dict[str, View]:
             "Wins against the baseline",
             ("team", *_WINS, "wins_before", "wins_after", "p_playoffs_change", "bidding_change", "spent_change_lakh"),
         ),
-        "moved": View("On and off the list", (*which, *tables["moved"].columns[1:]), 12),
+        "moved": View(
+            "On and off the list, with his mean price in the runs", (*which, *tables["moved"].columns[1:]), 12
+        ),
         "players": View(
             "Prices, given a sale",
             ("name", *_PRICE, "price_before_lakh", "price_after_lakh", "p_sold_change", "buyer_before", "buyer_after"),

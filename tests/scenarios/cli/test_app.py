@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from scenarios.cli import commands
+from scenarios.cli.app import main
 
 TOY = '''
 from scenarios.cli import options
@@ -27,7 +29,7 @@ def command(auction: options.Auction, appraisal: Appraisal, output: Output) -> N
         raise KeyboardInterrupt
     with progress("Working") as advance:
         advance(1, 2)
-    output.emit(Findings("Toy", ["The answer."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}))
+    output.emit(Findings("Toy", ["The answer.", f"Auction {auction}."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}))
 '''
 
 
@@ -67,6 +69,12 @@ class TestWithAToyCommand:
     def test_a_warning_is_one_plain_line(self, warroom):
         outcome = warroom("toy", "odd")
         assert (outcome.code, outcome.err) == (0, "Note: The column Notes was not read.\n")
+
+    def test_a_letter_that_the_terminal_lacks_is_replaced(self, monkeypatch):
+        monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+        with pytest.raises(SystemExit, match="0"):
+            main(["toy", "Zoë"])
+        assert b"Auction Zo?." in sys.stdout.buffer.getvalue()
 
     def test_ctrl_c_is_quiet(self, warroom):
         outcome = warroom("toy", "interrupted")
