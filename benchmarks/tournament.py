@@ -7,8 +7,8 @@ import tracemalloc
 
 import psutil
 
-from scenarios.studies.contest import bouts
 from scenarios.studies.tournament import tournament
+from simulator.engine import batches
 from simulator.engine.batches import Effort
 from strategies.balanced import Balanced
 
@@ -34,7 +34,7 @@ def workers() -> None:
 def small_sittings(kind: str) -> None:
     strategies = ["balanced", "optimizer", "market", "late-sets"]
     tournament("2024", strategies, teams=["CSK"], effort=Effort(runs=2, jobs=1))
-    bouts._WORTH_PROCESSES = 0 if kind == "processes" else sys.maxsize
+    batches._WORTH_PROCESSES = 0 if kind == "processes" else sys.maxsize
     wall, cpu = time.perf_counter(), cpu_seconds()
     tournament("2024", strategies, effort=Effort(runs=500, jobs=1 if kind == "one" else 2))
     print(f"40 sittings of 500 runs, {kind}: {time.perf_counter() - wall:.1f} s, {cpu_seconds() - cpu:.1f} s of CPU")

@@ -52,6 +52,11 @@ class Hindsight:
         """(players,) the whole season: what he earned, and his credit for the matches that he did not play."""
         return np.asarray(self.realised.mean(axis=0))
 
+    def runs(self, strength: SideStrength, squads: Ints) -> Floats:
+        """(n,) Each stretch's side is picked on what was known as it began, and scored on what followed."""
+        stretches = zip(self.known, self.realised, strict=True)
+        return np.asarray(sum(replace(strength, impact=k).runs(squads, scored_on=r) for k, r in stretches) / STRETCHES)
+
 
 def after_season(auction: Auction) -> Past:
     """The record to the end of the year that an auction buys for."""
@@ -68,16 +73,11 @@ def hindsight(board: Board) -> Hindsight | None:
 
 
 def hindsight_runs(board: Board, squads: Ints) -> Floats:
-    """(n,) the real strength in runs of `squads`: (n, width) places in `auction.players`, padded with -1.
-
-    Each stretch's side is picked on what was known as it began, and scored on what followed.
-    """
+    """(n,) the real strength in runs of `squads`: (n, width) places in `auction.players`, padded with -1."""
     seen = hindsight(board)
     if seen is None:
         raise UserError(f"There is no hindsight for {board.auction.name}: its players' season is not in the record.")
-    strength = SideStrength.of(board)
-    stretches = zip(seen.known, seen.realised, strict=True)
-    return np.asarray(sum(replace(strength, impact=k).runs(squads, scored_on=r) for k, r in stretches) / STRETCHES)
+    return seen.runs(SideStrength.of(board), squads)
 
 
 def league_matches(auction: Auction, after: Past) -> pd.DataFrame:

@@ -8,8 +8,9 @@ import numpy as np
 
 from scenarios.history.record import Record, Recorded
 from simulator.engine.bidder import Desk, Round, View
-from simulator.engine.chance import Keys, uniforms
+from simulator.engine.chance import uniforms
 from simulator.engine.sitting import Sitting
+from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
 from strategies.market import Market
@@ -57,6 +58,14 @@ def winners_margin(briefing: Briefing) -> Floats:
     return np.asarray(gap * between(habits_before(auction.date).spread, dearness(briefing.board)))
 
 
+def _beyond_price(record: Record, margin: Floats, view: View, purpose: str) -> Floats:
+    """(lots, runs) lakh: the real price, times a draw whose logarithm is exponential."""
+    sold, limits = np.flatnonzero(record.price), np.zeros((len(margin), view.runs), np.float32)
+    luck = uniforms(view.terms.lot_keys[sold], view.luck(purpose))
+    limits[sold] = record.price[sold, None] * (1 - luck) ** -margin[sold, None]
+    return limits
+
+
 class _Rival(Recorded):
     """When it loses a player whom it really bought, it spends that money on another.
 
@@ -66,8 +75,9 @@ class _Rival(Recorded):
 
     def __init__(self, record: Record, margin: Floats, market: MakeBidder, view: View) -> None:
         super().__init__(record, view)
-        self.margin, self.market = margin, market(view)
-        self.keys = view.luck("real winner's limit"), view.luck("fallback limit")
+        self.market = market(view)
+        self.winning = _beyond_price(record, margin, view, "real winner's limit")
+        self.falling_back = _beyond_price(record, margin, view, "fallback limit")
         self.roles = np.array([list(Role).index(lot.player.role) for lot in record.auction.lots], int)
         self.owed = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
         # Lakh that its lost buys have freed, less what it has spent on others; and that it really had at this point.
@@ -76,13 +86,7 @@ class _Rival(Recorded):
         self.as_recorded = True
 
     def winning_limit(self) -> Floats:
-        return self._beyond_price(self.keys[0])
-
-    def _beyond_price(self, keys: Keys) -> Floats:
-        """(runs,) lakh: the real price, times a draw whose logarithm is exponential."""
-        lot = self.view.state.lot[0]
-        luck = uniforms(keys, self.view.terms.lot_keys[lot : lot + 1])[:, 0]
-        return np.asarray(self.record.price[lot] * (1 - luck) ** -self.margin[lot], np.float32)
+        return np.asarray(self.winning[self.view.state.lot[0]])
 
     def limits(self) -> Floats:
         self.spare = self._with_freed_money() if (self.freed > 0).any() else np.zeros_like(self.freed, np.float32)
@@ -95,7 +99,7 @@ class _Rival(Recorded):
         if self.as_recorded:
             price, base = self.record.price[state.lot[0]], view.terms.opening[state.lot[0]]
             if price > base:
-                keen = np.maximum(keen, self._beyond_price(self.keys[1])[:, None])
+                keen = np.maximum(keen, self.falling_back[state.lot[0], :, None])
             keen *= max(price, base) >= _FAIR_PART * self.freed
         money = np.where(self.freed > 0, state.purse[:, view.seats] - self.real_purse, 0)
         return np.asarray(np.minimum(keen, money).clip(0), np.float32)
@@ -113,6 +117,8 @@ class _Rival(Recorded):
     def hammer_falls(self) -> None:
         state = self.view.state
         self.market.hammer_falls()
+        if not self.record.price[state.lot[0]] and state.leader.max() == NOBODY:
+            return
         bought = (state.leader[:, None] == self.view.seats) & (state.lot[:, None] >= 0)
         really = self.wins[state.lot[0]] & self.as_recorded
         self.real_purse -= self.record.price[state.lot[0]] * really

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from scenarios.reports.findings import Findings
@@ -17,9 +18,9 @@ from scenarios.studies.whatifs.keep_tables import (
     ways_back,
 )
 from scenarios.studies.whatifs.keep_telling import STANDING, keep_findings
-from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, last_squad
+from scenarios.studies.whatifs.keeping import WAYS, Choice, Keeper, KeepList, last_squad
 from scenarios.studies.whatifs.vocabulary import money
-from simulator.engine.batches import Effort
+from simulator.engine.batches import Effort, worth_processes
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
@@ -81,7 +82,9 @@ def retain(
     problems.stop_if_any()
 
     free = [key for key in keeper.contracts if key not in refused | musts]
-    trials = Trials(keeper, replace(effort, report=None), _ticker(effort, 3 * len(free) + 2 * _CHASED))
+    expected_choices = 3 * len(free) + 2 * _CHASED
+    processes = worth_processes(board.auction, expected_choices * len(WAYS), effort.runs)
+    trials = Trials(keeper, replace(effort, report=None), _ticker(effort, expected_choices), processes)
     found = search(trials, standing, musts, free, own)
     spend = keeper.pool.prices.p_sold * keeper.pool.prices.mean
     may_go = [key for key in keeper.contracts if key not in found.centre or found.turned.get(key) is not None]
@@ -157,13 +160,11 @@ def _standing(keeper: Keeper, refused: KeepList) -> KeepList:
     return frozenset(held.player.key for held in kept)
 
 
-def _ticker(effort: Effort, expected: int) -> Callable[[int], None]:
-    done = 0
+def _ticker(effort: Effort, expected: int) -> Callable[[], None]:
+    ticks = count(1)
 
-    def tick(more: int) -> None:
-        nonlocal done
-        done += more
+    def tick() -> None:
         if effort.report:
-            effort.report(done, max(expected, done + more))
+            effort.report(done := next(ticks), max(expected, done + 1))
 
     return tick

@@ -22,6 +22,11 @@ _BATCH_RUNS = 5000
 # Kernels release the interpreter's lock, so a few threads work side by side and start at no cost. More would queue
 # for the lock between kernels, and a long job is then worth the second that processes take to start.
 _MOST_THREADS = 4
+# A batch of fewer runs than this spends much of its time between kernels, so runs are not split further for workers.
+_LEAST_SHARE = 200
+# Preparing a sitting holds the lock, and takes about as long as this many runs. With many sittings threads gain little,
+# and processes repay the time that they take to start from about four seconds of work, counted in runs × lots.
+_SITTING_RUNS, _WORTH_PROCESSES = 300, 12_000_000
 
 
 @dataclass(frozen=True)
@@ -84,10 +89,15 @@ def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
         size = max(1, len(auction.lots), 50 * len(auction.teams))
         most = max(100, min(_BATCH_RUNS, _LOTS_AT_ONCE // (effort.workers * size)))
         count = -(-runs // most)
-        if runs >= 500 * workers:
+        if runs >= _LEAST_SHARE * workers:
             count += -count % workers
         batches += [(index, range(runs * batch // count, runs * (batch + 1) // count)) for batch in range(count)]
     return batches
+
+
+def worth_processes(auction: Auction, sittings: int, runs: int) -> bool:
+    """For a job whose workers prepare each of its `sittings` for themselves."""
+    return sittings * (runs + _SITTING_RUNS) * len(auction.lots) > _WORTH_PROCESSES
 
 
 def share_out(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:

@@ -1,13 +1,16 @@
 """Where tasks are done: on this machine's threads or processes, or on a Dask cluster."""
 
 import os
+import pickle
 import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from simulator.league.errors import UserError
 from simulator.orphans import end_with
@@ -19,6 +22,25 @@ _PRODUCT = ("simulator", "strategies", "scenarios")
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 15
 # Tasks kept at a cluster for each of its threads: enough that none waits for work while an earlier result is late.
 _QUEUED = 4
+
+
+@dataclass(frozen=True)
+class Parcel(Generic[T]):
+    """Something large that many tasks need. A worker unpacks it once, and keeps whatever it works out about it."""
+
+    packed: bytes
+
+    @classmethod
+    def of(cls, item: T) -> "Parcel[T]":
+        import cloudpickle
+
+        return cls(cloudpickle.dumps(item))
+
+    def open(self) -> T:
+        return cast(T, _unpacked(self.packed))
+
+
+_unpacked = lru_cache(maxsize=6)(pickle.loads)
 
 
 @contextmanager

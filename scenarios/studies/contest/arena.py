@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scenarios.history.buys import real_squads
-from scenarios.history.hindsight import STRETCHES, Hindsight, hindsight
+from scenarios.history.hindsight import Hindsight, hindsight
 from scenarios.history.record import Record
 from scenarios.history.takeover import take_over
 from scenarios.studies.contest.barred import Barred
@@ -25,7 +25,6 @@ from simulator.league.results import Progress, Results
 from simulator.records.auctions import open_auction, open_results
 from simulator.squad.brief import Brief
 from simulator.squad.season import odds, runs_per_win, wins
-from simulator.squad.strength import SideStrength
 from strategies.catalogue import DEFAULT_FIELD, built_in, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
@@ -49,7 +48,10 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Arena:
-    """`field` is the strategy of the other seats, or the record to which they are held."""
+    """`field` is the strategy of the other seats, or the record to which they are held.
+
+    Hindsight, `seen`, travels with the arena, since a worker of a cluster need not have the user's matches.
+    """
 
     briefing: Briefing
     field: Strategy | Record
@@ -76,8 +78,7 @@ class Arena:
         looked_back = np.zeros_like(expected)
         picks = np.zeros((purses.shape[1], len(strength.weights), len(self.auction.players)), np.int64)
         if self.seen:
-            real = sum(side.runs(flat, scored_on=gave) for side, gave in self._stretches) / STRETCHES
-            looked_back = wins(np.reshape(real, purses.shape), self.auction)
+            looked_back = wins(self.seen.runs(strength, flat).reshape(purses.shape), self.auction)
             cells = (np.arange(len(flat)) % len(picks) * picks.shape[2])[:, None] + flat
             for layer, picked in enumerate([*strength.picked(flat).swapaxes(0, 1), flat != NOBODY]):
                 picks[:, layer] = np.bincount(cells[picked], minlength=picks[:, 0].size).reshape(len(picks), -1)
@@ -96,12 +97,6 @@ class Arena:
         own, league = (scores.picks * weights).sum(axis=1), (scores.league_picks * weights).sum(axis=0)
         reliance = (own - (league - own) / max(teams - 1, 1)) / len(scores.wins)
         return np.asarray(reliance * self._surprise / runs_per_win(self.auction))
-
-    @cached_property
-    def _stretches(self) -> list[tuple[SideStrength, Floats]]:
-        """Hindsight travels with the arena, since a worker of a cluster need not have the user's matches."""
-        stretches = zip(self.seen.known, self.seen.realised, strict=True) if self.seen else ()
-        return [(replace(self.briefing.strength, impact=known), realised) for known, realised in stretches]
 
     @cached_property
     def _surprise(self) -> Floats:

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-import cloudpickle
 import numpy as np
 
 from scenarios.history.record import Record
 from scenarios.studies.contest.arena import Arena, Scores
 from scenarios.studies.contest.gains import Gain
-from simulator.engine.batches import MOST_RUNS, Effort, cut, share_out
+from simulator.engine.batches import MOST_RUNS, Effort, cut, share_out, worth_processes
 from simulator.engine.room import hold
+from simulator.engine.workers import Parcel
 from strategies.strategy import Strategy
-
-# Small sittings hold the interpreter's lock for over half their time, so threads gain little; but a process takes two
-# seconds to start. It repays that from about eight seconds of work, in runs, of which a sitting itself costs 300.
-_SITTING_RUNS, _WORTH_PROCESSES = 300, 30_000
 
 
 @dataclass(frozen=True)
@@ -57,16 +52,15 @@ def play(
     `job` is the number of sittings in all, where this is one of many calls that will share the same workers.
     """
     bouts = [bout for place, arena in enumerate(arenas) for bout in _bouts(place, arena, seats[place], entries)]
-    packed = [cloudpickle.dumps(arena) for arena in arenas]
+    parcels = [Parcel.of(arena) for arena in arenas]
     batches = cut([arenas[bout.arena].auction for bout in bouts], effort)
     tasks = []
     for index, runs in batches:
         bout = bouts[index]
         strategy = None if bout.entry is None else entries[bout.entry].strategy
-        tasks.append((partial(_hold, packed[bout.arena], strategy, bout, runs, effort.seed), len(runs)))
-    results = share_out(
-        tasks, effort, processes=max(job, len(bouts)) * (effort.runs + _SITTING_RUNS) > _WORTH_PROCESSES
-    )
+        tasks.append((partial(_hold, parcels[bout.arena], strategy, bout, runs, effort.seed), len(runs)))
+    sittings = max(job, len(bouts))
+    results = share_out(tasks, effort, any(worth_processes(arena.auction, sittings, effort.runs) for arena in arenas))
 
     otherwise: dict[int, Gain] = {}
     for index, parts in groupby(zip(results, batches, strict=True), lambda part: part[1][0]):
@@ -96,15 +90,8 @@ def _bouts(place: int, arena: Arena, seats: Sequence[int], entries: Sequence[Ent
     return sorted(bouts, key=lambda bout: (bout.seats[0], bout.entry is not None))
 
 
-@lru_cache(maxsize=6)
-def _unpacked(packed: bytes) -> Arena:
-    """A worker keeps one copy of an arena, and with it whatever strategies have worked out about its briefing."""
-    arena: Arena = pickle.loads(packed)
-    return arena
-
-
-def _hold(packed: bytes, strategy: Strategy | None, bout: _Bout, runs: range, seed: int) -> Scores:
-    arena = _unpacked(packed)
+def _hold(parcel: Parcel[Arena], strategy: Strategy | None, bout: _Bout, runs: range, seed: int) -> Scores:
+    arena = parcel.open()
     # Strategies meet the same luck in a seat, but each seat has runs of its own, or a lucky draw would favour them all.
     first = bout.seats[0] * MOST_RUNS
     state = hold(arena.sitting(strategy, bout.seats), range(first + runs.start, first + runs.stop), seed).state

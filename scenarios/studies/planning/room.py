@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from scenarios.studies.planning.seat import Seat
-from simulator.engine.batches import Effort
+from simulator.engine.batches import Effort, cut, share_out
 from simulator.engine.bidder import Desk, View
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, NOBODY, PRICE, State, matchable
@@ -134,14 +134,22 @@ class Room:
 
 
 def forecast_room(seat: Seat, effort: Effort) -> Room:
-    lots = len(seat.auction.lots)
-    runs = max(min(effort.runs, _MOST_CELLS // max(lots, 1)), 1)
-    notes = _Notes(seat, runs)
+    effort = replace(effort, runs=max(min(effort.runs, _MOST_CELLS // max(len(seat.auction.lots), 1)), 1))
+    tasks = [(partial(_watch, seat, runs, effort.seed), len(runs)) for _, runs in cut([seat.auction], effort)]
+    noted, ends = zip(*share_out(tasks, effort, processes=False), strict=True)
+    to_beat, keenest, matched_to, our_limits, prices = map(np.concatenate, zip(*noted, strict=True))
+    end = State._make(map(np.concatenate, zip(*ends, strict=True)))
+    return Room(to_beat, keenest, matched_to, our_limits, prices, end, seat)
+
+
+def _watch(seat: Seat, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats, Floats], State]:
+    """One batch's part of a `Room`."""
+    notes = _Notes(seat, len(runs))
     watched = tuple(Desk(desk.seats, partial(_Watched, notes, desk.bidder)) for desk in seat.sitting.desks)
-    outcome = hold(replace(seat.sitting, desks=watched), range(runs), effort.seed)
-    prices = np.full((runs, lots), np.nan, np.float32)
-    prices[outcome.sale_runs, outcome.sales[:, LOT]] = outcome.sales[:, PRICE]
-    return Room(notes.to_beat, notes.keenest, notes.matched_to, notes.our_limits, prices, outcome.state, seat)
+    outcome = hold(replace(seat.sitting, desks=watched), runs, seed)
+    prices = np.full_like(notes.to_beat, np.nan)
+    prices[outcome.sale_runs - runs.start, outcome.sales[:, LOT]] = outcome.sales[:, PRICE]
+    return (notes.to_beat, notes.keenest, notes.matched_to, notes.our_limits, prices), outcome.state
 
 
 class _Notes:

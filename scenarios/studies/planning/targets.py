@@ -1,14 +1,16 @@
 """Whom to go after, and the walk-away price of each: played out where it matters most, and solved for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from threading import Lock
+from functools import partial
 
 import numpy as np
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
-from scenarios.studies.planning.playout import crossing
-from simulator.engine.batches import Effort
+from scenarios.studies.planning.playout import Crossing, crossing
+from scenarios.studies.planning.seat import Seat
+from simulator.engine.batches import Effort, share_out, worth_processes
+from simulator.engine.workers import on_cores
 from simulator.league.arrays import Floats
 from simulator.squad.shapes import POSITIONS
 
@@ -61,36 +63,36 @@ def starters_bought(adviser: Adviser) -> Floats:
 
 def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effort) -> list[Target]:
     """The first `play` of those who are dear enough are played out, and the rest corrected by what that shows."""
-    from joblib import Parallel, delayed
-
-    seat, threads = adviser.seat, Parallel(effort.jobs or -1, backend="threading")
+    seat = adviser.seat
     _ = adviser.best  # saves a solve for each target who is not in it
-    solved = dict(zip(lots, threads(delayed(adviser.solved)(lot) for lot in lots), strict=True))
+    with on_cores([partial(adviser.solved, lot) for lot in lots], effort.workers, processes=False) as solves:
+        solved = dict(zip(lots, solves, strict=True))
     # The two err in different ways: in a mega auction their mean lies nearer to a play-out than either.
     guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], seat.most[lot])) / 2 for lot in lots}
     free = [lot for lot in lots if seat.most[lot] and lot not in seat.brief.lock and not seat.unseen[lot]]
-    playing = sorted(
-        [lot for lot in free if guess[lot] >= _LEAST_PLAYED * seat.purse_lakh][:play], key=guess.__getitem__
-    )
-    played: dict[int, WalkAway] = {}
-    reporting = Lock()
-
-    def play_out(lot: int, rate: float, jobs: int | None) -> float:
-        share = np.clip(_FULL_RUNS_UNDER * seat.purse_lakh / guess[lot], _LEAST_RUNS_SHARE, 1)
-        own = replace(effort, runs=int(np.ceil(effort.runs * share)), jobs=jobs, report=None)
-        found = crossing(seat, lot, guess[lot], own, rate)
-        with reporting:
-            played[lot] = adviser.as_bids(lot, found)
-            if effort.report:
-                effort.report(len(played), len(playing))
-        return found.rate
-
-    if playing:
-        # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
-        rate = play_out(playing[0], 0, effort.jobs)
-        threads(delayed(play_out)(lot, rate, 1) for lot in playing[1:])
+    playing = [lot for lot in free if guess[lot] >= _LEAST_PLAYED * seat.purse_lakh][:play]
+    found = _play_out(seat, {lot: guess[lot] for lot in sorted(playing, key=guess.__getitem__)}, effort)
+    played = {lot: adviser.as_bids(lot, level) for lot, level in found}
     corrected = _corrected(adviser, {lot: guess[lot] for lot in free}, played)
     return [Target(lot, played.get(lot) or corrected.get(lot, solved[lot]), solved[lot].lakh) for lot in lots]
+
+
+def _play_out(seat: Seat, guesses: dict[int, float], effort: Effort) -> Iterator[tuple[int, Crossing]]:
+    """The first target is shared among the workers, and then each takes whole targets."""
+    if not guesses:
+        return
+    shares = np.clip(_FULL_RUNS_UNDER * seat.purse_lakh / np.array([*guesses.values()]), _LEAST_RUNS_SHARE, 1)
+    runs = dict(zip(guesses, np.ceil(effort.runs * shares).astype(int).tolist(), strict=True))
+    first, *rest = guesses
+    found = crossing(seat, first, guesses[first], replace(effort, runs=runs[first], report=None))
+    yield first, found
+    # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
+    tasks = [
+        (partial(crossing, seat, lot, guesses[lot], Effort(runs[lot], effort.seed, jobs=1), found.rate), runs[lot])
+        for lot in rest
+    ]
+    processes = worth_processes(seat.auction, 2 * len(rest), min(runs.values()))
+    yield from zip(rest, share_out(tasks, effort, processes), strict=True)
 
 
 def _corrected(adviser: Adviser, solved: dict[int, float], played: dict[int, WalkAway]) -> dict[int, WalkAway]:

@@ -6,41 +6,41 @@ played in full, on fresh luck, each beside the lists that differ from the advise
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from heapq import nlargest
-from itertools import islice
 
 import numpy as np
 
 from scenarios.studies.whatifs.keeping import Choice, Keeper, KeepList, Result
 from scenarios.studies.whatifs.paired import Difference, paired
-from simulator.engine.batches import Effort, gather
+from simulator.engine.batches import Effort, gather, share_out
+from simulator.engine.workers import Parcel
 from simulator.league.arrays import Floats
 
 # Wins a season. A smaller edge is no reason to change a squad: it is three runs, far inside the ratings' own error.
 SLIGHT = 0.02
 _FIRST_ROUND_SHARE, _PURSES, _BEAM, _PROPOSED, _CLIMBS = 1 / 3, 5, 200, 8, 3
-# Choices made ready at a time, which bounds the memory.
-_AT_ONCE = 8
 
 Score = Callable[[KeepList], float]
 
 
 @dataclass
 class Trials:
-    """Choices played on the same luck, each once in each of the ways to bid. `tick` is told of every few."""
+    """Choices played on the same luck, each once in each of the ways to bid. `tick` is told of each."""
 
     keeper: Keeper
     effort: Effort
-    tick: Callable[[int], None]
+    tick: Callable[[], None]
+    processes: bool = False
     results: dict[Choice, list[Result]] = field(default_factory=dict)
 
     def play(self, choices: Iterable[Choice]) -> None:
         new = [choice for choice in dict.fromkeys(choices) if choice not in self.results]
-        for some in (new[first : first + _AT_ONCE] for first in range(0, len(new), _AT_ONCE)):
-            jobs = {choice: self.keeper.jobs(choice) for choice in some}
-            played = map(Result.join, gather([job for ways in jobs.values() for job in ways], self.effort))
-            self.results |= {choice: list(islice(played, len(ways))) for choice, ways in jobs.items()}
-            self.tick(len(some))
+        alone = Effort(self.effort.runs, self.effort.seed, jobs=1)
+        tasks = [(partial(_play, self.keeper.parcel, choice, alone), alone.runs) for choice in new]
+        for results, choice in zip(share_out(tasks, self.effort, self.processes), new, strict=True):
+            self.results[choice] = results
+            self.tick()
 
     def wins(self, choice: Choice) -> float:
         return float(self._wins(choice).mean())
@@ -65,6 +65,10 @@ class Trials:
     def risky(self, kept: KeepList, over: KeepList) -> bool:
         """Whether it clearly loses for either kind of bidder. A franchise cannot be sure which it is."""
         return any(gain.high < 0 for gain in self.gains_by_way(kept, over))
+
+
+def _play(keeper: Parcel[Keeper], choice: Choice, effort: Effort) -> list[Result]:
+    return [Result.join(batches) for batches in gather(keeper.open().jobs(choice), effort)]
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,7 @@ def _advised(trials: Trials, lists: Sequence[KeepList], standing: KeepList, must
 def _rough_score(full: Trials, standing: KeepList, musts: KeepList, free: Sequence[str]) -> Score:
     keeper, effort = full.keeper, full.effort
     runs = max(1, round(effort.runs * _FIRST_ROUND_SHARE))
-    trials = Trials(keeper, replace(effort, runs=runs, seed=effort.seed + 1), full.tick)
+    trials = replace(full, effort=replace(effort, runs=runs, seed=effort.seed + 1), results={})
     start, side = _with_room(keeper, standing), keeper.side(standing)
     least = max(keeper.board.auction.rules.squad_min - len(start), 0) * keeper.lowest_base
     richest = keeper.side(frozenset()).purse_lakh

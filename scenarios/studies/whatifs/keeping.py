@@ -12,6 +12,7 @@ from scenarios.studies.whatifs.paired import season_wins
 from simulator.engine.batches import Job
 from simulator.engine.outcome import Outcome
 from simulator.engine.state import LOT, PRICE, TEAM
+from simulator.engine.workers import Parcel
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.squad.brief import Brief
@@ -79,6 +80,12 @@ class Keeper:
     def values(self) -> Floats:
         """(horizon, the pool's players) runs. They do not hang on anyone's fee, so a dearer contract is no asset."""
         return season_values(self.pool, self.horizon)
+
+    @cached_property
+    def parcel(self) -> Parcel["Keeper"]:
+        """For workers, with all that needs the record of matches already worked out."""
+        _ = self.contracts, self.values
+        return Parcel.of(self)
 
     @cached_property
     def seat(self) -> int:

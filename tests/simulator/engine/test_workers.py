@@ -10,6 +10,7 @@ import pandas as pd
 import psutil
 import pytest
 
+from scenarios.studies.plan import plan
 from scenarios.studies.tournament import tournament
 from simulator.engine import workers
 from simulator.engine.batches import Effort, share_out
@@ -80,6 +81,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(cluster, tmp_path)
         pd.testing.assert_frame_equal(there[name], table, check_exact=True)
 
 
+def test_a_plan_is_the_same_on_a_cluster(cluster):
+    before, ask = cluster.scheduler.n_tasks, partial(plan, "2024", team="CSK", play=3)
+    there = ask(effort=Effort(4, cluster=cluster.scheduler_address))
+    assert cluster.scheduler.n_tasks > before + 3
+    pd.testing.assert_frame_equal(there["targets"], ask(effort=Effort(4, jobs=1))["targets"], check_exact=True)
+
+
 def test_an_error_on_a_cluster_keeps_its_lot_and_line(cluster, tmp_path):
     with pytest.raises(UserError, match=r"on lot \d+ .* line 5\.\nZeroDivisionError"):
         play(mine(tmp_path, "(1 / 0)"), cluster=cluster.scheduler_address)
@@ -101,7 +109,7 @@ def test_an_address_with_no_scheduler_is_a_plain_error(monkeypatch):
 
 
 def test_processes_give_the_same_results(tmp_path, monkeypatch):
-    monkeypatch.setattr("scenarios.studies.contest.bouts._WORTH_PROCESSES", 0)
+    monkeypatch.setattr("simulator.engine.batches._WORTH_PROCESSES", 0)
     strategy = mine(tmp_path)
     pd.testing.assert_frame_equal(play(strategy, jobs=2)["seats"], play(strategy, jobs=1)["seats"], check_exact=True)
 
