@@ -60,10 +60,9 @@ class _Bidder(Bidder):
         self.price_lots = bound(price_lots, view.terms, view.state, prospects, *books, self.worth)
 
     def set_opens(self) -> None:
-        view = self.view
+        view, homework = self.view, self.homework
         if view.round is Round.RECALL:
-            price = view.terms.opening * max(self.settings.rivalry, 1.0)
-            self.look_to(recalled(self.homework.prospects, view.state.owner, price, view.rounds_left))
+            self.look_to(recalled(homework.prospects, view.state.owner, homework.recall_price, view.rounds_left))
 
     def nominations(self) -> Flags:
         view, prospects = self.view, self.prospects

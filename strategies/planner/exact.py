@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.engine.bidder import View
-from simulator.engine.state import TO_COME
 from simulator.squad.constraints import Clash, Situation
 from simulator.squad.optimiser import walk_away_price
 from strategies.planner.finish import Prospects
@@ -15,7 +14,7 @@ from strategies.planner.homework import Homework
 def exact_limit(homework: Homework, prospects: Prospects, view: View, run: int, level: float, estimate: float) -> float:
     """For one run's lot, on the players and prices of the fast `estimate`, which sets the shading for the curse."""
     state, base, team, lot = view.state, view.terms.opening, prospects.team, int(view.state.lot[run])
-    gone = state.owner[run] >= 0 if prospects.recall else state.owner[run] != TO_COME
+    gone = state.owner[run] >= 0 if prospects.recall else state.owner[run] != prospects.owner
     gone[: lot * (not prospects.rounds_left)] = True
     ranked = prospects.ranked[run if prospects.recall else prospects.group[state.stage[run]]]
     # Players at the lowest base price can always be had to make up the numbers, and are counted as that and no more.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.compiled import at, kernel, step
-from simulator.engine.state import NOBODY, TO_COME, State, Terms
+from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.picking import CLASSES, pick_side
 from simulator.squad.shapes import ShapeTable
@@ -49,6 +49,7 @@ class Prospects(NamedTuple):
     cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
     own_value: Floats  # (lots,) his value when he is on the block
     forecast: Floats  # (lots,) lakh that the room is expected to pay, or his base price if he is unsold
+    owner: Ints  # (lots,) at the start: he is gone once that changes
     par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
     elasticity: float = 0.0  # of prices to the money in the room
     curse: float = 0.0  # runs taken off a player for each halving of that price
@@ -127,7 +128,11 @@ def _list_class(
         if net <= 0 and not prospects.recall:
             return
         owner = state.owner[run, at(other)]
-        gone = (owner >= 0 or (not prospects.rounds_left and other < lot)) if prospects.recall else owner != TO_COME
+        gone = (
+            (owner >= 0 or (not prospects.rounds_left and other < lot))
+            if prospects.recall
+            else owner != prospects.owner[at(other)]
+        )
         for place in range(starters):
             gone |= work.source[0, kind, place] == other
         if not gone and other != lot and prospects.price[at(other)] <= most:

@@ -15,7 +15,7 @@ from strategies.planner.finish import Book, Prospects
 from strategies.planner.habits import habits_before
 from strategies.planner.mind import MONEY, room_at_par
 from strategies.planner.orders import Orders, orders_of
-from strategies.planner.prospects import open_book, prospects_of
+from strategies.planner.prospects import awaiting_recall, open_book, prospects_of
 from strategies.strategy import Briefing, setting
 
 # More than any player is worth, so that the plan is built around one who is locked.
@@ -49,6 +49,7 @@ class Homework:
     values: Floats  # (players,) runs a season
     caps: Floats  # (lots,) lakh that the owner allows
     prospects: Prospects
+    recall_price: Floats  # (lots,) lakh that it expects to pay for one who has been passed over
     constraints: list[Constraint]  # the brief's
     orders: Orders  # its counts, with a keeper, five who bowl, and no position hoarded; one run
     book: Book  # one run
@@ -68,6 +69,8 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     carded = judgement.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)
     rivalry = np.where(carded, min(judgement.rivalry, 1), judgement.rivalry)
     price = np.maximum(forecast + (rivalry - 1) * sold * typical, base)
+    recall_price = base * max(judgement.rivalry, 1.0)
+    price = np.where(awaiting_recall(start), recall_price, price)
     caps = np.array([most_for(lot, constraints, int(start.state.purse[0, seat])) for lot in lots.tolist()], float)
     caps[np.isin(lots, brief.exclude)] = 0
 
@@ -91,7 +94,7 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     )
     orders = orders_of(start, seat, [*duties, *sense, *(row for row in constraints if isinstance(row, Count))])
     book = open_book(start, prospects, strength, values)
-    return Homework(briefing, strength, values, caps, prospects, constraints, orders, book)
+    return Homework(briefing, strength, values, caps, prospects, recall_price, constraints, orders, book)
 
 
 def _values(board: Board, strength: SideStrength, squad: list[int], judgement: Judgement) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator.compiled import bound
 from simulator.engine.sitting import Start
-from simulator.engine.state import read_only
+from simulator.engine.state import PASSED, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.picking import CLASSES
 from simulator.squad.strength import SideStrength
@@ -29,6 +29,13 @@ def shortlist(start: Start, classes: Ints, value: Floats) -> Flags:
     return listed & (value > 0)
 
 
+def awaiting_recall(start: Start) -> Flags:
+    """(lots,) those already passed over, if they can be called again."""
+    passed = (start.state.owner[0] == PASSED) & (start.auction.rules.recall_rounds > 0)
+    passed[start.to_come] = False
+    return np.asarray(passed)
+
+
 def prospects_of(
     start: Start, team: int, strength: SideStrength, value: Floats, price: Floats, par: Floats
 ) -> Prospects:
@@ -43,20 +50,23 @@ def prospects_of(
     openings = np.flatnonzero(np.diff(start.sets, prepend=-1))
     early, late = openings[openings <= start.called_in_full], openings[openings > start.called_in_full]
     openings = np.concatenate([[0], early[1 :: 1 + len(early) // _MOST_GROUPS], late[:: 1 + len(late) // 8]])
-    stages = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
+    hoped = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
+    # The best of those passed over before it took its seat will come again, after all the rest.
+    again = np.flatnonzero(awaiting_recall(start) & (value > 0))
+    again = _heads(again[np.argsort(-value[again], kind="stable")], classes, _RECALLED)[0]
+    hoped, stages = np.append(start.to_come[hoped], again), np.append(hoped, np.full(len(again), len(start.to_come)))
     ranked = np.full((len(openings), len(rates), CLASSES, _RANKED), -1, np.int16)
     for kind in range(CLASSES):
-        own = stages[classes[start.to_come[stages]] == kind]
-        lots = start.to_come[own]
+        lots, due = hoped[classes[hoped] == kind], stages[classes[hoped] == kind]
         order = np.argsort(rates[:, None] * price[lots] / (side + cover + everyone) - value[lots], kind="stable")
         # (groups, rates, lots) each one's place, from 1, among those still to come.
-        to_come = own[order] >= openings[:, None, None]
+        to_come = due[order] >= openings[:, None, None]
         place = to_come.cumsum(axis=2, dtype=np.int16)
         groups, rungs, _ = kept = np.nonzero(to_come & (place <= _RANKED))
         ranked[groups, rungs, kind, place[kept] - 1] = lots[order[kept[1:]]]
     reserves = np.zeros((len(openings) + 1, len(rates), start.terms.squad_max))
     for group, opening in enumerate(openings):
-        lots = start.to_come[stages[stages >= opening]]
+        lots = hoped[stages >= opening]
         lots = lots[start.terms.overseas[lots] == 0]
         best = -np.sort(rates[:, None] * price[lots] - everyone * value[lots], axis=1)[:, : reserves.shape[2]]
         reserves[group, :, : best.shape[1]] = best.clip(0)
@@ -64,8 +74,9 @@ def prospects_of(
     group_of[-1] = len(openings)
     cover_rungs = round(np.log((side + cover + everyone) / (cover + everyone)) / RATE_STEP)
     weights = (float(side), float(cover), float(everyone))
+    tables = rates, ranked, group_of, reserves
     return Prospects(
-        team, classes, value, price, rates, ranked, group_of, reserves, weights, cover_rungs, value, price, par
+        team, classes, value, price, *tables, weights, cover_rungs, value, price, start.state.owner[0], par
     )
 
 

@@ -10,6 +10,7 @@ from simulator.engine.room import hold
 from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
 from simulator.league.players import Role
 from simulator.league.results import Progress, Sale
+from simulator.records.auctions import open_results
 from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
 from simulator.squad.season import wins
@@ -62,6 +63,14 @@ def test_it_builds_a_stronger_squad_than_the_market_in_the_same_seat():
         return wins(briefing.strength.runs(squads.reshape(-1, 25)).reshape(-1, 10), briefing.board.auction)[:, 0].mean()
 
     assert won(Optimizer()) > won(Market()) + 0.5
+
+
+def test_it_keeps_a_place_for_a_star_who_is_waiting_for_the_recall():
+    auction = board("2025").auction
+    star, seat = find_player(auction, "KL Rahul"), auction.codes.index("CSK")
+    sales = tuple(sale for sale in open_results("2025").sales[:90] if auction.index_of[sale.player] != star)
+    briefing = Briefing(board("2025"), Progress(sales, frozenset({auction.players[star].key})))
+    assert (play(briefing, Optimizer(), "CSK").state.owner[:, star] == seat).mean() > 0.2
 
 
 def test_it_leaves_neither_money_nor_holes_in_a_mega_auction():
