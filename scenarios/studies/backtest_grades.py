@@ -12,7 +12,7 @@ import pandas as pd
 
 from scenarios.history.hindsight import after_season
 from scenarios.reports.findings import Chart, Findings, View
-from scenarios.studies.opening import several
+from scenarios.studies.opening import by_name, several
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
@@ -38,7 +38,7 @@ def backtest_grades(
 ) -> Findings:
     """By default every shipped auction and every grader; with `rules`, the default grader, and its tree too."""
     chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS)), BASELINE]
-    models = {m if isinstance(m, str) else repr(m): grader(m) if isinstance(m, str) else m for m in chosen}
+    models = by_name(chosen, grader)
     opened = sorted(map(open_auction, several(auctions) or shipped_names()), key=lambda auction: auction.date)
     printed = _rules(models, opened[-1]) if rules else None
 

@@ -20,7 +20,7 @@ from scenarios.history.rating_scores import (
     team_outcomes,
 )
 from scenarios.reports.findings import Chart, Findings, View
-from scenarios.studies.opening import several
+from scenarios.studies.opening import by_name, several
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.past import before
@@ -44,9 +44,7 @@ def backtest_ratings(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
     """By default every shipped auction. `ratings` are scored beside ours, MVP, last season and the price paid."""
-    others = {
-        m if isinstance(m, str) else repr(m): rating(m) if isinstance(m, str) else m for m in ratings if m != OURS
-    }
+    others = by_name([model for model in ratings if model != OURS], rating)
     opened = {open_auction(name): name for name in several(auctions) or shipped_names()}
     rows, players, places, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):

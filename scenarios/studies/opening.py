@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from simulator.league.auction import Auction
 from simulator.records.auctions import open_auction
@@ -13,7 +13,9 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.models import DEFAULT_MODELS, Models
 
-__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "open_board", "several"]
+__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "by_name", "open_board", "several"]
+
+Model = TypeVar("Model")
 
 
 def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
@@ -25,6 +27,17 @@ def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -
 def several(given: object) -> list[Any]:
     """A list, also of one that was given alone."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+
+
+def by_name(models: Iterable[str | Model], named: Callable[[str], Model]) -> dict[str, Model]:
+    """Names are looked up. A user's own object goes by its repr."""
+    found = {}
+    for model in models:
+        if isinstance(model, str):
+            found[model] = named(model)
+        else:
+            found[repr(model)] = model
+    return found
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:
