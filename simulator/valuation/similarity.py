@@ -28,6 +28,14 @@ TRAITS = (
     *("overseas", "capped", "league regular"),
 )
 MEASURES = ("jaccard", "matching")
+# What a side buys a player of each position for. His fallback has one of these, of those that he has.
+_BOUGHT_FOR = {
+    Position.OPENER: ("opens",),
+    Position.MIDDLE: ("middle order", "finishes"),
+    Position.ALLROUNDER: ("pace", "spin"),
+    Position.NEW_BALL: ("bowls in the powerplay",),
+    Position.DEATH: ("bowls at the death",),
+}
 
 # Judged: a rate is pulled toward the league's as if by this many balls, so that a cameo earns no trait.
 _LEAGUE_BALLS = 120
@@ -118,4 +126,7 @@ def fallback_merit(board: Board, targets: Ints, others: Ints, measure: str = "ja
     bits, impact, targets = board.players["traits"].to_numpy(), board.column("impact"), targets[:, None]
     class_kept = np.where(impact[targets] > 0, np.clip(impact[others] / np.maximum(impact[targets], 1e-9), 0, 1), 1)
     merit = similarity(bits[targets], bits[others], measure) * (1 + class_kept) + 1e-9 * impact[others]
-    return np.where((board.jobs[targets] == board.jobs[others]) & (targets != others), merit, -np.inf)
+    masks = np.array([sum(1 << TRAITS.index(trait) for trait in _BOUGHT_FOR.get(place, ())) for place in Position])
+    needed = bits[targets] & masks[board.positions[targets]]
+    stands_in = (board.jobs[targets] == board.jobs[others]) & ((needed == 0) | (needed & bits[others] != 0))
+    return np.where(stands_in & (targets != others), merit, -np.inf)

@@ -39,6 +39,20 @@ def test_a_keepers_fallbacks_are_keepers_and_established_ones_come_first(board):
     assert {"Phil Salt", "Quinton De Kock"} <= {player.name for player in players[:5]}
 
 
+@pytest.mark.parametrize(
+    ("target", "alike", "unlike"),
+    [
+        ("Prithvi Shaw", "Finn Allen", "Tim David"),
+        ("Krunal Pandya", "Shahbaz Ahamad", "Kyle Mayers"),
+        ("Tushar Deshpande", "Mukesh Kumar", "Ishant Sharma"),
+    ],
+)
+def test_a_fallback_does_what_the_target_is_bought_for(board, target, alike, unlike):
+    places, _ = fallbacks(board, find_player(board.auction, target))
+    assert find_player(board.auction, alike) in places[:5]
+    assert find_player(board.auction, unlike) not in places
+
+
 def test_a_fallback_must_be_among_those_on_offer(board):
     target = find_player(board.auction, "Arshdeep Singh")
     first, *rest = fallbacks(board, target)[0]
