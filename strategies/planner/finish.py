@@ -219,8 +219,8 @@ def price_lots(
         limits[run], lot = 0, state.lot[run]
         if lot == NOBODY or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
             continue
-        allowed, bonus = verdict(terms, state, orders, run, prospects.recall, prospects.rounds_left)
-        if not allowed:
+        most, bonus = verdict(terms, state, orders, run, prospects.recall, prospects.rounds_left)
+        if most < terms.opening[lot]:
             continue
         book.level[run] = level = _level(terms, state, prospects, run)
         group = prospects.group[state.stage[run]]
@@ -267,7 +267,7 @@ def price_lots(
             # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
             shortfall = planned * math.log(budget / planned) + planned - rest - (gain - shade) / rate
             needed = rest * math.exp(min(30.0, shortfall / rest))
-            limits[run] = spare - needed if gain > shade else 0
+            limits[run] = min(spare - needed, most) if gain > shade else 0
             # To win him at that limit, if it is under the forecast, would be news that the room knows something.
             halvings = math.log2(prospects.forecast[lot] * level / max(limits[run], base))
             shade = weight * prospects.curse * max(halvings, 0.0)

@@ -56,8 +56,8 @@ def orders_of(start: Start, team: int, counts: Sequence[Count]) -> Orders:
 
 
 @step
-def verdict(terms: Terms, state: State, orders: Orders, run: int, recall: bool, rounds_left: int) -> tuple[bool, float]:
-    """Whether it may buy the run's lot, and the runs that meeting an order adds to his worth."""
+def verdict(terms: Terms, state: State, orders: Orders, run: int, recall: bool, rounds_left: int) -> tuple[int, float]:
+    """The most lakh that it may pay for the run's lot, and the runs that meeting an order adds to his worth."""
     allowed, helps, pressure = True, False, 0.0
     for order in orders.of_lot[at(state.lot[run])]:
         if order < 0:
@@ -67,7 +67,9 @@ def verdict(terms: Terms, state: State, orders: Orders, run: int, recall: bool, 
         if left < _COMFORT * short:
             pressure += min(short / max(left, 1), 1.0)
     allowed &= helps or orders.owed[run] < terms.squad_max - state.size[run, orders.team]
-    return allowed, helps * (_LAST_CHANCE_RUNS / (1 + 9 * rounds_left)) if recall else _LAST_CHANCE_RUNS * pressure
+    spare = state.purse[run, orders.team] - (orders.owed[run] - helps) * terms.lowest_base
+    most = allowed * max(spare, helps * terms.lowest_base)
+    return most, helps * (_LAST_CHANCE_RUNS / (1 + 9 * rounds_left)) if recall else _LAST_CHANCE_RUNS * pressure
 
 
 @kernel
