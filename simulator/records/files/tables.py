@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from simulator.league.errors import UserError
-from simulator.records.files.cells import Context, text
+from simulator.league.names import plain
+from simulator.records.files.cells import CURRENCY, UNITS, Context, text
 from simulator.records.files.grids import Grid
 from simulator.records.files.header import MAX_COLUMNS, Column, clean, find_header, label_of, places_of
 from simulator.records.files.problems import Problems, warn
@@ -46,6 +47,14 @@ def _body(
         if len(body) > max_rows:
             raise UserError(f"{path}: has more than the limit of {max_rows:,} rows.")
     return body
+
+
+def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
+    """A first row of nothing but units, such as `(Rs crore)`, is taken out of the body and into the header."""
+    words = set(plain(" ".join(next(iter(body.values()), ()))).split())
+    if not words & UNITS.keys() or words - {*UNITS, *CURRENCY, "in"}:
+        return header
+    return [f"{title} {unit}".strip() for title, unit in zip(header, body.pop(min(body)), strict=True)]
 
 
 def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
@@ -136,6 +145,7 @@ def read_table(
         raise UserError(f"{path}: has more than the limit of {MAX_COLUMNS} columns.")
     header = header[:MAX_COLUMNS]
     body = _body(path, grid, start, header, max_rows, noted)
+    header = _with_units(header, body)
     if sum(column.required for column in columns) > 1:
         _drop_footnotes(path, body)
     unwanted = None if ignore is None else {label_of(name) for name in ignore}

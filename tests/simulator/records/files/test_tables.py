@@ -38,6 +38,7 @@ def read(tmp_path):
         CLEAN.replace(",", "\t").replace("\n", "\r\n"),
         CLEAN.replace("\n", ",\r"),
         f"Our list, December\n\n{CLEAN}\n,,\nTotal,325,\n",
+        "name,price,dob\n,(Rs crore),\nJosé Núñez,2.5,1998-04-23\nMS Dhoni,0.75,\n",
         "sep=;\nPLAYER;Price (Cr);DOB\nJosé Núñez;2,5;23.04.1998\nMS Dhoni;0,75;#N/A\n",
         'First Name,Surname,"Price Rs\nLakh",dob\nJosé,Núñez,250.0,4/23/1998\n MS ,Dhoni\u00a0,75,-\n',
         'name,price,dob\nJosé Núñez,"₹2,50,00,000",23 Apr 1998\nname,price,dob\nMS Dhoni,75L,NA\n',
