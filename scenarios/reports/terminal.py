@@ -98,7 +98,7 @@ def _pad(cell: str, width: int, column: Column) -> str:
 
 
 def _widths(columns: list[Column], cells: list[list[str]], room: int) -> list[int]:
-    """A width for each column that fits, from the left. Spare room unwraps prose first, then headings."""
+    """A width for each column that fits, from the left. Spare room is shared among prose, then unwraps headings."""
     longest = [max(map(cell_len, texts), default=0) for texts in cells]
     widths: list[int] = []
     for column, length in zip(columns, longest, strict=True):
@@ -110,8 +110,9 @@ def _widths(columns: list[Column], cells: list[list[str]], room: int) -> list[in
     room += len(_GAP)
     two_lines = [_narrowest(column.heading) for column in columns]
     for wanted in (two_lines, longest):
-        for place in sorted(range(len(widths)), key=wanted.__getitem__):
-            extra = max(0, min(wanted[place] - widths[place], room))
+        short = sorted((wanted[place] - width, place) for place, width in enumerate(widths) if wanted[place] > width)
+        for done, (lacks, place) in enumerate(short):
+            extra = min(lacks, room // (len(short) - done) if wanted is longest else room)
             widths[place] += extra
             room -= extra
     one_line = [max(width, cell_len(column.heading)) for width, column in zip(widths, columns, strict=False)]
