@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tomllib
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,9 +20,9 @@ from simulator.league.names import plain
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import read_table
+from simulator.records.files.tables import Row, read_table
 from simulator.records.roster import Roster
-from simulator.squad.brief import Brief
+from simulator.squad.brief import Brief, amended
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy
@@ -33,6 +34,7 @@ _COLUMNS = (
         cells.money,
         ("limit", "walk away", "walk away price", "max", "max price", "maximum bid", "bid", "price"),
         required=True,
+        blanks=True,
     ),
     Column("group", aliases=("one of", "slot")),
     Column("take", cells.whole, ("how many", "buy", "wanted")),
@@ -41,6 +43,8 @@ _COLUMNS = (
 _NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
 # In place of a name, this makes a row the limit for every player who is not on the sheet.
 ANYONE_ELSE = "Anyone else"
+# This, and then a line of a team brief, makes a row an order to the filler.
+BRIEF = "Brief:"
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class BidSheet(Strategy):
     """Bids up to the limit stated for each player, and never above it.
 
     With `fill`, `filler` bids for the other places, out of the money that the sheet is not expected to need,
-    and no more than `others_lakh` for any one.
+    and no more than `others_lakh` for any one. It keeps to `orders`, which are lines of a team brief.
     """
 
     name = "bid sheet"
@@ -71,6 +75,7 @@ class BidSheet(Strategy):
     fill: bool = True
     filler: Strategy = field(default_factory=Optimizer)
     others_lakh: int | None = None
+    orders: tuple[str, ...] = ()
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         auction, prices = briefing.board.auction, briefing.board.prices
@@ -90,16 +95,18 @@ class BidSheet(Strategy):
         sheet = _Sheet(lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others)
         if not (self.fill and others):
             return partial(_Bidder, sheet, _Idle)
-        return partial(_Bidder, sheet, self.filler.prepare(self._capped(briefing, seats), seats))
+        return partial(_Bidder, sheet, self.filler.prepare(self._briefed(briefing, seats), seats))
 
-    def _capped(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
-        """The filler is told its limit, so that it saves for nobody whom it may not buy."""
-        if (cap := self.others_lakh) is None:
+    def _briefed(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
+        """The filler is also told its limit, so that it saves for nobody whom it may not buy."""
+        if self.others_lakh is None and not self.orders:
             return briefing
-        briefs = dict(briefing.briefs)
-        for code in (briefing.board.auction.codes[seat] for seat in seats):
-            brief = briefs.get(code, Brief())
-            briefs[code] = replace(brief, max_price=min(cap, brief.max_price or cap))
+        auction, briefs = briefing.board.auction, dict(briefing.briefs)
+        for code in (auction.codes[seat] for seat in seats):
+            brief = amended(briefs.get(code, Brief()), tomllib.loads("\n".join(self.orders)), auction, "the bid sheet")
+            briefs[code] = replace(
+                brief, max_price=min(filter(None, (self.others_lakh, brief.max_price)), default=None)
+            )
         return replace(briefing, briefs=briefs)
 
     def _lots(self, auction: Auction) -> Ints:
@@ -124,7 +131,7 @@ class BidSheet(Strategy):
 
 
 def read_bid_sheet(path: Path) -> BidSheet:
-    rows = read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000)
+    rows, orders = _without_orders(read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000))
     takes: dict[str, int] = {}
     for row in rows:
         if (
@@ -139,7 +146,24 @@ def read_bid_sheet(path: Path) -> BidSheet:
     if not (rows := [row for row in rows if plain(row["name"]) != plain(ANYONE_ELSE)]):
         raise UserError(f"{path}: has no players on it.")
     lines = tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
-    return BidSheet(lines, others_lakh=min(others, default=None))
+    return BidSheet(lines, others_lakh=min(others, default=None), orders=orders)
+
+
+def _without_orders(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
+    bids, orders, problems = [], [], Problems()
+    for row in rows:
+        if row["name"].casefold().startswith(BRIEF.casefold()):
+            orders.append(row["name"][len(BRIEF) :].strip())
+            try:
+                tomllib.loads("\n".join(orders))
+            except tomllib.TOMLDecodeError:
+                problems.add(row.where, f"{orders.pop()!r} is given twice, or is not like 'side.spinner = 2'.")
+        elif row["max_bid_lakh"] is None:
+            problems.add(row.where, f"{row['name']} has no Max bid. Give one, or 0 for never.")
+        else:
+            bids.append(row)
+    problems.stop_if_any()
+    return bids, tuple(orders)
 
 
 @dataclass(frozen=True)

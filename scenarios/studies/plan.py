@@ -30,7 +30,23 @@ from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
 PLAN_EFFORT, PLAYED = Effort(runs=400), 15
-_PRICE = ("walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
+_PRICES = ("expected_lakh", "bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
+_VIEWS = {
+    "places": View(
+        "Holes and budgets",
+        ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now"),
+    ),
+    "targets": View("Targets, in order for each place", ("place", "name", *_PRICES, "p_win", "rivals", "set")),
+    "measures": View("MVP for this squad's needs, grade, and lift with it"),
+    "reasons": View("Why, and whom to turn to: his expected price, and the change in our wins"),
+    "together": View("Leading targets that fit the purse together, even at Bid to"),
+    "squads": View(
+        "Ways to spend the purse, if everyone goes at his expected price",
+        ("squad", "wins", "p_playoffs", "p_title", "starters_bought"),
+    ),
+    "nominations": View("Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), 5),
+    "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", rows=5),
+}
 
 
 def plan(
@@ -91,7 +107,7 @@ def plan_from(
     found = {
         "places": tables.place_table(adviser),
         "targets": targets,
-        "reasons": tables.reason_table(targets),
+        "reasons": targets[["name", "why", "if_lost"]],
         "together": squads.together_table(adviser, targets),
         "squads": squads.squad_table(adviser, plans),
         "nominations": tables.nomination_table(adviser, prices),
@@ -106,17 +122,17 @@ def plan_from(
     }
     if measures:
         found["measures"] = targets[["name", "mvp", "grade", "lift", "impact", "walk_away_lakh"]]
-    sales, slack = len(seat.briefing.progress.sales), adviser.room.slack_lakh > 0
-    views, limit = _views(slack), "bid_to_lakh" if slack else "walk_away_lakh"
+    sales = len(seat.briefing.progress.sales)
+    after = f", after {sales} sales" if sales else ""
     return Findings(
-        title=f"The plan for {seat.team} in the {seat.auction.name} auction" + f", after {sales} sales" * bool(sales),
+        title=f"The plan for {seat.team} in the {seat.auction.name} auction{after}",
         answer=_answer(adviser, targets),
         tables={name: table.reset_index(drop=True) for name, table in found.items()},
-        views={name: view for name, view in views.items() if len(found.get(name, ())) or name == "targets"},
+        views={name: view for name, view in _VIEWS.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
-            Chart("side", "The likely side, from the most typical run", "side", "name", "price_lakh", series="place"),
-            Chart("ranges", "What targets should cost, against our limit", "targets", "name",
-                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual=limit),
+            Chart("side", "The likely side, and what we usually pay", "side", "name", "price_lakh", series="place"),
+            Chart("ranges", "What it should take to win each target", "targets", "name",
+                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="bid_to_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
         notes=[*_notes(targets), *board_notes(board)],
@@ -131,28 +147,11 @@ def plan_from(
     )  # fmt: skip
 
 
-def _views(slack: bool) -> dict[str, View]:
-    places = ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now")
-    prices = ("expected_lakh", *["bid_to_lakh"] * slack, "p_win", *_PRICE)
-    targets = ("place", "name", *prices, "rivals", "basis", "set", "overseas")
-    squads = ("squad", "wins", "p_playoffs", "p_title", "p_affordable", "starters_bought", "cost_lakh")
-    return {
-        "places": View("Holes and budgets", places),
-        "targets": View("Targets, in order for each place", targets),
-        "measures": View("MVP for this squad's needs, grade, and lift with it"),
-        "reasons": View("Why, and whom to turn to"),
-        "together": View("Leading targets that fit the purse together, even at our limits"),
-        "squads": View("Whole squads, at the prices that usually win", squads),
-        "nominations": View("Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), 10),
-        "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", rows=5),
-    }
-
-
 def _standing(seat: Seat) -> str:
     rules, cards = seat.auction.rules, int(seat.state.cards[0, seat.index])
     places, abroad = rules.squad_max - len(seat.squad), rules.overseas_max - seat.state.overseas[0, seat.index]
     means = f"{seat.team} have {crore(seat.purse_lakh)} and {places} open places, {min(abroad, places)} for overseas"
-    means += f", with {cards} right-to-match card{'s' * (cards > 1)}" * bool(cards)
+    means += f", with {cards} right-to-match card{'s' if cards > 1 else ''}" if cards else ""
     holes = [f"{place} ({count})" if count > 1 else place for place, count in Counter(seat.side.holes).items()]
     return f"{means}. Holes in the side: {', '.join(holes) or 'none'}."
 
@@ -168,20 +167,20 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     ]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index]
-    lines += ["The main targets:"] * bool(len(first)) + [
-        f"  {row['name']}: expect {crore(row['expected_lakh'])}, and go up to {crore(row['bid_to_lakh'])}."
-        for row in first.to_dict("records")
-    ]
+    if len(first):
+        lines.append("The main targets:")
+    for name, expected, bid_to, walk_away in first[["name", *_PRICES[:3]]].itertuples(index=False):
+        worth = f" He is worth up to {crore(walk_away)} to us." if walk_away > bid_to else ""
+        lines.append(f"  {name}: expect {crore(expected)}, and bid to {crore(bid_to)}.{worth}")
     if adviser.room.slack_lakh:
         lines.append(
-            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. So each limit "
-            "(Bid to) is his expected price with a wide margin: enough to win him four times in five, if worth it. "
-            "The walk-away price can be far higher: it is where he starts to cost wins, and idle money wins nothing."
+            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Idle money wins "
+            "nothing, so walk-away prices are far above the market. Go by Bid to."
         )
-    if (total := priced["bid_to_lakh"].sum()) > seat.purse_lakh:
+    if priced["bid_to_lakh"].sum() > seat.purse_lakh:
         lines.append(
-            f"Each price is for that player alone: together they come to {crore(total)}. Once one goes near his "
-            "limit, the others are worth less."
+            f"The purse will not buy all {len(priced)} targets. Each price is for that player alone, and after a big "
+            "buy the others are worth less."
         )
     return lines
 
@@ -189,9 +188,9 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
 def _notes(targets: pd.DataFrame) -> list[str]:
     played = targets[targets["basis"] == "played out"]
     notes = [
-        "At the walk-away price, winning and losing a player leave the same expected wins. It is a limit, not a bid to "
-        "aim at. Expected prices are medians; the range of a price or a budget holds eight runs in ten, and that of a "
-        "walk-away price is a 90% interval."
+        "Expected is the bid that wins him half the time. Bid to is twice that, or enough to win him four times in "
+        "five, and never past the walk-away price: there, winning and losing him leave the same wins. Win chance is "
+        "at the walk-away price, whose range is a 90% interval. Other ranges hold eight runs in ten."
     ]
     if len(played):
         gap = (played["solved_lakh"] - played["walk_away_lakh"]).astype(float)
@@ -199,7 +198,6 @@ def _notes(targets: pd.DataFrame) -> list[str]:
             f"{len(played)} prices are played out. For those, the solver's own price is typically "
             f"{crore(gap.abs().median())} away, and on average {crore(abs(gap.mean()))} "
             f"{'higher' if gap.mean() > 0 else 'lower'}."
-            + " The other targets are solved, and their ranges allow for that."
-            * (len(played) < len(targets))
+            + (" The other targets are solved, and their ranges allow for that." if len(played) < len(targets) else "")
         )
     return notes

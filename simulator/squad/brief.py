@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _NAMES = ("captain", "plays", "lock", "exclude")
-_NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
-_BY_POSITION = ("side", "squad", "home_cover")
-_KEYS = ("format", *_NAMES, *_NUMBERS, "max_price", *_BY_POSITION, "price_caps")
+NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
+BY_POSITION = ("side", "squad", "home_cover")
+_KEYS = ("format", *_NAMES, *NUMBERS, "max_price", *BY_POSITION, "price_caps")
 
 
 @dataclass(frozen=True)
@@ -109,9 +109,13 @@ def read_brief(path: str | Path | None, auction: Auction) -> Brief:
     """No path is an empty brief. One `UserError` lists everything wrong with the file."""
     if path is None:
         return Brief()
-    given, problems, roster = read_toml(Path(path)), Problems(), Roster(auction)
+    return amended(Brief(), read_toml(Path(path)), auction, path)
+
+
+def amended(brief: Brief, given: dict[str, Any], auction: Auction, path: str | Path) -> Brief:
+    """With the keys of a brief's TOML, which came from `path`, in place of its own."""
+    problems, roster = Problems(), Roster(auction)
     check_format(path, given.pop("format", FORMAT), FORMAT)
-    brief = Brief()
     for key, value in given.items():
         with problems.at(f"{path}, {key}" if key in _KEYS else path):
             brief = replace(brief, **{key: _entry(key, value, roster, problems, f"{path}, {key}")})
@@ -125,7 +129,7 @@ def read_brief(path: str | Path | None, auction: Auction) -> Brief:
 def _entry(key: str, value: object, roster: Roster, problems: Problems, where: str) -> Any:
     if key not in _KEYS:
         raise unknown("key", key, _KEYS)
-    if key in _NUMBERS:
+    if key in NUMBERS:
         return _number(value, roster.auction)
     if key == "max_price":
         return parse_money(str(value))

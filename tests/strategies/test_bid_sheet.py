@@ -80,6 +80,16 @@ def test_a_typed_sheet_is_read(tmp_path):
     assert read_bid_sheet(path).lines == (Line("Jos Buttler", 1600, "Keeper", 2), Line("Khaleel Ahmed", 480))
 
 
+def test_the_filler_keeps_to_the_sheets_lines_of_a_brief(briefing, tmp_path):
+    (path := tmp_path / "bids.csv").write_text("Player,Max bid\nKL Rahul,9 cr\nbrief: squad.spinner = 7,\n")
+    spinners = set(np.flatnonzero(briefing.board.players["position"] == "spinner"))
+    told, free = (
+        np.median([len(spinners & set(run)) for run in buys(briefing, sheet)])
+        for sheet in (read_bid_sheet(path), replace(read_bid_sheet(path), orders=()))
+    )
+    assert told >= 6 > free  # Jadeja is the seventh
+
+
 def test_namesakes_are_refused_unless_a_list_number_tells_them_apart(briefing, tmp_path):
     auction, path = briefing.board.auction, tmp_path / "bids.csv"
     rahul = lot(briefing, "KL Rahul")
@@ -94,6 +104,9 @@ def test_namesakes_are_refused_unless_a_list_number_tells_them_apart(briefing, t
     ("rows", "message"),
     [
         ("Jos Butler,16 cr,,", "Nearest: Jos Buttler"),
+        ("Jos Buttler,,,", "row 2.*no Max bid"),
+        ("Jos Buttler,16 cr,,\nBrief: two spinners,,,", "row 3.*side.spinner = 2"),
+        ("Jos Buttler,16 cr,,\nBrief: side.spiner = 2,,,", "Nearest first: spinner"),
         ("MS Dhoni,16 cr,,", "held by CSK"),
         ("Jos Buttler,16 cr,,\nButtler,12 cr,,", "more than once"),
         ("Jos Buttler,16,,", "could be lakh or crore"),

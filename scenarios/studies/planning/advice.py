@@ -15,7 +15,7 @@ from simulator.engine.batches import Effort
 from simulator.engine.bidder import View
 from simulator.engine.chance import run_keys
 from simulator.engine.state import read_only
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Floats, Ints
 from simulator.squad.constraints import Clash, Situation
 from simulator.valuation.similarity import fallbacks
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
@@ -26,11 +26,10 @@ if TYPE_CHECKING:
 
 # Enough for the room's chances to within about three points, in a third of a second.
 LIVE_EFFORT = Effort(runs=300)
-# The MILP may buy anyone at the bid that wins him with this chance.
-_PLANNING_LEVEL = 0.5
 # A fallback shares this much of a target's traits, keeps this much of his value, and is won this often at our price.
-_ALIKE, _KEEPS, _WITHIN_REACH = 0.3, 0.5, 0.2
-_MOST_ALIKE = 6
+_ALIKE, _KEEPS, _WITHIN_REACH = 0.4, 0.33, 0.2
+# We plan to bid what wins him this often, or this many times his expected price if that is more.
+_ENOUGH, _TIMES_EXPECTED = 0.8, 2
 
 
 @dataclass(frozen=True)
@@ -95,6 +94,21 @@ class Adviser:
             limits[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
         return limits
 
+    @cached_property
+    def expected(self) -> Ints:
+        """(lots,) the bid that wins him half the time. Only the rivals set it, whatever we would pay."""
+        return self.room.cost_at(0.5)
+
+    @cached_property
+    def _enough(self) -> Ints:
+        return np.maximum(self.room.cost_at(_ENOUGH), _TIMES_EXPECTED * self.expected)
+
+    def bid_to(self, lot: int, walk_away: WalkAway) -> int:
+        """How far we plan to go: the walk-away price, or less where that is far past what it should take."""
+        if lot in self.seat.brief.lock:
+            return walk_away.lakh
+        return self.seat.legal(lot, min(walk_away.lakh, self._enough[lot]))
+
     def needs_scouting(self, lot: int) -> bool:
         """Whether too little is known of him for any of his prices to be trusted."""
         return bool(self.seat.unseen[lot])
@@ -133,7 +147,7 @@ class Adviser:
     @cached_property
     def situation(self) -> Situation:
         """Ours, for the MILP: everyone unsold is on offer at what it usually takes to win him."""
-        seat, costs = self.seat, self.room.cost_at(_PLANNING_LEVEL)
+        seat, costs = self.seat, self.expected
         spent = seat.auction.teams[seat.index].purse_lakh - seat.purse_lakh
         prices = np.where(np.isin(np.arange(len(costs)), seat.brief.lock), np.minimum(costs, seat.most), costs)
         return Situation(seat.auction, seat.squad.tolist(), seat.purse_lakh, prices, seat.most > 0, spent)
@@ -146,7 +160,7 @@ class Adviser:
         return best_squad(self.seat.strength, self.situation, self.seat.constraints)
 
     def fallbacks(self, lot: int, count: int = 3) -> list[Fallback]:
-        """Those like him who come later and whom we could win, least loss first; none if nobody is close.
+        """Those most like him who come later and whom we could win, least loss first; none if nobody is close.
 
         One of his own set counts only while he is on the block, since the order within a set is drawn.
         """
@@ -154,17 +168,17 @@ class Adviser:
         start, limits = seat.briefing.start, self.limits
         turn = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
         turn[start.to_come] = start.sets
-        costs, level = room.cost_at(_WITHIN_REACH), room.price_at(0.5)
+        costs = room.cost_at(_WITHIN_REACH)
         # Once he is lost, the money that was meant for him is free for the next man.
         reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(turn)] / max(values[lot], 1)), seat.most)
         among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
         places, alike = fallbacks(seat.briefing.board, lot, among & (values[: len(turn)] >= _KEEPS * values[lot]))
-        close = np.flatnonzero(alike >= _ALIKE)[: max(count, _MOST_ALIKE)]
+        close = np.flatnonzero(alike >= _ALIKE)[:count]
         found = [
-            Fallback(other, share, int(level[other]), room.wins_over(lot, other))
+            Fallback(other, share, int(self.expected[other]), room.wins_over(lot, other))
             for other, share in zip(places[close].tolist(), alike[close].tolist(), strict=True)
         ]
-        return sorted(found, key=lambda other: other.wins_lost)[:count]
+        return sorted(found, key=lambda other: other.wins_lost)
 
     def should_match(self, lot: int, price: int, walk_away: WalkAway) -> bool:
         """Whether to use our card at this price. A price that is played out has counted the card as spent."""

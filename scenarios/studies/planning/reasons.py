@@ -8,8 +8,6 @@ from simulator.squad.shapes import POSITIONS
 # He is said to start if he makes the side in this share of the squads that we end with.
 _STARTS = 0.6
 _SQUADS_TRIED = 200
-# A limit this many times his high price needs explaining.
-_FAR_ABOVE = 2
 
 
 def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
@@ -17,7 +15,7 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
     if not seat.most[lot]:
         return _barred(adviser, lot)
     if lot in seat.brief.lock:
-        return f"Locked, so this is all that can be spared for him{'; he needs scouting' * unseen}."
+        return f"Locked, so this is all that can be spared for him{'; he needs scouting' if unseen else ''}."
     if unseen:
         return "Needs scouting: he has played too little on record to be priced."
     worth = f"{_part(adviser, lot)} and adds {adviser.room.wins_over(lot):.2f} wins"
@@ -26,14 +24,14 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
     if walk_away.lakh == seat.legal(lot, np.inf):
         capped = seat.most[lot] < seat.state.ceiling[0, 0, seat.index]
         return f"{worth}; this is {'the cap in the brief' if capped else 'all that we may spend'}."
-    if walk_away.lakh > _FAR_ABOVE * adviser.room.price_at(0.9)[lot] and adviser.room.slack_lakh:
-        return f"{worth}; his walk-away price is so high only because money will be left over."
-    card = "; we can match for him" * bool(seat.cards[lot])
+    if adviser.room.slack_lakh and adviser.bid_to(lot, walk_away) < walk_away.lakh:
+        return f"{worth}; our limit is high because money will be left over."
+    card = "; we can match for him" if seat.cards[lot] else ""
     if not (others := adviser.fallbacks(lot, 1)):
         return f"{worth}, and nobody close comes later{card}."
     if (lost := others[0].wins_lost) < 0.005:
         return f"{worth}, but one as good comes later{card}."
-    return f"{worth}, {lost:.2f} more than the best like him to come{card}."
+    return f"{worth}, {lost:.2f} more than his best fallback{card}."
 
 
 def _part(adviser: Adviser, lot: int) -> str:

@@ -1,5 +1,6 @@
 """The plan as a bid sheet, which a strategist can edit and any command can play."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,15 @@ from scenarios.reports.files import check_file, save, save_csv
 from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
 from simulator.records.roster import Roster
-from strategies.bid_sheet import ANYONE_ELSE
+from simulator.squad.brief import BY_POSITION, NUMBERS, Brief
+from strategies.bid_sheet import ANYONE_ELSE, BRIEF
 
 _HOW_TO_EDIT = [
     "Change any limit, and add or delete rows. No bid goes above a player's limit, and 0 is never to bid.",
     "Once the side has bought as many of a group as Take says, it stops bidding for the others in it.",
     "Places that the sheet leaves open are filled by the optimizer, with the money that the sheet does not need.",
     f"A row named {ANYONE_ELSE} gives the most that it may bid for any one of those.",
+    f"A row that starts {BRIEF!r} is a line of the team brief, which it keeps to.",
 ]
 
 
@@ -23,16 +26,11 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     """`targets` is indexed by lot. A group is a place, and takes as many of its targets as we usually end with."""
     seat, auction = adviser.seat, adviser.seat.auction
     roster, priced = Roster(auction), targets[targets["walk_away_lakh"].fillna(0) > 0]
-
-    def handle(lot: int) -> str:
-        name = auction.players[lot].name
-        return name if roster.matches(name) == [lot] else f"{name} (#{auction.lots[lot].list_no})"
-
     group = priced["place"].mask(priced["basis"] == "locked")
     usual = pd.Series(adviser.room.p_ours[priced.index], priced.index).groupby(group).transform("sum")
     sheet = pd.DataFrame(
         {
-            "name": [handle(lot) for lot in priced.index],
+            "name": [_handle(roster, lot) for lot in priced.index],
             "max_bid_lakh": priced["bid_to_lakh"],
             "group": group,
             "take": np.ceil(usual - 0.25).clip(lower=1).astype("Int64"),
@@ -40,15 +38,34 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             "why": priced["why"],
         }
     )
-    # The optimizer that fills the other places is not told the brief, so the sheet has to carry its bans and caps.
+    # The optimizer that fills the other places is not told the brief, so the sheet has to carry it.
     named = [*seat.brief.exclude, *seat.brief.price_caps]
     bound = [lot for lot in dict.fromkeys(named) if lot < len(seat.most) and lot not in priced.index]
     rest = [
-        {"name": handle(lot), "max_bid_lakh": adviser.quick(lot).lakh, "why": "Limited by the brief."} for lot in bound
+        {"name": _handle(roster, lot), "max_bid_lakh": adviser.quick(lot).lakh, "why": "Limited by the brief."}
+        for lot in bound
     ]
     if seat.brief.max_price is not None:
         rest.append({"name": ANYONE_ELSE, "max_bid_lakh": seat.brief.max_price, "why": "Limited by the brief."})
+    rest += [{"name": f"{BRIEF} {order}", "why": "From the brief."} for order in _orders(seat.brief, roster)]
     return pd.concat([sheet, pd.DataFrame(rest)], ignore_index=True).astype(sheet.dtypes.to_dict())
+
+
+def _handle(roster: Roster, place: int) -> str:
+    auction = roster.auction
+    name = auction.players[place].name
+    held = place >= len(auction.lots)
+    return name if held or roster.matches(name) == [place] else f"{name} (#{auction.lots[place].list_no})"
+
+
+def _orders(brief: Brief, roster: Roster) -> list[str]:
+    """As lines of TOML, what the brief asks of the squad as a whole."""
+    asked: dict[str, object] = {
+        key: [_handle(roster, one) for one in getattr(brief, key)] for key in ("captain", "plays")
+    }
+    asked |= {key: getattr(brief, key) for key in NUMBERS if getattr(brief, key) != getattr(Brief, key)}
+    asked |= {f'{key}."{place}"': least for key in BY_POSITION for place, least in getattr(brief, key).items()}
+    return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in asked.items() if value != []]
 
 
 def save_sheet(plan: Findings, path: str | Path) -> None:

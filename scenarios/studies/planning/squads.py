@@ -7,7 +7,6 @@ import pandas as pd
 
 from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
-from simulator.league.arrays import Floats
 from simulator.squad.constraints import Clash, no_hoarding
 from simulator.squad.optimiser import Plan, best_squad, next_best_squads
 from simulator.squad.season import odds, wins
@@ -15,11 +14,11 @@ from simulator.squad.shapes import POSITIONS
 
 _SQUADS = "ABC"
 # Combinations are made of this many of the leading targets, and this many are shown.
-_LEADING, _COMBINATIONS = 8, 5
+_LEADING, _COMBINATIONS = 8, 3
 
 
 def whole_squads(adviser: Adviser) -> dict[str, Plan]:
-    """The best squad at the prices that usually win, and the best that do without three of its starters."""
+    """The best squad at expected prices, and the best that do without three of its starters."""
     seat, situation = adviser.seat, adviser.situation
     try:
         rules = [*seat.constraints, *no_hoarding(seat.strength, situation)]
@@ -31,7 +30,6 @@ def whole_squads(adviser: Adviser) -> dict[str, Plan]:
 
 
 def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
-    """`p_affordable` is the chance that the purse is enough to outbid the room for all of its buys."""
     seat, auction, ends = adviser.seat, adviser.seat.auction, adviser.room.end.squads
     runs = seat.league_runs(ends)
     rows = []
@@ -46,7 +44,6 @@ def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
                 "p_playoffs": chances.playoffs[:, seat.index].mean(),
                 "p_title": chances.title[:, seat.index].mean(),
                 "cost_lakh": plan.cost_lakh,
-                "p_affordable": (_costs(adviser, buys).sum(axis=1) <= seat.purse_lakh).mean(),
                 "starters_bought": [auction.players[lot].name for lot in buys if lot in side.players],
                 "others_bought": [auction.players[lot].name for lot in buys if lot not in side.players],
             }
@@ -70,27 +67,31 @@ def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
 
 
 def likely_side(adviser: Adviser) -> pd.DataFrame:
-    """The side of the most typical run, whose players start most often in all runs, at the prices paid in it."""
-    seat, squads = adviser.seat, adviser.room.squads
-    run, share = typical_run(seat.strength, squads)
-    side, paid = seat.strength.side(squads[run]), adviser.room.prices[run]
+    """The side of the most typical run. One run's prices are luck, so each is his median in those where he is ours."""
+    seat, room = adviser.seat, adviser.room
+    run, share = typical_run(seat.strength, room.squads)
+    side = seat.strength.side(room.squads[run])
+
+    def paid(lot: int) -> int:
+        return int(np.quantile(room.prices[room.end.owner[:, lot] == seat.index, lot], 0.5, method="lower"))
+
     rows = [
-        (seat.auction.players[player].name, str(place), 0 if player in seat.squad else int(paid[player]), share[player])
+        (seat.auction.players[player].name, str(place), 0 if player in seat.squad else paid(player), share[player])
         for player, place in zip(side.players, side.positions, strict=True)
     ]
     return pd.DataFrame(rows, columns=["name", "place", "price_lakh", "p_starts"])
 
 
 def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
-    """The best sets of leading targets that fit even if each goes to our limit, with room for no other.
+    """The best sets of leading targets that fit even if each goes as far as we plan to bid, with room for no other.
 
-    `targets` is indexed by lot. `p_win_all` is the chance that none of the set goes past his price.
+    `targets` is indexed by lot. `likely_to_win` is how many of the set we would get, on average.
     """
     seat, terms = adviser.seat, adviser.seat.briefing.start.terms
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     hope = priced["wins_added"] * priced["p_win"]
     leading = hope.nlargest(_LEADING).index.tolist()
-    limit, chance = priced["bid_to_lakh"].to_dict(), priced["p_win"].to_dict()
+    limit = priced["bid_to_lakh"].to_dict()
 
     def fits(lots: tuple[int, ...]) -> bool:
         size = len(seat.squad) + len(lots)
@@ -110,14 +111,8 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             priced.loc[lots, "name"].tolist(),
             sum(limit[lot] for lot in lots),
             int(priced.loc[lots, "expected_lakh"].sum()),
-            np.prod([chance[lot] for lot in lots]),
+            round(sum(adviser.room.p_win(lot, limit[lot]) for lot in lots), 1),
         )
         for lots in fullest[:_COMBINATIONS]
     ]
-    return pd.DataFrame(rows, columns=["targets", "at_our_limits_lakh", "expected_lakh", "p_win_all"])
-
-
-def _costs(adviser: Adviser, lots: list[int]) -> Floats:
-    """(runs, lots) lakh that it would have taken to win each."""
-    limits, base = adviser.room.to_beat[:, lots], adviser.seat.briefing.start.terms.opening[lots]
-    return np.where(np.isnan(limits), adviser.situation.lakh[lots], np.maximum(limits, base))
+    return pd.DataFrame(rows, columns=["targets", "at_our_limits_lakh", "expected_lakh", "likely_to_win"])

@@ -17,31 +17,21 @@ from simulator.valuation.needs import mvp, requirement_points
 _NOMINATED, _SCOUTED = 15, 10
 # The least chance of ending up ours, or of being sold at all, at which a name is worth a line.
 _WORTH_A_LINE = 0.03
-# With money to spare, we plan to bid what wins him this often, or this many times his expected price if that is more.
-_ENOUGH, _TIMES_EXPECTED = 0.8, 2
 
 
 def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
-    """A row for each of `auction.lots`, in that order. All but the targets have the quick price.
-
-    `bid_to_lakh` is the walk-away price, or less for a side whose limits are high only because its money is idle.
-    """
+    """A row for each of `auction.lots`, in that order. All but the targets have the quick price."""
     seat, room, lots = adviser.seat, adviser.room, adviser.seat.auction.lots
     priced = {target.lot: target.price for target in targets}
     prices = [priced.get(lot) or adviser.quick(lot) for lot in range(len(lots))]
     locked = np.isin(np.arange(len(lots)), seat.brief.lock)
     unpriced = seat.unseen & ~locked & (seat.most > 0)
     bids = pd.DataFrame(
-        [(price.lakh, price.low_lakh, price.high_lakh) for price in prices],
-        columns=["walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
+        [(adviser.bid_to(lot, price), price.lakh, price.low_lakh, price.high_lakh) for lot, price in enumerate(prices)],
+        columns=["bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
         dtype="Int64",
     )
     bids.loc[unpriced] = pd.NA
-    enough = [
-        seat.legal(lot, lakh)
-        for lot, lakh in enumerate(np.maximum(room.cost_at(_ENOUGH), _TIMES_EXPECTED * room.price_at(0.5)).tolist())
-    ]
-    bid_to = bids["walk_away_lakh"].clip(upper=np.where(locked | (not room.slack_lakh), seat.most, enough))
     return pd.DataFrame(
         {
             "list_no": [lot.list_no for lot in lots],
@@ -50,12 +40,11 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
             "overseas": seat.strength.overseas[: len(lots)],
             "set": [lot.set_code for lot in lots],
             "base_price_lakh": [lot.base_price_lakh for lot in lots],
-            "expected_lakh": room.price_at(0.5),
-            "expected_low_lakh": room.price_at(0.1),
-            "expected_high_lakh": room.price_at(0.9),
-            "bid_to_lakh": bid_to,
-            "p_win": np.where(unpriced, np.nan, [room.p_win(lot, lakh) for lot, lakh in enumerate(bid_to.fillna(0))]),
+            "expected_lakh": adviser.expected,
+            "expected_low_lakh": room.cost_at(0.1),
+            "expected_high_lakh": room.cost_at(0.9),
             **bids,
+            "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
             "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),
             "impact": seat.strength.impact[: len(lots)],
         }
@@ -65,7 +54,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
 def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFrame) -> pd.DataFrame:
     """Place by place, and within a place by what we stand to gain: his wins times the chance of getting him."""
     seat, room, lots = adviser.seat, adviser.room, [target.lot for target in targets]
-    rivals = [[rival.team + " (card)" * rival.has_card for rival in room.rivals(lot)] for lot in lots]
+    rivals = [[f"{one.team} (card)" if one.has_card else one.team for one in room.rivals(lot)] for lot in lots]
     others = [[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots]
     table = prices.loc[lots].assign(
         wins_added=[room.wins_over(lot) for lot in lots],
@@ -82,16 +71,9 @@ def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFra
     return table.assign(choice=table.groupby("place").cumcount() + 1)
 
 
-def reason_table(targets: pd.DataFrame) -> pd.DataFrame:
-    """The targets' words, for reading beside their figures."""
-    rivals = [f" Rivals: {', '.join(teams)}." if teams else "" for teams in targets["rivals"]]
-    why = [reason + against for reason, against in zip(targets["why"], rivals, strict=True)]
-    return targets[["name", "why", "if_lost"]].assign(why=why)
-
-
 def _if_lost(adviser: Adviser, lot: int) -> str:
     others = [
-        f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}, {-other.wins_lost:+z.2f} wins)"
+        f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}, {-other.wins_lost:+z.2f})"
         for other in adviser.fallbacks(lot)
     ]
     return "; ".join(others) or "Nobody is close among those due later."

@@ -33,6 +33,12 @@ def test_every_price_is_a_legal_bid_within_its_range_and_the_purse(chennai):
     assert set(targets["basis"]) == {"played out", "solved"}
 
 
+def test_a_limit_above_the_expected_price_wins_more_often_than_not(chennai):
+    targets = chennai["targets"]
+    assert (targets.query("walk_away_lakh > expected_lakh")["p_win"] >= 0.5).all()
+    assert (targets.query("walk_away_lakh < expected_lakh - 25")["p_win"] <= 0.5).all()
+
+
 def test_the_budgets_share_out_the_purse_over_the_holes(chennai):
     places = chennai["places"]
     assert 5000 < places["budget_lakh"].sum() <= 5500
@@ -40,7 +46,7 @@ def test_the_budgets_share_out_the_purse_over_the_holes(chennai):
 
 
 def test_what_is_said_to_fit_together_fits(chennai):
-    limit = chennai["targets"].set_index("name")["walk_away_lakh"]
+    limit = chennai["targets"].set_index("name")["bid_to_lakh"]
     assert len(chennai["together"])
     for names in chennai["together"]["targets"]:
         assert limit[names].sum() + 30 * (13 - len(names)) <= 5500
@@ -70,12 +76,19 @@ def test_the_sheet_reads_back_from_both_formats_and_bids_nearly_as_well_as_the_o
     for name in ("bids.csv", "bids.xlsx"):
         save_sheet(chennai, tmp_path / name)
         lines = strategy_from(str(tmp_path / name)).lines
-        assert [line.limit_lakh for line in lines] == chennai["targets"]["walk_away_lakh"].tolist()
+        assert [line.limit_lakh for line in lines] == chennai["targets"]["bid_to_lakh"].tolist()
     sheet, optimizer, market = (
         simulate("2025", strategies={"CSK": name}, effort=Effort(100))["teams"].set_index("team")["wins"]["CSK"]
         for name in (str(tmp_path / "bids.csv"), "optimizer", "market")
     )
     assert sheet - market > 0.8 * (optimizer - market) > 0
+
+
+def test_the_sheet_carries_the_brief(tmp_path):
+    (brief := tmp_path / "brief.toml").write_text('plays = ["Dhoni"]\nsquad_min = 23\n[squad]\n"death pace" = 5\n')
+    save_sheet(plan("2025", team="CSK", brief=brief, play=0, effort=SMALL), tmp_path / "bids.xlsx")
+    sheet = strategy_from(str(tmp_path / "bids.xlsx"))
+    assert sheet.orders == ('plays = ["MS Dhoni"]', "squad_min = 23", 'squad."death pace" = 5')
 
 
 def test_a_namesake_on_the_sheet_is_still_the_right_man(tmp_path):
