@@ -175,7 +175,7 @@ class Standing:
     @cached_property
     def progress(self) -> Progress:
         sales = {
-            number: Sale(fact.player, fact.team, fact.price_lakh, fact.rtm)
+            number: Sale(fact.player, fact.team, fact.price_lakh, fact.rtm, fact.underbidder)
             for number, fact in self.facts.items()
             if isinstance(fact, Sold)
         }

@@ -17,21 +17,26 @@ from strategies.strategy import Briefing, MakeBidder, Strategy
 
 # Seconds for each of the solver's two solves; they usually take a tenth of that.
 _SOLVER_LIMIT = 1.0
+# The most lots played out before they are called: about a set, and ten seconds' work.
+_AHEAD = 12
 
 
 class Counsel:
     """For one state of the room, and the lot on the block if there is one. What is None is still being worked out.
 
-    `informed` is an adviser whose forecast of the room is made: this one's, or until then one from before the call.
+    `earlier` is the counsel on the same sales before this call. `informed` is an adviser whose forecast of the room is
+    made: this one's, or until then the earlier one's. `ahead` has the prices that were played out between lots.
     """
 
-    def __init__(self, briefing: Briefing, team: str, effort: Effort, informed: Adviser | None = None) -> None:
+    def __init__(self, briefing: Briefing, team: str, effort: Effort, earlier: "Counsel | None" = None) -> None:
         self.overtaken = threading.Event()
-        self.adviser, self.informed = Adviser(briefing, team, _Stoppable(self.overtaken), effort), informed
+        self.adviser = Adviser(briefing, team, _Stoppable(self.overtaken), effort)
+        self.informed: Adviser | None = earlier.informed if earlier else None
+        self.ahead: dict[int, WalkAway] = earlier.ahead if earlier else {}
         key = briefing.progress.on_block
         self.lot = None if key is None else briefing.board.auction.index_of[key]
         self.quick = None if self.lot is None else self.adviser.quick(self.lot)
-        self.played: WalkAway | None = None
+        self.played = None if self.lot is None else self.ahead.get(self.lot)
         self.solved: WalkAway | None = None
         self.refined, self.finished = threading.Event(), threading.Event()
         self.trouble = ""
@@ -40,6 +45,17 @@ class Counsel:
     def walk_away(self) -> WalkAway | None:
         """It moves once at most. The solver's price is a second opinion, shown beside it."""
         return self.played or self.quick
+
+    def look_ahead(self, on_each: Callable[[], None]) -> None:
+        """Play out those who could be called next, dearest first, just as each would be on the block."""
+        adviser, seat = self.adviser, self.adviser.seat
+        start = seat.briefing.start
+        for lot in sorted(start.to_come[start.sets == 0].tolist(), key=lambda lot: -adviser.limits[lot])[:_AHEAD]:
+            _stop_if(self.overtaken)
+            if lot not in self.ahead:
+                called = Adviser(seat.calling(lot).briefing, seat.team, seat.field, adviser.effort)
+                self.ahead[lot] = called.played(lot, adviser.effort)
+                on_each()
 
 
 @dataclass(frozen=True)
@@ -72,7 +88,7 @@ class BackRoom:
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
-        self._forecasts, self._playouts, self._solves = self._lanes = [_Lane() for _ in range(3)]
+        self._forecasts, self._playouts, self._solves, self._aheads = self._lanes = [_Lane() for _ in range(4)]
 
     def take_up(self, counsel: Counsel, on_forecast: Callable[[float], None]) -> None:
         """`on_forecast` is told our expected wins."""
@@ -85,7 +101,7 @@ class BackRoom:
             on_forecast(wins)
 
         def play_out() -> None:
-            if lot is not None:
+            if lot is not None and not counsel.played:
                 counsel.played = adviser.played(lot, adviser.effort)
 
         def solve() -> None:
@@ -96,6 +112,12 @@ class BackRoom:
             if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
                 counsel.solved = price
 
+        def look_ahead() -> None:
+            forecast_made.wait()
+            counsel.look_ahead(self._on_change)
+
+        if lot is None:
+            self._aheads.put(lambda: self._attempt(counsel, look_ahead, "The play-outs", threading.Event()))
         self._forecasts.put(lambda: self._attempt(counsel, forecast, "The forecast", forecast_made))
         self._playouts.put(lambda: self._attempt(counsel, play_out, "The play-outs", counsel.refined))
         self._solves.put(lambda: self._attempt(counsel, solve, "The solver", counsel.finished))

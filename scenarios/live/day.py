@@ -132,9 +132,9 @@ class Day:
         now.counsel.finished.wait(timeout)
         return now
 
-    def plan(self) -> Findings:
+    def plan(self, runs: int = PLAN_EFFORT.runs) -> Findings:
         """The sheet to take into the room, from the day as it stands."""
-        briefing, effort = self.now.counsel.adviser.seat.briefing, replace(PLAN_EFFORT, seed=self.setup.seed)
+        briefing, effort = self.now.counsel.adviser.seat.briefing, replace(self.effort, runs=runs)
         return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
@@ -157,11 +157,10 @@ class Day:
             return Moment(journal, old.counsel)
         if journal.scouting != old.journal.scouting:
             board = apply_scouting(self.unscouted, journal.scouting)
-        informed = old.counsel.informed if same_facts else None
         briefing = journal.briefing(board)
         # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
         briefing.start.state  # noqa: B018
-        return Moment(journal, Counsel(briefing, self.setup.team, self.effort, informed))
+        return Moment(journal, Counsel(briefing, self.setup.team, self.effort, old.counsel if same_facts else None))
 
     def _move_to(self, moment: Moment) -> None:
         old, self.now = self.now, moment

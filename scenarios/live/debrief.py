@@ -3,13 +3,30 @@
 from scenarios.history.entries import Answered, Asked, Sold, Standing
 from scenarios.live.lot_panel import Facts
 from scenarios.live.practice import Practice
+from scenarios.live.wording import name_of
 from simulator.engine.sitting import Start
 
 
 def debrief(day: Practice) -> Facts:
     """Our squad beside the one that the plan buys in the same room, and each lot where we left our own figure."""
     standing, planned = day.now.journal.standing, Standing().after(day.by_the_plan.hammers)
-    return {"ours": _haul(day, standing), "plan": _haul(day, planned), "departures": _departures(day, standing)}
+    return {
+        "ours": _haul(day, standing),
+        "plan": _haul(day, planned),
+        "departures": _departures(day, standing),
+        "skipped": _skipped(day, standing, planned),
+    }
+
+
+def _skipped(day: Practice, standing: Standing, planned: Standing) -> list[str]:
+    """The plan's buys, dearest first, who went by while we held the paddle without our being asked."""
+    answers = [row.entry for row in standing.kept if isinstance(row.entry, Answered)]
+    handed_over = next((answer.call for answer in answers if answer.question == "finish"), None)
+    seen = {standing.hammers[answer.call].player for answer in answers}
+    seen |= {sale.player for sale in standing.progress.sales if sale.team == day.setup.team}
+    gone_by = {hammer.player for hammer in standing.hammers[:handed_over]} - seen
+    sales = sorted(planned.progress.sales, key=lambda sale: -sale.price_lakh)
+    return [name_of(day.auction, s.player) for s in sales if s.team == day.setup.team and s.player in gone_by]
 
 
 def _haul(day: Practice, standing: Standing) -> Facts:
@@ -20,7 +37,7 @@ def _haul(day: Practice, standing: Standing) -> Facts:
         "wins": float(wins[seat.index]),
         "rank": 1 + int((wins > wins[seat.index]).sum()),
         "spent_lakh": sum(sale.price_lakh for sale in buys),
-        "buys": [{"name": auction.players[auction.index_of[s.player]].name, "price_lakh": s.price_lakh} for s in buys],
+        "buys": [{"name": name_of(auction, s.player), "price_lakh": s.price_lakh} for s in buys],
     }
 
 
@@ -37,7 +54,7 @@ def _departures(day: Practice, standing: Standing) -> list[Facts]:
         if isinstance(sale := standing.hammers[call], Sold):
             ours = sale.team == day.setup.team
             if sale.price_lakh > lakh if ours else auction.rules.ladder.above(sale.price_lakh) <= lakh:
-                name = auction.players[auction.index_of[sale.player]].name
+                name = name_of(auction, sale.player)
                 verdict = "overpaid" if ours else f"let go to {sale.team}"
                 rows.append({"name": name, "verdict": verdict, "price_lakh": sale.price_lakh, "walk_away_lakh": lakh})
     return sorted(rows, key=lambda row: -abs(row["price_lakh"] - row["walk_away_lakh"]))

@@ -156,7 +156,7 @@ def _corrections(day: Day, verb: str, text: str) -> list[Choice]:
             return [Choice(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n))) for n, f in his]
         if results := [(number, fact) for number, fact in his if isinstance(fact, Sold | Passed)]:
             return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[cut:]))][:SHOWN]
-    raise UserError(f"Name a player who has an entry, as in: {verb} buttler{' gt 15.5' * (verb == 'fix')}")
+    raise UserError(f"Name a player who has an entry, as in: {verb} buttler{' gt 15.5' if verb == 'fix' else ''}")
 
 
 def _cuts(day: Day, words: list[str]) -> range:

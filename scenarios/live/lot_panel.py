@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from scenarios.history.entries import Sold
 from scenarios.live.day import Moment
 from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.reasons import reason
+from strategies.planner.chasing import misses
 
 Facts = dict[str, Any]
 
@@ -19,7 +19,7 @@ def lot_panel(now: Moment) -> Facts | None:
     place, seat, informed = counsel.lot, counsel.adviser.seat, counsel.informed
     lot, board = seat.auction.lots[place], seat.briefing.board
     ask, row = block.ask_lakh or lot.base_price_lakh, board.players.iloc[place]
-    price_at = informed.room.price_at if informed else board.prices.at
+    price_at = informed.room.cost_at if informed else board.prices.at
     return {
         "player": block.player,
         "name": lot.player.name,
@@ -36,16 +36,16 @@ def lot_panel(now: Moment) -> Facts | None:
         "ask_lakh": ask,
         "walk_away": asdict(walk_away),
         "frozen": block.figure is not None,
-        "refining": block.figure is None and not counsel.refined.is_set(),
+        "refining": not (block.figure or counsel.played or counsel.refined.is_set()),
         "solved_lakh": counsel.solved and counsel.solved.lakh,
         # A correction can leave us less than a figure that was frozen before it.
         "bid": bool(ask <= min(walk_away.lakh, seat.most[place])),
         "expected_lakh": [round(float(price_at(level)[place])) for level in (0.1, 0.5, 0.9)],
-        "p_sold": float(board.prices.p_sold[place]),
         "match": _match(now, place, ask, walk_away),
+        "bid_to_lakh": informed and informed.bid_to(place, walk_away),
         "why": informed and reason(informed, place, walk_away),
         "p_win": informed and informed.room.p_win(place, walk_away.lakh),
-        "rivals": informed and _rivals(now, informed, place),
+        "rivals": informed and _rivals(informed, place),
         "fallbacks": informed and _fallbacks(informed, place),
     }
 
@@ -65,17 +65,19 @@ def _match(now: Moment, lot: int, ask: int, walk_away: WalkAway) -> Facts | None
     }
 
 
-def _rivals(now: Moment, adviser: Adviser, lot: int) -> list[Facts]:
+def _rivals(adviser: Adviser, lot: int) -> list[Facts]:
     """`missed` is the last of his kind for whom that team was the underbidder."""
-    seat = adviser.seat
-    auction, positions, missed = seat.auction, seat.strength.positions, {}
-    for sale in now.journal.standing.hammers:
-        if isinstance(sale, Sold) and positions[other := auction.index_of[sale.player]] == positions[lot]:
-            missed[sale.underbidder], missed[sale.team] = auction.players[other].name, ""
-    position, rows = seat.briefing.board.players["position"].iloc[lot], []
+    seat, board = adviser.seat, adviser.seat.briefing.board
+    missed = {
+        team: board.auction.players[lost].name
+        for (team, job), lost in misses(seat.briefing).items()
+        if job == board.jobs[lot]
+    }
+    position, rows = board.players["position"].iloc[lot], []
     for rival in adviser.room.rivals(lot, 4):
-        holes = seat.briefing.strength.side(seat.state.squads[0, auction.codes.index(rival.team)]).holes
-        rows.append(asdict(rival) | {"has_hole": position in holes, "missed": missed.get(rival.team) or None})
+        team = board.auction.codes.index(rival.team)
+        holes = seat.briefing.strength.side(seat.state.squads[0, team]).holes
+        rows.append(asdict(rival) | {"has_hole": position in holes, "missed": missed.get(team)})
     return rows
 
 

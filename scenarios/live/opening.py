@@ -59,6 +59,7 @@ def open_day(
     if setup != stored:
         write_setup(path, setup)
     day = (Practice if setup.practice else Day)(path, effort)
+    day.roster.matches("nobody at all")  # the first unknown name loads every other spelling
     day.settle(timeout=10)
     return day
 

@@ -62,8 +62,8 @@ def _coming(now: Moment, place: int) -> Facts:
         "set": lot.set_code,
         "position": POSITIONS[board.positions[place]].value,
         "base_price_lakh": lot.base_price_lakh,
-        "expected_lakh": round(float((informed.room.price_at if informed else board.prices.at)(0.5)[place])),
-        "quick_lakh": adviser.quick(place).lakh,
+        "expected_lakh": round(float((informed.expected if informed else board.prices.at(0.5))[place])),
+        "walk_away": asdict(now.counsel.ahead.get(place) or adviser.quick(place)),
     }
 
 

@@ -1,6 +1,6 @@
 """What happened at an auction, in a type of its own so that no forecast is handed it by accident."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +11,7 @@ class Sale:
     team: str
     price_lakh: int
     rtm: bool = False
+    underbidder: str | None = field(default=None, compare=False)  # noted only on a live day
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Position
+from strategies.planner.chasing import chase, misses
 from strategies.planner.limits import MOTIVES, THRIFT, Temper, work_out_limits
 from strategies.planner.mind import OWED, new_mind, room_at_par, take_stock
 from strategies.planner.nominating import mark_players, marks_of, nominate, nominate_first_unsold
@@ -79,13 +80,15 @@ class Character:
         }
         compact = {name: np.array(array, np.float32, order="C") for name, array in arrays.items()}
         marks = marks_of(self.views, spread, taste, outlook.log_base)
-        return partial(
-            Agent, self, outlook, Temper(**compact, marks=marks, reach=float(self.reach), fill=float(self.fill))
-        )
+        temper = Temper(**compact, marks=marks, reach=float(self.reach), fill=float(self.fill))
+        missed = [(team, lot) for (team, _), lot in misses(briefing).items() if self.chases and team in seats]
+        return partial(Agent, self, outlook, temper, missed)
 
 
 class Agent(Bidder):
-    def __init__(self, character: Character, outlook: Outlook, temper: Temper, view: View) -> None:
+    def __init__(
+        self, character: Character, outlook: Outlook, temper: Temper, missed: list[tuple[int, int]], view: View
+    ) -> None:
         super().__init__(view)
         self.character, self.outlook, self.temper = character, outlook, temper
         self.mind = new_mind(view, outlook)
@@ -93,6 +96,7 @@ class Agent(Bidder):
         self.facts = view.terms, view.state, outlook, temper, self.mind
         self.urgency = np.zeros(2, np.float32)
         mark_players(view.terms, temper, self.mind)
+        chase(view, outlook, self.mind, missed)
         self.plans = list(character.plans)
         self.work_out_limits = bound(work_out_limits, *self.facts, self.urgency, self.last_limits, None)
         habits = character.falls_back, character.chases

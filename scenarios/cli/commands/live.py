@@ -63,4 +63,4 @@ def command(
         serve(day, host, listener, browser)
     else:
         day.close()
-        Output(json, out).emit(day.plan())
+        Output(json, out).emit(day.plan(runs))

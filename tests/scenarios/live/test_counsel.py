@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -34,6 +35,29 @@ def test_advice_is_the_plans_own_and_is_refined(begin):
     assert lot["match"]["team"] == "DC"
     assert 200 <= lot["match"]["raise"]["lakh"] <= day.now.walk_away.lakh
     assert read_journal(day.path).wins[0] == adviser.room.outlook["wins"]
+
+
+def test_a_lot_played_out_before_he_is_called_has_that_price_from_the_first(begin):
+    day = begin()
+    deadline = time.monotonic() + 120
+    while len(day.now.counsel.ahead) < 6 and time.monotonic() < deadline:  # the first set
+        time.sleep(0.05)
+    day.call("Rishabh Pant")
+    first = day.now.walk_away
+    assert first == Adviser(read_journal(day.path).briefing(), "CSK").played(2, day.effort)
+    assert (first.basis, day.settle().walk_away) == ("played out", first)
+    day.sell("LSG", 2700)
+    assert 2 not in day.now.counsel.ahead
+
+
+def test_past_what_should_be_enough_the_page_still_bids_up_to_the_walk_away_price(begin):
+    day = begin()
+    day.call("Bhuvneshwar Kumar")
+    day.settle()
+    day.ask(day.now.walk_away.lakh)
+    lot = panels(day)["lot"]
+    assert lot["expected_lakh"][1] < lot["bid_to_lakh"] < lot["ask_lakh"]
+    assert lot["bid"]
 
 
 def test_with_the_solver_and_play_outs_stalled_a_marked_quick_answer_comes(begin, stall):

@@ -75,7 +75,18 @@ def test_handing_over_at_once_is_the_engines_own_run(begin):
     assert sales == hold(day.sitting, range(1), 3).sales[:, [0, 2]].tolist()
     debrief = panels(day)["debrief"]
     assert debrief["ours"] == debrief["plan"]
-    assert debrief["departures"] == []
+    assert debrief["departures"] == debrief["skipped"] == []
+
+
+def test_the_debrief_names_the_plans_buys_who_were_skipped(begin):
+    day = begin(practice="market", seed=3)
+    day.skip("Bhuvneshwar Kumar")
+    gone = {hammer.player for hammer in day.now.journal.standing.hammers[1:]}
+    day.finish()
+    debrief = panels(day)["debrief"]
+    assert len(debrief["skipped"]) >= 3
+    assert set(debrief["skipped"]) <= {buy["name"] for buy in debrief["plan"]["buys"]}
+    assert {day.auction.players[day.roster.find(name)].key for name in debrief["skipped"]} <= gone
 
 
 def test_the_debrief_names_where_the_plan_was_left(history):
