@@ -50,11 +50,11 @@ def prospects_of(
     openings = np.flatnonzero(np.diff(start.sets, prepend=-1))
     early, late = openings[openings <= start.called_in_full], openings[openings > start.called_in_full]
     openings = np.concatenate([[0], early[1 :: 1 + len(early) // _MOST_GROUPS], late[:: 1 + len(late) // 8]])
-    hoped = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
+    listed = np.flatnonzero(shortlist(start, classes, value)[start.to_come])
     # The best of those passed over before it took its seat will come again, after all the rest.
-    again = np.flatnonzero(awaiting_recall(start) & (value > 0))
-    again = _heads(again[np.argsort(-value[again], kind="stable")], classes, _RECALLED)[0]
-    hoped, stages = np.append(start.to_come[hoped], again), np.append(hoped, np.full(len(again), len(start.to_come)))
+    passed = np.flatnonzero(awaiting_recall(start) & (value > 0))
+    again = _heads(passed[np.argsort(-value[passed], kind="stable")], classes, _RECALLED)[0]
+    hoped, stages = np.append(start.to_come[listed], again), np.append(listed, np.full(len(again), len(start.to_come)))
     ranked = np.full((len(openings), len(rates), CLASSES, _RANKED), -1, np.int16)
     for kind in range(CLASSES):
         lots, due = hoped[classes[hoped] == kind], stages[classes[hoped] == kind]

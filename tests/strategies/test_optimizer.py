@@ -69,7 +69,10 @@ def test_it_keeps_a_place_for_a_star_who_is_waiting_for_the_recall():
     auction = board("2025").auction
     star, seat = find_player(auction, "KL Rahul"), auction.codes.index("CSK")
     sales = tuple(sale for sale in open_results("2025").sales[:90] if auction.index_of[sale.player] != star)
-    briefing = Briefing(board("2025"), Progress(sales, frozenset({auction.players[star].key})))
+    sold = {sale.player for sale in sales}
+    last = max(auction.index_of[key] for key in sold)
+    passed = frozenset(lot.player.key for lot in auction.lots[:last]) - sold
+    briefing = Briefing(board("2025"), Progress(sales, passed))
     assert (play(briefing, Optimizer(), "CSK").state.owner[:, star] == seat).mean() > 0.2
 
 
