@@ -21,13 +21,13 @@ class Market(Strategy):
     habits: Habits | None = None
 
     def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
-        auction, dear = briefing.board.auction, dearness(briefing.board)
-        habits = self.habits or habits_before(auction.date)
-        unspent, unfilled = habits.leftovers(auction.rules)
+        board, dear = briefing.board, dearness(briefing.board)
+        habits = self.habits or habits_before(board.auction.date)
+        unspent, unfilled = habits.leftovers(board)
         weights = {motive: between(getattr(habits, motive), dear) for motive in FITTED_MOTIVES}
-        spread, ties = between(habits.spread, dear), ties_of(briefing.board)
+        spread, ties = between(habits.spread, dear), ties_of(board)
         return Character(
-            views=room_views(briefing.board, habits),
+            views=room_views(board, habits),
             spread=spread,
             weights={**weights, "inflation": habits.inflation},
             tastes={TIES[name]: getattr(habits, name) * spread[:, None] * ties[name][:, list(seats)] for name in TIES},

@@ -14,8 +14,7 @@ from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
 from strategies.market import Market
-from strategies.planner.habits import between, dearness, habits_before
-from strategies.planner.limits import NORMAL
+from strategies.planner.habits import between, dearness, habits_before, keenest
 from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy, desks
 
@@ -52,9 +51,7 @@ def winners_margin(briefing: Briefing) -> Floats:
     It is the expected gap between the keenest side and the next, at the spread of views fitted on earlier auctions.
     """
     auction = briefing.board.auction
-    teams, below = len(auction.teams), np.arange(1, len(NORMAL)) / len(NORMAL)
-    # The gap covers a point when exactly one side is above it.
-    gap = (teams * below ** (teams - 1) * (1 - below) * np.diff(NORMAL)).sum()
+    gap = keenest(1, len(auction.teams)) - keenest(2, len(auction.teams))
     return np.asarray(gap * between(habits_before(auction.date).spread, dearness(briefing.board)))
 
 

@@ -50,7 +50,9 @@ def appraise(
     models, past = Models(rating, grader, prices, scouting), before(auction.date, auction.rules.gender)
     reports = None if scouting is None else read_scouting(Path(scouting), auction)  # a mistake in it shows at once
     players, pairs = _players(auction, past, models)
-    board = Board(auction, players, _prices(auction, past, models), pairs, past.matches_to, models)
+    forecast = _prices(auction, past, models)
+    slack = sum(team.purse_lakh for team in auction.teams) / max((forecast.p_sold * forecast.mean).sum(), 1) - 1
+    board = Board(auction, players, forecast, pairs, past.matches_to, models, slack)
     return board if reports is None else apply_scouting(board, reports)
 
 

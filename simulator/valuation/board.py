@@ -37,7 +37,8 @@ class Board:
     """`players` has a row for each of `auction.players`, in that order.
 
     Its columns are those of `usage` and `mvp_points`, `traits` (a bit for each yes/no trait), `team_lift`, and all
-    that the rating and the grader give. `matches_to` is the date of the latest match behind them.
+    that the rating and the grader give. `matches_to` is the date of the latest match behind them. `slack` is the money
+    that the price forecast left in the purses, against what it spent; a what-if keeps it with the forecast.
     """
 
     auction: Auction
@@ -46,6 +47,7 @@ class Board:
     pairs: Pairs
     matches_to: date | None
     models: Models = field(default_factory=Models)
+    slack: float = 0.0
 
     def column(self, name: str) -> Floats:
         """(players,) one numeric column."""

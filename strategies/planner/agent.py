@@ -150,5 +150,5 @@ class Agent(Bidder):
             if thrifty:
                 reasons.append("keeps money and places for the rest of its squad")
             else:
-                reasons.append(", ".join(["values him under his base price"] * int(limit == 0) + phrases[:3]))
+                reasons.append(", ".join(phrases[:3] if limit else ["values him under his base price", *phrases[:3]]))
         return [reason or "values him as the room does" for reason in reasons]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from math import comb
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from simulator.league.arrays import Floats
-from simulator.league.rules import Rules
+from simulator.league.players import Role
 from simulator.valuation.board import Board
 from simulator.valuation.interfaces import PRICE_LEVELS
 from strategies.planner.limits import NORMAL
@@ -22,6 +23,14 @@ from strategies.planner.limits import NORMAL
 FITTED = Path(__file__).with_name("habits.json")
 # A number for the cheapest players and one for the dearest; others lie between.
 Pair = tuple[float, float]
+# `contest` and `threshold` are stated for a room of this many sides.
+_SIDES = 10
+# Each role's share of the squads' pay: the mean after the auctions of 2018 to 2024. Keepers' was always 0.15 to 0.17.
+_PAY_SHARES = {Role.BATTER: 0.223, Role.KEEPER: 0.160, Role.ALLROUNDER: 0.335, Role.BOWLER: 0.282}
+# A list further than this from those shares, in the logarithm, more likely names its roles in another way.
+_SCARCEST = 0.5
+# No room to 2024 left more against what it spent than 0.36. A forecast that leaves more is outbid.
+_MOST_SLACK = 0.4
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,8 @@ class Habits:
     width: float = 0.8
     # More sides can afford a player at a mega auction, so there the view lies `restraint` lower in the logarithm.
     restraint: float = 0.1
+    # A contest goes this power higher as his role is scarce: at 1, sides spend the same on a role whoever is listed.
+    scarcity: float = 0.5
     # How far the view of one who sells at base price can rise from that edge toward a contest.
     lukewarm: float = 0.5
     reach: float = 1.2
@@ -56,14 +67,17 @@ class Habits:
     inflation: float = 0.7
     thrift: float = 0.25
     loyalty: float = 1.3
-    unspent_mega: float = 0.02
-    unspent_mini: float = 0.12
+    # This much of the forecast's slack is stranded with sides whose places fill. The room holds the rest back.
+    stranded_mega: float = 0.0
+    stranded_mini: float = 0.1
     unfilled_mega: float = 0.08
     unfilled_mini: float = 0.05
 
-    def leftovers(self, rules: Rules) -> Pair:
+    def leftovers(self, board: Board) -> Pair:
         """The money and the places that a room expects to end with, against those that it uses."""
-        return (self.unspent_mega, self.unfilled_mega) if rules.mega else (self.unspent_mini, self.unfilled_mini)
+        mega = board.auction.rules.mega
+        unspent = min(board.slack, _MOST_SLACK) - (self.stranded_mega if mega else self.stranded_mini)
+        return max(unspent, 0.0), self.unfilled_mega if mega else self.unfilled_mini
 
     def numbers(self, names: Iterable[str]) -> Floats:
         """These habits in one row, for a fit."""
@@ -85,9 +99,24 @@ def habits_before(day: date) -> Habits:
 
 def dearness(board: Board) -> Floats:
     """(lots,) 0 for a player expected to cost an eighth of the average sale, up to 1 for eight times it."""
-    prices = board.prices
-    average = np.average(prices.mean, weights=prices.p_sold + 1e-9) if len(prices.p_sold) else 1
-    return np.asarray(np.clip(0.5 + np.log2(prices.mean / average) / 6, 0, 1))
+    return np.asarray(np.clip(0.5 + np.log2(board.prices.mean / board.prices.average_sale) / 6, 0, 1))
+
+
+def scarceness(board: Board) -> Floats:
+    """(lots,) log: his role's usual share of pay over its share here, held and listed. It is 0 for the average lakh."""
+    auction, spend = board.auction, board.prices.p_sold * board.prices.mean + 1e-9
+    roles = np.array([list(_PAY_SHARES).index(player.role) for player in auction.players], int)
+    pay = np.bincount(roles, np.append(spend, [held.fee_lakh for held in auction.held]))
+    listed = roles[: len(spend)]
+    short = np.log(np.take(list(_PAY_SHARES.values()), listed) * pay.sum() / pay[listed]).clip(-_SCARCEST, _SCARCEST)
+    return np.asarray(short - short @ spend / max(spend.sum(), 1e-9))
+
+
+def keenest(rank: int, sides: int) -> float:
+    """In spreads, the expected whim of the keenest of so many sides (`rank` 1), or of the next (2)."""
+    below = np.arange(1, len(NORMAL)) / len(NORMAL)
+    fewer_above = sum(comb(sides, above) * (1 - below) ** above * below ** (sides - above) for above in range(rank))
+    return float(NORMAL[-1] - np.sum(fewer_above * np.diff(NORMAL)))
 
 
 def between(pair: Pair, dear: Floats) -> Floats:
@@ -108,15 +137,17 @@ def room_views(board: Board, habits: Habits) -> Floats:
 
     level = 1 - (1 - (np.arange(len(NORMAL)) + 0.5) / len(NORMAL)) / p_sold
     nearest = np.clip(level * len(PRICE_LEVELS), 0, len(PRICE_LEVELS) - 1).astype(int)
-    spread = between(habits.spread, dear)
+    spread, sides = between(habits.spread, dear), max(len(board.auction.teams), 2)
+    first, second = (keenest(rank, sides) - keenest(rank, _SIDES) for rank in (1, 2))
     logs = np.log(prices.quantiles)
     middle = np.take_along_axis(
         logs, np.minimum((1 - p_contest / p_sold / 2) * logs.shape[1], logs.shape[1] - 1).astype(int), axis=1
     )
     contest = middle + habits.width * (np.take_along_axis(logs, nearest, axis=1) - middle)
-    contest -= habits.contest * spread + habits.restraint * board.auction.rules.mega
-    opening = np.log(base) - habits.contest * spread
-    edge = np.log(base) - habits.reach - habits.threshold * spread
+    contest += habits.scarcity * scarceness(board)[:, None]
+    contest -= (habits.contest + second) * spread + habits.restraint * board.auction.rules.mega
+    opening = np.log(base) - (habits.contest + second) * spread
+    edge = np.log(base) - habits.reach - (habits.threshold + first) * spread
     along = (NORMAL - sells_from) / np.maximum(contest_from - sells_from, 1e-6)
     # Views fall away steeply below the edge, so that the forecast and not a side's whim decides who sells.
     unsold = edge - 0.3 - 2 * (sells_from - NORMAL)

@@ -78,7 +78,7 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     values = _values(board, strength, squad, judgement) + judgement.deference * np.log2(np.maximum(fees, 1))
     own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
     habits = habits_before(auction.date)
-    par = room_at_par(briefing, *habits.leftovers(auction.rules))[:, MONEY].copy()
+    par = room_at_par(briefing, *habits.leftovers(board))[:, MONEY].copy()
     prospects = prospects_of(start, seat, strength, np.where(caps >= price, own, 0), price, par)._replace(
         own_value=own,
         forecast=forecast,

@@ -26,7 +26,7 @@ def going_rate(board: Board) -> Floats:
 
 def steady(board: Board, worth: Floats) -> Character:
     """Starts from `worth` (lots,) log lakh, bids up for its needs, and paces its purse against the room's."""
-    unspent, unfilled = habits_before(board.auction.date).leftovers(board.auction.rules)
+    unspent, unfilled = habits_before(board.auction.date).leftovers(board)
     return Character(worth[:, None], 0.0, _WEIGHTS, reach=0.5, fill=1.0, unspent=unspent, unfilled=unfilled)
 
 

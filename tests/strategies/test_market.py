@@ -3,16 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
+from scenarios.studies.opening import open_board
 from simulator.engine.room import hold
 from simulator.engine.tally import Tally
 from simulator.valuation.appraisal import reappraise
+from simulator.valuation.interfaces import PriceForecast
 from strategies.market import Market
 from strategies.strategy import Briefing, seat_teams
 
 
-def mean_prices(briefing, players):
-    tally = Tally.of(None, hold(seat_teams(briefing, Market()), range(400), 0))
+def mean_prices(briefing, players, runs=400):
+    tally = Tally.of(None, hold(seat_teams(briefing, Market()), range(runs), 0))
     lots = [briefing.board.auction.index_of[player.key] for player in players]
     return tally.per_run(tally.price)[lots] * tally.runs / tally.sold[lots]
 
@@ -40,4 +43,38 @@ def test_fewer_good_keepers_raises_the_price_of_the_rest_more_than_that_of_other
     rises = rise(
         eve, keepers[6:] + others, lots=tuple(x for x in eve.board.auction.lots if x.player not in keepers[:6])
     )
-    assert rises[:6].mean() > max(rises[6:].mean(), 0) + 0.02
+    assert rises[:6].mean() > max(rises[6:].mean(), 0) + 0.1
+
+
+def test_five_times_the_sides_and_players_does_not_make_the_stars_dearer(eve):
+    def copies(entries, **fields):
+        return tuple(
+            replace(entry, **{name: renamed(getattr(entry, name), copy) for name, renamed in fields.items()})
+            for entry in entries
+            for copy in range(5)
+        )
+
+    def code(team, copy):
+        return team and team + "'" * copy
+
+    def twin(player, copy):
+        return replace(player, key=code(player.key, copy))
+
+    auction, stars = eve.board.auction, dearest(eve, 20)
+    large = replace(
+        auction,
+        teams=copies(auction.teams, code=code),
+        lots=copies(auction.lots, player=twin, previous_team=code, rtm_team=code),
+        held=copies(auction.held, player=twin, team=code),
+    )
+    prices = PriceForecast(eve.board.prices.p_sold.repeat(5), eve.board.prices.quantiles.repeat(5, axis=0))
+    board = replace(reappraise(eve.board, large), prices=prices)
+    # They come a little cheaper, since a star's former side is one bidder in fifty.
+    assert 0.88 < mean_prices(Briefing(board), stars, 40).sum() / mean_prices(eve, stars).sum() < 1.02
+
+
+@pytest.mark.parametrize("year", ["2023", "2024"])
+def test_the_room_leaves_the_money_that_the_forecast_does(year):
+    board = open_board(year)
+    tally = Tally.of(None, hold(seat_teams(Briefing(board), Market()), range(200), 0))
+    assert tally.per_run(tally.price).sum() == pytest.approx(board.prices.p_sold @ board.prices.mean, rel=0.03)

@@ -117,6 +117,10 @@ class Censored:
         best = minimize(cost, np.zeros(2 * width), jac=True, method="BFGS").x
         return cls(best[:width], best[width:])
 
+    def odds_above(self, design: Floats, floor: Floats) -> Floats:
+        """(rows,) the log odds of a value above its `floor`."""
+        return np.asarray((design @ self.centre - floor) * np.exp(-design @ self.log_scale))
+
     def quantiles(self, design: Floats) -> Floats:
         """(rows, PRICE_LEVELS), before any floor."""
         centre, scale = design @ self.centre, np.exp(design @ self.log_scale)

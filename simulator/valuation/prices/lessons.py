@@ -12,7 +12,7 @@ from simulator.league.players import Player, Role
 from simulator.league.results import Results, Sale
 from simulator.league.rules import Rules
 from simulator.records.cache import cached
-from simulator.records.past import Past, before
+from simulator.records.past import Past
 from simulator.valuation.prices import listing
 from simulator.valuation.prices.form import Form
 from simulator.valuation.prices.room import Room, room_of
@@ -117,5 +117,4 @@ def _gather(past: Past) -> Lessons:
 
 def lessons_from(past: Past) -> Lessons:
     """The earlier auctions are men's, so their players are read from the men's record whoever is to be priced."""
-    mens = past if past.gender == "male" else before(past.date)
-    return cached(("price lessons", mens.key), lambda: _gather(mens))
+    return cached(("price lessons", past.mens.key), lambda: _gather(past.mens))

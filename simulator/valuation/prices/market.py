@@ -20,11 +20,11 @@ from simulator.valuation.prices.lessons import Lessons
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
 
 # All chosen on the auctions to 2024, leaving out one at a time.
-# The list's own word on a player counts double, so it is shrunk less than his figures.
+# The list's own word on a player and his recent IPL cricket count double, so they are shrunk less than the rest.
 _PLAIN_FACTS = (
     *("place", "turn", "first_turn", "depth", "marquee", "base", "base_step"),
     *("age", "old", "overseas", "capped", "openness", "previous_team", "last_pay"),
-    *("last_fee", "missed_ipl", "unknown_early"),
+    *("last_fee", "missed_ipl", "unknown_early", "ipl_matches", "ipl_headlines"),
 )
 # The weight of a sale from before the lists.
 _EARLY_WEIGHT = 0.5
@@ -32,6 +32,9 @@ _EARLY_WEIGHT = 0.5
 _LEVEL_POWER, _SCATTER_POWER = 0.25, 0.6
 # A sale at base price says that no rival would go this much higher: about one bid.
 _NEXT_BID = 1.15
+# In the log odds of a sale: those learned from who sold, his level, and the log odds of a contest. Prices say how
+# far beyond doubt a star is, which sold or unsold cannot; a fading name is listed early but would draw no contest.
+_SALE_WEIGHTS = (0.7, 0.5, 0.3)
 
 
 def _scale(rows: Floats, columns: list[str]) -> Scale:
@@ -39,9 +42,13 @@ def _scale(rows: Floats, columns: list[str]) -> Scale:
 
 
 def _design(level: Floats, lots: pd.DataFrame) -> Floats:
-    """(lots, 5), each near 0 for an ordinary sale. The last lets stars be dearer and less sure at a mini auction."""
+    """(lots, 6), each near 0 for an ordinary sale. Stars may be dearer and less sure at a mini auction."""
     base, openness = lots["base"].clip(-3.5, 0.5) + 2, lots["openness"].clip(0.2, 0.95) - 0.6
-    return np.column_stack([np.ones(len(level)), level, base, openness, level * openness])
+    return np.column_stack([np.ones(len(level)), level, base, openness, level * openness, lots["ipl_matches"] / 3])
+
+
+def _evened(price: Floats) -> Floats:
+    return price**_SCATTER_POWER / _SCATTER_POWER
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
     level, held_out = fit_level(scale(rows), (price**_LEVEL_POWER - 1) / _LEVEL_POWER + 0.5, weights)
     # The scatter is fitted about estimates that never saw their own price, or it would be too narrow.
     known = sales["listed"].to_numpy() if sales["listed"].any() else np.isfinite(base)
-    reached = np.maximum(price, _NEXT_BID * base) ** _SCATTER_POWER / _SCATTER_POWER
+    reached = _evened(np.maximum(price, _NEXT_BID * base))
     scatter = Censored.fit(_design(held_out, seen)[known], reached[known], (price <= base)[known], weights[known])
     return _Pricing(scale, level, scatter)
 
@@ -80,12 +87,14 @@ def _learned(eve: Eve) -> tuple[Floats, Floats]:
     rows = eve.lots[columns].to_numpy()
     pricing = cached(("pricing", lessons.key, columns), lambda: _fit_pricing(lessons, columns))
     level = pricing.level(pricing.scale(rows))
-    prices = (_SCATTER_POWER * pricing.scatter.quantiles(_design(level, eve.lots)).clip(0)) ** (1 / _SCATTER_POWER)
+    design = _design(level, eve.lots)
+    prices = (_SCATTER_POWER * pricing.scatter.quantiles(design).clip(0)) ** (1 / _SCATTER_POWER)
     if lessons.rooms.empty:
         # No earlier auction shows who went unsold, so the dearer and the earlier listed are taken as likelier.
         return Scale.fit(level)(level) - (eve.lots["place"].to_numpy() if "place" in columns else 0), prices
     scale, odds = cached(("selling", lessons.key, columns), lambda: _fit_selling(lessons, columns))
-    return odds(scale(rows)), prices
+    contest = pricing.scatter.odds_above(design, _evened(_NEXT_BID * eve.base / eve.room.unit))
+    return np.dot(_SALE_WEIGHTS, [odds(scale(rows)), level, contest]), prices
 
 
 @dataclass(frozen=True)

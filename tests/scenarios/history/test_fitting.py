@@ -43,6 +43,6 @@ def test_a_room_that_bids_far_too_little_is_fitted_back_to_the_forecast(monkeypa
         tally = Tally.of(None, hold(seat_teams(briefing, Market(habits=habits)), range(300), 1))
         return tally.per_run(tally.price).sum() / (briefing.board.prices.p_sold @ briefing.board.prices.mean)
 
-    mean = replace(Habits(), contest=1.6, unspent_mini=0.3)
+    mean = replace(Habits(), contest=1.6, stranded_mini=0.0)
     assert spent(mean) < 0.85
     assert spent(fitting.fit_levels([(open_record("2024"), briefing)], mean)) == pytest.approx(1, abs=0.04)

@@ -33,3 +33,5 @@ def test_a_distribution_is_recovered_though_half_of_it_lies_under_the_floor():
     fitted = Censored.fit(design, np.maximum(value, 1), value <= 1, np.ones(5000))
     assert fitted.centre == pytest.approx([1, 2], abs=0.08)
     assert fitted.log_scale == pytest.approx([np.log(0.5), 0], abs=0.08)
+    # A centre of 3 lies four scales above the floor.
+    assert fitted.odds_above(np.array([[1.0, 1.0]]), np.ones(1)) == pytest.approx([4], abs=0.3)

@@ -39,6 +39,12 @@ def test_beats_the_base_price_and_about_half_of_sales_are_at_it():
     assert np.average(at_base, weights=prices.p_sold) == pytest.approx(0.45, abs=0.1)  # really 92 of 204
 
 
+def test_the_ten_dearest_of_a_mega_auction_are_all_but_sure_to_sell():
+    auction = open_auction("2022")
+    dearest = sorted(open_results("2022").sales, key=lambda sale: -sale.price_lakh)[:10]
+    assert np.median(forecast(auction).p_sold[[auction.index_of[sale.player] for sale in dearest]]) > 0.995
+
+
 def test_a_later_past_shows_nothing_of_the_auction_or_after_it():
     auction = open_auction("2023")
     later = MarketPrices().forecast(auction, before(date(2026, 6, 1)))
