@@ -97,6 +97,10 @@ class BidSheet(Strategy):
             return partial(_Bidder, sheet, _Idle)
         return partial(_Bidder, sheet, self.filler.prepare(self._briefed(briefing, seats), seats))
 
+    def limits(self, auction: Auction) -> dict[int, int]:
+        """Lakh, by lot."""
+        return dict(zip(self._lots(auction).tolist(), (line.limit_lakh for line in self.lines), strict=True))
+
     def _briefed(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
         """The filler is also told its limit, so that it saves for nobody whom it may not buy."""
         if self.others_lakh is None and not self.orders:

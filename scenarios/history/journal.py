@@ -36,7 +36,10 @@ class Stale(UserError):
 
 @dataclass(frozen=True)
 class Setup:
-    """All that the day starts from. `results` are kept only for practice against history."""
+    """All that the day starts from. `results` are kept only for practice against history.
+
+    `sheet` is the strategist's own limit for each lot that has one, in lakh.
+    """
 
     auction: Auction
     team: str
@@ -49,6 +52,7 @@ class Setup:
     practice: Literal["market", "history"] | None = None
     results: Results | None = None
     seed: int = 0
+    sheet: dict[int, int] = field(default_factory=dict)
 
     def board(self) -> Board:
         """Before any scouting."""

@@ -35,6 +35,7 @@ def lot_panel(now: Moment) -> Facts | None:
         "base_price_lakh": lot.base_price_lakh,
         "ask_lakh": ask,
         "walk_away": asdict(walk_away),
+        "sheet_lakh": now.journal.setup.sheet.get(place),
         "frozen": block.figure is not None,
         "refining": not (block.figure or counsel.played or counsel.refined.is_set()),
         "solved_lakh": counsel.solved and counsel.solved.lakh,

@@ -19,6 +19,7 @@ from simulator.records.files.problems import warn
 from simulator.squad.brief import read_brief
 from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting
+from strategies.bid_sheet import read_bid_sheet
 
 _WARMING = Effort(runs=4, jobs=1)
 
@@ -31,6 +32,7 @@ def open_day(
     brief: str | Path | None = None,
     horizon: int | None = None,
     scouting: str | Path | None = None,
+    sheet: str | Path | None = None,
     practice: Literal["market", "history"] | None = None,
     seed: int = 0,
     rating: str = RATING,
@@ -38,7 +40,7 @@ def open_day(
     prices: str = PRICES,
     effort: Effort = LIVE_EFFORT,
 ) -> Day:
-    """A journal that is begun keeps its auction, models and seed. It takes any new brief, horizon or scouting."""
+    """A journal that is begun keeps its auction, models and seed. It takes a new brief, horizon, scouting or sheet."""
     path = Path(journal).expanduser()
     if is_begun(path):
         setup = stored = _resumed(path, auction, team, practice)
@@ -52,8 +54,9 @@ def open_day(
         brief=read_brief(brief, setup.auction) if brief else setup.brief,
         horizon=horizon or setup.horizon,
         scouting=tuple(read_scouting(Path(scouting), setup.auction)) if scouting else setup.scouting,
+        sheet=read_bid_sheet(Path(sheet)).limits(setup.auction) if sheet else setup.sheet,
     )
-    if stored and stored.practice and setup != stored:
+    if stored and stored.practice and replace(setup, sheet=stored.sheet) != stored:
         raise UserError(f"{path}: a practice keeps the brief, horizon and scouting it began with. Name a new journal.")
     _warm_up(setup)
     if setup != stored:

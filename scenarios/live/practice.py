@@ -66,12 +66,13 @@ class Practice(Day):
             self._play(self._no_further())
 
     def skip(self, player: str | None = None) -> None:
-        """Stay out until this player is called, or the next whom the plan has a fair chance of buying."""
+        """Stay out until this player is called, or the next on our sheet or within the plan's reach."""
         with self._lock:
             adviser, answer = self.now.counsel.adviser, self._no_further()
             if player is None:
                 in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
-                self._play(answer, {*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock})
+                on_sheet = [lot for lot, lakh in self.setup.sheet.items() if lakh]
+                self._play(answer, {*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock, *on_sheet})
                 return
             lot = self.roster.find(player)
             if self._held([answer], {lot}).question is None:

@@ -27,6 +27,9 @@ def command(
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     brief: options.Brief = None,
+    sheet: Annotated[
+        Path | None, Option("--sheet", metavar="FILE", help="A bid sheet, whose limits are shown beside the advice.")
+    ] = None,
     horizon: options.Horizon = None,
     *,
     appraisal: Appraisal,
@@ -50,6 +53,7 @@ def command(
             team,
             journal,
             brief=brief,
+            sheet=sheet,
             horizon=horizon,
             scouting=appraisal.scouting,
             practice=practice,

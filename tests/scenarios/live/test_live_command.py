@@ -1,9 +1,11 @@
+import re
 import socket
 
 import pytest
 
 from scenarios.history.journal import read_journal
 from scenarios.live.opening import open_day
+from scenarios.live.panels import panels
 from simulator.records.files.problems import InputWarning
 
 pytestmark = pytest.mark.usefixtures("quick_only")
@@ -31,6 +33,22 @@ def test_a_port_in_use_is_said_before_a_journal_is_made(warroom, tmp_path):
         result = warroom("live", "2025", "--team", "CSK", "--journal", tmp_path / "a.db", "--port", port)
     assert (result.code, "another --port" in result.err) == (2, True)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_edited_sheet_is_kept_in_the_journal_and_shown_on_its_players(day, tmp_path):
+    (sheet := tmp_path / "bids.csv").write_text("Player,Max bid\nButtler,12.5 cr\n")
+    open_day("2025", "CSK", day.path, sheet=sheet).close()
+    resumed, shown = open_day("2025", "CSK", day.path), []
+    for name in ("Jos Buttler", "KL Rahul"):
+        resumed.call(name)
+        shown.append(panels(resumed)["lot"]["sheet_lakh"])
+    resumed.close()
+    assert shown == [1250, None]
+
+
+def test_the_plan_from_a_journal_takes_the_runs_asked_for(day, warroom, tmp_path):
+    warroom("live", "2025", "--team", "CSK", "--journal", day.path, "--runs", 7, "--out", tmp_path / "plan.html")
+    assert re.search(r"Runs\D{1,20}7\b", (tmp_path / "plan.html").read_text())
 
 
 def test_the_day_resumes_without_its_folder_and_takes_a_new_brief(day, tmp_path):
