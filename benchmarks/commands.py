@@ -2,19 +2,22 @@
 
 Cold is from the shell with an empty cache of boards, cached is the same again, and Python is a further call in a
 process that has everything loaded. Kernels are compiled beforehand, except in the first line, which is a first run.
-The large auction is made up: 5,770 lots and 100 teams, simulated a tenth as often.
+The large auction is made up: 5,770 lots and 100 teams, simulated a tenth as often. `live` is timed until it serves its
+page. `import` reads one small league, the IPL, and all the zips in the folder given by --cricsheet, if there is one.
 """
 
 import contextlib
 import io
 import os
 import random
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Annotated
+from unittest import mock
 
 import typer
 
@@ -22,7 +25,7 @@ from scenarios.cli.app import main as warroom
 from simulator.records.files.spreadsheets import write_table
 from simulator.records.matches.record import whole_record
 
-# Each command, and its options on the large auction; None where that needs results or earlier squads.
+# Each command, and its options on the large auction; None where that needs results.
 COMMANDS = {
     "auctions {auction}": "",
     "players {auction}": "",
@@ -33,14 +36,20 @@ COMMANDS = {
     "replay {auction} --strategy CSK=optimizer": None,
     "whatif {auction} --purse CSK=+10cr": "--runs 200",
     "plan {auction} --team CSK": "--runs 50",
-    "retain {auction} --team CSK": None,
+    "retain {auction} --team CSK": "--runs 25",
     "tournament {auction} --strategy optimizer --team CSK": "--runs 30",
-    "tune {auction} --strategy balanced --trials 10 --runs 20": None,
+    "tune {auction} --strategy balanced --trials 10 --runs 20": "--runs 2 --team CSK",
+    "check-strategy balanced --auction {auction}": "",
+    "live {auction} --team CSK --journal {scratch}/day.db --port 0 --no-browser": "",
     "backtest market {auction}": None,
     "backtest ratings {auction}": None,
     "backtest grades {auction}": None,
     "new {scratch}/next --from {auction}": "",
+    "import {zips}": "",
 }
+ZIPS = {"mini": "mlc_json.zip", "mega": "ipl_json.zip", "large": "*.zip"}
+# What a row's label leaves out.
+UNTOLD = re.compile(r" --journal .*|( --auction| --from)? \{\S+")
 PROGRAM = Path(sys.executable).with_name("warroom")
 
 
@@ -54,6 +63,7 @@ def made_up(folder: Path) -> str:
             "name": person.name,
             "cricsheet_id": person.player,
             "role": draw.choice(["batter", "keeper", "allrounder", "allrounder", "bowler", "bowler"]),
+            "previous_team": "CSK" if number in range(0, 300, 100) else "",
             "overseas": draw.random() < 0.35,
             "base_price_lakh": draw.choice([30, 30, 30, 50, 75, 200] if number > 500 else [75, 200]),
         }
@@ -68,18 +78,41 @@ def made_up(folder: Path) -> str:
 
 def in_shell(words: list[str], **variables: str) -> float:
     start = time.perf_counter()
-    subprocess.run([PROGRAM, *words], check=True, stdout=subprocess.DEVNULL, env=os.environ | variables)
+    with subprocess.Popen([PROGRAM, *words], stdout=subprocess.PIPE, text=True, env=os.environ | variables) as running:
+        serving = any(words[0] == "live" and "http://" in line for line in running.stdout)
+        if serving:
+            running.kill()
+    if running.returncode and not serving:
+        sys.exit(f"warroom {' '.join(words)} failed.")
     return time.perf_counter() - start
 
 
 def in_python(words: list[str]) -> float:
     start = time.perf_counter()
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
+    with (
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.suppress(SystemExit),
+        mock.patch("scenarios.live.serving.serve", lambda day, *_: day.close()),
+    ):
         warroom(words)
     return time.perf_counter() - start
 
 
-def main(sizes: Annotated[list[str] | None, typer.Argument()] = None, only: str = "") -> None:
+def cell(command: str, auction: str, zips: list[Path], root: str) -> str:
+    """The three times, in a home of their own."""
+    os.environ["WARROOM_HOME"], times = mkdtemp(dir=root), []
+    for run in (in_shell, in_shell, in_python):
+        scratch = mkdtemp(dir=root)
+        words = [word.format(auction=auction, scratch=scratch) for word in command.replace("{zips}", "").split()]
+        times.append(run(words + [str(path) for path in zips if "{zips}" in command]))
+    return ", ".join(f"{seconds:.1f}" for seconds in times)
+
+
+def main(
+    sizes: Annotated[list[str] | None, typer.Argument()] = None,
+    only: str = "",
+    cricsheet: Path = Path(__file__).parents[2] / "shared/data/cricsheet",
+) -> None:
     with TemporaryDirectory() as root:
         if not only:
             first = in_shell(["simulate", "2025"], WARROOM_HOME=mkdtemp(dir=root), NUMBA_CACHE_DIR=mkdtemp(dir=root))
@@ -87,7 +120,7 @@ def main(sizes: Annotated[list[str] | None, typer.Argument()] = None, only: str 
                 f"First `simulate 2025`, compiling included: {first:.1f} s. `--help`: {in_shell(['--help']):.2f} s.\n"
             )
         os.environ["WARROOM_HOME"] = mkdtemp(dir=root)
-        in_python(["simulate", "2026", "--strategy", "CSK=optimizer", "--runs", "2"])
+        in_python(["simulate", "2025", "--strategy", "CSK=optimizer", "--runs", "2"])
         auctions = {"mini": "2026", "mega": "2025", "large": made_up(Path(root, "large"))}
         sizes = sizes or list(auctions)
         print(f"| seconds: cold, cached, Python | {' | '.join(sizes)} |\n|---|{'---|' * len(sizes)}")
@@ -96,20 +129,10 @@ def main(sizes: Annotated[list[str] | None, typer.Argument()] = None, only: str 
                 continue
             cells = []
             for size in sizes:
-                if size == "large" and when_large is None:
-                    cells.append("")
-                    continue
-                os.environ["WARROOM_HOME"] = mkdtemp(dir=root)
-                line = f"{command} {when_large if size == 'large' else ''}".split()
-                times = [
-                    run([word.format(auction=auctions[size], scratch=mkdtemp(dir=root)) for word in line])
-                    for run in (in_shell, in_shell, in_python)
-                ]
-                cells.append(", ".join(f"{seconds:.1f}" for seconds in times))
-            label = " ".join(
-                word for word in command.split() if "{" not in word and word not in ("--auction", "--from")
-            )
-            print(f"| `{label}` | {' | '.join(cells)} |", flush=True)
+                options, zips = when_large if size == "large" else "", sorted(cricsheet.glob(ZIPS[size]))
+                lacking = options is None or ("{zips}" in command and not zips)
+                cells.append("" if lacking else cell(f"{command} {options}", auctions[size], zips, root))
+            print(f"| `{UNTOLD.sub('', command)}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
