@@ -10,7 +10,7 @@ from scenarios.studies.whatifs.keep_search import Search, Trials
 from scenarios.studies.whatifs.keeping import WAYS, Choice, Keeper, KeepList
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
-CLOSE = "toss-up"
+CLOSE, NOBODY = "toss-up", "nobody"
 # One whose cost is this many times what he would fetch is no close call, however little the luck lets us see.
 _OVERPAID = 3
 
@@ -53,7 +53,7 @@ def list_table(
         verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
         rows.append(
             {
-                "keep": names(keeper, kept) or ["nobody"],
+                "keep": names(keeper, kept) or [NOBODY],
                 "take_back": names(keeper, kept - standing),
                 "release": names(keeper, standing - kept),
                 **_gain(trials, Choice(kept), Choice(standing), "wins_gain"),

@@ -5,7 +5,7 @@ import pandas as pd
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import board_notes, board_provenance
 from scenarios.studies.whatifs.keep_search import SLIGHT
-from scenarios.studies.whatifs.keep_tables import CLOSE
+from scenarios.studies.whatifs.keep_tables import CLOSE, NOBODY
 from scenarios.studies.whatifs.keeping import WAYS, Keeper, KeepList
 from scenarios.studies.whatifs.paired import CONFIDENCE
 from scenarios.studies.whatifs.telling import wins_range
@@ -13,7 +13,7 @@ from simulator.engine.batches import Effort
 from simulator.league.money import crore
 from strategies.catalogue import label
 
-_NAMED = 6
+_NAMED, _ALTERNATIVES = 6, 2
 STANDING = "as it stands"
 _RIVALS_FULL = (
     "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
@@ -37,7 +37,7 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=[*_answer(keeper, tables, standing), *[_RIVALS_FULL] * rivals_full],
+        answer=[*_answer(keeper, tables, standing), *[_RIVALS_FULL] * rivals_full, *_next_step(keeper, lists.iloc[0])],
         tables=tables,
         views={
             "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
@@ -51,11 +51,10 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
             "taken as true, which flatters a release. The usual bidder does as real franchises have. A list that "
             "clearly loses for either is risky, and is never advised.",
             "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
-            "until he is yours. Cost is what leaves the purse for him.",
+            "until he is yours. Cost is what leaves the purse for him beside the rest of the advised list.",
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
             f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
             "--scouting.",
-            *_next_step(keeper, lists.iloc[0]),
             *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
             *board_notes(keeper.board),
         ],
@@ -101,6 +100,10 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
         advice_on = players.set_index("name")["advice"]
         if advice_on[[*back, *out]].eq(CLOSE).all():
             lines[-1] += " The gain is small, and no one of these moves is clear by itself."
+    for kept in lists.loc[lists["verdict"] == "as good", "keep"].head(_ALTERNATIVES):
+        joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
+        if joins and leaves and NOBODY not in joins + leaves:
+            lines.append(f"As good: {', '.join(joins)} in place of {', '.join(leaves)}.")
     lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
     if lost := [held.player.name for held in keeper.held if held.player.key not in standing]:
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."
