@@ -33,7 +33,7 @@ _LEVEL_POWER, _SCATTER_POWER = 0.25, 0.6
 # A sale at base price says that no rival would go this much higher: about one bid.
 _NEXT_BID = 1.15
 # In the log odds of a sale: those learned from who sold, his level, and the log odds of a contest. Prices say how
-# far beyond doubt a star is, which sold or unsold cannot; a fading name is listed early but would draw no contest.
+# far beyond doubt a star is, which sold or unsold cannot.
 _SALE_WEIGHTS = (0.7, 0.5, 0.3)
 
 
