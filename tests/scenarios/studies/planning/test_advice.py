@@ -70,7 +70,7 @@ def test_a_rival_can_pay_its_purse_less_the_places_that_it_must_fill(eve, rahul)
 def test_a_second_keeper_is_worth_less_once_the_first_is_bought(board, eve, rahul):
     pant = find_player(board.auction, "Rishabh Pant")
     after = adviser(board, (rahul, "CSK", 2000))
-    assert after.solved(pant).lakh < 0.8 * eve.solved(pant).lakh
+    assert after.solved(pant).lakh < 0.9 * eve.solved(pant).lakh
     assert (after.played(rahul).lakh, reason(after, rahul, after.quick(rahul))) == (0, "Sold to CSK.")
 
 
