@@ -8,15 +8,16 @@ import numpy as np
 from simulator.engine.sitting import Start
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position, Role
+from simulator.squad.shapes import SPIN
 from simulator.valuation.board import Board
 from simulator.valuation.mvp import mvp_weights
 from simulator.valuation.needs import contributions
 from simulator.valuation.similarity import fallback_merit
 from strategies.strategy import Briefing
 
-# The roles that no side will end the day without, and how many of each in a squad of 25.
-DUTIES = {Role.KEEPER: 1, Role.BOWLER: 5}
-NO_DUTY = len(DUTIES)
+# What no side will end the day without: a keeper, a spin bowler and other bowlers. Every real squad has had as many.
+KEEPING, SPINNING, BOWLING, NO_DUTY = range(4)
+_BOWLERS_IN_25 = 5
 # Players of a regular's standard that a squad looks for, by `Position`: a side of twelve and cover for it.
 _REGULARS = np.array([2.0, 2.5, 1.7, 2.0, 2.0, 1.8, 2.5])
 # Even the weakest player goes this far toward filling a hole.
@@ -31,7 +32,7 @@ class Outlook(NamedTuple):
     position: Ints  # (players,)
     standing: Floats  # (players,) how much of a regular he is, up to 1
     supplies: Floats  # (players, 3) batting, bowling and experience
-    duty: Ints  # (players,) his place in DUTIES, or NO_DUTY
+    duty: Ints  # (players,) the one that he meets, or NO_DUTY
     regulars: Floats  # (positions,) wanted in a squad
     duties: Ints  # (duties + 1,) wanted in a squad
     stopgaps: Ints  # (duties, n) lots that any side could turn to: cheap and from home first, padded with -1
@@ -56,8 +57,7 @@ def outlook_of(briefing: Briefing) -> Outlook:
     weights = mvp_weights(board.column("pbt"), board.column("pbw"), board.column("pex"))[:lots]
     is_position = board.positions[:lots, None] == np.arange(len(Position))
     regulars_due = _still_due(start, (prices.p_sold * standing[:lots])[:, None] * is_position)
-    places = {role: place for place, role in enumerate(DUTIES)}
-    duty = np.array([places.get(player.role, NO_DUTY) for player in auction.players], np.int32)
+    duty, duties = _duties(board)
     by_ease = np.lexsort((-prices.p_sold, start.terms.opening, start.terms.overseas))
     stopgaps = np.full((NO_DUTY, 8 * len(auction.teams)), -1, np.int32)
     for place, row in enumerate(stopgaps):
@@ -70,7 +70,7 @@ def outlook_of(briefing: Briefing) -> Outlook:
         supplies=contributions(board).astype(np.float32, order="C"),
         duty=duty,
         regulars=(_REGULARS * min(scale, 1)).astype(np.float32),
-        duties=np.array([*(min(count, np.ceil(count * scale)) for count in DUTIES.values()), 0], np.int32),
+        duties=duties,
         stopgaps=stopgaps,
         skills=(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32, order="C"),
         price=prices.at(0.5).astype(np.float32),
@@ -82,6 +82,19 @@ def outlook_of(briefing: Briefing) -> Outlook:
         sales_due=_still_due(start, prices.p_sold[:, None] * (start.terms.overseas[:, None] == np.arange(2))),
         dry=1 / (1 + regulars_due / np.float32(len(auction.teams) / 4)),
     )
+
+
+def _duties(board: Board) -> tuple[Ints, Ints]:
+    """`Outlook.duty` and `Outlook.duties`."""
+    auction = board.auction
+    roles = np.array([player.role for player in auction.players], str)
+    spins = (roles == Role.BOWLER) & (board.positions == SPIN)
+    # On a list that shows too few spinners to go round, they count as any other bowlers.
+    spinners = int(spins.sum() >= 2 * len(auction.teams))
+    spins &= bool(spinners)
+    duty = np.select([roles == Role.KEEPER, spins, roles == Role.BOWLER], [KEEPING, SPINNING, BOWLING], NO_DUTY)
+    bowlers = np.ceil(_BOWLERS_IN_25 * min(auction.rules.squad_max / 25, 1))
+    return duty.astype(np.int32), np.array([1, spinners, bowlers - spinners, 0], np.int32)
 
 
 def _still_due(start: Start, amounts: Floats) -> Floats:

@@ -8,6 +8,7 @@ import pytest
 from scenarios.studies.opening import open_board
 from simulator.engine.room import hold
 from simulator.engine.tally import Tally
+from simulator.league.players import Position
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.interfaces import PriceForecast
 from strategies.market import Market
@@ -78,3 +79,11 @@ def test_the_room_leaves_the_money_that_the_forecast_does(year):
     board = open_board(year)
     tally = Tally.of(None, hold(seat_teams(Briefing(board), Market()), range(200), 0))
     assert tally.per_run(tally.price).sum() == pytest.approx(board.prices.p_sold @ board.prices.mean, rel=0.03)
+
+
+@pytest.mark.parametrize("year", ["2025", "2026"])
+def test_no_side_ends_without_a_spinner(year):
+    board = open_board(year)
+    squads = hold(seat_teams(Briefing(board), Market()), range(200), 0).state.squads
+    spins = np.append(board.players["position"] == Position.SPIN, False)
+    assert spins[squads].any(axis=2).all()
