@@ -172,6 +172,9 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     for name, expected, bid_to, walk_away in first[["name", *_PRICES[:3]]].itertuples(index=False):
         worth = f" He is worth up to {crore(walk_away)} to us." if walk_away > bid_to else ""
         lines.append(f"  {name}: expect {crore(expected)}, and bid to {crore(bid_to)}.{worth}")
+    regulars = [f"{seat.auction.players[player].name} plays" for player in seat.brief.plays]
+    if asked := [*regulars, *(rule.name for rule in seat.constraints)]:
+        lines.append(f"The brief: {'; '.join(asked)}.")
     if adviser.room.slack_lakh:
         lines.append(
             f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Idle money wins "

@@ -3,7 +3,9 @@
 import numpy as np
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
+from simulator.league.players import Position
 from simulator.squad.shapes import POSITIONS
+from simulator.valuation.similarity import trait_names
 
 # He is said to start if he makes the side in this share of the squads that we end with.
 _STARTS = 0.6
@@ -23,7 +25,7 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
         return f"{worth}, but his base price and his place buy more elsewhere."
     if walk_away.lakh == seat.legal(lot, np.inf):
         capped = seat.most[lot] < seat.state.ceiling[0, 0, seat.index]
-        return f"{worth}; this is {'the cap in the brief' if capped else 'all that we may spend'}."
+        return f"{worth}; our limit is {'the cap in the brief' if capped else 'all that we may spend'}."
     if adviser.room.slack_lakh and adviser.bid_to(lot, walk_away) < walk_away.lakh:
         return f"{worth}; our limit is high because money will be left over."
     card = "; we can match for him" if seat.cards[lot] else ""
@@ -40,11 +42,13 @@ def _part(adviser: Adviser, lot: int) -> str:
     with_him = np.column_stack([np.where(squads == lot, -1, squads), [lot] * len(squads)])
     starts = seat.strength.picked(with_him)[:, 0, -1].mean()
     position = POSITIONS[seat.strength.positions[lot]]
+    opens = position is Position.KEEPER and "opens" in trait_names(seat.briefing.board.players["traits"].iloc[lot])
+    place = "keeper or opener" if opens else position
     if starts < 1 - _STARTS:
-        return f"Gives cover at {position}"
+        return f"Gives cover at {place}"
     if starts < _STARTS:
-        return f"Competes for a place at {position}"
-    return f"Fills the hole at {position}" if position in seat.side.holes else f"Starts at {position}"
+        return f"Competes for a place at {place}"
+    return f"Fills the hole at {position}" if position in seat.side.holes else f"Starts at {place}"
 
 
 def _barred(adviser: Adviser, lot: int) -> str:

@@ -85,7 +85,7 @@ def likely_side(adviser: Adviser) -> pd.DataFrame:
 def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     """The best sets of leading targets that fit even if each goes as far as we plan to bid, with room for no other.
 
-    `targets` is indexed by lot. `likely_to_win` is how many of the set we would get, on average.
+    `targets` is indexed by lot. `likely_to_win` is how many of the set we would usually get.
     """
     seat, terms = adviser.seat, adviser.seat.briefing.start.terms
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
@@ -111,7 +111,7 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             priced.loc[lots, "name"].tolist(),
             sum(limit[lot] for lot in lots),
             int(priced.loc[lots, "expected_lakh"].sum()),
-            round(sum(adviser.room.p_win(lot, limit[lot]) for lot in lots), 1),
+            round(sum(adviser.room.p_win(lot, limit[lot]) for lot in lots)),
         )
         for lots in fullest[:_COMBINATIONS]
     ]

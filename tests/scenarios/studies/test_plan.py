@@ -84,9 +84,11 @@ def test_the_sheet_reads_back_from_both_formats_and_bids_nearly_as_well_as_the_o
     assert sheet - market > 0.8 * (optimizer - market) > 0
 
 
-def test_the_sheet_carries_the_brief(tmp_path):
+def test_the_report_and_the_sheet_carry_the_brief(tmp_path):
     (brief := tmp_path / "brief.toml").write_text('plays = ["Dhoni"]\nsquad_min = 23\n[squad]\n"death pace" = 5\n')
-    save_sheet(plan("2025", team="CSK", brief=brief, play=0, effort=SMALL), tmp_path / "bids.xlsx")
+    made = plan("2025", team="CSK", brief=brief, play=0, effort=SMALL)
+    assert "The brief: MS Dhoni plays; " in repr(made)
+    save_sheet(made, tmp_path / "bids.xlsx")
     sheet = strategy_from(str(tmp_path / "bids.xlsx"))
     assert sheet.orders == ('plays = ["MS Dhoni"]', "squad_min = 23", 'squad."death pace" = 5')
 
