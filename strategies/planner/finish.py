@@ -31,6 +31,8 @@ _LENIENCE = 0.8
 # However the day has gone, prices still to come are expected within these multiples of their forecast.
 _LOWEST_LEVEL, _HIGHEST_LEVEL = 0.4, 2.5
 
+ShapeTables = tuple[ShapeTable, ...]
+
 
 class Prospects(NamedTuple):
     """One side's reading of the list. In a recall `ranked` has an entry for each run, and is (runs, 1, ...)."""
@@ -92,65 +94,52 @@ def _insert(work: Workings, layer: int, kind: int, value: float, source: int) ->
 
 
 @step
-def _list_class(
-    state: State,
-    prospects: Prospects,
-    book: Book,
-    work: Workings,
-    run: int,
-    layer: int,
-    kind: int,
-    level: float,
+def _list_layer(
+    state: State, prospects: Prospects, book: Book, work: Workings, run: int, layer: int, afresh: bool
 ) -> None:
-    """The squad's own players of one class, and those to come at their net worth. `level` scales their prices."""
-    lot, rate, depth = state.lot[run], book.rate[run], work.lists.shape[2]
-    for place in range(depth):
-        work.lists[layer, kind, place], work.source[layer, kind, place] = book.held[run, kind, place], _PAID
-    if not prospects.own_class and kind == prospects.classes[lot]:
-        return
-    starters = work.taken[0, kind] if layer else 0
-    for place in range(starters):
-        if work.source[0, kind, place] != _PAID:
-            _insert(work, 1, kind, work.lists[0, kind, place], _PAID)
+    """For each class, the squad's own players and those to come at their net worth.
+
+    Unless they are made `afresh`, only those lists are made again that a newcomer can have changed.
+    """
+    lot, rate, his = state.lot[run], book.rate[run], prospects.classes[state.lot[run]]
     weight = prospects.weights[1] + prospects.weights[2] + (0 if layer else prospects.weights[0])
-    per_lakh, charge = (
-        prospects.rates[at(rate)] / weight,
-        (book.place[run, 0] + (kind & 1) * book.place[run, 1]) / weight,
-    )
-    group = at(run if prospects.recall else prospects.group[at(state.stage[run])])
-    order = at(0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1))
-    most, found = state.ceiling[run, kind & 1, prospects.team] / level, 0
-    for rank in range(prospects.ranked.shape[3]):
-        other = prospects.ranked[group, order, kind, rank]
-        if other < 0 or found == _PER_CLASS:
-            return
-        net = prospects.value[at(other)] - per_lakh * prospects.price[at(other)] - charge
-        if net <= 0 and not prospects.recall:
-            return
-        owner = state.owner[run, at(other)]
-        gone = (
-            (owner >= 0 or (not prospects.rounds_left and other < lot))
-            if prospects.recall
-            else owner != prospects.owner[at(other)]
-        )
+    per_lakh, group = prospects.rates[at(rate)] / weight, run if prospects.recall else prospects.group[state.stage[run]]
+    ranked = prospects.ranked[
+        at(group), 0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1)
+    ]
+    charges = book.place[run, 0] / weight, (book.place[run, 0] + book.place[run, 1]) / weight
+    ceilings = state.ceiling[run, 0, prospects.team], state.ceiling[run, 1, prospects.team]
+    for kind in range(CLASSES):
+        starters = work.taken[0, kind] if layer else 0
+        if not (afresh or (layer and (kind == his or work.starters[kind] != starters))):
+            continue
+        work.starters[kind] = starters
+        for place in range(work.lists.shape[2]):
+            work.lists[layer, kind, place], work.source[layer, kind, place] = book.held[run, kind, place], _PAID
+        if not prospects.own_class and kind == his:
+            continue
         for place in range(starters):
-            gone |= work.source[0, kind, place] == other
-        if not gone and other != lot and prospects.price[at(other)] <= most:
-            _insert(work, layer, kind, net, other)
-            found += 1
+            if work.source[0, kind, place] != _PAID:
+                _insert(work, 1, kind, work.lists[0, kind, place], _PAID)
+        charge, most, found = charges[kind & 1], ceilings[kind & 1] / book.level[run], 0
+        for other in ranked[kind]:
+            if other < 0 or found == _PER_CLASS:
+                break
+            net = prospects.value[at(other)] - per_lakh * prospects.price[at(other)] - charge
+            if net <= 0 and not prospects.recall:
+                break
+            owner, missed = state.owner[run, at(other)], (prospects.rounds_left == 0) & (other < lot)
+            gone = (owner >= 0) | missed if prospects.recall else owner != prospects.owner[at(other)]
+            for place in range(starters):
+                gone |= work.source[0, kind, place] == other
+            if not (gone | (other == lot) | (prospects.price[at(other)] > most)):
+                _insert(work, layer, kind, net, other)
+                found += 1
 
 
 @step
 def _finish(
-    terms: Terms,
-    state: State,
-    prospects: Prospects,
-    tables: tuple[ShapeTable, ...],
-    book: Book,
-    work: Workings,
-    run: int,
-    level: float,
-    newcomer: float,
+    state: State, prospects: Prospects, tables: ShapeTables, book: Book, work: Workings, run: int, newcomer: float
 ) -> tuple[float, float, int, int]:
     """The net worth of the best finish, its cost, and how many it buys in all and from overseas.
 
@@ -158,11 +147,7 @@ def _finish(
     """
     his, worth, cost, buys, abroad = prospects.classes[state.lot[run]], 0.0, 0.0, 0, 0
     for layer in range(2):
-        for kind in range(CLASSES):
-            if newcomer < 0 or (layer and (kind == his or work.starters[kind] != work.taken[0, kind])):
-                _list_class(state, prospects, book, work, run, layer, kind, level)
-            if layer:
-                work.starters[kind] = work.taken[0, kind]
+        _list_layer(state, prospects, book, work, run, layer, newcomer < 0)
         _insert(work, layer, his, newcomer, _PAID)
         weight = prospects.weights[1] + prospects.weights[2] if layer else prospects.weights[0]
         worth += weight * pick_side(work.lists[layer], tables[layer], work.taken[layer])
@@ -175,7 +160,13 @@ def _finish(
                     buys, abroad = buys + 1, abroad + (kind & 1)
         if newcomer < 0:
             book.weakest[run, layer] = weakest if picked == tables[layer].size else 0
-    return worth, cost * level, buys, abroad
+    return worth, cost * book.level[run], buys, abroad
+
+
+@step
+def _outclassed(work: Workings, kind: int, value: float) -> bool:
+    """Whether both layers leave out one of his class who is as good, so that he would change nothing."""
+    return bool(value <= min(work.lists[0, kind, work.taken[0, kind]], work.lists[1, kind, work.taken[1, kind]]))
 
 
 @step
@@ -204,7 +195,7 @@ def price_lots(
     terms: Terms,
     state: State,
     prospects: Prospects,
-    tables: tuple[ShapeTable, ...],
+    tables: ShapeTables,
     book: Book,
     work: Workings,
     orders: Orders,
@@ -239,7 +230,7 @@ def price_lots(
         tries, newcomer = _TRIES, -1.0
         book.reviewed[run], without, planned, budget = moment, 0.0, 0.0, 0.0
         while True:
-            worth, cost, buys, abroad = _finish(terms, state, prospects, tables, book, work, run, level, newcomer)
+            worth, cost, buys, abroad = _finish(state, prospects, tables, book, work, run, newcomer)
             if newcomer < 0:
                 rate = prospects.rates[book.rate[run]] / level
                 place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
@@ -250,10 +241,9 @@ def price_lots(
                 over = buys - terms.squad_max + state.size[run, team]
                 over_abroad = abroad - terms.overseas_max + state.overseas[run, team]
                 if not tries or (abs(move) <= 1 and over <= 0 and over_abroad <= 0):
-                    newcomer = his
-                    continue
-            else:
-                tries = -1
+                    newcomer, tries = his, -1
+                    if not _outclassed(work, prospects.classes[lot], his):
+                        continue
             book.rate[run] += move
             book.place[run, 0] = _nudged(book.place[run, 0], over)
             book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
