@@ -5,8 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from simulator.compiled import at, bound, kernel
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.league.arrays import Flags, Floats
+from simulator.engine.state import State, Terms
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.valuation.needs import mvp
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
@@ -27,18 +29,31 @@ class Proportional(Strategy):
         return partial(_Bidder, (self.scale * points / max(typical, 1e-9)).astype(np.float32), ranks < open_places)
 
 
+@kernel
+def _share_purses(terms: Terms, state: State, seats: Ints, shares: Floats, limits: Floats) -> None:
+    for run in range(len(limits)):
+        share = shares[state.lot[run]]
+        for seat in range(len(seats)):
+            places = max(terms.squad_max - state.size[run, at(seats[seat])], 1)
+            limits[run, seat] = np.float32(state.purse[run, at(seats[seat])]) / np.float32(places) * share
+
+
 class _Bidder(Bidder):
     def __init__(self, shares: Floats, shortlist: Flags, view: View) -> None:
         super().__init__(view)
         self.shares, self.shortlist = shares, shortlist
-        self.all_seats = len(view.seats) == view.state.purse.shape[1]
+        self.last_limits = np.zeros((view.runs, len(view.seats)), np.float32)
+        self.share_purses = bound(_share_purses, view.terms, view.state, view.seats, shares, self.last_limits)
 
     def limits(self) -> Floats:
-        state, seats = self.view.state, slice(None) if self.all_seats else self.view.seats
-        limits = state.purse[:, seats].astype(np.float32)
-        limits /= np.maximum(self.view.terms.squad_max - state.size[:, seats], 1).astype(np.float32)
-        limits *= self.shares[state.lot, None]
-        return limits
+        self.share_purses()
+        return self.last_limits
+
+    def match_limits(self) -> Floats:
+        return self.last_limits
+
+    def final_bids(self) -> Floats:
+        return self.last_limits
 
     def nominations(self) -> Flags:
         # Whoever it has twice let go will not suit it a third time.

@@ -69,11 +69,12 @@ def _finish_within(standing: Floats, places: int) -> Floats:
     """The chance of passing the cut that `places` teams pass on average, which is found by halving."""
     if places in (0, standing.shape[-1]):
         return np.full(standing.shape, float(places > 0))
-    behind = standing.max(axis=-1, keepdims=True) - standing
-    against, stride = np.exp(behind), behind.max(axis=-1, keepdims=True) + 10
+    # Teams come first, since NumPy is slow to add along short rows.
+    behind = np.ascontiguousarray(standing.max(axis=-1).T - standing.T)
+    against, stride = np.exp(behind), behind.max(axis=0) + 10
     cut = np.zeros_like(stride)
     for _ in range(_HALVINGS):
         stride /= 2
         chances = 1 / (1 + against * np.exp(cut))
-        cut += np.where(chances.sum(axis=-1, keepdims=True) > places, stride, -stride)
-    return np.asarray(chances)
+        cut += np.where(chances.sum(axis=0) > places, stride, -stride)
+    return np.ascontiguousarray(chances.T)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from math import comb
 from pathlib import Path
 from statistics import NormalDist
@@ -123,6 +123,7 @@ def between(pair: Pair, dear: Floats) -> Floats:
     return pair[0] + (pair[1] - pair[0]) * dear
 
 
+@lru_cache(maxsize=4)
 def room_views(board: Board, habits: Habits) -> Floats:
     """(lots, 256) log lakh: equally likely views of each player, from which bidding gives back his forecast.
 

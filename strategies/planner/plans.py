@@ -84,12 +84,18 @@ def revised_plans(start: Start, outlook: Outlook, choose: Choose, pilot: Outcome
 
 
 def _plans(start: Start, outlook: Outlook, choose: Choose, stage: int, purses: Ints, squads: Ints) -> Plans:
+    from joblib import Parallel, delayed
+
     available = np.isin(np.arange(len(start.auction.lots)), start.to_come[stage:])
     targets = np.full(squads.shape, -1, np.int32)
-    for team, plan in np.ndindex(purses.shape):
+
+    def solve(team: int, plan: int) -> None:
         held = squads[team, plan][squads[team, plan] >= 0].tolist()
         buys = choose(team, Situation(start.auction, held, int(purses[team, plan]), outlook.price, available))
         targets[team, plan, : len(buys)] = buys
+
+    # The solver is a process of its own, so threads can keep every core at it.
+    Parallel(-1, backend="threading")(delayed(solve)(*each) for each in np.ndindex(purses.shape))
     unit = np.maximum(_PURSE_SHARE * start.state.purse[0], 1)
     return Plans(stage, purses.astype(float), _counts(outlook, squads).astype(float), unit, targets)
 

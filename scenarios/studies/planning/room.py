@@ -87,13 +87,9 @@ class Room:
         his, others = (self.seat.strength.runs(np.column_stack([rest, [one] * len(rest)])) for one in (lot, other))
         return float((his - others).mean() / runs_per_win(self.seat.auction))
 
-    def price_at(self, level: float) -> Ints:
-        """(lots,) lakh that his sale stays under with this chance."""
-        return self._quantile("prices", level)
-
     def cost_at(self, level: float) -> Ints:
         """(lots,) the bid that is enough to win him with this chance."""
-        base, limits = self.seat.briefing.start.terms.opening, self._quantile("to_beat", level)
+        base, limits = self.seat.briefing.start.terms.opening, self._quantile(level)
         rungs = self.seat.auction.rules.ladder.rungs(int(limits.max(initial=0)))
         return np.where(limits >= base, rungs[np.searchsorted(rungs, limits, side="right")], base)
 
@@ -121,13 +117,12 @@ class Room:
         ]
 
     @cached_property
-    def _ranked(self) -> dict[str, tuple[Floats, Ints]]:
-        """Each lot's amounts in order, and how many runs gave one."""
-        amounts = {"prices": self.prices, "to_beat": self.to_beat}
-        return {name: (np.sort(each, axis=0), (~np.isnan(each)).sum(axis=0)) for name, each in amounts.items()}
+    def _ranked(self) -> tuple[Floats, Ints]:
+        """Each lot's limits to beat in order, and how many runs gave one."""
+        return np.sort(self.to_beat, axis=0), (~np.isnan(self.to_beat)).sum(axis=0)
 
-    def _quantile(self, name: str, level: float) -> Ints:
-        ranked, seen = self._ranked[name]
+    def _quantile(self, level: float) -> Ints:
+        ranked, seen = self._ranked
         amounts = ranked[np.maximum(np.ceil(level * seen).astype(int) - 1, 0), np.arange(len(seen))]
         modelled = self.seat.briefing.board.prices.at(level)
         return np.rint(np.where(seen >= min(_FEW_RUNS, len(ranked)), amounts, modelled)).astype(np.int64)

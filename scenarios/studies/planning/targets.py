@@ -45,9 +45,8 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
     found = []
     for lot in sorted(gain, key=gain.__getitem__, reverse=True):
         open_places[seat.strength.positions[lot]] -= 1
-        found += [lot] * int(
-            open_places[seat.strength.positions[lot]] >= 0 and gain[lot] >= room.p_ours[lot] * _LEAST_WINS
-        )
+        if open_places[seat.strength.positions[lot]] >= 0 and gain[lot] >= room.p_ours[lot] * _LEAST_WINS:
+            found.append(lot)
     # The best at each position is kept before the third best at any.
     firsts = {seat.strength.positions[lot]: lot for lot in reversed(found)}.values()
     kept = set(sorted(found, key=lambda lot: lot not in firsts)[:_MOST_TARGETS])

@@ -25,19 +25,20 @@ _KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
 
 def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort) -> Findings:
     auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
-    carded = auction.rules.right_to_match != "none"
+    cards = ["cards"] if auction.rules.right_to_match != "none" else []
     who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *["cards"] * carded)
-    swaps = ["in_place_of"] * any(players["in_place_of"])
+    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *cards)
+    swaps = ["in_place_of"] if any(players["in_place_of"]) else []
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
     rivals = len(auction.teams) - 1
     rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
+    warnings = [_RIVALS_FULL] if rivals_full else []
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=[*_answer(keeper, tables, standing), *[_RIVALS_FULL] * rivals_full, *_next_step(keeper, lists.iloc[0])],
+        answer=[*_answer(keeper, tables, standing), *warnings, *_next_step(keeper, lists.iloc[0])],
         tables=tables,
         views={
             "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
@@ -82,9 +83,13 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
     rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(STANDING)].iloc[0]
 
     def books(row: pd.Series) -> str:
-        cards = f" and {row['cards']} card{'s' * bool(row['cards'] != 1)}" * (rules.right_to_match != "none")
-        charged = f", charged as {crore(row['charged_lakh'])}" * bool(row["charged_lakh"] != row["fees_lakh"])
-        return f"{crore(row['fees_lakh'])} in fees{charged}, which leaves {crore(row['purse_lakh'])}{cards}"
+        words = f"{crore(row['fees_lakh'])} in fees"
+        if row["charged_lakh"] != row["fees_lakh"]:
+            words += f", charged as {crore(row['charged_lakh'])}"
+        words += f", which leaves {crore(row['purse_lakh'])}"
+        if rules.right_to_match != "none":
+            words += f" and {row['cards']} {'card' if row['cards'] == 1 else 'cards'}"
+        return words
 
     back, out = best["take_back"], best["release"]
     first = ("Keep", best["keep"]) if rules.mega else ("Take back", back)
@@ -111,6 +116,6 @@ def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList)
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())
         lines[-1] += f" Players already let go freed {crore(ended['charge_lakh'].sum())}, most of all {dearest}."
     if close := players[players["advice"] == CLOSE].sort_values("cost_lakh", ascending=False)["name"].tolist():
-        more = f", and {len(close) - _NAMED} more" * (len(close) > _NAMED)
+        more = f", and {len(close) - _NAMED} more" if len(close) > _NAMED else ""
         lines.append(f"Too close to call: {', '.join(close[:_NAMED])}{more}.")
     return lines
