@@ -9,7 +9,8 @@ from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
-from strategies.planner.finish import Prospects, enter_buys, price_lots
+from strategies.planner.book import Prospects, enter_buys
+from strategies.planner.finish import price_lots
 from strategies.planner.homework import Homework, Judgement, do_homework
 from strategies.planner.orders import count_sales
 from strategies.planner.overlay import Panel

@@ -1,5 +1,7 @@
 """Finds the commands, runs one, and turns a user's mistake into a message."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -88,6 +90,7 @@ def _note_once() -> Callable[..., None]:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    atexit.register(gc.freeze)  # Python's last collection of all that is loaded would add a third of a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:

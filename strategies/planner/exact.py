@@ -7,7 +7,7 @@ import numpy as np
 from simulator.engine.bidder import View
 from simulator.squad.constraints import Clash, Situation
 from simulator.squad.optimiser import walk_away_price
-from strategies.planner.finish import Prospects
+from strategies.planner.book import Prospects
 from strategies.planner.homework import Homework
 
 

@@ -6,24 +6,20 @@ strength always picks it. The three prices are then nudged until what is picked 
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from simulator.compiled import at, kernel, step
 from simulator.engine.state import NOBODY, State, Terms
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Floats
 from simulator.squad.picking import CLASSES, pick_side
 from simulator.squad.shapes import ShapeTable
+from strategies.planner.book import PAID, Book, Prospects, Workings, insert, list_layer
 from strategies.planner.mind import average_money
 from strategies.planner.orders import Orders, verdict
 
 # Runs a lakh are held on a grid that grows by this much a rung.
 RATE_STEP = 0.12
-# No side buys more than this many of one class for its XI, or for its cover.
-_PER_CLASS = 3
-# What `Workings.source` holds for an entry that costs nothing more.
-_PAID = -1
 # How many plans may be made, nudging the prices, before a limit is given.
 _TRIES = 2
 # A player is not even tried unless the most that he could add is this share of what he would cost.
@@ -32,109 +28,6 @@ _LENIENCE = 0.8
 _LOWEST_LEVEL, _HIGHEST_LEVEL = 0.4, 2.5
 
 ShapeTables = tuple[ShapeTable, ...]
-
-
-class Prospects(NamedTuple):
-    """One side's reading of the list. In a recall `ranked` has an entry for each run, and is (runs, 1, ...)."""
-
-    team: int
-    classes: Ints  # (lots,)
-    value: Floats  # (lots,) runs a season; 0 for one whom it cannot hope to win
-    price: Floats  # (lots,) lakh that it expects to take to win him
-    rates: Floats  # (rates,) runs a lakh
-    ranked: Ints  # (groups, rates, CLASSES, n) lots still to come, best first at that rate, padded with -1
-    group: Ints  # (stages,)
-    reserves: (
-        Floats  # (groups + 1, rates, n) net runs from the nth best reserve still to come: the least a place is worth
-    )
-    weights: tuple[float, float, float]  # of the side, its cover, and everyone
-    cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
-    own_value: Floats  # (lots,) his value when he is on the block
-    forecast: Floats  # (lots,) lakh that the room is expected to pay, or his base price if he is unsold
-    owner: Ints  # (lots,) at the start: he is gone once that changes
-    par: Floats  # (stages,) log lakh that the average side would have, if the day went as forecast
-    elasticity: float = 0.0  # of prices to the money in the room
-    curse: float = 0.0  # runs taken off a player for each halving of that price
-    own_class: bool = True  # whether others of his class count as alternatives to him
-    recall: bool = False
-    rounds_left: int = -1  # after this one, in a recall
-
-
-class Book(NamedTuple):
-    """One side's state in each run."""
-
-    held: Floats  # (runs, CLASSES, depth) values, descending
-    rate: Ints  # (runs,) a place in `Prospects.rates`
-    place: Floats  # (runs, 2) runs that a place is worth; what an overseas one is worth besides
-    weakest: Floats  # (runs, 2) the least of the planned side, and of its cover
-    reviewed: Ints  # (runs,) the group and squad size when the plan was last made
-    level: Floats  # (runs,) today's prices against the forecast
-
-    def repeated(self, runs: int) -> "Book":
-        """`runs` copies of a single run."""
-        return Book._make(np.repeat(array, runs, axis=0) for array in self)
-
-
-class Workings(NamedTuple):
-    lists: Floats  # (2, CLASSES, depth)
-    source: Ints  # (2, CLASSES, depth) the lot to be bought, or _PAID
-    taken: Ints  # (2, CLASSES)
-    starters: Ints  # (CLASSES,) `taken[0]`, when the cover lists were made
-
-
-@step
-def _insert(work: Workings, layer: int, kind: int, value: float, source: int) -> None:
-    place = work.lists.shape[2] - 2
-    if value > work.lists[layer, kind, at(place)]:
-        while place > 0 and work.lists[layer, kind, at(place - 1)] < value:
-            work.lists[layer, kind, at(place)] = work.lists[layer, kind, at(place - 1)]
-            work.source[layer, kind, at(place)] = work.source[layer, kind, at(place - 1)]
-            place -= 1
-        work.lists[layer, kind, at(place)], work.source[layer, kind, at(place)] = value, source
-
-
-@step
-def _list_layer(
-    state: State, prospects: Prospects, book: Book, work: Workings, run: int, layer: int, afresh: bool
-) -> None:
-    """For each class, the squad's own players and those to come at their net worth.
-
-    Unless they are made `afresh`, only those lists are made again that a newcomer can have changed.
-    """
-    lot, rate, his = state.lot[run], book.rate[run], prospects.classes[state.lot[run]]
-    weight = prospects.weights[1] + prospects.weights[2] + (0 if layer else prospects.weights[0])
-    per_lakh, group = prospects.rates[at(rate)] / weight, run if prospects.recall else prospects.group[state.stage[run]]
-    ranked = prospects.ranked[
-        at(group), 0 if prospects.recall else min(rate + layer * prospects.cover_rungs, len(prospects.rates) - 1)
-    ]
-    charges = book.place[run, 0] / weight, (book.place[run, 0] + book.place[run, 1]) / weight
-    ceilings = state.ceiling[run, 0, prospects.team], state.ceiling[run, 1, prospects.team]
-    for kind in range(CLASSES):
-        starters = work.taken[0, kind] if layer else 0
-        if not (afresh or (layer and (kind == his or work.starters[kind] != starters))):
-            continue
-        work.starters[kind] = starters
-        for place in range(work.lists.shape[2]):
-            work.lists[layer, kind, place], work.source[layer, kind, place] = book.held[run, kind, place], _PAID
-        if not prospects.own_class and kind == his:
-            continue
-        for place in range(starters):
-            if work.source[0, kind, place] != _PAID:
-                _insert(work, 1, kind, work.lists[0, kind, place], _PAID)
-        charge, most, found = charges[kind & 1], ceilings[kind & 1] / book.level[run], 0
-        for other in ranked[kind]:
-            if other < 0 or found == _PER_CLASS:
-                break
-            net = prospects.value[at(other)] - per_lakh * prospects.price[at(other)] - charge
-            if net <= 0 and not prospects.recall:
-                break
-            owner, missed = state.owner[run, at(other)], (prospects.rounds_left == 0) & (other < lot)
-            gone = (owner >= 0) | missed if prospects.recall else owner != prospects.owner[at(other)]
-            for place in range(starters):
-                gone |= work.source[0, kind, place] == other
-            if not (gone | (other == lot) | (prospects.price[at(other)] > most)):
-                _insert(work, layer, kind, net, other)
-                found += 1
 
 
 @step
@@ -147,15 +40,15 @@ def _finish(
     """
     his, worth, cost, buys, abroad = prospects.classes[state.lot[run]], 0.0, 0.0, 0, 0
     for layer in range(2):
-        _list_layer(state, prospects, book, work, run, layer, newcomer < 0)
-        _insert(work, layer, his, newcomer, _PAID)
+        list_layer(state, prospects, book, work, run, layer, newcomer < 0)
+        insert(work, layer, his, newcomer, PAID)
         weight = prospects.weights[1] + prospects.weights[2] if layer else prospects.weights[0]
         worth += weight * pick_side(work.lists[layer], tables[layer], work.taken[layer])
         weakest, picked = np.inf, 0
         for kind in range(CLASSES):
             for place in range(work.taken[layer, kind]):
                 weakest, picked = min(weakest, work.lists[layer, kind, place]), picked + 1
-                if work.source[layer, kind, place] != _PAID:
+                if work.source[layer, kind, place] != PAID:
                     cost += prospects.price[at(work.source[layer, kind, place])]
                     buys, abroad = buys + 1, abroad + (kind & 1)
         if newcomer < 0:
@@ -261,16 +154,3 @@ def price_lots(
             # To win him at that limit, if it is under the forecast, would be news that the room knows something.
             halvings = math.log2(prospects.forecast[lot] * level / max(limits[run], base))
             shade = weight * prospects.curse * max(halvings, 0.0)
-
-
-@kernel
-def enter_buys(state: State, prospects: Prospects, book: Book, values: Floats) -> None:
-    """Add the lot to the squad, at his entry in `values`, in the runs where this side has just bought him."""
-    for run in range(len(state.lot)):
-        if state.lot[run] != NOBODY and state.leader[run] == prospects.team:
-            kind, entry = prospects.classes[state.lot[run]], max(values[state.lot[run]], 0.0)
-            for place in range(book.held.shape[2] - 1):
-                book.held[run, kind, place], entry = (
-                    max(entry, book.held[run, kind, place]),
-                    min(entry, book.held[run, kind, place]),
-                )

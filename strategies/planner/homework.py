@@ -11,7 +11,7 @@ from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
-from strategies.planner.finish import Book, Prospects
+from strategies.planner.book import Book, Prospects
 from strategies.planner.habits import habits_before
 from strategies.planner.mind import MONEY, room_at_par
 from strategies.planner.orders import Orders, orders_of

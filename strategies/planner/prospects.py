@@ -8,7 +8,8 @@ from simulator.engine.state import PASSED, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.squad.picking import CLASSES
 from simulator.squad.strength import SideStrength
-from strategies.planner.finish import RATE_STEP, Book, Prospects, Workings, price_lots
+from strategies.planner.book import Book, Prospects, Workings
+from strategies.planner.finish import RATE_STEP, price_lots
 from strategies.planner.orders import orders_of
 
 # The grid of runs a lakh reaches from a fortieth of the room's average to twelve times it.
