@@ -55,8 +55,7 @@ class _Bidder(Bidder):
         self.look_to(homework.prospects)
 
     def look_to(self, prospects: Prospects) -> None:
-        view, strength = self.view, self.homework.strength
-        books = strength.tables, self.book, workings(strength), self.orders
+        view, books = self.view, (self.homework.strength.tables, self.book, workings(), self.orders)
         self.prospects = prospects
         self.price_lots = bound(price_lots, view.terms, view.state, prospects, *books, self.worth)
 

@@ -8,13 +8,24 @@ from simulator.squad.shapes import POSITIONS, ShapeTable
 
 POSITION_COUNT = len(POSITIONS)
 CLASSES = 2 * POSITION_COUNT
+# One more than any layer may have in a position. A length known when compiling lets short loops be unrolled.
+DEPTH = 6
+
+
+@step
+def slot_in(row: Floats, value: float) -> None:
+    """Put a value in its place in a descending `row` (DEPTH,), and lose the last."""
+    for place in range(DEPTH):
+        ahead = row[place]
+        row[place] = value if value > ahead else ahead
+        value = value if value < ahead else ahead
 
 
 @step
 def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
     """The worth of the best side, leaving in `taken` (CLASSES,) how many it has from the head of each list.
 
-    `lists`: (CLASSES, depth) runs, each row descending to a 0 unless it is longer than the side.
+    `lists`: (CLASSES, DEPTH) runs, each row descending, and padded with 0.
     Worth is a valuated matroid, so adding the best player each time is exact; so then is giving up overseas players
     one at a time, each by the cheapest single swap.
     """
@@ -67,30 +78,23 @@ def pick_sides(
     classes: Ints,
     tables: tuple[ShapeTable, ...],
     lists: Floats,
-    filled: Ints,
     taken: Ints,
     worth: Floats,
 ) -> None:
     """Fills `worth` (squads, layers + 1), whose last column is for everyone, and `taken` (squads, layers, CLASSES).
 
-    `lists` (CLASSES, width + 1) and `filled` (CLASSES,) are room to work in, and start as zeros.
+    `lists` (CLASSES, DEPTH) is room to work in.
     """
     for row in range(squads.shape[0]):
+        for kind in range(CLASSES):
+            for place in range(DEPTH):
+                lists[kind, place] = 0.0
         everyone = 0.0
         for slot in range(squads.shape[1]):
             player = squads[row, slot]
             if player >= 0:
-                value, kind = values[at(player)], at(classes[at(player)])
-                everyone += value
-                filled[kind] += 1
-                for place in range(filled[kind]):
-                    ahead = lists[kind, at(place)]
-                    lists[kind, at(place)] = value if value > ahead else ahead
-                    value = value if value < ahead else ahead
+                everyone += values[at(player)]
+                slot_in(lists[at(classes[at(player)])], values[at(player)])
         for layer in range(len(tables)):
             worth[row, layer] = pick_side(lists, tables[layer], taken[row, layer])
         worth[row, len(tables)] = everyone
-        for emptied in range(CLASSES):
-            filled[emptied] = 0
-            for place in range(lists.shape[1]):
-                lists[emptied, place] = 0.0

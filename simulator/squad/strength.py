@@ -12,7 +12,7 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.players import Position
 from simulator.league.rules import Rules
 from simulator.squad.horizon import season_values
-from simulator.squad.picking import CLASSES, pick_sides
+from simulator.squad.picking import CLASSES, DEPTH, pick_sides
 from simulator.squad.shapes import POSITIONS, RESERVE_SHARE, Layer, ShapeTable, layers, shape_table
 
 if TYPE_CHECKING:
@@ -148,11 +148,11 @@ class SideStrength:
     def _pick(self, squads: Ints, values: Floats) -> tuple[Floats, Ints]:
         if squads.size and squads.max() >= len(values):
             raise IndexError(f"A squad holds player {squads.max()}, but only {len(values)} are rated.")
-        count, width = squads.shape
+        count = len(squads)
         worth = np.empty((count, len(self.weights)))
         taken = np.empty((count, len(self.tables), CLASSES), dtype=np.uint8)
-        room = np.zeros((CLASSES, width + 1)), np.zeros(CLASSES, dtype=np.int64)
-        pick_sides(np.ascontiguousarray(squads, dtype=np.int16), values, self.classes, self.tables, *room, taken, worth)
+        room = np.empty((CLASSES, DEPTH))
+        pick_sides(np.ascontiguousarray(squads, dtype=np.int16), values, self.classes, self.tables, room, taken, worth)
         return worth, taken
 
     def _picked(self, squads: Ints, taken: Ints) -> Flags:

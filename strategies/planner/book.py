@@ -7,7 +7,7 @@ import numpy as np
 from simulator.compiled import at, kernel, step
 from simulator.engine.state import NOBODY, State
 from simulator.league.arrays import Floats, Ints
-from simulator.squad.picking import CLASSES
+from simulator.squad.picking import CLASSES, DEPTH, slot_in
 
 # No side buys more than this many of one class for its XI, or for its cover.
 _PER_CLASS = 3
@@ -44,7 +44,7 @@ class Prospects(NamedTuple):
 class Book(NamedTuple):
     """One side's state in each run."""
 
-    held: Floats  # (runs, CLASSES, depth) values, descending
+    held: Floats  # (runs, CLASSES, DEPTH) values, descending
     rate: Ints  # (runs,) a place in `Prospects.rates`
     place: Floats  # (runs, 2) runs that a place is worth; what an overseas one is worth besides
     weakest: Floats  # (runs, 2) the least of the planned side, and of its cover
@@ -57,15 +57,15 @@ class Book(NamedTuple):
 
 
 class Workings(NamedTuple):
-    lists: Floats  # (2, CLASSES, depth)
-    source: Ints  # (2, CLASSES, depth) the lot to be bought, or PAID
+    lists: Floats  # (2, CLASSES, DEPTH)
+    source: Ints  # (2, CLASSES, DEPTH) the lot to be bought, or PAID
     taken: Ints  # (2, CLASSES)
     starters: Ints  # (CLASSES,) `taken[0]`, when the cover lists were made
 
 
 @step
 def insert(work: Workings, layer: int, kind: int, value: float, source: int) -> None:
-    place = work.lists.shape[2] - 2
+    place = DEPTH - 1
     if value > work.lists[layer, kind, at(place)]:
         while place > 0 and work.lists[layer, kind, at(place - 1)] < value:
             work.lists[layer, kind, at(place)] = work.lists[layer, kind, at(place - 1)]
@@ -95,7 +95,7 @@ def list_layer(
         if not (afresh or (layer and (kind == his or work.starters[kind] != starters))):
             continue
         work.starters[kind] = starters
-        for place in range(work.lists.shape[2]):
+        for place in range(DEPTH):
             work.lists[layer, kind, place], work.source[layer, kind, place] = book.held[run, kind, place], PAID
         if not prospects.own_class and kind == his:
             continue
@@ -123,9 +123,4 @@ def enter_buys(state: State, prospects: Prospects, book: Book, values: Floats) -
     """Add the lot to the squad, at his entry in `values`, in the runs where this side has just bought him."""
     for run in range(len(state.lot)):
         if state.lot[run] != NOBODY and state.leader[run] == prospects.team:
-            kind, entry = prospects.classes[state.lot[run]], max(values[state.lot[run]], 0.0)
-            for place in range(book.held.shape[2] - 1):
-                book.held[run, kind, place], entry = (
-                    max(entry, book.held[run, kind, place]),
-                    min(entry, book.held[run, kind, place]),
-                )
+            slot_in(book.held[run, prospects.classes[state.lot[run]]], values[state.lot[run]])

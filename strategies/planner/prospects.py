@@ -6,7 +6,7 @@ from simulator.compiled import bound
 from simulator.engine.sitting import Start
 from simulator.engine.state import PASSED, read_only
 from simulator.league.arrays import Flags, Floats, Ints
-from simulator.squad.picking import CLASSES
+from simulator.squad.picking import CLASSES, DEPTH
 from simulator.squad.strength import SideStrength
 from strategies.planner.book import Book, Prospects, Workings
 from strategies.planner.finish import RATE_STEP, price_lots
@@ -101,9 +101,9 @@ def open_book(start: Start, prospects: Prospects, strength: SideStrength, values
 
     The plan is made over and over, and the book takes the mean of its later prices.
     """
-    terms, state, team, work = start.terms, start.state, prospects.team, workings(strength)
+    terms, state, team, work = start.terms, start.state, prospects.team, workings()
     squad, held = state.squads[0, team, : state.size[0, team]], np.zeros_like(work.lists[:1])
-    players, ranks = _heads(squad[np.argsort(-values[squad], kind="stable")], strength.classes, held.shape[2] - 1)
+    players, ranks = _heads(squad[np.argsort(-values[squad], kind="stable")], strength.classes, DEPTH)
     held[0, strength.classes[players], ranks] = np.maximum(values[players], 0)
     book = Book(held, np.full(1, _RUNGS_BELOW), np.zeros((1, 2)), np.zeros((1, 2)), np.full(1, -1), np.ones(1))
     # Any lot that it can afford will do to ask about; the last of them matters least to the plan.
@@ -120,9 +120,8 @@ def open_book(start: Start, prospects: Prospects, strength: SideStrength, values
     return book
 
 
-def workings(strength: SideStrength) -> Workings:
-    depth = 2 + max(quota.most for layer in strength.layers for quota in layer.quotas if len(quota.positions) == 1)
-    shape = (2, CLASSES, depth)
+def workings() -> Workings:
+    shape = (2, CLASSES, DEPTH)
     return Workings(
         np.zeros(shape, np.float32),
         np.zeros(shape, np.int16),

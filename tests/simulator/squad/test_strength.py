@@ -8,7 +8,19 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.league.players import Position
 from simulator.league.rules import Rules
-from simulator.squad.shapes import ALLROUNDER, COVER_SHARE, DEATH, KEEPER, MIDDLE, NEW_BALL, OPENER, SIDE_SHARE, SPIN
+from simulator.squad.picking import DEPTH
+from simulator.squad.shapes import (
+    ALLROUNDER,
+    COVER_SHARE,
+    DEATH,
+    KEEPER,
+    MIDDLE,
+    NEW_BALL,
+    OPENER,
+    SIDE_SHARE,
+    SPIN,
+    layers,
+)
 from simulator.squad.strength import SideStrength
 
 BALANCED = [OPENER, OPENER, MIDDLE, MIDDLE, KEEPER, ALLROUNDER, NEW_BALL, NEW_BALL, DEATH, SPIN, SPIN]
@@ -119,3 +131,9 @@ def test_padding_and_order_change_nothing():
 def test_minimums_that_fill_the_side_with_openers_are_refused():
     with pytest.raises(UserError, match="No side of 11"):
         runs_of_all(replace(of(BALANCED, 50), side_minimums=((Position.OPENER, 8),)))
+
+
+@pytest.mark.parametrize("impact_player", [False, True])
+def test_the_picker_keeps_more_of_each_class_than_any_layer_can_use(impact_player):
+    rules = Rules(impact_player=impact_player)
+    assert max(quota.most for layer in layers(rules) for quota in layer.quotas[: len(Position)]) < DEPTH
