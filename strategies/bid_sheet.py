@@ -120,8 +120,7 @@ class BidSheet(Strategy):
                 found = roster.matches(line.player)
                 numbered = [lot for lot in roster.matches(f"#{line.list_no}") if lot in found]
                 lots.append(lot := numbered[0] if numbered else roster.find(line.player))
-                if lot >= len(auction.lots):
-                    held = auction.held[lot - len(auction.lots)]
+                if held := auction.held_at(lot):
                     raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
                 if 0 < line.limit_lakh < (base := auction.lots[lot].base_price_lakh):
                     warn(f"{line.where}: {line.player} opens at {crore(base)}, over his limit, so gets no bid.")

@@ -17,8 +17,8 @@ from simulator.records.past import Past, before
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.careers import careers_of
-from simulator.valuation.impact.ledger import days
-from simulator.valuation.impact.rating import ImpactRating, ledger_of
+from simulator.valuation.impact.ledger import days, ledger_of
+from simulator.valuation.impact.rating import ImpactRating
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
 # The rule of docs/background/hindsight.md. It was fixed on seasons to 2023, before any strategy was tuned on it.

@@ -81,7 +81,7 @@ class Journal:
         auction, bids = self.auction, []
         for sale in self.standing.hammers:
             if isinstance(sale, Sold) and sale.underbidder:
-                base = auction.lots[auction.index_of[sale.player]].base_price_lakh
+                base = auction.lot(sale.player).base_price_lakh
                 if lakh := sale.price_lakh if sale.rtm else auction.rules.ladder.legal_bid(sale.price_lakh - 1, base):
                     bids.append(LastBid(sale.player, sale.underbidder, lakh, won=False))
         last_calls = dict.fromkeys(fact.player for fact in reversed(self.standing.hammers))

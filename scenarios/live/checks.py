@@ -24,8 +24,8 @@ def check_entry(journal: Journal, entry: Entry) -> None:
         name = auction.players[place].name
         if isinstance(entry, Rated):
             Report(entry.player, entry.impact, grade=entry.grade).check(auction)
-        elif place >= len(auction.lots):
-            raise UserError(f"{name} is held by {auction.held[place - len(auction.lots)].team}, and is not for sale.")
+        elif held := auction.held_at(place):
+            raise UserError(f"{name} is held by {held.team}, and is not for sale.")
         elif isinstance(entry, Sold):
             _check_teams(auction, entry.team, entry.underbidder)
         elif isinstance(entry, Called | Marked):
@@ -38,7 +38,7 @@ def check_passes(auction: Auction, standing: Standing) -> None:
     buyers: dict[str, str] = {}
     for fact in standing.hammers:
         if isinstance(fact, Passed) and fact.player in buyers:
-            name = auction.players[auction.index_of[fact.player]].name
+            name = auction.player(fact.player).name
             raise UserError(f"{name} cannot go unsold: he is already sold to {buyers[fact.player]}.")
         if isinstance(fact, Sold):
             buyers[fact.player] = fact.team

@@ -74,7 +74,7 @@ class Day:
 
     @property
     def base_price_lakh(self) -> int:
-        return self.auction.lots[self.auction.index_of[self.block.player]].base_price_lakh
+        return self.auction.lot(self.block.player).base_price_lakh
 
     def call(self, player: str) -> None:
         """Put him on the block. To call the man who is on it leaves his figure frozen."""

@@ -41,7 +41,7 @@ def set_in_hand(day: Day) -> int:
     """The set of the last player called."""
     now, auction = day.now, day.auction
     last = now.block or next(reversed(now.journal.standing.hammers), None)
-    return auction.lots[auction.index_of[last.player] if last else 0].set_no
+    return (auction.lot(last.player) if last else auction.lots[0]).set_no
 
 
 def up_next(day: Day) -> list[int]:

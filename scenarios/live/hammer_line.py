@@ -39,7 +39,7 @@ def read_result(auction: Auction, player: str, text: str, price_lakh: int | None
     """Buyer, price and underbidder, with `rtm` anywhere. `price_lakh` is taken if none is typed."""
     if text.lower() in UNSOLD:
         return Passed(player)
-    lot, words = auction.lots[auction.index_of[player]], text.split()
+    lot, words = auction.lot(player), text.split()
     rest = [word for word in words if word.lower() != "rtm"]
     rtm = len(rest) < len(words)
     buyer, lakh, under = split_at_amount(" ".join(rest), lot.base_price_lakh)

@@ -21,7 +21,7 @@ def outcome(fact: Fact) -> str:
 
 
 def name_of(auction: Auction, key: str) -> str:
-    return auction.players[auction.index_of[key]].name
+    return auction.player(key).name
 
 
 def sentence(auction: Auction, fact: Fact) -> str:

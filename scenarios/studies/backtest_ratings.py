@@ -26,7 +26,7 @@ from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.past import before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
-from simulator.valuation.impact.rating import ledger_of
+from simulator.valuation.impact.ledger import ledger_of
 from simulator.valuation.interfaces import Rating
 from simulator.valuation.published_ratings.catalogue import rating
 

@@ -73,8 +73,9 @@ def plan(
     code = find_team(opened, team)
     wishes = read_brief(brief, opened).also(opened, lock, exclude)
     asked = [*map(Roster(opened).find, targets)]
-    for held in (opened.held[player - len(opened.lots)] for player in asked if player >= len(opened.lots)):
-        raise UserError(f"{held.player.name} is held by {held.team}, so cannot be a target.")
+    for player in asked:
+        if held := opened.held_at(player):
+            raise UserError(f"{held.player.name} is held by {held.team}, so cannot be a target.")
     if play < 0:
         raise UserError(f"The number of targets to play out must be 0 or more, not {play}.")
     briefing = Briefing(open_board(opened, models), progress or Progress(), {code: wishes}, horizon)

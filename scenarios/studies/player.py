@@ -124,9 +124,7 @@ def _worth(card: pd.Series) -> str:
 
 
 def _cost(board: Board, place: int, card: pd.Series) -> str:
-    lots = board.auction.lots
-    if place >= len(lots):
-        held = board.auction.held[place - len(lots)]
+    if held := board.auction.held_at(place):
         return f"Held by {held.team}" + (f" at {crore(held.fee_lakh)}." if held.fee_lakh else ".")
     low, middle, high = (crore(card[f"price_p{n}_lakh"]) for n in (10, 50, 90))
     return (

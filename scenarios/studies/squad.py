@@ -130,8 +130,7 @@ def _sheet(board: Board, situation: Situation, strength: SideStrength, plan: Pla
         dtype="Int64",
     ).reindex(members)
     held = members >= len(auction.lots)
-    unseen = board.players.get("needs_scouting", board.players["t20_matches"] == 0).to_numpy(dtype=bool)[members]
-    marks = {"held": held, "captain": members == captain, "needs scouting": unseen & ~held}
+    marks = {"held": held, "captain": members == captain, "needs scouting": board.needs_scouting[members] & ~held}
     notes = [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))]
     return pd.DataFrame(
         {

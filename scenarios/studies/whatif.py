@@ -141,7 +141,7 @@ def _findings(
 
     progress, notes = base.briefing.progress, []
     if progress.sales or progress.on_block:
-        block = progress.on_block and base.auction.players[base.auction.index_of[progress.on_block]].name
+        block = progress.on_block and base.auction.player(progress.on_block).name
         notes.append(f"Starts after {len(progress.sales)} sales{f', with {block} on the block' if block else ''}.")
     if "bidding_change" in tables["teams"]:
         notes.append(
@@ -173,7 +173,8 @@ def _focus(base: World, worlds: Sequence[World], teams: pd.DataFrame, team: str 
     """The user's team, then those that the changes single out; failing those, the two whose wins move most."""
 
     def terms(world: World, seat: int, code: str) -> object:
-        held = [(held, world.board.players["impact"].iloc[place]) for place, held in _squad(world, code)]
+        impact = world.board.players["impact"]
+        held = [(world.auction.held_at(place), impact.iloc[place]) for place in world.auction.squad(code)]
         bought = [sale for sale in world.briefing.progress.sales if sale.team == code]
         return world.auction.teams[seat], world.strategies[code], world.fixations.get(code), held, bought
 
@@ -182,11 +183,6 @@ def _focus(base: World, worlds: Sequence[World], teams: pd.DataFrame, team: str 
     by_size = teams.sort_values("wins_change", key=abs, ascending=False, kind="stable")["team"].unique().tolist()
     others = [code for code in by_size if code in named] if 2 * len(named) <= len(codes) else []
     return list(dict.fromkeys([*filter(None, [team]), *others])) or by_size[:2]
-
-
-def _squad(world: World, code: str) -> list[tuple[int, object]]:
-    auction = world.auction
-    return [(place, auction.held[place - len(auction.lots)]) for place in auction.squad(code)]
 
 
 def _summary(

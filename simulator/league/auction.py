@@ -99,9 +99,19 @@ class Auction:
     def overseas_held_by(self) -> Counter[str]:
         return Counter(held.team for held in self.held if held.player.overseas)
 
+    def player(self, key: str) -> Player:
+        return self.players[self.index_of[key]]
+
+    def lot(self, key: str) -> Lot:
+        return self.lots[self.index_of[key]]
+
+    def held_at(self, place: int) -> Held | None:
+        """The contract of the player at this place in `players`; None if he is listed."""
+        return self.held[place - len(self.lots)] if place >= len(self.lots) else None
+
     def contract(self, sale: Sale) -> Held:
         """The purse is charged the whole price, though an overseas player's fee may be capped."""
-        player = self.players[self.index_of[sale.player]]
+        player = self.player(sale.player)
         cap = self.rules.overseas_fee_cap_lakh if player.overseas else None
         return Held(sale.team, player, min(sale.price_lakh, cap or sale.price_lakh), sale.price_lakh)
 

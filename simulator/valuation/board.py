@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Position
 from simulator.valuation.interfaces import PriceForecast
@@ -52,6 +52,11 @@ class Board:
     def column(self, name: str) -> Floats:
         """(players,) one numeric column."""
         return self.players[name].to_numpy(dtype=np.float64, copy=True)
+
+    @cached_property
+    def needs_scouting(self) -> Flags:
+        """(players,) who has too little record, and no scout's report. If the rating does not say, who has no match."""
+        return self.players.get("needs_scouting", self.players["t20_matches"] == 0).to_numpy(dtype=bool)
 
     @cached_property
     def positions(self) -> Ints:

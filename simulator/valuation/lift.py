@@ -56,8 +56,7 @@ def pair_lift(record: Careers) -> Pairs:
 def team_lift(record: Careers) -> Floats:
     """(players,) A is "had a good match" and B "his team won", over all the matches in `record`."""
     good, won = good_matches(record), record["won"]
-    counts = (record.total(values) for values in (good * won, good, won, np.ones(len(won))))
-    both, first, second, matches = counts
+    both, first, second, matches = (record.total(each) for each in (good * won, good, won, np.ones(len(won))))
     return _shrunk(both, first, second, matches, TEAM_MATCHES * _GOOD_SHARE / 2)
 
 

@@ -63,7 +63,11 @@ def read_points(given: str | Sequence[float]) -> Floats:
     return np.array(points)
 
 
+def need_weights(board: Board) -> Floats:
+    """(players, 3) each one's `mvp_weights`."""
+    return mvp_weights(board.column("pbt"), board.column("pbw"), board.column("pex"))
+
+
 def mvp(board: Board, points: Floats) -> Floats:
     """(players,) each one's MVP for a team with these requirement points."""
-    weights = mvp_weights(board.column("pbt"), board.column("pbw"), board.column("pex"))
-    return np.asarray(weights @ (points / points.sum()))
+    return np.asarray(need_weights(board) @ (points / points.sum()))

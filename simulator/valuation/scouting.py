@@ -16,7 +16,7 @@ from simulator.records.past import Past, before
 from simulator.valuation.board import Board
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.impact.figures import Figures, Par, domestic_par, home_par
-from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, intervals
+from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, LATER_COLUMNS, PART_COLUMNS, intervals
 from simulator.valuation.impact.runs import REPLACEMENT
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
 from simulator.valuation.scouting_table import Report, read_scouting
@@ -30,8 +30,6 @@ GRADE_IMPACT = {"A": (70, 90, np.inf), "B": (45, 55, 70), "C": (15, 30, 45), "D"
 _PRICE_SPREAD, _P_SOLD = 0.3, 0.95
 # A scouted player is as sure as a half-trusted record, and is picked as often as this many of the nearest impact.
 _CERTAINTY, _PEERS = 0.5, 15
-_PARTS = ("impact_batting", "impact_bowling", "impact_fielding")
-_LATER = ("impact_next", "impact_after_next")
 # What a rating that gives only `impact` is taken to say of a player.
 _USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0}
 
@@ -69,7 +67,7 @@ class _Valuer:
             row |= {chance: float(letter == grade) for chance, letter in zip(CHANCES, GRADES, strict=True)}
             row |= {"grade": grade, "grade_rule": "your scouting", "p_little_play": 1 - row["p_picked"]}
         present = 1 - report.matches_missed / self.matches
-        return row | {name: row[name] * present for name in ("impact", "availability", *_PARTS) if name in row}
+        return row | {name: row[name] * present for name in ("impact", "availability", *PART_COLUMNS) if name in row}
 
     def _view(self, report: Report, row: Player) -> Player:
         """His `impact` by the report, and whatever else it settles; nothing if it is silent on value."""
@@ -79,12 +77,13 @@ class _Valuer:
             batting, bowling = self._home.above(figures)
             parts = batting + REPLACEMENT * figures.balls_faced, bowling + REPLACEMENT * figures.balls_bowled, 0.0
             balls = figures.balls / (self.matches * row["availability"])
-            return {"impact": sum(parts), "balls_a_match": balls, **dict(zip(_PARTS, parts, strict=True))}
+            return {"impact": sum(parts), "balls_a_match": balls, **dict(zip(PART_COLUMNS, parts, strict=True))}
         if report.plays_like:
             model = self.rows[self.auction.index_of[report.plays_like]]
-            shared = ["impact", "balls_a_match", "availability", *_PARTS]
+            shared = ["impact", "balls_a_match", "availability", *PART_COLUMNS]
             # Nobody gains or loses the gloves by batting like someone else.
-            shared += [] if Position.KEEPER in (row["position"], model["position"]) else ["position"]
+            if Position.KEEPER not in (row["position"], model["position"]):
+                shared.append("position")
             return {name: model[name] for name in shared if name in model}
         if report.grade:
             least, typical, most = np.array(GRADE_IMPACT[report.grade]) * self.matches / 14
@@ -102,13 +101,13 @@ class _Valuer:
     def _revalued(self, old: Player, view: Player, overseas: bool) -> Player:
         impact = view["impact"]
         row = old | {"needs_scouting": False, "certainty": max(old["certainty"], _CERTAINTY)}
-        if _PARTS[0] in old:
+        if "impact_batting" in old:
             bowled = min(6 * old["overs"] / max(6 * old["overs"] + old["balls_faced"], 1e-9), 1)
-            row[_PARTS[0]] += (impact - old["impact"]) * (1 - bowled)
-            row[_PARTS[1]] += (impact - old["impact"]) * bowled
-        row |= {
-            name: impact * (old[name] / old["impact"] if old["impact"] > 0 else 1) for name in _LATER if name in old
-        }
+            row["impact_batting"] += (impact - old["impact"]) * (1 - bowled)
+            row["impact_bowling"] += (impact - old["impact"]) * bowled
+        for name in LATER_COLUMNS:
+            if name in old:
+                row[name] = impact * (old[name] / old["impact"] if old["impact"] > 0 else 1)
         row |= view
         if impact != old["impact"]:
             alike = np.flatnonzero(self.overseas == overseas)

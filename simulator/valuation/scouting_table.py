@@ -51,8 +51,8 @@ class Report:
             )
         if not 0 <= self.matches_missed <= matches:
             raise UserError(f"{name} cannot miss {self.matches_missed} matches of {matches}.")
-        if self.price_lakh is not None and place >= len(auction.lots):
-            raise UserError(f"{name} is held by {auction.held[place - len(auction.lots)].team}, so has no price.")
+        if self.price_lakh is not None and (held := auction.held_at(place)):
+            raise UserError(f"{name} is held by {held.team}, so has no price.")
         if self.price_lakh and self.price_lakh < (base := auction.lots[place].base_price_lakh):
             raise UserError(
                 f"{name}'s price, {crore(self.price_lakh)}, is under his base price of {crore(base)}. "

@@ -110,10 +110,8 @@ def fallbacks(board: Board, target: int, among: Flags | None = None, measure: st
     """
     places = np.arange(len(board.auction.lots)) if among is None else np.flatnonzero(among)
     merit = fallback_merit(board, np.array([target]), places, measure)[0]
-    places, bits = (
-        places[np.argsort(-merit, kind="stable")[: np.isfinite(merit).sum()]],
-        board.players["traits"].to_numpy(),
-    )
+    places = places[np.argsort(-merit, kind="stable")[: np.isfinite(merit).sum()]]
+    bits = board.players["traits"].to_numpy()
     return places, similarity(bits[target], bits[places], measure)
 
 

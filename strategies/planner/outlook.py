@@ -10,8 +10,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position, Role
 from simulator.squad.shapes import SPIN
 from simulator.valuation.board import Board
-from simulator.valuation.mvp import mvp_weights
-from simulator.valuation.needs import contributions
+from simulator.valuation.needs import contributions, need_weights
 from simulator.valuation.similarity import fallback_merit
 from strategies.strategy import Briefing
 
@@ -54,7 +53,7 @@ def outlook_of(briefing: Briefing) -> Outlook:
     values, scale = briefing.strength.values, auction.rules.squad_max / 25
     regular = np.sort(values)[::-1][: len(auction.teams) * auction.rules.side_size].min(initial=np.inf)
     standing = np.clip(values / max(regular, 1), _LEAST_STANDING, 1)
-    weights = mvp_weights(board.column("pbt"), board.column("pbw"), board.column("pex"))[:lots]
+    weights = need_weights(board)[:lots]
     is_position = board.positions[:lots, None] == np.arange(len(Position))
     regulars_due = _still_due(start, (prices.p_sold * standing[:lots])[:, None] * is_position)
     duty, duties = _duties(board)
@@ -90,8 +89,9 @@ def _duties(board: Board) -> tuple[Ints, Ints]:
     roles = np.array([player.role for player in auction.players], str)
     spins = (roles == Role.BOWLER) & (board.positions == SPIN)
     # On a list that shows too few spinners to go round, they count as any other bowlers.
-    spinners = int(spins.sum() >= 2 * len(auction.teams))
-    spins &= bool(spinners)
+    if spins.sum() < 2 * len(auction.teams):
+        spins[:] = False
+    spinners = int(spins.any())
     duty = np.select([roles == Role.KEEPER, spins, roles == Role.BOWLER], [KEEPING, SPINNING, BOWLING], NO_DUTY)
     bowlers = np.ceil(_BOWLERS_IN_25 * min(auction.rules.squad_max / 25, 1))
     return duty.astype(np.int32), np.array([1, spinners, bowlers - spinners, 0], np.int32)

@@ -83,8 +83,7 @@ class Seat:
     @cached_property
     def unseen(self) -> Flags:
         """(lots,) who has too little record, and no scout's report, to be priced."""
-        players = self.briefing.board.players
-        return players.get("needs_scouting", players["t20_matches"] == 0).to_numpy(dtype=bool)[: len(self.most)]
+        return self.briefing.board.needs_scouting[: len(self.most)]
 
     @cached_property
     def matchable(self) -> Flags:

@@ -47,9 +47,9 @@ def retained(board: Board, place: int, team: str, fee: int | None = None) -> Hel
     That is the fee he is held at; before a mega auction, the lowest slab of his kind; and otherwise last season's.
     """
     auction, player = board.auction, board.auction.players[place]
-    rules, lots = auction.rules, len(auction.lots)
-    if place >= lots:
-        old = auction.held[place - lots]
+    rules = auction.rules
+    if held := auction.held_at(place):
+        old = held
     elif rules.capped_slabs_lakh:
         slab = min(map(min, rules.capped_slabs_lakh)) if player.capped else rules.uncapped_slab_lakh
         old = Held(team, player, slab, slab)

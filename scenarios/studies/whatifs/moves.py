@@ -46,7 +46,7 @@ class _Moves:
         place = able[0] if len(able) == 1 else self.roster.find(change["player"])
         player = self.auction.players[place]
         self._claim(player, change)
-        held = self.auction.held[place - lots] if place >= lots else None
+        held = self.auction.held_at(place)
         if change.kind == "withdraw":
             if sale := next((sale for sale in progress.sales if sale.player == player.key), None):
                 raise UserError(f"{player.name} is already sold to {sale.team}. Start before his lot.")

@@ -1,7 +1,5 @@
 """Where a what-if starts: an auction's eve, the middle of a real one, or a live journal."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_results
-from simulator.records.files.problems import Problems
+from simulator.records.files.problems import Problems, blaming
 from simulator.records.folders.settings import locate
 from simulator.records.roster import find_player
 from simulator.squad.brief import read_brief
@@ -62,22 +60,14 @@ def starting_world(question: Question, models: Models, start: Briefing | None) -
 def _eve_or_later(question: Question, models: Models) -> Briefing:
     settings, origins = question.settings, question.origins
     auction = settings["auction"]
-    with _blaming(f"{origins['auction'].where}, auction"):
+    with blaming(f"{origins['auction'].where}, auction"):
         if not isinstance(auction, Auction):
             auction = locate(auction, origins["auction"].folder)
         briefing = Briefing(open_board(auction, models))
     if "start_at" not in settings:
         return briefing
-    with _blaming(f"{origins['start_at'].where}, start_at"):
+    with blaming(f"{origins['start_at'].where}, start_at"):
         opened = briefing.board.auction
         if isinstance(auction, Auction) or open_results(auction) is None:
             raise UserError(f"{opened.name} has no results to start from. Use a journal, or force each sale.")
         return replace(briefing, progress=open_record(auction).before(find_player(opened, settings["start_at"])))
-
-
-@contextmanager
-def _blaming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{where}: {error}") from None

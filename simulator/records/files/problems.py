@@ -28,6 +28,15 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise UserError(f"{folder}: cannot be written: {error.strerror}.") from None
 
 
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Says where a `UserError` raised in the block came from."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+
+
 class TooManyProblems(UserError):
     pass
 

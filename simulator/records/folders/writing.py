@@ -52,7 +52,7 @@ def write_record(path: Path, auction: Auction, results: Results) -> None:
 
 
 def _bid_cells(auction: Auction, bid: LastBid) -> Cells:
-    lot = auction.lots[auction.index_of[bid.player]]
+    lot = auction.lot(bid.player)
     return {
         "list_no": lot.list_no,
         "name": lot.player.name,

@@ -57,7 +57,7 @@ def read_answers(folder: Path) -> list[Row]:
 def doubt_rows(auction: Auction, doubts: tuple[Doubt, ...]) -> list[dict[str, object]]:
     rows = []
     for doubt in sorted(doubts, key=lambda doubt: auction.index_of[doubt.key]):
-        player = auction.players[auction.index_of[doubt.key]]
+        player = auction.player(doubt.key)
         facts = (player.role.value, player.country, f"born {player.born}" if player.born else None)
         rows.append({"name": player.name, "listed_as": ", ".join(filter(None, facts)), **vars(doubt)})
     return rows

@@ -37,7 +37,7 @@ def price_history(past: Past) -> pd.DataFrame:
     rows: list[tuple[object, ...]]
     rows = list(zip(early["season"], early["cricsheet_id"], [None] * len(early), scaled, strict=True))
     for auction, results in past.auctions:
-        paid = [(auction.players[auction.index_of[sale.player]], sale.price_lakh) for sale in results.sales]
+        paid = [(auction.player(sale.player), sale.price_lakh) for sale in results.sales]
         paid += [(held.player, held.fee_lakh) for held in auction.held if held.fee_lakh]
         limit = _limit(auction)
         rows += [(auction.season, player.cricsheet_id, player.key, lakh / limit) for player, lakh in paid]
@@ -90,13 +90,11 @@ def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> p
     usual = rows[["bat_balls", "bowl_balls", "stumpings"]].assign(abroad=abroad).groupby(rows["player"]).mean()
     usual = usual.reindex(facts["id"]).reset_index(drop=True)
     bowls, bats = usual["bowl_balls"] >= 6, usual["bat_balls"] >= 6
-    role = np.select(
-        [usual["stumpings"] > 0.03, bowls & bats, bats], [Role.KEEPER, Role.ALLROUNDER, Role.BATTER], "bowler"
-    )
+    keeps = usual["stumpings"] > 0.03
+    role = np.select([keeps, bowls & bats, bats], [Role.KEEPER, Role.ALLROUNDER, Role.BATTER], Role.BOWLER)
     facts = facts.assign(role=role, overseas=usual["abroad"] > 0.1, age=np.nan, spin=np.nan)
-    facts["held"] = ~pd.MultiIndex.from_frame(facts[["season", "id"]]).isin(
-        list(zip(sold["season"], sold["id"], strict=True))
-    )
+    bought = list(zip(sold["season"], sold["id"], strict=True))
+    facts["held"] = ~pd.MultiIndex.from_frame(facts[["season", "id"]]).isin(bought)
     for season, group in facts.groupby("season"):
         facts.loc[group.index, "by_id"] = _last_price(history, int(str(season)), "id", group["id"])
     eve = days([date(season, 1, 1) for season in facts["season"]])

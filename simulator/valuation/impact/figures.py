@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.impact.form import UNSEEN_LEVEL
+from simulator.valuation.impact.ledger import ledger_of
 from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
 
 if TYPE_CHECKING:
@@ -67,8 +68,6 @@ def home_par(past: Past) -> Par:
 
 def domestic_par(past: Past) -> Par:
     """India's domestic trophy; where the record lacks it, a league as weak that scores as the home one does."""
-    from simulator.valuation.impact.rating import ledger_of
-
     leagues = ledger_of(past).leagues.set_index("league")
     if _DOMESTIC_LEAGUE not in leagues.index:
         return Par(home_par(past).totals, (UNSEEN_LEVEL, UNSEEN_LEVEL))

@@ -41,6 +41,8 @@ _UNLISTED_WEIGHT = 0.5
 _CERTAIN_SHARE = 0.12
 # Such players are seldom old or idle, so their line is not followed below this.
 _LEAST_AVAILABILITY = 0.5
+# In a match: half an innings, and four overs.
+_MOST_BALLS = {"bat": 60, "bowl": 24}
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,7 @@ def _with_merit(rows: pd.DataFrame, model: SkillModel, rates: dict[str, Line], u
         added[f"{skill}_rate"] = known["skill"].to_numpy() + rates[skill](known)
         # A specialist's other skill is so near to nothing that a line would misjudge it.
         usual = rows[f"{skill}_home_use"].to_numpy()
-        added[f"{skill}_load"] = uses[skill](known).clip(
-            0.5 * usual, np.minimum(1.5 * usual, 24 if skill == "bowl" else 60)
-        )
+        added[f"{skill}_load"] = uses[skill](known).clip(0.5 * usual, np.minimum(1.5 * usual, _MOST_BALLS[skill]))
     merit = sum((added[f"{skill}_rate"] + REPLACEMENT) * added[f"{skill}_load"] for skill in SKILLS)
     return rows.assign(**added, merit=merit, use=added["bat_load"] + added["bowl_load"])
 

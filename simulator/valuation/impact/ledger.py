@@ -1,11 +1,15 @@
 """Every appearance put on one scale: allowing for era, ground, opposition and the strength of the league."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
+from simulator.league.rules import HOME_LEAGUE
+from simulator.records.cache import cached
+from simulator.records.past import Past
 from simulator.valuation.impact.runs import SKILLS, above_average, codes, group_rate
 
 _LOWER_ORDER = 6
@@ -109,3 +113,9 @@ def build_ledger(rows: pd.DataFrame, home_league: str) -> Ledger:
     frame["player"] = pd.Categorical(rows["player"])
     frame["day"], frame["season"] = days(rows["date"]), rows["season"].to_numpy(int)
     return Ledger(frame, leagues[leagues["appearances"] > 0].reset_index(drop=True))
+
+
+@lru_cache(maxsize=2)
+def ledger_of(past: Past) -> Ledger:
+    """Every match of this past on the scale of its home league."""
+    return cached(("ledger", past.key), lambda: build_ledger(past.appearances, HOME_LEAGUE[past.gender]))

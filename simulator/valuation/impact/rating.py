@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,13 +13,12 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Role
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, lessons
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import Ledger, build_ledger, days
+from simulator.valuation.impact.ledger import days, ledger_of
 from simulator.valuation.impact.regression import Line, fit_line
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
@@ -28,6 +26,9 @@ if TYPE_CHECKING:
     from simulator.records.past import Past
 
 _LATER = ("next", "after_next")
+# The columns that add up to `impact`, and those that give it for the later seasons.
+PART_COLUMNS = tuple(f"impact_{part}" for part in (*SKILLS.values(), "fielding"))
+LATER_COLUMNS = tuple(f"impact_{season}" for season in _LATER)
 # The standard deviation of one ball's worth, and of a well-known and an unknown player's true rate about its forecast,
 # in runs. `backtest ratings` reports how often the intervals hold.
 _BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.6, 0.05, 0.11
@@ -43,12 +44,6 @@ HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
 class _Fitted:
     forecaster: Forecaster
     ageing: dict[str, Line]
-
-
-@lru_cache(maxsize=2)
-def ledger_of(past: Past) -> Ledger:
-    """Every match of this past on the scale of its home league."""
-    return cached(("ledger", past.key), lambda: build_ledger(past.appearances, HOME_LEAGUE[past.gender]))
 
 
 def _fit(past: Past) -> _Fitted:
@@ -116,7 +111,7 @@ class ImpactRating:
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
         passed_over = _PASSED_OVER_SHARE * np.maximum(1 - markdown / np.maximum(picked, 1e-9), 0)
-        kept = 1 - (1 - rows["wanted"]) * (1 - passed_over) * (picked > 0)
+        kept = np.where(picked > 0, 1 - (1 - rows["wanted"]) * (1 - passed_over), 1.0)
         parts = {name: part * kept * matches for name, part in parts.items()}
         impact = sum(parts.values())
         rated = pd.DataFrame(
@@ -160,10 +155,6 @@ class CautiousRating:
 
     def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
         rated = ImpactRating().rate(auction, past)
-        marked_down = [
-            "impact",
-            "availability",
-            *(f"impact_{part}" for part in (*SKILLS.values(), "fielding", *_LATER)),
-        ]
+        marked_down = ["impact", "availability", *PART_COLUMNS, *LATER_COLUMNS]
         rated[marked_down] = rated[marked_down].mul(rated["p_picked"], axis=0)
         return intervals(rated.assign(p_picked=1.0), auction.rules.season_matches)

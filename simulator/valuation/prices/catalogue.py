@@ -2,6 +2,7 @@
 
 from simulator.valuation.choosing import Catalogue, choose
 from simulator.valuation.interfaces import PriceModel
+from simulator.valuation.models import PRICES
 
 PRICE_MODELS: Catalogue = {
     "market": ("prices.market:MarketPrices",),
@@ -16,6 +17,6 @@ PRICE_MODELS: Catalogue = {
 }
 
 
-def price_model(name: str = "market") -> PriceModel:
+def price_model(name: str = PRICES) -> PriceModel:
     chosen: PriceModel = choose("price model", PRICE_MODELS, name, judged="ahp-network")
     return chosen

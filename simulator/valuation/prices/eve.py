@@ -39,7 +39,8 @@ def _order_tells(auction: Auction, lots: pd.DataFrame) -> bool:
     made_up = all("set_no" in lot.inferred for lot in auction.lots)
     # Made-up sets can follow base prices, so there only the order among equal base prices is evidence.
     peers = lots["base"] if made_up else np.zeros(len(lots))
-    standing += 0 if made_up else lots["base"].rank()
+    if not made_up:
+        standing += lots["base"].rank()
     both = pd.DataFrame({"standing": standing, "earlier": -lots["place"]})
     apart = both - both.groupby(peers).transform("mean")
     return bool(apart.corr().iloc[0].to_numpy()[1] > max(_ORDER_EVIDENCE, 2.5 / np.sqrt(len(lots))))
@@ -49,7 +50,9 @@ def on_the_eve(auction: Auction, past: Past) -> Eve:
     past = past.before(auction.date) if past.date > auction.date else past
     lessons, room = lessons_from(past), room_of(auction)
     lots = describe(auction, room, Form(past), lessons.salaries)
-    silent = {*lots.columns[lots.nunique() < 2], *(() if _order_tells(auction, lots) else listing.ORDER)} - {"openness"}
-    return Eve(
-        lots, auction.base_prices.astype(float), room, [name for name in lots.columns if name not in silent], lessons
-    )
+    # Openness is the same all down a list, but differs between lists.
+    silent = set(lots.columns[lots.nunique() < 2]) - {"openness"}
+    if not _order_tells(auction, lots):
+        silent.update(listing.ORDER)
+    telling = [name for name in lots.columns if name not in silent]
+    return Eve(lots, auction.base_prices.astype(float), room, telling, lessons)

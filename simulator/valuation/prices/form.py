@@ -9,6 +9,7 @@ import pandas as pd
 from simulator.league.arrays import Floats, Ints
 from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.past import PHASES, Past
+from simulator.valuation.impact.ledger import days
 from simulator.valuation.prices.listing import Features
 
 # Internationals count as top class between these sides; Cricsheet has no matches of Afghanistan.
@@ -74,13 +75,13 @@ class Form:
         rows = past.appearances
         self._player, players = pd.factorize(rows["player"])
         self._players = pd.Index(np.asarray(players, dtype=object))
-        self._day = rows["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+        self._day = days(rows["date"])
         self._level = _levels(rows)
         self._deeds = _deeds(rows)
 
     def totals(self, ids: Sequence[str | None], on: date) -> dict[str, Floats]:
         """(players, LEVELS) each: every deed summed with each half-life, his `best` day, and days `idle`."""
-        today = np.datetime64(on, "D").astype(np.int64)
+        today = days(on)
         # All who are not in the record share the place -1, and so the spare last slot.
         places: Ints = self._players.get_indexer(pd.Index(np.array(ids, dtype=object)))
         wanted, back = np.unique(places, return_inverse=True)

@@ -76,11 +76,9 @@ def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Roo
         spent = float(rows["price"].sum())
         # No sale was before New Year's Day, so nothing later than its auction is seen.
         auction = Auction(str(year), date(year, 1, 1), year, Rules(), (Team("", int(spent)),), tuple(lots))
-        yield (
-            auction,
-            Results(tuple(sold)),
-            Room(spent, spent, spent, len(lots), 0, min(len(lots) / _EARLY_PLACES, 0.9)),
-        )
+        openness = min(len(lots) / _EARLY_PLACES, 0.9)
+        room = Room(spent, spent, spent, places=len(lots), overseas_places=0, openness=openness)
+        yield auction, Results(tuple(sold)), room
 
 
 def _gather(past: Past) -> Lessons:
@@ -90,7 +88,8 @@ def _gather(past: Past) -> Lessons:
     for auction, results, room in early[:-_EARLY_SEASONS]:
         salaries.add(auction, results, room.unit)
     taught = [(*entry, False) for entry in early[-_EARLY_SEASONS:]]
-    for auction, results, room, listed in taught + [(*entry, room_of(entry[0]), True) for entry in past.auctions]:
+    taught += [(auction, results, room_of(auction), True) for auction, results in past.auctions]
+    for auction, results, room, listed in taught:
         paid = {sale.player: sale.price_lakh for sale in results.sales}
         price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
         base, sold = auction.base_prices.astype(float), np.isfinite(price)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
-from simulator.league.players import Bowling, Role
+from simulator.league.players import Bowling, Player, Role
 from simulator.valuation.prices.room import Room
 
 Features = dict[str, Floats]
@@ -76,13 +76,14 @@ def shortage(auction: Auction, room: Room) -> Floats:
     return _numbers(short[lot.player.role, lot.player.overseas] for lot in auction.lots)
 
 
+def _kind(player: Player) -> str:
+    """What the league makes its sets by: role, caps and, for a bowler, pace or spin."""
+    return f"{player.role}{player.capped}{player.role is Role.BOWLER and player.bowling is Bowling.PACE}"
+
+
 def order(auction: Auction, room: Room) -> Features:
     """(lots,) each. The league draws up the list from the teams' own shortlists, so those most wanted come first."""
-    lots = pd.DataFrame({"set": [lot.set_no for lot in auction.lots]})
-    lots["kind"] = [
-        f"{p.role}{p.capped}{p.role is Role.BOWLER and p.bowling is Bowling.PACE}"
-        for p in auction.players[: len(auction.lots)]
-    ]
+    lots = pd.DataFrame([(lot.set_no, _kind(lot.player)) for lot in auction.lots], columns=["set", "kind"])
     place, places = np.arange(1.0, len(lots) + 1), max(room.places, 1)
     sets = lots.groupby("set")["kind"]
     # A set's turn counts the earlier sets of its kind. A mixed set at the head of the list holds marquee players.

@@ -11,8 +11,8 @@ from simulator.valuation.prices.listing import Features
 
 # The share of its weight that a season's pay keeps a year later.
 FADE = 0.65
-# The log pay, in units, of one who has never had a contract: about that of the lowest base price.
-UNPAID = -2.5
+# The features of one who has never had a contract. His log pay, in units, is about that of the lowest base price.
+_NEVER_PAID = {"last_pay": 0.0, "last_fee": 0.0, "peak_pay": 0.0, "contracts": 0.0, "usual_pay": -2.5}
 
 
 class Salaries:
@@ -29,7 +29,7 @@ class Salaries:
 
     def features(self, auction: Auction, ids: Sequence[str | None]) -> Features:
         """(lots,) each. Sales from before the lists are filed under `ids`, which only those who have played carry."""
-        found = np.tile([0.0, 0.0, 0.0, 0.0, UNPAID], (len(auction.lots), 1))
+        found = np.tile(list(_NEVER_PAID.values()), (len(auction.lots), 1))
         for row, (lot, known_as) in enumerate(zip(auction.lots, ids, strict=True)):
             contracts = self._pay.get(known_as or "", [])
             if known_as != lot.player.key:
@@ -40,4 +40,4 @@ class Salaries:
                 faded = np.sqrt(pay * weights)
                 usual = weights @ np.log(pay) / weights.sum()
                 found[row] = faded[-1], np.sqrt(pay[-1]), faded.max(), weights.sum(), usual
-        return dict(zip(("last_pay", "last_fee", "peak_pay", "contracts", "usual_pay"), found.T, strict=True))
+        return dict(zip(_NEVER_PAID, found.T, strict=True))

@@ -12,7 +12,8 @@ from simulator.league.rules import Rules
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
 from simulator.records.roster import find_player
-from simulator.valuation.impact.rating import CautiousRating, ImpactRating, ledger_of, rating_features
+from simulator.valuation.impact.ledger import ledger_of
+from simulator.valuation.impact.rating import CautiousRating, ImpactRating, rating_features
 
 
 def rate(auction):
