@@ -42,11 +42,14 @@ class Rated(_Entry, frozen=True):
     grade: str | None = None
 
 
+Fact = Sold | Passed | Marked | Rated
+
+
 class Corrected(_Entry, frozen=True):
     """With no `entry`, the row is struck out."""
 
     number: int
-    entry: Sold | Passed | Marked | Rated | None = None
+    entry: Fact | None = None
 
 
 class Underbid(_Entry, frozen=True):
@@ -88,7 +91,6 @@ class Undone(_Entry, frozen=True):
     move: int
 
 
-Fact = Sold | Passed | Marked | Rated
 Entry = Fact | Corrected | Underbid | Called | Asked | Answered | Undone
 
 
@@ -174,11 +176,11 @@ class Standing:
 
     @cached_property
     def progress(self) -> Progress:
-        sales = {
-            number: Sale(fact.player, fact.team, fact.price_lakh, fact.rtm, fact.underbidder)
-            for number, fact in self.facts.items()
+        sales = tuple(
+            Sale(fact.player, fact.team, fact.price_lakh, fact.rtm, fact.underbidder)
+            for fact in self.hammers
             if isinstance(fact, Sold)
-        }
-        sold = {sale.player for sale in sales.values()}
+        )
+        sold = {sale.player for sale in sales}
         passed = dict.fromkeys(fact.player for fact in self.hammers if fact.player not in sold)
-        return Progress(tuple(sales.values()), tuple(passed), self.block.player if self.block else None)
+        return Progress(sales, tuple(passed), self.block.player if self.block else None)

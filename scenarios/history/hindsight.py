@@ -84,7 +84,9 @@ def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
     """Appearances in the league stage that an auction bought for; none unless that stage is over."""
     rows = after.appearances
     rows = rows[(rows["competition"] == HOME_LEAGUE[after.gender]) & (rows["season"] == auction.season)]
-    return rows[~rows["playoff"] & bool(rows["playoff"].any()) & (rows["date"] > pd.Timestamp(auction.date))]
+    if not rows["playoff"].any():
+        return rows.iloc[:0]
+    return rows[~rows["playoff"] & (rows["date"] > pd.Timestamp(auction.date))]
 
 
 def _look_back(auction: Auction, after: Past) -> Hindsight | None:
@@ -130,9 +132,8 @@ def _known(auction: Auction, matches: Floats, earned: Floats, share: Floats, nam
     column = {name: rated[name].to_numpy(float) for name in rated}
     trust = _UNKNOWN_MATCHES + (_KNOWN_MATCHES - _UNKNOWN_MATCHES) * column["certainty"]
     forecast = (column["quality"] + REPLACEMENT) * column["balls_a_match"]
-    a_match = np.vstack([trust * forecast, earned[:-1]]).cumsum(axis=0) / np.vstack([trust, matches[:-1]]).cumsum(
-        axis=0
-    )
+    runs_so_far = np.vstack([trust * forecast, earned[:-1]]).cumsum(axis=0)
+    a_match = runs_so_far / np.vstack([trust, matches[:-1]]).cumsum(axis=0)
     lately = np.vstack([column["p_picked"] * column["availability"], share[:-1]])
     plays = _TEAM_SHEET * named + (1 - _TEAM_SHEET) * lately
     # Form elsewhere is drawn about half-way to a replacement's.

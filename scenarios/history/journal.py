@@ -23,7 +23,9 @@ from strategies.strategy import Briefing
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"WRRM")
-_TABLES = (
+_BEGINNING = (
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
     "CREATE TABLE setup (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE TABLE entries (number INTEGER PRIMARY KEY, move INTEGER NOT NULL, at TEXT NOT NULL, entry TEXT NOT NULL)",
     "CREATE TABLE outlook (number INTEGER PRIMARY KEY, wins REAL NOT NULL)",
@@ -82,7 +84,8 @@ class Journal:
         for sale in self.standing.hammers:
             if isinstance(sale, Sold) and sale.underbidder:
                 base = auction.lot(sale.player).base_price_lakh
-                if lakh := sale.price_lakh if sale.rtm else auction.rules.ladder.legal_bid(sale.price_lakh - 1, base):
+                lakh = sale.price_lakh if sale.rtm else auction.rules.ladder.legal_bid(sale.price_lakh - 1, base)
+                if lakh:
                     bids.append(LastBid(sale.player, sale.underbidder, lakh, won=False))
         last_calls = dict.fromkeys(fact.player for fact in reversed(self.standing.hammers))
         return Results(self.progress.sales, tuple(bids), tuple(reversed(last_calls)))
@@ -100,9 +103,8 @@ class Journal:
     def scouting(self) -> tuple[Report, ...]:
         """With the ratings made on the day."""
         reports = {report.player: report for report in self.setup.scouting}
-        for key, rated in {
-            fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)
-        }.items():
+        latest = {fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)}
+        for key, rated in latest.items():
             if rated.impact is not None or rated.grade:
                 old = reports.get(key, Report(key))
                 reports[key] = replace(old, impact=rated.impact, grade=rated.grade, projection=None, plays_like=None)
@@ -147,11 +149,7 @@ def write_setup(path: Path, setup: Setup) -> None:
     begun = is_begun(path)
     with _transaction(path, create=True) as db:
         if not begun:
-            for statement in (
-                *_TABLES,
-                f"PRAGMA application_id = {_APPLICATION_ID}",
-                f"PRAGMA user_version = {FORMAT}",
-            ):
+            for statement in _BEGINNING:
                 db.execute(statement)
         parts = [(name, msgspec.json.encode(value).decode()) for name, value in vars(setup).items()]
         db.executemany("REPLACE INTO setup VALUES (?, ?)", parts)

@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, ndtr
 
 from scenarios.history.record import Record
+from scenarios.history.recorded import watch
 from simulator.engine.bidder import Bidder
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
@@ -47,12 +48,12 @@ def contests(record: Record, briefing: Briefing) -> Contests:
         assert isinstance(agent, Agent)
         motives[agent.view.state.lot[0]] = agent.motives()
 
-    record.watch(Market(habits=Habits()).prepare(briefing, everyone), look)
+    watch(record, Market(habits=Habits()).prepare(briefing, everyone), look)
     features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | ties_of(briefing.board)
 
     # A sale whose bids are not all on record says too little.
-    lots = np.setdiff1d(np.flatnonzero(record.winner != NOBODY), np.array(record.completed[1], int))
-    price, bids, ceilings = record.price[lots, None], record.losing_bids[lots], record.ceilings[lots]
+    lots = np.setdiff1d(np.flatnonzero(record.winner != NOBODY), np.array(record.completed.unexplained, int))
+    price, bids, ceilings = record.price[lots, None], record.losing_bids[lots], record.means.ceilings[lots]
     above = np.vectorize(auction.rules.ladder.above)
     # A loser was outbid by one rung and would not give the next.
     declined, won = above(above(bids)), record.winner[lots, None] == np.array(everyone)

@@ -85,6 +85,7 @@ def price_scores(outcomes: pd.DataFrame) -> pd.DataFrame:
     """A row for each `auction` in `outcomes`; with several, also "mega" and "mini" where both are, and "pooled"."""
     groups = list(outcomes.groupby("auction", sort=False))
     if len(groups) > 1:
-        groups += list(outcomes.groupby("kind")) if outcomes["kind"].nunique() > 1 else []
+        if outcomes["kind"].nunique() > 1:
+            groups += list(outcomes.groupby("kind"))
         groups.append(("pooled", outcomes))
     return pd.DataFrame([{"auction": name, **score_outcomes(rows)} for name, rows in groups])

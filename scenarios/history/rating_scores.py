@@ -45,13 +45,15 @@ def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
     `lift` is his half of the log lifts that he shares with the rest of his team's likely side.
     """
     auction, strength = board.auction, SideStrength.of(board)
-    size, last = len(auction.players), _season(auction, auction.season - 1)
+    size = len(auction.players)
+    last = _season(auction, auction.season - 1)
     price, team, lift = np.zeros(size), np.full(size, -1), np.zeros(size)
     price[len(auction.lots) :] = [held.fee_lakh for held in auction.held]
     price[[auction.index_of[sale.player] for sale in results.sales]] = [sale.price_lakh for sale in results.sales]
     for number, squad in enumerate(real_squads(auction, results)):
         side = list(strength.side(squad).players)
-        team[squad[squad >= 0]], lift[side] = number, lift_with(board.pairs, side, size)[side] / 2
+        team[squad[squad >= 0]] = number
+        lift[side] = lift_with(board.pairs, side, size)[side] / 2
     outcomes = pd.concat([board.players, _season(auction, auction.season)], axis=1).assign(
         squad=[f"{auction.name} {number}" for number in team],
         price_lakh=price,
@@ -110,7 +112,7 @@ def place_outcomes(board: Board, results: Results) -> pd.DataFrame:
 
     players, listed = [auction.players[place] for place in places], places < len(auction.lots)
     age = np.array([player.age(auction.date) for player in players], dtype=float)
-    base = np.array([auction.lots[place].base_price_lakh if place < len(auction.lots) else np.nan for place in places])
+    base = pd.Series(auction.base_prices).reindex(places).to_numpy()
     p_sold = pd.Series(board.prices.p_sold).reindex(places)
     origin = pd.Series(["overseas" if player.overseas else "home" for player in players])
     kinds = {

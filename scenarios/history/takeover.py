@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from scenarios.history.record import Record, Recorded
+from scenarios.history.record import Record
+from scenarios.history.recorded import Recorded
 from simulator.engine.bidder import Desk, Round, View
 from simulator.engine.chance import uniforms
 from simulator.engine.sitting import Sitting
@@ -15,7 +16,7 @@ from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
 from strategies.market import Market
 from strategies.planner.habits import between, dearness, habits_before, keenest
-from strategies.planner.overlay import Overlay
+from strategies.planner.overlay import Order, told
 from strategies.strategy import Briefing, MakeBidder, Strategy, desks
 
 # The name under which a seat is left to bid as it really did.
@@ -27,19 +28,26 @@ _FAIR_PART = 0.3
 def take_over(record: Record, briefing: Briefing, chosen: Mapping[str, Strategy], toughness: float = 1) -> Sitting:
     """`chosen` is by team code. `toughness` multiplies how far a real winner would have gone on."""
     codes = record.auction.codes
-    rivals = tuple(seat for seat, code in enumerate(codes) if code not in chosen)
     seated = desks(briefing, {codes.index(code): strategy for code, strategy in chosen.items()})
-    if rivals:
+    return among_real_rivals(record, briefing, seated, toughness)
+
+
+def among_real_rivals(record: Record, briefing: Briefing, seated: tuple[Desk, ...], toughness: float = 1) -> Sitting:
+    """The `seated` desks, and after them one for all the other teams, which is told the `briefing`."""
+    codes = record.auction.codes
+    taken = {codes[seat] for desk in seated for seat in desk.seats}
+    if rivals := tuple(seat for seat, code in enumerate(codes) if code not in taken):
         margin = toughness * winners_margin(briefing)
-        seated += (Desk(rivals, partial(_Rival, record.completed[0], margin, Market().prepare(briefing, rivals))),)
-    return record.sitting(briefing.start, seated, chosen)
+        seated += (Desk(rivals, partial(_Rival, record.completed, margin, Market().prepare(briefing, rivals))),)
+    return record.sitting(briefing.start, seated, taken)
 
 
 def letting_go(sitting: Sitting, record: Record, lots: Sequence[int]) -> Sitting:
     """The same day, but the real buyers of these `lots` stay out of the bidding for them."""
-    out = np.zeros(record.losing_bids.shape, bool)
-    out[list(lots), record.winner[list(lots)]] = True
-    seated = tuple(Desk(desk.seats, partial(_StaysOut, out[:, desk.seats], desk.bidder)) for desk in sitting.desks)
+    seated = sitting.desks
+    for lot in lots:
+        staying_out = {int(record.winner[lot]): Order(reason="it lets him go")}
+        seated = tuple(told(desk, lot, staying_out) for desk in seated)
     # With its buyer gone, a lot no longer has to start at the price that he paid.
     openings = {lot: lakh for lot, lakh in sitting.openings.items() if lot not in lots}
     return replace(sitting, desks=seated, openings=openings)
@@ -125,24 +133,3 @@ class _Rival(Recorded):
     def reasons(self) -> list[str]:
         said = zip(self.spare[0], super().reasons(), strict=True)
         return ["a fallback for a real buy that it lost" if spare > 0 else reason for spare, reason in said]
-
-
-class _StaysOut(Overlay):
-    """Bids as `inner`, but never for a lot from which it is `out` (lots, seats)."""
-
-    def __init__(self, out: Flags, inner: MakeBidder, view: View) -> None:
-        super().__init__(inner, view)
-        self.out = out
-
-    def limits(self) -> Floats:
-        return np.where(self.out[self.view.state.lot], 0, self.inner.limits())
-
-    def match_limits(self) -> Floats:
-        return np.where(self.out[self.view.state.lot], 0, self.inner.match_limits())
-
-    def shunned(self) -> Flags:
-        return np.asarray(self.inner.shunned() | self.out.T)
-
-    def reasons(self) -> list[str]:
-        said = zip(self.out[self.view.state.lot[0]], self.inner.reasons(), strict=True)
-        return ["it lets him go" if out else reason for out, reason in said]

@@ -159,7 +159,7 @@ class Day:
             board = apply_scouting(self.unscouted, journal.scouting)
         briefing = journal.briefing(board)
         # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
-        briefing.start.state  # noqa: B018
+        briefing.start.check()
         return Moment(journal, Counsel(briefing, self.setup.team, self.effort, old.counsel if same_facts else None))
 
     def _move_to(self, moment: Moment) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Rated, Standing, Undone
 from scenarios.history.record import Record
-from scenarios.history.takeover import take_over
+from scenarios.history.takeover import among_real_rivals
 from scenarios.live.day import Day
 from scenarios.live.mock import Mock, Question, hold_mock
 from scenarios.studies.planning.advice import LIVE_EFFORT
@@ -40,8 +40,7 @@ class Practice(Day):
         board, seat = apply_scouting(self.unscouted, setup.scouting), self.auction.codes.index(setup.team)
         ours = desks(Briefing(board, briefs={setup.team: setup.brief}, horizon=setup.horizon), {seat: Optimizer()})
         if setup.results is not None:
-            real = take_over(Record.of(self.auction, setup.results), public, {setup.team: Optimizer()})
-            return Sitting(real.start, (*ours, *real.desks[1:]), real.order, real.openings)
+            return among_real_rivals(Record.of(self.auction, setup.results), public, ours)
         field = {other: strategy_from(DEFAULT_FIELD) for other in range(len(self.auction.teams)) if other != seat}
         return Sitting(public.start, (*ours, *desks(public, field)))
 

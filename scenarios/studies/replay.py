@@ -107,7 +107,7 @@ def record_notes(record: Record) -> list[str]:
     notes = []
     if record.results.order_inferred:
         notes.append("The order of sale is not on record, and is inferred.")
-    if unexplained := len(record.completed[1]):
+    if unexplained := len(record.completed.unexplained):
         sales = f"{unexplained} {'sale' if unexplained == 1 else 'sales'}"
         notes.append(f"In {sales} the bids on record do not give the price, and how it was reached is inferred.")
     return notes
@@ -129,7 +129,7 @@ def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
         impact=board.column("impact")[lots],
         base_price_lakh=[record.auction.lots[lot].base_price_lakh for lot in lots],
         underbidder=pd.Series(np.array(record.auction.codes)[bids.argmax(axis=1)]).where(bids.max(axis=1) > 0),
-        bids_inferred=np.isin(lots, record.completed[1]),
+        bids_inferred=np.isin(lots, record.completed.unexplained),
         **{f"forecast_p{n}_lakh": board.prices.at(n / 100)[lots] for n in (10, 50, 90)},
     )
 

@@ -47,6 +47,10 @@ class Start:
                 raise UserError(f"{self.auction.players[lot].name} cannot be called: {reason}.")
         return state
 
+    def check(self) -> None:
+        """Refuses a sale or a call that is illegal in its turn, with the reason."""
+        _ = self.state
+
     @cached_property
     def to_come(self) -> Ints:
         """The lots not yet called, in the order of the list, after the one on the block."""

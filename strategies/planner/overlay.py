@@ -1,12 +1,13 @@
 """Bidders made of other bidders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from simulator.engine.bidder import Bidder, View
+from simulator.engine.bidder import Bidder, Desk, Round, View
 from simulator.league.arrays import Flags, Floats
 from strategies.strategy import MakeBidder
 
@@ -41,6 +42,58 @@ class Overlay(Bidder):
 
     def reasons(self) -> list[str]:
         return self.inner.reasons()
+
+
+class Order(NamedTuple):
+    """The lakh to which a side must `bid` and `match` for a lot, and the `reason` that the log gives."""
+
+    bid: int = 0
+    match: int = 0
+    reason: str = "as it was told"
+
+
+def told(desk: Desk, lot: int, orders: Mapping[int, Order]) -> Desk:
+    """The same desk, but for one lot, on which the teams in `orders` do as they are told.
+
+    He must come up at the same turn in every run, as he does when he is on the block or the order is fixed.
+    """
+    own = [orders.get(seat) for seat in desk.seats]
+    return Desk(desk.seats, partial(_Told, lot, own, desk.bidder)) if any(own) else desk
+
+
+class _Told(Overlay):
+    def __init__(self, lot: int, orders: Sequence[Order | None], inner: MakeBidder, view: View) -> None:
+        super().__init__(inner, view)
+        self.lot, self.orders = lot, orders
+        self.bound = np.array([order is not None for order in orders])
+        self.bids = np.array([order.bid if order else 0 for order in orders], np.float32)
+        self.matches = np.array([order.match if order else 0 for order in orders], np.float32)
+
+    def limits(self) -> Floats:
+        return self._but(self.bids, self.inner.limits())
+
+    def match_limits(self) -> Floats:
+        return self._but(self.matches, self.inner.match_limits())
+
+    def final_bids(self) -> Floats:
+        return self._but(self.bids, self.inner.final_bids())
+
+    def shunned(self) -> Flags:
+        him = np.arange(len(self.view.terms.opening)) == self.lot
+        return np.asarray(self.inner.shunned() | (self.bound[:, None] & him))
+
+    def reasons(self) -> list[str]:
+        own = self.inner.reasons()
+        if self.view.state.lot[0] != self.lot:
+            return own
+        return [order.reason if order else reason for order, reason in zip(self.orders, own, strict=True)]
+
+    def _but(self, ordered: Floats, own: Floats) -> Floats:
+        view = self.view
+        # Only in a recall can he be on the block in another run and not in the first.
+        if view.round is Round.RECALL or view.state.lot[0] == self.lot:
+            return np.where((view.state.lot == self.lot)[:, None] & self.bound, ordered, own)
+        return own
 
 
 class Panel(Bidder):

@@ -123,8 +123,7 @@ def open_arena(
     if str(against).strip().lower() == HISTORY or (against is None and results):
         if results is None:
             raise UserError(f"{auction.name} has no results, so no history to play against. Use --against market.")
-        field = Record.of(auction, results)
-        field.completed  # noqa: B018 - worked out once, before the arena is sent to workers
+        field = Record.of(auction, results).completed  # once, before the arena is sent to workers
     elif isinstance(against, str) and against.isalpha() and get_close_matches(against.lower(), [HISTORY]):
         raise unknown("field", against, [HISTORY, *built_in()])
     elif toughness != 1 or sold_only:

@@ -12,12 +12,10 @@ import numpy as np
 
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort, gather
-from simulator.engine.bidder import Desk, Round, View
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Sitting
-from simulator.league.arrays import Flags, Floats
-from strategies.planner.overlay import Overlay
-from strategies.strategy import MakeBidder
+from simulator.league.arrays import Floats
+from strategies.planner.overlay import Order, told
 
 # The first two prices tried lie this share either side of the guess, and at least this share of the purse.
 _REACH, _LEAST_REACH = 0.25, 0.04
@@ -96,47 +94,17 @@ def _wins(seat: Seat, outcome: Outcome) -> Floats:
 
 def _losing(seat: Seat, lot: int) -> Sitting:
     ours, *rivals = seat.sitting.desks
-    nothing = np.zeros(len(seat.auction.teams))
-    return replace(seat.sitting, desks=(_told(ours, lot, nothing, nothing), *rivals))
+    return replace(seat.sitting, desks=(told(ours, lot, {seat.index: Order()}), *rivals))
 
 
 def _winning(seat: Seat, lot: int, price: int) -> Sitting:
     """The lot opens at `price` and draws one bid: ours, or a rival's that we match."""
-    bids, matches = np.zeros((2, len(seat.auction.teams)))
     able = seat.state.ceiling[0, seat.briefing.start.terms.overseas[lot]] >= price
     able[seat.index] = False
-    bids[able.argmax() if seat.cards[lot] and able.any() else seat.index] = matches[seat.index] = price
-    told = tuple(_told(desk, lot, bids, matches) for desk in seat.sitting.desks)
-    return replace(seat.sitting, desks=told, openings={lot: price})
-
-
-def _told(desk: Desk, lot: int, bids: Floats, matches: Floats) -> Desk:
-    seats = list(desk.seats)
-    return Desk(desk.seats, partial(_Told, lot, bids[seats], matches[seats], desk.bidder))
-
-
-class _Told(Overlay):
-    """Bids as `inner`, but for one lot, for which its `bids` and `matches` (seats,) are laid down."""
-
-    def __init__(self, lot: int, bids: Floats, matches: Floats, inner: MakeBidder, view: View) -> None:
-        super().__init__(inner, view)
-        self.lot, self.bids, self.matches = lot, bids, matches
-
-    def limits(self) -> Floats:
-        return self._but(self.bids, self.inner.limits())
-
-    def match_limits(self) -> Floats:
-        return self._but(self.matches, self.inner.match_limits())
-
-    def final_bids(self) -> Floats:
-        return self._but(self.bids, self.inner.final_bids())
-
-    def shunned(self) -> Flags:
-        return np.asarray(self.inner.shunned() | (np.arange(len(self.view.terms.opening)) == self.lot))
-
-    def _but(self, told: Floats, own: Floats) -> Floats:
-        view = self.view
-        # He is the first lot of every run, and can be called again only in a recall.
-        if view.round is Round.RECALL or view.state.lot[0] == self.lot:
-            return np.where((view.state.lot == self.lot)[:, None], told, own)
-        return own
+    orders = dict.fromkeys(range(len(able)), Order())
+    if seat.cards[lot] and able.any():
+        orders |= {int(able.argmax()): Order(bid=price), seat.index: Order(match=price)}
+    else:
+        orders[seat.index] = Order(bid=price, match=price)
+    desks = tuple(told(desk, lot, orders) for desk in seat.sitting.desks)
+    return replace(seat.sitting, desks=desks, openings={lot: price})

@@ -41,7 +41,7 @@ def changed(base: World, changes: Sequence[Change], where: str) -> World:
         problems.add(where, breach)
     if not breaches:
         with problems.at(where):
-            world.briefing.start.state  # noqa: B018 - refuses a sale of the day that can no longer have been made
+            world.briefing.start.check()  # a sale of the day may no longer be possible
             make("sale", "fixation")
     problems.stop_if_any()
     return replace(world, said=(*world.said, *_books(base, world)))
@@ -167,7 +167,7 @@ def _sale(world: World, change: Change) -> Made:
     passed = tuple(key for key in progress.passed if key != player.key)
     on_block = None if progress.on_block == player.key else progress.on_block
     briefing = replace(world.briefing, progress=Progress(sales, passed, on_block))
-    briefing.start.state  # noqa: B018 - refuses an illegal sale, with the reason
+    briefing.start.check()
     how = " with a card" if change["rtm"] else ""
     return replace(world, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
 
