@@ -1,4 +1,4 @@
-"""A strategist's own limits, from a spreadsheet."""
+"""A strategist's own limits, and the bidder that keeps to them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -17,34 +16,15 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import plain
-from simulator.records.files import cells
-from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import Row, read_table
 from simulator.records.roster import Roster
 from simulator.squad.brief import Brief, amended
 from strategies.optimizer import Optimizer
 from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
-_COLUMNS = (
-    PLAYER,
-    Column(
-        "max_bid_lakh",
-        cells.money,
-        ("limit", "walk away", "walk away price", "max", "max price", "maximum bid", "bid", "price"),
-        required=True,
-        blanks=True,
-    ),
-    Column("group", aliases=("one of", "slot")),
-    Column("take", cells.whole, ("how many", "buy", "wanted")),
-    Column("list_no", cells.whole, ("list sr no", "list number", "lot", "lot no", "no")),
-)
-_NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
-# In place of a name, this makes a row the limit for every player who is not on the sheet.
-ANYONE_ELSE = "Anyone else"
-# This, and then a line of a team brief, makes a row an order to the filler.
-BRIEF = "Brief:"
+# What a side keeps back for the players on its sheet.
+_KEPT = _LAKH, _PLACES, _OVERSEAS_PLACES = range(3)
 
 
 @dataclass(frozen=True)
@@ -84,7 +64,8 @@ class BidSheet(Strategy):
         group = np.unique(names, return_inverse=True)[1]
         takes = np.ones(len(set(names)), int)
         for line, place in zip(self.lines, group, strict=True):
-            takes[place] = takes[place] if line.take is None else line.take
+            if line.take is not None:
+                takes[place] = line.take
         limits = np.array([line.limit_lakh for line in self.lines], np.float32)
         within = prices.quantiles[lots] <= limits[:, None]
         base = briefing.start.terms.opening[lots]
@@ -108,9 +89,8 @@ class BidSheet(Strategy):
         auction, briefs = briefing.board.auction, dict(briefing.briefs)
         for code in (auction.codes[seat] for seat in seats):
             brief = amended(briefs.get(code, Brief()), tomllib.loads("\n".join(self.orders)), auction, "the bid sheet")
-            briefs[code] = replace(
-                brief, max_price=min(filter(None, (self.others_lakh, brief.max_price)), default=None)
-            )
+            caps = [lakh for lakh in (self.others_lakh, brief.max_price) if lakh]
+            briefs[code] = replace(brief, max_price=min(caps, default=None))
         return replace(briefing, briefs=briefs)
 
     def _lots(self, auction: Auction) -> Ints:
@@ -119,7 +99,8 @@ class BidSheet(Strategy):
             with problems.at(line.where):
                 found = roster.matches(line.player)
                 numbered = [lot for lot in roster.matches(f"#{line.list_no}") if lot in found]
-                lots.append(lot := numbered[0] if numbered else roster.find(line.player))
+                lot = numbered[0] if numbered else roster.find(line.player)
+                lots.append(lot)
                 if held := auction.held_at(lot):
                     raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
                 if 0 < line.limit_lakh < (base := auction.lots[lot].base_price_lakh):
@@ -131,42 +112,6 @@ class BidSheet(Strategy):
                 problems.add(line.where, f"{auction.players[lot].name} is on the sheet more than once. Keep one row.")
         problems.stop_if_any()
         return np.array(lots, int)
-
-
-def read_bid_sheet(path: Path) -> BidSheet:
-    rows, orders = _without_orders(read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000))
-    takes: dict[str, int] = {}
-    for row in rows:
-        if (
-            row["group"]
-            and row["take"] is not None
-            and takes.setdefault(plain(row["group"]), row["take"]) != row["take"]
-        ):
-            raise UserError(f"{row.where}: group {row['group']!r} is given two different numbers to take.")
-    others = [row["max_bid_lakh"] for row in rows if plain(row["name"]) == plain(ANYONE_ELSE)]
-    if len(others) > 1:
-        raise UserError(f"{path}: {ANYONE_ELSE} is on the sheet more than once. Keep one row.")
-    if not (rows := [row for row in rows if plain(row["name"]) != plain(ANYONE_ELSE)]):
-        raise UserError(f"{path}: has no players on it.")
-    lines = tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
-    return BidSheet(lines, others_lakh=min(others, default=None), orders=orders)
-
-
-def _without_orders(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
-    bids, orders, problems = [], [], Problems()
-    for row in rows:
-        if row["name"].casefold().startswith(BRIEF.casefold()):
-            orders.append(row["name"][len(BRIEF) :].strip())
-            try:
-                tomllib.loads("\n".join(orders))
-            except tomllib.TOMLDecodeError:
-                problems.add(row.where, f"{orders.pop()!r} is given twice, or is not like 'side.spinner = 2'.")
-        elif row["max_bid_lakh"] is None:
-            problems.add(row.where, f"{row['name']} has no Max bid. Give one, or 0 for never.")
-        else:
-            bids.append(row)
-    problems.stop_if_any()
-    return bids, tuple(orders)
 
 
 @dataclass(frozen=True)
@@ -202,8 +147,8 @@ class _Bidder(Overlay):
         owned = view.state.owner[0, sheet.lots] == view.seats[:, None]
         wanted = sheet.takes - np.array([np.bincount(sheet.group, mine, len(sheet.takes)) for mine in owned], int)
         self.wanted = np.repeat(wanted[None], view.runs, axis=0)  # (runs, seats, groups)
-        self.kept = np.zeros((view.runs, len(view.seats), 3), np.float32)  # lakh, places, overseas places
-        self.shares = np.zeros((*self.wanted.shape, 3), np.float32)  # the same by group
+        self.kept = np.zeros((view.runs, len(view.seats), len(_KEPT)), np.float32)
+        self.shares = np.zeros((*self.wanted.shape, len(_KEPT)), np.float32)  # the same by group
         for group in range(len(sheet.takes)):
             self._reserve(np.arange(view.runs), group)
 
@@ -219,9 +164,8 @@ class _Bidder(Overlay):
     def nominations(self) -> Flags:
         sheet, view = self.sheet, self.view
         nominated = np.broadcast_to(self.inner.nominations(), view.state.owner.shape).copy()
-        nominated[:, sheet.lots] = np.take((self.wanted > 0).any(axis=1), sheet.group, axis=1) & (
-            sheet.limits >= view.terms.opening[sheet.lots]
-        )
+        wanted = np.take((self.wanted > 0).any(axis=1), sheet.group, axis=1)
+        nominated[:, sheet.lots] = wanted & (sheet.limits >= view.terms.opening[sheet.lots])
         return nominated
 
     def shunned(self) -> Flags:
@@ -250,11 +194,10 @@ class _Bidder(Overlay):
         view, sheet, state = self.view, self.sheet, self.view.state
         line, seats = self.line_of[state.lot], view.seats
         stated = sheet.limits[line, None] * (self.wanted[np.arange(view.runs), :, sheet.group[line]] > 0)
-        free = state.size[:, seats] + self.kept[..., 1] < view.terms.squad_max
-        free &= (view.terms.overseas[state.lot, None] == 0) | (
-            state.overseas[:, seats] + self.kept[..., 2] < view.terms.overseas_max
-        )
-        spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., 0]) * free
+        free_abroad = state.overseas[:, seats] + self.kept[..., _OVERSEAS_PLACES] < view.terms.overseas_max
+        free = state.size[:, seats] + self.kept[..., _PLACES] < view.terms.squad_max
+        free &= free_abroad | (view.terms.overseas[state.lot, None] == 0)
+        spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., _LAKH]) * free
         return np.where(line[:, None] == NOBODY, np.minimum(spare, sheet.others), stated)
 
     def _reserve(self, runs: Ints, group: int) -> None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strategies.market import FORMER, former_players
 from strategies.planner.steady import leaning
+from strategies.planner.ties import TIES, last_teams
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -17,5 +17,6 @@ class BuyBack(Strategy):
     premium: float = setting(1.8, 1.0, 3.0)
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        character = leaning(briefing.board, FORMER, np.log(self.premium) * former_players(briefing, seats))
+        former = last_teams(briefing.board.auction)[:, list(seats)]
+        character = leaning(briefing.board, TIES["former"], np.log(self.premium) * former)
         return replace(character, loyalty=1.25).prepare(briefing, seats)

@@ -43,7 +43,7 @@ def strategy_from(
     chosen = {**typed, **(settings or {})}
     path = (folder or Path()) / Path(name).expanduser()
     if path.suffix.lower() in TABLE_SUFFIXES:
-        from strategies.bid_sheet import read_bid_sheet
+        from strategies.bid_sheet_file import read_bid_sheet
 
         return with_settings(read_bid_sheet(path), chosen)
     if path.suffix.lower() == ".py":
@@ -90,7 +90,8 @@ def find_setting(strategy: Strategy, given: str) -> str:
 
 
 def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strategy:
-    fields, named = settings_of(strategy), {find_setting(strategy, key): str(value) for key, value in settings.items()}
+    fields = settings_of(strategy)
+    named = {find_setting(strategy, key): str(value) for key, value in settings.items()}
     changes = {key: _typed(f"Setting {key} of {strategy.name}", fields[key], text) for key, text in named.items()}
     with blamed(strategy, "to take its settings"):
         return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from strategies.planner.agent import Character
 from strategies.planner.habits import Habits, between, dearness, habits_before, room_views
-from strategies.planner.ties import TIES, last_teams, ties_of
+from strategies.planner.ties import TIES, ties_of
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
-FORMER = TIES["former"]
 FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
 
 
@@ -42,8 +39,3 @@ class Market(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         return self.character(briefing, seats).prepare(briefing, seats)
-
-
-def former_players(briefing: Briefing, seats: tuple[int, ...]) -> np.ndarray:
-    """(lots, seats) whether he last played for that team."""
-    return last_teams(briefing.board.auction)[:, list(seats)]

@@ -136,7 +136,8 @@ class _Bidder(Bidder):
     def __init__(self, strategy: SimpleStrategy, board: Board, facts: dict[str, NDArray[Any]], view: View) -> None:
         super().__init__(view)
         # Its own copy, so that whatever it remembers cannot pass between seats, batches or workers.
-        self.strategy, self.seat = copy.deepcopy(strategy), Seat(view, board, facts, view.state.lot)
+        self.strategy = copy.deepcopy(strategy)
+        self.seat = Seat(view, board, facts, view.state.lot)
 
     def limits(self) -> Floats:
         return self._ask(self.strategy.limit, self.view.state.lot)[:, None]
@@ -149,9 +150,8 @@ class _Bidder(Bidder):
 
     def nominations(self) -> Flags:
         view = self.view
-        able = (view.state.owner < 0) & (
-            view.state.ceiling[:, view.terms.overseas, view.seats[0]] >= view.terms.opening
-        )
+        affordable = view.state.ceiling[:, view.terms.overseas, view.seats[0]] >= view.terms.opening
+        able = (view.state.owner < 0) & affordable
         for lot in np.flatnonzero(able.any(axis=0)):
             able[:, lot] &= self._ask(self.strategy.nominates, np.full(view.runs, lot)) > 0
         return able

@@ -33,7 +33,8 @@ class Witness(Overlay):
         self.notebook, self.team = notebook, int(view.seats[0])
 
     def limits(self) -> Floats:
-        terms, state, notebook, answer = self.view.terms, self.view.state, self.notebook, self.inner.limits()
+        answer = self.inner.limits()
+        terms, state, notebook = self.view.terms, self.view.state, self.notebook
         ceiling = state.ceiling[np.arange(self.view.runs), terms.overseas[state.lot], self.team]
         able = (state.lot != NOBODY) & (ceiling >= terms.opening[state.lot])
         lots, limits = state.lot[able], np.asarray(answer)[able, 0]

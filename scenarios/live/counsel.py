@@ -88,7 +88,8 @@ class BackRoom:
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
-        self._forecasts, self._playouts, self._solves, self._aheads = self._lanes = [_Lane() for _ in range(4)]
+        self._lanes = [_Lane() for _ in range(4)]
+        self._forecasts, self._playouts, self._solves, self._aheads = self._lanes
 
     def take_up(self, counsel: Counsel, on_forecast: Callable[[float], None]) -> None:
         """`on_forecast` is told our expected wins."""

@@ -17,6 +17,7 @@ from scenarios.live.counsel import BackRoom, Counsel
 from scenarios.reports.findings import Findings
 from scenarios.studies.plan import PLAN_EFFORT, plan_from
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
+from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -32,6 +33,10 @@ class Moment:
 
     journal: Journal
     counsel: Counsel
+
+    @property
+    def seat(self) -> Seat:
+        return self.counsel.adviser.seat
 
     @property
     def block(self) -> Block | None:
@@ -50,9 +55,12 @@ class Day:
 
     def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
         journal = read_journal(path)
-        self.path, self.setup, self.effort = path, journal.setup, replace(effort, seed=journal.setup.seed)
-        self.roster, self.unscouted = Roster(self.auction), self.setup.board()
-        self.version, self._versions, self._lock = 0, count(1), threading.RLock()
+        self.path, self.setup = path, journal.setup
+        self.effort = replace(effort, seed=self.setup.seed)
+        self.roster = Roster(self.auction)
+        self.unscouted = self.setup.board()
+        self.version, self._versions = 0, count(1)
+        self._lock = threading.RLock()
         board = apply_scouting(self.unscouted, journal.scouting)
         self.now = Moment(journal, Counsel(journal.briefing(board), self.setup.team, self.effort))
         self._back_room = BackRoom(self._changed)
@@ -134,7 +142,7 @@ class Day:
 
     def plan(self, runs: int = PLAN_EFFORT.runs) -> Findings:
         """The sheet to take into the room, from the day as it stands."""
-        briefing, effort = self.now.counsel.adviser.seat.briefing, replace(self.effort, runs=runs)
+        briefing, effort = self.now.seat.briefing, replace(self.effort, runs=runs)
         return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
@@ -142,7 +150,7 @@ class Day:
         self._back_room.close()
 
     def _asked(self, lakh: int) -> Asked:
-        block, richest = self.block, int(self.now.counsel.adviser.seat.state.purse.max())
+        block, richest = self.block, int(self.now.seat.state.purse.max())
         if lakh < self.base_price_lakh:
             raise UserError(f"The ask cannot be {crore(lakh)}: his base price is {crore(self.base_price_lakh)}.")
         if lakh > max(self.auction.rules.ladder.above(richest), self.base_price_lakh):
@@ -151,7 +159,7 @@ class Day:
         return Asked(block.player, lakh, Figure(*astuple(self.now.walk_away)))
 
     def _moment_of(self, journal: Journal) -> Moment:
-        old, board = self.now, self.now.counsel.adviser.seat.briefing.board
+        old, board = self.now, self.now.seat.briefing.board
         same_facts = journal.standing.facts == old.journal.standing.facts
         if same_facts and journal.progress == old.journal.progress:
             return Moment(journal, old.counsel)
@@ -177,9 +185,8 @@ class Day:
         with self._lock:
             if not counsel.overtaken.is_set():
                 note_wins(self.path, number, wins)
-                self.now = replace(
-                    self.now, journal=replace(self.now.journal, wins=self.now.journal.wins | {number: wins})
-                )
+                journal = self.now.journal
+                self.now = Moment(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)
 
     def _changed(self) -> None:
         self.version = next(self._versions)

@@ -30,7 +30,7 @@ def _skipped(day: Practice, standing: Standing, planned: Standing) -> list[str]:
 
 
 def _haul(day: Practice, standing: Standing) -> Facts:
-    auction, seat = day.auction, day.now.counsel.adviser.seat
+    auction, seat = day.auction, day.now.seat
     buys = sorted((s for s in standing.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
     wins = seat.league_wins(Start(auction, standing.progress).state.squads)[0]
     return {
@@ -43,7 +43,9 @@ def _haul(day: Practice, standing: Standing) -> Facts:
 
 def _departures(day: Practice, standing: Standing) -> list[Facts]:
     """Those bought above the walk-away price, and those let go when the next bid was within it; the widest first."""
-    auction, figures, figure = day.auction, {}, 0
+    auction = day.auction
+    figures: dict[int, int] = {}  # by call
+    figure = 0
     for _, _, entry in standing.kept:
         if isinstance(entry, Asked):
             figure = entry.figure.lakh
@@ -53,7 +55,9 @@ def _departures(day: Practice, standing: Standing) -> list[Facts]:
     for call, lakh in figures.items():
         if isinstance(sale := standing.hammers[call], Sold):
             ours = sale.team == day.setup.team
-            if sale.price_lakh > lakh if ours else auction.rules.ladder.above(sale.price_lakh) <= lakh:
+            overpaid = ours and sale.price_lakh > lakh
+            let_go = not ours and auction.rules.ladder.above(sale.price_lakh) <= lakh
+            if overpaid or let_go:
                 name = name_of(auction, sale.player)
                 verdict = "overpaid" if ours else f"let go to {sale.team}"
                 rows.append({"name": name, "verdict": verdict, "price_lakh": sale.price_lakh, "walk_away_lakh": lakh})

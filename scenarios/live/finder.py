@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from scenarios.live.day import Day
+from simulator.engine.state import PASSED, TO_COME
 from simulator.league.names import plain
 from simulator.records.roster import Roster
 
@@ -26,13 +27,14 @@ def named(day: Day, text: str) -> list[int]:
 def find(day: Day, text: str) -> list[int]:
     """Those to come in the set in hand, then later sets, those passed over, the sold and the held."""
     found = named(day, text) or day.roster.matches(text) or _misspelt(day, text)
-    lots, owner, set_no = day.auction.lots, day.now.counsel.adviser.seat.state.owner[0], set_in_hand(day)
+    lots, owner, set_no = day.auction.lots, day.now.seat.state.owner[0], set_in_hand(day)
     names, whole = _names(day.roster), f" {plain(text)}"
 
     def turn(place: int) -> tuple[bool, int, bool, int]:
+        in_part = names[place] != whole
         if place >= len(lots):
-            return names[place] != whole, 3, False, place
-        return names[place] != whole, {-1: 0, -2: 1}.get(int(owner[place]), 2), lots[place].set_no < set_no, place
+            return in_part, 3, False, place
+        return in_part, {TO_COME: 0, PASSED: 1}.get(int(owner[place]), 2), lots[place].set_no < set_no, place
 
     return sorted(found, key=turn)
 
@@ -46,8 +48,10 @@ def set_in_hand(day: Day) -> int:
 
 def up_next(day: Day) -> list[int]:
     """Those not yet called, from the set in hand on."""
-    seat, set_no = day.now.counsel.adviser.seat, set_in_hand(day)
-    to_come = seat.briefing.start.to_come[day.now.block is not None :].tolist()
+    seat, set_no = day.now.seat, set_in_hand(day)
+    to_come = seat.briefing.start.to_come.tolist()
+    if day.now.block:
+        del to_come[0]
     return sorted(to_come, key=lambda lot: day.auction.lots[lot].set_no < set_no)
 
 

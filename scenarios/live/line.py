@@ -13,6 +13,7 @@ from scenarios.live.finder import find, named, up_next
 from scenarios.live.hammer_line import UNSOLD, read_result, split_at_amount, team_of
 from scenarios.live.practice import Practice
 from scenarios.live.wording import name_of, outcome, sentence
+from simulator.engine.state import PASSED, TO_COME
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.valuation.grades.scale import GRADES
@@ -76,34 +77,36 @@ def _asking(day: Day, lakh: int) -> Choice:
 
 def _next_ask(day: Day, up: bool) -> int:
     ask, base, ladder = day.block.ask_lakh, day.base_price_lakh, day.auction.rules.ladder
-    return base if ask is None else ladder.above(ask) if up else ladder.legal_bid(ask - 1, base) or base
+    if ask is None:
+        return base
+    return ladder.above(ask) if up else max(ladder.legal_bid(ask - 1, base), base)
 
 
 def _undoing(day: Day) -> Choice:
     standing = day.now.journal.standing
     last = next((row.entry for row in standing.kept if row.move == standing.last_move), None)
-    what = sentence(day.auction, last) if isinstance(last, Fact) else "the correction"
-    return Choice(f"Undo {what if isinstance(last, Fact | Corrected) else 'the last move'}", day.undo)
+    if isinstance(last, Fact):
+        return Choice(f"Undo {sentence(day.auction, last)}", day.undo)
+    return Choice("Undo the correction" if isinstance(last, Corrected) else "Undo the last move", day.undo)
 
 
 def _players(day: Day, text: str) -> list[tuple[str, str]]:
     """The key of each one meant, and where he stands. No name is the man on the block."""
-    auction, owner = day.auction, day.now.counsel.adviser.seat.state.owner[0]
-    found = []
-    for place in find(day, text)[:SHOWN] if text else [auction.index_of[day.block.player]]:
-        player = auction.players[place]
-        if place >= len(auction.lots):
-            note = f"held by {auction.held[place - len(auction.lots)].team}"
-        else:
-            lot, team = auction.lots[place], int(owner[place])
-            fate = {-1: f"base {crore(lot.base_price_lakh)}", -2: "unsold"}.get(
-                team
-            ) or f"sold to {auction.codes[team]}"
-            note = " · ".join(filter(None, (f"#{lot.list_no}", lot.set_code, player.role, player.country, fate)))
-        found.append((player.key, note))
-    if not found:
+    places = find(day, text)[:SHOWN] if text else [day.auction.index_of[day.block.player]]
+    if not places:
         raise UserError(f"No player's name is like {text!r}.")
-    return found
+    return [(day.auction.players[place].key, _note(day, place)) for place in places]
+
+
+def _note(day: Day, place: int) -> str:
+    if held := day.auction.held_at(place):
+        return f"held by {held.team}"
+    lot, owner = day.auction.lots[place], day.now.seat.state.owner[0, place]
+    if owner == TO_COME:
+        fate = f"base {crore(lot.base_price_lakh)}"
+    else:
+        fate = "unsold" if owner == PASSED else f"sold to {day.auction.codes[owner]}"
+    return " · ".join(filter(None, (f"#{lot.list_no}", lot.set_code, lot.player.role, lot.player.country, fate)))
 
 
 def _calls(day: Day, text: str) -> list[Choice]:
@@ -131,9 +134,8 @@ def _underbid(day: Day, text: str) -> Choice:
     if not isinstance(sale, Sold):
         raise UserError("The last entry is not a sale, so it has no underbidder.")
     team = dict(zip(TEAM_KEYS, auction.codes, strict=False)).get(text) or team_of(auction, text)
-    return Choice(
-        sentence(auction, structs.replace(sale, underbidder=team)), partial(day.record, Underbid(number, team))
-    )
+    label = sentence(auction, structs.replace(sale, underbidder=team))
+    return Choice(label, partial(day.record, Underbid(number, team)))
 
 
 def _ratings(day: Day, text: str) -> list[Choice]:

@@ -61,7 +61,8 @@ def hold_mock(
     sitting: Sitting, seed: int, answers: Iterable[Answered], settled: int = 0, wanted: Collection[int] | None = None
 ) -> Mock:
     """Our desk is the first of `sitting`. Its own bidder nominates for us, and bids once we answer "finish"."""
-    auction, mock, (ours, *rivals) = sitting.start.auction, Mock(), sitting.desks
+    auction, mock = sitting.start.auction, Mock()
+    ours, *rivals = sitting.desks
     script = _Script(auction, {(answer.call, answer.question): answer for answer in answers}, settled, wanted)
     paddle = Desk(ours.seats, partial(_Paddle, script, mock, ours.bidder))
     with suppress(_PausedError):

@@ -19,7 +19,7 @@ from simulator.records.files.problems import warn
 from simulator.squad.brief import read_brief
 from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting
-from strategies.bid_sheet import read_bid_sheet
+from strategies.bid_sheet_file import read_bid_sheet
 
 _WARMING = Effort(runs=4, jobs=1)
 
@@ -45,15 +45,18 @@ def open_day(
     if is_begun(path):
         setup = stored = _resumed(path, auction, team, practice)
     else:
-        opened, stored = open_auction(auction), None
+        stored = None
+        opened = open_auction(auction)
         results = open_record(str(auction)).results if practice == "history" else None
-        setup = Setup(opened, find_team(opened, team), practice=practice, results=results, seed=seed)
-        setup = replace(setup, rating=rating, grader=grader, prices=prices)
+        code = find_team(opened, team)
+        setup = Setup(
+            opened, code, rating=rating, grader=grader, prices=prices, practice=practice, results=results, seed=seed
+        )
     setup = replace(
         setup,
         brief=read_brief(brief, setup.auction) if brief else setup.brief,
         horizon=horizon or setup.horizon,
-        scouting=tuple(read_scouting(Path(scouting), setup.auction)) if scouting else setup.scouting,
+        scouting=read_scouting(scouting, setup.auction) if scouting else setup.scouting,
         sheet=read_bid_sheet(Path(sheet)).limits(setup.auction) if sheet else setup.sheet,
     )
     if stored and stored.practice and replace(setup, sheet=stored.sheet) != stored:
@@ -91,7 +94,7 @@ def _warm_up(setup: Setup) -> None:
         raise UserError(f"{setup.auction.name} has no players on its list.")
     adviser = Adviser(Journal(setup).briefing(), setup.team, effort=_WARMING)
     lot = int(adviser.limits.argmax())
-    adviser.room.outlook  # noqa: B018
+    _ = adviser.room.outlook
     adviser.played(lot, _WARMING)
     adviser.fallbacks(lot)
     adviser.seat.strength.side(adviser.seat.squad)

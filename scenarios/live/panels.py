@@ -23,8 +23,9 @@ def panels(day: Day) -> Facts:
         now, coming = day.now, up_next(day)[:_UP_NEXT]
         question = day.question if isinstance(day, Practice) else None
         looked_back = debrief(day) if isinstance(day, Practice) and not question else None
-    seat, informed, standing = now.counsel.adviser.seat, now.counsel.informed, now.journal.standing
+    seat, informed, standing = now.seat, now.counsel.informed, now.journal.standing
     auction, wins = day.auction, now.journal.wins
+    just_sold = isinstance(next(reversed(standing.facts.values()), None), Sold)
     return {
         "auction": auction.name,
         "team": seat.team,
@@ -45,8 +46,7 @@ def panels(day: Day) -> Facts:
             {"number": number, "name": name_of(auction, fact.player), "outcome": outcome(fact), **to_builtins(fact)}
             for number, fact in standing.facts.items()
         ],
-        "takes_underbidder": not (now.block or day.setup.practice)
-        and isinstance(next(reversed(standing.facts.values()), None), Sold),
+        "takes_underbidder": just_sold and not (now.block or day.setup.practice),
         "practice": day.setup.practice,
         "question": question and asdict(question),
         "debrief": looked_back,
@@ -86,17 +86,19 @@ def _teams(seat: Seat) -> list[Facts]:
 def _side(seat: Seat) -> list[Facts]:
     """In batting order of positions. A hole has no name."""
     side, players = seat.side, seat.auction.players
-    places = [*zip(side.positions, (players[place] for place in side.players), strict=True)]
-    return [
-        {"position": position.value, "name": player and player.name, "overseas": bool(player and player.overseas)}
-        for position, player in sorted([*places, *((h, None) for h in side.holes)], key=lambda p: POSITIONS.index(p[0]))
+    rows: list[Facts] = [
+        {"position": position.value, "name": players[place].name, "overseas": players[place].overseas}
+        for position, place in zip(side.positions, side.players, strict=True)
     ]
+    rows += [{"position": hole.value, "name": None, "overseas": False} for hole in side.holes]
+    return sorted(rows, key=lambda row: POSITIONS.index(row["position"]))
 
 
 def _best_left(seat: Seat) -> dict[str, list[Facts]]:
     lots, values, left = seat.auction.lots, seat.strength.values, seat.state.owner[0] < 0
     left &= ~np.isin(np.arange(len(lots)), seat.brief.exclude)
-    left[seat.briefing.start.to_come[: seat.briefing.progress.on_block is not None]] = False
+    if on_block := seat.briefing.progress.on_block:
+        left[seat.auction.index_of[on_block]] = False
     ranked = np.flatnonzero(left)[np.argsort(-values[: len(lots)][left], kind="stable")]
     return {
         position.value: [
@@ -109,6 +111,6 @@ def _best_left(seat: Seat) -> dict[str, list[Facts]]:
 
 def _price_change(now: Moment) -> float | None:
     """What has been paid over the eve's mean forecast for the same players, as a share of it."""
-    sales, board = now.journal.progress.sales, now.counsel.adviser.seat.briefing.board
+    sales, board = now.journal.progress.sales, now.seat.briefing.board
     forecast = board.prices.mean[[board.auction.index_of[sale.player] for sale in sales]].sum()
     return float(sum(sale.price_lakh for sale in sales) / forecast - 1) if forecast else None

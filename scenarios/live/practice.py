@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Rated, Standing, Undone
+from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Rated, Undone
 from scenarios.history.record import Record
 from scenarios.history.takeover import among_real_rivals
 from scenarios.live.day import Day
@@ -52,7 +52,7 @@ class Practice(Day):
     def bid(self, lakh: int | None = None) -> None:
         """Bid or match at the ask, or as far as `lakh`. We pay only what it takes, except in a final raise."""
         with self._lock:
-            question, seat = self._waiting, self.now.counsel.adviser.seat
+            question, seat = self._waiting, self.now.seat
             lakh = question.ask_lakh if lakh is None else lakh
             most = int(seat.state.ceiling[0, int(self.auction.players[question.lot].overseas), seat.index])
             if not question.ask_lakh <= lakh <= most:
@@ -118,7 +118,7 @@ class Practice(Day):
 
     def _play(self, answer: Answered | None = None, wanted: Collection[int] | None = None) -> None:
         """Run the room on to its next question, and record the answer and all that followed as one move."""
-        standing: Standing = self.now.journal.standing
+        standing = self.now.journal.standing
         mock = self._held([answer] if answer else [], wanted)
         entries: list[Entry] = [self._asked(self._waiting.ask_lakh), answer] if answer else []
         entries += mock.hammers[len(standing.hammers) :]

@@ -37,12 +37,17 @@ def token_for(day: Day) -> str:
     return path.read_text()
 
 
+def _in_address(host: str) -> str:
+    if host in ("0.0.0.0", "::", ""):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
+
+
 def serve(day: Day, host: str, listener: socket.socket, browser: bool) -> None:
     """Until Ctrl-C."""
-    token, port = None if is_loopback(host) else token_for(day), listener.getsockname()[1]
+    token = None if is_loopback(host) else token_for(day)
     app = build_app(day, host, token)
-    name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
-    address = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
+    address = f"http://{_in_address(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
     entries = len(day.now.journal.standing.facts)
     print(f"{'Resumed' if entries else 'Ready'}: {day.setup.team} at {day.auction.name}, entries so far: {entries}.")
     print(f"The page is at {address} (Ctrl-C stops it; the same command resumes).", flush=True)

@@ -67,13 +67,17 @@ def _templates() -> Environment:
 def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
     """`host` is where it will listen."""
     # FastAPI's own documentation pages would load scripts from the internet.
-    app, templates, launch = FastAPI(openapi_url=None), _templates(), token_hex(4)
+    app = FastAPI(openapi_url=None)
+    templates, launch = _templates(), token_hex(4)
     app.add_middleware(Guard, host=host, token=token)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
+    def version() -> str:
+        return f"{launch}-{day.version}"
+
     def drawn(template: str) -> str:
-        version = f"{launch}-{day.version}"  # read first, so that a change while drawing is fetched again
-        return templates.get_template(template).render(panels(day), version=version)
+        seen = version()  # read first, so that a change while drawing is fetched again
+        return templates.get_template(template).render(panels(day), version=seen)
 
     @app.exception_handler(UserError)
     def refuse(_: Request, mistake: UserError) -> Response:
@@ -85,7 +89,7 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
 
     @app.get("/panels")
     def changed_panels(seen: str = "") -> Response:
-        return Response(status_code=204) if seen == f"{launch}-{day.version}" else HTMLResponse(drawn("panels.html"))
+        return Response(status_code=204) if seen == version() else HTMLResponse(drawn("panels.html"))
 
     @app.get("/plan")
     def plan() -> Response:

@@ -6,25 +6,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
+from scenarios.studies.squad_tables import margin_table, member_table, plan_table, side_table
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.squad.brief import read_brief
-from simulator.squad.constraints import Clash, Situation, no_hoarding
+from simulator.squad.constraints import Situation
 from simulator.squad.horizon import season_values
 from simulator.squad.market import asking_prices, fill_league
-from simulator.squad.optimiser import Plan, best_squad, cheapest_squad, next_best_squads
+from simulator.squad.optimiser import Plan, balanced_squad, cheapest_squad, next_best_squads
 from simulator.squad.outlook import Outlook
 from simulator.squad.season import runs_per_win
 from simulator.squad.strength import Side, SideStrength
-from simulator.valuation.board import Board
 
 MAX_ALTERNATIVES = 20
 _SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "price_p90_lakh")
@@ -53,13 +52,9 @@ def squad(
     wishes = read_brief(brief, opened).also(opened, lock, exclude)
     board = open_board(opened, models)
     strength = SideStrength.of(board, wishes, horizon)
-    constraints = wishes.constraints(opened, code, strength)
+    asked = wishes.constraints(opened, code, strength)
     situation = Situation.on_the_eve(opened, code, asking_prices(opened, board.prices, price_level))
-    try:
-        best = best_squad(strength, situation, balanced := [*constraints, *no_hoarding(strength, situation)])
-        constraints = balanced
-    except Clash:  # balance is our taste, and gives way to the brief and the list
-        best = best_squad(strength, situation, constraints)
+    best, constraints = balanced_squad(strength, situation, asked)
 
     seasons = [replace(strength, impact=values) for values in season_values(board, horizon)]
     league = fill_league(opened, strength, asking_prices(opened, board.prices), board.prices.p_sold, {code: best.squad})
@@ -76,17 +71,16 @@ def squad(
 
     kind, plan = next(iter(plans.items()))
     side, own, everyone = seasons[0].side(plan.squad), outlook.own(plan.squad), outlook.table(plan.squad)
-    captain = max(
-        set(wishes.captain) & set(plan.squad), key=lambda n: (n in side.players, -wishes.captain.index(n)), default=None
-    )
-    sheet = _sheet(board, situation, seasons[0], plan, captain)
+    # The coach's first choice among those in the side, or failing that in the squad.
+    captain = next((one for group in (side.players, plan.squad) for one in wishes.captain if one in group), None)
+    sheet = member_table(board, situation, seasons[0], plan, captain)
     tables = {
         "squad": sheet,
-        "side": _side(sheet, side),
-        "plans": _plans(plans, outlook, strength),
+        "side": side_table(sheet, side),
+        "plans": plan_table(plans, outlook, strength),
         "seasons": own,
         "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
-        "margins": _margins(best, opened),
+        "margins": margin_table(best, opened),
     }
     views = {"squad": View("The squad, likely side first", _SHOWN)}
     if horizon > 1:
@@ -111,77 +105,6 @@ def _check(auction: Auction, wins: float | None, alternatives: int, price_level:
         raise UserError(f"Ask for between 0 and {MAX_ALTERNATIVES} alternatives, not {alternatives}.")
     if price_level is not None and not 0 < price_level < 1:
         raise UserError(f"The price level is a chance between 0 and 1, such as 0.75, not {price_level:g}.")
-
-
-def _sheet(board: Board, situation: Situation, strength: SideStrength, plan: Plan, captain: int | None) -> pd.DataFrame:
-    """A row a player. His `wins` are what the squad would lose with a replacement in his place."""
-    auction, side = board.auction, strength.side(plan.squad)
-    places = dict.fromkeys(side.players, "side") | dict.fromkeys(side.cover, "cover")
-    places |= {player: "reserve" for player in plan.squad if player not in places}
-    members = np.array(list(places), dtype=np.int64)
-    everyone = [auction.players[player] for player in members]
-    without = np.where(np.eye(len(members), dtype=np.bool_), -1, members)
-    bought = pd.DataFrame(
-        {
-            "list_no": [lot.list_no for lot in auction.lots],
-            "price_lakh": situation.lakh,
-            "price_p90_lakh": board.prices.at(0.9).round(),
-        },
-        dtype="Int64",
-    ).reindex(members)
-    held = members >= len(auction.lots)
-    marks = {"held": held, "captain": members == captain, "needs scouting": board.needs_scouting[members] & ~held}
-    notes = [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))]
-    return pd.DataFrame(
-        {
-            "name": pd.Series([player.name for player in everyone], dtype=str),
-            "position": [str(position) for position in board.players["position"].iloc[members]],
-            "place": list(places.values()),
-            "impact": board.column("impact")[members],
-            "wins": (strength.runs(members[None]) - strength.runs(without)) / runs_per_win(auction),
-            "price_lakh": bought["price_lakh"].fillna(0).to_numpy(dtype=np.int64),
-            "overseas": strength.overseas[members],
-            "note": pd.Series(notes, dtype=str),
-            "price_p90_lakh": bought["price_p90_lakh"].array,
-            "held": held,
-            "role": [player.role.value for player in everyone],
-            "list_no": bought["list_no"].array,
-            "cricsheet_id": [player.cricsheet_id for player in everyone],
-        }
-    )
-
-
-def _side(sheet: pd.DataFrame, side: Side) -> pd.DataFrame:
-    holes = [
-        {"name": "(a replacement)", "position": str(hole), "impact": 0.0, "overseas": False} for hole in side.holes
-    ]
-    playing = sheet.loc[sheet["place"] == "side", ["name", "position", "impact", "overseas"]]
-    return pd.DataFrame([*playing.to_dict("records"), *holes])
-
-
-def _plans(plans: dict[str, Plan], outlook: Outlook, strength: SideStrength) -> pd.DataFrame:
-    """Each plan's first season, and how its buys differ from the first plan's."""
-
-    def names(players: set[int]) -> list[str]:
-        return [outlook.auction.players[n].name for n in sorted(players, key=lambda n: (-strength.values[n], n))]
-
-    first = set(next(iter(plans.values())).buys)
-    return pd.DataFrame(
-        {
-            "plan": name,
-            **outlook.own(plan.squad).drop(columns="season").iloc[0],
-            "cost_lakh": plan.cost_lakh,
-            "without": names(first - set(plan.buys)),
-            "instead": names(set(plan.buys) - first),
-        }
-        for name, plan in plans.items()
-    )
-
-
-def _margins(best: Plan, auction: Auction) -> pd.DataFrame:
-    runs = np.array([best.margins.lakh * LAKH_PER_CRORE, best.margins.place, best.margins.overseas_place])
-    more = ["crore", "squad place", "overseas place"]
-    return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction)})
 
 
 def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.DataFrame) -> list[str]:

@@ -154,7 +154,7 @@ def _entry(key: str, value: object, roster: Roster, problems: Problems, where: s
 
 
 def _number(value: object, auction: Auction) -> int:
-    counts = {str(count): count for count in range(auction.rules.squad_max + 1)}
-    if (count := counts.get(str(value).strip())) is None:
-        raise UserError(f"{value!r} should be a whole number from 0 to {auction.rules.squad_max}.")
-    return count
+    typed, most = str(value).strip(), auction.rules.squad_max
+    if typed not in map(str, range(most + 1)):
+        raise UserError(f"{value!r} should be a whole number from 0 to {most}.")
+    return int(typed)

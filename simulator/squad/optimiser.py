@@ -11,19 +11,30 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simulator.squad.constraints import (
+    Clash,
     Constraint,
     Count,
     Situation,
     exclude,
     lock,
     most_for,
+    no_hoarding,
     standing_orders,
 )
 from simulator.squad.feasibility import clash, eased_orders
 from simulator.squad.programme import OutOfTime, Programme, Solution
 from simulator.squad.strength import SideStrength
 
-__all__ = ["Margins", "OutOfTime", "Plan", "best_squad", "cheapest_squad", "next_best_squads", "walk_away_price"]
+__all__ = [
+    "Margins",
+    "OutOfTime",
+    "Plan",
+    "balanced_squad",
+    "best_squad",
+    "cheapest_squad",
+    "next_best_squads",
+    "walk_away_price",
+]
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,20 @@ def best_squad(
     if found is None:
         raise clash(strength, situation, [*orders, *constraints])
     return replace(_plan(strength, situation, found), margins=Margins(*programme.margins(orders[:2])))
+
+
+def balanced_squad(
+    strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]
+) -> tuple[Plan, Sequence[Constraint]]:
+    """The best squad that hoards no position, and the constraints that it was held to.
+
+    Balance is our taste, and gives way to the brief and the list.
+    """
+    balanced = [*constraints, *no_hoarding(strength, situation)]
+    try:
+        return best_squad(strength, situation, balanced), balanced
+    except Clash:
+        return best_squad(strength, situation, constraints), constraints
 
 
 def cheapest_squad(

@@ -69,9 +69,8 @@ class SideStrength:
     def of(cls, board: Board, brief: Brief | None = None, horizon: int = 1) -> SideStrength:
         """Over a `horizon` of several seasons, a player's value is his mean for one of them."""
         overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
-        insisted = (tuple(brief.side.items()), brief.plays) if brief else ((), ())
-        impact = season_values(board, horizon).mean(axis=0)
-        return cls(impact, board.positions, overseas, board.auction.rules, *insisted)
+        strength = cls(season_values(board, horizon).mean(axis=0), board.positions, overseas, board.auction.rules)
+        return replace(strength, side_minimums=tuple(brief.side.items()), regulars=brief.plays) if brief else strength
 
     @cached_property
     def unbriefed(self) -> SideStrength:

@@ -141,9 +141,8 @@ def room_views(board: Board, habits: Habits) -> Floats:
     spread, sides = between(habits.spread, dear), max(len(board.auction.teams), 2)
     first, second = (keenest(rank, sides) - keenest(rank, _SIDES) for rank in (1, 2))
     logs = np.log(prices.quantiles)
-    middle = np.take_along_axis(
-        logs, np.minimum((1 - p_contest / p_sold / 2) * logs.shape[1], logs.shape[1] - 1).astype(int), axis=1
-    )
+    median_contest = np.minimum((1 - p_contest / p_sold / 2) * len(PRICE_LEVELS), len(PRICE_LEVELS) - 1).astype(int)
+    middle = np.take_along_axis(logs, median_contest, axis=1)
     contest = middle + habits.width * (np.take_along_axis(logs, nearest, axis=1) - middle)
     contest += habits.scarcity * scarceness(board)[:, None]
     contest -= (habits.contest + second) * spread + habits.restraint * board.auction.rules.mega

@@ -31,7 +31,8 @@ def nominate(view: View, mind: Mind) -> Flags:
     places = np.minimum(terms.squad_max - state.size, state.ceiling[:, 0] // max(terms.lowest_base, 1))
     abroad = np.einsum("rt->r", np.minimum(places, terms.overseas_max - state.overseas))
     names = _NAMES_A_PLACE * np.column_stack([np.einsum("rt->r", places) - KEPT_FOR_OVERSEAS * abroad, abroad])
-    nominated, callable_from = np.empty(marks.shape, bool), PASSED if view.round is Round.RECALL else TO_COME
+    callable_from = PASSED if view.round is Round.RECALL else TO_COME
+    nominated = np.empty(marks.shape, bool)
     _shortlist(terms, state, mind, callable_from, names + _NAMES_BESIDES, np.empty_like(marks[0]), nominated)
     return nominated
 
@@ -67,10 +68,8 @@ def _shortlist(
     for run in range(len(nominated)):
         home_purse = away_purse = np.int32(0)
         for team in mind.seats:
-            home_purse, away_purse = (
-                max(home_purse, state.ceiling[run, 0, team]),
-                max(away_purse, state.ceiling[run, 1, team]),
-            )
+            home_purse = max(home_purse, state.ceiling[run, 0, team])
+            away_purse = max(away_purse, state.ceiling[run, 1, team])
         owner, row = state.owner[run], mind.marks[run]
         # An overseas player's mark is moved up by _MARKS, and one who cannot be called is marked -1.
         for lot in range(lots):

@@ -10,7 +10,8 @@ from simulator.league.errors import UserError
 from simulator.league.results import Progress, Sale
 from simulator.records.files.problems import InputWarning
 from simulator.records.roster import find_player
-from strategies.bid_sheet import BidSheet, Line, read_bid_sheet
+from strategies.bid_sheet import BidSheet, Line
+from strategies.bid_sheet_file import read_bid_sheet
 from strategies.catalogue import strategy_from
 from strategies.strategy import Briefing, seat_teams
 

@@ -122,11 +122,12 @@ class Adviser:
         from simulator.squad.optimiser import OutOfTime, best_squad, walk_away_price
 
         seat = self.seat
+        if not seat.most[lot]:
+            return WalkAway(0, 0, 0, "solved")
+        best = vars(self).get("best")  # it can save a solve, but is not worth one
         try:
-            limit = seat.most[lot] and walk_away_price(
-                seat.strength, self.situation, lot, seat.constraints, time_limit, vars(self).get("best")
-            )
-            if seat.most[lot] and not limit and seat.constraints:  # is it he, or a brief that can no longer be met?
+            limit = walk_away_price(seat.strength, self.situation, lot, seat.constraints, time_limit, best)
+            if not limit and seat.constraints:  # is it he, or a brief that can no longer be met?
                 best_squad(seat.strength, self.situation, seat.constraints, time_limit)
         except (OutOfTime, Clash):
             return self.quick(lot)

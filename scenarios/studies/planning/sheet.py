@@ -11,7 +11,7 @@ from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
 from simulator.records.roster import Roster
 from simulator.squad.brief import BY_POSITION, NUMBERS, Brief
-from strategies.bid_sheet import ANYONE_ELSE, BRIEF
+from strategies.bid_sheet_file import ANYONE_ELSE, BRIEF
 
 _HOW_TO_EDIT = [
     "Change any limit, and add or delete rows. No bid goes above a player's limit, and 0 is never to bid.",

@@ -7,8 +7,7 @@ import pandas as pd
 
 from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
-from simulator.squad.constraints import Clash, no_hoarding
-from simulator.squad.optimiser import Plan, best_squad, next_best_squads
+from simulator.squad.optimiser import Plan, balanced_squad, next_best_squads
 from simulator.squad.season import odds, wins
 from simulator.squad.shapes import POSITIONS
 
@@ -20,11 +19,7 @@ _LEADING, _COMBINATIONS = 8, 3
 def whole_squads(adviser: Adviser) -> dict[str, Plan]:
     """The best squad at expected prices, and the best that do without three of its starters."""
     seat, situation = adviser.seat, adviser.situation
-    try:
-        rules = [*seat.constraints, *no_hoarding(seat.strength, situation)]
-        best = best_squad(seat.strength, situation, rules)
-    except Clash:  # balance is our taste, and gives way to the brief and the list
-        rules, best = seat.constraints, adviser.best
+    best, rules = balanced_squad(seat.strength, situation, seat.constraints)
     others = next_best_squads(seat.strength, situation, best, len(_SQUADS) - 1, rules)
     return dict(zip(_SQUADS, [best, *others], strict=False))
 
@@ -36,7 +31,8 @@ def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
     for name, plan in plans.items():
         runs[:, seat.index] = plan.runs
         won, side = wins(runs, auction), seat.strength.side(plan.squad)
-        chances, buys = odds(won, auction.rules), sorted(plan.buys, key=lambda lot: -adviser.situation.lakh[lot])
+        chances = odds(won, auction.rules)
+        buys = sorted(plan.buys, key=lambda lot: -adviser.situation.lakh[lot])
         rows.append(
             {
                 "squad": name,

@@ -1,6 +1,7 @@
 """The plan's tables about players and places."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
@@ -81,12 +82,13 @@ def _if_lost(adviser: Adviser, lot: int) -> str:
 
 def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) -> pd.DataFrame:
     name, due, expected = (prices[column].to_numpy() for column in ("name", "set", "expected_lakh"))
-    rows = [
-        (name[lot], name[other.lot], due[other.lot], other.similarity, other.price_lakh, other.wins_lost, saved)
-        for lot in lots
-        for other in adviser.fallbacks(lot)
-        for saved in [expected[lot] - other.price_lakh]
-    ]
+    rows = []
+    for lot in lots:
+        for other in adviser.fallbacks(lot):
+            him, price = other.lot, other.price_lakh
+            rows.append(
+                (name[lot], name[him], due[him], other.similarity, price, other.wins_lost, expected[lot] - price)
+            )
     return pd.DataFrame(
         rows, columns=["target", "name", "set", "similarity", "expected_lakh", "wins_lost", "saved_lakh"]
     )
@@ -94,7 +96,7 @@ def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) 
 
 def rival_table(adviser: Adviser, lots: Sequence[int]) -> pd.DataFrame:
     players = adviser.seat.auction.players
-    rows = [(players[lot].name, *vars(rival).values()) for lot in lots for rival in adviser.room.rivals(lot)]
+    rows = [(players[lot].name, *astuple(rival)) for lot in lots for rival in adviser.room.rivals(lot)]
     return pd.DataFrame(rows, columns=["name", "team", "p_keenest", "can_pay_lakh", "has_card"])
 
 

@@ -100,7 +100,9 @@ def _sets(world: World, change: Change) -> Made:
 
 
 def _purse(world: World, change: Change) -> Made:
-    (codes, who), (lakh, signed), teams = _teams(world, change), change["value"], []
+    codes, who = _teams(world, change)
+    lakh, signed = change["value"]
+    teams = []
     for team in world.auction.teams:
         # In the middle of a day, a purse is what a side has left.
         spent = sum(sale.price_lakh for sale in world.briefing.progress.sales if sale.team == team.code)
@@ -111,7 +113,8 @@ def _purse(world: World, change: Change) -> Made:
 
 
 def _cards(world: World, change: Change) -> Made:
-    (codes, who), old, cards = _teams(world, change), world.auction, change["value"]
+    codes, who = _teams(world, change)
+    old, cards = world.auction, change["value"]
     if cards and old.rules.right_to_match == "none":
         raise UserError('this auction has no right to match. Set right_to_match = "match" under [rules].')
     if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
@@ -125,7 +128,8 @@ def _cards(world: World, change: Change) -> Made:
 
 
 def _strategy(world: World, change: Change) -> Made:
-    (codes, who), (name, settings) = _teams(world, change), change["value"]
+    codes, who = _teams(world, change)
+    name, settings = change["value"]
     strategy = strategy_from(name, settings, change.folder)
     strategies = {**world.strategies, **dict.fromkeys(codes, strategy)}
     return replace(world, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]

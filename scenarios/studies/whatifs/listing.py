@@ -57,11 +57,10 @@ def with_entrants(board: Board, entrants: Sequence[Entrant]) -> Board:
         forecast = trial.prices.mean[row]
         worth = entrant.price_lakh or float(np.sqrt(forecast * (entrant.fee_lakh or forecast)))
         lot = lots[place]
-        host = (
-            set_named(auction, entrant.set_name)[0]
-            if entrant.set_name
-            else _peer(board, entrant.player, bool(trial.players["spin"].iloc[row]), worth) or lot
-        )
+        if entrant.set_name:
+            host = set_named(auction, entrant.set_name)[0]
+        else:
+            host = _peer(board, entrant.player, bool(trial.players["spin"].iloc[row]), worth) or lot
         base = entrant.base_price_lakh or max(lot.base_price_lakh, base_prices.of(entrant.player, worth))
         lots[place] = replace(lot, set_no=host.set_no, set_code=host.set_code, base_price_lakh=base)
     listed = reappraise(board, _listed(auction, lots))

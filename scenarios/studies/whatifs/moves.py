@@ -115,7 +115,8 @@ class _Moves:
     def made(self) -> World:
         board = with_entrants(self.world.board, self.entrants)
         for entrant in self.entrants:
-            lot = board.auction.lots[place := board.auction.index_of[entrant.player.key]]
+            place = board.auction.index_of[entrant.player.key]
+            lot = board.auction.lots[place]
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
             self.said.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -74,10 +74,10 @@ class Played:
 
     @classmethod
     def join(cls, parts: Sequence[Played]) -> Played:
-        spent, *sales = (
-            np.concatenate([getattr(p, name) for p in parts]) for name in ("spent", "buys", "times", "paid")
-        )
-        return cls(np.concatenate([part.wins for part in parts], axis=1), spent, *_summed(*sales))
+        def joined(name: str, axis: int = 0) -> Any:
+            return np.concatenate([getattr(part, name) for part in parts], axis=axis)
+
+        return cls(joined("wins", axis=1), joined("spent"), *_summed(joined("buys"), joined("times"), joined("paid")))
 
     @property
     def group_runs(self) -> Floats:

@@ -93,18 +93,21 @@ class Question:
 
 def read_question(sources: list[Source]) -> Question:
     """Later sources overrule the settings of earlier ones, and add to their changes. One error lists every problem."""
-    problems, settings, origins = Problems(), dict[str, Any](), dict[str, Source]()
+    problems = Problems()
+    settings: dict[str, Any] = {}
+    origins: dict[str, Source] = {}
     baseline: list[Change] = []
     shared: list[Source] = []
-    named: dict[str, list[Source]] = {}
+    named: dict[str, Source] = {}
     points: list[Point] = []
     for source in sources:
         where, folder = source.where, source.folder
         check_format(where, source.table.get("format", FORMAT), FORMAT)
         table = check_keys(source.table, _KEYS, where, problems)
-        for key in (key for key in _SETTINGS if key in table):
-            with problems.at(f"{where}, {key}"):
-                settings[key], origins[key] = _SETTINGS[key](table[key]), source
+        for key, read in _SETTINGS.items():
+            if key in table:
+                with problems.at(f"{where}, {key}"):
+                    settings[key], origins[key] = read(table[key]), source
         both = check_keys(table.get("baseline", {}), KINDS, f"{where}, baseline", problems)
         baseline += read_changes(both, f"{where}, baseline", folder, problems)
         shared.append(Source({key: table[key] for key in table if key in KINDS}, where, folder))
@@ -113,7 +116,7 @@ def read_question(sources: list[Source]) -> Question:
             own = check_keys(entry, ("name", *KINDS), at, problems)
             if (name := str(own.pop("name", f"variant {place}"))) in named:
                 problems.add(at, f"another variant is named {name!r}.")
-            named[name] = [Source(own, at, folder)]
+            named[name] = Source(own, at, folder)
         if "sweep" in table:
             given = check_keys(table["sweep"], ("values", "from", "to", "step"), f"{where}, sweep", problems)
             with problems.at(f"{where}, sweep"):
@@ -123,8 +126,8 @@ def read_question(sources: list[Source]) -> Question:
         raise UserError(f"{sources[0].where}: asks for {count:,} variants, and the limit is {MOST_VARIANTS}.")
 
     variants = []
-    for series, parts in (named or {"": []}).items():
-        parts = [*shared, *parts]
+    for series in named or [""]:
+        parts = [*shared, named[series]] if named else shared
         if points and all(_filled(part.table, "") == _filled(part.table, BLANK) for part in parts):
             at = parts[-1].where if series else sources[0].where
             raise UserError(f'{at}: has nothing to sweep. Write "{BLANK}" in place of the value, as in price = "?".')

@@ -13,6 +13,7 @@ from simulator.records.folders import columns
 
 EVERY_TEAM = "all"
 Reader = Callable[[object], Any]
+_MISPLACED = "{} does not belong under this heading. Move it above the heading, or give it its own."
 
 
 @dataclass(frozen=True)
@@ -108,12 +109,10 @@ def check_keys(table: object, allowed: Iterable[str], where: str, problems: Prob
         problems.add(where, "should be a table of keys and values, under a line in square brackets.")
         return {}
     known = list(allowed)
-    for key in (key for key in table if key not in known):
-        problems.add(where, _MISPLACED.format(key) if key in KINDS else str(unknown("key", str(key), known)))
+    for key in table:
+        if key not in known:
+            problems.add(where, _MISPLACED.format(key) if key in KINDS else str(unknown("key", str(key), known)))
     return {key: value for key, value in table.items() if key in known}
-
-
-_MISPLACED = "{} does not belong under this heading. Move it above the heading, or give it its own."
 
 
 def read_changes(table: Mapping[str, Any], where: str, folder: Path, problems: Problems) -> list[Change]:
@@ -129,8 +128,9 @@ def read_changes(table: Mapping[str, Any], where: str, folder: Path, problems: P
         elif kind in KINDS and not isinstance(given, Mapping):
             problems.add(at, f"should be a table, under a line that says [{kind}].")
         elif kind in KINDS:
-            for key in (key for key in given if key in KINDS):
-                problems.add(at, _MISPLACED.format(key))
+            for key in given:
+                if key in KINDS:
+                    problems.add(at, _MISPLACED.format(key))
             rows = {str(key): value for key, value in given.items() if key not in KINDS}
             if kind == "rules":
                 changes.append(Change(kind, rows, at, folder))
@@ -148,7 +148,8 @@ def _entry(kind: str, entry: object, where: str, problems: Problems) -> dict[str
         entry = {next(iter(readers)): entry}
     elif kind == "add" and "name" in entry and "player" not in entry:
         entry = {"player" if key == "name" else key: value for key, value in entry.items()}
-    given, values = check_keys(entry, readers, where, problems), dict.fromkeys(readers)
+    given = check_keys(entry, readers, where, problems)
+    values = dict.fromkeys(readers)
     if (missing := [key for key in needed if key not in given]) and len(given) == len(entry):
         problems.add(where, f"needs {' and '.join(missing)}. Its keys are {', '.join(readers)}.")
     for key, value in given.items():
