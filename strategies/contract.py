@@ -17,7 +17,6 @@ from simulator.engine.state import State
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
-from simulator.records.roster import Roster
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from strategies.bid_sheet import BidSheet
@@ -149,7 +148,9 @@ def plays_a_tiny_auction(trial: Trial) -> str | None:
     teams = (auction.teams[trial.seat :] + auction.teams[: trial.seat])[:_TINY_TEAMS]
     rules = replace(auction.rules, squad_min=1, squad_max=_TINY_PLACES, right_to_match="none", called_in_full=None)
     tiny = replace(auction, rules=rules, teams=teams, lots=tuple(lots), held=())
-    return _ends_sanely(Trial(trial.strategy, Briefing(reappraise(board, tiny))))
+    # A sheet's orders are about a real squad, and can name players whom it holds.
+    strategy = replace(trial.strategy, orders=()) if isinstance(trial.strategy, BidSheet) else trial.strategy
+    return _ends_sanely(Trial(strategy, Briefing(reappraise(board, tiny))))
 
 
 def _ends_sanely(trial: Trial) -> str | None:
@@ -158,8 +159,7 @@ def _ends_sanely(trial: Trial) -> str | None:
 
 def _named(trial: Trial) -> list[int]:
     """The players without whom a bid sheet could not be read."""
-    roster = Roster(trial.briefing.board.auction)
-    return [roster.find(line.player) for line in trial.strategy.lines] if isinstance(trial.strategy, BidSheet) else []
+    return list(trial.strategy.limits(trial.briefing.board.auction)) if isinstance(trial.strategy, BidSheet) else []
 
 
 Clause = Callable[[Trial], str | None]

@@ -13,6 +13,7 @@ from simulator.records.roster import find_player
 from strategies.bid_sheet import BidSheet, Line
 from strategies.bid_sheet_file import read_bid_sheet
 from strategies.catalogue import strategy_from
+from strategies.contract import Trial, breach, plays_a_tiny_auction, uses_no_results
 from strategies.strategy import Briefing, seat_teams
 
 KEEPERS = ("Jos Buttler", "KL Rahul", "Phil Salt", "Ishan Kishan")
@@ -131,3 +132,12 @@ def test_the_row_for_anyone_else_binds_the_filler_and_not_the_sheet(briefing, tm
     rahul, runs = lot(briefing, "KL Rahul"), buys(briefing, read_bid_sheet(tmp_path / "bids.csv"))
     assert 200 < max(price for bought in runs for player, price in bought.items() if player != rahul) <= 300
     assert max(bought.get(rahul, 0) for bought in runs) > 300
+
+
+@pytest.mark.parametrize("row", ["{list_no},Rahul,9 cr", ',"Brief: captain = [""MS Dhoni""]",'])
+def test_a_sheet_that_can_be_played_keeps_the_contract(briefing, tmp_path, row):
+    auction, path = briefing.board.auction, tmp_path / "bids.csv"
+    row = row.format(list_no=auction.lots[lot(briefing, "KL Rahul")].list_no)
+    path.write_text(f"List no,Player,Max bid\n,Jos Buttler,16 cr\n{row}\n")
+    trial = Trial(read_bid_sheet(path), briefing, auction.codes.index("CSK"))
+    assert [breach(clause, trial) for clause in (uses_no_results, plays_a_tiny_auction)] == [None, None]
