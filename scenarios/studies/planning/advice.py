@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 LIVE_EFFORT = Effort(runs=300)
 # A fallback shares this much of a target's traits, keeps this much of his value, and is won this often at our price.
 _ALIKE, _KEEPS, _WITHIN_REACH = 0.4, 0.33, 0.2
+_FALLBACKS = 3
 # We plan to bid what wins him this often, or this many times his expected price if that is more.
 _ENOUGH, _TIMES_EXPECTED = 0.8, 2
 
@@ -70,6 +71,7 @@ class Adviser:
         self, briefing: Briefing, team: str, field: str | Strategy = DEFAULT_FIELD, effort: Effort = LIVE_EFFORT
     ) -> None:
         self.seat, self.effort = Seat(briefing, team, strategy_from(field)), effort
+        self._fallbacks: dict[int, list[Fallback]] = {}
 
     @cached_property
     def room(self) -> Room:
@@ -160,11 +162,16 @@ class Adviser:
 
         return best_squad(self.seat.strength, self.situation, self.seat.constraints)
 
-    def fallbacks(self, lot: int, count: int = 3) -> list[Fallback]:
+    def fallbacks(self, lot: int) -> list[Fallback]:
         """Those most like him who come later and whom we could win, least loss first; none if nobody is close.
 
         One of his own set counts only while he is on the block, since the order within a set is drawn.
         """
+        if lot not in self._fallbacks:
+            self._fallbacks[lot] = self._find_fallbacks(lot)
+        return self._fallbacks[lot]
+
+    def _find_fallbacks(self, lot: int) -> list[Fallback]:
         seat, room, values = self.seat, self.room, self.seat.strength.values
         start, limits = seat.briefing.start, self.limits
         turn = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
@@ -174,7 +181,7 @@ class Adviser:
         reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(turn)] / max(values[lot], 1)), seat.most)
         among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
         places, alike = fallbacks(seat.briefing.board, lot, among & (values[: len(turn)] >= _KEEPS * values[lot]))
-        close = np.flatnonzero(alike >= _ALIKE)[:count]
+        close = np.flatnonzero(alike >= _ALIKE)[:_FALLBACKS]
         found = [
             Fallback(other, share, int(self.expected[other]), room.wins_over(lot, other))
             for other, share in zip(places[close].tolist(), alike[close].tolist(), strict=True)

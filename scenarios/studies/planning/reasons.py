@@ -29,7 +29,7 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
     if adviser.room.slack_lakh and adviser.bid_to(lot, walk_away) < walk_away.lakh:
         return f"{worth}; our limit is high because money will be left over."
     card = "; we can match for him" if seat.cards[lot] else ""
-    if not (others := adviser.fallbacks(lot, 1)):
+    if not (others := adviser.fallbacks(lot)):
         return f"{worth}, and nobody close comes later{card}."
     if (lost := others[0].wins_lost) < 0.005:
         return f"{worth}, but one as good comes later{card}."

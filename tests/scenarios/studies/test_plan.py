@@ -157,3 +157,10 @@ def test_a_mistake_is_named(warroom, options, message):
     outcome = warroom("plan", "2025", "--team", "CSK", "--runs", 5, *options)
     assert outcome.code == 2
     assert message in outcome.err
+
+
+def test_the_best_fallback_in_a_reason_is_the_first_of_those_listed(chennai):
+    least_lost = chennai["fallbacks"].groupby("target")["wins_lost"].min()
+    told = chennai["targets"].set_index("name")["why"].str.extract(r"([\d.]+) more than his best fallback")[0].dropna()
+    assert len(told) >= 3
+    assert told.to_dict() == {name: f"{least_lost[name]:.2f}" for name in told.index}
