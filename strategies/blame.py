@@ -111,6 +111,12 @@ class _Guard(Overlay):
     def nominations(self) -> Flags:
         return self._put(lambda: np.broadcast_to(self.inner.nominations(), self.view.state.owner.shape).astype(bool))
 
+    def shunned(self) -> Flags | bool:
+        return self._put(self.inner.shunned)
+
+    def reasons(self) -> list[str]:
+        return self._put(self.inner.reasons)
+
     def set_opens(self) -> None:
         self._put(self.inner.set_opens)
 

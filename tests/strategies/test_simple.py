@@ -4,6 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from scenarios.studies.forecast import log_table
 from scenarios.studies.opening import open_board
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, PRICE, TEAM
@@ -116,3 +117,20 @@ def test_a_file_with_a_bidder_of_its_own_is_blamed_too(tmp_path):
     )
     with pytest.raises(UserError, match=r"Mine failed for CSK on lot \d+ .* line 4\.\nKeyError"):
         played(strategy)
+
+
+@pytest.mark.parametrize("method", ["reasons", "shunned"])
+def test_a_bidder_is_blamed_for_the_answers_that_it_need_not_give(tmp_path, method):
+    strategy = from_file(
+        tmp_path,
+        "from simulator.engine.bidder import Bidder\n"
+        "from strategies.strategy import Strategy\n"
+        "class Paddle(Bidder):\n"
+        f"    def {method}(self): return {{}}['x']\n"
+        "    def limits(self): return [0] * self.view.runs\n"
+        "    def nominations(self): return False\n"
+        "class Mine(Strategy):\n"
+        "    def prepare(self, briefing, seats): return Paddle\n",
+    )
+    with pytest.raises(UserError, match=r"Mine failed for CSK .* line 4\.\nKeyError"):
+        log_table(seat_teams(briefing(), strategy_from("proportional"), {"CSK": strategy}), 1, 0)
