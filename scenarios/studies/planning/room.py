@@ -37,12 +37,11 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """The first five are (runs, lots). Amounts are lakh at his first call, and NaN in a run that never called him."""
+    """The first four are (runs, lots). Amounts are lakh at his first call, and NaN in a run that never called him."""
 
     to_beat: Floats  # the highest rival limit that stands between us and him
     keenest: Ints  # whose it is, or NOBODY
     matched_to: Floats  # how far his old team would match
-    our_limits: Floats
     prices: Floats  # NaN if unsold
     end: State
     seat: Seat
@@ -132,19 +131,19 @@ def forecast_room(seat: Seat, effort: Effort) -> Room:
     effort = replace(effort, runs=max(min(effort.runs, _MOST_CELLS // max(len(seat.auction.lots), 1)), 1))
     tasks = [(partial(_watch, seat, runs, effort.seed), len(runs)) for _, runs in cut([seat.auction], effort)]
     noted, ends = zip(*share_out(tasks, effort, processes=False), strict=True)
-    to_beat, keenest, matched_to, our_limits, prices = map(np.concatenate, zip(*noted, strict=True))
+    to_beat, keenest, matched_to, prices = map(np.concatenate, zip(*noted, strict=True))
     end = State._make(map(np.concatenate, zip(*ends, strict=True)))
-    return Room(to_beat, keenest, matched_to, our_limits, prices, end, seat)
+    return Room(to_beat, keenest, matched_to, prices, end, seat)
 
 
-def _watch(seat: Seat, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats, Floats], State]:
+def _watch(seat: Seat, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats], State]:
     """One batch's part of a `Room`."""
     notes = _Notes(seat, len(runs))
     watched = tuple(Desk(desk.seats, partial(_Watched, notes, desk.bidder)) for desk in seat.sitting.desks)
     outcome = hold(replace(seat.sitting, desks=watched), runs, seed)
     prices = np.full_like(notes.to_beat, np.nan)
     prices[outcome.sale_runs - runs.start, outcome.sales[:, LOT]] = outcome.sales[:, PRICE]
-    return (notes.to_beat, notes.keenest, notes.matched_to, notes.our_limits, prices), outcome.state
+    return (notes.to_beat, notes.keenest, notes.matched_to, prices), outcome.state
 
 
 class _Notes:
@@ -152,7 +151,7 @@ class _Notes:
 
     def __init__(self, seat: Seat, runs: int) -> None:
         self.seat, shape = seat, (runs, len(seat.auction.lots))
-        self.to_beat, self.matched_to, self.our_limits = np.full((3, *shape), np.nan, np.float32)
+        self.to_beat, self.matched_to = np.full((2, *shape), np.nan, np.float32)
         self.keenest = np.full(shape, NOBODY, np.int16)
         self.sheet = np.zeros((runs, len(seat.auction.teams)), np.float32)
         self.carded = np.zeros(runs, bool)
@@ -162,7 +161,7 @@ class _Notes:
         runs = np.flatnonzero((lots != NOBODY) & np.isnan(self.to_beat[np.arange(view.runs), lots]))
         lots, sheet, rows = lots[runs], self.sheet[runs], np.arange(len(runs))
         holders = view.terms.rtm_team[lots]
-        self.our_limits[runs, lots], self.matched_to[runs, lots] = sheet[:, ours], sheet[rows, holders]
+        self.matched_to[runs, lots] = sheet[rows, holders]
         sheet[:, ours] = 0
         keenest = sheet.argmax(axis=1)
         self.keenest[runs, lots] = np.where(sheet[rows, keenest] >= view.terms.opening[lots], keenest, NOBODY)
