@@ -49,8 +49,10 @@ def _departures(day: Practice, standing: Standing) -> list[Facts]:
     for _, _, entry in standing.kept:
         if isinstance(entry, Asked):
             figure = entry.figure.lakh
-        elif isinstance(entry, Answered) and entry.question != "finish":
+        elif isinstance(entry, Answered):
             figures[entry.call] = figure
+            if entry.question == "finish":  # the plan saw this lot out, whatever we had bid
+                del figures[entry.call]
     rows = []
     for call, lakh in figures.items():
         if isinstance(sale := standing.hammers[call], Sold):

@@ -102,3 +102,13 @@ def test_the_debrief_names_where_the_plan_was_left(history):
     assert debrief["ours"]["buys"][0] == {"name": "Jos Buttler", "price_lakh": paid}
     with pytest.raises(UserError, match="the room records the sales"):
         day.record(Sold("david-warner", "CSK", 200))
+
+
+def test_a_lot_that_the_plan_saw_out_is_no_departure_from_it(history):
+    day = history()
+    enter(day, "lock buttler")
+    day.bid()
+    enter(day, "exclude buttler")
+    day.finish()
+    assert day.now.journal.progress.sales[0].team == "GT"
+    assert panels(day)["debrief"]["departures"] == []
