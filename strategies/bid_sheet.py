@@ -95,6 +95,7 @@ class BidSheet(Strategy):
 
     def _lots(self, auction: Auction) -> Ints:
         roster, problems, lots = Roster(auction), Problems(), []
+        richest = max(team.purse_lakh for team in auction.teams)
         for line in self.lines:
             with problems.at(line.where):
                 found = roster.matches(line.player)
@@ -105,6 +106,8 @@ class BidSheet(Strategy):
                     raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
                 if 0 < line.limit_lakh < (base := auction.lots[lot].base_price_lakh):
                     warn(f"{line.where}: {line.player} opens at {crore(base)}, over his limit, so gets no bid.")
+                if line.limit_lakh > richest:
+                    warn(f"{line.where}: {crore(line.limit_lakh)} for {line.player} is over any purse. Is it in lakh?")
         problems.stop_if_any()
         counts = Counter(lots)
         for line, lot in zip(self.lines, lots, strict=True):

@@ -141,3 +141,8 @@ def test_a_sheet_that_can_be_played_keeps_the_contract(briefing, tmp_path, row):
     path.write_text(f"List no,Player,Max bid\n,Jos Buttler,16 cr\n{row}\n")
     trial = Trial(read_bid_sheet(path), briefing, auction.codes.index("CSK"))
     assert [breach(clause, trial) for clause in (uses_no_results, plays_a_tiny_auction)] == [None, None]
+
+
+def test_a_limit_over_every_purse_is_pointed_out(briefing):
+    with pytest.warns(InputWarning, match="for Devon Conway is over any purse"):
+        BidSheet((Line("Devon Conway", 70_000),), fill=False).prepare(briefing, (0,))

@@ -121,9 +121,8 @@ def money_from(surely_lakh: int) -> Kind:
         if amount >= _RUPEES_PER_LAKH and found[3] not in UNITS and (says_rupees or unit is None):
             unit = _RUPEE
         if unit is None and 0 < amount < surely_lakh:
-            raise UserError(
-                f"could be lakh or crore; write {found[2]} cr or {found[2]} lakh, or put the unit in the header"
-            )
+            or_header = ", or put the unit in the header" if context.header else ""
+            raise UserError(f"could be lakh or crore; write {found[2]} cr or {found[2]} lakh{or_header}")
         lakh = amount * (unit or 1)
         if not 0 <= lakh <= MAX_LAKH:
             raise UserError(f"is not between 0 and {MAX_LAKH:,} lakh; if it is in rupees, write ₹ before it")

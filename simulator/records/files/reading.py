@@ -37,4 +37,6 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(content)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
+        if path.suffix.lower() in (".csv", ".xlsx"):
+            raise UserError(f"{path}: is a spreadsheet, and a .toml file is wanted here.") from None
         raise UserError(f"{path}: is not valid TOML: {error}.") from None

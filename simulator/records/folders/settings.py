@@ -56,7 +56,9 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
             raise UserError(f"{path} is a file, and an auction is a folder. `warroom new` makes one from a list.")
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
-    raise UserError(f"{unknown('auction', str(name), shipped_names()[::-1])} Or give a folder.")
+    raise UserError(
+        f"{unknown('auction', str(name), shipped_names()[::-1])} Or give a folder: `warroom new` makes one."
+    )
 
 
 def season_of(held_on: date) -> int:
