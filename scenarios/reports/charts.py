@@ -114,7 +114,7 @@ def _placed(points: list[tuple[Any, Any]], across: Axis, up: Axis) -> list[tuple
 def _side(chart: Chart, table: pd.DataFrame) -> Layout:
     names, value = Column.of(table, chart.label).cells(), Column.of(table, chart.value)
     figures = [f"{cell} cr" if cell and value.unit == "cr" else cell for cell in value.cells()]
-    if chart.value == "price_lakh":  # a player already in the squad costs nothing at the auction
+    if priced := chart.value == "price_lakh":  # a player already in the squad costs nothing at the auction
         figures = ["held" if price == 0 else figure for price, figure in zip(value.values, figures, strict=True)]
     groups = {heading(name): [(names[r], figures[r]) for r in rows] for name, rows in _groups(chart, table).items()}
-    return {"groups": groups, "figure": heading(chart.value)}
+    return {"groups": groups, "figure": "" if priced else key_to([chart.value]) or heading(chart.value)}

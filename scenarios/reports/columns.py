@@ -48,6 +48,14 @@ class Column:
             return cls(name, cells, "", 3)
         return cls(name, cells, "", 2 if large < 20 else 1 if large < 200 else 0)
 
+    @classmethod
+    def exact(cls, table: pd.DataFrame, name: str) -> Column:
+        """With the decimals of its longest number."""
+        column = cls.of(table, name)
+        if not column.numeric:
+            return column
+        return replace(column, decimals=max(len(f"{v or 0:.9f}".rstrip("0").partition(".")[2]) for v in column.values))
+
     @property
     def numeric(self) -> bool:
         return self.decimals is not None
@@ -91,8 +99,10 @@ class Column:
         return ["" if None in pair else " to ".join(map(self.show, pair)) for pair in ends]
 
 
-def columns_of(table: pd.DataFrame, names: Sequence[str]) -> list[Column]:
+def columns_of(table: pd.DataFrame, names: Sequence[str], exact: bool = False) -> list[Column]:
     """These columns, with `x_low` and `x_high` folded into one range where they follow `x`."""
+    if exact:
+        return [Column.exact(table, name) for name in names]
     columns: list[Column] = []
     for name in names:
         columns.append(Column.of(table, name))

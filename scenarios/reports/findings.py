@@ -16,11 +16,15 @@ class View:
     """How a table is shown to people. Files and JSON always carry all of it.
 
     The terminal shows the first `rows` rows of `columns`, dropping columns from the right if it is narrow.
+    A view that is `page_only` is open on the page, and only named in the terminal. One that is `exact` has
+    numbers to be typed again, which are not rounded.
     """
 
     title: str
     columns: tuple[str, ...] = ()
     rows: int | None = None
+    page_only: bool = False
+    exact: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _PROSE_LENGTH = 30
 
 
 def as_html(findings: Findings) -> bytes:
-    """The answer, the charts, the tables that the terminal shows, then the other tables folded away."""
+    """The answer, the charts, the tables that have views, then the other tables folded away."""
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -45,7 +45,7 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
 
 
 def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
-    first = columns_of(table, view.columns or list(table.columns))
+    first = columns_of(table, view.columns or list(table.columns), view.exact)
     rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
     # The column that says whose row it is stays in view as the table scrolls sideways.
     pinned = next((column for column in first if column.name == "name"), first[0] if first else None)

@@ -48,11 +48,14 @@ def _footer(findings: Findings, more: str) -> list[str]:
 def _lines(findings: Findings, width: int) -> tuple[list[tuple[str, str]], bool]:
     """The answer and the tables, and whether those are all that there is."""
     lines = _paragraphs([findings.title], width, "bold") + _paragraphs(findings.answer, width, "")
-    cut = any(name not in findings.views and len(table) for name, table in findings.tables.items())
-    for name, view in findings.views.items():
+    views = {name: view for name, view in findings.views.items() if not view.page_only}
+    cut = any(name not in views and len(table) for name, table in findings.tables.items())
+    for name, view in views.items():
         table, whole = _table(findings[name], view, width)
         lines += [("", ""), *_paragraphs([view.title], width, "bold cyan"), *table]
         cut |= not whole
+    if more := [view.title.partition(":")[0] for view in findings.views.values() if view.page_only]:
+        lines += _paragraphs(["", f"Also on the page: {'; '.join(more)}."], width, "")
     return lines, not cut
 
 
@@ -70,7 +73,7 @@ def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str,
     if table.empty:
         return [("None.", "")], True
     shown = table.iloc[: view.rows]
-    columns = columns_of(shown, view.columns or list(table.columns))
+    columns = columns_of(shown, view.columns or list(table.columns), view.exact)
     columns = [column for column in columns if any(column.cells())] or columns
     cells = [column.cells() for column in columns]
     widths = _widths(columns, cells, width)

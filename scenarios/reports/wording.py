@@ -14,7 +14,11 @@ _HEADINGS = {
     "real_name": "Real squad",
     "p_likely_team": "Their chance",
     "walk_away_lakh": "Walk-away",
+    "spent_change_share": "As a share",
+    "sold_change": "Change in number sold",
 }
+# A follower of the game takes runs for those in the scorebook, unless he is told.
+_RUNS_ADDED = ("impact", "hindsight_runs")
 
 
 def version() -> str:
@@ -59,12 +63,15 @@ def heading(column: str) -> str:
 
 def key_to(columns: Iterable[str]) -> str:
     """What a reader must be told to understand these headings, if anything."""
-    words = {word for column in columns for word in column.split("_")}
-    if "p90" not in words:
-        return ""
-    return (
-        "Low to high covers eight chances in ten." if "p10" in words else "The high figure is passed one time in ten."
-    )
+    names, keys = list(columns), []
+    words = {word for name in names for word in name.split("_")}
+    if {"p10", "p90"} <= words:
+        keys.append("Low to high covers eight chances in ten.")
+    elif "p90" in words:
+        keys.append("The high figure is passed one time in ten.")
+    if runs := [heading(name) for name in _RUNS_ADDED if name in names]:
+        keys.append(f"{', '.join(runs)}: runs made or saved in a season, over a replacement.")
+    return " ".join(keys)
 
 
 def provenance(facts: Mapping[str, str | int]) -> dict[str, str]:

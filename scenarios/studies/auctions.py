@@ -69,7 +69,7 @@ def _one(folder: Folder) -> Findings:
     answer = [
         f"{len(auction.lots):,} players are listed for {auction.date}, and {len(auction.teams)} teams hold "
         f"{len(auction.held):,} and have {purses} to spend. No problems found.",
-        f"{unlinked:,} of {len(auction.players):,} players have no record in Cricsheet.",
+        f"{unlinked:,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
     ]
     if doubts:
         path = table_file(folder.path, "links") or folder.path / link_file.FILE

@@ -30,6 +30,7 @@ from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
 PLAN_EFFORT, PLAYED = Effort(runs=400), 15
+_MAIN_TARGETS = 4
 _PRICES = ("expected_lakh", "bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
 _VIEWS = {
     "places": View(
@@ -38,14 +39,16 @@ _VIEWS = {
     ),
     "targets": View("Targets, in order for each place", ("place", "name", *_PRICES, "p_win", "rivals", "set")),
     "measures": View("MVP for this squad's needs, grade, and lift with it"),
-    "reasons": View("Why, and whom to turn to: his expected price, and the change in our wins"),
-    "together": View("Leading targets that fit the purse together, even at Bid to"),
+    "reasons": View("Why, and whom to turn to: his expected price, and the change in our wins", page_only=True),
+    "together": View("Leading targets that fit the purse together, even at Bid to", page_only=True),
     "squads": View(
         "Ways to spend the purse, if everyone goes at his expected price",
         ("squad", "wins", "p_playoffs", "p_title", "starters_bought"),
     ),
-    "nominations": View("Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), 5),
-    "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", rows=5),
+    "nominations": View(
+        "Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), page_only=True
+    ),
+    "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", page_only=True),
 }
 
 
@@ -167,12 +170,12 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
         f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}.",
     ]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
-    first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(3).index]
+    first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(_MAIN_TARGETS).index]
     if len(first):
         lines.append("The main targets:")
-    for name, expected, bid_to, walk_away in first[["name", *_PRICES[:3]]].itertuples(index=False):
-        worth = f" He is worth up to {crore(walk_away)} to us." if walk_away > bid_to else ""
-        lines.append(f"  {name}: expect {crore(expected)}, and bid to {crore(bid_to)}.{worth}")
+    for name, expected, bid_to, others in first[["name", *_PRICES[:2], "fallbacks"]].itertuples(index=False):
+        instead = f" If lost, {others[0]}." if others else ""
+        lines.append(f"  {name}: expect {crore(expected)}, and bid to {crore(bid_to)}.{instead}")
     regulars = [f"{seat.auction.players[player].name} plays" for player in seat.brief.plays]
     if asked := [*regulars, *(rule.name for rule in seat.constraints)]:
         lines.append(f"The brief: {'; '.join(asked)}.")
@@ -192,9 +195,10 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
 def _notes(targets: pd.DataFrame) -> list[str]:
     played = targets[targets["basis"] == "played out"]
     notes = [
-        "Expected is the bid that wins him half the time. Bid to is twice that, or enough to win him four times in "
-        "five, and never past the walk-away price: there, winning and losing him leave the same wins. Win chance is "
-        "at the walk-away price, whose range is a 90% interval. Other ranges hold eight runs in ten."
+        "Expected is the bid that wins him half the time. It must beat the keenest rival, so it is often above his "
+        "price in `simulate`. Bid to is twice that, or enough to win him four times in five, and never past the "
+        "walk-away price: there, winning and losing him leave the same wins. Win chance is at the walk-away price, "
+        "whose range is a 90% interval. Other ranges hold eight runs in ten."
     ]
     if len(played):
         gap = (played["solved_lakh"] - played["walk_away_lakh"]).astype(float)

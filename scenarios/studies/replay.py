@@ -21,7 +21,8 @@ from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
 _TEAM_COLUMNS = ("team", "wins", "hindsight_wins", "players", "overseas", "spent_lakh", "left_lakh")
-_SALE_COLUMNS = ("name", "team", "price_lakh", "forecast_p50_lakh", "impact", "underbidder")
+_SALE_COLUMNS = ("name", "team", "price_lakh", "forecast_p50_lakh", "impact", "surplus_wins", "underbidder", "rtm")
+_SALE_KEY = ["name", "team", "price_lakh"]
 _BUY_COLUMNS = ("name", "team", "price_lakh", "matches", "wins_added", "surplus_wins")
 _RETURN_COLUMNS = ("team", "wins_per_crore", "best_buy", "worst_buy", "wins_added")
 
@@ -38,17 +39,20 @@ def replay(
     sold, teams = _sales(board, record, outcome), real_teams(board, outcome)
     looked_back = buy_tables(board, record.results)
     tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **looked_back}
-    tables["dearest"] = sold.nlargest(25, "price_lakh").reset_index(drop=True)
+    tables["dearest"] = dearest = sold.nlargest(25, "price_lakh").reset_index(drop=True)
+    if looked_back:
+        buys = looked_back["buys"][[*_SALE_KEY, "wins_added", "surplus_wins"]].drop_duplicates(_SALE_KEY)
+        tables["dearest"] = dearest.merge(buys, how="left", on=_SALE_KEY)
     tables["purses"] = _purses(board, sold)
     spent, matched = crore(sold["price_lakh"].sum()), sold["rtm"].sum()
     views = {
         "teams": View(
-            "Teams, with the wins that each squad was worth on the eve and in hindsight",
+            "What each squad was worth in wins, on the eve and in hindsight; neither is the league table",
             tuple(c for c in _TEAM_COLUMNS if c in teams),
         ),
         "dearest": View(
             "The dearest sales, beside the forecast on the eve",
-            (*_SALE_COLUMNS, "rtm") if matched else _SALE_COLUMNS,
+            tuple(c for c in _SALE_COLUMNS if c in tables["dearest"] and (matched or c != "rtm")),
             10,
         ),
     }
@@ -56,7 +60,7 @@ def replay(
     if looked_back:
         tables["overpaid"] = looked_back["buys"].query("surplus_wins < 0")[::-1].reset_index(drop=True)
         views["overpaid"] = View(
-            "Overpaid in hindsight: wins beyond what that money bought on average", _BUY_COLUMNS, 8
+            "Overpaid in hindsight; surplus is wins beyond what that money bought on average", _BUY_COLUMNS, 8
         )
         views["returns"] = View("What the money returned", _RETURN_COLUMNS)
         views["winners_curse"] = View("The winner's curse, with 95% intervals")
@@ -143,5 +147,5 @@ def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
 
 
 def _buy(buy: pd.Series) -> str:
-    gave = f"{buy['wins_added']:+z.1f} wins" if buy["matches"] else "never played"
+    gave = f"{buy['wins_added']:+z.1f} wins" if buy["matches"] else "no match that season"
     return f"{buy['name']} ({buy['team']}, {crore(buy['price_lakh'])}, {gave})"

@@ -106,7 +106,7 @@ def retain(
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(keeper),
     }
-    return keep_findings(keeper, tables, standing, effort)
+    return keep_findings(keeper, tables, standing, effort, "AUCTION" if isinstance(auction, Auction) else str(auction))
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:

@@ -82,7 +82,7 @@ def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[
         tables={"teams": teams, "players": players},
         views={
             "teams": View("Teams, with the range of eight runs in ten", _TEAM_COLUMNS),
-            "players": View("The dearest players; prices are given a sale", _PLAYER_COLUMNS, 20),
+            "players": View("The players on whom most is spent, with the price when he sells", _PLAYER_COLUMNS, 20),
         },
         charts=[
             Chart("ranges", "Prices", "players", "name", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", rows=25),

@@ -123,6 +123,8 @@ def takeover(
         },
         charts=[Chart("ranges", "Expected wins", "teams", "team", "wins", "wins_low", "wins_high", "real_squad_wins")],
         notes=[
+            "Expected wins are by our own ratings, which flatters a strategy that bids on them. Hindsight is one "
+            "season, and mostly luck: `warroom tournament` gives it an interval.",
             *record_notes(record),
             "A real winner's limit is not on record, and is drawn above his price.",
             *findings.notes,

@@ -1,5 +1,6 @@
 """A strategy's best settings, and whether they hold up where they were not chosen."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -30,6 +31,8 @@ from strategies.strategy import Strategy
 # A trial's cost is its sittings, so the search sees only this many seats, spread over the auctions.
 _SEARCH_SEATS = 10
 _TEST_AUCTIONS = 2
+# A search closes on an end without landing on it, so this share of the range counts as there.
+_NEAR_AN_END = 0.02
 _GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
 _UNSEEN, _SEEN = "other auctions", "tuned on"
 
@@ -75,13 +78,14 @@ def tune(
     groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
     scores = pd.DataFrame(_score(final, kind, places) for kind, places in groups.items())
     by_auction = pd.DataFrame(_score(final, kind, [place]) for kind, places in groups.items() for place in places)
+    settings = search.table(best)
     return Findings(
         title=f"Settings for {entries[0].name}, against {field_of(arenas)}",
-        answer=_verdict(scores, entries),
-        tables={"settings": search.table(best), "scores": scores, "auctions": by_auction, "trials": tried},
+        answer=[*_verdict(scores, entries), *_at_an_end(settings), _how_to_use(strategy, entries[1])],
+        tables={"settings": settings, "scores": scores, "auctions": by_auction, "trials": tried},
         views={
-            "settings": View("Settings"),
-            "scores": View("Expected wins over the field, on a fresh seed; the gain is tuned less default"),
+            "settings": View("Settings", exact=True),
+            "scores": View("What tuning gains in expected wins, on a fresh seed, and what each version gains"),
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
         notes=[
@@ -146,7 +150,7 @@ def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, obje
 
 def _verdict(scores: pd.DataFrame, entries: Sequence[Entry]) -> list[str]:
     if entries[0].name == entries[1].name:
-        return ["No settings that were tried beat the present ones.", f"--strategy {entries[0].name}"]
+        return ["No settings that were tried beat the present ones."]
     unseen, seen = scores.to_dict("records")
     if unseen["wins_gain_low"] > 0:
         outcome = "The tuning holds up."
@@ -157,5 +161,16 @@ def _verdict(scores: pd.DataFrame, entries: Sequence[Entry]) -> list[str]:
     return [
         f"On a fresh seed, the tuned settings gain {in_words(seen, 'wins_gain')} wins a season in {seen['auction']}.",
         f"In {unseen['auction']}, not tuned on, they gain {in_words(unseen, 'wins_gain')}. {outcome}",
-        f"--strategy {entries[1].name}",
     ]
+
+
+def _at_an_end(settings: pd.DataFrame) -> list[str]:
+    room = np.minimum(settings["tuned"] - settings["least"], settings["most"] - settings["tuned"])
+    ends = settings["setting"][room <= _NEAR_AN_END * (settings["most"] - settings["least"])]
+    return [f"At an end of its range, so a better value may lie beyond: {', '.join(ends)}."] if len(ends) else []
+
+
+def _how_to_use(given: str | Strategy, best: Entry) -> str:
+    if isinstance(given, str):
+        return f"--strategy {shlex.quote(best.name)}"
+    return "`tuned(strategy, findings)` gives the strategy with these settings."

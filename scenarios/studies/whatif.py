@@ -134,6 +134,9 @@ def _findings(
             else telling.variants_answer(tables["variants"], focus[0])
         )
     else:
+        tables["teams"] = tables["teams"].sort_values(
+            "team", key=lambda codes: codes != team, kind="stable", ignore_index=True
+        )
         answer = telling.one_answer(tables, focus)
     said = [("baseline", base), *((variant.name, arm.world) for variant, arm in zip(variants, arms, strict=True))]
     rows = [(name, line) for name, world in said for line in world.said]

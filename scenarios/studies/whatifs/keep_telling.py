@@ -1,5 +1,7 @@
 """A retention ranking's answer in words, and how its tables are shown."""
 
+import shlex
+
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, View
@@ -23,13 +25,16 @@ _GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
 _KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
 
 
-def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort) -> Findings:
+def keep_findings(
+    keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort, typed: str
+) -> Findings:
+    """`typed` is the auction as a command takes it."""
     auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
     cards = ["cards"] if auction.rules.right_to_match != "none" else []
     who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *cards)
+    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *cards, "note")
     swaps = ["in_place_of"] if any(players["in_place_of"]) else []
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
     rivals = len(auction.teams) - 1
@@ -38,7 +43,7 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=[*_answer(keeper, tables, standing), *warnings, *_next_step(keeper, lists.iloc[0])],
+        answer=[*_answer(keeper, tables, standing), *warnings, *_next_step(keeper, lists.iloc[0], typed)],
         tables=tables,
         views={
             "lists": View("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
@@ -69,13 +74,16 @@ def keep_findings(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: Kee
     )
 
 
-def _next_step(keeper: Keeper, best: pd.Series) -> list[str]:
+def _next_step(keeper: Keeper, best: pd.Series, typed: str) -> list[str]:
     fees = {keeper.contracts[key].player.name: f"={lakh}L" for key, lakh in keeper.asks.items()}
     signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
     moves = [f'--release "{name}"' for name in best["release"]]
     moves += [f'--retain "{name}{fees.get(name, "")}"' for name in signed]
-    how = f"To plan for this list, give whatif {' '.join(moves)} --folder NAME, and give plan that folder."
-    return [how] if moves else []
+    steps = [
+        f"whatif {shlex.quote(typed)} {' '.join(moves)} --folder decided",
+        f"plan decided --team {shlex.quote(keeper.team)}",
+    ]
+    return ["To plan for this list:", *(f"  warroom {step}" for step in steps)] if moves else []
 
 
 def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:

@@ -16,6 +16,8 @@ _WINS = ("wins_change", "wins_change_low", "wins_change_high")
 _PRICE = ("price_change_lakh", "price_change_low_lakh", "price_change_high_lakh")
 _BUYS = ("p_buys_change", "p_buys_change_low", "p_buys_change_high")
 _NAMED = 3
+# The least change in the chance of a buy that is worth naming in the answer.
+_SHIFT = 0.1
 
 
 def wins_range(change: float, low: float, high: float) -> str:
@@ -47,7 +49,21 @@ def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
     moved = [
         f"{name} {'+' if by > 0 else ''}{crore(by)}" for name, by in zip(clear["name"], clear[_PRICE[0]], strict=True)
     ]
-    return [*lines, f"Prices that move most: {', '.join(moved)}." if moved else "No price clearly moves."]
+    return [
+        *lines,
+        *_swaps(tables["buyers"], focus[0]),
+        f"Prices that move most: {', '.join(moved)}." if moved else "No price clearly moves.",
+    ]
+
+
+def _swaps(buyers: pd.DataFrame, team: str) -> list[str]:
+    """Whom the team gets more often, and less."""
+    own, lines = buyers[(buyers["team"] == team) & (buyers[_BUYS[0]].abs() >= _SHIFT)], []
+    for word, some in (("more", own[own[_BUYS[0]] > 0]), ("less", own[own[_BUYS[0]] < 0])):
+        shifts = some[["name", "p_buys_before", "p_buys_after"]].head(_NAMED).itertuples(index=False)
+        if named := ", ".join(f"{name} ({before:.0%} to {after:.0%})" for name, before, after in shifts):
+            lines.append(f"{team} buy {word} often: {named}.")
+    return lines
 
 
 def variants_answer(variants: pd.DataFrame, team: str) -> list[str]:
@@ -94,12 +110,12 @@ def views(tables: Tables, several: bool) -> dict[str, View]:
             "On and off the list, with his mean price in the runs", (*which, *tables["moved"].columns[1:]), 12
         ),
         "players": View(
-            "Prices, given a sale",
+            "Prices, when he sells",
             ("name", *_PRICE, "price_before_lakh", "price_after_lakh", "p_sold_change", "buyer_before", "buyer_after"),
             10,
         ),
         "roles": View(
-            "Money spent on each role, among those listed in both arms",
+            "Money spent on each role: among those listed both before and after",
             (
                 "role",
                 "spent_change_lakh",
@@ -108,10 +124,11 @@ def views(tables: Tables, several: bool) -> dict[str, View]:
                 "spent_change_share",
                 "sold_change",
             ),
+            page_only=True,
         ),
         "buyers": View("Who gets whom", ("name", "team", *_BUYS, "p_buys_before", "p_buys_after"), 10),
     }
-    names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "players", "roles", "buyers")
+    names = ("variants", "changes", "moved") if several else ("changes", "teams", "moved", "buyers", "players", "roles")
     return {
         name: replace(shown[name], columns=tuple(column for column in shown[name].columns if column in tables[name]))
         for name in names

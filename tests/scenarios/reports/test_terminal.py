@@ -59,3 +59,20 @@ def test_in_python_findings_read_as_in_a_terminal_and_name_their_tables(printed,
 
 def test_an_empty_table_says_so(printed):
     assert "None." in printed(Findings("Empty", [], {"t": pd.DataFrame({"name": []})}, {"t": View("Table")}))
+
+
+def test_a_table_for_the_page_alone_is_only_named(printed, findings):
+    out = printed(replace(findings, views={"players": View("Dearest: all of them", page_only=True)}))
+    assert "Also on the page: Dearest." in out
+    assert "Singh" not in out
+
+
+def test_numbers_to_be_typed_again_are_not_rounded(printed):
+    table = pd.DataFrame({"setting": ["lean", "rate"], "tuned": [0.36, 23.5]})
+    out = printed(Findings("Tuned", [], {"t": table}, {"t": View("Settings", exact=True)}))
+    assert out.split()[-4:] == ["lean", "0.36", "rate", "23.50"]
+
+
+def test_impact_is_not_left_to_pass_for_runs_scored(printed):
+    out = printed(Findings("Board", [], {"t": pd.DataFrame({"impact": [58.9]})}, {"t": View("Players")}))
+    assert "Impact: runs made or saved in a season, over a replacement." in out

@@ -85,6 +85,7 @@ def test_the_typical_squad_is_that_of_one_run_and_the_answer_names_the_swaps(tmp
 def test_the_most_overpaid_of_2022_cost_14_crore_and_never_played(tmp_path):
     findings = replay(2022)
     assert findings["overpaid"].loc[0, ["name", "price_lakh", "matches"]].tolist() == ["Deepak Chahar", 1400, 0]
+    assert findings["dearest"].loc[1, "surplus_wins"] == findings["overpaid"].loc[0, "surplus_wins"]
     findings.save(tmp_path / "2022")
     assert pd.read_csv(tmp_path / "2022" / "sales.csv")["price_lakh"].sum() == 55170
 

@@ -61,3 +61,13 @@ def test_a_file_is_tuned_and_judged_on_another_auction_and_seed(tmp_path, monkey
 def test_what_cannot_be_tuned_is_refused(warroom, arguments, words):
     ended = warroom("tune", "2024", "--strategy", *arguments)
     assert (ended.code, words in ended.err) == (2, True)
+
+
+def test_an_object_tuned_to_the_end_of_its_range_is_told_so_and_given_no_option_to_type(tmp_path):
+    # It bids for nobody, so nothing beats the default, which is the least.
+    (path := tmp_path / "mean.py").write_text(
+        MEAN.replace("setting(0, 0, 12)", "setting(0, 0, 1)").replace("> 30", "> 999")
+    )
+    findings = tune("2023", strategy_from(str(path)), test="2024", teams=["SRH"], trials=5, effort=Effort(4, jobs=1))
+    assert findings.answer[-2].endswith("may lie beyond: lakh_a_run.")
+    assert findings.answer[-1].startswith("`tuned(")

@@ -129,3 +129,9 @@ def test_an_open_auction_serves_as_its_name_does():
     named = whatif("2024", change, effort=effort)["teams"]
     assert whatif({"auction": open_auction("2024"), **change}, effort=effort)["teams"].equals(named)
     assert whatif(open_auction("2024"), change, effort=effort)["teams"].equals(named)
+
+
+def test_the_users_team_comes_first_with_whom_it_gains():
+    findings = run(100, team="RR", fixation=[{"team": "RR", "player": "Trent Boult", "up_to": "30 cr"}])
+    assert findings["teams"]["team"][0] == "RR"
+    assert findings.answer[1].startswith("RR buy more often: Trent Boult (")
