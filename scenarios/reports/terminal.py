@@ -19,6 +19,7 @@ _PROSE_WIDTH = 26
 _NOTEBOOK_WIDTH = 110
 # Of what reproduces a result, a terminal shows what the command typed above it may not. Files carry it all.
 _FOOTER = ("runs", "seed")
+_TO_PASTE = ("warroom ", "--strategy ")
 
 
 def show(findings: Findings) -> None:
@@ -60,11 +61,14 @@ def _lines(findings: Findings, width: int) -> tuple[list[tuple[str, str]], bool]
 
 
 def _paragraphs(paragraphs: list[str], width: int, style: str) -> list[tuple[str, str]]:
-    """Wrapped to the width. Line breaks and indents are kept, since a printed tree needs them."""
+    """Wrapped to the width. Line breaks and indents are kept, since a printed tree needs them, and commands whole."""
     lines = []
     for line in (printable(line) for paragraph in paragraphs for line in paragraph.split("\n")):
         indent = " " * min(len(line) - len(line.lstrip()), width // 2)
-        lines += wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
+        if line.lstrip().startswith(_TO_PASTE):
+            lines.append(line)
+        else:
+            lines += wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
     return [(line, style) for line in lines]
 
 

@@ -79,7 +79,7 @@ def players(
         views={"players": View(f"By {column.removesuffix('_lakh').replace('_', ' ')}", tuple(shown), top)},
         charts=[_impact_chart(table, top)],
         notes=[
-            "Impact is runs over a replacement in a season, if he is picked whenever available.",
+            "Impact assumes that he is picked whenever available.",
             *board_notes(board),
         ],
         provenance=board_provenance(board),

@@ -136,7 +136,7 @@ def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float
     notes = [
         f"This is a ceiling: it wins every target, each at {price}, while rivals fill their squads by the market's "
         "view. `warroom simulate` plays the bidding out.",
-        "Impact is runs over a replacement in a season. A player's wins are what this squad would lose without him.",
+        "A player's wins are what this squad would lose without him.",
         f"Ten crore more would add about {best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction):.2f} wins.",
     ]
     if unseen := ", ".join(sheet.loc[sheet["note"].str.contains("needs scouting"), "name"]):

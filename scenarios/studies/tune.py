@@ -89,7 +89,7 @@ def tune(
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
         notes=[
-            f"{len(tried)} trials, each in {a_trial} seats. Intervals cover only the luck of the runs.",
+            f"Trials: {len(tried)}. Seats in each: {a_trial}. Intervals cover only the luck of the runs.",
             "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
             *latest_notes(arenas),
         ],

@@ -21,8 +21,8 @@ _SHIFT = 0.1
 
 
 def wins_range(change: float, low: float, high: float) -> str:
-    """With a third decimal if two would hide which side of zero an end is on."""
-    layout = "+.3f" if min(abs(low), abs(high)) < 0.005 else "+.2f"
+    """With a third decimal if two would hide which side of zero a figure is on."""
+    layout = "+.3f" if min(abs(change), abs(low), abs(high)) < 0.005 else "+.2f"
     return f"{change:{layout}} wins" + ("" if np.isnan(low) else f" ({low:{layout}} to {high:{layout}})")
 
 

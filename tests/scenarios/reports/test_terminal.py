@@ -76,3 +76,8 @@ def test_numbers_to_be_typed_again_are_not_rounded(printed):
 def test_impact_is_not_left_to_pass_for_runs_scored(printed):
     out = printed(Findings("Board", [], {"t": pd.DataFrame({"impact": [58.9]})}, {"t": View("Players")}))
     assert "Impact: runs made or saved in a season, over a replacement." in out
+
+
+def test_a_command_to_paste_is_not_broken(printed):
+    command = "  warroom whatif 2025" + ' --release "Ravindra Jadeja"' * 4
+    assert command in printed(Findings("Keep", [command], {}), 40).splitlines()
