@@ -7,6 +7,7 @@ import numpy as np
 from simulator.league.arrays import Floats
 from simulator.squad.brief import Brief
 from simulator.squad.constraints import Constraint, Count, Situation, most_for, no_hoarding, standing_orders
+from simulator.squad.shapes import POSITIONS
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
@@ -88,10 +89,11 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     )
 
     situation = Situation(auction, squad, 0, base, caps > 0)
-    duties, sense = (
-        standing_orders(situation)[2:],
-        [] if brief.squad or brief.lock else no_hoarding(strength, situation),
-    )
+    duties = standing_orders(situation)[2:]
+    # Balance is our taste, and gives way in a position for which the brief names a number or a player to buy.
+    insisted = {*brief.squad, *(POSITIONS[strength.positions[lot]] for lot in brief.lock if lot < len(base))}
+    balance = zip(POSITIONS, no_hoarding(strength, situation), strict=True)
+    sense = [count for position, count in balance if position not in insisted]
     orders = orders_of(start, seat, [*duties, *sense, *(row for row in constraints if isinstance(row, Count))])
     book = open_book(start, prospects, strength, values)
     return Homework(briefing, strength, values, caps, prospects, recall_price, constraints, orders, book)

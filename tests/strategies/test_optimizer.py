@@ -162,3 +162,9 @@ def test_the_log_gives_its_reason():
     minutes = Minutes(briefing.board.auction)
     hold(seat_teams(briefing, Market(), {"KKR": Optimizer()}), range(1), 0, minutes)
     assert any("improves its best squad up to" in entry.why for entry in minutes.entries if entry.team == "KKR")
+
+
+def test_locking_a_player_who_is_already_held_changes_nothing():
+    free = Briefing(board("2026"))
+    locked = replace(free, briefs={"KKR": Brief(lock=(find_player(free.board.auction, "Sunil Narine"),))})
+    assert (play(free, Optimizer(), "KKR").sales == play(locked, Optimizer(), "KKR").sales).all()
