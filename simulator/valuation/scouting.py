@@ -122,6 +122,7 @@ def _repriced(board: Board, reports: list[Report]) -> PriceForecast:
     auction = board.auction
     p_sold, quantiles = board.prices.p_sold.copy(), board.prices.quantiles.copy()
     spread = np.exp(_PRICE_SPREAD * np.array([NormalDist().inv_cdf(level) for level in PRICE_LEVELS]))
+    spread /= PriceForecast(np.ones(1), spread[None]).at(0.5)  # so that the median is the scout's own figure
     richest = max((team.purse_lakh for team in auction.teams), default=0)
     for report in reports:
         place = auction.index_of[report.player]

@@ -14,6 +14,8 @@ from simulator.squad.shapes import POSITIONS
 _SQUADS = "ABC"
 # Combinations are made of this many of the leading targets, and this many are shown.
 _LEADING, _COMBINATIONS = 8, 3
+# One whom our bid wins less often than this would fit in any set, and tell nothing.
+_IN_THE_RUNNING = 0.25
 
 
 def whole_squads(adviser: Adviser) -> dict[str, Plan]:
@@ -86,8 +88,9 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     seat, terms = adviser.seat, adviser.seat.briefing.start.terms
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     hope = priced["wins_added"] * priced["p_win"]
-    leading = hope.nlargest(_LEADING).index.tolist()
     limit = priced["bid_to_lakh"].to_dict()
+    chance = pd.Series({lot: adviser.room.p_win(lot, lakh) for lot, lakh in limit.items()}, dtype=float)
+    leading = hope[chance >= _IN_THE_RUNNING].nlargest(_LEADING).index.tolist()
 
     def fits(lots: tuple[int, ...]) -> bool:
         size = len(seat.squad) + len(lots)
@@ -107,7 +110,7 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             priced.loc[lots, "name"].tolist(),
             sum(limit[lot] for lot in lots),
             int(priced.loc[lots, "expected_lakh"].sum()),
-            round(sum(adviser.room.p_win(lot, limit[lot]) for lot in lots)),
+            round(chance[lots].sum()),
         )
         for lots in fullest[:_COMBINATIONS]
     ]
