@@ -1,5 +1,6 @@
 """A folder for a coming auction, from the one before it."""
 
+import shlex
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -85,7 +86,7 @@ def _advice(draft: Draft, held_before: int, listed: bool, folder: Path) -> list[
             "Nobody has been released yet, so little or nothing would sell. Change a player's `how` to released in "
             "squads.csv, and the purse follows; or make a folder with --releases, which guesses them for every side."
         )
-    return [*lines, f"After editing, check it with: warroom auctions {folder}"]
+    return [*lines, f"After editing, check it with: warroom auctions {shlex.quote(str(folder))}"]
 
 
 def new(

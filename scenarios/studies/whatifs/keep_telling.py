@@ -77,13 +77,10 @@ def keep_findings(
 def _next_step(keeper: Keeper, best: pd.Series, typed: str) -> list[str]:
     fees = {keeper.contracts[key].player.name: f"={lakh}L" for key, lakh in keeper.asks.items()}
     signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
-    moves = [f'--release "{name}"' for name in best["release"]]
-    moves += [f'--retain "{name}{fees.get(name, "")}"' for name in signed]
-    steps = [
-        f"whatif {shlex.quote(typed)} {' '.join(moves)} --folder decided",
-        f"plan decided --team {shlex.quote(keeper.team)}",
-    ]
-    return ["To plan for this list:", *(f"  warroom {step}" for step in steps)] if moves else []
+    moves = [word for name in best["release"] for word in ("--release", name)]
+    moves += [word for name in signed for word in ("--retain", name + fees.get(name, ""))]
+    steps = ["whatif", typed, *moves, "--folder", "decided"], ["plan", "decided", "--team", keeper.team]
+    return ["To plan for this list:", *(f"  warroom {shlex.join(step)}" for step in steps)] if moves else []
 
 
 def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:

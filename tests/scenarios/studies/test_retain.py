@@ -1,9 +1,12 @@
+import subprocess
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from scenarios.studies.opening import open_board
 from scenarios.studies.retain import retain
+from scenarios.studies.whatifs.keep_telling import _next_step
 from scenarios.studies.whatifs.keeping import Choice, Keeper
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_auction
@@ -108,3 +111,10 @@ def test_before_a_mini_auction_a_release_frees_the_charge(warroom):
 def test_a_mistake_is_refused_with_its_reason(warroom, typed, words):
     refused = warroom("retain", "2025", "--team", "CSK", *typed)
     assert (refused.code, words in refused.err) == (2, True), refused.err
+
+
+def test_a_name_stays_one_word_of_text_in_the_command_to_paste(kkr):
+    name = 'D\'Arcy "$(Shorty)" Short'
+    _, command, _ = _next_step(kkr, pd.Series({"keep": [], "take_back": [], "release": [name]}), "my auction")
+    said = subprocess.run(["sh", "-c", command.replace("warroom", r"printf '%s\n'")], capture_output=True, text=True)
+    assert said.stdout.splitlines() == ["whatif", "my auction", "--release", name, "--folder", "decided"]
