@@ -14,7 +14,7 @@ from scenarios.history.takeover import RECORDED, letting_go, take_over
 from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.beside import BESIDE_COLUMNS, Squads, beside, swaps
 from scenarios.studies.forecast import SalesSink, log_table, play
-from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
+from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
 from scenarios.studies.replay import real_teams, record_notes
 from scenarios.studies.seating import Seating, by_team
 from scenarios.studies.simulate import forecast_findings
@@ -67,7 +67,7 @@ def takeover(
     leaves a seat as it was. `toughness` multiplies how far real winners would have gone on.
     """
     record = open_record(auction)
-    codes, forgone = record.auction.codes, _sold(record, [without] if isinstance(without, str) else without)
+    codes, forgone = record.auction.codes, _sold(record, several(without))
     seated = {codes[record.winner[lot]]: RECORDED for lot in forgone} | by_team(record.auction, strategies)
     if not seated:
         raise UserError("Give a team a strategy, or name a player to go without. For the day as it was, use replay.")

@@ -6,13 +6,16 @@ state for each side at each checkpoint, and a run adopts the plan made for the s
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from simulator.engine.batches import Effort
 from simulator.engine.bidder import View
 from simulator.engine.outcome import Outcome
 from simulator.engine.sitting import Start
 from simulator.engine.state import LOT, PRICE, TEAM
+from simulator.engine.workers import on_cores
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.constraints import Situation
@@ -84,18 +87,18 @@ def revised_plans(start: Start, outlook: Outlook, choose: Choose, pilot: Outcome
 
 
 def _plans(start: Start, outlook: Outlook, choose: Choose, stage: int, purses: Ints, squads: Ints) -> Plans:
-    from joblib import Parallel, delayed
-
     available = np.isin(np.arange(len(start.auction.lots)), start.to_come[stage:])
     targets = np.full(squads.shape, -1, np.int32)
 
-    def solve(team: int, plan: int) -> None:
+    states, solves = list(np.ndindex(purses.shape)), []
+    for team, plan in states:
         held = squads[team, plan][squads[team, plan] >= 0].tolist()
-        buys = choose(team, Situation(start.auction, held, int(purses[team, plan]), outlook.price, available))
-        targets[team, plan, : len(buys)] = buys
-
+        situation = Situation(start.auction, held, int(purses[team, plan]), outlook.price, available)
+        solves.append(partial(choose, team, situation))
     # The solver is a process of its own, so threads can keep every core at it.
-    Parallel(-1, backend="threading")(delayed(solve)(*each) for each in np.ndindex(purses.shape))
+    with on_cores(solves, Effort().workers, processes=False) as solved:
+        for (team, plan), buys in zip(states, solved, strict=True):
+            targets[team, plan, : len(buys)] = buys
     unit = np.maximum(_PURSE_SHARE * start.state.purse[0], 1)
     return Plans(stage, purses.astype(float), _counts(outlook, squads).astype(float), unit, targets)
 

@@ -89,7 +89,7 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     hope = priced["wins_added"] * priced["p_win"]
     limit = priced["bid_to_lakh"].to_dict()
-    chance = pd.Series({lot: adviser.room.p_win(lot, lakh) for lot, lakh in limit.items()}, dtype=float)
+    chance = pd.Series([adviser.room.p_win(lot, limit[lot]) for lot in priced.index], priced.index, dtype=float)
     leading = hope[chance >= _IN_THE_RUNNING].nlargest(_LEADING).index.tolist()
 
     def fits(lots: tuple[int, ...]) -> bool:
