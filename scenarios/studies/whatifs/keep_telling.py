@@ -80,7 +80,8 @@ def _next_step(keeper: Keeper, best: pd.Series, typed: str) -> list[str]:
     moves = [word for name in best["release"] for word in ("--release", name)]
     moves += [word for name in signed for word in ("--retain", name + fees.get(name, ""))]
     steps = ["whatif", typed, *moves, "--folder", "decided"], ["plan", "decided", "--team", keeper.team]
-    return ["To plan for this list:", *(f"  warroom {shlex.join(step)}" for step in steps)] if moves else []
+    heading = "To plan for this list (the what-if prints one season's gain, for the usual bidder):"
+    return [heading, *(f"  warroom {shlex.join(step)}" for step in steps)] if moves else []
 
 
 def _answer(keeper: Keeper, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
