@@ -8,7 +8,7 @@ import msgspec
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from scenarios.history.entries import Called, Corrected, Fact, Underbid
 from scenarios.history.journal import Stale
@@ -16,7 +16,7 @@ from scenarios.live.day import Day
 from scenarios.live.guard import Guard
 from scenarios.live.line import TEAM_KEYS, choices, enter
 from scenarios.live.panels import panels
-from scenarios.reports.page import as_html
+from scenarios.reports.page import as_html, templates_of
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE
 
@@ -52,13 +52,7 @@ def _read(body: bytes, kind: type[T]) -> T:
 
 
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        auto_reload=False,
-    )
+    templates = templates_of(__package__, auto_reload=False)
     templates.filters |= {"cr": lambda lakh: f"{lakh / LAKH_PER_CRORE:.2f}", "percent": "{:.0%}".format}
     templates.globals["team_keys"] = TEAM_KEYS
     return templates

@@ -18,15 +18,15 @@ _MOST_FIRST_ROWS = 250
 _PROSE_LENGTH = 30
 
 
+def templates_of(package: str, **options: Any) -> Environment:
+    """A package's templates, in which every value is escaped and a missing one is an error."""
+    loader = PackageLoader(package)
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, **options)
+
+
 def as_html(findings: Findings) -> bytes:
     """The answer, the charts, the tables that have views, then the other tables folded away."""
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_of(__package__, lstrip_blocks=True)
     others = {name: View(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views}
     page = templates.get_template("page.html").render(
         title=printable(findings.title),
