@@ -53,7 +53,7 @@ class Hindsight:
         return np.asarray(self.realised.mean(axis=0))
 
     def runs(self, strength: SideStrength, squads: Ints) -> Floats:
-        """(n,) Each stretch's side is picked on what was known as it began, and scored on what followed."""
+        """(...) Each stretch's side is picked on what was known as it began, and scored on what followed."""
         stretches = zip(self.known, self.realised, strict=True)
         return np.asarray(sum(replace(strength, impact=k).runs(squads, scored_on=r) for k, r in stretches) / STRETCHES)
 
@@ -73,7 +73,7 @@ def hindsight(board: Board) -> Hindsight | None:
 
 
 def hindsight_runs(board: Board, squads: Ints) -> Floats:
-    """(n,) the real strength in runs of `squads`: (n, width) places in `auction.players`, padded with -1."""
+    """(...) the real strength in runs of `squads`: (..., width) places in `auction.players`, padded with -1."""
     seen = hindsight(board)
     if seen is None:
         raise UserError(f"There is no hindsight for {board.auction.name}: its players' season is not in the record.")

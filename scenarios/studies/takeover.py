@@ -143,12 +143,10 @@ def _sold(record: Record, names: Sequence[str]) -> list[int]:
 def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats, Squads]:
     """The tally, (runs, teams) wins in hindsight, (lots, teams) lakh paid in all, and the squads of early runs."""
     board, squads, sales = briefing.board, outcome.state.squads, outcome.sales
-    runs = (
-        hindsight_runs(board, squads.reshape(-1, squads.shape[2])) if hindsight(board) else np.zeros(squads.shape[:2])
-    )
+    runs = hindsight_runs(board, squads) if hindsight(board) else np.zeros(squads.shape[:2])
     paid = np.zeros((len(board.auction.lots), squads.shape[1]))
     np.add.at(paid, (sales[:, LOT], sales[:, TEAM]), sales[:, PRICE])
-    won = wins(runs.reshape(squads.shape[:2]), board.auction)
+    won = wins(runs, board.auction)
     return Tally.of(briefing.strength, outcome), won, paid, Squads.of(outcome, _TYPICAL_AMONG)
 
 

@@ -33,7 +33,6 @@ class Tally:
         (runs, teams), lots = state.purse.shape, state.owner.shape[1]
         lot = sales[:, LOT].astype(np.int64)
         packed, times = np.unique(lot << _PRICE_BITS | sales[:, PRICE], return_counts=True)
-        squads = state.squads.reshape(runs * teams, -1)
         return cls(
             packed,
             times,
@@ -42,7 +41,7 @@ class Tally:
             purse=state.purse,
             size=state.size,
             overseas=state.overseas,
-            strength=strength.runs(squads).reshape(runs, teams) if strength else np.zeros((runs, teams)),
+            strength=strength.runs(state.squads) if strength else np.zeros((runs, teams)),
         )
 
     @classmethod

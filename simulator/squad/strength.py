@@ -44,7 +44,7 @@ class Strength(Protocol):
         """(players,) runs a season over a replacement, never negative."""
 
     def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
-        """(n,) runs a season of `squads`: (n, width) places in `auction.players`, padded with -1."""
+        """(...) runs a season of `squads`: (..., width) places in `auction.players`, padded with -1."""
 
     def side(self, squad: Sequence[int] | Ints) -> Side:
         """One squad's likely side."""
@@ -106,10 +106,12 @@ class SideStrength:
         return (*(layer.weight for layer in self.layers), RESERVE_SHARE)
 
     def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
-        """(n,) runs a season of `squads`: (n, width) places in `auction.players`, padded with -1.
+        """(...) runs a season of `squads`: (..., width) places in `auction.players`, padded with -1.
 
         With `scored_on` (players,), sides are still picked on `values`, but earn those runs, negative or not.
         """
+        if squads.ndim > 2:
+            return self.runs(squads.reshape(-1, squads.shape[-1]), scored_on).reshape(squads.shape[:-1])
         worth, taken = self._pick(squads, self.values if scored_on is None else self._ranking)
         if scored_on is not None:
             change = np.where(squads >= 0, (scored_on - self._ranking)[squads], 0)

@@ -73,12 +73,13 @@ class Arena:
 
     def score(self, squads: Ints, purses: Ints, seats: tuple[int, ...]) -> Scores:
         """`squads` are (runs, teams, width) and `purses` (runs, teams)."""
-        strength, places, flat = self.briefing.strength, list(seats), squads.reshape(-1, squads.shape[2])
-        expected = wins(strength.runs(flat).reshape(purses.shape), self.auction)
+        strength, places = self.briefing.strength, list(seats)
+        expected = wins(strength.runs(squads), self.auction)
         looked_back = np.zeros_like(expected)
         picks = np.zeros((purses.shape[1], len(strength.weights), len(self.auction.players)), np.int64)
         if self.seen:
-            looked_back = wins(self.seen.runs(strength, flat).reshape(purses.shape), self.auction)
+            looked_back = wins(self.seen.runs(strength, squads), self.auction)
+            flat = squads.reshape(-1, squads.shape[2])
             cells = (np.arange(len(flat)) % len(picks) * picks.shape[2])[:, None] + flat
             for layer, picked in enumerate([*strength.picked(flat).swapaxes(0, 1), flat != NOBODY]):
                 picks[:, layer] = np.bincount(cells[picked], minlength=picks[:, 0].size).reshape(len(picks), -1)

@@ -119,7 +119,7 @@ class Seat:
 
     def league_runs(self, squads: Ints) -> Floats:
         """(runs, teams) runs a season over the horizon, of (runs, teams, width) squads."""
-        runs = self.strength.unbriefed.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2])
+        runs = self.strength.unbriefed.runs(squads)
         if self.strength is not self.strength.unbriefed:
             runs[:, self.index] = self.strength.runs(squads[:, self.index])
         return runs

@@ -52,9 +52,7 @@ def paired(before: Floats, after: Floats, of_before: Floats | float = 1, of_afte
 
 def season_wins(measures: Sequence[Strength], auction: Auction, outcome: Outcome) -> Floats:
     """(measures, runs, teams) expected wins."""
-    squads = outcome.state.squads
-    runs = [measure.runs(squads.reshape(-1, squads.shape[2])).reshape(squads.shape[:2]) for measure in measures]
-    return wins(np.array(runs), auction)
+    return wins(np.array([measure.runs(outcome.state.squads) for measure in measures]), auction)
 
 
 @dataclass(frozen=True)
