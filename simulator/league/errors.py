@@ -1,21 +1,23 @@
 """Mistakes that the user can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 
 class UserError(Exception):
     """Bad input. The command line prints the message alone and exits with status 2."""
 
 
-def unknown(kind: str, given: str, choices: Iterable[str]) -> UserError:
-    """The one-line error for a name that is not among `choices`, with the nearest of them."""
-    from rapidfuzz import fuzz, process, utils  # only a mistake pays for the import
+def unknown(kind: str, given: str, choices: Iterable[str], likeness: Callable[[str], float] | None = None) -> UserError:
+    """The one-line error for a name that is not among `choices`, with the nearest by spelling or by `likeness`."""
+    from rapidfuzz import fuzz, utils  # only a mistake pays for the import
 
-    names = list(dict.fromkeys(choices))
-    near = process.extract(given, names, scorer=fuzz.WRatio, processor=utils.default_process, limit=len(names))
-    if len(names) <= 12:
-        return UserError(f"Unknown {kind} {given!r}. Nearest first: {', '.join(name for name, _, _ in near)}.")
-    return UserError(f"Unknown {kind} {given!r}. Nearest: {', '.join(name for name, _, _ in near[:3])}.")
+    def by_spelling(choice: str) -> float:
+        return fuzz.WRatio(given, choice, processor=utils.default_process)
+
+    near = sorted(dict.fromkeys(choices), key=likeness or by_spelling, reverse=True)
+    if len(near) <= 12:
+        return UserError(f"Unknown {kind} {given!r}. Nearest first: {', '.join(near)}.")
+    return UserError(f"Unknown {kind} {given!r}. Nearest: {', '.join(near[:3])}.")
 
 
 def check_format(where: object, given: object, known: int) -> None:

@@ -5,6 +5,17 @@ import unicodedata
 from functools import lru_cache
 
 _DROPPED = re.compile("[\u0300-\u036f'’`]")
+_MARKS = re.compile(r"[*†‡^©✈\ufe0f]|\[\w{1,2}\]")
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+# A country's or team's code, such as IND or RCB.
+_CODE = re.compile("[A-Z]{2,5}")
+_TAGS = set(
+    """c vc capt captain vicecaptain vice w wk wkt keeper wicket wicketkeeper cwk sub ip impact impactplayer impactsub
+    r retained rtm traded injured replacement o os overseas capped uncapped u bat batter batsman bowl bowler ar all
+    rounder allrounder women asia afr world ind aus eng nz sa rsa wi sl ban afg pak ire zim india australia england
+    newzealand southafrica westindies srilanka bangladesh afghanistan pakistan ireland zimbabwe netherlands scotland
+    nepal namibia""".split()  # noqa: SIM905
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -17,3 +28,17 @@ def plain(text: str) -> str:
 def squeezed(text: str) -> str:
     """`plain` without its spaces, so that `all rounder` is `Allrounder`."""
     return plain(text).replace(" ", "")
+
+
+def _is_tag(text: str) -> bool:
+    parts = [part.strip() for part in re.split(r"[/,&+-]| and ", text) if part.strip()]
+    return all(squeezed(part) in _TAGS or (_CODE.fullmatch(part) and part not in ("JR", "SR")) for part in parts)
+
+
+def without_tags(name: str) -> str:
+    """A name without marks such as `(c)`, `(c/wk)`, `(IND)`, `[1]`, `*` and a dagger.
+
+    Other brackets stay, because they may tell namesakes apart: `Harmeet Singh (2)`, `Rahul Sharma (Delhi)`.
+    """
+    bare = _BRACKETS.sub(lambda found: " " if _is_tag(found[1]) else found[0], _MARKS.sub(" ", name))
+    return " ".join(bare.split()) or name

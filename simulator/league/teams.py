@@ -1,5 +1,6 @@
 """Teams by code, or by any name they have had."""
 
+import re
 from collections.abc import Sequence
 
 from simulator.league.auction import Auction
@@ -27,25 +28,55 @@ FRANCHISES: dict[str, tuple[str, ...]] = {
     "UPW": ("UP Warriorz",),
 }
 _CODES = {squeezed(name): code for code, names in FRANCHISES.items() for name in (code, *names)}
+# What stands between a team's name and its code: `Delhi Capitals (DC)`, `DC - Delhi Capitals`.
+_BETWEEN = re.compile(r"[()\[\]:/|,–—]| - ")
+
+
+def _parts(text: str) -> list[str]:
+    return [part for part in _BETWEEN.split(text) if plain(part)]
 
 
 def franchise(text: str) -> str | None:
-    """Today's code for a code or name that a franchise has had."""
-    return _CODES.get(squeezed(text))
+    """Today's code for a code or name that a franchise has had, or for both together."""
+    codes = {_CODES.get(squeezed(part)) for part in _parts(text)}
+    return _CODES.get(squeezed(text)) or (codes.pop() if len(codes) == 1 else None)
+
+
+def _names(code: str) -> tuple[str, ...]:
+    return code, *FRANCHISES.get(franchise(code) or "", ())
+
+
+def _meant(codes: Sequence[str], text: str) -> list[str]:
+    wanted, known = plain(text), franchise(text)
+    found = [code for code in codes if plain(code) == wanted or (known and franchise(code) == known)]
+    if found or known or not wanted:
+        return found
+    return [code for code in codes if any(f" {wanted} " in f" {plain(name)} " for name in _names(code))]
+
+
+def _likeness(codes: Sequence[str], text: str, code: str) -> float:
+    """Spelling from 0 to 1, plus 1 for each word, such as a city, that no other team's names have."""
+    from rapidfuzz import fuzz  # only a mistake pays for the import
+
+    own_words = sum(_meant(codes, word) == [code] for word in plain(text).split()[:8])
+    return own_words + max(fuzz.ratio(plain(text), plain(name)) for name in _names(code)) / 100
 
 
 def team_among(codes: Sequence[str], text: str) -> str:
-    """The one of `codes` that `text` means. Part of a name will do ("Chennai") if it fits only one."""
+    """The one of `codes` that `text` means. Part of a name will do ("Chennai") if it fits only one.
+
+    So will a name with its code, "Delhi Capitals (DC)", unless the two are of different teams.
+    """
     if text in codes:
         return text
-    wanted, known = plain(text), franchise(text)
-    found = [code for code in codes if plain(code) == wanted or (known and franchise(code) == known)]
-    names = {code: (code, *FRANCHISES.get(code, ())) for code in codes}
-    if not found and wanted and not known:
-        found = [code for code in codes if any(f" {wanted} " in f" {plain(name)} " for name in names[code])]
+    found = _meant(codes, text)
+    if not found:
+        meanings = [(_meant(codes, part), franchise(part)) for part in _parts(text)]
+        understood = [set(meant) for meant, known in meanings if meant or known]
+        found = list(set.intersection(*understood)) if understood else []
     if len(found) == 1:
         return found[0]
-    raise unknown("team", text, codes)
+    raise unknown("team", text, codes, lambda code: _likeness(codes, text, code))
 
 
 def find_team(auction: Auction, text: str) -> str:
