@@ -1,35 +1,61 @@
 """The other names by which a player is known: those on the shipped lists, and those on his scorecards."""
 
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 
 from simulator.league.names import squeezed
+from simulator.league.players import Player
+from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.auctions import shipped_auctions
+from simulator.records.links.spellings import parts
 from simulator.records.matches.record import Record, whole_record
 
 
-def bearer(spelling: str, gender: str) -> tuple[str | None, str | None]:
-    """The key and Cricsheet id, as far as known, of the one person who has had this `squeezed` name."""
-    if listed := _on_lists(gender).get(spelling):
-        return next(iter(listed.items())) if len(listed) == 1 else (None, None)
-    ids = _on_scorecards(whole_record(gender)).get(spelling, set())
-    return None, next(iter(ids)) if len(ids) == 1 else None
+class Aliases:
+    """Who has had which name. A person is his Cricsheet id or, if he has none, his key on the shipped lists."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        listed = [p for auction in shipped_auctions() if auction.rules.gender == record.gender for p in auction.players]
+        self._ids = {player.key: player.cricsheet_id for player in listed if player.cricsheet_id}
+        self._keys = {player.key for player in listed}
+        # The people who have had each `squeezed` name.
+        self.on_lists: dict[str, set[str]] = {}
+        self.on_scorecards: dict[str, set[str]] = {}
+        self.names: dict[str, set[str]] = defaultdict(set)
+        for bearers, pairs in (
+            (self.on_lists, [(player.name, self.person(player)) for player in listed]),
+            (self.on_scorecards, record.names),
+        ):
+            for name, person in pairs:
+                bearers.setdefault(squeezed(name), set()).add(person)
+                self.names[person].add(name)
+
+    def person(self, player: Player) -> str:
+        return player.cricsheet_id or self._ids.get(player.key, player.key)
+
+    def is_new(self, player: Player) -> bool:
+        """Whether nothing yet says who he is, so that he could be anyone on a scorecard."""
+        return not player.cricsheet_id and player.key not in self._keys
+
+    @cached_property
+    def in_auction_leagues(self) -> set[str]:
+        """Those who have played in a league that holds auctions."""
+        appearances = self._record.appearances
+        return set(appearances["player"][appearances["competition"].isin(AUCTION_LEAGUES)])
+
+    @cached_property
+    def by_surname(self) -> dict[str, dict[str, set[str]]]:
+        """For each surname, the people who have it and the first letters of their names."""
+        found: dict[str, dict[str, set[str]]] = {}
+        for person, names in self.names.items():
+            for name in filter(None, map(parts, names)):
+                found.setdefault(name[-1], {}).setdefault(person, set()).add(name[0][0])
+        return found
 
 
-@cache
-def _on_lists(gender: str) -> dict[str, dict[str, str | None]]:
-    """By spelling, the id of each key that has had it."""
-    bearers: dict[str, dict[str, str | None]] = defaultdict(dict)
-    for auction in shipped_auctions():
-        if auction.rules.gender == gender:
-            for player in auction.players:
-                bearers[squeezed(player.name)][player.key] = player.cricsheet_id
-    return bearers
+_of_record = lru_cache(maxsize=2)(Aliases)
 
 
-@lru_cache(maxsize=1)
-def _on_scorecards(record: Record) -> dict[str, set[str]]:
-    bearers = defaultdict(set)
-    for name, cricsheet_id in record.names:
-        bearers[squeezed(name)].add(cricsheet_id)
-    return bearers
+def aliases(gender: str) -> Aliases:
+    return _of_record(whole_record(gender))

@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction
+from simulator.league.names import squeezed
+from simulator.records.auctions import open_auction, shipped_names
+from simulator.records.matches.record import whole_record
 from simulator.records.roster import Roster, find_player
 
 
@@ -65,3 +67,56 @@ def test_a_name_that_two_people_have_had_finds_neither_under_another():
     for lot in (one, other):
         renamed = replace(lot, player=replace(lot.player, name="Someone Else"))
         assert Roster(replace(auction, lots=(renamed,), held=())).matches("Shashank Singh") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "listed"),
+    [
+        ("RG Sharma", "Rohit Sharma"),
+        ("SA Yadav", "Suryakumar Yadav"),
+        ("M Shahrukh Khan", "Shahrukh Khan"),
+        ("R Sanjay Yadav", "Sanjay Yadav"),
+        ("Pat Cummins (c)", "Pat Cummins"),
+        ("MS Dhoni (wk)", "MS Dhoni"),
+        ("V Kohli (IND)", "Virat Kohli"),
+        ("Kohli, Virat (c/wk)†", "Virat Kohli"),
+        ("Yash Dhull (Delhi)", "Yash Dhull"),
+        ("S Gill", "Shubman Gill"),
+        ("Mohd Shami", "Mohammad Shami"),
+        ("yb jaiswal", "Yashasvi Jaiswal"),
+    ],
+)
+def test_scorecard_spellings_initials_and_tagged_names_find_their_man(typed, listed):
+    auction = open_auction("2025")
+    assert auction.players[find_player(auction, typed)].name == listed
+
+
+@pytest.mark.parametrize(
+    ("year", "typed"),
+    [
+        ("2026", "Kuldeep Singh"),
+        ("2026", "Mohit Kumar"),
+        ("2026", "Kartar Singh"),
+        ("2025", "FA Allen"),
+        ("2025", "JX Buttler"),
+        ("2025", "Virat Kumar Kohli"),
+        ("2025", "G Gambhir"),
+        ("2025", "Rahul Ashwin"),
+    ],
+)
+def test_a_name_with_a_part_that_does_not_fit_or_that_is_anothers_finds_nobody(year, typed):
+    with pytest.raises(UserError, match=r"Unknown player.*Nearest"):
+        find_player(open_auction(year), typed)
+
+
+@pytest.mark.parametrize("year", shipped_names())
+def test_each_ipl_name_on_a_scorecard_finds_its_bearer_and_nobody_else(year):
+    appearances, auction = whole_record("male").appearances, open_auction(year)
+    roster, ids = Roster(auction), {player.cricsheet_id for player in auction.players}
+    bearers = appearances[appearances["competition"] == "ipl"].groupby("name")["player"].agg(set)
+    assert len(bearers) > 700
+    for name, people in bearers.items():
+        found = [auction.players[place] for place in roster.matches(name)]
+        # A player's own name on the list must find him, even if a namesake has played.
+        assert all(player.cricsheet_id in people or squeezed(player.name) == squeezed(name) for player in found), name
+        assert people & ids <= {player.cricsheet_id for player in found}, name
