@@ -3,11 +3,11 @@
 Given the buys, picking each layer is a flow, whose optimum is whole anyway. Saying so helps the solver to branch.
 """
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import highspy
 import numpy as np
 import pulp
 
@@ -20,8 +20,23 @@ from simulator.squad.strength import SideStrength
 RUNS_GAP, LAKH_GAP = 0.1, 4.0
 # Of equally strong squads the cheaper wins.
 _THRIFT_RUNS_PER_LAKH = 1e-4
-# PuLP's own build of CBC, which was several times quicker than HiGHS. Cuts and the feasibility pump only slowed it.
-_CBC, _CBC_OPTIONS = pulp.PULP_CBC_CMD.pulp_cbc_path, ["cuts off", "feas off"]
+# These programmes have about a thousand variables and close in a few dozen nodes, so HiGHS's heuristics, restarts and
+# large cut pool cost more than they save. Turning them down roughly halves the time in benchmarks/squads.py.
+_HIGHS_OPTIONS = {
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_find_analytic_centre": False,
+    "mip_detect_symmetry": False,
+    "mip_allow_restart": False,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_pool_soft_limit": 1,
+    "mip_pool_age_limit": 0,
+    "mip_lp_age_limit": 0,
+    "mip_pscost_minreliable": 1,
+}
 
 Terms = list[tuple[Any, float]]
 
@@ -68,7 +83,7 @@ class Programme:
 
     def margins(self, counts: Sequence[Count]) -> list[float]:
         """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
-        self._problem.solve(pulp.COIN_CMD(path=_CBC, mip=False, msg=False))
+        _run_highs(self._problem, mip=False)
         return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
 
     def cheapest(self, runs: float | None = None) -> Solution | None:
@@ -131,15 +146,26 @@ class Programme:
         return row
 
     def _solve(self, aim: Any, gap: float) -> Solution | None:
-        problem, limit, start = self._problem, self._time_limit, time.perf_counter()
+        problem, limit = self._problem, self._time_limit
         problem.setObjective(aim)
-        problem.solve(pulp.COIN_CMD(path=_CBC, msg=False, gapAbs=gap, timeLimit=limit, options=_CBC_OPTIONS))
+        _run_highs(problem, gapAbs=gap, gapRel=0.0, timeLimit=limit, **_HIGHS_OPTIONS)
         status = problem.sol_status  # `status` says "Optimal" even after a time limit
+        if status == pulp.LpSolutionInfeasible:
+            return None
         if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-            # CBC can say "infeasible" when it is stopped early.
-            timed_out = limit is not None and time.perf_counter() - start >= limit
-            if problem.status == pulp.LpStatusInfeasible and not timed_out:
-                return None
             raise RuntimeError("The solver gave no answer.") if limit is None else OutOfTime
         buys = sorted(lot for lot, buy in self._buy.items() if (buy.varValue or 0) > 0.5)
         return Solution(tuple(buys), status == pulp.LpSolutionOptimal)
+
+
+def _run_highs(problem: Any, **options: object) -> None:
+    """Solves on the calling thread alone, so that the answer does not depend on the number of cores.
+
+    HiGHS keeps a scheduler for each calling thread, and refuses a thread count other than the one it began with.
+    Resetting it before and after lets a user's own program solve with HiGHS too.
+    """
+    highspy.Highs.resetGlobalScheduler(True)
+    try:
+        problem.solve(pulp.HiGHS(msg=False, threads=1, **options))
+    finally:
+        highspy.Highs.resetGlobalScheduler(True)
