@@ -6,7 +6,7 @@ A kind takes a cell's text and its `Context`, and returns the value or raises a 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -21,12 +21,18 @@ T = TypeVar("T")
 MAX_LAKH = 99_999
 MAX_TEXT = 200
 _RUPEES_PER_LAKH = 100_000
-_RUPEE = Decimal(1) / _RUPEES_PER_LAKH
+_LAKH_IN = {"crore": Decimal(LAKH_PER_CRORE), "lakh": Decimal(1), "rupees": Decimal(1) / _RUPEES_PER_LAKH}
 UNITS = {
-    **dict.fromkeys(("cr", "crs", "crore", "crores"), Decimal(LAKH_PER_CRORE)),
-    **dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), Decimal(1)),
+    **dict.fromkeys(("cr", "crs", "crore", "crores"), "crore"),
+    **dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), "lakh"),
 }
-CURRENCY = ("rs", "inr", "rupees")
+CURRENCY = ("rs", "inr", "rupee", "rupees")
+# The lowest base price that the IPL or the WPL has had.
+LEAST_LAKH = 10
+# Beside amounts in rupees, a bare number of this size is more likely rupees than 10 crore written in lakh.
+_LIKELY_RUPEES = 1000
+UNIT_UNKNOWN = "could be lakh or crore"
+TOO_SMALL = "is in rupees and under one lakh (₹1,00,000), which is the smallest amount that can be held"
 _AMOUNT = re.compile(r"(₹|rs\.?|inr)?\s*([-+−]?[\d.,'’ ]*\d(?:e[+-]?\d+)?)\s*([a-z]*)\.?\s*(₹|/-|inr)?")
 _NUMBER = {
     mark: re.compile(rf"[+-]?(\d*|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})([{mark}]\d+)?(e[+-]?\d\d?)?")
@@ -36,18 +42,53 @@ _SHORT_DATE = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d{2,4}\b")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
+def header_words(header: str) -> list[str]:
+    """`Player's BasePrice_Cr` is player, base, price and cr."""
+    return plain(re.sub(r"['’`][sS]\b|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)).split()
+
+
+def unit_in(header: str) -> str | None:
+    """The unit of money that a header names: crore, lakh or rupees. `Rs Lakh` is lakh."""
+    words = header_words(header)
+    currency = "rupees" if "₹" in header or any(word in CURRENCY for word in words) else None
+    return next((UNITS[word] for word in words if word in UNITS), currency)
+
+
+@dataclass(frozen=True)
+class _BareAmounts:
+    """Of a column's amounts without lakh or crore after them. `largest` leaves out those that must be rupees."""
+
+    largest: Decimal
+    has_fractions: bool
+    has_rupees: bool
+
+
 @dataclass(frozen=True)
 class Context:
-    """The column around a cell, which settles what the cell alone cannot. `marks` are the file's decimal marks."""
+    """The column around a cell, which settles what the cell alone cannot. `marks` are the file's decimal marks.
+
+    `stated_unit` overrides the header's. Reading an amount whose cell names no unit adds to `units_taken`.
+    """
 
     header: str
     cells: Sequence[str]
     marks: str = "."
+    stated_unit: str | None = None
+    units_taken: set[str] = field(default_factory=set, compare=False)
 
     @cached_property
-    def unit(self) -> Decimal | None:
-        """Lakh in one of the unit that the header names."""
-        return next((UNITS[word] for word in plain(self.header).split() if word in UNITS), None)
+    def unit(self) -> str | None:
+        return self.stated_unit or unit_in(self.header)
+
+    @cached_property
+    def bare_amounts(self) -> _BareAmounts:
+        amounts = []
+        for cell in set(self.cells):
+            if (found := _amount_in(cell)) and found[3] not in UNITS:
+                with suppress(UserError):
+                    amounts.append(abs(_decimal(found[2], self, "money")))
+        small = [amount for amount in amounts if amount < _RUPEES_PER_LAKH]
+        return _BareAmounts(max(small, default=Decimal(0)), any(a % 1 for a in small), len(small) < len(amounts))
 
     @cached_property
     def decimal_marks(self) -> str:
@@ -107,25 +148,54 @@ def whole(cell: str, context: Context) -> int:
     return int(_decimal(cell.removesuffix("."), context, expected, lambda value: 0 <= value < 10**9 and not value % 1))
 
 
+def _amount_in(cell: str) -> re.Match[str] | None:
+    found = _AMOUNT.fullmatch(cell.lower()) if len(cell) <= MAX_TEXT else None
+    return found if found and (not found[3] or found[3] in UNITS or found[3] in CURRENCY) else None
+
+
+def _unit_of_bare(amount: Decimal, context: Context, surely_lakh: int) -> str:
+    """The unit of a number for which neither cell nor header gives one, from the rest of its column."""
+    column = context.bare_amounts
+    if amount >= (_LIKELY_RUPEES if column.has_rupees else _RUPEES_PER_LAKH):
+        return "rupees"
+    if amount <= 0 or amount >= surely_lakh:
+        return "lakh"
+    if not context.header:
+        raise UserError(f"{UNIT_UNKNOWN}; write {amount} cr or {amount} lakh")
+    if column.largest >= surely_lakh and not column.has_rupees:
+        if amount < LEAST_LAKH or amount % 1:
+            raise UserError("is probably in crore, in a column that is otherwise in lakh; write cr or lakh after it")
+        return "lakh"
+    if column.has_fractions and not column.has_rupees:
+        return "crore"
+    raise UserError(f"{UNIT_UNKNOWN}; write cr or lakh after it, or put the unit in the header")
+
+
 def money_from(surely_lakh: int) -> Kind:
-    """Integer lakh. With no unit in cell or header, a number under `surely_lakh` could be crore, and is refused."""
+    """Integer lakh. A column with no unit is in lakh if it reaches `surely_lakh`, or in crore if it has fractions."""
 
     def read(cell: str, context: Context) -> int:
-        found = _AMOUNT.fullmatch(cell.lower()) if len(cell) <= MAX_TEXT else None
-        if not found or (found[3] and found[3] not in UNITS and found[3] not in CURRENCY):
+        if not (found := _amount_in(cell)):
             raise UserError("is not money; expected an amount such as 2 cr, 75 lakh or ₹2,00,00,000")
         unit = UNITS.get(found[3]) or context.unit
-        in_lakh = unit == 1
-        amount = _decimal(found[2], context, "a whole number of lakh", lambda v: not in_lakh or v == int(v))
-        says_rupees = found[1] or found[4] or found[3] in CURRENCY
-        if amount >= _RUPEES_PER_LAKH and found[3] not in UNITS and (says_rupees or unit is None):
-            unit = _RUPEE
-        if unit is None and 0 < amount < surely_lakh:
-            or_header = ", or put the unit in the header" if context.header else ""
-            raise UserError(f"could be lakh or crore; write {found[2]} cr or {found[2]} lakh{or_header}")
-        lakh = amount * (unit or 1)
+        in_lakh = unit == "lakh"
+        expected = "a whole number of lakh" if in_lakh else "a number"
+        amount = _decimal(found[2], context, expected, lambda value: not in_lakh or value == int(value))
+        says_rupees = found[3] not in UNITS and (found[1] or found[3] or found[4])
+        # Under a header such as `Rs Lakh`, ₹200 is 200 lakh.
+        if says_rupees and (unit is None or amount >= _RUPEES_PER_LAKH):
+            unit = "rupees"
+        unit = unit or _unit_of_bare(amount, context, surely_lakh)
+        if amount and found[3] not in UNITS:
+            context.units_taken.add(unit)
+        lakh = amount * _LAKH_IN[unit]
+        if unit == "rupees" and 0 < lakh < 1:
+            raise UserError(f"{TOO_SMALL}. For an auction in smaller sums, multiply every amount by the same number")
         if not 0 <= lakh <= MAX_LAKH:
-            raise UserError(f"is not between 0 and {MAX_LAKH:,} lakh; if it is in rupees, write ₹ before it")
+            advice = (
+                "; if it is in rupees, write ₹ before it" if amount >= _RUPEES_PER_LAKH and unit != "rupees" else ""
+            )
+            raise UserError(f"is not between 0 and {MAX_LAKH:,} lakh{advice}")
         if lakh % 1:
             raise UserError("is not a whole number of lakh")
         return int(lakh)

@@ -1,17 +1,20 @@
 """A CSV, TSV or Excel file as grids of text."""
 
-import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import ParseError
 
 from simulator.league.errors import UserError
+from simulator.records.files.delimited import delimited_rows
+from simulator.records.files.formulas import UNCALCULATED, uncalculated
 from simulator.records.files.problems import warn
 from simulator.records.files.reading import decode, read_bytes
 
@@ -45,36 +48,36 @@ def grids(path: Path) -> list[Grid]:
     if "\ufffd" in content:
         warn(f"{path}: has damaged characters, shown as \ufffd.")
     marks = {",": ".", ";": ".,", "\t": ".,", "|": ".,"}
-    return [Grid(partial(_cut, path, content, d), marks[d]) for d in marks if d == "," or d in content]
-
-
-def _cut(path: Path, content: str, delimiter: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise UserError(f"{path}, row {reader.line_num}: {error}. Is a quotation mark left open?") from None
+    return [Grid(partial(delimited_rows, path, content, d), marks[d]) for d in marks if d == "," or d in content]
 
 
 def _sheets(path: Path, raw: bytes) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        formulas = {}
         if raw.startswith(b"PK"):
-            _check_unzipped(path, raw)
+            with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+                _check_unzipped(path, archive)
+                formulas = uncalculated(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in names}
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError) as error:
+        sheets = {
+            name: _cells(path, book.get_sheet_by_name(name, load_merged_cells=True), formulas.get(name, []))
+            for name in names
+        }
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, OSError, RuntimeError, ValueError) as error:
         raise UserError(f"{path}: cannot be opened as a workbook ({error}). Is it damaged or locked?") from None
     return [Grid(partial(_as_text, rows), sheet=name) for name, rows in sheets.items()]
 
 
-def _cells(sheet: "CalamineSheet") -> list[list[Any]]:
+def _cells(path: Path, sheet: "CalamineSheet", formulas: list[tuple[int, int]]) -> list[list[Any]]:
     """A cell merged down several rows, such as a team beside its players, counts for each."""
     from python_calamine import MergedCellsNotSupported
 
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    if formulas:
+        _mark_uncalculated(path, rows, formulas)
     with suppress(MergedCellsNotSupported):
         for (top, column), (bottom, _) in sheet.merged_cell_ranges:
             for row in rows[top + 1 : bottom + 1]:
@@ -82,27 +85,39 @@ def _cells(sheet: "CalamineSheet") -> list[list[Any]]:
     return rows
 
 
+def _mark_uncalculated(path: Path, rows: list[list[Any]], formulas: list[tuple[int, int]]) -> None:
+    """A formula with no result may lie outside the rectangle of cells that have values, which then grows."""
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    height = max(len(rows), *(row + 1 for row, _ in formulas))
+    width = max(len(rows[0]) if rows else 0, *(column + 1 for _, column in formulas))
+    _check_reach(path, xl_rowcol_to_cell(height - 1, width - 1))
+    rows.extend([] for _ in range(height - len(rows)))
+    for cells in rows:
+        cells.extend([""] * (width - len(cells)))
+    for row, column in formulas:
+        rows[row][column] = UNCALCULATED + xl_rowcol_to_cell(row, column)
+
+
 def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
     # Fifteen digits are what Excel shows, so a formula's 2.3000000000000003 is 2.3.
     return ([f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
 
 
-def _check_unzipped(path: Path, raw: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-            raise UserError(f"{path}: unzips to more than the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as sheet:
-                    _check_reach(path, sheet.read(4096))
+def _check_unzipped(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
+        raise UserError(f"{path}: unzips to more than the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,7})"', sheet.read(4096)):
+                    _check_reach(path, corner[1].decode())
 
 
-def _check_reach(path: Path, start_of_sheet: bytes) -> None:
+def _check_reach(path: Path, corner: str) -> None:
     """A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory."""
-    if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,7})"', start_of_sheet):
-        from xlsxwriter.utility import xl_cell_to_rowcol
+    from xlsxwriter.utility import xl_cell_to_rowcol
 
-        cell = corner[1].decode()
-        row, column = xl_cell_to_rowcol(cell)
-        if (row + 1) * (column + 1) > MAX_SHEET_CELLS:
-            raise UserError(f"{path}: a sheet reaches {cell}, past the limit of {MAX_SHEET_CELLS:,} cells.")
+    row, column = xl_cell_to_rowcol(corner)
+    if (row + 1) * (column + 1) > MAX_SHEET_CELLS:
+        raise UserError(f"{path}: a sheet reaches {corner}, past the limit of {MAX_SHEET_CELLS:,} cells.")

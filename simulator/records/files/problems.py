@@ -1,18 +1,43 @@
 """What is wrong with a user's files, gathered so that all of it is told at once."""
 
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from simulator.league.errors import UserError
 
-# Past this many, one mistake is being repeated down a column, and looking further only costs time.
+# Past this many causes the file is the wrong one, and looking further only costs time.
 MAX_PROBLEMS = 200
+_ROW = re.compile(r"(.*), row (\d+)", re.DOTALL)
 
 
 class InputWarning(UserWarning):
     """Something in a user's file that was passed over or assumed, and that does not stop the work."""
+
+
+class ReadingNote(UserWarning):
+    """How a user's table was read. Nothing is known to be wrong with it."""
+
+
+def some_of(items: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def rows_text(numbers: Iterable[int]) -> str:
+    """`row 2`, or `rows 2-5, 9`."""
+    ordered, spans = sorted(set(numbers)), list[list[int]]()
+    for number in ordered:
+        if spans and spans[-1][-1] == number - 1:
+            spans[-1].append(number)
+        else:
+            spans.append([number])
+    shown = ", ".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans[:12])
+    more = sum(map(len, spans[12:]))
+    return f"row{'s' * (len(ordered) > 1)} {shown}" + (f" and {more:,} more" if more else "")
 
 
 def warn(message: str) -> None:
@@ -41,13 +66,39 @@ class TooManyProblems(UserError):
     pass
 
 
-class Problems:
-    def __init__(self) -> None:
-        self.found: list[str] = []
+@dataclass
+class _Problem:
+    """A cause as it was told where it was first met, and the value in each row that has it."""
 
-    def add(self, where: object, what: str) -> None:
-        self.found.append(f"{where}: {what}" if where else what)
-        if len(self.found) >= MAX_PROBLEMS:
+    message: str
+    rows: dict[int, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        if len(self.rows) < 2:
+            return self.message
+        first, *later = self.rows
+        values = [value for value in dict.fromkeys(self.rows.values()) if value != self.rows[first]]
+        return f"{self.message} The same goes for {rows_text(later)}{f' ({some_of(values, 5)})' if values else ''}."
+
+
+class Problems:
+    """Each cause is told once for a file, with all the rows that have it."""
+
+    def __init__(self) -> None:
+        self._by_cause: dict[tuple[str, str], _Problem] = {}
+
+    @property
+    def found(self) -> list[str]:
+        return [str(problem) for problem in self._by_cause.values()]
+
+    def add(self, where: object, what: str, *, cause: str = "", value: str = "") -> None:
+        """Messages that differ only in the `value` that they quote are one problem if given the same `cause`."""
+        row = _ROW.fullmatch(str(where))
+        key = (row[1] if row else str(where), cause or what)
+        problem = self._by_cause.setdefault(key, _Problem(f"{where}: {what}" if where else what))
+        if row:
+            problem.rows.setdefault(int(row[2]), value)
+        if len(self._by_cause) >= MAX_PROBLEMS:
             raise TooManyProblems("\n".join([f"Stopped at {MAX_PROBLEMS} problems:", *self.found]))
 
     @contextmanager
@@ -61,6 +112,6 @@ class Problems:
             self.add(where, str(error))
 
     def stop_if_any(self) -> None:
-        if self.found:
-            heading = [f"{len(self.found)} problems:"] if len(self.found) > 1 else []
-            raise UserError("\n".join(heading + self.found))
+        if found := self.found:
+            heading = [f"{len(found)} problems:"] if len(found) > 1 else []
+            raise UserError("\n".join(heading + found))

@@ -1,20 +1,23 @@
 """The one reader of users' tables: the rows under the header, each cell read as its column's kind."""
 
+import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 from typing import Any
 
 from simulator.league.errors import UserError
 from simulator.league.names import plain
-from simulator.records.files.cells import CURRENCY, UNITS, Context, text
-from simulator.records.files.grids import Grid
-from simulator.records.files.header import MAX_COLUMNS, Column, clean, find_header, label_of, places_of
-from simulator.records.files.problems import Problems, warn
+from simulator.records.files import notes
+from simulator.records.files.cells import CURRENCY, UNITS, Context
+from simulator.records.files.columns import BLANKS, Column, clean, label_of
+from simulator.records.files.columns_file import IGNORE, columns_file, heading_at, line, read_meanings
+from simulator.records.files.formulas import UNCALCULATED
+from simulator.records.files.header import Header, find_header, places_of
+from simulator.records.files.problems import Problems, ReadingNote, warn
 
 MAX_ROWS = 100_000
-_BLANKS = {"", "-", "--", "–", "—", "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "n/a"}
-_BLANK_WORDS = {"na", "n.a.", "nan", "null", "nil"}
 
 
 class Row(dict[str, Any]):
@@ -25,23 +28,33 @@ class Row(dict[str, Any]):
     where: str
 
 
-def _body(
-    path: Path, grid: Grid, start: int, header: list[str], max_rows: int, problems: Problems
-) -> dict[int, list[str]]:
+class Table(list[Row]):
+    """The rows, and how they were read.
+
+    `header` is the file's own. `headings` gives, by column name, the heading that served for each column that the
+    file has. `stated` are the columns that the user's columns file names.
+    """
+
+    header: Sequence[str]
+    headings: dict[str, str]
+    stated: set[str]
+
+
+def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
     """Rows by number, as wide as the header, without empty ones, totals and repeats of the header."""
     body: dict[int, list[str]] = {}
-    width = len(header)
-    for number, raw in enumerate(islice(grid.rows(), start, None), start + 1):
+    width = len(header.titles)
+    for number, raw in enumerate(islice(header.grid.rows(), header.number, None), header.number + 1):
         if not any(raw):
             continue
         row = [clean(cell) for cell in raw]
         first = next(filter(None, row), "")
-        repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header))
+        repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header.titles))
         if repeats_header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum"):
             continue
         if any(row[width:]):
             what = f"has {len(row)} cells under a header of {width}. Put quotes round a value that holds a comma."
-            problems.add(f"{path}, row {number}", what)
+            problems.add(f"{path}, row {number}", what, cause="too many cells")
             continue
         body[number] = row[:width] + [""] * (width - len(row))
         if len(body) > max_rows:
@@ -61,69 +74,59 @@ def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
     """Lone cells below the table, with an empty row between."""
     lone = list(takewhile(lambda number: sum(map(bool, body[number])) == 1, reversed(body)))
     if 0 < len(lone) < len(body) and lone[-1] - 1 not in body:
-        notes = [next(filter(None, body.pop(number)))[:40] for number in reversed(lone)]
-        warn(f"{path}, row {lone[-1]}: taken as a note below the table, and not used: {notes[0]!r}.")
-
-
-def _read_column(column: Column, context: Context) -> tuple[dict[str, Any], dict[str, str]]:
-    """The value of each distinct cell, and the complaint about each bad one."""
-    values: dict[str, Any] = {}
-    complaints = {}
-    for cell in set(context.cells):
-        lowered = cell.lower()
-        if lowered in _BLANKS or (lowered in _BLANK_WORDS and not (column.required and column.kind is text)):
-            if column.required and not column.blanks:
-                complaints[cell] = f"{context.header} is {repr(cell) if cell else 'empty'}, but needs a value."
-            continue
-        try:
-            values[cell] = column.kind(cell, context)
-        except UserError as error:
-            complaints[cell] = f"{cell[:60]!r} under {context.header!r} {error}."
-    return values, complaints
+        texts = [next(filter(None, body.pop(number)))[:40] for number in reversed(lone)]
+        warn(f"{path}, row {lone[-1]}: taken as a note below the table, and not used: {texts[0]!r}.")
 
 
 def _contexts(
-    path: Path,
-    header: list[str],
-    body: Iterable[list[str]],
-    grid: Grid,
-    columns: Sequence[Column],
-    ignore: set[str] | None,
-) -> dict[str, Context]:
-    """Each column's cells. One that is not understood is reported, and two of one meaning are refused."""
-    cells = list(zip(*body, strict=True)) or [() for _ in header]
-    contexts = {}
-    places = places_of(header, columns)
-    for name, at in places.items():
-        joined = cells[at[0]] if len(at) == 1 else list(map(_full_name, cells[at[0]], cells[at[1]]))
-        contexts[name] = Context(header[at[0]], joined, grid.marks)
-    used = {place for at in places.values() for place in at}
-    unread = []
-    for place, title in enumerate(header):
+    path: Path, header: Header, body: Iterable[list[str]], columns: Sequence[Column], ignore: set[str] | None
+) -> tuple[dict[str, Context], dict[str, str]]:
+    """Each column's cells and heading, in the file's order.
+
+    A column that is not understood is reported. A missing one, or two of one meaning, are refused.
+    """
+    titles, stated = header.titles, header.stated
+    cells = list(zip(*body, strict=True)) or [() for _ in titles]
+    given = [
+        Context(heading_at(titles, place), column, header.grid.marks, stated[place].unit if place in stated else None)
+        for place, column in enumerate(cells)
+    ]
+    places = places_of(titles, columns, stated, lambda column, place: column.fits(given[place]))
+    used = {place for at in places.values() for place in at} | stated.keys()
+    spare = []
+    for place, title in enumerate(titles):
         if place in used or not any(cells[place]):
             continue
-        if twin := next((c for c in contexts.values() if title and label_of(c.header) == label_of(title)), None):
-            if tuple(twin.cells) != cells[place]:
-                raise UserError(f"{path}: the columns {twin.header!r} and {title!r} mean the same. Remove one.")
+        same = (at[0] for at in places.values() if at[0] not in stated and label_of(titles[at[0]]) == label_of(title))
+        if title and (twin := next(same, None)) is not None:
+            if cells[twin] != cells[place]:
+                unused = line(f"column {place + 1}" if title in titles[:place] else title, IGNORE)
+                raise UserError(
+                    f"{path}: the columns {titles[twin]!r} and {title!r} mean the same. "
+                    f"Remove one, or put {unused} in {columns_file(path)}."
+                )
             continue
-        context = Context(title or f"column {place + 1}", cells[place], grid.marks)
-        for column in (c for c in columns if c.unlabelled and not title and c.name not in contexts):
-            values, complaints = _read_column(column, context)
-            if len(values) > len(complaints):
-                contexts[column.name] = context
-                break
+        unlabelled = (c for c in columns if c.unlabelled and not title and c.name not in places)
+        if column := next((c for c in unlabelled if c.fits(given[place])), None):
+            places[column.name] = [place]
         else:
-            if ignore is not None and label_of(title) not in ignore:
-                unread.append(repr(context.header[:40]))
-    if unread:
-        free = ", ".join(column.name for column in columns if column.name not in contexts)
-        hint = f" Columns that could be given: {free}." if free else ""
-        warn(f"{path}: not understood, and so not used: {', '.join(unread)}.{hint}")
-    return contexts
+            spare.append(given[place])
+    if missing := [column for column in columns if column.required and column.name not in places]:
+        raise notes.missing_columns(path, header, missing, spare)
+    if ignore is not None and (unread := [context for context in spare if label_of(context.header) not in ignore]):
+        warn(notes.unread_columns(path, unread, [column for column in columns if column.name not in places]))
+    contexts, headings = {}, {}
+    for name, at in sorted(places.items(), key=lambda entry: entry[1]):
+        first = given[at[0]]
+        contexts[name] = replace(first, cells=list(map(_full_name, first.cells, cells[at[1]]))) if at[1:] else first
+        headings[name] = " + ".join(given[place].header for place in at)
+    return contexts, headings
 
 
 def _full_name(first: str, last: str) -> str:
-    first, last = ("" if part.lower() in _BLANKS else part for part in (first, last))
+    if last.startswith(UNCALCULATED):
+        return last
+    first, last = ("" if part.lower() in BLANKS else part for part in (first, last))
     return first if last in ("", ".") or first.endswith(f" {last}") else f"{first} {last}".strip()
 
 
@@ -134,36 +137,40 @@ def read_table(
     ignore: Iterable[str] | None = (),
     max_rows: int = MAX_ROWS,
     problems: Problems | None = None,
-) -> list[Row]:
+) -> Table:
     """The rows of a CSV, TSV or Excel file. `ignore` names headers that are understood but not wanted; None, all.
 
     One `UserError` lists every bad cell. Given `problems`, they are added to it instead, and read as None.
+    A `ReadingNote` says how the table was read, unless every column in use is headed with its own name.
     """
     path, noted = Path(path), problems or Problems()
-    grid, start, header = find_header(path, columns)
-    if any(header[MAX_COLUMNS:]):
-        raise UserError(f"{path}: has more than the limit of {MAX_COLUMNS} columns.")
-    header = header[:MAX_COLUMNS]
-    body = _body(path, grid, start, header, max_rows, noted)
-    header = _with_units(header, body)
+    unwanted = None if ignore is None else {label_of(name) for name in ignore}
+    header = find_header(path, columns, read_meanings(path, columns, unwanted))
+    body = _body(path, header, max_rows, noted)
+    header = replace(header, titles=_with_units(header.titles, body))
     if sum(column.required for column in columns) > 1:
         _drop_footnotes(path, body)
-    unwanted = None if ignore is None else {label_of(name) for name in ignore}
-    contexts = _contexts(path, header, body.values(), grid, columns, unwanted)
+    contexts, headings = _contexts(path, header, body.values(), columns, unwanted)
     empty = dict.fromkeys(column.name for column in columns)
-    rows = [Row(empty) for _ in body]
-    for row, number in zip(rows, body, strict=True):
+    table = Table(Row(empty) for _ in body)
+    table.header, table.headings = header.titles, headings
+    table.stated = {meaning.name for meaning in header.stated.values() if meaning.name}
+    for row, number in zip(table, body, strict=True):
         row.number, row.where = number, f"{path}, row {number}"
     bad = []
     for column in columns:
         if context := contexts.get(column.name):
-            values, complaints = _read_column(column, context)
-            for row, cell in zip(rows, context.cells, strict=True):
+            values, complaints = column.read(context)
+            for row, cell in zip(table, context.cells, strict=True):
                 row[column.name] = values.get(cell)
                 if cell in complaints:
-                    bad.append((row, complaints[cell]))
-    for row, complaint in sorted(bad, key=lambda entry: entry[0].number):
-        noted.add(row.where, complaint)
+                    bad.append((row, column, cell, complaints[cell]))
+    for row, column, cell, complaint in sorted(bad, key=lambda entry: entry[0].number):
+        what = notes.bad_cell(path, column, contexts[column.name], cell, complaint)
+        noted.add(row.where, what, cause=f"{column.name} {complaint}", value=notes.shown_cell(cell))
     if problems is None:
         noted.stop_if_any()
-    return rows
+    if table and not bad and any(heading != name for name, heading in headings.items()):
+        units = {name: " and ".join(sorted(c.units_taken)) for name, c in contexts.items() if c.units_taken}
+        warnings.warn(notes.how_read(path, header, len(table), headings, units), ReadingNote, stacklevel=2)
+    return table

@@ -1,0 +1,96 @@
+"""What a user is told about a table's columns: how they were read, and how to have them read otherwise."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from simulator.league.errors import UserError
+from simulator.records.files.cells import TOO_SMALL, UNIT_UNKNOWN, Context, text
+from simulator.records.files.columns import NEEDS_VALUE, Column, label_of
+from simulator.records.files.columns_file import IGNORE, columns_file, line
+from simulator.records.files.formulas import UNCALCULATED
+from simulator.records.files.header import Header
+from simulator.records.files.problems import some_of
+
+# On RapidFuzz's scale of 0 to 100, above which a heading is offered as a spelling of a column's.
+_ALIKE = 75
+# No player has cost 30 crore. This only chooses which unit a message offers first.
+_LIKELY_LAKH = 30
+
+
+def _likeness(column: Column, heading: str) -> float:
+    from rapidfuzz import fuzz  # only a mistake pays for the import
+
+    return max(fuzz.ratio(label_of(heading), label_of(name)) for name in (column.name, *column.aliases))
+
+
+def _could_be(column: Column, context: Context) -> bool:
+    """Text fits any cells, so it is asked to be words, and small numbers could be money in either unit."""
+    if column.kind is text:
+        return 2 * sum(cell[:1].isalpha() for cell in context.cells) > len(context.cells)
+    if column.name.endswith("_lakh") and column.fits(Context(context.header, context.cells, context.marks, "crore")):
+        return True
+    return column.fits(context)
+
+
+def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare: Sequence[Context]) -> UserError:
+    """Offers for each missing column the likeliest of the `spare` ones, by cells and then by heading."""
+    left, lines = list(spare), []
+    for column in sorted(missing, key=lambda column: column.kind is text):
+        scores = [
+            (_could_be(column, c), _likeness(column, c.header) >= _ALIKE, len(set(c.cells)) * (column.kind is text))
+            for c in left
+        ]
+        likeliest = left.pop(scores.index(max(scores))) if any(any(score[:2]) for score in scores) else None
+        lines.append(line(likeliest.header if likeliest else "YOUR HEADING", column.short_name))
+    names = ", ".join(sorted(column.name for column in missing))
+    shown = some_of([repr(title[:40]) for title in header.titles if title], 30)
+    return UserError(
+        f"{path}, row {header.number}: no column for {names}. The header has {shown}. "
+        f"If it is there under another heading, say so in a file {columns_file(path)}, like this:\n  "
+        + "\n  ".join(lines)
+    )
+
+
+def unread_columns(path: Path, unread: Sequence[Context], free: Sequence[Column]) -> str:
+    """`free` are the columns that the table does not give. Those nearest to an unread heading are named."""
+    message = f"{path}: not understood, and so not used: {some_of([repr(c.header[:40]) for c in unread], 12)}."
+    where = columns_file(path).name
+    if not free:
+        return f"{message} To hear no more of one, put a line such as {line(unread[0].header, IGNORE)} in {where}."
+    nearest = {column.name: max(unread, key=lambda c: _likeness(column, c.header)) for column in free}
+    ranked = sorted(free, key=lambda column: -_likeness(column, nearest[column.name].header))
+    best, context = ranked[0], nearest[ranked[0].name]
+    if _likeness(best, context.header) >= _ALIKE and _could_be(best, context):
+        example = f'{line(context.header, best.short_name)} in {where}, or "{IGNORE}" to leave it out'
+    else:
+        example = f"{line(unread[0].header, IGNORE)} in {where}, or a column's name in place of {IGNORE}"
+    offered = some_of([column.short_name for column in ranked], 6)
+    return f"{message} Columns that could be given: {offered}. To say what one is, put a line such as {example}."
+
+
+def bad_cell(path: Path, column: Column, context: Context, cell: str, complaint: str) -> str:
+    if complaint == NEEDS_VALUE:
+        return f"{context.header} is {repr(cell) if cell else 'empty'}, but {complaint}."
+    message = f"{shown_cell(cell)} under {context.header!r} {complaint}."
+    if complaint.startswith((UNIT_UNKNOWN, TOO_SMALL)):
+        unit, other = ("crore", "lakh") if context.bare_amounts.largest < _LIKELY_LAKH else ("lakh", "crore")
+        stated = line(context.header, f"{column.short_name} in {unit}")
+        return f"{message} If the column is in {unit}, put {stated} in {columns_file(path)}; likewise for {other}."
+    return message
+
+
+def shown_cell(cell: str) -> str:
+    return f"cell {cell.removeprefix(UNCALCULATED)}" if cell.startswith(UNCALCULATED) else repr(cell[:60])
+
+
+def how_read(path: Path, header: Header, rows: int, headings: Mapping[str, str], units: Mapping[str, str]) -> str:
+    """`headings` and `units` are by column name. A heading that is the column's name is given alone."""
+    taken = []
+    for name, heading in headings.items():
+        short = name.removesuffix("_lakh")
+        meaning = short if label_of(heading) == label_of(name) else f"{heading[:40]!r} as {short}"
+        taken.append(f"{meaning} in {units[name]}" if name in units else meaning)
+    sheet = f" of sheet {header.grid.sheet!r}" if header.grid.sheet else ""
+    following = f", following {columns_file(path).name}" if header.stated else ""
+    count = f"{rows:,} row{'s' * (rows != 1)}"
+    return f"{path}: read {count} under the header in row {header.number}{sheet}{following}: {', '.join(taken)}."
