@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from simulator.league.errors import UserError
 from simulator.orphans import end_with
-from simulator.records.cache import code_version
+from simulator.records.cache import CacheWarning, code_version
 
 T = TypeVar("T")
 
@@ -63,6 +63,7 @@ def on_cores(tasks: Sequence[Callable[[], T]], workers: int, processes: bool) ->
 def _serve() -> None:
     """A worker leaves Ctrl-C to its parent, which ends it; and it goes if the parent is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore", CacheWarning)  # the parent has said it
     end_with(os.getppid())
 
 
