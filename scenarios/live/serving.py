@@ -15,6 +15,7 @@ from scenarios.live.guard import is_loopback
 from scenarios.live.web import build_app
 from simulator.league.errors import UserError
 from simulator.records.cache import home
+from simulator.records.files.problems import warn
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,10 +32,14 @@ def listen(host: str, port: int) -> socket.socket:
 def token_for(day: Day) -> str:
     """One for each journal, kept so that the table's screens carry on after a restart. It is not in the journal."""
     path = home() / "tokens" / sha256(bytes(day.path.resolve())).hexdigest()
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not path.is_file() or not path.read_text():
-        path.write_text(token_urlsafe(16))
-    return path.read_text()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.is_file() or not path.read_text():
+            path.write_text(token_urlsafe(16))
+        return path.read_text()
+    except (OSError, UnicodeError):
+        warn(f"The page's token cannot be kept in {path}, so its address will change at a restart.")
+        return token_urlsafe(16)
 
 
 def _in_address(host: str) -> str:

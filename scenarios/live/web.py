@@ -1,5 +1,6 @@
 """The page and its HTTP calls. All that they do is in `Day` and `line`."""
 
+import mimetypes
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated, TypeVar
@@ -64,6 +65,9 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     app = FastAPI(openapi_url=None)
     templates, launch = _templates(), token_hex(4)
     app.add_middleware(Guard, host=host, token=token)
+    # Python takes these from the Windows registry, which may say text/plain; the browser would then block the files.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
     def version() -> str:

@@ -1,3 +1,4 @@
+import mimetypes
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from scenarios.history.entries import Sold
 from scenarios.live import day as day_module
+from scenarios.live.serving import token_for
 from scenarios.live.web import build_app
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_results
@@ -25,6 +27,21 @@ def test_an_entry_sent_many_times_at_once_is_recorded_once(day, page):
         answers = list(tabs.map(lambda _: page.post("/api/entries", json=passed).status_code, range(4)))
     assert sorted(answers) == [200, 409, 409, 409]
     assert len(page.get("/api/state").json()["entries"]) == 1
+
+
+def test_the_script_and_style_keep_their_types_when_the_windows_registry_calls_them_text(day):
+    for suffix in (".js", ".css"):
+        mimetypes.add_type("text/plain", suffix)
+    page = TestClient(build_app(day), base_url=HERE)
+    types = [page.get(f"/static/live.{suffix}").headers["content-type"].split(";")[0] for suffix in ("js", "css")]
+    assert types == ["text/javascript", "text/css"]
+
+
+def test_a_token_that_cannot_be_kept_still_guards_the_page(day, tmp_path, monkeypatch):
+    (tmp_path / "not a folder").touch()
+    monkeypatch.setenv("WARROOM_HOME", str(tmp_path / "not a folder"))
+    with pytest.warns(UserWarning, match="will change at a restart"):
+        assert len({token_for(day), token_for(day), ""}) == 3
 
 
 def test_panels_are_sent_only_when_they_have_changed(page):
