@@ -16,6 +16,7 @@ from scenarios.cli import commands
 from scenarios.cli.groups import expanded
 from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
+from simulator.records.files.overwriting import one_command
 
 # Help lists commands in the order of a strategist's work; any other follows these.
 _ORDER = (
@@ -94,7 +95,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), one_command():
             warnings.showwarning = _note_once()
             build(*arguments[:1])(arguments, prog_name="warroom")
     except UserError as mistake:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scenarios.reports.files import check_file
+from simulator.records.files.overwriting import declare_output
 
 Auction = Annotated[
     str, Argument(metavar="AUCTION", help="A shipped year, such as 2025, or a folder of your own.", show_default=False)
@@ -21,7 +22,7 @@ Sales = Annotated[
     Option(
         "--sales",
         metavar="FILE.csv",
-        callback=lambda path: path and check_file(path, ".csv"),
+        callback=lambda path: path and declare_output(check_file(path, ".csv")),
         help="Also write every sale of every run.",
     ),
 ]

@@ -12,6 +12,7 @@ from typer import Option
 
 from scenarios.reports.files import check_destination, save, save_csv
 from scenarios.reports.wording import printable
+from simulator.records.files.overwriting import declare_output
 
 if TYPE_CHECKING:
     from scenarios.reports.findings import Findings
@@ -27,7 +28,7 @@ class Output:
         Path | None,
         Option(
             metavar="PATH",
-            callback=lambda path: path and check_destination(path),
+            callback=lambda path: path and declare_output(check_destination(path)),
             help="Also write a .html page, a .xlsx workbook, a .json file or a folder of CSV files.",
         ),
     ] = None

@@ -1,12 +1,15 @@
 """The journal of an auction day: one SQLite file that holds its auction, and rows that are only ever added to."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 import msgspec
 
@@ -14,6 +17,7 @@ from scenarios.history.entries import Entry, Marked, Rated, Row, Sold, Standing
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format
 from simulator.league.results import LastBid, Progress, Results
+from simulator.records.files.overwriting import check_overwrite, note_read
 from simulator.squad.brief import Brief
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
@@ -120,8 +124,8 @@ class Journal:
 
 def read_journal(path: str | Path) -> Journal:
     """Safe while the day is being recorded."""
-    if not Path(path).is_file():
-        raise UserError(f"{path}: there is no such journal.")
+    check_begun(Path(path))
+    note_read(Path(path))
     with _transaction(Path(path)) as db:
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise UserError(f"{path}: is not a Warroom journal, and has been left alone.")
@@ -144,9 +148,21 @@ def is_begun(path: Path) -> bool:
         return db.execute("SELECT 1 FROM sqlite_master").fetchone() is not None
 
 
+def check_begun(path: Path) -> None:
+    """Refuses a path that holds no journal, and names the nearest file beside it."""
+    if path.is_file() and not is_begun(path):
+        raise UserError(f"{path}: is empty, so it is not a Warroom journal yet.")
+    if not path.is_file():
+        nearest = get_close_matches(path.name, [file.name for file in path.parent.glob("*") if file.is_file()], n=1)
+        hint = f" Did you mean {path.with_name(nearest[0])}?" if nearest else ""
+        raise UserError(f"{path}: there is no such journal.{hint}")
+
+
 def write_setup(path: Path, setup: Setup) -> None:
     """Begins the journal, or changes what one that is begun starts from."""
     begun = is_begun(path)
+    if not begun:
+        check_overwrite(path)
     with _transaction(path, create=True) as db:
         if not begun:
             for statement in _BEGINNING:
@@ -179,8 +195,12 @@ def _transaction(path: Path, create: bool = False) -> Iterator[sqlite3.Connectio
     try:
         if create:
             path.touch(mode=0o600)
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None)) as db:
+        # Separators are escaped too, or SQLite would take the server of a Windows share for a host and refuse it.
+        uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode=rw"
+        # The default rollback journal is kept, because write-ahead logging does not work on a network share.
+        with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
             db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync leaves the data in the drive's own cache
             db.execute("BEGIN")
             yield db
             db.execute("COMMIT")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from simulator.league.errors import UserError
+from simulator.records.files.overwriting import check_overwrite, note_written
 from simulator.records.files.replacing import replacing
 
 if TYPE_CHECKING:
@@ -47,12 +48,20 @@ def check_file(path: Path, *suffixes: str) -> Path:
     with _explained(path):
         if path.is_dir():
             raise UserError(f"Cannot write {path}: it is a folder.")
-        if path.stem.lower() in TABLES and settings_file(path.parent):
+        check_overwrite(path)
+        if any(name.stem.lower() in TABLES and settings_file(name.parent) for name in (path, _link_target(path))):
             raise UserError(f"Cannot write {path}: that name belongs to a table of the auction in the same folder.")
         if path.exists() and not os.access(path, os.W_OK):
             raise UserError(f"Cannot write {path}: it is read-only.")
         _check_folder(path.parent, path)
     return path
+
+
+def _link_target(path: Path) -> Path:
+    try:
+        return path.resolve()
+    except RuntimeError:
+        raise UserError(f"Cannot write {path}: it is a link that leads back to itself.") from None
 
 
 def _check_folder(folder: Path, path: Path) -> None:
@@ -77,6 +86,8 @@ def _saving(path: Path) -> Iterator[BinaryIO]:
         path.resolve().parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as file:
             yield file
+            check_overwrite(path)  # sales are written while the auctions run, and a strategy may have read it since
+        note_written(path)
 
 
 def save(findings: Findings, path: str | Path) -> None:

@@ -8,12 +8,15 @@ from typer import Option
 from scenarios.cli import options
 from scenarios.cli.groups import Appraisal
 from scenarios.cli.output import Output, progress
+from simulator.records.files.overwriting import declare_output
 
 
 def command(
     auction: options.Auction,
     team: options.Team,
-    journal: Annotated[Path, Option("--journal", metavar="FILE", help="Where the day is kept. Begun if it is new.")],
+    journal: Annotated[
+        Path, Option("--journal", metavar="FILE", help="Where the day is kept. The page begins a new one.")
+    ],
     port: Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")] = 8120,
     host: Annotated[
         str, Option("--host", metavar="ADDRESS", help="Any but loopback opens the page to the network, with a token.")
@@ -41,12 +44,15 @@ def command(
 ) -> None:
     """The auction-day page: how high to go, lot by lot."""
     with progress("Getting ready"):
+        from scenarios.history.journal import check_begun
         from scenarios.live.opening import open_day
         from scenarios.live.serving import listen, serve
         from scenarios.reports.files import check_destination
         from simulator.engine.batches import Effort
 
-        out = out and check_destination(out)
+        out = out and declare_output(check_destination(out))
+        if json or out:
+            check_begun(journal.expanduser())
         listener = None if json or out else listen(host, port)
         day = open_day(
             auction,

@@ -9,6 +9,7 @@ from scenarios.cli import options
 from scenarios.cli.groups import Appraisal, Work
 from scenarios.cli.output import Output, progress, say_written
 from scenarios.reports.files import check_file
+from simulator.records.files.overwriting import declare_output
 
 
 def command(
@@ -25,7 +26,7 @@ def command(
         Path | None,
         Option(
             metavar="FILE",
-            callback=lambda path: path and check_file(path, ".csv", ".xlsx"),
+            callback=lambda path: path and declare_output(check_file(path, ".csv", ".xlsx")),
             help="Also write a .csv or .xlsx bid sheet, to edit and play as a strategy.",
         ),
     ] = None,

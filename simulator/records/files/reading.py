@@ -8,6 +8,7 @@ from typing import Any
 from bs4.dammit import UnicodeDammit
 
 from simulator.league.errors import UserError
+from simulator.records.files.overwriting import note_read
 
 MAX_BYTES = 50_000_000
 
@@ -21,6 +22,7 @@ def read_bytes(path: Path) -> bytes:
             raise UserError(f"{path}: there is no such file.")
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        note_read(path)
         return path.read_bytes()
     except OSError as error:
         raise UserError(f"{path}: cannot be read: {error.strerror}.") from None

@@ -1,11 +1,11 @@
 import sqlite3
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from scenarios.history.entries import Block, Figure, Passed, Sold, Standing
-from scenarios.history.journal import Setup, Stale, append, is_begun, read_journal, write_setup
+from scenarios.history.journal import Setup, Stale, _transaction, append, is_begun, read_journal, write_setup
 from scenarios.history.record import Record
 from simulator.engine.room import hold
 from simulator.league.errors import UserError
@@ -77,3 +77,17 @@ def test_another_kind_of_file_is_refused_and_an_empty_one_is_new(tmp_path):
         is_begun(path)
     path.write_text("")
     assert not is_begun(path)
+
+
+def test_a_journal_on_a_windows_share_is_opened_by_its_own_name(stored, monkeypatch):
+    # Here the share's path is an ordinary file name with backslashes in it, so no network is touched.
+    share = PureWindowsPath(r"\\server\war room\day #1.db")
+    monkeypatch.chdir(stored.parent)
+    Path(str(share)).write_bytes(stored.read_bytes())
+    monkeypatch.setattr(Path, "resolve", lambda _: share)
+    assert read_journal(stored).wins == {0: 7.25}
+
+
+def test_a_journal_is_flushed_through_the_drive_cache_and_keeps_no_write_ahead_log(stored):
+    with _transaction(stored) as db:
+        assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "journal_mode")] == [1, "delete"]

@@ -60,3 +60,15 @@ def test_the_day_resumes_without_its_folder_and_takes_a_new_brief(day, tmp_path)
     resumed.close()
     assert resumed.now.journal.progress == day.now.journal.progress
     assert read_journal(day.path).brief.exclude == (2,)
+
+
+@pytest.mark.parametrize("asked", [["--json"], ["--out", "plan.html"], ["--json", "--sheet", "bids.csv"]])
+def test_a_plan_from_a_mistyped_journal_is_refused_and_nothing_is_made(warroom, tmp_path, monkeypatch, asked):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "csk.db").touch()
+    (tmp_path / "bids.csv").write_text("Player,Max bid\nButtler,12.5 cr\n")
+    for name, cause in {"cks.db": "no such journal. Did you mean csk.db?", "csk.db": "is empty"}.items():
+        result = warroom("live", "2025", "--team", "CSK", "--journal", name, *asked)
+        assert (result.code, result.out, cause in result.err) == (2, "", True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bids.csv", "csk.db"]
+    assert (tmp_path / "csk.db").read_bytes() == b""
