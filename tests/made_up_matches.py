@@ -29,10 +29,8 @@ def innings(team, overs, **more):
 
 def match(day="2030-04-01", *, runs=4, played=None, revision=1, **info):
     """By default h1 hits his one ball for `runs`, and a1 is bowled by h5."""
-    played = played or [
-        innings(HOME, {0: [ball("h1", "a5", runs)]}),
-        innings(AWAY, {0: [ball("a1", "h5", out="bowled")]}),
-    ]
+    if played is None:
+        played = [innings(HOME, {0: [ball("h1", "a5", runs)]}), innings(AWAY, {0: [ball("a1", "h5", out="bowled")]})]
     facts = {
         "balls_per_over": 6,
         "dates": [day],

@@ -57,10 +57,16 @@ class Target(Struct):
     overs: Annotated[float, Meta(ge=0, le=50)] | None = None
 
 
+class PenaltyRuns(Struct, frozen=True):
+    pre: int = 0
+    post: int = 0
+
+
 class Innings(Struct):
     team: str
     overs: Annotated[list[Over], Meta(max_length=50)] = []
     target: Target = msgspec.field(default_factory=Target)
+    penalty_runs: PenaltyRuns = PenaltyRuns()
     super_over: bool = False
 
 
@@ -70,10 +76,20 @@ class Event(Struct):
     match_number: int | str | None = None
 
 
+class Margin(Struct, frozen=True):
+    runs: int = 0
+    wickets: int = 0
+
+
 class Outcome(Struct):
+    """After a tie there is no `winner`: `eliminator` names the side that won the super over, or `bowl_out`."""
+
     winner: str | None = None
     result: str | None = None
     method: str | None = None
+    by: Margin = Margin()
+    eliminator: str | None = None
+    bowl_out: str | None = None
 
 
 class Registry(Struct):
@@ -108,7 +124,7 @@ class Match(Struct):
 
     @property
     def played(self) -> list[Innings]:
-        """The innings that count: super overs count for nothing."""
+        """The innings that count: a super over adds to no player's totals."""
         return [innings for innings in self.innings if not innings.super_over]
 
 

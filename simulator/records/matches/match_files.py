@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 import pyarrow as pa
 
 from simulator.league.errors import UserError
+from simulator.records.matches.completeness import check_complete
 from simulator.records.matches.cricsheet import NotTwenty20, decode
 from simulator.records.matches.scorecard import score
 from simulator.records.matches.store import tabulate
@@ -164,7 +165,9 @@ def score_batch(batch: Batch) -> Scored:
                 with archive.open(name) if archive else Path(name).open("rb") as file:
                     match = decode(file.read(FILE_LIMIT))  # a zip can understate a member's size
                 named = _MATCH_ID.match(Path(name).name)
-                cards.append(score(named[0] if named else "", match, shipped_weights()))
+                card = score(named[0] if named else "", match, shipped_weights())
+                check_complete(match)
+                cards.append(card)
             except NotTwenty20 as kind:
                 not_t20[str(kind)] += 1
             except _UNREADABLE as error:

@@ -152,8 +152,9 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
     info, tally = match.info, Tally(match)
     if missing := [name for name in tally.names if name not in info.registry.people]:
         raise ValueError(f"{missing[0]!r} has no id in the file's registry")
-    if info.outcome.winner not in (*info.teams, None):
-        raise ValueError(f"the winner, {info.outcome.winner!r}, is neither of the teams")
+    winner = info.outcome.winner or info.outcome.eliminator or info.outcome.bowl_out
+    if winner not in (*info.teams, None):
+        raise ValueError(f"the winner, {winner!r}, is neither of the teams")
     players = [info.registry.people[name] for name in tally.names]
     counts = tally.counts(weights)
     facts = {
@@ -164,7 +165,7 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
         "venue": fixtures.venue(info),
         "first": fixtures.side(info, tally.sides[0]),
         "second": fixtures.side(info, tally.sides[1]),
-        "winner": (None, *tally.sides).index(info.outcome.winner),
+        "winner": (None, *tally.sides).index(winner),
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }

@@ -18,7 +18,8 @@ SHIPPED_DUELS = SHIPPED_MATCHES.with_name("duels.parquet")
 FORMAT = 1
 _FORMAT_KEY = b"warroom.matches"
 
-# `first` batted first; `winner` is 1 or 2 by that order, and 0 for a tie or no result.
+# `first` batted first.
+# `winner` is 1 or 2 by that order, and 0 for no result or a tie that no super over or bowl-out settled.
 _FACTS = pa.schema(
     {
         **dict.fromkeys(("match_id", "fixture", "digest", "gender", "competition"), pa.string()),

@@ -28,6 +28,13 @@ def test_the_shipped_totals_give_the_known_ipl_records(name, season, total, expe
     )
 
 
+def test_the_shipped_wins_count_super_overs_as_the_league_table_did():
+    rows = whole_record().appearances
+    league = rows[(rows["competition"] == "ipl") & (rows["season"] == 2020) & ~rows["playoff"]]
+    wins = league.groupby(["team", "match_id"])["won"].first().groupby("team").sum()
+    assert wins.to_dict() == {"MI": 9, "DC": 8, "SRH": 7, "RCB": 7, "KKR": 7, "PBKS": 6, "CSK": 6, "RR": 6}
+
+
 def test_a_seasons_duels_add_up_to_the_same_record_and_show_only_once_it_is_over():
     duels = before(date(2016, 5, 30)).duels
     assert duels[(duels["batter"] == "ba607b88") & (duels["season"] == 2016)]["runs"].sum() == 973

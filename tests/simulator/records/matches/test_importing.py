@@ -18,6 +18,8 @@ from simulator.records.matches.store import SHIPPED_MATCHES, StoredMatches, impo
 from tests.made_up_matches import AWAY, HOME, ball, innings, match, saved
 
 FIRST_IPL_MATCH = "335982"
+THIRTY, SIX = innings(HOME, {0: [ball("h1", "a5", 6)] * 5}), innings(AWAY, {0: [ball("a1", "h5", 6)]})
+BY_FIVE_RUNS = {"winner": HOME, "by": {"runs": 5}}
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +96,12 @@ def test_a_correction_replaces_a_shipped_match(tmp_path):
         (match(outcome={"winner": "Rain"}), "neither of the teams"),
         (match(played=[innings(AWAY, {0: [ball("h1", "a5")]})]), "not in his side"),
         (match(played=[innings(HOME, {}), innings(HOME, {})]), "bats twice"),
+        (match(played=[], outcome=BY_FIVE_RUNS), "won by 5 runs, but the file has no deliveries"),
+        (match(played=[innings(HOME, {}), innings(AWAY, {0: []})]), "no deliveries"),
+        (match(played=[THIRTY], outcome=BY_FIVE_RUNS), "only one innings"),
+        (match(played=[THIRTY, SIX], outcome=BY_FIVE_RUNS), "add up to 30 and 6"),
+        (match(played=[THIRTY, SIX], outcome={"winner": AWAY, "by": {"wickets": 3}}), "3 wickets.*30 and 6"),
+        (match(played=[THIRTY, SIX], outcome={"result": "tie"}), "a tie.*30 and 6"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -102,6 +110,36 @@ def test_a_damaged_file_is_named_and_nothing_is_stored(tmp_path, content, fault)
     with pytest.raises(UserError, match=rf"9000002\.json in .*new\.zip: .*{fault}"):
         import_files([archive])
     assert not imported_path().exists()
+
+
+@pytest.mark.parametrize(
+    ("played", "outcome"),
+    [
+        ([], {"result": "no result"}),
+        ([THIRTY], {"result": "no result"}),
+        ([], {"winner": HOME, "method": "Awarded"}),
+        ([THIRTY, SIX], BY_FIVE_RUNS | {"method": "D/L"}),
+        ([THIRTY, SIX], {"winner": HOME, "by": {"runs": 23}}),
+        ([THIRTY, SIX | {"penalty_runs": {"pre": 10, "post": 10}}], {"winner": HOME, "by": {"runs": 4}}),
+    ],
+)
+def test_rain_a_forfeit_penalty_runs_or_a_scorers_slip_is_not_damage(tmp_path, played, outcome):
+    assert outcomes(saved(tmp_path / "9000001.json", played=played, outcome=outcome)) == ["added"]
+
+
+def test_a_match_without_deliveries_does_not_move_the_date_of_the_data(tmp_path):
+    empty = saved(tmp_path / "9000002.json", "2030-05-01", played=[], outcome=BY_FIVE_RUNS)
+    import_files([saved(tmp_path / "9000001.json", "2030-04-01"), empty], skip_damaged=True)
+    assert whole_record().latest(date.max) == date(2030, 4, 1)
+
+
+def test_a_super_over_stored_as_a_tie_is_corrected_by_importing_it_again(tmp_path):
+    """Earlier versions ignored `eliminator`, so they stored what the file without that key gives."""
+    won = []
+    for tie in ({"result": "tie"}, {"result": "tie", "eliminator": AWAY}):
+        (outcome,) = outcomes(saved(tmp_path / "9000001.json", runs=0, outcome=tie))
+        won.append((outcome, whole_record().appearances["won"].iloc[[-10, -1]].tolist()))
+    assert won == [("added", [0.5, 0.5]), ("corrected", [0, 1])]
 
 
 def test_the_sound_files_can_be_taken_without_the_damaged(tmp_path):

@@ -60,7 +60,7 @@ def test_the_hundreds_powerplay_is_five_sets(balls_per_over, phases):
     assert [batter[f"bat_runs_{phase}"] for phase in ("pp", "mid", "death")] == phases
 
 
-def test_a_super_over_counts_for_nothing():
+def test_a_super_over_adds_to_no_players_totals():
     tied = [innings(HOME, {0: [ball("h1", "a5", 1)]}), innings(AWAY, {0: [ball("a1", "h5", 1)]})]
     decider = innings(AWAY, {0: [ball("a1", "h5", 6)]}, super_over=True)
     assert totals(*tied, decider) == totals(*tied)
@@ -78,7 +78,9 @@ def test_a_super_over_counts_for_nothing():
         ({"event": {}, "team_type": "international"}, {"competition": "t20i", "international": True}),
         ({"venue": "M.Chinnaswamy Stadium, Bengaluru"}, {"venue": "M Chinnaswamy Stadium"}),
         ({"venue": "County Ground", "city": "Derby"}, {"venue": "County Ground, Derby"}),
-        ({"outcome": {"result": "tie", "eliminator": AWAY}}, {"winner": 0}),
+        ({"outcome": {"result": "tie", "eliminator": AWAY}}, {"winner": 2}),
+        ({"outcome": {"result": "tie", "bowl_out": HOME}}, {"winner": 1}),
+        ({"outcome": {"result": "tie"}}, {"winner": 0}),
     ],
 )
 def test_a_match_is_described_from_its_own_contents(info, facts):
