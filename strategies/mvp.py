@@ -104,4 +104,10 @@ def _plans(strategy: Mvp, briefing: Briefing) -> list[Plans]:
         outcome = hold(Sitting(start, (Desk(everyone, agents),)), PILOT_RUNS, PILOT_SEED)
         return [opening, *revised_plans(start, outlook, choose, outcome)]
 
-    return cached((pilot, briefing.digest), solve, ("simulator", "strategies")) if briefing.board.auction.lots else []
+    board = briefing.board
+    if not board.auction.lots:
+        return []
+    if type(strategy) is not Mvp:
+        # The cache follows edits to built-in code only, so a user's subclass is solved afresh.
+        return solve()
+    return cached((pilot, briefing.digest, board.slack), solve, ("simulator", "strategies"))

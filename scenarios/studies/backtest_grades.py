@@ -17,7 +17,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.cache import cached
-from simulator.records.past import Past, before
+from simulator.records.past import Past, known_before
 from simulator.valuation.grades.catalogue import GRADERS, grader
 from simulator.valuation.grades.lessons import lessons
 from simulator.valuation.grades.scale import CHANCES, GRADES
@@ -44,7 +44,7 @@ def backtest_grades(
 
     rows, notes = [], []
     for number, auction in enumerate(opened):
-        past, earned = before(auction.date, auction.rules.gender), _earned(auction)
+        past, earned = known_before(auction), _earned(auction)
         if earned[earned != LITTLE_PLAY].nunique() < 2:
             notes.append(f"{auction.name} is left out: the {auction.season} season of its players is not on record.")
             continue
@@ -123,7 +123,7 @@ def _timed(name: str | None, model: Grader, auction: Auction, past: Past) -> tup
 def _rules(models: dict[str, Grader], auction: Auction) -> pd.DataFrame:
     from simulator.valuation.grades.learned import ClassifierGrader
 
-    past = before(auction.date, auction.rules.gender)
+    past = known_before(auction)
     trees = {name: model.rules(past) for name, model in models.items() if isinstance(model, ClassifierGrader)}
     rows = [(name, rule) for name, tree in trees.items() for rule in tree]
     if not rows:

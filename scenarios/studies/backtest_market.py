@@ -21,7 +21,7 @@ from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
 from simulator.league.money import crore
 from simulator.records.auctions import shipped_names
-from simulator.records.past import before
+from simulator.records.past import known_before
 from simulator.valuation.board import Board
 from simulator.valuation.prices.catalogue import PRICE_MODELS, price_model
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
@@ -75,7 +75,7 @@ def backtest_market(
         outcomes.append(_simulated(record, board, tally))
         totals.append(_totals(record, tally))
         contests.append(_contests(record, sitting, tally, np.concatenate([top for _, top in digests]), effort.seed))
-        past = before(auction.date, auction.rules.gender)
+        past = known_before(auction)
         alone = {name: model.forecast(auction, past) for name, model in others.items() if name != models.prices}
         alone = {f"{models.names['prices']} prices": board.prices, **alone}
         outcomes += [forecast_outcomes(auction, record.results, f).assign(model=name) for name, f in alone.items()]

@@ -23,7 +23,7 @@ from scenarios.reports.findings import Chart, Findings, View
 from scenarios.studies.opening import by_name, several
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results, shipped_names
-from simulator.records.past import before
+from simulator.records.past import known_before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.impact.ledger import ledger_of
@@ -85,9 +85,7 @@ def backtest_ratings(
         "strength": by_period(league, lambda rows: pd.DataFrame([strength_scores(rows)])),
         "teams": league.reset_index(drop=True),
         "weights": by_period(everyone, added_worth),
-        "leagues": ledger_of(before(scored[-1].date, scored[-1].rules.gender)).leagues.sort_values(
-            "bat", ascending=False
-        ),
+        "leagues": ledger_of(known_before(scored[-1])).leagues.sort_values("bat", ascending=False),
     }
     return Findings(
         title="How well the ratings foresaw the next season",
@@ -126,7 +124,7 @@ def _forecasts(
         "price-paid": (outcomes["price_lakh"], outcomes["price_lakh"]),
     }
     for name, model in others.items():
-        rated = model.rate(board.auction, before(board.auction.date, board.auction.rules.gender)).reset_index(drop=True)
+        rated = model.rate(board.auction, known_before(board.auction)).reset_index(drop=True)
         forecasts[name] = rated["impact"], rated.get("quality", rated["impact"])
     return forecasts
 

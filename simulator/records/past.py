@@ -1,9 +1,9 @@
-"""The one door through which a model sees matches and earlier auctions: nothing from its date on."""
+"""How a model reads matches and earlier auctions: nothing from its date on, and no auction of its own season."""
 
 from __future__ import annotations
 
 import datetime as dt
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -13,24 +13,33 @@ from simulator.league.results import Results
 from simulator.records.matches.record import Record, whole_record
 from simulator.records.matches.scorecard import PHASES
 
-__all__ = ["PHASES", "Past", "before"]
+__all__ = ["PHASES", "Past", "before", "known_before"]
 
 
 @dataclass(frozen=True, eq=False)
 class Past:
-    """All that was known on the morning of `date`. Its frames are shared: copy one before changing it."""
+    """All that was known on the morning of `date`. Its frames are shared: copy one before changing it.
+
+    Auctions for `season` and later are left out, whatever their dates.
+    """
 
     date: dt.date
     _record: Record = field(repr=False)
+    season: int = dt.MAXYEAR
 
     @property
     def gender(self) -> str:
         return self._record.gender
 
     @cached_property
-    def key(self) -> str:
-        """For cache keys: it follows the date and the matches before it, and loads no player's totals."""
+    def matches_key(self) -> str:
+        """The cache key of a result that depends on `appearances` and `duels` alone. It loads no player's totals."""
         return f"{self.gender}-{self.date}-{self._record.digest(self.date)}"
+
+    @property
+    def key(self) -> str:
+        """The cache key of all that a model can read here, which includes the men's matches in `mens`."""
+        return f"{self.matches_key}-{self.mens.matches_key}-{self.season}"
 
     @cached_property
     def matches_to(self) -> dt.date | None:
@@ -38,19 +47,25 @@ class Past:
 
     def before(self, earlier: dt.date) -> Past:
         """The past of an earlier day. A later one gives no more than this."""
-        return Past(min(earlier, self.date), self._record)
+        return replace(self, date=min(earlier, self.date))
+
+    def known_to(self, auction: Auction) -> Past:
+        """The part that a model of `auction` may learn from. Every model that reads earlier auctions applies it."""
+        if self.date <= auction.date and self.season <= auction.season:
+            return self
+        return replace(self.before(auction.date), season=min(self.season, auction.season))
 
     @property
     def mens(self) -> Past:
         """The men's game on the same day, from which models learn: the women's league has too few seasons."""
-        return self if self.gender == "male" else before(self.date)
+        return self if self.gender == "male" else replace(self, _record=whole_record("male"))
 
-    @cached_property
+    @property
     def appearances(self) -> pd.DataFrame:
         """A row a player and match, in order of `date`, the day on which it ended.
 
         The match: match_id, date, competition, season, venue, international, playoff.
-        His side: team, opponent, innings (1 or 2, when it batted), won (0.5 for a tie or no result).
+        His side: team, opponent, innings (1 or 2, when it batted), won (a super over counts; 0.5 if neither won).
         He: player (Cricsheet id), name (as that file has it), bat_position (0 if he did not bat), fours, sixes,
         dots_faced, dots_bowled, catches, stumpings, run_outs, bat_wpa and bowl_wpa (win probability added), and
         bat_balls, bat_runs, bat_outs, bowl_balls, bowl_runs, bowl_wickets, each also by phase, as in bat_runs_pp.
@@ -58,7 +73,7 @@ class Past:
         """
         return self._until_date(self._record.appearances)
 
-    @cached_property
+    @property
     def duels(self) -> pd.DataFrame:
         """Batter against bowler in the IPL or WPL: competition, season, date, batter, bowler, balls, runs, outs.
 
@@ -66,22 +81,23 @@ class Past:
         """
         return self._until_date(self._record.duels)
 
-    @cached_property
+    @property
     def auctions(self) -> tuple[tuple[Auction, Results], ...]:
         """The shipped auctions held before this date, oldest first. They are men's, whatever the gender here."""
         from simulator.records.auctions import open_auction, open_results, shipped_names
 
-        earlier = [(auction, name) for name in shipped_names() if (auction := open_auction(name)).date < self.date]
+        shipped = [(open_auction(name), name) for name in shipped_names()]
+        earlier = [(old, name) for old, name in shipped if old.date < self.date and old.season < self.season]
         earlier.sort(key=lambda entry: entry[0].date)
         return tuple((auction, results) for auction, name in earlier if (results := open_results(name)))
 
-    @cached_property
+    @property
     def early_sales(self) -> pd.DataFrame:
         """Sales from before the shipped auctions. They have no dates, and each was over by the April of its season."""
         from simulator.records.auctions import early_sales
 
         sales = early_sales()
-        return sales[sales["season"] < self.date.year + (self.date.month >= 5)]
+        return sales[sales["season"] < min(self.season, self.date.year + (self.date.month >= 5))]
 
     def _until_date(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.iloc[: int(rows["date"].to_numpy().searchsorted(pd.Timestamp(self.date).to_datetime64()))]
@@ -89,3 +105,8 @@ class Past:
 
 def before(date: dt.date, gender: str = "male") -> Past:
     return Past(date, whole_record(gender))
+
+
+def known_before(auction: Auction) -> Past:
+    """All that a model of this auction may learn from."""
+    return before(auction.date, auction.rules.gender).known_to(auction)

@@ -14,7 +14,7 @@ from simulator.league.arrays import Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.cache import cached
-from simulator.records.past import Past, before
+from simulator.records.past import Past, known_before
 from simulator.valuation.board import Board, Pairs
 from simulator.valuation.careers import careers
 from simulator.valuation.grades.catalogue import grader as grader_named
@@ -47,7 +47,7 @@ def appraise(
     """All that was known of an auction's players on its eve. Models given as objects are run afresh each time."""
     if not auction.players:
         raise UserError(f"{auction.name} has no players: its list and its squads are empty.")
-    models, past = Models(rating, grader, prices, scouting), before(auction.date, auction.rules.gender)
+    models, past = Models(rating, grader, prices, scouting), known_before(auction)
     reports = None if scouting is None else read_scouting(Path(scouting), auction)  # a mistake in it shows at once
     players, pairs = _players(auction, past, models)
     forecast = _prices(auction, past, models)
@@ -61,7 +61,7 @@ def reappraise(board: Board, changed: Auction) -> Board:
 
     So the two boards differ by the change alone. A player whose facts, or a lot whose base price, changed is new.
     """
-    auction, models, past = board.auction, board.models, before(changed.date, changed.rules.gender)
+    auction, models, past = board.auction, board.models, known_before(changed)
     rows = {player: place for place, player in enumerate(auction.players)}
     lots = {(lot.player, lot.base_price_lakh): place for place, lot in enumerate(auction.lots)}
     old_row = np.array([rows.get(player, -1) for player in changed.players], dtype=np.int64)

@@ -1,6 +1,7 @@
 """Whom each side is likely to release before a mini auction, learnt from whom sides have released before."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
@@ -28,7 +29,9 @@ def likely_releases(last: Auction, squads: Sequence[Held], day: date) -> frozens
             f"Releases are guessed from the {last.season} season, which is not in the match record. "
             "Add it with `warroom import`, or mark the releases in squads.csv."
         )
-    chances = pd.Series(_fit(before(day))(seen), [held.player.key for held in squads])
+    # The releases being guessed are those of the next season's auction, so its squads must not be learned from.
+    earlier = replace(before(day), season=last.season + 1)
+    chances = pd.Series(_fit(earlier)(seen), [held.player.key for held in squads])
     sides = chances.groupby([held.team for held in squads])
     return frozenset(chances.index[sides.rank(method="first", ascending=False) <= sides.transform("sum").round()])
 

@@ -173,3 +173,18 @@ def test_they_give_a_believable_mini_auction():
     assert state.sold.mean() == pytest.approx((real > 0).sum(), rel=0.15)
     assert top_ten.mean() == pytest.approx(real[-10:].sum() / real.sum(), abs=0.1)
     assert left.mean() < 0.4
+
+
+def test_an_edited_subclass_makes_its_own_plans(eve):
+    def prepare(edit):
+        class Mine(Mvp):
+            def choose(self, briefing, team, situation):
+                asked.add(edit)
+                return ()
+
+        Mine().prepare(eve, (0,))
+
+    asked = set()
+    prepare("first")
+    prepare("second")
+    assert asked == {"first", "second"}

@@ -38,6 +38,7 @@ class ClassifierGrader:
 
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         """With no earlier season to learn from, the published rules stand in."""
+        past = past.known_to(auction)
         if (taught := lessons(past)) is None:
             return PublishedGrader().grade(auction, past)
         model, (known, little_play) = self._fitted(taught, past), taught.ask(auction, past)
@@ -71,7 +72,8 @@ class ClassifierGrader:
                 model.set_params(min_samples_leaf=LEAF_PLAYERS)
             return model.fit(taught.known, classes)
 
-        return cached(("grader", self, past.key), fit) if self.keep_fit else fit()
+        # A subclass can change `classes`, which its repr does not show.
+        return cached(("grader", self.estimator, dict(self.classes), past.mens.key), fit) if self.keep_fit else fit()
 
 
 @dataclass(frozen=True)

@@ -118,4 +118,4 @@ def build_ledger(rows: pd.DataFrame, home_league: str) -> Ledger:
 @lru_cache(maxsize=2)
 def ledger_of(past: Past) -> Ledger:
     """Every match of this past on the scale of its home league."""
-    return cached(("ledger", past.key), lambda: build_ledger(past.appearances, HOME_LEAGUE[past.gender]))
+    return cached(("ledger", past.matches_key), lambda: build_ledger(past.appearances, HOME_LEAGUE[past.gender]))

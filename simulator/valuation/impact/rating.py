@@ -96,6 +96,7 @@ def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
 class ImpactRating:
     def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
+        past = past.known_to(auction)
         fitted = _fitted(past)
         history = price_history(past)
         facts = listed_facts(auction, history if past.gender == "male" else history[:0])

@@ -47,7 +47,7 @@ def _order_tells(auction: Auction, lots: pd.DataFrame) -> bool:
 
 
 def on_the_eve(auction: Auction, past: Past) -> Eve:
-    past = past.before(auction.date) if past.date > auction.date else past
+    past = past.known_to(auction)
     lessons, room = lessons_from(past), room_of(auction)
     lots = describe(auction, room, Form(past), lessons.salaries)
     # Openness is the same all down a list, but differs between lists.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,9 +82,12 @@ class PublishedRating(ABC):
 
         No method says who will be picked or how he ages, so those columns are the impact rating's.
         """
+        past = past.known_to(auction)
         scores, ours = self.scores(auction, past), ImpactRating().rate(auction, past)
-        teacher = past.mens
-        lines = cached(("worth", self, teacher.key), lambda: self._fit(auction, teacher))
+        fit = partial(self._fit, auction, past.mens)
+        # The cache follows edits to built-in code only, so a user's subclass is fitted afresh.
+        built_in = type(self).__module__.startswith(f"{__package__}.")
+        lines = cached(("worth", self, past.mens.key), fit) if built_in else fit()
         roles = np.array([Role.BATTER if player.role is Role.KEEPER else player.role for player in auction.players])
         a_match = {skill: np.zeros(len(roles)) for skill in SKILLS}
         for (skill, role), worth in lines.items():

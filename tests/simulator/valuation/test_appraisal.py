@@ -56,7 +56,7 @@ def test_neither_later_matches_nor_an_id_earned_by_them_changes_anything(board, 
     assert as_then != AUCTION
     # A record that stops on the eve, under a key of its own so that nothing is read from the cache.
     record = SimpleNamespace(gender="male", appearances=earlier, digest=lambda day: "cut", latest=lambda day: None)
-    monkeypatch.setattr(appraisal, "before", lambda day, gender: Past(day, record))
+    monkeypatch.setattr(appraisal, "known_before", lambda auction: Past(auction.date, record, auction.season))
     blind = appraise(as_then)
     pd.testing.assert_frame_equal(blind.players, board.players)
     assert_same_pairs(blind.pairs, board.pairs)
