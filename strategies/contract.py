@@ -21,6 +21,7 @@ from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from strategies.bid_sheet import BidSheet
 from strategies.blame import blamed, on_lot, source_of
+from strategies.look_ahead import LookAhead
 from strategies.market import Market
 from strategies.strategy import Briefing, Strategy, desks
 from strategies.witness import Notebook, Witness
@@ -28,18 +29,29 @@ from strategies.witness import Notebook, Witness
 _RUNS, _SEED = range(20), 7
 # A side may be outbid for its last places now and then; the room then gives it the cheapest players left.
 _FILLED_SHARE = 0.75
-# The ways to a real result or to the season that followed.
-_RESULTS = {"open_results", "open_record", "real_squads", "hindsight", "hindsight_runs", "whole_record", "replay"}
+# The ways to a real result or to the season that followed. The source is searched too, for branches that do not run.
+_RESULTS = {
+    *("open_results", "open_record", "read_results", "read_journal", "real_squads", "hindsight", "hindsight_runs"),
+    *("whole_record", "replay", "SHIPPED_MATCHES", "SHIPPED_DUELS"),
+}
 _TINY_LOTS, _TINY_TEAMS, _TINY_PLACES = 8, 2, 3
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A strategy in one seat of an auction, among `market` bidders."""
+    """A strategy in one seat of an auction, among `market` bidders.
+
+    `watched` is the watch under which the strategy was loaded, if there was one.
+    """
 
     strategy: Strategy
     briefing: Briefing
     seat: int = 0
+    watched: LookAhead | None = None
+
+    @cached_property
+    def look_ahead(self) -> LookAhead:
+        return self.watched or LookAhead(self.briefing.board.auction)
 
     def sitting(self, notebook: Notebook | None = None) -> Sitting:
         own = self.strategy.prepare(self.briefing, (self.seat,))
@@ -93,7 +105,7 @@ def keeps_runs_apart(trial: Trial) -> str | None:
 
 
 def uses_no_results(trial: Trial) -> str | None:
-    """opens no result, and ignores who later played"""
+    """reads none of Warroom's later data in these runs, and ignores who later played"""
     file = source_of(trial.strategy)
     source = Path(file).read_bytes() if Path(file).is_file() else b""
     for node in ast.walk(ast.parse(source)):
@@ -101,7 +113,10 @@ def uses_no_results(trial: Trial) -> str | None:
             names = [alias.name for alias in node.names] if isinstance(node, ast.ImportFrom) else [node.attr]
             if used := _RESULTS.intersection(names):
                 return f"{file}, line {node.lineno}: {min(used)} gives what happened later."
-    if not trial.repeats:
+    repeats = trial.repeats  # this plays it, under the watch
+    if trial.look_ahead.found:
+        return f"{trial.look_ahead.found} Read the past through known_before(auction), in simulator.records.past."
+    if not repeats:
         return "This cannot be told until it repeats by seed."
     # A player with no match so far has an id only because he went on to play.
     board, named = trial.briefing.board, _named(trial)
@@ -177,7 +192,13 @@ CLAUSES: tuple[Clause, ...] = (
 def breach(clause: Clause, trial: Trial) -> str | None:
     """What the strategy did wrong, an error included; None if it keeps the clause."""
     try:
-        with blamed(trial.strategy, "in play"):
+        with trial.look_ahead.watching(), blamed(trial.strategy, "in play"):
             return clause(trial)
     except UserError as error:
         return str(error)
+
+
+def breaches(trial: Trial) -> list[str | None]:
+    """The `breach` of each of `CLAUSES`. `uses_no_results` is tried last, so that it covers the runs of all."""
+    found = {clause: breach(clause, trial) for clause in sorted(CLAUSES, key=lambda clause: clause is uses_no_results)}
+    return [found[clause] for clause in CLAUSES]

@@ -1,5 +1,6 @@
 """Whether a strategy keeps the contract that every built-in one keeps."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -7,9 +8,13 @@ import pandas as pd
 from scenarios.reports.findings import Findings, View
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
 from simulator.league.auction import Auction
+from simulator.league.errors import UserError
 from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction, open_results
+from simulator.records.folders.settings import locate
 from strategies.catalogue import as_typed, label, settings_of, strategy_from
-from strategies.contract import CLAUSES, Trial, breach
+from strategies.contract import CLAUSES, Trial, breaches
+from strategies.look_ahead import LookAhead
 from strategies.strategy import Briefing, Strategy
 
 
@@ -21,10 +26,14 @@ def check_strategy(
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """Tries it in the seat of `team`, or in the first. The default auction has cards, final raises and recalls."""
-    chosen, board = strategy_from(strategy), open_board(auction, models)
+    opened = open_auction(auction)
+    look_ahead = LookAhead(opened, _folder_with_results(auction))
+    with look_ahead.watching():
+        chosen = strategy_from(strategy)
+    board = open_board(opened, models)
     name, codes = label(chosen, strategy), board.auction.codes
-    trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0)
-    problems = [breach(clause, trial) for clause in CLAUSES]
+    trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0, look_ahead)
+    problems = breaches(trial)
     checks = pd.DataFrame(
         {"check": [clause.__doc__ for clause in CLAUSES], "passed": [not p for p in problems], "problem": problems}
     )
@@ -45,3 +54,13 @@ def check_strategy(
         views=views,
         provenance={**board_provenance(board), "strategy": name},
     )
+
+
+def _folder_with_results(auction: str | Path | Auction) -> Path | None:
+    if isinstance(auction, Auction):
+        return None
+    # Results with a mistake in them are still results, and do not stop the check.
+    with suppress(UserError):
+        if open_results(auction) is None:
+            return None
+    return locate(auction)
