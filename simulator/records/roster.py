@@ -177,15 +177,17 @@ class Roster:
         more = f"; and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
         raise UserError(f"{text!r} could be {len(found)} players. Give one as quoted: {listed}{more}.")
 
+    def handle(self, index: int) -> str:
+        """What finds this player and no namesake: `#list number`, or `@key` if he is held."""
+        lots = self.auction.lots
+        return f"#{lots[index].list_no}" if index < len(lots) else f"@{self.auction.players[index].key}"
+
     def _describe(self, index: int) -> str:
         player, lots = self.auction.players[index], self.auction.lots
         facts = [player.role.value, player.country, player.born and f"born {player.born}"]
-        if index < len(lots):
-            handle = f"#{lots[index].list_no}"
-        else:
-            handle = f"@{player.key}"
+        if index >= len(lots):
             facts.append(f"held by {self.auction.held[index - len(lots)].team}")
-        return f"'{handle}' {player.name} ({', '.join(fact for fact in facts if fact)})"
+        return f"'{self.handle(index)}' {player.name} ({', '.join(fact for fact in facts if fact)})"
 
 
 def find_player(auction: Auction, text: str) -> int:

@@ -1,24 +1,32 @@
 """The user's own view of players, as typed reports and as a table."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.files import cells
-from simulator.records.files.header import PLAYER, Column
+from simulator.records.files.columns import PLAYER, Column, label_of
+from simulator.records.files.columns_file import read_meanings
+from simulator.records.files.header import find_header
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row, read_table
 from simulator.records.roster import Roster
 from simulator.valuation.grades.scale import GRADES
 from simulator.valuation.impact.figures import Figures
+from simulator.valuation.scouting_figures import BATTING, BOWLING, figure_columns, lacking, totals
+from simulator.valuation.scouting_headings import (
+    BATTING_HEADINGS,
+    BOWLING_HEADINGS,
+    dashes_for_no_wickets,
+    with_shared_headings,
+)
+from simulator.valuation.scouting_names import players_in
 
 # Well past the best and worst IPL seasons, so a figure outside is a mistake.
 _IMPACT_RANGE = (-200, 500)
-_BALLS_AN_OVER = 6
-# A front-line bowler's season: 13 matches of 22 balls.
-_SEASONS_OVERS = 48
 
 
 @dataclass(frozen=True)
@@ -60,107 +68,103 @@ class Report:
             )
 
 
-def _between(low: float, high: float) -> cells.Kind:
-    def read(cell: str, context: cells.Context) -> float:
-        if not low <= (value := cells.number(cell, context)) <= high:
-            raise UserError(f"is not between {low} and {high}")
-        return value
-
-    return read
-
-
-def _overs(cell: str, context: cells.Context) -> float:
-    """As scorers write them: 23.4 is 23 overs and four balls."""
-    whole, balls = divmod(round(10 * _between(0, 5000)(cell, context), 6), 10)
-    if balls % 1 or balls >= _BALLS_AN_OVER:
-        raise UserError("is not a number of overs, such as 24 or 23.4 (23 overs and four balls)")
-    return float(whole + balls / _BALLS_AN_OVER)
-
-
-def _figure_columns(prefixes: tuple[str, ...]) -> list[Column]:
-    kinds: dict[str, tuple[cells.Kind, tuple[str, ...]]] = {
-        "runs": (cells.whole, ("runs scored",)),
-        "balls": (cells.whole, ("balls faced", "bf")),
-        "strike_rate": (_between(10, 600), ("sr", "batting strike rate")),
-        "outs": (cells.whole, ("dismissals",)),
-        "average": (_between(0.1, 1000), ("avg", "ave", "batting average")),
-        "overs": (_overs, ("overs bowled",)),
-        "economy": (_between(1, 36), ("econ", "economy rate")),
-        "runs_conceded": (cells.whole, ("conceded",)),
-        "wickets": (cells.whole, ("wkts",)),
-    }
-    return [
-        Column(f"{prefixes[0]}_{name}", kind, tuple(f"{p} {word}" for p in prefixes for word in (name, *words)))
-        for name, (kind, words) in kinds.items()
-    ]
-
-
-_COLUMNS = [
-    PLAYER,
+_OPINIONS = [
     Column("grade", cells.choice({grade: grade for grade in GRADES}), ("our grade", "scout grade")),
     Column("plays_like", aliases=("like", "similar to", "comparable")),
     Column("impact", cells.number, ("projection", "projected impact")),
     Column("matches_missed", cells.whole, ("misses", "missed", "will miss", "matches out", "games missed")),
     Column("price_lakh", cells.money, ("expected price", "likely price")),
-    *_figure_columns(("projected", "proj")),
-    *_figure_columns(("domestic", "")),
+    *figure_columns(("projected", "proj")),
 ]
-_NOT_NEEDED = ("note", "notes", "comment", "comments", "scout", "role", "team", "matches", "mat", "innings", "inns")
+_COLUMNS = [
+    replace(PLAYER, aliases=(*PLAYER.aliases, "batter", "batsman", "bowler")),
+    *_OPINIONS,
+    *figure_columns(("domestic", "")),
+]
+_NOT_NEEDED = (
+    *("note", "notes", "comment", "comments", "scout", "role", "team", "span", "pos", "rank", "no", "s no", "sr no"),
+    *("matches", "mat", "m", "innings", "inns", "inn", "0", "4", "5", "10", "ct", "st", "catches", "ave diff"),
+    *BATTING_HEADINGS,
+    *BOWLING_HEADINGS,
+)
 
 
-def _figures(row: Row, kind: str) -> Figures | None:
-    given = {name.removeprefix(f"{kind}_"): value for name, value in row.items() if name.startswith(f"{kind}_")}
+def _given(row: Row, kind: str) -> dict[str, float]:
+    """A row's filled figures by name."""
+    return {name: value for name in (*BATTING, *BOWLING) if (value := row[f"{kind}_{name}"]) is not None}
 
-    def any_of(*names: str) -> bool:
-        return any(given[name] for name in names)
 
-    runs, overs = given["runs"] or 0, given["overs"] or 0
-    faced = given["balls"] or (100 * runs / given["strike_rate"] if given["strike_rate"] else 0)
-    if any_of("runs", "balls", "strike_rate", "outs", "average") and (given["runs"] is None or not faced):
-        raise UserError(f"{kind} batting needs runs, and balls or a strike rate.")
-    if kind == "projected" and any_of("economy", "wickets"):
-        overs = overs or _SEASONS_OVERS
-    conceded = given["runs_conceded"] or overs * (given["economy"] or 0)
-    if any_of("overs", "economy", "runs_conceded", "wickets") and not (overs and conceded):
-        needs = "an economy" if kind == "projected" else "overs, and an economy or runs conceded"
-        raise UserError(f"{kind} bowling needs {needs}.")
-    outs = runs / given["average"] if given["outs"] is None and given["average"] else given["outs"]
-    figures = Figures(runs, faced, outs, conceded, overs * _BALLS_AN_OVER, given["wickets"])
-    for what, count, balls, most in (
-        ("runs", runs, faced, 6),
-        ("outs", outs or 0, faced, 1),
-        ("runs conceded", conceded, figures.balls_bowled, 6),
-        ("wickets", figures.wickets or 0, figures.balls_bowled, 1),
-    ):
-        if count > most * balls + 1:
-            raise UserError(f"{count:g} {kind} {what} cannot come from {balls:g} balls.")
-    return figures if figures.balls else None
+def _has_opinion(row: Row) -> bool:
+    return any(row[column.name] is not None for column in _OPINIONS)
+
+
+def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
+    """Blanks the batting or bowling of a table that has too few columns for it. That is an error if nothing is left."""
+    given = {name for row in rows for name in _given(row, "domestic")}
+    needs = lacking(given)
+    unusable = {name for skill in needs for name in (BATTING if skill == "batting" else BOWLING)}
+    is_used = given - unusable or any(map(_has_opinion, rows))
+    for skill, what in needs.items():
+        if is_used:
+            warn(f"{path}: the {skill} figures are not used, because domestic {skill} needs {what}.")
+        else:
+            problems.add(path, f"domestic {skill} needs {what}.")
+    for row in rows:
+        row.update((f"domestic_{name}", None) for name in unusable)
+
+
+def _rows(path: Path, problems: Problems) -> list[Row]:
+    with warnings.catch_warnings(action="ignore"):  # they are given when the table is read
+        header = find_header(path, _COLUMNS, read_meanings(path, _COLUMNS, set(map(label_of, _NOT_NEEDED))))
+    columns = with_shared_headings(path, header, _COLUMNS)
+    rows = [row for row in read_table(path, columns, ignore=_NOT_NEEDED, problems=problems) if row["name"] is not None]
+    if dashes_for_no_wickets(header, columns):
+        for row in rows:
+            row["domestic_wickets"] = row["domestic_wickets"] or 0
+    return rows
+
+
+def _report(row: Row, place: int, roster: Roster) -> Report:
+    players = roster.auction.players
+    return Report(
+        players[place].key,
+        impact=row["impact"],
+        projection=totals(_given(row, "projected"), "projected"),
+        plays_like=row["plays_like"] and players[roster.find(row["plays_like"])].key,
+        grade=row["grade"],
+        domestic=totals(_given(row, "domestic"), "domestic"),
+        matches_missed=row["matches_missed"] or 0,
+        price_lakh=row["price_lakh"],
+    )
 
 
 def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
-    """A report for each row of a CSV or Excel table. One `UserError` lists all that is wrong with it."""
-    problems, roster = Problems(), Roster(auction)
-    reports: dict[str, Report] = {}
-    rows: dict[str, int] = {}
-    for row in read_table(path, _COLUMNS, ignore=_NOT_NEEDED, problems=problems):
-        if row["name"] is None:
-            continue
+    """A report for each row of a CSV or Excel table. One `UserError` lists all that is wrong with it.
+
+    A row that gives an opinion must name a player in this auction. One that gives only statistics need not.
+    """
+    path, problems, roster = Path(path), Problems(), Roster(auction)
+    rows = _rows(path, problems)
+    has_statistics = any(_given(row, "domestic") for row in rows)
+    _drop_incomplete(path, rows, problems)
+    placed, statistics = [], []
+    for row in rows:
+        if has_statistics and not _has_opinion(row):
+            statistics.append(row)
+        else:
+            with problems.at(row.where):
+                placed.append((row, roster.find(row["name"])))
+    placed += players_in(path, statistics, roster, {place for _, place in placed})
+
+    reports: list[Report] = []
+    first_rows: dict[int, int] = {}
+    for row, place in sorted(placed, key=lambda entry: entry[0].number):
         with problems.at(row.where):
-            player = auction.players[roster.find(row["name"])]
-            if rows.setdefault(player.key, row.number) != row.number:
-                raise UserError(f"{player.name} is also in row {rows[player.key]}. Keep one row a player.")
-            reports[player.key] = Report(
-                player.key,
-                impact=row["impact"],
-                projection=_figures(row, "projected"),
-                plays_like=row["plays_like"] and auction.players[roster.find(row["plays_like"])].key,
-                grade=row["grade"],
-                domestic=_figures(row, "domestic"),
-                matches_missed=row["matches_missed"] or 0,
-                price_lakh=row["price_lakh"],
-            )
-            reports[player.key].check(auction)
+            if (first := first_rows.setdefault(place, row.number)) != row.number:
+                raise UserError(f"{auction.players[place].name} is also in row {first}. Keep one row a player.")
+            reports.append(_report(row, place, roster))
+            reports[-1].check(auction)
     problems.stop_if_any()
-    if all(report == Report(key) for key, report in reports.items()):
+    if all(report == Report(report.player) for report in reports):
         warn(f"{path}: says nothing about any player's value or price, so it changes nothing.")
-    return tuple(reports.values())
+    return tuple(reports)

@@ -1,0 +1,122 @@
+"""Which rows of a statistics table are of players in this auction. A doubtful row is left out, never guessed at."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from simulator.league.names import plain, squeezed
+from simulator.records.files.problems import rows_text, some_of, warn
+from simulator.records.files.tables import Row
+from simulator.records.links.spellings import parts
+from simulator.records.roster import Roster, written_out
+
+# On RapidFuzz's scale of 0 to 100. One wrong letter in a name of eight reaches it.
+_NEAR_MISS = 87
+# A surname that more people than this have had, on scorecards or lists, is too common to go with a mere initial.
+_RARE_SURNAME = 5
+_SHOWN = 30
+
+
+def _is_distinctive(roster: Roster, place: int, name: str) -> bool:
+    """Whether a name that only fits a player ends in his surname, a rare one that nobody else has with that initial."""
+    player, typed = roster.auction.players[place], parts(name)
+    if not typed or typed[-1] != parts(written_out(player.name))[-1]:
+        return False
+    person = roster.aliases.person(player)
+    others = [first for other, first in roster.aliases.by_surname.get(typed[-1], {}).items() if other != person]
+    return len(others) < _RARE_SURNAME and not any(len(typed) == 1 or typed[0][0] in first for first in others)
+
+
+def _is_shared(roster: Roster, place: int, name: str) -> bool:
+    """Whether scorecards give others this name too, and it is neither his listed name nor best known as his."""
+    aliases, player = roster.aliases, roster.auction.players[place]
+    bearers = aliases.on_scorecards.get(squeezed(name), set())
+    if len(bearers) < 2 or squeezed(name) == squeezed(player.name):
+        return False
+    return bearers & aliases.in_auction_leagues != {aliases.person(player)}
+
+
+def _scorecard_namesakes(roster: Roster, found: dict[int, int], names: Sequence[str]) -> list[int]:
+    """In a table that spells names as scorecards do, the rows whose name is a listed man's but another's on those.
+
+    There `Rohit Sharma` is not India's captain, who is `RG Sharma`.
+    """
+    aliases, as_scored, as_listed, doubtful = roster.aliases, 0, 0, []
+    for at, place in found.items():
+        player = roster.auction.players[place]
+        bearers = aliases.on_scorecards.get(squeezed(names[at]), set())
+        if aliases.person(player) in bearers:
+            as_scored += squeezed(names[at]) != squeezed(player.name)
+        elif player.cricsheet_id and bearers:
+            doubtful.append(at)
+        elif player.cricsheet_id:
+            as_listed += 1
+    return doubtful if as_scored > as_listed else []
+
+
+def _near_misses(roster: Roster, name: str, free: dict[int, str]) -> list[int]:
+    """`free` are the names, by place, of the players who have no row."""
+    from rapidfuzz import fuzz, process
+
+    if fitting := [place for place in roster.matches(name) or roster.fitting(name) if place in free]:
+        return fitting
+    if roster.is_known(name):
+        return []
+    near = process.extractOne(" ".join(sorted(plain(name).split())), free, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS)
+    return [near[2]] if near else []
+
+
+def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[int]) -> None:
+    players = roster.auction.players
+    free = {at: " ".join(sorted(plain(player.name).split())) for at, player in enumerate(players) if at not in used}
+    by_name: dict[str, list[int]] = defaultdict(list)
+    for row in left_out:
+        by_name[row["name"]].append(row.number)
+    doubts, outsiders = [], []
+    for name, numbers in by_name.items():
+        if near := _near_misses(roster, written_out(name), free):
+            could_be = some_of([f"{players[place].name} ({roster.handle(place)})" for place in near], 3)
+            doubts.append(f"\n  {rows_text(numbers)}, {name!r}: {could_be}")
+        else:
+            outsiders += [repr(name)] * len(numbers)
+    if outsiders:
+        rows = "1 row is of a player" if len(outsiders) == 1 else f"{len(outsiders):,} rows are of players"
+        warn(f"{path}: {rows} not in this auction, and so not used: {some_of(outsiders, 3)}.")
+    if doubts:
+        more = f"\n  and {len(doubts) - _SHOWN:,} more" if len(doubts) > _SHOWN else ""
+        warn(
+            f"{path}: not used, because the name is misspelt, repeated or could be someone else's. If a row is of the "
+            f"player named here, give him one row and write what is in the brackets as his name:"
+            f"{''.join(doubts[:_SHOWN])}{more}"
+        )
+
+
+def players_in(path: Path, rows: Sequence[Row], roster: Roster, taken: Collection[int]) -> list[tuple[Row, int]]:
+    """The rows that are surely of one player here, each with his place. Notes say what became of the rest.
+
+    `taken` are the places of those whom the table's other rows are about.
+    """
+    names = [written_out(row["name"]) for row in rows]
+    found, fitted = {}, {}
+    for at, row in enumerate(rows):
+        exact = roster.as_listed(row["name"]) or roster.as_known(row["name"])
+        if len(exact) == 1:
+            found[at] = exact[0]
+        elif not exact and not roster.is_known(row["name"]) and len(fitting := roster.matches(row["name"])) == 1:
+            fitted[at] = fitting[0]
+    if len(found) + len(fitted) == len(rows):
+        # Nothing shows that the table goes beyond this auction, so its names are taken as they are anywhere else.
+        return [(rows[at], place) for at, place in sorted((found | fitted).items())]
+
+    for at in _scorecard_namesakes(roster, found, names):
+        del found[at]
+    found = {at: place for at, place in found.items() if not _is_shared(roster, place, names[at])}
+    named = {*found.values(), *taken}
+    found |= {at: p for at, p in fitted.items() if p not in named and _is_distinctive(roster, p, names[at])}
+    claims: dict[int, list[int]] = defaultdict(list)
+    for at, place in found.items():
+        claims[place].append(at)
+    sure = {his[0]: place for place, his in claims.items() if all(rows[at] == rows[his[0]] for at in his)}
+    used = set(sure.values())
+    _tell(path, roster, [row for at, row in enumerate(rows) if found.get(at) not in used], {*used, *taken})
+    return [(rows[at], place) for at, place in sorted(sure.items())]
