@@ -14,8 +14,9 @@ from simulator.engine.state import NOBODY, TO_COME
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import crore
+from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.league.names import plain
+from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.roster import Roster
 from simulator.squad.brief import Brief, amended
@@ -25,6 +26,8 @@ from strategies.strategy import Briefing, MakeBidder, Strategy
 
 # What a side keeps back for the players on its sheet.
 _KEPT = _LAKH, _PLACES, _OVERSEAS_PLACES = range(3)
+# Nearly twice the record price, 27 crore in 2025.
+_UNHEARD_OF_LAKH = 5000
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,6 @@ class BidSheet(Strategy):
 
     def _lots(self, auction: Auction) -> Ints:
         roster, problems, lots = Roster(auction), Problems(), []
-        richest = max(team.purse_lakh for team in auction.teams)
         for line in self.lines:
             with problems.at(line.where):
                 found = roster.matches(line.player)
@@ -104,17 +106,39 @@ class BidSheet(Strategy):
                 lots.append(lot)
                 if held := auction.held_at(lot):
                     raise UserError(f"{held.player.name} is held by {held.team}, and is not in this auction.")
-                if 0 < line.limit_lakh < (base := auction.lots[lot].base_price_lakh):
-                    warn(f"{line.where}: {line.player} opens at {crore(base)}, over his limit, so gets no bid.")
-                if line.limit_lakh > richest:
-                    warn(f"{line.where}: {crore(line.limit_lakh)} for {line.player} is over any purse. Is it in lakh?")
         problems.stop_if_any()
         counts = Counter(lots)
         for line, lot in zip(self.lines, lots, strict=True):
             if counts[lot] > 1:
                 problems.add(line.where, f"{auction.players[lot].name} is on the sheet more than once. Keep one row.")
         problems.stop_if_any()
+        self._warn_of_units(auction, lots)
         return np.array(lots, int)
+
+    def _warn_of_units(self, auction: Auction, lots: list[int]) -> None:
+        """Points out limits that make more sense in the other unit, once for each kind of mistake."""
+        richest, doubts = max(team.purse_lakh for team in auction.teams), Problems()
+        for line, lot in zip(self.lines, lots, strict=True):
+            limit, base = line.limit_lakh, auction.lots[lot].base_price_lakh
+            as_lakh = limit / LAKH_PER_CRORE
+            stated, in_lakh = f"{crore(limit)} for {line.player}", f"Was {as_lakh:g} lakh meant?"
+            if 0 < limit < base:
+                in_crore = f" Was {limit} cr meant?" if limit * LAKH_PER_CRORE < min(richest, _UNHEARD_OF_LAKH) else ""
+                cause, what = "low", f"{line.player} opens at {crore(base)}, over his limit, so gets no bid.{in_crore}"
+            elif limit > richest:
+                cause, what = "over", f"{stated} is over any purse. {in_lakh}"
+            elif as_lakh >= max(base, LEAST_LAKH) or limit >= _UNHEARD_OF_LAKH:
+                cause, what = "high", f"{stated} is far above his base price of {crore(base)}. {in_lakh}"
+            else:
+                continue
+            doubts.add(line.where, what, cause=cause, value=line.player)
+        for doubt in doubts.found:
+            warn(doubt)
+        others = self.others_lakh or 0
+        if 0 < others < auction.lowest_base:
+            warn(f"The bid sheet's {others} lakh for anyone else is under every base price. Was {others} cr meant?")
+        elif others >= _UNHEARD_OF_LAKH:
+            warn(f"The bid sheet allows {crore(others)} for anyone else. Was {others / LAKH_PER_CRORE:g} lakh meant?")
 
 
 @dataclass(frozen=True)

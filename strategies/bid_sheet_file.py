@@ -57,7 +57,8 @@ def _without_orders(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
             except tomllib.TOMLDecodeError:
                 problems.add(row.where, f"{orders.pop()!r} is given twice, or is not like 'side.spinner = 2'.")
         elif row["max_bid_lakh"] is None:
-            problems.add(row.where, f"{row['name']} has no Max bid. Give one, or 0 for never.")
+            what = f"{row['name']} has no Max bid. Give one, or 0 for never."
+            problems.add(row.where, what, cause="no limit", value=row["name"])
         else:
             bids.append(row)
     problems.stop_if_any()

@@ -146,3 +146,19 @@ def test_a_sheet_that_can_be_played_keeps_the_contract(briefing, tmp_path, row):
 def test_a_limit_over_every_purse_is_pointed_out(briefing):
     with pytest.warns(InputWarning, match="for Devon Conway is over any purse"):
         BidSheet((Line("Devon Conway", 70_000),), fill=False).prepare(briefing, (0,))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "doubt"),
+    [
+        ("Max bid (cr)\nJos Buttler,16\nVijay Shankar,75", r"row 3: 75.00 cr for Vijay Shankar.*Was 75 lakh meant\?$"),
+        ("Max bid (cr)\nVijay Shankar,30", "Was 30 lakh meant"),
+        ("Max bid (lakh)\nJos Buttler,16\nKL Rahul,14", r"Was 16 cr meant\? The same goes for row 3 \(KL Rahul\)"),
+        ("Max bid (lakh)\nJos Buttler,1600\nAnyone else,3", "Was 3 cr meant"),
+    ],
+)
+def test_a_limit_that_is_probably_in_the_other_unit_is_pointed_out_once(briefing, tmp_path, sheet, doubt):
+    (path := tmp_path / "bids.csv").write_text(f"Player,{sheet}\n")
+    with pytest.warns(InputWarning, match=doubt) as notes:
+        read_bid_sheet(path).limits(briefing.board.auction)
+    assert sum(note.category is InputWarning for note in notes) == 1

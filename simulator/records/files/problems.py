@@ -94,7 +94,7 @@ class Problems:
     def add(self, where: object, what: str, *, cause: str = "", value: str = "") -> None:
         """Messages that differ only in the `value` that they quote are one problem if given the same `cause`."""
         row = _ROW.fullmatch(str(where))
-        key = (row[1] if row else str(where), cause or what)
+        key = (row[1], cause or what) if row else (str(where), what)
         problem = self._by_cause.setdefault(key, _Problem(f"{where}: {what}" if where else what))
         if row:
             problem.rows.setdefault(int(row[2]), value)

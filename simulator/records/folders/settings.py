@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_type_hints
 
 import msgspec
 
 from simulator.league.errors import UserError, check_format, unknown
-from simulator.league.money import parse_money
+from simulator.league.money import LAKH_PER_CRORE, crore, parse_money
 from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.files.cells import MAX_LAKH, Context, day
-from simulator.records.files.problems import Problems
+from simulator.records.files.problems import Problems, warn
 from simulator.records.files.reading import read_toml
 from simulator.records.folders.columns import country_name
 from simulator.records.folders.layout import FILE, is_settings, settings_file
@@ -23,6 +24,14 @@ INFERRED = "inferred"
 _KEYS = ("format", "date", "season", "like", "home_country", "rules")
 _RULE_TYPES = get_type_hints(Rules)
 _RULE_LIMITS = {"squad_max": 100, "overseas_max": 100, "recall_rounds": 20, "season_matches": 200}
+# A bare number under these is more likely crore. They lie above the IPL's figures in crore (125, 18, 18 and 4), and
+# below the WPL's in lakh.
+_LIKELY_CRORE_UNDER = {
+    "purse_limit_lakh": 200,
+    "overseas_fee_cap_lakh": 50,
+    "capped_slabs_lakh": 30,
+    "uncapped_slab_lakh": 10,
+}
 
 
 @dataclass(frozen=True)
@@ -70,9 +79,39 @@ def _in_lakh(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_in_lakh(part) for part in value]
     lakh = parse_money(value) if isinstance(value, str) else value
-    if isinstance(lakh, int) and not 0 <= lakh <= MAX_LAKH:
-        raise UserError(f"{value} is not between 0 and {MAX_LAKH:,} lakh.")
+    if isinstance(lakh, float) and lakh % 1 > 0:
+        raise UserError(f'{value} is not a whole number of lakh. If it is in crore, write "{value} cr".')
+    if isinstance(lakh, int | float) and not 0 <= lakh <= MAX_LAKH:
+        rupees = f" If it is in rupees, write {lakh / 100_000:g}." if lakh == value and lakh > 0 else ""
+        raise UserError(f"{value} is not between 0 and {MAX_LAKH:,} lakh.{rupees}")
     return lakh
+
+
+def _amounts(value: object) -> list[Any]:
+    return [amount for part in value for amount in _amounts(part)] if isinstance(value, list | tuple) else [value]
+
+
+def _warn_of_units(rules: Rules, changes: Mapping[str, object], where: object) -> None:
+    """Points out amounts that make more sense in the other unit. A small one written with its unit is believed."""
+    limit = rules.purse_limit_lakh or MAX_LAKH
+    for name in (name for name in changes if name in _LIKELY_CRORE_UNDER):
+        bare = [amount for amount in _amounts(changes[name]) if isinstance(amount, int | float)]
+        largest = max(filter(None, _amounts(getattr(rules, name))), default=0)
+        if small := next((amount for amount in bare if 0 < amount < _LIKELY_CRORE_UNDER[name]), None):
+            warn(
+                f"{where}, {name}: {small:g} is read as {small:g} lakh, and is probably in crore. "
+                f'Write "{small:g} cr", or "{small:g} lakh" if that is meant.'
+            )
+        elif largest > limit >= _LIKELY_CRORE_UNDER["purse_limit_lakh"]:
+            meant = largest / LAKH_PER_CRORE
+            warn(f"{where}, {name}: {crore(largest)} is over the purse limit. Was {meant:g} lakh meant?")
+    for (start, step), (end, _) in pairwise(rules.increments_lakh if "increments_lakh" in changes else ()):
+        if step > end - start:
+            warn(
+                f"{where}, increments_lakh: the step of {step} lakh is wider than its band, {start} to {end} lakh. "
+                'Both are in lakh unless they have a unit, as in ["1 cr", "10 lakh"].'
+            )
+            break
 
 
 def _rule(name: str, value: Any) -> object:
@@ -114,6 +153,7 @@ def change_rules(rules: Rules, changes: Mapping[str, object], where: object = "[
             rules = replace(rules, **typed)
     if problems.found:
         raise UserError("\n".join(problems.found))
+    _warn_of_units(rules, changes, where)
     return rules
 
 
