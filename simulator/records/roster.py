@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
@@ -50,6 +50,13 @@ def _fits(typed: Sequence[str], name: Sequence[str], *, spelt_out: bool) -> bool
         return True
     has_every_word = all(part in typed for part in name if len(part) > 1)
     return spelt_out and has_every_word and in_turn(lambda ours, theirs: theirs in (ours, ours[0]))
+
+
+def _likeness(typed: str, name: str) -> float:
+    """As a whole and in part. By parts alone, every long name with a Singh in it is near to every other."""
+    from rapidfuzz import fuzz
+
+    return fuzz.ratio(typed, plain(name)) + fuzz.WRatio(typed, plain(name))
 
 
 class Roster:
@@ -169,7 +176,8 @@ class Roster:
         if len(found) == 1:
             return found[0]
         if not found:
-            error = unknown("player", text, (player.name for player in self.auction.players))
+            names = (player.name for player in self.auction.players)
+            error = unknown("player", text, names, partial(_likeness, plain(written_out(text))))
             if self.is_known(text):
                 raise UserError(f"{error} Scorecards or other lists give that name to someone not in this auction.")
             raise error

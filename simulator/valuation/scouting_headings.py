@@ -83,7 +83,7 @@ def _evidence(figures: Mapping[str, Values], rows: int) -> tuple[int, int, int]:
     # Whoever has conceded runs has bowled, and whoever has taken wickets has conceded runs.
     bowled = [figures[name] for name in ("overs", "economy") if name in figures]
     for name in {"runs_conceded", "balls_bowled"} & figures.keys():
-        has_bowled = np.nan_to_num(bowled).any(axis=0) if bowled else ~np.isnan(wickets)
+        has_bowled = np.nansum(bowled, axis=0) > 0 if bowled else ~np.isnan(wickets)
         likely.append(_mostly(has_bowled, figures[name] > 0))
         likely.append(_mostly(figures[name] > 0, wickets > 0))
     if "balls_bowled" in figures and "wickets" in figures and not bowled:

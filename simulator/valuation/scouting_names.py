@@ -28,12 +28,9 @@ def _is_distinctive(roster: Roster, place: int, name: str) -> bool:
 
 
 def _is_shared(roster: Roster, place: int, name: str) -> bool:
-    """Whether scorecards give others this name too, and it is neither his listed name nor best known as his."""
-    aliases, player = roster.aliases, roster.auction.players[place]
-    bearers = aliases.on_scorecards.get(squeezed(name), set())
-    if len(bearers) < 2 or squeezed(name) == squeezed(player.name):
-        return False
-    return bearers & aliases.in_auction_leagues != {aliases.person(player)}
+    """Whether scorecards give this name to several people, and it is not his name on this list."""
+    spelling, listed = squeezed(name), squeezed(roster.auction.players[place].name)
+    return spelling != listed and len(roster.aliases.on_scorecards.get(spelling, ())) > 1
 
 
 def _scorecard_namesakes(roster: Roster, found: dict[int, int], names: Sequence[str]) -> list[int]:

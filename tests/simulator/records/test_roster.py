@@ -120,3 +120,8 @@ def test_each_ipl_name_on_a_scorecard_finds_its_bearer_and_nobody_else(year):
         # A player's own name on the list must find him, even if a namesake has played.
         assert all(player.cricsheet_id in people or squeezed(player.name) == squeezed(name) for player in found), name
         assert people & ids <= {player.cricsheet_id for player in found}, name
+
+
+def test_the_nearest_name_is_alike_as_a_whole_and_not_only_in_a_common_surname():
+    with pytest.raises(UserError, match="Nearest: Kuldeep Sen"):
+        find_player(open_auction("2026"), "Kuldeep Singh")
