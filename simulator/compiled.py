@@ -1,14 +1,18 @@
 """Compiling the inner loops with Numba."""
 
 import inspect
+import pickle
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast, get_args, get_type_hints
 
 import numba
 import numpy as np
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.serialize import dumps
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
@@ -24,8 +28,12 @@ def kernel(function: F) -> F:
     It is given every array that it needs and allocates none, which spares it all reference counting.
     """
     # Numba recompiles only when a kernel's own file changes. Its name picks the cache's file, so it carries the rest.
-    function.__qualname__ += f"_{zlib.crc32(_borrowed(function)):08x}"
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    settings = repr((numba.config.BOUNDSCHECK, _field_names(*get_type_hints(function).values())))  # type: ignore[attr-defined]
+    function.__qualname__ += f"_{zlib.crc32(settings.encode() + _borrowed(function)):08x}"
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+    with suppress(RuntimeError):  # Numba found no folder that it may write to, so each process compiles for itself
+        compiled._cache = _KernelCache(function)
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:
@@ -40,6 +48,43 @@ def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callab
     Numba finds the types of named tuples anew at each call, which takes longer than a hundred runs do.
     """
     return partial(compiled.compile(tuple(map(numba.typeof, arguments))), *arguments)  # type: ignore[attr-defined]
+
+
+class _Checksummed(CompileResultCacheImpl):
+    """Machine code stored with zlib's checksum, since loading damaged code can crash the interpreter."""
+
+    def reduce(self, cres: Any) -> bytes:
+        return zlib.compress(dumps(super().reduce(cres)), level=0)
+
+    def rebuild(self, target_context: Any, payload: bytes) -> Any:
+        return super().rebuild(target_context, pickle.loads(zlib.decompress(payload)))
+
+
+class _KernelCache(FunctionCache):
+    """Numba's disk cache, except that a file which cannot be read or written only costs a compilation."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):  # saving reads the index first, which may be damaged as well as unwritable
+            super().save_overload(sig, data)
+
+
+def _field_names(*annotations: Any) -> list[str]:
+    """The fields of every named tuple in these types, in order. Compiled code finds a field by its position."""
+    names: list[str] = []
+    for annotation in annotations:
+        fields = get_type_hints(annotation) if hasattr(annotation, "_fields") else {}
+        names += [*fields, *_field_names(*fields.values(), *get_args(annotation))]
+    return names
 
 
 def _borrowed(function: Callable[..., Any]) -> bytes:
