@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,12 +20,15 @@ from scenarios.studies.plan import PLAN_EFFORT, plan_from
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
+from simulator.engine.sitting import recalls_among
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.teams import find_team
 from simulator.records.roster import Roster
+from simulator.valuation.board import Board
 from simulator.valuation.scouting import apply_scouting
+from strategies.strategy import Briefing
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Day:
         self.version, self._versions = 0, count(1)
         self._lock = threading.RLock()
         board = apply_scouting(self.unscouted, journal.scouting)
-        self.now = Moment(journal, Counsel(journal.briefing(board), self.setup.team, self.effort))
+        self.now = Moment(journal, Counsel(_briefing(journal, board), self.setup.team, self.effort))
         self._back_room = BackRoom(self._changed)
         self._take_up()
 
@@ -165,7 +169,7 @@ class Day:
             return Moment(journal, old.counsel)
         if journal.scouting != old.journal.scouting:
             board = apply_scouting(self.unscouted, journal.scouting)
-        briefing = journal.briefing(board)
+        briefing = _briefing(journal, board)
         # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
         briefing.start.check()
         return Moment(journal, Counsel(briefing, self.setup.team, self.effort, old.counsel if same_facts else None))
@@ -183,10 +187,17 @@ class Day:
 
     def _note_wins(self, counsel: Counsel, number: int, wins: float) -> None:
         with self._lock:
-            if not counsel.overtaken.is_set():
+            if not (counsel.overtaken.is_set() or math.isnan(wins)):
                 note_wins(self.path, number, wins)
                 journal = self.now.journal
                 self.now = Moment(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)
 
     def _changed(self) -> None:
         self.version = next(self._versions)
+
+
+def _briefing(journal: Journal, board: Board) -> Briefing:
+    """The journal's briefing, with the recall rounds that its calls show to have begun."""
+    briefing, block = journal.briefing(board), journal.standing.block
+    calls = [fact.player for fact in journal.standing.hammers] + ([block.player] if block else [])
+    return replace(briefing, progress=replace(briefing.progress, recalls=recalls_among(board.auction, calls)))

@@ -24,7 +24,8 @@ def panels(day: Day) -> Facts:
         question = day.question if isinstance(day, Practice) else None
         looked_back = debrief(day) if isinstance(day, Practice) and not question else None
     seat, informed, standing = now.seat, now.counsel.informed, now.journal.standing
-    auction, wins = day.auction, now.journal.wins
+    no_side = informed is not None and not informed.room.fields_a_side
+    auction, wins = day.auction, {} if no_side else now.journal.wins
     just_sold = isinstance(next(reversed(standing.facts.values()), None), Sold)
     return {
         "auction": auction.name,
@@ -40,7 +41,7 @@ def panels(day: Day) -> Facts:
         "best_left": _best_left(seat),
         "sold": len(standing.progress.sales),
         "price_change": _price_change(now),
-        "outlook": informed and informed.room.outlook,
+        "outlook": informed.room.outlook if informed and not no_side else None,
         "wins": [wins[number] for number in (0, *standing.facts) if number in wins],
         "entries": [
             {"number": number, "name": name_of(auction, fact.player), "outcome": outcome(fact), **to_builtins(fact)}
@@ -95,7 +96,7 @@ def _side(seat: Seat) -> list[Facts]:
 
 
 def _best_left(seat: Seat) -> dict[str, list[Facts]]:
-    lots, values, left = seat.auction.lots, seat.strength.values, seat.state.owner[0] < 0
+    lots, values, left = seat.auction.lots, seat.strength.values, seat.for_sale.copy()
     left &= ~np.isin(np.arange(len(lots)), seat.brief.exclude)
     if on_block := seat.briefing.progress.on_block:
         left[seat.auction.index_of[on_block]] = False

@@ -26,6 +26,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
+from simulator.squad.season import no_side_notes
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
@@ -120,7 +121,7 @@ def plan_from(
         "rivals": tables.rival_table(adviser, lots),
         "side": squads.likely_side(adviser),
         "squad_members": squads.member_table(adviser, plans),
-        "prices": prices[seat.state.owner[0] < 0].sort_values("expected_lakh", ascending=False, kind="stable"),
+        "prices": prices[seat.for_sale].sort_values("expected_lakh", ascending=False, kind="stable"),
         "bid_sheet": sheet_table(adviser, targets),
         "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
     }
@@ -139,7 +140,7 @@ def plan_from(
                   "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="bid_to_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
-        notes=[*_notes(targets), *board_notes(board)],
+        notes=[*_shortage_notes(seat), *_notes(targets), *board_notes(board)],
         provenance={
             **board_provenance(board),
             "team": seat.team,
@@ -162,13 +163,13 @@ def _standing(seat: Seat) -> str:
 
 def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     seat, outlook = adviser.seat, adviser.room.outlook
-    lines = [
-        _standing(seat),
+    expected = (
         f"If they bid well and the ratings are right, they expect {outlook['wins']:.1f} wins of "
         f"{seat.auction.rules.season_matches} "
         f"({outlook['wins_low']:.1f} to {outlook['wins_high']:.1f}, as the auction falls): "
-        f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}.",
-    ]
+        f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}."
+    )
+    lines = [_standing(seat), *([expected] if adviser.room.fields_a_side else no_side_notes([seat.team]))]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(_MAIN_TARGETS).index]
     if len(first):
@@ -190,6 +191,21 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
             "buy the others are worth less."
         )
     return lines
+
+
+def _shortage_notes(seat: Seat) -> list[str]:
+    """A warning if the unsold players are too few to bring every team up to the minimum squad."""
+    terms, state = seat.briefing.start.terms, seat.state
+    short, abroad = (terms.squad_min - state.size[0]).clip(0), terms.overseas[state.owner[0] < 0]
+    overseas_places = (terms.overseas_max - state.overseas[0]).clip(0, short).sum()
+    usable = (abroad == 0).sum() + min(abroad.sum(), overseas_places)
+    if usable >= short.sum():
+        return []
+    limited = f", of whom the overseas limit allows {usable}" if usable < len(abroad) else ""
+    return [
+        f"The list cannot fill the minimum squads of {terms.squad_min}: the teams must buy {short.sum()} more players, "
+        f"and it has {len(abroad)} unsold{limited}."
+    ]
 
 
 def _notes(targets: pd.DataFrame) -> list[str]:

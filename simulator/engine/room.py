@@ -53,7 +53,7 @@ class _Room:
             return run_keys(seed, f"bidder: {purpose}", runs)
 
         terms, public = read_only(self.start.terms), read_only(self.state)
-        rounds = self.rules.recall_rounds + 1
+        rounds = self.start.recalls_left + 1
         self.bidders = [
             desk.bidder(View(terms, public, np.array(desk.seats, np.int32), own_luck, rounds_left=rounds))
             for desk in sitting.desks
@@ -69,17 +69,19 @@ class _Room:
 
     def auctioneer(self) -> Process:
         start, state = self.start, self.state
-        if self.sitting.order is None:
-            order = draw_sets(start, start.to_come, start.sets, self.luck("draw"))
-            yield from self._call_in_turn(order[:, : start.called_in_full].T, np.arange(start.called_in_full))
-            yield from self._call_nominated(Round.ACCELERATED, order, self.rules.recall_rounds)
-        else:
+        resumed = start.in_recall and self.sitting.order is None
+        if self.sitting.order is not None:
             given = np.array(self.sitting.order, np.int32)
             yield from self._call_in_turn(given, stages_along(start, given))
+        elif not resumed:
+            order = draw_sets(start, start.to_come, start.sets, self.luck("draw"))
+            yield from self._call_in_turn(order[:, : start.called_in_full].T, np.arange(start.called_in_full))
+            yield from self._call_nominated(Round.ACCELERATED, order, start.recalls_left)
         state.stage[:] = len(start.to_come)
         listed = np.arange(state.owner.shape[1], dtype=np.int16)[None]
-        for rounds_left in reversed(range(self.rules.recall_rounds)):
-            yield from self._call_nominated(Round.RECALL, listed, rounds_left)
+        for rounds_left in reversed(range(start.recalls_left)):
+            yield from self._call_nominated(Round.RECALL, listed, rounds_left, resumed)
+            resumed = False
         self._make_up_minimum()
         # The franchises go home, so that nothing keeps the room's arrays alive.
         self.announcement.succeed(None)
@@ -115,7 +117,8 @@ class _Room:
             self.state.lot[:] = lot
             yield from self._sell()
 
-    def _call_nominated(self, round_: Round, order: Ints, rounds_left: int) -> Process:
+    def _call_nominated(self, round_: Round, order: Ints, rounds_left: int, resumed: bool = False) -> Process:
+        """A recall that is `resumed` starts with the lot on the block, and leaves out those already called in it."""
         state, accelerated = self.state, round_ is Round.ACCELERATED
         first = self.start.called_in_full if accelerated else 0
         nominated = np.zeros(state.owner.shape, bool)
@@ -131,6 +134,12 @@ class _Room:
 
         yield self._announce(respond)
         nominated &= state.owner == TO_COME if accelerated else state.owner < 0
+        if resumed:
+            nominated &= ~self.start.called_in_recall
+            if (key := self.start.progress.on_block) is not None:
+                state.lot[:] = block = self.start.auction.index_of[key]
+                nominated[:, block] = False
+                yield from self._sell()
         for lots, places in zip(*queue_up(order, first, nominated), strict=True):
             state.lot[:] = lots
             if accelerated:

@@ -1,6 +1,6 @@
 """An auction made ready to run: who sits where, and the state that it starts from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from simulator.engine.bidder import Desk
 from simulator.engine.hammer import set_ceilings, settle
-from simulator.engine.state import NOBODY, PASSED, State, Terms, eve_of, terms_of
-from simulator.league.arrays import Ints
+from simulator.engine.state import NOBODY, PASSED, TO_COME, State, Terms, eve_of, terms_of
+from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
@@ -73,6 +73,31 @@ class Start:
         block = self.progress.on_block is not None
         return block + int((self.to_come[block:] < self.auction.lots_called_in_full).sum())
 
+    @cached_property
+    def in_recall(self) -> bool:
+        """Whether the next lot belongs to a recall round: one has begun, or every lot has been called once."""
+        all_called = not (self.state.owner[0] == TO_COME).any()
+        return self.recalls_left > 0 and (bool(self.progress.recalls) or all_called)
+
+    @property
+    def recalls_left(self) -> int:
+        """How many recall rounds have not ended, counting one that is under way."""
+        return self.auction.rules.recall_rounds - max(len(self.progress.recalls) - 1, 0)
+
+    @cached_property
+    def called_in_recall(self) -> Flags:
+        """(lots,) who has already been called in the recall round that is under way."""
+        called = np.zeros(len(self.auction.lots), bool)
+        called[[self.auction.index_of[key] for keys in self.progress.recalls[-1:] for key in keys]] = True
+        return called
+
+    @cached_property
+    def finally_unsold(self) -> Flags:
+        """(lots,) who has been passed over, is not on the block, and has no round left in which to be called."""
+        unsold = (self.state.owner[0] == PASSED) & (self.recalls_left - self.called_in_recall < 1)
+        unsold[self.to_come] = False
+        return np.asarray(unsold)
+
     def _not_for_sale(self, state: State, lot: int) -> str | None:
         if lot >= len(self.auction.lots):
             return "he is held by a team, not listed"
@@ -108,6 +133,22 @@ class Start:
             if counts and room < 1:
                 return f"it already keeps the most that it may ({most} {group.replace('_', ' ')})"
         return None
+
+
+def recalls_among(auction: Auction, calls: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    """`Progress.recalls`, from the key of each call of the day in order.
+
+    A round calls nobody twice, so a second call opens the next round. It does not while lots remain to be called in
+    full, nor when a lot is reopened at once, nor past the last round that the rules allow.
+    """
+    waiting = {lot.player.key for lot in auction.lots[: auction.lots_called_in_full]}
+    rounds: list[dict[str, None]] = [{}]
+    for previous, key in zip([None, *calls], calls, strict=False):
+        if key in rounds[-1] and key != previous and not waiting and len(rounds) <= auction.rules.recall_rounds:
+            rounds.append({})
+        rounds[-1][key] = None
+        waiting.discard(key)
+    return tuple(tuple(keys) for keys in rounds[1:])
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,12 @@ class Results:
 
 @dataclass(frozen=True)
 class Progress:
-    """How far an auction has got: its sales, the keys of those passed over, and who is called next, if known."""
+    """How far an auction has got: its sales, the keys of those passed over, and who is called next, if known.
+
+    `recalls` has an entry for each recall round that has begun: the keys of those called in it so far.
+    """
 
     sales: tuple[Sale, ...] = ()
     passed: tuple[str, ...] = ()
     on_block: str | None = None
+    recalls: tuple[tuple[str, ...], ...] = ()

@@ -1,10 +1,11 @@
 """From runs to wins, and from wins to the odds of the play-offs and the title. Each row is a league of its own."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.rules import Rules
 
@@ -27,6 +28,8 @@ RATING_ERROR = 1.0
 _TITLE_MATCHES = 3.0
 _LOGISTIC_SCALE = 1.702  # the logistic curve nearest to the normal one
 _HALVINGS = 27
+# The fewest players who make a side. An Impact Player is optional.
+_ELEVEN = 11
 
 
 class Odds(NamedTuple):
@@ -50,6 +53,22 @@ def wins(runs: Floats, auction: Auction) -> Floats:
     form = np.exp(-np.minimum(behind * (4 / (matches * runs_per_win(auction))), 600))
     beaten = sum(form / (form + form[..., rival, None]) for rival in range(teams))
     return np.asarray((beaten - 0.5) * (matches / (teams - 1)))
+
+
+def fields_a_side(sizes: Ints) -> Flags:
+    """(teams,) whether each has eleven players in at least half of the runs, from (runs, teams) squad sizes.
+
+    `wins` fills a side's holes with replacement players, so it has a figure even for nobody. Show it only for these.
+    """
+    return np.asarray((sizes >= _ELEVEN).mean(axis=0) >= 0.5)
+
+
+def no_side_notes(teams: Iterable[str]) -> list[str]:
+    """Why these teams have no wins or odds; nothing if there is no such team."""
+    named = ", ".join(teams)
+    return (
+        [f"{named} cannot field a side of {_ELEVEN} players, so no wins or odds are given for them."] if named else []
+    )
 
 
 def odds(expected_wins: Floats, rules: Rules) -> Odds:

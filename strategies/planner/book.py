@@ -25,9 +25,7 @@ class Prospects(NamedTuple):
     rates: Floats  # (rates,) runs a lakh
     ranked: Ints  # (groups, rates, CLASSES, n) lots still to come, best first at that rate, padded with -1
     group: Ints  # (stages,)
-    reserves: (
-        Floats  # (groups + 1, rates, n) net runs from the nth best reserve still to come: the least a place is worth
-    )
+    reserves: Floats  # (groups, rates, n) net runs from the nth best reserve still to come: the least a place is worth
     weights: tuple[float, float, float]  # of the side, its cover, and everyone
     cover_rungs: int  # a lakh buys this many rungs less from a player who is only cover
     own_value: Floats  # (lots,) his value when he is on the block

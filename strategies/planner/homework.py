@@ -80,7 +80,8 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
     habits = habits_before(auction.date)
     par = room_at_par(briefing, *habits.leftovers(board))[:, MONEY].copy()
-    prospects = prospects_of(start, seat, strength, np.where(caps >= price, own, 0), price, par)._replace(
+    hoped_for = np.where((caps >= price) & ~start.finally_unsold, own, 0)
+    prospects = prospects_of(start, seat, strength, hoped_for, price, par)._replace(
         own_value=own,
         forecast=forecast,
         elasticity=float(judgement.learning * habits.inflation),

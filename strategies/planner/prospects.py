@@ -34,7 +34,7 @@ def awaiting_recall(start: Start) -> Flags:
     """(lots,) those already passed over, if they can be called again."""
     passed = (start.state.owner[0] == PASSED) & (start.auction.rules.recall_rounds > 0)
     passed[start.to_come] = False
-    return np.asarray(passed)
+    return np.asarray(passed & ~start.finally_unsold)
 
 
 def prospects_of(
@@ -56,16 +56,18 @@ def prospects_of(
     passed = np.flatnonzero(awaiting_recall(start) & (value > 0))
     again = _heads(passed[np.argsort(-value[passed], kind="stable")], classes, _RECALLED)[0]
     hoped, stages = np.append(start.to_come[listed], again), np.append(listed, np.full(len(again), len(start.to_come)))
-    ranked = np.full((len(openings), len(rates), CLASSES, _RANKED), -1, np.int16)
+    # The last group is for when every lot has been called, and holds only those who will come again.
+    group_starts = np.append(openings, len(start.to_come))
+    ranked = np.full((len(group_starts), len(rates), CLASSES, _RANKED), -1, np.int16)
     for kind in range(CLASSES):
         lots, due = hoped[classes[hoped] == kind], stages[classes[hoped] == kind]
         order = np.argsort(rates[:, None] * price[lots] / (side + cover + everyone) - value[lots], kind="stable")
         # (groups, rates, lots) each one's place, from 1, among those still to come.
-        to_come = due[order] >= openings[:, None, None]
+        to_come = due[order] >= group_starts[:, None, None]
         place = to_come.cumsum(axis=2, dtype=np.int16)
         groups, rungs, _ = kept = np.nonzero(to_come & (place <= _RANKED))
         ranked[groups, rungs, kind, place[kept] - 1] = lots[order[kept[1:]]]
-    reserves = np.zeros((len(openings) + 1, len(rates), start.terms.squad_max))
+    reserves = np.zeros((len(group_starts), len(rates), start.terms.squad_max))
     for group, opening in enumerate(openings):
         lots = hoped[stages >= opening]
         lots = lots[start.terms.overseas[lots] == 0]

@@ -12,7 +12,7 @@ from scenarios.studies.planning.playout import Crossing, crossing
 from scenarios.studies.planning.room import Room, forecast_room
 from scenarios.studies.planning.seat import Seat
 from simulator.engine.batches import Effort
-from simulator.engine.bidder import View
+from simulator.engine.bidder import Round, View
 from simulator.engine.chance import run_keys
 from simulator.engine.state import read_only
 from simulator.league.arrays import Floats, Ints
@@ -81,18 +81,22 @@ class Adviser:
     def limits(self) -> Floats:
         """(lots,) lakh: the optimizer's own limit for each lot, not yet a legal bid."""
         seat, lots = self.seat, np.flatnonzero(self.seat.most)
-        limits = np.zeros(len(seat.most))
+        start, limits = seat.briefing.start, np.zeros(len(seat.most))
         if len(lots):
             # The bidder is shown the same room once for each lot.
             state = seat.state.repeated(len(lots))._replace(lot=lots.astype(np.int32))
             view = View(
-                read_only(seat.briefing.start.terms),
+                read_only(start.terms),
                 read_only(state),
                 np.array([seat.index], np.int32),
                 lambda purpose: run_keys(self.effort.seed, purpose, range(len(lots))),
-                rounds_left=seat.auction.rules.recall_rounds + 1,
+                rounds_left=start.recalls_left + 1,
             )
             bidder = seat.sitting.desks[0].bidder(view)
+            if start.in_recall:
+                state.stage[:] = len(start.to_come)
+                view.round, view.rounds_left = Round.RECALL, start.recalls_left - 1
+                bidder.set_opens()
             limits[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
         return limits
 

@@ -13,7 +13,7 @@ from simulator.engine.bidder import Desk, View
 from simulator.engine.room import hold
 from simulator.engine.state import LOT, NOBODY, PRICE, State, matchable
 from simulator.league.arrays import Floats, Ints
-from simulator.squad.season import odds, runs_per_win
+from simulator.squad.season import fields_a_side, odds, runs_per_win
 from strategies.planner.overlay import Overlay
 from strategies.strategy import MakeBidder
 
@@ -52,16 +52,22 @@ class Room:
         return self.seat.league_wins(self.end.squads)
 
     @cached_property
+    def fields_a_side(self) -> bool:
+        """Whether we usually end with enough players for one."""
+        return bool(fields_a_side(self.end.size)[self.seat.index])
+
+    @cached_property
     def outlook(self) -> dict[str, float]:
-        """Our wins, the range of eight runs in ten, and our odds."""
+        """Our wins, the range of eight runs in ten, and our odds. All are NaN if we cannot field a side."""
         ours, chances = self.league_wins[:, self.seat.index], odds(self.league_wins, self.seat.auction.rules)
-        return {
+        figures = {
             "wins": float(ours.mean()),
             "wins_low": float(np.quantile(ours, 0.1)),
             "wins_high": float(np.quantile(ours, 0.9)),
             "p_playoffs": float(chances.playoffs[:, self.seat.index].mean()),
             "p_title": float(chances.title[:, self.seat.index].mean()),
         }
+        return figures if self.fields_a_side else dict.fromkeys(figures, np.nan)
 
     @cached_property
     def p_ours(self) -> Floats:

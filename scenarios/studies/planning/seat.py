@@ -62,14 +62,20 @@ class Seat:
 
     @cached_property
     def constraints(self) -> list[Constraint]:
-        """The brief's, less any lock on a player who has gone to a rival or exclusion of one who is now ours."""
+        """The brief's, less any lock on a player who can no longer be bought, or exclusion of one who is ours."""
         owner = dict(enumerate(self.state.owner[0].tolist()))
+        lost = np.flatnonzero(~self.for_sale & (self.state.owner[0] != self.index))
         brief = replace(
             self.brief,
-            lock=tuple(lot for lot in self.brief.lock if owner.get(lot, -1) in (-2, -1, self.index)),
+            lock=tuple(lot for lot in self.brief.lock if lot not in lost),
             exclude=tuple(lot for lot in self.brief.exclude if owner.get(lot) != self.index),
         )
         return brief.constraints(self.auction, self.team, self.strength)
+
+    @cached_property
+    def for_sale(self) -> Flags:
+        """(lots,) who is unsold and may yet be called."""
+        return np.asarray((self.state.owner[0] < 0) & ~self.briefing.start.finally_unsold)
 
     @cached_property
     def most(self) -> Ints:
@@ -77,7 +83,7 @@ class Seat:
         terms, lots = self.briefing.start.terms, np.arange(len(self.auction.lots))
         ceilings = self.state.ceiling[0, terms.overseas, self.index].tolist()
         most = np.array([most_for(lot, self.constraints, ceiling) for lot, ceiling in enumerate(ceilings)], np.int64)
-        on_offer = (self.state.owner[0] < 0) & ~np.isin(lots, self.brief.exclude)
+        on_offer = self.for_sale & ~np.isin(lots, self.brief.exclude)
         return np.where(on_offer & (most >= terms.opening), most, 0)
 
     @cached_property

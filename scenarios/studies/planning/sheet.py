@@ -20,6 +20,8 @@ _HOW_TO_EDIT = [
     f"A row named {ANYONE_ELSE} gives the most that it may bid for any one of those.",
     f"A row that starts {BRIEF!r} is a line of the team brief, which it keeps to.",
 ]
+# Stated, since a sheet with no target has no row from which to infer them.
+_TYPES = {"max_bid_lakh": "Int64", "take": "Int64", "expected_price_lakh": "Int64"}
 
 
 def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +50,7 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     if seat.brief.max_price is not None:
         rest.append({"name": ANYONE_ELSE, "max_bid_lakh": seat.brief.max_price, "why": "Limited by the brief."})
     rest += [{"name": f"{BRIEF} {order}", "why": "From the brief."} for order in _orders(seat.brief, roster)]
-    return pd.concat([sheet, pd.DataFrame(rest)], ignore_index=True).astype(sheet.dtypes.to_dict())
+    return pd.concat([sheet, pd.DataFrame(rest)], ignore_index=True).astype(_TYPES)
 
 
 def _handle(roster: Roster, place: int) -> str:
