@@ -18,7 +18,7 @@ from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.squad.season import odds, wins
+from simulator.squad.season import fields_a_side, no_side_notes, odds, wins
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
@@ -115,19 +115,26 @@ def player_forecast(board: Board, tally: Tally) -> pd.DataFrame:
 
 
 def team_forecast(auction: Auction, tally: Tally) -> pd.DataFrame:
-    """A row a team: means over the runs, and the range that holds eight in ten of its expected wins."""
+    """A row a team: means over the runs, and the range that holds eight in ten of its expected wins.
+
+    A team that cannot field a side has no wins or odds.
+    """
     won = wins(tally.strength, auction)
     chances, short = odds(won, auction.rules), shortfall(auction, tally.purse)
     purses = np.array([team.purse_lakh for team in auction.teams])
     low, high = np.quantile(won, [0.1, 0.9], axis=0)
+    results = {
+        "wins": won.mean(axis=0),
+        "wins_low": low,
+        "wins_high": high,
+        "p_playoffs": chances.playoffs.mean(axis=0),
+        "p_title": chances.title.mean(axis=0),
+    }
+    fielded = fields_a_side(tally.size)
     return pd.DataFrame(
         {
             "team": auction.codes,
-            "wins": won.mean(axis=0),
-            "wins_low": low,
-            "wins_high": high,
-            "p_playoffs": chances.playoffs.mean(axis=0),
-            "p_title": chances.title.mean(axis=0),
+            **{name: np.where(fielded, values, np.nan) for name, values in results.items()},
             "spent_lakh": purses - tally.purse.mean(axis=0),
             "left_lakh": tally.purse.mean(axis=0),
             "players": tally.size.mean(axis=0),
@@ -147,7 +154,7 @@ def shortfall(auction: Auction, left: Ints) -> Floats:
 
 def rule_notes(teams: pd.DataFrame) -> list[str]:
     """Warnings from a `team_forecast`."""
-    notes = []
+    notes = no_side_notes(teams.loc[teams["wins"].isna(), "team"])
     for column, what in (("p_under_min_spend", "the minimum spend"), ("p_under_min_squad", "the minimum squad")):
         if len(under := teams[teams[column] >= 0.005]):
             shares = ", ".join(f"{team} {share:.0%}" for team, share in zip(under["team"], under[column], strict=True))

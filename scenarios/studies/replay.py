@@ -16,7 +16,7 @@ from simulator.engine.room import hold
 from simulator.engine.state import LOT
 from simulator.league.auction import Auction
 from simulator.league.money import crore
-from simulator.squad.season import wins
+from simulator.squad.season import fields_a_side, no_side_notes, wins
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
@@ -86,7 +86,12 @@ def replay(
             ),
             Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
         ],
-        notes=[*_rule_notes(record.auction, teams), *record_notes(record), *board_notes(board)],
+        notes=[
+            *no_side_notes(teams.loc[teams["wins"].isna(), "team"]),
+            *_rule_notes(record.auction, teams),
+            *record_notes(record),
+            *board_notes(board),
+        ],
         provenance=board_provenance(board),
     )
 
@@ -97,6 +102,7 @@ def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
     teams = pd.DataFrame({"team": auction.codes, "wins": wins(SideStrength.of(board).runs(state.squads[0]), auction)})
     if hindsight(board):
         teams["hindsight_wins"] = wins(hindsight_runs(board, state.squads[0]), auction)
+    teams.loc[~fields_a_side(state.size), teams.columns[1:]] = float("nan")
     return teams.assign(
         players=state.size[0],
         overseas=state.overseas[0],

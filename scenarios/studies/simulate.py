@@ -105,7 +105,9 @@ def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
         if sold
         else "Nobody sells. If the squads are full, release players in squads.csv, or see `warroom new --releases`.",
         f"{best['team']} come out strongest: {best['wins']:.1f} wins, and a {best['p_playoffs']:.0%} chance of the "
-        "play-offs.",
+        "play-offs."
+        if pd.notna(best["wins"])
+        else "No team can field a side.",
     ]
     if len(selling := players[players["p_sold"] > 0]):
         top = selling.iloc[0]

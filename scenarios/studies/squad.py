@@ -22,7 +22,7 @@ from simulator.squad.horizon import season_values
 from simulator.squad.market import asking_prices, fill_league
 from simulator.squad.optimiser import Plan, balanced_squad, cheapest_squad, next_best_squads
 from simulator.squad.outlook import Outlook
-from simulator.squad.season import runs_per_win
+from simulator.squad.season import no_side_notes, runs_per_win
 from simulator.squad.strength import Side, SideStrength
 
 MAX_ALTERNATIVES = 20
@@ -63,8 +63,9 @@ def squad(
     if wins is None:
         others = next_best_squads(strength, situation, best, alternatives, constraints)
         plans |= {f"next {rank}": plan for rank, plan in enumerate(others, start=1)}
-    elif wins > (most := outlook.own(best.squad)["wins"].mean()):
-        raise UserError(f"No squad that {code} can afford expects {wins:g} wins. The best expects {most:.2f}.")
+    elif not wins <= (most := outlook.own(best.squad)["wins"].mean()):
+        why = "cannot field a side" if pd.isna(most) else f"expects {most:.2f}"
+        raise UserError(f"No squad that {code} can afford expects {wins:g} wins. The best {why}.")
     else:
         cheapest = cheapest_squad(strength, situation, outlook.runs_for(wins, best.runs), constraints)
         plans = {"cheapest": cheapest or best, "best": best}
@@ -74,13 +75,15 @@ def squad(
     # The coach's first choice among those in the side, or failing that in the squad.
     captain = next((one for group in (side.players, plan.squad) for one in wishes.captain if one in group), None)
     sheet = member_table(board, situation, seasons[0], plan, captain)
+    if not (fielded := own["wins"].notna().all()):
+        sheet["wins"] = float("nan")
     tables = {
         "squad": sheet,
         "side": side_table(sheet, side),
         "plans": plan_table(plans, outlook, strength),
         "seasons": own,
         "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
-        "margins": margin_table(best, opened),
+        "margins": margin_table(best, opened, fielded),
     }
     views = {"squad": View("The squad, likely side first", _SHOWN)}
     if horizon > 1:
@@ -110,13 +113,17 @@ def _check(auction: Auction, wins: float | None, alternatives: int, price_level:
 def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.DataFrame) -> list[str]:
     auction, first = situation.auction, own.iloc[0]
     abroad = sum(auction.players[player].overseas for player in plan.squad)
-    lines = [
+    fielded = pd.notna(first["wins"])
+    expected = (
         f"{code} would expect {first['wins']:.1f} wins of {auction.rules.season_matches} in {auction.season}, from an "
-        f"impact of {first['runs']:.0f} runs: play-offs {first['p_playoffs']:.0%}, title {first['p_title']:.0%}.",
+        f"impact of {first['runs']:.0f} runs: play-offs {first['p_playoffs']:.0%}, title {first['p_title']:.0%}."
+    )
+    lines = [
+        *([expected] if fielded else no_side_notes([code])),
         f"It buys {len(plan.buys)} for {crore(plan.cost_lakh)} of {crore(situation.purse_lakh)}, which makes a squad "
         f"of {len(plan.squad)} with {abroad} overseas.",
     ]
-    if len(own) > 1:
+    if fielded and len(own) > 1:
         lines.append(
             f"It is chosen for {len(own)} seasons, and expects {own['wins'].mean():.1f} wins a season in them."
         )
@@ -136,9 +143,11 @@ def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float
     notes = [
         f"This is a ceiling: it wins every target, each at {price}, while rivals fill their squads by the market's "
         "view. `warroom simulate` plays the bidding out.",
-        "A player's wins are what this squad would lose without him.",
-        f"Ten crore more would add about {best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction):.2f} wins.",
     ]
+    if sheet["wins"].notna().any():
+        added = best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction)
+        notes.append("A player's wins are what this squad would lose without him.")
+        notes.append(f"Ten crore more would add about {added:.2f} wins.")
     if unseen := ", ".join(sheet.loc[sheet["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
     benched = sheet[sheet["place"] != "side"]

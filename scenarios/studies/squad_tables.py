@@ -80,7 +80,8 @@ def plan_table(plans: dict[str, Plan], outlook: Outlook, strength: SideStrength)
     )
 
 
-def margin_table(best: Plan, auction: Auction) -> pd.DataFrame:
+def margin_table(best: Plan, auction: Auction, fielded: bool) -> pd.DataFrame:
+    """It has no wins unless a side can be `fielded`."""
     runs = np.array([best.margins.lakh * LAKH_PER_CRORE, best.margins.place, best.margins.overseas_place])
     more = ["crore", "squad place", "overseas place"]
-    return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction)})
+    return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction) if fielded else np.nan})

@@ -28,7 +28,7 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress
 from simulator.records.roster import find_player
-from simulator.squad.season import wins
+from simulator.squad.season import no_side_notes, wins
 from simulator.valuation.board import Board
 from strategies.catalogue import label, strategy_from
 from strategies.strategy import Briefing
@@ -87,8 +87,10 @@ def takeover(
     real = real_teams(board, replayed).set_index("team").filter(like="wins")
     teams = findings["teams"].join(real.add_prefix("real_squad_"), on="team")
     if hindsight(board):
-        teams["hindsight_wins"] = teams["team"].map(
-            dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True))
+        teams["hindsight_wins"] = (
+            teams["team"]
+            .map(dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True)))
+            .where(teams["wins"].notna())
         )
     paid = np.sum(spent, axis=0)
     squads = pd.concat([_squad(board, record, tally, paid, code) for code in seated])
@@ -184,8 +186,12 @@ def _fate(record: Record, tally: Tally, lot: int) -> str:
 def _verdict(team: pd.Series) -> str:
     def against(prefix: str) -> str:
         got, real = team[f"{prefix}wins"], team[f"real_squad_{prefix}wins"]
+        if pd.isna(real):
+            return f"{got:.1f} wins, where the real squad could not field a side"
         return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+.2f})"
 
+    if pd.isna(team["wins"]):
+        return no_side_notes([team["team"]])[0]
     looked_back = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
     how = "with its recorded bids" if team["strategy"] == RECORDED else f"bidding as {team['strategy']}"
     return f"{team['team']} {how} expects {against('')}.{looked_back}"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
-from simulator.squad.season import odds, wins
+from simulator.squad.season import fields_a_side, odds, wins
 from simulator.squad.strength import SideStrength
 
 _HALVINGS = 40
@@ -25,14 +25,17 @@ class Outlook:
     squads: Ints
 
     def table(self, squad: Sequence[int]) -> pd.DataFrame:
-        """A row a season and team: runs, wins, p_playoffs and p_title."""
+        """A row a season and team: runs, wins, p_playoffs and p_title. Only runs, for one that cannot field a side."""
         auction = self.auction
         runs = self._league(np.concatenate([each.runs(np.array([squad], dtype=np.int64)) for each in self.seasons]))
         won = wins(runs, auction)
         chances = odds(won, auction.rules)
         years = range(auction.season, auction.season + len(runs))
         index = pd.MultiIndex.from_product([years, auction.codes], names=["season", "team"])
-        columns = {"runs": runs, "wins": won, "p_playoffs": chances.playoffs, "p_title": chances.title}
+        sizes = np.where(np.array(auction.codes) == self.team, len(squad), (self.squads >= 0).sum(axis=1))
+        results = {"wins": won, "p_playoffs": chances.playoffs, "p_title": chances.title}
+        fielded = fields_a_side(sizes[None])
+        columns = {"runs": runs, **{name: np.where(fielded, values, np.nan) for name, values in results.items()}}
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index).reset_index()
 
     def own(self, squad: Sequence[int]) -> pd.DataFrame:

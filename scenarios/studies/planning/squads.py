@@ -8,7 +8,7 @@ import pandas as pd
 from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
 from simulator.squad.optimiser import Plan, balanced_squad, next_best_squads
-from simulator.squad.season import odds, wins
+from simulator.squad.season import fields_a_side, odds, wins
 from simulator.squad.shapes import POSITIONS
 
 _SQUADS = "ABC"
@@ -46,7 +46,9 @@ def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
                 "others_bought": [auction.players[lot].name for lot in buys if lot not in side.players],
             }
         )
-    return pd.DataFrame(rows)
+    table, sizes = pd.DataFrame(rows), np.array([[len(plan.squad) for plan in plans.values()]])
+    table.loc[~fields_a_side(sizes), ["wins", "p_playoffs", "p_title"]] = np.nan
+    return table
 
 
 def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:

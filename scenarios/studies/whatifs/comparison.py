@@ -10,7 +10,7 @@ from scenarios.studies.whatifs.paired import Played, paired
 from scenarios.studies.whatifs.world import World
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Role
-from simulator.squad.season import odds
+from simulator.squad.season import fields_a_side, odds
 
 # A buyer's chance must move by this much to be worth a row.
 _NOTABLE = 0.02
@@ -35,7 +35,10 @@ class Arm:
 
 
 def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
-    """`rerated` is the baseline's measure that has the changed ratings, if any were changed."""
+    """`rerated` is the baseline's measure that has the changed ratings, if any were changed.
+
+    A team that cannot field a side in one arm has no wins or odds for that arm, and no change in them.
+    """
     won = [arm.played.wins[0] for arm in (before, after)]
     chances = [odds(wins, arm.world.auction.rules) for wins, arm in zip(won, (before, after), strict=True)]
     columns = {
@@ -47,6 +50,9 @@ def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
     if rerated is not None:
         columns["bidding_change"] = paired(before.played.wins[rerated], won[1]).change
     table = pd.DataFrame({"team": before.world.auction.codes, **columns})
+    results = table.filter(regex="^(wins|p_|bidding)").columns
+    for arm, other in ((before, "_after"), (after, "_before")):
+        table.loc[~fields_a_side(arm.played.size), results[~results.str.endswith(other)]] = np.nan
     return table.sort_values("wins_change", ascending=False, kind="stable")
 
 

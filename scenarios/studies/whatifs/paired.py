@@ -59,6 +59,7 @@ def season_wins(measures: Sequence[Strength], auction: Auction, outcome: Outcome
 class Played:
     wins: Floats  # (measures, runs, teams)
     spent: Floats  # (runs, teams) lakh
+    size: Ints  # (runs, teams) players
     buys: Ints  # (n,) each distinct (lot × teams + team) × GROUPS + group, in order
     times: Floats  # (n,) how often it happened
     paid: Floats  # (n,) lakh in all
@@ -68,14 +69,15 @@ class Played:
         sales, purses = outcome.sales.astype(np.int64), np.array([team.purse_lakh for team in auction.teams], float)
         buys = (sales[:, LOT] * len(purses) + sales[:, TEAM]) * GROUPS + outcome.sale_runs % GROUPS
         summed = _summed(buys, np.ones(len(buys)), sales[:, PRICE])
-        return cls(season_wins(measures, auction, outcome), purses - outcome.state.purse, *summed)
+        return cls(season_wins(measures, auction, outcome), purses - outcome.state.purse, outcome.state.size, *summed)
 
     @classmethod
     def join(cls, parts: Sequence[Played]) -> Played:
         def joined(name: str, axis: int = 0) -> Any:
             return np.concatenate([getattr(part, name) for part in parts], axis=axis)
 
-        return cls(joined("wins", axis=1), joined("spent"), *_summed(joined("buys"), joined("times"), joined("paid")))
+        summed = _summed(joined("buys"), joined("times"), joined("paid"))
+        return cls(joined("wins", axis=1), joined("spent"), joined("size"), *summed)
 
     @property
     def group_runs(self) -> Floats:

@@ -28,6 +28,9 @@ def wins_range(change: float, low: float, high: float) -> str:
 
 def wins_line(team: pd.Series) -> str:
     change, low, high = (team[name] for name in _WINS)
+    if np.isnan(change):
+        when = " or ".join(arm for arm in ("before", "after") if np.isnan(team[f"wins_{arm}"]))
+        return f"{team['team']} cannot field a side {when} the change, so their wins are not compared."
     if low == high == 0:
         return f"{team['team']}: no change, at {team['wins_after']:.2f} wins."
     size = wins_range(change, low, high)
@@ -42,7 +45,7 @@ def wins_line(team: pd.Series) -> str:
 def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
     """For a single change."""
     teams, players = tables["teams"], tables["players"]
-    if not (teams["wins_change"].any() or players["price_change_lakh"].any()):
+    if not (teams["wins_change"].ne(0).any() or players["price_change_lakh"].any()):
         return ["Nothing moves: every team's wins and every price are as in the baseline."]
     lines = [wins_line(team) for _, team in teams.set_index("team", drop=False).loc[list(focus)].iterrows()]
     clear = players[players[_PRICE[1]] * players[_PRICE[2]] > 0].head(_NAMED)
