@@ -46,7 +46,7 @@ def places_of(
             if not doubtful or fits(column, place):
                 places[column.name], labels[place] = [place], ""
     first, last = (
-        places.pop(part, None) or [i for i, label in enumerate(labels) if label in spellings and not name_is_stated][:1]
+        places.pop(part, []) or [i for i, label in enumerate(labels) if label in spellings and not name_is_stated][:1]
         for part, spellings in NAME_PARTS.items()
     )
     if last and any(column.name == PLAYER.name for column in columns):

@@ -15,6 +15,8 @@ from simulator.records.files.problems import some_of
 _ALIKE = 75
 # No player has cost 30 crore. This only chooses which unit a message offers first.
 _LIKELY_LAKH = 30
+# No purse has reached 200 crore, so a larger number is not offered as lakh.
+_LARGEST_PURSE_LAKH = 20_000
 
 
 def _likeness(column: Column, heading: str) -> float:
@@ -32,22 +34,25 @@ def _could_be(column: Column, context: Context) -> bool:
     return column.fits(context)
 
 
+def _promise(column: Column, context: Context) -> tuple[bool, bool, int, float]:
+    """For ranking. Among columns of text, that of names has the most distinct cells."""
+    likeness = _likeness(column, context.header)
+    return _could_be(column, context), likeness >= _ALIKE, len(set(context.cells)) * (column.kind is text), likeness
+
+
 def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare: Sequence[Context]) -> UserError:
     """Offers for each missing column the likeliest of the `spare` ones, by cells and then by heading."""
     left, lines = list(spare), []
     for column in sorted(missing, key=lambda column: column.kind is text):
-        scores = [
-            (_could_be(column, c), _likeness(column, c.header) >= _ALIKE, len(set(c.cells)) * (column.kind is text))
-            for c in left
-        ]
+        scores = [_promise(column, context) for context in left]
         likeliest = left.pop(scores.index(max(scores))) if any(any(score[:2]) for score in scores) else None
         lines.append(line(likeliest.header if likeliest else "YOUR HEADING", column.short_name))
     names = ", ".join(sorted(column.name for column in missing))
     shown = some_of([repr(title[:40]) for title in header.titles if title], 30)
     return UserError(
         f"{path}, row {header.number}: no column for {names}. The header has {shown}. "
-        f"If it is there under another heading, say so in a file {columns_file(path)}, like this:\n  "
-        + "\n  ".join(lines)
+        f"If it is there under another heading, say so in a file {columns_file(path)}. "
+        "Any heading below is a guess, so check it:\n  " + "\n  ".join(lines)
     )
 
 
@@ -72,7 +77,7 @@ def bad_cell(path: Path, column: Column, context: Context, cell: str, complaint:
     if complaint == NEEDS_VALUE:
         return f"{context.header} is {repr(cell) if cell else 'empty'}, but {complaint}."
     message = f"{shown_cell(cell)} under {context.header!r} {complaint}."
-    if complaint.startswith((UNIT_UNKNOWN, TOO_SMALL)):
+    if complaint.startswith((UNIT_UNKNOWN, TOO_SMALL)) and context.bare_amounts.largest < _LARGEST_PURSE_LAKH:
         unit, other = ("crore", "lakh") if context.bare_amounts.largest < _LIKELY_LAKH else ("lakh", "crore")
         stated = line(context.header, f"{column.short_name} in {unit}")
         return f"{message} If the column is in {unit}, put {stated} in {columns_file(path)}; likewise for {other}."

@@ -111,9 +111,10 @@ def _contexts(
             places[column.name] = [place]
         else:
             spare.append(given[place])
+    unread = [context for context in spare if label_of(context.header) not in (ignore or ())]
     if missing := [column for column in columns if column.required and column.name not in places]:
-        raise notes.missing_columns(path, header, missing, spare)
-    if ignore is not None and (unread := [context for context in spare if label_of(context.header) not in ignore]):
+        raise notes.missing_columns(path, header, missing, unread)
+    if ignore is not None and unread:
         warn(notes.unread_columns(path, unread, [column for column in columns if column.name not in places]))
     contexts, headings = {}, {}
     for name, at in sorted(places.items(), key=lambda entry: entry[1]):
