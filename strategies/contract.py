@@ -105,7 +105,7 @@ def keeps_runs_apart(trial: Trial) -> str | None:
 
 
 def uses_no_results(trial: Trial) -> str | None:
-    """reads none of Warroom's later data in these runs, and ignores who later played"""
+    """is not seen to read later data, and ignores who later played"""
     file = source_of(trial.strategy)
     source = Path(file).read_bytes() if Path(file).is_file() else b""
     for node in ast.walk(ast.parse(source)):
