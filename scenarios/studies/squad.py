@@ -75,7 +75,8 @@ def squad(
     # The coach's first choice among those in the side, or failing that in the squad.
     captain = next((one for group in (side.players, plan.squad) for one in wishes.captain if one in group), None)
     sheet = member_table(board, situation, seasons[0], plan, captain)
-    if not (fielded := own["wins"].notna().all()):
+    fielded = not own["wins"].hasnans
+    if not fielded:
         sheet["wins"] = float("nan")
     tables = {
         "squad": sheet,
