@@ -1,4 +1,4 @@
-"""Compiling the inner loops with Numba."""
+"""Compiling the inner loops with Numba. With `NUMBA_DISABLE_JIT=1` they run as plain Python, for a debugger."""
 
 import inspect
 import pickle
@@ -18,8 +18,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_config: Any = numba.config
 # `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
-at: Any = np.uint64
+at: Any = int if _config.DISABLE_JIT else np.uint64
 
 
 def kernel(function: F) -> F:
@@ -27,8 +28,11 @@ def kernel(function: F) -> F:
 
     It is given every array that it needs and allocates none, which spares it all reference counting.
     """
+    if _config.DISABLE_JIT:
+        # Hashing relies on unsigned products that wrap, of which NumPy would warn.
+        return np.errstate(over="ignore")(function)
     # Numba recompiles only when a kernel's own file changes. Its name picks the cache's file, so it carries the rest.
-    settings = repr((numba.config.BOUNDSCHECK, _field_names(*get_type_hints(function).values())))  # type: ignore[attr-defined]
+    settings = repr((_config.BOUNDSCHECK, _field_names(*get_type_hints(function).values())))
     function.__qualname__ += f"_{zlib.crc32(settings.encode() + _borrowed(function)):08x}"
     compiled: Any = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
     with suppress(RuntimeError):  # Numba found no folder that it may write to, so each process compiles for itself
@@ -47,10 +51,12 @@ def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callab
 
     Numba finds the types of named tuples anew at each call, which takes longer than a hundred runs do.
     """
+    if _config.DISABLE_JIT:
+        return partial(compiled, *arguments)
     return partial(compiled.compile(tuple(map(numba.typeof, arguments))), *arguments)  # type: ignore[attr-defined]
 
 
-class _Checksummed(CompileResultCacheImpl):
+class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
     """Machine code stored with zlib's checksum, since loading damaged code can crash the interpreter."""
 
     def reduce(self, cres: Any) -> bytes:
@@ -60,7 +66,7 @@ class _Checksummed(CompileResultCacheImpl):
         return super().rebuild(target_context, pickle.loads(zlib.decompress(payload)))
 
 
-class _KernelCache(FunctionCache):
+class _KernelCache(FunctionCache):  # type: ignore[misc]
     """Numba's disk cache, except that a file which cannot be read or written only costs a compilation."""
 
     _impl_class = _Checksummed

@@ -68,7 +68,7 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
         # A limit and its team in one number, so that the top two are found without a branch.
         best = second = 0
         for team in range(limits.shape[1]):
-            entry = limits[run, team] * 256 + team
+            entry = int(limits[run, team]) * 256 + team
             second = max(second, min(best, entry))
             best = max(best, entry)
         opening = terms.opening[at(lot)]
