@@ -24,6 +24,7 @@ Values = NDArray[np.float64]
 
 _PREFIX = "domestic_"
 _SAMPLED_ROWS = 500
+_DASHES = ("-", "--", "–", "—")
 # Headings that are not used, but show what a table is about.
 BATTING_HEADINGS = ("hs", "highest", "highest score", "high score", "not outs", "100", "100s", "50", "50s", "4s", "6s")
 BOWLING_HEADINGS = ("bbi", "bbm", "best bowling", "mdns", "maidens", "4w", "5w", "4wi", "5wi", "4 fers", "5 fers")
@@ -150,10 +151,6 @@ class _Table:
         return len(likely) >= _ENOUGH_ROWS and bool(likely.mean() >= 0.95)
 
 
-def _sample(header: Header) -> list[Sequence[str]]:
-    return list(islice(header.grid.rows(), header.number, header.number + _SAMPLED_ROWS))
-
-
 def _table(header: Header, columns: Sequence[Column]) -> _Table:
     labels = [label_of(title) for title in header.titles]
     bare = {at: label_of(_REPEAT.sub("", title)) for at, title in enumerate(header.titles) if at not in header.stated}
@@ -161,7 +158,7 @@ def _table(header: Header, columns: Sequence[Column]) -> _Table:
     others = ["" if at in shared else title for at, title in enumerate(header.titles)]
     places = places_of(others, columns, header.stated)
     known = {at[0]: name.removeprefix(_PREFIX) for name, at in places.items() if name.startswith(_PREFIX)}
-    rows = _sample(header)
+    rows = list(islice(header.grid.rows(), header.number, header.number + _SAMPLED_ROWS))
     values = {}
     for at in (*known, *shared):
         name = known.get(at) or shared[at][0]
@@ -187,11 +184,11 @@ def _ambiguous(path: Path, header: Header, places: Sequence[int], table: _Table)
     )
 
 
-def dashes_for_no_wickets(header: Header, columns: Sequence[Column]) -> bool:
-    """Whether the column of wickets has dashes and no empty cell. The reader takes both as blank."""
-    at = places_of(header.titles, columns, header.stated).get(f"{_PREFIX}wickets", [])
-    cells = {clean(row[place]) for row in _sample(header) for place in at if len(row) > place and any(row)}
-    return "" not in cells and not cells.isdisjoint("-–—")
+def wicketless_rows(header: Header, columns: Sequence[Column]) -> set[int]:
+    """The numbers of the rows with a dash for wickets, which the reader takes as blank."""
+    places = places_of(header.titles, columns, header.stated).get(f"{_PREFIX}wickets", [])
+    rows = enumerate(header.grid.rows(), 1)
+    return {number for at in places for number, row in rows if at < len(row) and row[at].strip() in _DASHES}
 
 
 def with_shared_headings(path: Path, header: Header, columns: Sequence[Column]) -> list[Column]:

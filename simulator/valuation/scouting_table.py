@@ -20,7 +20,7 @@ from simulator.valuation.scouting_figures import BATTING, BOWLING, figure_column
 from simulator.valuation.scouting_headings import (
     BATTING_HEADINGS,
     BOWLING_HEADINGS,
-    dashes_for_no_wickets,
+    wicketless_rows,
     with_shared_headings,
 )
 from simulator.valuation.scouting_names import players_in
@@ -118,9 +118,10 @@ def _rows(path: Path, problems: Problems) -> list[Row]:
         header = find_header(path, _COLUMNS, read_meanings(path, _COLUMNS, set(map(label_of, _NOT_NEEDED))))
     columns = with_shared_headings(path, header, _COLUMNS)
     rows = [row for row in read_table(path, columns, ignore=_NOT_NEEDED, problems=problems) if row["name"] is not None]
-    if dashes_for_no_wickets(header, columns):
-        for row in rows:
-            row["domestic_wickets"] = row["domestic_wickets"] or 0
+    wicketless = wicketless_rows(header, columns)
+    for row in rows:
+        if row.number in wicketless:
+            row["domestic_wickets"] = 0
     return rows
 
 

@@ -128,3 +128,8 @@ def test_a_stars_namesake_in_a_table_of_scorecard_spellings_is_not_the_star(read
 def test_a_misspelt_name_beside_an_opinion_still_stops_the_table(read):
     with pytest.raises(UserError, match=r"row 3.*Priyansh Arya"):
         read("Player,Grade,Runs,BF\nYash Dhull,,300,210\nPriyansh Aria,A,,\n")
+
+
+def test_a_dash_is_no_wicket_and_an_empty_cell_is_not_known(read):
+    figures, _ = read("Player,Overs,Runs,Wkts\nYash Thakur,2,24,-\nYash Dhull,2,20,\nTotal,4,44,\n")
+    assert figures == {"yash-thakur": (*NEITHER, 24, 12, 0), "yash-dhull": (*NEITHER, 20, 12, None)}
