@@ -125,6 +125,8 @@ def plan_from(
         "bid_sheet": sheet_table(adviser, targets),
         "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
     }
+    if shortage := _shortage_notes(seat):  # JSON holds only tables
+        found["notes"] = pd.DataFrame({"note": shortage})
     if measures:
         found["measures"] = targets[["name", "mvp", "grade", "lift", "impact", "walk_away_lakh"]]
     sales = len(seat.briefing.progress.sales)
@@ -140,7 +142,7 @@ def plan_from(
                   "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="bid_to_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
-        notes=[*_shortage_notes(seat), *_notes(targets), *board_notes(board)],
+        notes=[*shortage, *_notes(targets), *board_notes(board)],
         provenance={
             **board_provenance(board),
             "team": seat.team,

@@ -1,9 +1,11 @@
 """Squads too small for a side, and lists too short for the squads."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
+from scenarios.reports.plain import as_json
 from scenarios.studies.plan import plan
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
@@ -82,6 +84,7 @@ def test_a_plan_with_no_target_keeps_its_brief(auction, tmp_path):
     ],
 )
 def test_a_plan_says_when_the_list_cannot_fill_the_minimum_squads(auction, rules, said):
-    notes = plan(replace(auction, rules=replace(auction.rules, **rules)), team="MI", effort=FEW).notes
+    found = plan(replace(auction, rules=replace(auction.rules, **rules)), team="MI", effort=FEW)
     opening = "The list cannot fill the minimum squads "
-    assert [note.removeprefix(opening) for note in notes if note.startswith(opening)] == said
+    assert [note.removeprefix(opening) for note in found.notes if note.startswith(opening)] == said
+    assert json.loads(as_json(found)).get("notes", []) == [{"note": opening + rest} for rest in said]
