@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from strategies.planner.agent import Character
-from strategies.planner.habits import Habits, between, dearness, habits_before, room_views
+from strategies.planner.habits import Habits, between, dearness, habits_for, room_views
 from strategies.planner.ties import TIES, ties_of
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
@@ -19,7 +19,7 @@ class Market(Strategy):
 
     def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
         board, dear = briefing.board, dearness(briefing.board)
-        habits = self.habits or habits_before(board.auction.date)
+        habits = self.habits or habits_for(board.auction)
         unspent, unfilled = habits.leftovers(board)
         weights = {motive: between(getattr(habits, motive), dear) for motive in FITTED_MOTIVES}
         spread, ties = between(habits.spread, dear), ties_of(board)

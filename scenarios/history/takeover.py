@@ -15,7 +15,7 @@ from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
 from strategies.market import Market
-from strategies.planner.habits import between, dearness, habits_before, keenest
+from strategies.planner.habits import between, dearness, habits_for, keenest
 from strategies.planner.overlay import Order, told
 from strategies.strategy import Briefing, MakeBidder, Strategy, desks
 
@@ -60,7 +60,7 @@ def winners_margin(briefing: Briefing) -> Floats:
     """
     auction = briefing.board.auction
     gap = keenest(1, len(auction.teams)) - keenest(2, len(auction.teams))
-    return np.asarray(gap * between(habits_before(auction.date).spread, dearness(briefing.board)))
+    return np.asarray(gap * between(habits_for(auction).spread, dearness(briefing.board)))
 
 
 def _beyond_price(record: Record, margin: Floats, view: View, purpose: str) -> Floats:

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.valuation.board import Board
 from simulator.valuation.interfaces import PRICE_LEVELS
@@ -95,6 +96,12 @@ def habits_before(day: date) -> Habits:
     """The latest set that was fitted on auctions before this day."""
     sets = [found for last, found in sorted(json.loads(FITTED.read_text()).items()) if date.fromisoformat(last) < day]
     return Habits().with_numbers(sets[-1], np.hstack(list(sets[-1].values()))) if sets else Habits()
+
+
+def habits_for(auction: Auction) -> Habits:
+    """The latest set that was fitted on earlier seasons' auctions, whatever date this one is given."""
+    # The auctions for a season are held from the July before it.
+    return habits_before(min(auction.date, date(auction.season - 1, 7, 1)))
 
 
 def dearness(board: Board) -> Floats:

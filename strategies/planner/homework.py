@@ -13,7 +13,7 @@ from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
 from strategies.planner.book import Book, Prospects
-from strategies.planner.habits import habits_before
+from strategies.planner.habits import habits_for
 from strategies.planner.mind import MONEY, room_at_par
 from strategies.planner.orders import Orders, orders_of
 from strategies.planner.prospects import awaiting_recall, open_book, prospects_of
@@ -78,7 +78,7 @@ def do_homework(briefing: Briefing, seat: int, judgement: Judgement) -> Homework
     fees = np.append(forecast, [held.fee_lakh for held in auction.held]) / max(start.terms.lowest_base, 1)
     values = _values(board, strength, squad, judgement) + judgement.deference * np.log2(np.maximum(fees, 1))
     own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
-    habits = habits_before(auction.date)
+    habits = habits_for(auction)
     par = room_at_par(briefing, *habits.leftovers(board))[:, MONEY].copy()
     hoped_for = np.where((caps >= price) & ~start.finally_unsold, own, 0)
     prospects = prospects_of(start, seat, strength, hoped_for, price, par)._replace(

@@ -7,7 +7,7 @@ import numpy as np
 from simulator.league.arrays import Floats
 from simulator.valuation.board import Board
 from strategies.planner.agent import Character
-from strategies.planner.habits import habits_before
+from strategies.planner.habits import habits_for
 
 # A player who is unlikely to sell is worth only this power of that chance, times his price if he does.
 _DOUBT = 0.8
@@ -26,7 +26,7 @@ def going_rate(board: Board) -> Floats:
 
 def steady(board: Board, worth: Floats) -> Character:
     """Starts from `worth` (lots,) log lakh, bids up for its needs, and paces its purse against the room's."""
-    unspent, unfilled = habits_before(board.auction.date).leftovers(board)
+    unspent, unfilled = habits_for(board.auction).leftovers(board)
     return Character(worth[:, None], 0.0, _WEIGHTS, reach=0.5, fill=1.0, unspent=unspent, unfilled=unfilled)
 
 

@@ -11,7 +11,7 @@ from simulator.engine.room import hold
 from simulator.engine.tally import Tally
 from simulator.records.auctions import open_auction, shipped_names
 from strategies.market import Market
-from strategies.planner.habits import FITTED, Habits, habits_before
+from strategies.planner.habits import FITTED, Habits, habits_before, habits_for
 from strategies.strategy import Briefing, seat_teams
 
 
@@ -23,6 +23,12 @@ def test_an_auction_takes_the_habits_fitted_up_to_the_one_before_it():
     for day, given in zip(days, shipped.values(), strict=True):
         assert json.loads(json.dumps(asdict(habits_before(day + timedelta(1))))) == given
         assert habits_before(day) == habits_before(day - timedelta(30)) != habits_before(day + timedelta(1))
+
+
+def test_a_copy_with_a_later_date_takes_the_habits_of_the_original():
+    for auction in map(open_auction, shipped_names()):
+        for day in (auction.date, auction.date + timedelta(1), date(auction.season, 12, 31)):
+            assert habits_for(replace(auction, date=day)) == habits_before(auction.date)
 
 
 def test_a_set_is_fitted_on_no_later_auction(monkeypatch):
