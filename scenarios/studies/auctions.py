@@ -1,5 +1,8 @@
 """What is on hand: the shipped auctions, or the state of a user's folder."""
 
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
@@ -10,7 +13,7 @@ from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.results import Results
 from simulator.records.auctions import open_folder, shipped_auctions
-from simulator.records.files.problems import warn
+from simulator.records.files.problems import InputWarning, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.folders.outcome import read_results
@@ -22,8 +25,24 @@ from simulator.records.links.linked import link_folder
 _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
 
 
+@contextmanager
+def counting_warnings() -> Iterator[Callable[[], int]]:
+    """Gives a count of the distinct `InputWarning`s so far. Every warning is passed on when the block ends."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", InputWarning)
+            yield lambda: len({str(each.message) for each in caught if issubclass(each.category, InputWarning)})
+    finally:
+        for each in caught:
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+
+
 def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[str, object]:
-    inferred = sorted({mark for lot in auction.lots for mark in lot.inferred})
+    marks = {mark for row in folder.rows.values() for mark in (row["inferred"] or "").split()}
+    inferred = sorted(
+        {mark for lot in auction.lots for mark in lot.inferred} | (marks & {"role", "country", "overseas"})
+    )
     if folder.settings.infer_called_in_full:
         inferred.append("called_in_full")
     if results and results.order_inferred:
@@ -59,16 +78,19 @@ def _teams(auction: Auction) -> pd.DataFrame:
     )
 
 
-def _one(folder: Folder) -> Findings:
+def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
+    """`warned` counts what has been reported since before the folder was read."""
     results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.Doubt, ...]()
     if folder.path.parent != SHIPPED:
         auction, doubts = link_folder(folder, shipped_auctions())
     summary = _summary(folder, auction, results)
     unlinked = sum(player.cricsheet_id is None for player in auction.players)
     purses = crore(sum(team.purse_lakh for team in auction.teams))
+    count = warned()
+    verdict = f"Check the {count} warnings." if count > 1 else "Check the warning." if count else "No problems found."
     answer = [
         f"{len(auction.lots):,} players are listed for {auction.date}, and {len(auction.teams)} teams hold "
-        f"{len(auction.held):,} and have {purses} to spend. No problems found.",
+        f"{len(auction.held):,} and have {purses} to spend. {verdict}",
         f"{unlinked:,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
     ]
     if doubts:
@@ -98,7 +120,8 @@ def _one(folder: Folder) -> Findings:
 def auctions(auction: str | Path | None = None) -> Findings:
     """The shipped auctions; or one auction, checked whole, with its doubtful links written to `links.csv`."""
     if auction is not None:
-        return _one(open_folder(auction))
+        with counting_warnings() as warned:
+            return check_folder(open_folder(auction), warned)
     folders = [open_folder(name) for name in shipped_names()]
     table = pd.DataFrame(_summary(folder, folder.auction, read_results(folder)) for folder in folders)
     last = folders[-1].auction

@@ -1,6 +1,8 @@
 """A folder for a coming auction, from the one before it."""
 
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -9,13 +11,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from scenarios.reports.findings import Findings
-from scenarios.studies.auctions import auctions
+from scenarios.studies.auctions import check_folder, counting_warnings
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.records.auctions import open_auction, open_results, shipped_auctions
+from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
 from simulator.records.coming.draft import Draft, carry_over, next_settings, same_league
-from simulator.records.coming.official_list import read_list, with_list
+from simulator.records.coming.official_list import gives_squads, read_list, with_list
 from simulator.records.coming.pooling import everyone_listed, guess_list, guess_retentions
 from simulator.records.coming.writing import write_draft
 from simulator.records.files.problems import writing_to
@@ -40,11 +42,13 @@ def _worth(pool: Auction) -> dict[str, float]:
     return dict(zip(pool.index_of, ((price + by_impact) / 2).tolist(), strict=True))
 
 
-def _pooled(draft: Draft, listed: bool) -> Draft:
+def _pooled(draft: Draft, listed: Auction | None) -> Draft:
     """Once the list is out, only the retentions are left to guess, among those who are not on it."""
     pool = everyone_listed(draft)
     worth = _worth(pool)
-    draft = guess_retentions(draft, worth, listed)
+    # Those whom the list shows as retained are kept first.
+    worth |= {held.player.key: np.inf for held in (listed.held if listed else ())}
+    draft = guess_retentions(draft, worth, listed is not None)
     return draft if listed else guess_list(draft, pool, worth)
 
 
@@ -62,21 +66,46 @@ def _write(folder: Path, draft: Draft) -> None:
                 path.rename(folder / path.name)
 
 
+@contextmanager
+def _undone_on_failure(folder: Path) -> Iterator[None]:
+    """Removes the auction's files and the folders that the block made. No such file was there before it."""
+    with writing_to(folder):
+        made = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        yield
+    except BaseException as error:
+        with suppress(OSError):
+            for path in _auction_files(folder):
+                path.unlink()
+            for path in made:
+                path.rmdir()
+        if isinstance(error, UserError):
+            raise UserError(f"{error}\nNothing was kept in {folder}.") from None
+        raise
+
+
+def _auction_files(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*.*")) if is_settings(path) or path.stem.lower() in TABLES]
+
+
 def _refuse_to_overwrite(folder: Path) -> None:
-    if found := [path.name for path in sorted(folder.glob("*.*")) if is_settings(path) or path.stem.lower() in TABLES]:
+    if found := [path.name for path in _auction_files(folder)]:
         raise UserError(f"{folder} already holds {', '.join(found)}. Choose another folder; nothing was changed.")
 
 
-def _advice(draft: Draft, held_before: int, listed: bool, folder: Path) -> list[str]:
+def _advice(draft: Draft, held_before: int, listed: Auction | None, folder: Path) -> list[str]:
     lines = [f"{key} in auction.toml is {why}." for key, why in draft.guesses.items()]
     if draft.retentions_guessed:
         guessed = "Retentions" if listed else "Retentions, sets and base prices"
         lines.append(f"{guessed} are guesses, marked in the `inferred` columns.")
     elif listed:
-        lines.append(f"{held_before - len(draft.held)} listed players left their squads.")
-        lines.append(
-            "Delete from squads.csv those who have left the league, and change the team of any who were traded."
-        )
+        if gives_squads(listed, draft.codes):
+            lines.append(f"The squads are the {len(draft.held)} players whom the list shows as retained.")
+        else:
+            lines.append(f"{max(0, held_before - len(draft.held))} listed players left their squads.")
+            lines.append(
+                "Delete from squads.csv those who have left the league, and change the team of any who were traded."
+            )
         if any(lot.set_code.rstrip("0123456789") == "M" for lot in draft.lots) and not draft.settings.rules.mega:
             lines.append("The list has marquee sets. For a mega auction's retentions and cards, run again with --mega.")
     elif draft.released:
@@ -110,18 +139,19 @@ def new(
     old, results = open_auction(source), open_results(source)
     settings, guesses = next_settings(old, results is not None, same_league(old, shipped), mega, held_on, purse_lakh)
     settings = replace(settings, home_country=read_settings(locate(source)).home_country)
-    listed = read_list(Path(official_list), settings, old.codes, [*shipped, old]) if official_list else None
-
-    draft = carried = replace(carry_over(old, results, settings, shipped), guesses=guesses)
-    if listed:
-        draft = with_list(draft, listed)
-    if mega:
-        draft = _pooled(draft, listed is not None)
-    if releases:
-        if results is None:
-            raise UserError(f"{old.name} has no results, so --releases has no squads of last season to guess from.")
-        draft = replace(draft, released=likely_releases(old, draft.held, settings.date))
-    _write(folder, draft)
-    checked = auctions(folder)
-    answer = [*checked.answer, *_advice(draft, len(carried.held), listed is not None, folder)]
+    with counting_warnings() as warned:
+        listed = read_list(Path(official_list), settings, old.codes, [*shipped, old]) if official_list else None
+        draft = carried = replace(carry_over(old, results, settings, shipped), guesses=guesses)
+        if listed:
+            draft = with_list(draft, listed)
+        if mega and not (listed and gives_squads(listed, draft.codes)):
+            draft = _pooled(draft, listed)
+        if releases:
+            if results is None:
+                raise UserError(f"{old.name} has no results, so --releases has no squads of last season to guess from.")
+            draft = replace(draft, released=likely_releases(old, draft.held, settings.date))
+        with _undone_on_failure(folder):
+            _write(folder, draft)
+            checked = check_folder(open_folder(folder), warned)
+    answer = [*checked.answer, *_advice(draft, len(carried.held), listed, folder)]
     return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)

@@ -1,15 +1,17 @@
 """Opening an auction, by shipped year or by folder."""
 
+import warnings
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
+from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.outcome import read_results
 from simulator.records.folders.settings import SHIPPED, locate, shipped_names
-from simulator.records.links.linked import open_linked
+from simulator.records.links.linked import open_linked, sure_ids
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +31,8 @@ def early_sales() -> "pd.DataFrame":
 
 @cache
 def _shipped(name: str) -> Folder:
-    return read_folder(SHIPPED / name)
+    with warnings.catch_warnings(action="ignore", category=ReadingNote):
+        return read_folder(SHIPPED / name)
 
 
 @cache
@@ -41,10 +44,15 @@ def shipped_auctions() -> list[Auction]:
     return [_shipped(name).auction for name in shipped_names()]
 
 
+def _users_folder(path: Path) -> Folder:
+    known = shipped_auctions()
+    return read_folder(path, known, lambda auction, wanted: sure_ids(auction, wanted, known, path))
+
+
 def open_folder(name_or_folder: str | Path) -> Folder:
     """A folder as it is written, before any names are linked."""
     path = locate(name_or_folder)
-    return _shipped(path.name) if path.parent == SHIPPED else read_folder(path, shipped_auctions())
+    return _shipped(path.name) if path.parent == SHIPPED else _users_folder(path)
 
 
 def open_auction(name_or_folder: str | Path | Auction) -> Auction:
@@ -58,6 +66,4 @@ def open_auction(name_or_folder: str | Path | Auction) -> Auction:
 def open_results(name_or_folder: str | Path) -> Results | None:
     """What happened; None for an auction that is still to come."""
     path = locate(name_or_folder)
-    return (
-        _shipped_results(path.name) if path.parent == SHIPPED else read_results(read_folder(path, shipped_auctions()))
-    )
+    return _shipped_results(path.name) if path.parent == SHIPPED else read_results(_users_folder(path))

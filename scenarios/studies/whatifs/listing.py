@@ -11,7 +11,7 @@ from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError, unknown
 from simulator.league.names import plain
 from simulator.league.players import Player, Role
-from simulator.records.coming.draft import BasePrices
+from simulator.records.folders.base_prices import BasePrices
 from simulator.records.folders.sets import MISSING, fill_sets, join_set
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board

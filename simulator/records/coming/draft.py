@@ -1,6 +1,5 @@
 """The auction that follows another: its date and rules, and the squads and unsold players that carry over."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -12,14 +11,13 @@ from simulator.league.errors import UserError
 from simulator.league.players import Player
 from simulator.league.results import Results
 from simulator.league.rules import Rules
+from simulator.records.folders.base_prices import BasePrices
 from simulator.records.folders.sets import MISSING, deal
 from simulator.records.folders.settings import Settings, season_of
 from simulator.records.past import before
 
 # The IPL's limit rose by this much before each of the mini auctions of 2023, 2024 and 2026.
 _YEARLY_RISE_LAKH = 500
-# A capped player enters at no more than this share of his worth. From 0.3 to 0.7, 2022's list fits alike.
-_BASE_SHARE = 0.5
 _MEGA_RULES = (
     *("mega", "right_to_match", "keep_max", "retain_max", "cards_max"),
     *("capped_slabs_lakh", "uncapped_slab_lakh", "slabs_in_total"),
@@ -38,7 +36,7 @@ class Draft:
     codes: tuple[str, ...]
     lots: tuple[Lot, ...]
     held: tuple[Held, ...]
-    base_prices: "BasePrices"
+    base_prices: BasePrices
     other_charges: dict[str, int] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
     retentions_guessed: bool = False
@@ -116,27 +114,6 @@ def _newly_capped(source: Auction, until: date) -> set[str]:
     played = rows[(rows["competition"] == "t20i") & (rows["date"] >= pd.Timestamp(source.date))]
     ids = set(played["player"])
     return {player.key for player in source.players if player.cricsheet_id in ids and player.country in countries}
-
-
-class BasePrices:
-    """Guesses what a player would enter at, from the prices in use on the last list and what he entered at before."""
-
-    def __init__(self, lists: Sequence[Auction]) -> None:
-        if not lists[-1].lots:
-            raise UserError(f"{lists[-1].name} has no lots, so there are no base prices to list more players at.")
-        self._last = {lot.player.key: lot.base_price_lakh for auction in lists for lot in auction.lots}
-        self._tiers = {}
-        for capped in (False, True):
-            lots = [lot for lot in lists[-1].lots if lot.player.capped == capped] or lists[-1].lots
-            prices = Counter(lot.base_price_lakh for lot in lots)
-            # A price that only one player has is no tier.
-            self._tiers[capped] = sorted([price for price in prices if prices[price] > 1] or prices)
-
-    def of(self, player: Player, worth: float = 0) -> int:
-        tiers = self._tiers[player.capped]
-        # Uncapped players nearly all enter at the lowest price, whatever they are worth.
-        asked = max(self._last.get(player.key, 0), _BASE_SHARE * worth if player.capped else 0)
-        return max((tier for tier in tiers if tier <= asked), default=tiers[0])
 
 
 def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot]]] = ()) -> tuple[Lot, ...]:

@@ -1,20 +1,33 @@
 """Whether the rows of a folder can all be true at once."""
 
 from collections.abc import Callable, Sequence
+from statistics import median
 
 from simulator.league.auction import Auction
-from simulator.league.money import crore
-from simulator.league.names import plain
+from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.names import plain, without_tags
+from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
+from simulator.records.folders.countries import ABROAD, HOME, is_country, nearest_countries
+from simulator.records.folders.list_rows import names_of, place_of
+from simulator.records.folders.settings import Settings
+
+# On the shipped lists, the dearest base price is ten times the cheapest.
+_BASE_PRICE_SPREAD = 10
+# No fee has reached 30 crore, so a larger number of lakh was not meant as crore.
+_MOST_CRORE = 30
+# Real fees that are under today's lowest base price, and that contracts from before 2025 carry over.
+_OLD_FEES_LAKH = (20, 25)
 
 
 def check_unique(rows: Sequence[Row], what: str, mark: Callable[[Row], object], problems: Problems) -> None:
     seen: dict[object, Row] = {}
     for row in rows:
         if (value := mark(row)) not in (None, "") and (first := seen.setdefault(value, row)) is not row:
-            problems.add(row.where, f"{row.get('name') or row.get('team')} has the same {what} as {first.where}.")
+            name = row.get("name") or row.get("team")
+            problems.add(row.where, f"{name} has the same {what} as {first.where}.", cause=f"same {what}", value=name)
 
 
 def _id(row: Row) -> str | None:
@@ -33,6 +46,11 @@ def _may_be_one(held: Row, listed: Row) -> bool:
     return all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
 
 
+def name_words(row: Row) -> tuple[str, ...]:
+    """The same for `Kohli, Virat` and `Virat Kohli (c)`."""
+    return tuple(sorted(plain(without_tags(row["name"] or "")).split()))
+
+
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
     """Nobody is there twice. Namesakes must differ in something."""
     everyone = [*lots, *squads]
@@ -41,9 +59,9 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
     check_unique(everyone, "key", lambda row: row["key"], problems)
     for rows in (lots, squads):
         check_unique(rows, "name and particulars (a namesake needs a birth date)", _particulars, problems)
-    held = {plain(row["name"]): row for row in squads if row["name"]}
+    held = {name_words(row): row for row in squads if row["name"]}
     for row in lots:
-        twin = held.get(plain(row["name"] or ""))
+        twin = held.get(name_words(row))
         if twin and _may_be_one(twin, row) and not (_id(twin) and _id(row)):
             what = (
                 f"{row['name']} is also in a squad, at {twin.where}. Remove one, or give namesakes their birth dates."
@@ -51,6 +69,74 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
             problems.add(row.where, what)
         if row["base_price_lakh"] == 0:
             problems.add(row.where, "a base price must be 1 lakh or more.")
+
+
+def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) -> None:
+    """Birth dates and countries, in the rows of one table. Where home is no country, any place will do."""
+    home, unknown, at_odds = settings.home_country, dict[str, list[Row]](), []
+    for row in rows:
+        if row["dob"] and row["dob"] >= settings.date:
+            what = f"{row['name']}'s birth date, {row['dob']}, is not before the auction on {settings.date}."
+            problems.add(row.where, what, cause="birth date", value=str(row["dob"]))
+        if row["country"] and is_country(home) and not is_country(row["country"]):
+            unknown.setdefault(row["country"], []).append(row)
+        elif row["country"] and row["overseas"] == (row["country"] in (home, HOME)):
+            at_odds.append(row)
+    for country, group in unknown.items():
+        what = f"Unknown country {country!r}. Nearest: {', '.join(nearest_countries(country))}."
+        if all(row["overseas"] is not None for row in group):
+            warn(f"{place_of(group)}: {what}")
+        else:
+            problems.add(place_of(group), f"{what} {HOME} or {ABROAD} will also do.")
+    if at_odds:
+        warn(
+            f"{place_of(at_odds)}: `overseas` disagrees with the country for {names_of(at_odds)}, as home is {home}. "
+            "It is followed; clear it to go by the country."
+        )
+
+
+def _warn_of_unit(rows: Sequence[Row], column: str, what: str, *, small: bool) -> None:
+    if rows:
+        lakh = rows[0][column]
+        read, meant = (f"{lakh} lakh", f"{lakh} cr") if small else (crore(lakh), f"{lakh / LAKH_PER_CRORE:g} lakh")
+        warn(f"{place_of(rows)}: {what} for {names_of(rows)}. Was {meant} meant, and not {read}?")
+
+
+def warn_of_base_prices(lots: Sequence[Row]) -> None:
+    """Those that are out of scale with the rest of the list, and would be in scale in the other unit."""
+    column = "base_price_lakh"
+    if priced := [row for row in lots if row[column]]:
+        usual = median(row[column] for row in priced)
+        low = [row for row in priced if row[column] < min(LEAST_LAKH, usual / _BASE_PRICE_SPREAD)]
+        least_high = max(LEAST_LAKH * LAKH_PER_CRORE, usual * _BASE_PRICE_SPREAD)
+        _warn_of_unit(low, column, "the base price is far under the others", small=True)
+        high = [row for row in priced if row[column] >= least_high]
+        _warn_of_unit(high, column, "the base price is far over the others", small=False)
+
+
+def warn_of_fees(auction: Auction, squads: Sequence[Row]) -> None:
+    """Fees that no sale under these base prices and purses could have given."""
+    lowest, rules = auction.lowest_base, auction.rules
+    paid = [row for row in squads if row["price_lakh"] and row["price_lakh"] not in _OLD_FEES_LAKH]
+    low = [row for row in paid if row["price_lakh"] < min(lowest, _MOST_CRORE)]
+    _warn_of_unit(low, "price_lakh", f"the fee is under the lowest base price, {lowest} lakh,", small=True)
+    if limit := rules.purse_limit_lakh:
+        high = [row for row in paid if row["price_lakh"] > limit]
+        _warn_of_unit(high, "price_lakh", f"the fee is over the purse limit, {crore(limit)},", small=False)
+
+
+def warn_of_short_list(auction: Auction, where: object) -> None:
+    """Overseas players count only as far as the teams have overseas places."""
+    rules, size, abroad = auction.rules, auction.held_by, auction.overseas_held_by
+    short = {code: max(0, rules.squad_min - size[code]) for code in auction.codes}
+    room = sum(max(0, min(short[code], rules.overseas_max - abroad[code])) for code in auction.codes)
+    overseas, needed = sum(lot.player.overseas for lot in auction.lots), sum(short.values())
+    if len(auction.lots) - max(0, overseas - room) < needed:
+        limit = f", of whom {overseas:,} are overseas with room for {room:,}" if len(auction.lots) >= needed else ""
+        warn(
+            f"{where}: the list cannot fill the minimum squads. The teams must buy {needed:,} players to reach "
+            f"squad_min, {rules.squad_min}, and {len(auction.lots):,} are listed{limit}."
+        )
 
 
 def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:

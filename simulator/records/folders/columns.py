@@ -1,20 +1,28 @@
 """The columns of an auction folder's tables, and the words that lists use in them."""
 
 import re
+from contextlib import suppress
 from datetime import date
 
 from simulator.league.errors import UserError
 from simulator.league.jobs import ROLE_WORDS
-from simulator.league.names import plain, squeezed
+from simulator.league.names import plain
 from simulator.league.players import Bowling, Role
 from simulator.league.teams import franchise
 from simulator.records.files.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
 from simulator.records.files.header import PLAYER, Column
+from simulator.records.folders.countries import country_name as country_name
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"
 # Under how: he leaves the squad for the list.
 RELEASED = "released"
+# What a list says of a player who is not for sale, under his base price, set or status.
+HELD_WORDS = (
+    *("retained", "retain", "retention", "retentions", "retained player", "retained players", "held", "kept"),
+    *("traded", "trade", "traded in", "draft", "drafted", "draft pick", "pre signed"),
+)
+_NOT_KNOWN = ("", "unknown", "not known", "tbc", "tbd", "tba")
 
 # Lists also print the particular job within a role.
 _JOBS = {
@@ -22,42 +30,50 @@ _JOBS = {
     "opening batsman,top order batsman,middle order batsman",
     Role.KEEPER: "wk batter,wk batsman,wk bat,batter wk,wicketkeeper batter,wicketkeeper batsman,"
     "keeper batter,keeper batsman",
-    Role.ALLROUNDER: "batting allrounder,bowling allrounder",
+    Role.ALLROUNDER: "batting allrounder,bowling allrounder,batter allrounder,bowler allrounder",
     Role.BOWLER: "fast bowler,pace bowler,spin bowler,pacer,seamer,spinner,pace,spin,fast,fa,sp",
 }
-role = choice({kind: f"{ROLE_WORDS[kind]},{_JOBS[kind]}" for kind in Role})
+_role_word = choice({kind: f"{ROLE_WORDS[kind]},{_JOBS[kind]}" for kind in Role})
 _STYLES = (
     (Bowling.WRIST_SPIN, re.compile(r"leg|wrist|unorthodox|chinaman|googly|^(lbg?|lws|slc)$")),
     (Bowling.FINGER_SPIN, re.compile(r"off|orthodox|finger|slow|spin|^(ob|sla|slo)$")),
     (Bowling.PACE, re.compile(r"fast|medium|pace|seam|^[lr]a?(f|m|fm|mf)$")),
 )
 _ARMS = ((True, re.compile(r"left|chinaman|^(l[afmw]|sl[aco])")), (False, re.compile(r"^(r|off|ob|leg|lb)")))
-_COUNTRIES = {
-    "India": "ind indian",
-    "Australia": "aus",
-    "England": "eng",
-    "South Africa": "sa rsa",
-    "New Zealand": "nz",
-    "West Indies": "wi windies",
-    "Sri Lanka": "sl",
-    "Afghanistan": "afg",
-    "Bangladesh": "ban",
-    "Pakistan": "pak",
-    "Ireland": "ire",
-    "Zimbabwe": "zim",
-    "USA": "us unitedstates unitedstatesofamerica",
-    "UAE": "unitedarabemirates",
-}
-_COUNTRY_OF = {w: name for name, more in _COUNTRIES.items() for w in (name.lower().replace(" ", ""), *more.split())}
 
 
-def country_name(given: str) -> str:
-    recased = given.title() if given.isupper() or given.islower() else given
-    return _COUNTRY_OF.get(squeezed(given), recased)
+def _role(cell: str, context: Context) -> Role | None:
+    return None if plain(cell) in _NOT_KNOWN else Role(_role_word(cell, context))
 
 
-def _country(cell: str, context: Context) -> str:
-    return country_name(text(cell, context))
+def _country(cell: str, context: Context) -> str | None:
+    return None if plain(text(cell, context)) in _NOT_KNOWN else country_name(cell)
+
+
+# No league has had a base price of 10 crore.
+_base_money = money_from(10)
+
+
+def _base_price(cell: str, context: Context) -> int | str | None:
+    """Lakh, or one of `HELD_WORDS`."""
+    if plain(cell) in HELD_WORDS:
+        return cell
+    return None if plain(cell) in _NOT_KNOWN else int(_base_money(cell, context))
+
+
+def _price_if_any(cell: str, context: Context) -> int | None:
+    """A result that cannot be read does not stop the list from being read."""
+    with suppress(UserError):
+        return int(money(cell, context))
+    return None
+
+
+def _any_text(cell: str, context: Context) -> str:
+    return cell
+
+
+def _retained(cell: str, context: Context) -> str | None:
+    return HELD_WORDS[0] if plain(cell) in (*YES.split(","), *HELD_WORDS) else None
 
 
 def _bowling_style(cell: str, context: Context) -> tuple[Bowling | None, bool | None]:
@@ -92,7 +108,7 @@ def _team(cell: str, context: Context) -> str:
 
 
 def _previous_team(cell: str, context: Context) -> str | None:
-    played = not re.fullmatch(r"(did|do|does) not? play|dnp|none|unsold|0", plain(cell))
+    played = not re.fullmatch(r"(did|do|does) not? play|dnp|none|unsold|new|0", plain(cell))
     return _team(cell, context) if played else None
 
 
@@ -108,46 +124,87 @@ def _left_handed(cell: str, context: Context) -> bool:
 
 
 _ROLE_HEADERS = ("specialism", "playing role", "player role", "type", "player type", "skill", "speciality", "position")
+_ROLE = Column(
+    "role",
+    _role,
+    (*_ROLE_HEADERS, "specialty", "specialisation", "specialization", "primary role"),
+    doubtful=("category", "player category", "cat", "skills", "discipline", "style", "class", "group"),
+)
 _TRAITS = (
     PLAYER,
     Column("key"),
     Column("cricsheet_id", cricsheet_id, ("cricsheet", "cricsheet identifier")),
-    Column("country", _country, ("nationality", "nation")),
+    Column("country", _country, ("nationality", "nation", "country name", "player country", "national team")),
     Column(
         "overseas",
         choice({True: f"{YES},overseas,foreign,os", False: f"{NO},indian,india,domestic,home,local"}),
-        ("is overseas", "foreign"),
+        ("is overseas", "foreign", "overseas player", "indian/overseas", "overseas/indian"),
+        doubtful=("origin", "player origin", "category"),
     ),
     Column(
         "capped",
         choice({True: f"{YES},capped,c", False: f"{NO},uncapped,u,uc,associate,a"}),
-        ("C/U/A", "capped/uncapped", "cap status", "C/U", "is capped"),
+        ("C/U/A", "capped/uncapped", "cap status", "C/U", "is capped", "capped status"),
+        doubtful=("category", "player category"),
     ),
     Column("dob", _born, ("date of birth", "born", "birth date", "birthday")),
     Column("batting_style", _left_handed, ("batting", "batting hand", "bats"), unlabelled=True),
     Column("bowling_style", _bowling_style, ("bowling", "bowling type", "bowls"), unlabelled=True),
 )
 LIST_NO = Column("list_no", whole, ("list sr no", "list number", "sr no", "s no", "sl no", "no", "lot no", "lot"))
-TEAM = Column("team", _team, ("franchise", "team name", "side", "code", "retained team", "squad"), required=True)
+_CURRENT_TEAM = ("current team", "current squad", "current franchise", "IPL team")
+_RETAINED_BY = ("retained team", "retained by")
+TEAM = Column(
+    "team",
+    _team,
+    ("franchise", "team name", "side", "code", *_RETAINED_BY, "squad", *_CURRENT_TEAM, "team code", "2024 team"),
+    required=True,
+)
 
-# No league has had a base price of 10 crore.
-_BASE_PRICE = Column("base_price_lakh", money_from(10), ("reserve price", "base", "reserve", "price"), required=True)
+_BASE_HEADERS = ("reserve price", "base", "reserve", "starting price", "starting bid", "base value")
+_BASE_PRICE = Column(
+    "base_price_lakh", _base_price, (*_BASE_HEADERS, "minimum bid", "base price raw", "price"), blanks=True
+)
+_PREVIOUS_HEADERS = (
+    *("2024 team", "last team", "old team", "former team", "prev team", "2024 squad", "team 2024", "IPL 2024 team"),
+    *("previous squad", "previous franchise", "last franchise", "released by", *_CURRENT_TEAM),
+)
 LOTS = (
     *_TRAITS,
-    Column("role", role, _ROLE_HEADERS, required=True),
+    _ROLE,
     _BASE_PRICE,
     LIST_NO,
     Column("set_no", whole, ("set number",)),
     Column("set_code", text, ("2025 set", "set", "set name")),
-    Column("previous_team", _previous_team, ("2024 team", "last team", "old team", "former team", "prev team")),
+    Column("previous_team", _previous_team, _PREVIOUS_HEADERS),
     Column("rtm_team", _previous_team, ("rtm eligible", "right to match team")),
     Column("inferred"),
 )
-_STATUS = choice({"sold": "sold,bought", "unsold": "unsold,passed,not sold", "not_called": "not_called,uncalled"})
+_STATUS = choice(
+    {
+        "sold": "sold,bought",
+        "unsold": "unsold,passed,not sold",
+        "not_called": "not_called,uncalled",
+        "retained": ",".join(HELD_WORDS),
+    }
+)
+_STATUS_HEADERS = ("result", "outcome")
+_BUYER_HEADERS = ("sold to", "buyer", "bought by")
+_PRICE_HEADERS = ("sold price", "sale price", "final price", "winning bid", "sold for", "price paid", "auction price")
+# A list is read with these too, only to tell which of its rows are held players, and their teams and fees.
+LIST = (
+    *LOTS,
+    Column("status", _any_text, _STATUS_HEADERS),
+    Column("team", _any_text, _BUYER_HEADERS),
+    # A column headed `Price` is this one only beside another for the base price.
+    Column("paid_lakh", _price_if_any, (*_PRICE_HEADERS, "retention price", "retained price"), doubtful=("price",)),
+    Column("retained", _retained, ("is retained",)),
+    Column("retained_by", _previous_team, _RETAINED_BY),
+)
 RESULTS = (
-    Column("status", _STATUS, ("result", "outcome")),
-    Column("team", _team, ("sold to", "buyer", "bought by")),
-    Column("price_lakh", money, ("sold price", "sale price", "final price", "winning bid", "sold for")),
+    Column("status", _STATUS, _STATUS_HEADERS),
+    Column("team", _team, _BUYER_HEADERS),
+    Column("price_lakh", money, _PRICE_HEADERS),
     Column("rtm", flag, ("right to match", "rtm used")),
     Column("sale_order", whole),
 )
@@ -162,11 +219,11 @@ _HOW = choice(
 SQUADS = (
     TEAM,
     *_TRAITS,
-    Column("role", role, _ROLE_HEADERS),
+    _ROLE,
     Column("price_lakh", money, ("fee", "salary", "retention price", "retained price", "amount", "cost")),
     Column("charge_lakh", money, ("purse charge", "deduction")),
     Column("how", _HOW),
-    Column("base_price_lakh", _BASE_PRICE.kind),
+    Column("base_price_lakh", _base_money),
     Column("inferred"),
 )
 _PURSE_HEADERS = ("purse left", "purse remaining", "remaining purse", "purse available", "purse available IPL 2026")

@@ -1,30 +1,49 @@
 """The players in the rows of a list or squad table."""
 
-from collections.abc import Sequence
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from simulator.league.auction import Auction
+from simulator.league.auction import Auction, Lot
+from simulator.league.names import without_tags
 from simulator.league.players import Player, Role
-from simulator.records.files.problems import Problems
+from simulator.records.files.problems import ReadingNote, some_of
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
+from simulator.records.folders.countries import ABROAD, HOME, is_country
 from simulator.records.folders.keys import assign_keys
+from simulator.records.folders.profiles import Profile, profiles
 from simulator.records.folders.settings import Settings
 
-_LASTING = ("country", "born", "left_handed", "bowling", "left_arm")
-_SOMEWHERE_ABROAD = ("Overseas", "Foreign")
+# Gives the Cricsheet ids that are sure, for the players of an auction who have these keys.
+FindIds = Callable[[Auction, set[str]], Mapping[str, str | None]]
+
+_LASTING = ("born", "left_handed", "bowling", "left_arm")
+# The commonest role on the shipped lists, and the one that counts least against any candidate in linking.
+_LIKELIEST_ROLE = Role.ALLROUNDER
+# The home country of the shipped auctions, to which their overseas flags refer.
+_SHIPPED_HOME = "India"
 
 
-def _player(row: Row, home_country: str) -> Player:
+def mark_inferred(row: Row, *names: str) -> None:
+    row["inferred"] = " ".join(dict.fromkeys((*(row["inferred"] or "").split(), *names))) or None
+
+
+def is_inferred(row: Row, name: str) -> bool:
+    return name in (row["inferred"] or "").split()
+
+
+def _player(row: Row, name: str, home_country: str) -> Player:
     bowling, left_arm = row["bowling_style"] or (None, None)
-    country = row["country"]
+    country = home_country if row["country"] == HOME else row["country"]
     return Player(
         key=row["key"] or "",
-        name=row["name"] or "",
-        role=row["role"] or Role.BATTER,
+        name=name,
+        role=row["role"] or _LIKELIEST_ROLE,
         overseas=country not in (None, home_country) if row["overseas"] is None else row["overseas"],
         capped=bool(row["capped"]),
-        country=None if country in _SOMEWHERE_ABROAD else country,
+        country=None if country == ABROAD else country,
         cricsheet_id=None if row["cricsheet_id"] == NO_RECORD else row["cricsheet_id"],
         born=row["dob"],
         left_handed=row["batting_style"],
@@ -33,26 +52,92 @@ def _player(row: Row, home_country: str) -> Player:
     )
 
 
+def _names(rows: Sequence[Row]) -> list[str]:
+    """Without tags such as (wk), except where the tag is all that tells two rows apart."""
+    typed = [row["name"] or "" for row in rows]
+    count = Counter(map(without_tags, set(typed)))
+    return [without_tags(name) if count[without_tags(name)] == 1 else name for name in typed]
+
+
+def _lacks_origin(row: Row) -> bool:
+    return row["overseas"] is None and row["country"] is None
+
+
+def _completed(row: Row, player: Player, old: Player | None, profile: Profile | None, home: str) -> Player:
+    """With the row's blanks filled from his `old` entry in an earlier auction, or else from his matches."""
+    if old:
+        blank = [name for name in _LASTING if getattr(player, name) is None]
+        blank += [name for name in ("role", "capped") if row[name] is None]
+        player = replace(player, **{name: getattr(old, name) for name in blank})
+    elif profile and row["role"] is None:
+        player = replace(player, role=profile.role)
+    country = (old.country if old else None) or (profile.country if profile else None)
+    # Where home is a club or a state, a player's country says nothing of whether he is from there.
+    if _lacks_origin(row) and is_country(home):
+        flagged = old is not None and old.overseas == (home == _SHIPPED_HOME)
+        player = replace(player, overseas=country != home if country else flagged)
+    return replace(player, country=player.country or country)
+
+
+def _note_inferred(rows: Sequence[Row], unknown: Sequence[Row]) -> None:
+    """One line for a table. The `unknown` rows are of players with no earlier auction or match."""
+    counts = {
+        "role": sum(row["role"] is None for row in rows),
+        "overseas flag": sum(map(_lacks_origin, rows)),
+    }
+    if told := " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count):
+        message = f"{rows[0].where.rpartition(', row ')[0]}: inferred {told} from earlier auctions and matches."
+        if unknown:
+            guesses = ["an all-rounder"] * any(row["role"] is None for row in unknown)
+            guesses += ["a home player"] * any(map(_lacks_origin, unknown))
+            names = some_of([row["name"] or "?" for row in unknown], 3)
+            message += f" With no record ({names}), a blank is taken to mean {' and '.join(guesses)}."
+        warnings.warn(message, ReadingNote, stacklevel=2)
+
+
 def read_players(
-    rows: Sequence[Row], settings: Settings, known: Sequence[Auction], problems: Problems, *, by_id: bool = False
+    rows: Sequence[Row],
+    settings: Settings,
+    known: Sequence[Auction],
+    find_ids: FindIds | None = None,
+    *,
+    by_id: bool = False,
 ) -> list[Player]:
-    """A player for each row, with his key. What a row leaves blank is taken from his entry in an earlier auction."""
-    players = [_player(row, settings.home_country) for row in rows]
+    """A player for each row, with his key. What a row leaves blank is taken from his entry in an earlier auction.
+
+    Given `find_ids`, a role or origin that is still unknown is taken from his earlier matches, and the rows are marked.
+    """
+    players = [_player(row, name, settings.home_country) for row, name in zip(rows, _names(rows), strict=True)]
     if known or not all(player.key for player in players):
-        keys = assign_keys(players, settings.season, known, by_id=by_id)
+        roleless = {place for place, row in enumerate(rows) if row["role"] is None and not by_id}
+        keys = assign_keys(players, settings.season, known, by_id=by_id, roleless=roleless)
         players = [replace(player, key=key) for player, key in zip(players, keys, strict=True)]
     earlier = {player.key: player for auction in known if auction.date < settings.date for player in auction.players}
-    # A list that says nothing of countries is for a game without overseas players.
-    has_overseas = any(player.overseas for player in players)
-    for place, (row, player) in enumerate(zip(rows, players, strict=True)):
-        if old := earlier.get(player.key):
-            blank = [name for name in _LASTING if getattr(player, name) is None]
-            blank += [name for name in ("role", "capped") if row[name] is None]
-            if has_overseas and row["overseas"] is None and row["country"] is None:
-                blank.append("overseas")
-            players[place] = replace(player, **{name: getattr(old, name) for name in blank})
-        elif row["role"] is None and "how" in row and row["name"]:
-            problems.add(row.where, f"{player.name} needs a role: batter, keeper, allrounder or bowler.")
+    pairs = list(zip(rows, players, strict=True))
+    if find_ids is None:
+        return [_completed(row, p, earlier.get(p.key), None, settings.home_country) for row, p in pairs]
+
+    lacking = [(row, p) for row, p in pairs if p.key not in earlier and (row["role"] is None or _lacks_origin(row))]
+    ids = {player.key: player.cricsheet_id for _, player in lacking}
+    if wanted := {player.key for row, player in lacking if row["cricsheet_id"] is None}:
+        lots = tuple(Lot(0, 0, "", player, 0, row.get("previous_team") or row["team"]) for row, player in pairs)
+        ids |= find_ids(Auction("", settings.date, settings.season, settings.rules, (), lots), wanted)
+    with_id = {player.cricsheet_id: player for player in earlier.values() if player.cricsheet_id}
+    seen = profiles({found for found in ids.values() if found}, settings.date, settings.rules.gender)
+
+    players, files = [], dict[str, tuple[list[Row], list[Row]]]()
+    for row, player in pairs:
+        found = ids.get(player.key) or ""
+        old, profile = earlier.get(player.key) or with_id.get(found), seen.get(found)
+        players.append(_completed(row, player, old, profile, settings.home_country))
+        blank = {"role": row["role"] is None, "country": players[-1].country != player.country}
+        mark_inferred(row, *(name for name, is_so in (blank | {"overseas": _lacks_origin(row)}).items() if is_so))
+        in_file, unknown = files.setdefault(row.where.rpartition(", row ")[0], ([], []))
+        in_file.append(row)
+        if player.key in ids and not (old or profile):
+            unknown.append(row)
+    for in_file, unknown in files.values():
+        _note_inferred(in_file, unknown)
     return players
 
 

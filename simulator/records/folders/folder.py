@@ -1,5 +1,7 @@
 """An auction read from its folder. Shipped auctions and users' own go through here alike."""
 
+import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -12,12 +14,13 @@ from simulator.league.players import Player
 from simulator.league.rules import Rules
 from simulator.league.teams import team_among
 from simulator.records.files.header import Column
-from simulator.records.files.problems import Problems
-from simulator.records.files.tables import MAX_ROWS, Row, read_table
-from simulator.records.folders import columns
-from simulator.records.folders.checks import check_players, check_teams, check_unique
-from simulator.records.folders.entries import read_players
+from simulator.records.files.problems import Problems, ReadingNote, warn
+from simulator.records.files.tables import MAX_ROWS, Row, Table, read_table
+from simulator.records.folders import checks, columns
+from simulator.records.folders.base_prices import with_base_prices
+from simulator.records.folders.entries import FindIds, is_inferred, mark_inferred, read_players
 from simulator.records.folders.layout import table_file, warn_of_strays
+from simulator.records.folders.list_rows import place_of, resolve_previous_teams, split_list, warn_of_other_year
 from simulator.records.folders.purses import own_limit, teams_and_held
 from simulator.records.folders.sets import MISSING, fill_sets, join_set, likely_called_in_full
 from simulator.records.folders.settings import Settings, read_settings
@@ -78,7 +81,7 @@ def find_lot(roster: Roster, row: Row) -> int:
     return index
 
 
-def lot_of(row: Row, player: Player) -> Lot:
+def _lot_of(row: Row, player: Player) -> Lot:
     return Lot(
         list_no=MISSING if row["list_no"] is None else row["list_no"],
         set_no=MISSING if row["set_no"] is None else row["set_no"],
@@ -89,6 +92,40 @@ def lot_of(row: Row, player: Player) -> Lot:
         rtm_team=row["rtm_team"],
         inferred=tuple(mark for mark in (row["inferred"] or "").split() if mark != RESULT_MARK),
     )
+
+
+def listed_lots(
+    rows: Sequence[Row],
+    players: Sequence[Player],
+    settings: Settings,
+    known: Sequence[Auction],
+    purse_lakh: int,
+    *,
+    lowest: bool = False,
+) -> tuple[Lot, ...]:
+    """The rows' lots in their sets. Base prices that are guessed let `purse_lakh` buy a minimum squad."""
+    if blank := [row for row in rows if row["base_price_lakh"] is None]:
+        how = "taken to be the lowest in use" if lowest else "guessed from the prices in use and on earlier lists"
+        warnings.warn(f"{place_of(blank)}: no base price is given, so it is {how}.", ReadingNote, stacklevel=2)
+    for row in blank:
+        mark_inferred(row, "base_price_lakh")
+    lots = tuple(map(_lot_of, rows, players))
+    listed = Auction("", settings.date, settings.season, settings.rules, (), lots)
+    earlier = sorted((auction for auction in known if auction.date < settings.date), key=lambda auction: auction.date)
+    return fill_sets(with_base_prices(listed, earlier, purse_lakh // max(1, settings.rules.squad_min), lowest=lowest))
+
+
+def _with_overseas_room(auction: Auction, kept: Sequence[tuple[Row, Player]], where: Path) -> Auction:
+    """A squad is not refused for overseas players whom the folder never called so: the limit gives way."""
+    stated = Counter(row["team"] for row, player in kept if player.overseas and not is_inferred(row, "overseas"))
+    limit, most = auction.rules.overseas_max, max(auction.overseas_held_by.values(), default=0)
+    if not max(stated.values(), default=0) <= limit < most:
+        return auction
+    warn(
+        f"{where}: a team holds {most} players who are inferred to be overseas, so overseas_max is taken as {most} "
+        f"and not {limit}. Set it in auction.toml, or give the squads an `overseas` column."
+    )
+    return replace(auction, rules=replace(auction.rules, overseas_max=most))
 
 
 def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> Auction:
@@ -118,36 +155,54 @@ def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
     return join_set(Lot(MISSING, MISSING, "", player, base, row["team"], inferred=guessed), listed)
 
 
-def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings | None = None) -> Folder:
-    """The auction on its eve. One `UserError` lists every problem; result columns are not looked at.
+def read_folder(
+    path: Path, known: Sequence[Auction] = (), find_ids: FindIds | None = None, *, settings: Settings | None = None
+) -> Folder:
+    """The auction on its eve. One `UserError` lists every problem; no result is kept.
 
-    `known` auctions give players their keys. `settings` are given only when the shipped data is built.
+    `known` auctions give players their keys, and with `find_ids` they and the matches fill in what rows leave
+    blank. `settings` are given only when the shipped data is built.
     """
     problems, building = Problems(), settings is not None
     with problems.at():
         settings = settings or read_settings(path)
-    lots = read_part(path, "lots", columns.LOTS, problems, LOTS_UNUSED, MAX_PLAYERS)
+    table = read_part(path, "lots", columns.LIST, problems, LOTS_UNUSED, MAX_PLAYERS)
     teams = read_part(path, "teams", columns.TEAMS, problems, most=MAX_TEAMS)
     squads = read_part(path, "squads", columns.SQUADS, problems, columns.UNUSED, MAX_PLAYERS)
     eligible = read_part(path, "rtm_eligible", columns.RTM_ELIGIBLE, problems, most=MAX_PLAYERS)
-    if lots:
+    if table:
         warn_of_strays(path)
 
     teams = [row for row in teams if row["team"]]
     codes = [row["team"] for row in teams]
-    check_unique(teams, "name", lambda row: plain(row["team"]) or row["team"], problems)
+    checks.check_unique(teams, "name", lambda row: plain(row["team"]) or row["team"], problems)
+    lots, retained = split_list(table, codes, problems, has_results=True) if isinstance(table, Table) else ([], [])
+    resolve_previous_teams(lots, codes)
     for rows, column in ((squads, "team"), (eligible, "team"), (lots, "rtm_team")):
         resolve_teams(rows, column, codes, problems)
-    check_players(lots, squads, problems)
+    in_squads = set(map(checks.name_words, squads))
+    retained = [row for row in retained if checks.name_words(row) not in in_squads]
+    for row in (row for row in retained if lots and codes and not row["team"]):
+        what = f"{row['name']} is retained, but by none of the teams. Give his team, or move the row to squads.csv."
+        problems.add(row.where, what, cause="retained by nobody", value=row["name"])
+    checks.check_players(lots, [*squads, *retained], problems)
+    checks.warn_of_base_prices(lots)
+    if settings and isinstance(table, Table):
+        warn_of_other_year(table_file(path, "lots"), table, settings.season)
+        for rows in ([*lots, *retained], squads):
+            checks.check_traits(rows, settings, problems)
     if not (lots and teams):
         problems.stop_if_any()
 
     # With a bad auction.toml the tables are still checked, under rules that forbid nothing.
     settings = settings or Settings(date.max, 0, Rules(0, MAX_PLAYERS, MAX_PLAYERS, purse_limit_lakh=10**9))
     known = [auction for auction in known if auction.rules.gender == settings.rules.gender]
-    squads = [row for row in squads if row["team"]]
-    players = read_players([*lots, *squads], settings, known, problems, by_id=building)
-    listed = fill_sets([lot_of(row, player) for row, player in zip(lots, players, strict=False)])
+    squads = [row for row in (*squads, *retained) if row["team"]]
+    players = read_players([*lots, *squads], settings, known, None if problems.found else find_ids, by_id=building)
+    purse = max(row["purse_lakh"] or 0 for row in teams) or settings.rules.purse_limit_lakh or 0
+    # A guess above the lowest price could be more than a player was sold for.
+    has_prices = isinstance(table, Table) and "paid_lakh" in table.headings
+    listed = listed_lots(lots, players, settings, known, purse, lowest=has_prices)
     squad_rows = list(zip(squads, players[len(lots) :], strict=True))
     kept = [(row, player) for row, player in squad_rows if row["how"] != columns.RELEASED]
     if released := [_released(row, player, listed) for row, player in squad_rows if row["how"] == columns.RELEASED]:
@@ -159,6 +214,9 @@ def read_folder(path: Path, known: Sequence[Auction] = (), *, settings: Settings
     if settings.infer_called_in_full:
         auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))
     auction = _with_rights(auction, eligible, problems)
-    check_teams(auction, teams, problems)
+    auction = _with_overseas_room(auction, kept, path)
+    checks.check_teams(auction, teams, problems)
     problems.stop_if_any()
+    checks.warn_of_fees(auction, squads)
+    checks.warn_of_short_list(auction, path)
     return Folder(path, settings, auction, {p.key: row for p, row in zip(players, [*lots, *squads], strict=True)})

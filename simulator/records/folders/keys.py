@@ -1,7 +1,8 @@
 """One key for a player across auctions, from what a list prints and never from his having a Cricsheet id."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from simulator.league.auction import Auction
@@ -44,10 +45,18 @@ def _fresh_keys(player: Player) -> Iterator[str]:
     yield from (f"{slug}-{number}" for number in count(2))
 
 
-def assign_keys(players: Sequence[Player], season: int, known: Sequence[Auction], *, by_id: bool = False) -> list[str]:
+def assign_keys(
+    players: Sequence[Player],
+    season: int,
+    known: Sequence[Auction],
+    *,
+    by_id: bool = False,
+    roleless: Container[int] = (),
+) -> list[str]:
     """Each player's key: the one he came with, the one he has in a `known` auction, or a new one.
 
-    Only the building of the shipped data goes `by_id`, which joins spellings that nothing else would.
+    Only the building of the shipped data goes `by_id`, which joins spellings that nothing else would. The
+    `roleless` are the places of players whose role is not given; of namesakes, each is taken for the capped one.
     """
     index: dict[object, list[tuple[int, int, Player]]] = defaultdict(list)
     for auction in known:
@@ -61,7 +70,7 @@ def assign_keys(players: Sequence[Player], season: int, known: Sequence[Auction]
             continue
         for mark in _marks(new, by_id):
             for then, place, old in index.get(mark, ()):
-                likeness = _likeness(new, old)
+                likeness = _likeness(replace(new, role=old.role, capped=True) if row in roleless else new, old)
                 if by_id and new.cricsheet_id and old.cricsheet_id:
                     likeness = 7 if new.cricsheet_id == old.cricsheet_id else 0
                 if likeness:

@@ -1,21 +1,29 @@
 """The results in a folder: the result columns of `lots`, and `bids`."""
 
+import warnings
 from collections import defaultdict
+from dataclasses import replace
 from statistics import median
 
 from simulator.league.money import crore
 from simulator.league.results import LastBid, Results, Sale
-from simulator.records.files.problems import Problems
+from simulator.records.files.header import PLAYER
+from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders import columns
+from simulator.records.folders.entries import is_inferred
 from simulator.records.folders.folder import RESULT_MARK, Folder, find_lot, read_part, resolve_teams
 from simulator.records.folders.order import Books, legal_order
 from simulator.records.roster import Roster
+
+# The name is read only so that the same header is found as for the list.
+_COLUMNS = (replace(PLAYER, blanks=True), *columns.RESULTS)
 
 
 def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sale, ...]:
     auction, rules = folder.auction, folder.auction.rules
     books, sales = Books(auction), []
+    stated = any(p.overseas and not is_inferred(folder.rows[p.key], "overseas") for p in auction.players)
     for lot in auction.lots:
         row, name = rows[lot.player.key], lot.player.name
         team, price = row["team"], row["price_lakh"]
@@ -25,9 +33,9 @@ def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sa
         elif not team or not price:
             problems.add(row.where, f"{name} is sold, and so needs a team and a price.")
         elif price < lot.base_price_lakh:
-            problems.add(
-                row.where, f"{name}'s price, {crore(price)}, is below his base of {crore(lot.base_price_lakh)}."
-            )
+            guess = " That is a guess: give his base price." if "base_price_lakh" in lot.inferred else ""
+            what = f"{name}'s price, {crore(price)}, is below his base of {crore(lot.base_price_lakh)}.{guess}"
+            problems.add(row.where, what)
         else:
             sales.append(Sale(lot.player.key, team, price, bool(row["rtm"])))
             books.book(sales[-1])
@@ -36,7 +44,11 @@ def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sa
             if books.size[team] == rules.squad_max + 1:
                 problems.add(row.where, f"{name} takes {team} past squad_max, {rules.squad_max}.")
             if lot.player.overseas and books.abroad[team] == rules.overseas_max + 1:
-                problems.add(row.where, f"{name} takes {team} past overseas_max, {rules.overseas_max}.")
+                what = f"{name} takes {team} past overseas_max, {rules.overseas_max}."
+                if stated:
+                    problems.add(row.where, what)
+                else:
+                    warn(f"{row.where}: {what} Who is overseas is inferred; if there was no such limit, raise it.")
     return tuple(sales)
 
 
@@ -75,17 +87,19 @@ def _recorded_order(folder: Folder, rows: dict[str, Row]) -> list[str]:
 def read_results(folder: Folder) -> Results | None:
     """None if the folder has no results. One `UserError` lists every problem with them."""
     problems, auction = Problems(), folder.auction
-    listed = [column for column in columns.LOTS if column.name == "base_price_lakh"]
     # Columns that nobody understands were reported when the list was read.
-    table = read_part(folder.path, "lots", (*listed, *columns.RESULTS), problems, ignore=None)
+    with warnings.catch_warnings(action="ignore", category=ReadingNote):
+        whole = read_part(folder.path, "lots", _COLUMNS, problems, ignore=None)
     problems.stop_if_any()
+    by_place = {row.where: row for row in whole}
+    rows = {key: by_place[row.where] for key, row in folder.rows.items() if "list_no" in row}
+    table = list(rows.values())
     if not any(row["status"] or (row["team"] and row["price_lakh"]) for row in table):
         return None
     for row in table:
         row["status"] = row["status"] or ("sold" if row["team"] and row["price_lakh"] else None)
     resolve_teams([row for row in table if row["status"] == "sold"], "team", auction.codes, problems)
     problems.stop_if_any()
-    rows = dict(zip(folder.rows, table, strict=False))
     sales = _sales(folder, rows, problems)
     bids = _bids(folder, sales, problems)
     problems.stop_if_any()

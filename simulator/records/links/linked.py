@@ -4,15 +4,20 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.league.players import Player
 from simulator.records.cache import cached
 from simulator.records.files.problems import Problems, warn
+from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.links.link_file import Doubt, Links, read_answers, write_doubts
+
+# Two like names are a question for the user, and no model weighs them.
+_EVEN_CHANCE = 0.5
 
 
 def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
@@ -36,6 +41,38 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
     return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
 
 
+def sure_ids(
+    auction: Auction, wanted: set[str], known: Sequence[Auction], folder: Path | None = None
+) -> dict[str, str | None]:
+    """Ids for the `wanted` keys: the answers in the folder's `links.csv`, and the sure links that it does not deny."""
+    answers = [row for row in read_answers(folder) if row["key"] in wanted] if folder else []
+    agreed = {row["key"]: row["cricsheet_id"] for row in answers if row["same"]}
+    refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
+    return dict(find_links(auction, wanted - agreed.keys(), known).ids.items() - refused) | agreed
+
+
+def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]) -> list[Doubt]:
+    """Reports each listed player who may also be held, and asks about whichever of the two has no record."""
+    if not auction.held:
+        return []
+    from simulator.records.links.held_and_listed import possible_doubles
+
+    said, doubts, problems = {(row["key"], row["cricsheet_id"]): row["same"] for row in answers}, [], Problems()
+    for listed, held in possible_doubles(auction, known):
+        asked, other = (held.player, listed) if listed.cricsheet_id else (listed, held.player)
+        found, where = other.cricsheet_id or NO_RECORD, folder.rows[listed.key].where
+        twin = f"{held.player.name}, whom {held.team} holds at {folder.rows[held.player.key].where}"
+        same = said.get((asked.key, found))
+        if same or said.get((other.key, found)):
+            problems.add(where, f"links.csv says that {listed.name} is {twin}. Remove one of the two rows.")
+        elif same is None and folder.rows[asked.key]["cricsheet_id"] != NO_RECORD:
+            warn(f"{where}: {listed.name} may be {twin}. If so, remove one row; if not, say no in links.csv.")
+            career = "is on the list" if other is listed else f"is held by {held.team}"
+            doubts.append(Doubt(asked.key, found, other.name, career, _EVEN_CHANCE))
+    problems.stop_if_any()
+    return doubts
+
+
 def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tuple[Doubt, ...]]:
     """The auction with the user's answers and the sure links, and the doubts that remain."""
     auction, answers, problems = folder.auction, read_answers(folder.path), Problems()
@@ -44,7 +81,9 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
     agreed = {}
     for row in (row for row in answers if row["same"] and row["key"] in wanted):
         if row["cricsheet_id"] in owner:
-            problems.add(row.where, f"{row['cricsheet_id']} is already the id of {owner[row['cricsheet_id']].name}.")
+            other = owner[row["cricsheet_id"]]
+            what = f"{row['cricsheet_id']} is already the id of {other.name}, at {folder.rows[other.key].where}."
+            problems.add(row.where, f"{what} If they are one player, remove one of the two rows.")
         agreed[row["key"]] = None if row["cricsheet_id"] == NO_RECORD else row["cricsheet_id"]
     problems.stop_if_any()
     for row in (row for row in answers if row["same"] and row["key"] not in folder.rows):
@@ -58,7 +97,8 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
     links = find_links(auction, wanted, known)
     refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
     auction = with_ids(auction, dict(links.ids.items() - refused))
-    return auction, tuple(doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused)
+    doubts = [doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused]
+    return auction, (*_doubles(folder, auction, known, answers), *doubts)
 
 
 def open_linked(folder: Folder, known: Sequence[Auction]) -> Auction:

@@ -10,25 +10,10 @@ import pandas as pd
 
 from simulator.league.players import Player, Role
 from simulator.league.rules import AUCTION_LEAGUES
-from simulator.records.folders.columns import country_name
+from simulator.records.folders.countries import country_name
 from simulator.records.folders.keys import same_birthday
+from simulator.records.folders.profiles import HOME_LEAGUES
 from simulator.records.links.spellings import Name, compare, handles, parts, sound
-
-_HOME_LEAGUES = {
-    "India": ("sma",),
-    "Australia": ("bbl", "wbb"),
-    "England": ("ntb", "hnd"),
-    "South Africa": ("ctc", "msl", "sat"),
-    "New Zealand": ("ssm",),
-    "West Indies": ("cpl",),
-    "Sri Lanka": ("lpl", "mct"),
-    "Bangladesh": ("bpl",),
-    "Pakistan": ("psl",),
-    "Ireland": ("ipt",),
-    "Nepal": ("npl",),
-    "USA": ("mlc",),
-    "UAE": ("ilt",),
-}
 
 
 @dataclass
@@ -105,7 +90,7 @@ class People:
         leagues = {competition for competition, _ in person.sides}
         country, old = player.country, person.listed
         nations = person.nations or ({"India"} if "sma" in leagues else set())
-        at_home = country in nations or (not nations and not leagues.isdisjoint(_HOME_LEAGUES.get(country or "", ())))
+        at_home = country in nations or (not nations and not leagues.isdisjoint(HOME_LEAGUES.get(country or "", ())))
         # Indian men may play in no league abroad.
         abroad = bool(nations) or (country == "India" and bool(leagues - AUCTION_LEAGUES))
         bowls = person.balls_bowled / person.matches

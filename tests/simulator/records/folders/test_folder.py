@@ -41,7 +41,7 @@ def test_every_problem_is_listed_with_its_file_and_row(folder):
     path = folder(
         auction_toml="date = 2026-07-01\nsquad_min = 1\n[rules]\nsquad_mxa = 2\noverseas_max = -1\n",
         lots_csv="no,name,role,price\n1,Anil Cee,bolwer,20L\n1,Bo Dee,wk,2\n",
-        squads_csv="team,name,role\nAhsa,Di Gee,bowler\nAsha,Bo Dee,keeper\nAsha,Ed Hay,\n",
+        squads_csv="team,name,role\nAhsa,Di Gee,bowler\nAsha,Bo Dee,keeper\n",
     )
     with pytest.raises(UserError) as error:
         open_folder(path)
@@ -54,7 +54,6 @@ def test_every_problem_is_listed_with_its_file_and_row(folder):
         "lots.csv, row 3: Bo Dee has the same list number",
         "lots.csv, row 3: Bo Dee is also in a squad",
         "squads.csv, row 2: Unknown team 'Ahsa'. Nearest first: Asha",
-        "squads.csv, row 4: Ed Hay needs a role",
     ):
         assert expected in str(error.value)
 

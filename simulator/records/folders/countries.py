@@ -1,0 +1,53 @@
+"""Countries by name, nationality or code.
+
+`countries.csv` has the countries and codes of ISO 3166-1, with cricket's own nations and codes added. Where the two
+disagree cricket's use is taken: SA is South Africa and SL is Sri Lanka.
+"""
+
+import csv
+import re
+from functools import cache
+from pathlib import Path
+
+from simulator.league.names import plain
+
+# What a list says in place of a country.
+HOME, ABROAD = "Domestic", "Overseas"
+_IN_PLACE = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;international;overseas player"}
+
+
+def _spelling(text: str) -> str:
+    return "".join("saint" if word == "st" else word for word in plain(text).split() if word not in ("the", "and"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """Each country's other spellings, with semicolons between them."""
+    with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
+        return {row["country"]: row["spellings"] for row in csv.DictReader(file)} | _IN_PLACE
+
+
+@cache
+def _by_spelling() -> dict[str, str]:
+    return {_spelling(word): name for name, more in _spellings().items() for word in (name, *more.split(";"))}
+
+
+def is_country(name: str) -> bool:
+    """Whether a result of `country_name` is a known country, `HOME` or `ABROAD`."""
+    return name in _spellings()
+
+
+def country_name(given: str) -> str:
+    """The usual name. `England/Ireland` and `India (uncapped)` go by their first part, and an unknown name is kept."""
+    for text in (given, re.split(r"[/(,]", given)[0]):
+        if name := _by_spelling().get(_spelling(text)):
+            return name
+    return given.title() if given.isupper() or given.islower() else given
+
+
+def nearest_countries(given: str) -> list[str]:
+    from rapidfuzz import fuzz  # only a mistake pays for the import
+
+    words = [word for word in _by_spelling() if len(word) > 3]
+    words.sort(key=lambda word: -fuzz.ratio(_spelling(given), word))
+    return list(dict.fromkeys(_by_spelling()[word] for word in words))[:3]

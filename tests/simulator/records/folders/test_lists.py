@@ -1,0 +1,185 @@
+"""Lists as people make them: with things left out, held players among the lots, and slips."""
+
+import warnings
+
+import pytest
+
+from simulator.league.errors import UserError
+from simulator.league.players import Role
+from simulator.league.results import Sale
+from simulator.records.auctions import open_auction, open_folder, open_results
+from simulator.records.files.problems import InputWarning
+from simulator.records.folders.countries import country_name, is_country
+from simulator.records.matches.record import whole_record
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def write(lots, squads=None, rules="squad_min = 0", top="date = 2026-07-01"):
+        (tmp_path / "auction.toml").write_text(f"{top}\n[rules]\n{rules}\n", encoding="utf-8")
+        (tmp_path / "teams.csv").write_text("Team,Purse,RTM cards\nCSK,40cr,1\nMI,40cr,1\n", encoding="utf-8")
+        (tmp_path / "lots.csv").write_text(lots, encoding="utf-8")
+        if squads:
+            (tmp_path / "squads.csv").write_text(squads, encoding="utf-8")
+        return tmp_path
+
+    return write
+
+
+def listed(path):
+    return {lot.player.name: lot for lot in open_folder(path).auction.lots}
+
+
+def test_with_no_country_column_overseas_comes_from_earlier_auctions_and_matches(folder):
+    # Babar Azam is on no shipped list.
+    lots = listed(
+        folder("Name,Role,Base\nTravis Head,bat,2cr\nShubman Gill,bat,2cr\nBabar Azam,bat,2cr\nZed Qux,bat,2cr")
+    )
+    assert {name: (lot.player.country, lot.player.overseas) for name, lot in lots.items()} == {
+        "Travis Head": ("Australia", True),
+        "Shubman Gill": ("India", False),
+        "Babar Azam": ("Pakistan", True),
+        "Zed Qux": (None, False),
+    }
+    assert all("overseas" in lot.inferred for lot in lots.values())
+
+
+def test_overseas_is_judged_against_the_folders_own_home(folder):
+    lots = listed(folder("Name\nTravis Head\nShubman Gill", top='date = 2026-07-01\nhome_country = "AUS"'))
+    assert [name for name, lot in lots.items() if lot.player.overseas] == ["Shubman Gill"]
+
+
+def test_a_squad_is_not_refused_for_players_who_are_only_inferred_to_be_overseas(folder):
+    path = folder("Name\nShubman Gill", "Team,Name\nMI,Travis Head\nMI,Jos Buttler", "squad_min = 0\noverseas_max = 1")
+    with pytest.warns(InputWarning, match="overseas_max is taken as 2"):
+        assert open_folder(path).auction.overseas_held_by["MI"] == 2
+
+
+def test_words_and_codes_for_home_and_abroad_are_understood(folder):
+    home, abroad = (
+        ["IN", "IND", "Indian", "Domestic"],
+        ["Overseas", "Foreign", "SA", "NED", "Papua New Guinea", "Wales"],
+    )
+    lots = listed(folder("Name,Role,Base,Nationality\n" + "".join(f"P {c},bat,1cr,{c}\n" for c in home + abroad)))
+    assert {name[2:] for name, lot in lots.items() if lot.player.overseas} == set(abroad)
+    assert [lots[f"P {c}"].player.country for c in ("Domestic", "Foreign", "SA")] == ["India", None, "South Africa"]
+
+
+def test_every_nation_on_a_scorecard_is_a_known_country():
+    rows = whole_record("male").appearances
+    teams = set(rows["team"][rows["international"]])
+    assert {team for team in teams if not is_country(country_name(team))} == {"ICC World XI"}
+
+
+@pytest.mark.parametrize(
+    ("lots", "squads", "cause"),
+    [
+        ("Name,Country\nKuldeep Yadav,Indai", None, "row 2: Unknown country 'Indai'. Nearest: India"),
+        ("Name,DOB\nAnil Rao,13/04/2031", None, "row 2: Anil Rao's birth date, 2031-04-13, is not before"),
+        ("Name,Role,Base\nMS Dhoni (wk),wk,2cr", "Team,Name\nCSK,MS Dhoni", "row 2: MS Dhoni .* is also in a squad"),
+        ('Name,Role,Base\n"Kohli, Virat",bat,2cr', "Team,Name\nMI,Virat Kohli", "row 2: .* is also in a squad"),
+        ("Name,Team\nMS Dhoni,CSK\nRohit Sharma,MI", None, "rows 2-3: nobody is for sale"),
+    ],
+)
+def test_what_cannot_be_right_is_refused_with_its_row(folder, lots, squads, cause):
+    with pytest.raises(UserError, match=cause):
+        open_folder(folder(lots, squads))
+
+
+def test_a_missing_role_comes_from_an_earlier_list_or_from_matches_and_is_marked(folder):
+    names = "Jasprit Bumrah,\nKamran Akmal,\nHaris Rauf,\nBabar Azam,Unknown\nZed Qux,\nVirat Kohli,Bowler"
+    lots = listed(folder(f"Name,Role\n{names}"))
+    assert {name: (lot.player.role, "role" in lot.inferred) for name, lot in lots.items()} == {
+        "Jasprit Bumrah": (Role.BOWLER, True),
+        "Kamran Akmal": (Role.KEEPER, True),
+        "Haris Rauf": (Role.BOWLER, True),
+        "Babar Azam": (Role.BATTER, True),
+        "Zed Qux": (Role.ALLROUNDER, True),
+        "Virat Kohli": (Role.BOWLER, False),
+    }
+
+
+def test_nothing_is_inferred_from_after_the_auction(folder):
+    player = listed(folder("Name\nHaris Rauf", top="date = 2016-02-06"))["Haris Rauf"].player
+    assert (player.role, player.country, player.overseas) == (Role.ALLROUNDER, None, False)
+
+
+def test_a_missing_base_price_is_one_in_use_and_is_marked(folder):
+    lots = listed(folder("Name,Role,Base\nVirat Kohli,bat,\nZed Qux,bat,\nMS Dhoni,wk,1cr"))
+    found = {name: (lot.base_price_lakh, "base_price_lakh" in lot.inferred) for name, lot in lots.items()}
+    assert found == {"Virat Kohli": (200, True), "Zed Qux": (30, True), "MS Dhoni": (100, False)}
+
+
+def test_retained_rows_join_their_squads_and_leave_the_results_in_line(folder):
+    path = folder(
+        "Name,Role,Base,Status,Team,Sold price\nMS Dhoni,wk,,Retained,CSK,4cr\nZed Qux,bat,30L,Sold,MI,50L\n"
+        "Rohit Sharma,bat,Retained,,MI,\n"
+    )
+    auction = open_folder(path).auction
+    assert [(held.team, held.player.name, held.fee_lakh) for held in auction.held] == [
+        ("CSK", "MS Dhoni", 400),
+        ("MI", "Rohit Sharma", 0),
+    ]
+    assert open_results(path).sales == (Sale("zed-qux", "MI", 50),)
+
+
+def test_a_column_headed_price_is_the_base_price_unless_players_were_sold_at_it(folder):
+    assert listed(folder("Name,Price\nZed Qux,5cr"))["Zed Qux"].base_price_lakh == 500
+    path = folder("Name,Price,Team\nZed Qux,5cr,MI")
+    assert listed(path)["Zed Qux"].base_price_lakh == 30
+    assert open_results(path).sales == (Sale("zed-qux", "MI", 500),)
+
+
+def test_titles_and_notes_among_the_names_are_not_players(folder):
+    path = folder("Name,Role,Base\nSet 1: Keepers,,\nMS Dhoni,wk,2cr\n\nAll prices are provisional,,\n")
+    assert list(listed(path)) == ["MS Dhoni"]
+
+
+def test_a_city_as_previous_team_gives_the_right_to_match(folder):
+    path = folder(
+        "Name,Previous team\nMS Dhoni,Chennai\nJasprit Bumrah,Mumbai\nZed Qux,Mumbay",
+        rules='squad_min = 0\nright_to_match = "match"',
+    )
+    with pytest.warns(InputWarning, match=r"row 4: the previous team \('Mumbay'\) is none of CSK, MI"):
+        rights = {name: lot.rtm_team for name, lot in listed(path).items()}
+    assert rights == {"MS Dhoni": "CSK", "Jasprit Bumrah": "MI", "Zed Qux": None}
+
+
+def test_a_squads_team_may_be_headed_current_team_and_give_its_code(folder):
+    path = folder("Name\nMS Dhoni", "Player,Current_Team\nJasprit Bumrah,Mumbai Indians (MI)")
+    assert open_folder(path).auction.held_by == {"MI": 1}
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"lots": "Name,Base (lakh)\nA,2\nB,200\nC,200\nD,75"}, "row 2: .* Was 2 cr meant, and not 2 lakh"),
+        ({"lots": "Name,Base (cr)\nA,2\nB,2\nC,1\nD,75"}, "row 5: .* Was 75 lakh meant"),
+        ({"lots": "Name,Base\nA,30L", "squads": "Name,Team,Price\nB,MI,18L"}, "lowest base price, 30 lakh.* 18 cr"),
+        ({"lots": "Name,2026 Set\nA,BA1"}, "is headed '2026 Set', but the auction is for the 2027 season"),
+        ({"lots": "Name,Country,Overseas\nA,Australia,0"}, "row 2: `overseas` disagrees with the country"),
+        ({"lots": "Name\nA\nB\nC", "rules": "squad_min = 2"}, "cannot fill the minimum squads.* buy 4 .* 3 are listed"),
+        (
+            {"lots": "Name,Country\nA,AUS\nB,AUS\nC,AUS\nD,IND", "rules": "squad_min = 2\noverseas_max = 1"},
+            "3 are overseas with room for 2",
+        ),
+    ],
+)
+def test_a_likely_slip_is_reported(folder, changes, said):
+    with pytest.warns(InputWarning, match=said):
+        open_folder(folder(**changes))
+
+
+def test_a_listed_player_who_may_be_held_is_asked_about_until_the_user_answers(folder):
+    path = folder("Name,Country,Role,Base\nGlen Philip,NZ,bat,2cr", "Team,Name\nMI,Glenn Phillips")
+    with pytest.warns(InputWarning, match="Glen Philip may be Glenn Phillips, whom MI holds"):
+        open_auction(path)
+    header, question = (path / "links.csv").read_text(encoding="utf-8").splitlines()
+    (path / "links.csv").write_text(f"{header}\nyes{question}", encoding="utf-8")
+    with pytest.raises(UserError, match="one of the two rows"):
+        open_auction(path)
+    (path / "links.csv").write_text(f"{header}\nno{question}", encoding="utf-8")
+    with warnings.catch_warnings(action="error", category=InputWarning):
+        assert len(open_auction(path).players) == 2
