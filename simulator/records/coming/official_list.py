@@ -17,7 +17,7 @@ from simulator.records.folders.entries import read_players
 from simulator.records.folders.folder import LOTS_UNUSED, MAX_PLAYERS, listed_lots, resolve_teams
 from simulator.records.folders.list_rows import resolve_previous_teams, split_list, warn_of_other_year
 from simulator.records.folders.settings import Settings
-from simulator.records.links.linked import find_links, sure_ids, with_ids
+from simulator.records.links.linked import as_given, find_links, sure_ids, with_ids
 
 
 def read_list(path: Path, settings: Settings, codes: Sequence[str], known: Sequence[Auction]) -> Auction:
@@ -46,8 +46,9 @@ def read_list(path: Path, settings: Settings, codes: Sequence[str], known: Seque
         for row, player in zip(retained, players[len(listed) :], strict=True)
     )
     auction = Auction(path.stem, settings.date, settings.season, settings.rules, (), lots, held)
-    wanted = {player.key for row, player in zip(rows, players, strict=True) if row["cricsheet_id"] is None}
-    return with_ids(auction, find_links(auction, wanted, known).ids)
+    by_key = [(player.key, row) for player, row in zip(players, rows, strict=True)]
+    wanted = {key for key, row in by_key if row["cricsheet_id"] is None}
+    return with_ids(auction, find_links(as_given(auction, by_key), wanted, known).ids)
 
 
 def gives_squads(listed: Auction, codes: Sequence[str]) -> bool:

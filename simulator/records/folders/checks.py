@@ -26,7 +26,7 @@ def check_unique(rows: Sequence[Row], what: str, mark: Callable[[Row], object], 
     seen: dict[object, Row] = {}
     for row in rows:
         if (value := mark(row)) not in (None, "") and (first := seen.setdefault(value, row)) is not row:
-            name = row.get("name") or row.get("team")
+            name = str(row.get("name") or row.get("team"))
             problems.add(row.where, f"{name} has the same {what} as {first.where}.", cause=f"same {what}", value=name)
 
 

@@ -20,7 +20,7 @@ from simulator.records.folders.settings import Settings
 FindIds = Callable[[Auction, set[str]], Mapping[str, str | None]]
 
 _LASTING = ("born", "left_handed", "bowling", "left_arm")
-# The commonest role on the shipped lists, and the one that counts least against any candidate in linking.
+# The commonest role on the shipped lists.
 _LIKELIEST_ROLE = Role.ALLROUNDER
 # The home country of the shipped auctions, to which their overseas flags refer.
 _SHIPPED_HOME = "India"
@@ -120,7 +120,10 @@ def read_players(
     lacking = [(row, p) for row, p in pairs if p.key not in earlier and (row["role"] is None or _lacks_origin(row))]
     ids = {player.key: player.cricsheet_id for _, player in lacking}
     if wanted := {player.key for row, player in lacking if row["cricsheet_id"] is None}:
-        lots = tuple(Lot(0, 0, "", player, 0, row.get("previous_team") or row["team"]) for row, player in pairs)
+        lots = tuple(
+            Lot(0, 0, "", player, 0, row.get("previous_team", row["team"]), inferred=() if row["role"] else ("role",))
+            for row, player in pairs
+        )
         ids |= find_ids(Auction("", settings.date, settings.season, settings.rules, (), lots), wanted)
     with_id = {player.cricsheet_id: player for player in earlier.values() if player.cricsheet_id}
     seen = profiles({found for found in ids.values() if found}, settings.date, settings.rules.gender)

@@ -1,6 +1,6 @@
 """A user's folder with the Cricsheet ids that it lacks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -12,6 +12,7 @@ from simulator.records.cache import cached
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
+from simulator.records.folders.entries import is_inferred
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.links.link_file import Doubt, Links, read_answers, write_doubts
@@ -20,12 +21,13 @@ from simulator.records.links.link_file import Doubt, Links, read_answers, write_
 _EVEN_CHANCE = 0.5
 
 
-def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
-    def linked(player: Player) -> Player:
-        return replace(player, cricsheet_id=ids[player.key]) if player.key in ids else player
+def _with_players(auction: Auction, changed: Callable[[Player], Player]) -> Auction:
+    lots = tuple(replace(lot, player=changed(lot.player)) for lot in auction.lots)
+    return replace(auction, lots=lots, held=tuple(replace(held, player=changed(held.player)) for held in auction.held))
 
-    lots = tuple(replace(lot, player=linked(lot.player)) for lot in auction.lots)
-    return replace(auction, lots=lots, held=tuple(replace(held, player=linked(held.player)) for held in auction.held))
+
+def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
+    return _with_players(auction, lambda p: replace(p, cricsheet_id=ids[p.key]) if p.key in ids else p)
 
 
 def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
@@ -37,8 +39,15 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
 
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
     matches = whole_record(auction.rules.gender).digest(date.max)
-    key = ("links", auction.players, teams, auction.date, auction.season, sorted(wanted), matches)
+    marks = [lot.inferred for lot in auction.lots]
+    key = ("links", auction.players, teams, marks, auction.date, auction.season, sorted(wanted), matches)
     return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
+
+
+def as_given(auction: Auction, rows: Iterable[tuple[str, Row]]) -> Auction:
+    """Without the countries that the rows, by key, do not give: what was inferred from a link is no evidence for it."""
+    blank = {key for key, row in rows if row["country"] is None and is_inferred(row, "overseas")}
+    return _with_players(auction, lambda p: replace(p, country=None, overseas=False) if p.key in blank else p)
 
 
 def sure_ids(
@@ -94,7 +103,7 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
         wanted -= {p.key for old in known if old.date == auction.date for p in old.players if not p.cricsheet_id}
 
     auction = with_ids(auction, agreed)
-    links = find_links(auction, wanted, known)
+    links = find_links(as_given(auction, folder.rows.items()), wanted, known)
     refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
     auction = with_ids(auction, dict(links.ids.items() - refused))
     doubts = [doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused]

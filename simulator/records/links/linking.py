@@ -49,7 +49,9 @@ def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Se
     aliases = [player for old in earlier for player in old.players if player.cricsheet_id]
     id_of = {player.key: player.cricsheet_id for player in aliases}
     # Keys are found afresh, since a shipped season's own keys were settled with the help of its ids.
-    keys = assign_keys([replace(player, key="") for player in auction.players], auction.season, earlier)
+    unkeyed = [replace(player, key="") for player in auction.players]
+    roleless = {place for place, lot in enumerate(auction.lots) if "role" in lot.inferred}
+    keys = assign_keys(unkeyed, auction.season, earlier, roleless=roleless)
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
     search = _Search({}, [], aliases)
     for player, key, team in zip(auction.players, keys, teams, strict=True):
@@ -79,11 +81,14 @@ def _weights() -> dict[str, float]:
     return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
-def _odds(people: People, player: Player, team: str | None, taken: set[str | None]) -> dict[str, float]:
+def _odds(
+    people: People, player: Player, team: str | None, taken: set[str | None], role_known: bool
+) -> dict[str, float]:
     """The odds that he is each person, against his being nobody on record."""
     weights, odds = _weights(), dict[str, float]()
     for person, evidence in people.evidence(player, team):
         if person.id not in taken:
+            evidence["role misfit"] *= role_known
             logit = weights["intercept"] + sum(weights[name] * value for name, value in evidence.items())
             odds[person.id] = odds.get(person.id, 0.0) + math.exp(logit)
     return odds
@@ -114,9 +119,12 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
     # The odds of being none of the present crowd: nobody at all, or one of the crowd before.
     elsewhere = {player.key: 1.0 for player, _ in search.sought}
     doubts: list[Doubt] = []
+    roleless = {lot.player.key for lot in auction.lots if "role" in lot.inferred}
     for people in _crowds(auction, search.aliases):
         taken |= set(ids.values())
-        odds = {p.key: _odds(people, p, team, taken) for p, team in search.sought if p.key not in ids}
+        odds = {
+            p.key: _odds(people, p, team, taken, p.key not in roleless) for p, team in search.sought if p.key not in ids
+        }
         for key, chances in _chances(odds, elsewhere).items():
             best = sorted(chances.items(), key=lambda entry: -entry[1])[:_CANDIDATES_SHOWN]
             if best and best[0][1] >= _SURE:

@@ -76,7 +76,7 @@ def test_a_womens_auction_with_no_roles_replays(warroom, shared_data, tmp_path, 
     for path in (shared_data / "auctions-more" / name).iterdir():
         shutil.copyfile(path, tmp_path / path.name)
     replayed = warroom("replay", tmp_path, "--json").json
-    assert sum(team["bought"] for team in replayed["teams"]) == sold
+    assert len(replayed["sales"]) == sold
     assert sum(team["spent_lakh"] for team in replayed["teams"]) == spent
 
 
@@ -103,7 +103,7 @@ PUBLISHED = {
     "2026/Supply.csv": "no column for name",
     "2026/auction_2026.csv": 77,
 }
-# The tidy tables have another base price for these than the published file has.
+# These two were capped after their lists came out, and the tidy tables have their base prices on the day.
 REVISED = {
     "2022/IPL2022_Player_Auction_List.csv": ["Deepak Hooda"],
     "2023/IPL_2023_Auction_Sold.csv": ["Rehan Ahmed"],
