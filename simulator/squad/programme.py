@@ -3,6 +3,7 @@
 Given the buys, picking each layer is a flow, whose optimum is whole anyway. Saying so helps the solver to branch.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +22,7 @@ RUNS_GAP, LAKH_GAP = 0.1, 4.0
 # Of equally strong squads the cheaper wins.
 _THRIFT_RUNS_PER_LAKH = 1e-4
 # These programmes have about a thousand variables and close in a few dozen nodes, so HiGHS's heuristics, restarts and
-# large cut pool cost more than they save. Turning them down roughly halves the time in benchmarks/squads.py.
+# large cut pool cost more than they save.
 _HIGHS_OPTIONS = {
     "mip_heuristic_effort": 0.0,
     "mip_heuristic_run_feasibility_jump": False,
@@ -37,6 +38,8 @@ _HIGHS_OPTIONS = {
     "mip_lp_age_limit": 0,
     "mip_pscost_minreliable": 1,
 }
+# The first search frees the variables whose reduced cost is within this many gaps. From 5 to 15 is about as quick.
+_FIRST_MARGIN_GAPS = 5
 
 Terms = list[tuple[Any, float]]
 
@@ -83,7 +86,7 @@ class Programme:
 
     def margins(self, counts: Sequence[Count]) -> list[float]:
         """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
-        _run_highs(self._problem, mip=False)
+        _run(self._problem, pulp.HiGHS(mip=False, msg=False, threads=1))
         return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
 
     def cheapest(self, runs: float | None = None) -> Solution | None:
@@ -148,7 +151,7 @@ class Programme:
     def _solve(self, aim: Any, gap: float) -> Solution | None:
         problem, limit = self._problem, self._time_limit
         problem.setObjective(aim)
-        _run_highs(problem, gapAbs=gap, gapRel=0.0, timeLimit=limit, **_HIGHS_OPTIONS)
+        _run(problem, _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=limit, **_HIGHS_OPTIONS))
         status = problem.sol_status  # `status` says "Optimal" even after a time limit
         if status == pulp.LpSolutionInfeasible:
             return None
@@ -158,7 +161,48 @@ class Programme:
         return Solution(tuple(buys), status == pulp.LpSolutionOptimal)
 
 
-def _run_highs(problem: Any, **options: object) -> None:
+class _ReducedCostHiGHS(pulp.HiGHS):  # type: ignore[misc]
+    """HiGHS with reduced-cost fixing, which is about four times quicker on a mega auction and loses nothing.
+
+    Every variable is an integer, so moving one off its bound in the linear relaxation costs at least its reduced cost.
+    The first search fixes those that cost more than a small margin. If its answer is further than that from the
+    relaxation's bound, the second frees every variable that could still improve on it.
+    """
+
+    def callSolver(self, lp: Any) -> None:
+        highs, statuses, start = lp.solverModel, highspy.HighsModelStatus, time.perf_counter()
+
+        def run(relaxed: bool = False) -> Any:
+            if self.timeLimit is not None:
+                highs.setOptionValue("time_limit", max(self.timeLimit - (time.perf_counter() - start), 0.0))
+            highs.setOptionValue("solve_relaxation", relaxed)
+            highs.run()
+            return highs.getModelStatus()
+
+        if run(relaxed=True) != statuses.kOptimal:
+            highs.clearSolver()  # a fractional solution must not be taken for a squad
+            run()
+            return
+        bound, relaxation, model = highs.getObjectiveValue(), highs.getSolution(), highs.getLp()
+        costs, values = np.abs(relaxation.col_dual), np.round(relaxation.col_value)
+        limits, columns = np.array([model.col_lower_, model.col_upper_]), np.arange(len(costs), dtype=np.int32)
+
+        def search(margin: float, incumbent: Any = None) -> Any:
+            highs.clearSolver()
+            highs.changeColsBounds(len(columns), columns, *np.where(costs > margin, values, limits))
+            if incumbent is not None:
+                highs.setSolution(incumbent)
+            return run()
+
+        margin = _FIRST_MARGIN_GAPS * self.gapAbs
+        status = search(margin)
+        if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):
+            search(np.inf)
+        elif status == statuses.kOptimal and (excess := highs.getObjectiveValue() - bound) > margin + self.gapAbs:
+            search(excess, highs.getSolution())
+
+
+def _run(problem: Any, solver: Any) -> None:
     """Solves on the calling thread alone, so that the answer does not depend on the number of cores.
 
     HiGHS keeps a scheduler for each calling thread, and refuses a thread count other than the one it began with.
@@ -166,6 +210,6 @@ def _run_highs(problem: Any, **options: object) -> None:
     """
     highspy.Highs.resetGlobalScheduler(True)
     try:
-        problem.solve(pulp.HiGHS(msg=False, threads=1, **options))
+        problem.solve(solver)
     finally:
         highspy.Highs.resetGlobalScheduler(True)

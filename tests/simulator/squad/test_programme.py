@@ -8,6 +8,7 @@ import pulp
 import pytest
 
 from scenarios.studies.opening import open_board
+from simulator.squad import programme
 from simulator.squad.constraints import Situation
 from simulator.squad.market import asking_prices
 from simulator.squad.optimiser import OutOfTime, best_squad
@@ -50,3 +51,12 @@ def test_a_program_can_use_highs_with_another_thread_count_before_and_after(solv
 def test_running_out_of_time_is_not_taken_for_an_impossible_squad(solve):
     with pytest.raises(OutOfTime):
         solve("CSK", time_limit=0.0)
+
+
+@pytest.mark.parametrize("first_margin", [0, 5])
+def test_fixing_by_reduced_cost_finds_as_strong_a_squad_as_the_whole_search(solve, monkeypatch, first_margin):
+    teams = ["CSK", "KKR", "SRH", "LSG"]
+    monkeypatch.setattr(programme, "_FIRST_MARGIN_GAPS", first_margin)
+    fixed = [solve(team).runs for team in teams]
+    monkeypatch.setattr(programme, "_ReducedCostHiGHS", pulp.HiGHS)
+    assert fixed == pytest.approx([solve(team).runs for team in teams], abs=programme.RUNS_GAP)
