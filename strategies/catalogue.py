@@ -15,6 +15,7 @@ from typing import Any
 import strategies
 from simulator.league.errors import UserError, unknown
 from simulator.records.files.grids import TABLE_SUFFIXES
+from simulator.records.files.overwriting import note_read
 from strategies.blame import answer_for, blamed, failure
 from strategies.strategy import Strategy
 
@@ -145,6 +146,7 @@ def _defined_in(namespace: Mapping[str, Any]) -> list[type[Strategy]]:
 def _from_python(path: Path) -> Strategy:
     if not path.is_file():
         raise UserError(f"{path}: there is no such file.")
+    note_read(path)
     try:
         kinds = _defined_in(runpy.run_path(str(path), run_name="warroom_user_strategy"))
     except (Exception, SystemExit) as error:

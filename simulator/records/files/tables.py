@@ -149,7 +149,7 @@ def read_table(
     header = find_header(path, columns, read_meanings(path, columns, unwanted))
     body = _body(path, header, max_rows, noted)
     header = replace(header, titles=_with_units(header.titles, body))
-    if sum(column.required for column in columns) > 1:
+    if sum(column.required or column.blanks for column in columns) > 1:
         _drop_footnotes(path, body)
     contexts, headings = _contexts(path, header, body.values(), columns, unwanted)
     empty = dict.fromkeys(column.name for column in columns)

@@ -11,7 +11,7 @@ from simulator.league.players import Bowling, Role
 from simulator.league.teams import franchise
 from simulator.records.files.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
 from simulator.records.files.header import PLAYER, Column
-from simulator.records.folders.countries import country_name as country_name
+from simulator.records.folders.countries import country_name
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"

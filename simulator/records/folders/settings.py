@@ -15,7 +15,7 @@ from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.files.cells import MAX_LAKH, Context, day
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.reading import read_toml
-from simulator.records.folders.columns import country_name
+from simulator.records.folders.countries import country_name
 from simulator.records.folders.layout import FILE, is_settings, settings_file
 
 FORMAT = 1
