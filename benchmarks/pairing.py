@@ -7,9 +7,9 @@ of its own. The second shows why it has: it is the saving in the mean of the sea
 
 import numpy as np
 
-from scenarios.studies.contest.arena import Arena, open_arena
 from scenarios.studies.opening import DEFAULT_MODELS
-from simulator.engine.room import hold
+from scenarios.studies.tournaments.auction import TournamentAuction, open_tournament_auction
+from simulator.engine.room import run_auction
 from simulator.league.arrays import Floats
 from strategies.catalogue import strategy_from
 
@@ -23,10 +23,10 @@ PAIRS = (
 )
 
 
-def wins_of(arena: Arena, name: str) -> Floats:
+def wins_of(arena: TournamentAuction, name: str) -> Floats:
     """(seats, runs)."""
     seats = range(len(arena.auction.teams))
-    states = (hold(arena.sitting(strategy_from(name), (seat,)), range(RUNS), 0).state for seat in seats)
+    states = (run_auction(arena.auction_setup(strategy_from(name), (seat,)), range(RUNS), 0).state for seat in seats)
     return np.array([arena.score(s.squads, s.purse, (seat,)).wins[:, 0] for seat, s in enumerate(states)])
 
 
@@ -38,7 +38,7 @@ def savings(first: Floats, second: Floats) -> str:
 
 if __name__ == "__main__":
     for auction, against in ("2024", "market"), ("2024", "history"), ("2022", "market"):
-        arena = open_arena(auction, against, DEFAULT_MODELS, look_back=False)
+        arena = open_tournament_auction(auction, against, DEFAULT_MODELS, look_back=False)
         wins = {name: wins_of(arena, name) for name in {name for pair in PAIRS for name in pair}}
         for first, second in PAIRS:
             print(f"{auction} against {against}: {first} v {second}: {savings(wins[first], wins[second])}")

@@ -19,8 +19,8 @@ import pandas as pd
 from scenarios.studies.opening import open_board
 from scenarios.studies.plan import plan
 from scenarios.studies.planning.playout import wins_at
-from scenarios.studies.planning.seat import Seat
 from scenarios.studies.planning.sheet import save_sheet
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort, gather
 from simulator.engine.outcome import Outcome
 from simulator.league.arrays import Floats
@@ -30,7 +30,7 @@ from strategies.strategy import Briefing, seat_teams
 FRESH_SEED = 9001
 
 
-def check_prices(seat: Seat, targets: pd.DataFrame, effort: Effort) -> pd.DataFrame:
+def check_prices(seat: TeamContext, targets: pd.DataFrame, effort: Effort) -> pd.DataFrame:
     lots = {lot.list_no: place for place, lot in enumerate(seat.auction.lots)}
     rows = []
     for target in targets[targets["walk_away_lakh"] > 200].to_dict("records"):
@@ -42,14 +42,16 @@ def check_prices(seat: Seat, targets: pd.DataFrame, effort: Effort) -> pd.DataFr
     return pd.DataFrame(rows)
 
 
-def our_wins(seat: Seat, outcome: Outcome) -> Floats:
+def our_wins(seat: TeamContext, outcome: Outcome) -> Floats:
     return seat.league_wins(outcome.state.squads)[:, seat.index]
 
 
-def check_sheet(seat: Seat, sheet: Path, effort: Effort) -> str:
+def check_sheet(seat: TeamContext, sheet: Path, effort: Effort) -> str:
     names = (str(sheet), "optimizer", "market")
-    sittings = [seat_teams(seat.briefing, seat.field, {seat.team: strategy_from(name)}) for name in names]
-    won = [np.concatenate(each).mean() for each in gather([(s, partial(our_wins, seat)) for s in sittings], effort)]
+    auction_setups = [seat_teams(seat.briefing, seat.field, {seat.team: strategy_from(name)}) for name in names]
+    won = [
+        np.concatenate(each).mean() for each in gather([(s, partial(our_wins, seat)) for s in auction_setups], effort)
+    ]
     return "Wins with the bid sheet {:.2f}, as optimizer {:.2f}, as market {:.2f}".format(*won)
 
 
@@ -67,7 +69,7 @@ def main() -> None:
     made = plan(given.auction, team=given.team)
     print(f"The plan took {time.perf_counter() - wall:.1f} s, and {sum(os.times()[:4]) - cpu:.1f} CPU-seconds.")
     for field in given.against:
-        seat = Seat(briefing, given.team, strategy_from(field))
+        seat = TeamContext(briefing, given.team, strategy_from(field))
         table = check_prices(seat, made["targets"], effort)
         print(f"\nAgainst {field}: {table['right'].sum()} of {len(table)} are right.\n{table.round(3).to_string()}")
         with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ import threading
 import time
 
 
-def end_with(parent: int) -> None:
+def exit_with_parent(parent: int) -> None:
     """Called in a worker, which would otherwise wait for ever to hand back its results."""
 
     def watch() -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategies.planner.steady import going_rate, steady
+from strategies.agent.baseline import baseline_config, going_rate
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -19,4 +19,4 @@ class Balanced(Strategy):
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         board = briefing.board
         worth = np.minimum(going_rate(board) + np.log(self.premium), np.log(self.most * board.prices.average_sale))
-        return steady(board, worth).prepare(briefing, seats)
+        return baseline_config(board, worth).prepare(briefing, seats)

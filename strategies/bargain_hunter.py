@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategies.planner.steady import steady
+from strategies.agent.baseline import baseline_config
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -20,4 +20,4 @@ class BargainHunter(Strategy):
         runs = np.maximum(briefing.strength.values[: len(prices.p_sold)], 0.01)
         lakh_per_run = (prices.p_sold * prices.mean).sum() / max((prices.p_sold * runs).sum(), 1e-9)
         worth = np.log(np.maximum(runs * lakh_per_run * (1 - self.discount), 1e-3))
-        return steady(briefing.board, worth).prepare(briefing, seats)
+        return baseline_config(briefing.board, worth).prepare(briefing, seats)

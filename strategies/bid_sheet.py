@@ -15,14 +15,14 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE, crore
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.roster import Roster
 from simulator.squad.brief import Brief, amended
 from strategies.optimizer import Optimizer
-from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, MakeBidder, Strategy
+from strategies.wrappers import BidderWrapper
 
 # What a side keeps back for the players on its sheet.
 _KEPT = _LAKH, _PLACES, _OVERSEAS_PLACES = range(3)
@@ -31,7 +31,7 @@ _UNHEARD_OF_LAKH = 5000
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetLine:
     """`player` is any name for him, and `list_no` tells namesakes apart.
 
     Once the side has `take` players of a `group`, it bids for no more of them.
@@ -54,7 +54,7 @@ class BidSheet(Strategy):
     """
 
     name = "bid sheet"
-    lines: tuple[Line, ...]
+    lines: tuple[SheetLine, ...]
     fill: bool = True
     filler: Strategy = field(default_factory=Optimizer)
     others_lakh: int | None = None
@@ -63,7 +63,7 @@ class BidSheet(Strategy):
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         auction, prices = briefing.board.auction, briefing.board.prices
         lots = self._lots(auction)
-        names = [plain(line.group) if line.group else f"#{row}" for row, line in enumerate(self.lines)]
+        names = [normalised(line.group) if line.group else f"#{row}" for row, line in enumerate(self.lines)]
         group = np.unique(names, return_inverse=True)[1]
         takes = np.ones(len(set(names)), int)
         for line, place in zip(self.lines, group, strict=True):
@@ -165,7 +165,7 @@ class _Idle(Bidder):
         return ["not on its sheet"] * len(self.view.seats)
 
 
-class _Bidder(Overlay):
+class _Bidder(BidderWrapper):
     def __init__(self, sheet: _Sheet, inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
         self.sheet = sheet
@@ -195,8 +195,8 @@ class _Bidder(Overlay):
         nominated[:, sheet.lots] = wanted & (sheet.limits >= view.terms.opening[sheet.lots])
         return nominated
 
-    def shunned(self) -> Flags:
-        return np.asarray((self.line_of[:-1] != NOBODY) | self.inner.shunned())
+    def avoided_lots(self) -> Flags:
+        return np.asarray((self.line_of[:-1] != NOBODY) | self.inner.avoided_lots())
 
     def hammer_falls(self) -> None:
         self.inner.hammer_falls()

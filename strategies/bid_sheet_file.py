@@ -4,12 +4,12 @@ import tomllib
 from pathlib import Path
 
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import Problems
 from simulator.records.files.tables import Row, read_table
-from strategies.bid_sheet import BidSheet, Line
+from strategies.bid_sheet import BidSheet, SheetLine
 
 _COLUMNS = (
     PLAYER,
@@ -36,14 +36,14 @@ def read_bid_sheet(path: Path) -> BidSheet:
     takes: dict[str, int] = {}
     for row in rows:
         group, take = row["group"], row["take"]
-        if group and take is not None and takes.setdefault(plain(group), take) != take:
+        if group and take is not None and takes.setdefault(normalised(group), take) != take:
             raise UserError(f"{row.where}: group {group!r} is given two different numbers to take.")
-    others = [row["max_bid_lakh"] for row in rows if plain(row["name"]) == plain(ANYONE_ELSE)]
+    others = [row["max_bid_lakh"] for row in rows if normalised(row["name"]) == normalised(ANYONE_ELSE)]
     if len(others) > 1:
         raise UserError(f"{path}: {ANYONE_ELSE} is on the sheet more than once. Keep one row.")
-    if not (rows := [row for row in rows if plain(row["name"]) != plain(ANYONE_ELSE)]):
+    if not (rows := [row for row in rows if normalised(row["name"]) != normalised(ANYONE_ELSE)]):
         raise UserError(f"{path}: has no players on it.")
-    lines = tuple(Line(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
+    lines = tuple(SheetLine(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
     return BidSheet(lines, others_lakh=min(others, default=None), orders=orders)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from simulator.engine.bidder import View
 from simulator.league.arrays import Floats
-from strategies.planner.overlay import Overlay
-from strategies.planner.steady import going_rate, steady
+from strategies.agent.baseline import baseline_config, going_rate
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
+from strategies.wrappers import BidderWrapper
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,12 @@ class BidUp(Strategy):
         level = 1 - (1 - self.risk) / np.maximum(prices.p_sold, 1e-9)
         steps = prices.quantiles.shape[1]
         push = prices.quantiles[np.arange(len(level)), np.clip(level * steps, 0, steps - 1).astype(int)] * (level > 0)
-        return partial(_Pusher, push.astype(np.float32), steady(board, going_rate(board)).prepare(briefing, seats))
+        return partial(
+            _Pusher, push.astype(np.float32), baseline_config(board, going_rate(board)).prepare(briefing, seats)
+        )
 
 
-class _Pusher(Overlay):
+class _Pusher(BidderWrapper):
     def __init__(self, push: Floats, inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
         self.push = push

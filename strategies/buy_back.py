@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strategies.planner.steady import leaning
-from strategies.planner.ties import TIES, last_teams
+from strategies.agent.affinities import AFFINITIES, last_teams
+from strategies.agent.baseline import biased_config
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -18,5 +18,5 @@ class BuyBack(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         former = last_teams(briefing.board.auction)[:, list(seats)]
-        character = leaning(briefing.board, TIES["former"], np.log(self.premium) * former)
-        return replace(character, loyalty=1.25).prepare(briefing, seats)
+        agent_config = biased_config(briefing.board, AFFINITIES["former"], np.log(self.premium) * former)
+        return replace(agent_config, loyalty=1.25).prepare(briefing, seats)

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import strategies
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.files.grids import TABLE_SUFFIXES
 from simulator.records.files.overwriting import note_read
-from strategies.blame import answer_for, blamed, failure
 from strategies.strategy import Strategy
+from strategies.user_errors import report_errors_of, strategy_error, strategy_errors
 
 DEFAULT_FIELD = "market"
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -55,7 +55,7 @@ def strategy_from(
             raise UserError(f"Cannot read {given!r}. Write NAME:SETTING=VALUE, as in mvp:lift=off,boldness=1.1.")
         if path.is_file():
             raise UserError(f"{path}: a strategy's file is Python (.py) or a bid sheet ({', '.join(TABLE_SUFFIXES)}).")
-        raise unknown("strategy", name, built_in())
+        raise unknown_name_error("strategy", name, built_in())
     return with_settings(built_in()[key](), chosen)
 
 
@@ -86,7 +86,7 @@ def find_setting(strategy: Strategy, given: str) -> str:
     if not names:
         raise UserError(f"Strategy {strategy.name} has no settings, so {given!r} cannot be set.")
     if (key := given.replace("-", "_").lower()) not in names:
-        raise unknown(f"setting of {strategy.name}", given, names.values())
+        raise unknown_name_error(f"setting of {strategy.name}", given, names.values())
     return names[key]
 
 
@@ -94,7 +94,7 @@ def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strateg
     fields = settings_of(strategy)
     named = {find_setting(strategy, key): str(value) for key, value in settings.items()}
     changes = {key: _typed(f"Setting {key} of {strategy.name}", fields[key], text) for key, text in named.items()}
-    with blamed(strategy, "to take its settings"):
+    with strategy_errors(strategy, "to take its settings"):
         return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]
 
 
@@ -150,7 +150,7 @@ def _from_python(path: Path) -> Strategy:
     try:
         kinds = _defined_in(runpy.run_path(str(path), run_name="warroom_user_strategy"))
     except (Exception, SystemExit) as error:
-        raise failure(path.stem, "to load", error, str(path)) from error
+        raise strategy_error(path.stem, "to load", error, str(path)) from error
     # A class that another builds on is only a part of the strategy.
     kinds = [kind for kind in kinds if not any(kind in other.__mro__[1:] for other in kinds)]
     if len(kinds) != 1:
@@ -161,8 +161,8 @@ def _from_python(path: Path) -> Strategy:
         raise UserError(f"{path}: {kind.__name__} needs a method called `{min(kind.__abstractmethods__)}`.")
     if any(isinstance(item, dataclasses.Field) for item in vars(kind).values()):
         raise UserError(f"{path}: {kind.__name__} has settings, so it needs @dataclass(frozen=True) above it.")
-    answer_for(kind, str(path))
+    report_errors_of(kind, str(path))
     try:
         return kind()
     except Exception as error:
-        raise failure(kind.name, "to start from its default settings", error, str(path)) from error
+        raise strategy_error(kind.name, "to start from its default settings", error, str(path)) from error

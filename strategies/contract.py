@@ -10,21 +10,21 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.engine.bidder import Desk
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.bidder import BidderGroup
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import State
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
+from strategies.bid_recorder import BidRecorder, BidStats
 from strategies.bid_sheet import BidSheet
-from strategies.blame import blamed, on_lot, source_of
 from strategies.look_ahead import LookAhead
 from strategies.market import Market
-from strategies.strategy import Briefing, Strategy, desks
-from strategies.witness import Notebook, Witness
+from strategies.strategy import Briefing, Strategy, bidder_groups
+from strategies.user_errors import describe_lot, source_of, strategy_errors
 
 _RUNS, _SEED = range(20), 7
 # A side may be outbid for its last places now and then; the room then gives it the cheapest players left.
@@ -53,21 +53,26 @@ class Trial:
     def look_ahead(self) -> LookAhead:
         return self.watched or LookAhead(self.briefing.board.auction)
 
-    def sitting(self, notebook: Notebook | None = None) -> Sitting:
+    def auction_setup(self, notebook: BidStats | None = None) -> AuctionSetup:
         own = self.strategy.prepare(self.briefing, (self.seat,))
-        desk = Desk((self.seat,), own if notebook is None else lambda view: Witness(notebook, own, view))
+        bidder_group = BidderGroup(
+            (self.seat,), own if notebook is None else lambda view: BidRecorder(notebook, own, view)
+        )
         rivals = {seat: Market() for seat in range(len(self.briefing.board.auction.teams)) if seat != self.seat}
-        return Sitting(self.briefing.start, (desk, *desks(self.briefing, rivals)))
+        return AuctionSetup(self.briefing.start, (bidder_group, *bidder_groups(self.briefing, rivals)))
 
     @cached_property
-    def played(self) -> tuple[State, Notebook]:
-        notebook = Notebook()
-        return hold(self.sitting(notebook), _RUNS, _SEED).state, notebook
+    def played(self) -> tuple[State, BidStats]:
+        notebook = BidStats()
+        return run_auction(self.auction_setup(notebook), _RUNS, _SEED).state, notebook
 
     @cached_property
     def repeats(self) -> bool:
-        sitting = self.sitting()
-        return all(np.array_equal(hold(sitting, _RUNS, _SEED).state.ledger, self.played[0].ledger) for _ in range(2))
+        auction_setup = self.auction_setup()
+        return all(
+            np.array_equal(run_auction(auction_setup, _RUNS, _SEED).state.ledger, self.played[0].ledger)
+            for _ in range(2)
+        )
 
     def on(self, board: Board, progress: Progress | None = None) -> Trial:
         return replace(self, briefing=Briefing(board, progress or Progress()))
@@ -77,7 +82,9 @@ def answers_sanely(trial: Trial) -> str | None:
     """gives a number for every lot, and bids for someone"""
     notebook, auction = trial.played[1], trial.briefing.board.auction
     if notebook.not_a_number is not None:
-        return f"Its limit {on_lot(auction, np.array([trial.seat]), notebook.not_a_number)} is NaN, which is no bid."
+        return (
+            f"Its limit {describe_lot(auction, np.array([trial.seat]), notebook.not_a_number)} is NaN, which is no bid."
+        )
     if notebook.chances and not notebook.bids:
         return f"It never reaches a base price: its highest limit is {crore(notebook.highest)}. Limits are in lakh."
     return None
@@ -94,9 +101,9 @@ def keeps_runs_apart(trial: Trial) -> str | None:
     """bids the same in a run alone as in a batch"""
     if not trial.repeats:
         return "This cannot be told until it repeats by seed."
-    sitting, ledger = trial.sitting(), trial.played[0].ledger
+    auction_setup, ledger = trial.auction_setup(), trial.played[0].ledger
     for runs in (range(1), range(11, 12), range(13, 20)):
-        if not np.array_equal(hold(sitting, runs, _SEED).state.ledger, ledger[runs.start : runs.stop]):
+        if not np.array_equal(run_auction(auction_setup, runs, _SEED).state.ledger, ledger[runs.start : runs.stop]):
             return (
                 f"Run {runs.start + 1} changed with the other runs in its batch. Look for a mean, max, any or [0] "
                 "of a figure: each entry is a separate auction."
@@ -177,8 +184,8 @@ def _named(trial: Trial) -> list[int]:
     return list(trial.strategy.limits(trial.briefing.board.auction)) if isinstance(trial.strategy, BidSheet) else []
 
 
-Clause = Callable[[Trial], str | None]
-CLAUSES: tuple[Clause, ...] = (
+Check = Callable[[Trial], str | None]
+CHECKS: tuple[Check, ...] = (
     answers_sanely,
     repeats_by_seed,
     keeps_runs_apart,
@@ -189,16 +196,18 @@ CLAUSES: tuple[Clause, ...] = (
 )
 
 
-def breach(clause: Clause, trial: Trial) -> str | None:
+def run_check(clause: Check, trial: Trial) -> str | None:
     """What the strategy did wrong, an error included; None if it keeps the clause."""
     try:
-        with trial.look_ahead.watching(), blamed(trial.strategy, "in play"):
+        with trial.look_ahead.watching(), strategy_errors(trial.strategy, "in play"):
             return clause(trial)
     except UserError as error:
         return str(error)
 
 
 def breaches(trial: Trial) -> list[str | None]:
-    """The `breach` of each of `CLAUSES`. `uses_no_results` is tried last, so that it covers the runs of all."""
-    found = {clause: breach(clause, trial) for clause in sorted(CLAUSES, key=lambda clause: clause is uses_no_results)}
-    return [found[clause] for clause in CLAUSES]
+    """The `run_check` of each of `CHECKS`. `uses_no_results` is tried last, so that it covers the runs of all."""
+    found = {
+        clause: run_check(clause, trial) for clause in sorted(CHECKS, key=lambda clause: clause is uses_no_results)
+    }
+    return [found[clause] for clause in CHECKS]

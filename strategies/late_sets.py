@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategies.planner.steady import leaning, share_spent_before
+from strategies.agent.baseline import biased_config, share_spent_before
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -19,4 +19,4 @@ class LateSets(Strategy):
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         early = share_spent_before(briefing.board) < self.wait
         lean = np.log(max(1 - self.early_discount, 1e-3)) * early[:, None]
-        return leaning(briefing.board, ("", "waiting for the later sets"), lean).prepare(briefing, seats)
+        return biased_config(briefing.board, ("", "waiting for the later sets"), lean).prepare(briefing, seats)

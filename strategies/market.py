@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from strategies.planner.agent import Character
-from strategies.planner.habits import Habits, between, dearness, habits_for, room_views
-from strategies.planner.ties import TIES, ties_of
+from strategies.agent.affinities import AFFINITIES, affinities_of
+from strategies.agent.bidder import AgentConfig
+from strategies.agent.market_params import MarketParams, habits_for, interpolate, price_level, room_views
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
 FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
@@ -15,27 +15,30 @@ class Market(Strategy):
     """Bids as real franchises have: the room's view and its own, needs, fallbacks, old ties, pace and panic."""
 
     name = "market"
-    habits: Habits | None = None
+    market_params: MarketParams | None = None
 
-    def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
-        board, dear = briefing.board, dearness(briefing.board)
-        habits = self.habits or habits_for(board.auction)
-        unspent, unfilled = habits.leftovers(board)
-        weights = {motive: between(getattr(habits, motive), dear) for motive in FITTED_MOTIVES}
-        spread, ties = between(habits.spread, dear), ties_of(board)
-        return Character(
-            views=room_views(board, habits),
+    def agent_config(self, briefing: Briefing, seats: tuple[int, ...]) -> AgentConfig:
+        board, dear = briefing.board, price_level(briefing.board)
+        market_params = self.market_params or habits_for(board.auction)
+        unspent, unfilled = market_params.leftovers(board)
+        weights = {motive: interpolate(getattr(market_params, motive), dear) for motive in FITTED_MOTIVES}
+        spread, ties = interpolate(market_params.spread, dear), affinities_of(board)
+        return AgentConfig(
+            views=room_views(board, market_params),
             spread=spread,
-            weights={**weights, "inflation": habits.inflation},
-            tastes={TIES[name]: getattr(habits, name) * spread[:, None] * ties[name][:, list(seats)] for name in TIES},
-            reach=habits.reach,
-            fill=habits.fill,
-            thrift=habits.thrift,
+            weights={**weights, "inflation": market_params.inflation},
+            biases={
+                AFFINITIES[name]: getattr(market_params, name) * spread[:, None] * ties[name][:, list(seats)]
+                for name in AFFINITIES
+            },
+            reach=market_params.reach,
+            fill=market_params.fill,
+            thrift=market_params.thrift,
             unspent=unspent,
             unfilled=unfilled,
-            loyalty=habits.loyalty,
+            loyalty=market_params.loyalty,
             chases=True,
         )
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        return self.character(briefing, seats).prepare(briefing, seats)
+        return self.agent_config(briefing, seats).prepare(briefing, seats)

@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from simulator.engine.bidder import Desk
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.bidder import BidderGroup
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.league.arrays import Floats
 from simulator.records.cache import cached
 from simulator.squad.constraints import Situation
@@ -15,10 +15,10 @@ from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.needs import mvp, requirement_points
 from simulator.valuation.weights import grade_points
-from strategies.planner.agent import Character
-from strategies.planner.outlook import outlook_of
-from strategies.planner.plans import PILOT_RUNS, PILOT_SEED, Plans, opening_plans, revised_plans
-from strategies.planner.steady import doubt, going_rate, steady
+from strategies.agent.baseline import baseline_config, going_rate, unsold_discount
+from strategies.agent.bidder import AgentConfig
+from strategies.agent.list_outlook import outlook_of
+from strategies.agent.plans import PILOT_RUNS, PILOT_SEED, Plans, opening_plans, revised_plans
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 # MVP is not money, so each ingredient only tilts the expected price, by at most this much either way in the logarithm.
@@ -46,22 +46,22 @@ class Mvp(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         plans = tuple(plans.for_seats(seats) for plans in _plans(self, briefing)) if self.plan else ()
-        return replace(self.character(briefing, seats), plans=plans).prepare(briefing, seats)
+        return replace(self.agent_config(briefing, seats), plans=plans).prepare(briefing, seats)
 
-    def character(self, briefing: Briefing, seats: tuple[int, ...]) -> Character:
+    def agent_config(self, briefing: Briefing, seats: tuple[int, ...]) -> AgentConfig:
         board, squads = briefing.board, briefing.start.state.squads[0]
         tilts = [self.tilts(board, squads[seat][squads[seat] >= 0].tolist()) for seat in seats]
-        plain = steady(board, going_rate(board) + np.log(self.boldness))
+        plain = baseline_config(board, going_rate(board) + np.log(self.boldness))
         weights = {
             "points": self.mvp * 0.3,
             "lift": self.lift * _LIFT_WEIGHT,
-            "target": np.log(self.premium) - doubt(board),
+            "target": np.log(self.premium) - unsold_discount(board),
         }
         return replace(
             plain,
             spread=_SPREAD,
             weights={**plain.weights, **weights},
-            tastes={why: np.column_stack([t[why][: len(board.auction.lots)] for t in tilts]) for why in tilts[0]},
+            biases={why: np.column_stack([t[why][: len(board.auction.lots)] for t in tilts]) for why in tilts[0]},
             falls_back=self.fallbacks,
             chases=not self.plan,
         )
@@ -100,8 +100,8 @@ def _plans(strategy: Mvp, briefing: Briefing) -> list[Plans]:
     def solve() -> list[Plans]:
         start, outlook, choose = briefing.start, outlook_of(briefing), partial(pilot.choose, briefing)
         opening, everyone = opening_plans(start, outlook, choose), tuple(range(len(start.auction.teams)))
-        agents = replace(pilot.character(briefing, everyone), plans=(opening,)).prepare(briefing, everyone)
-        outcome = hold(Sitting(start, (Desk(everyone, agents),)), PILOT_RUNS, PILOT_SEED)
+        agents = replace(pilot.agent_config(briefing, everyone), plans=(opening,)).prepare(briefing, everyone)
+        outcome = run_auction(AuctionSetup(start, (BidderGroup(everyone, agents),)), PILOT_RUNS, PILOT_SEED)
         return [opening, *revised_plans(start, outlook, choose, outcome)]
 
     board = briefing.board

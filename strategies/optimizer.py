@@ -9,22 +9,22 @@ from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
-from strategies.planner.book import Prospects, enter_buys
-from strategies.planner.finish import price_lots
-from strategies.planner.homework import Homework, Judgement, do_homework
-from strategies.planner.orders import count_sales
-from strategies.planner.overlay import Panel
-from strategies.planner.paddle import final_raises, place_bids
-from strategies.planner.prospects import recalled, shortlist, workings
+from strategies.marginal.bids import final_raises, place_bids
+from strategies.marginal.candidates import new_scratch, recall_candidates, shortlist
+from strategies.marginal.precompute import OptimizerInputs, OptimizerSettings, precompute
+from strategies.marginal.quotas import count_sales
+from strategies.marginal.shadow_prices import price_lots
+from strategies.marginal.state import Candidates, record_buys
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
+from strategies.wrappers import PerSeatBidders
 
 
 @dataclass(frozen=True)
-class Optimizer(Judgement, Strategy):
+class Optimizer(OptimizerSettings, Strategy):
     """Bids the price at which the best squad it can still finish with a player is no stronger than without him.
 
     `boldness` multiplies that price, and `bluff` is how far toward it a final raise goes. `exact` solves the MILP
-    for it at every lot. The other settings are those of `Judgement`.
+    for it at every lot. The other settings are those of `OptimizerSettings`.
     """
 
     name = "optimizer"
@@ -33,8 +33,8 @@ class Optimizer(Judgement, Strategy):
     bluff: float = setting(0.6, 0.0, 1.0)
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        makers = [partial(_Bidder, self, do_homework(briefing, seat, self)) for seat in seats]
-        return partial(Panel, makers) if len(makers) > 1 else makers[0]
+        makers = [partial(_Bidder, self, precompute(briefing, seat, self)) for seat in seats]
+        return partial(PerSeatBidders, makers) if len(makers) > 1 else makers[0]
 
 
 # With no guard against the winner's curse, it bids for expected wins just as the board measures them.
@@ -42,48 +42,48 @@ AT_FACE_VALUE = Optimizer(caution=0, deference=0, curse=0)
 
 
 class _Bidder(Bidder):
-    def __init__(self, settings: Optimizer, homework: Homework, view: View) -> None:
+    def __init__(self, settings: Optimizer, inputs: OptimizerInputs, view: View) -> None:
         super().__init__(view)
-        self.settings, self.homework, self.team = settings, homework, int(view.seats[0])
-        self.book, self.orders = homework.book.repeated(view.runs), homework.orders.repeated(view.runs)
+        self.settings, self.inputs, self.team = settings, inputs, int(view.seats[0])
+        self.book, self.orders = inputs.book.repeated(view.runs), inputs.orders.repeated(view.runs)
         self.worth = np.zeros(view.runs)
         self.bids, self.raises = np.zeros((2, view.runs, 1), np.float32)
-        manner = self.team, homework.caps, float(settings.boldness), settings.cards
+        manner = self.team, inputs.caps, float(settings.boldness), settings.cards
         self.place_bids = bound(place_bids, view.terms, view.state, *manner, self.worth, self.bids)
-        self.enter_buys = bound(enter_buys, view.state, homework.prospects, self.book, homework.values)
+        self.record_buys = bound(record_buys, view.state, inputs.candidates, self.book, inputs.values)
         self.count_sales = bound(count_sales, view.state, self.orders)
-        self.look_to(homework.prospects)
+        self.look_to(inputs.candidates)
 
-    def look_to(self, prospects: Prospects) -> None:
-        view, books = self.view, (self.homework.strength.tables, self.book, workings(), self.orders)
-        self.prospects = prospects
-        self.price_lots = bound(price_lots, view.terms, view.state, prospects, *books, self.worth)
+    def look_to(self, candidates: Candidates) -> None:
+        view, books = self.view, (self.inputs.strength.tables, self.book, new_scratch(), self.orders)
+        self.candidates = candidates
+        self.price_lots = bound(price_lots, view.terms, view.state, candidates, *books, self.worth)
 
     def set_opens(self) -> None:
-        view, homework = self.view, self.homework
+        view, inputs = self.view, self.inputs
         if view.round is Round.RECALL:
-            self.look_to(recalled(homework.prospects, view.state.owner, homework.recall_price, view.rounds_left))
+            self.look_to(recall_candidates(inputs.candidates, view.state.owner, inputs.recall_price, view.rounds_left))
 
     def nominations(self) -> Flags:
-        view, prospects = self.view, self.prospects
+        view, candidates = self.view, self.candidates
         if view.round is Round.RECALL:
-            wanted = np.zeros((view.runs, len(prospects.value) + 1), bool)
-            np.put_along_axis(wanted, prospects.ranked.reshape(view.runs, -1), True, axis=1)
+            wanted = np.zeros((view.runs, len(candidates.value) + 1), bool)
+            np.put_along_axis(wanted, candidates.ranked.reshape(view.runs, -1), True, axis=1)
             wanted = wanted[:, :-1]
         else:
-            wanted = shortlist(self.homework.briefing.start, prospects.classes, prospects.own_value)[None]
+            wanted = shortlist(self.inputs.briefing.start, candidates.classes, candidates.own_value)[None]
         affordable = view.state.ceiling[:, view.terms.overseas, self.team] >= view.terms.opening
-        return (wanted | self.orders.nominations(view.state.owner, prospects.own_value)) & affordable
+        return (wanted | self.orders.nominations(view.state.owner, candidates.own_value)) & affordable
 
     def limits(self) -> Floats:
         self.price_lots()
         if self.settings.exact:
-            from strategies.planner.exact import exact_limit
+            from strategies.marginal.exact import exact_limit
 
             # A player whom the fast mode finds no use for at any price is not worth two solves.
             for run in np.flatnonzero(self.worth).tolist():
                 level, estimate = self.book.level[run], self.worth[run]
-                self.worth[run] = exact_limit(self.homework, self.prospects, self.view, run, level, estimate)
+                self.worth[run] = exact_limit(self.inputs, self.candidates, self.view, run, level, estimate)
         self.place_bids()
         return self.bids
 
@@ -93,16 +93,16 @@ class _Bidder(Bidder):
     def final_bids(self) -> Floats:
         return final_raises(self.view.state, self.worth[:, None].astype(np.float32), self.settings.bluff, self.raises)
 
-    def shunned(self) -> Flags:
-        return np.asarray(self.homework.caps < self.view.terms.opening)
+    def avoided_lots(self) -> Flags:
+        return np.asarray(self.inputs.caps < self.view.terms.opening)
 
     def hammer_falls(self) -> None:
-        self.enter_buys()
+        self.record_buys()
         self.count_sales()
 
     def reasons(self) -> list[str]:
         lot = self.view.state.lot[0]
-        runs, worth = self.homework.values[lot], self.worth[0]
+        runs, worth = self.inputs.values[lot], self.worth[0]
         if worth < self.view.terms.opening[lot]:
             return [f"at {runs:.0f} runs a season, it can finish a better squad without him"]
         card = "; it waits to use a card" if self.bids[0, 0] < np.float32(worth) else ""

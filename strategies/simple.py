@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.engine.chance import uniforms
+from simulator.engine.random_keys import uniforms
 from simulator.league.arrays import Flags, Floats, Ints
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.players import Position, Role
 from simulator.valuation.board import Board
-from strategies.blame import failure, on_lot, source_of
-from strategies.planner.overlay import Panel
 from strategies.strategy import Briefing, MakeBidder, Strategy
+from strategies.user_errors import describe_lot, source_of, strategy_error
+from strategies.wrappers import PerSeatBidders
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Seat:
         if fact not in self.facts:
             if isinstance(getattr(Seat, str(fact), None), property):
                 raise UserError(f"{fact} is not a fact about the player: write seat.{fact}.")
-            raise unknown("fact about a player", str(fact), self.facts)
+            raise unknown_name_error("fact about a player", str(fact), self.facts)
         return np.asarray(self.facts[fact][self.lot])
 
     @property
@@ -84,7 +84,7 @@ class Seat:
     def holds(self, job: str) -> Ints:
         """How many players of a role or position it has, such as `"bowler"` or `"spinner"`."""
         if job not in (jobs := [*map(str, Role), *map(str, Position)]):
-            raise unknown("role or position", job, jobs)
+            raise unknown_name_error("role or position", job, jobs)
         does = np.append((self.facts["role"] == job) | (self.facts["position"] == job), False)
         return np.asarray(does[self.view.state.squads[:, self.view.seats[0]]].sum(axis=1))
 
@@ -109,7 +109,7 @@ class SimpleStrategy(Strategy):
         return self.limit(seat)
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        return partial(Panel, [partial(_Bidder, self, briefing.board, _facts(briefing.board))] * len(seats))
+        return partial(PerSeatBidders, [partial(_Bidder, self, briefing.board, _facts(briefing.board))] * len(seats))
 
 
 def _facts(board: Board) -> dict[str, NDArray[Any]]:
@@ -164,8 +164,8 @@ class _Bidder(Bidder):
         except Exception as error:
             # Runs have different players on the block, so each is put up alone to find the one at fault.
             lot = next((lot for lot in dict.fromkeys(lots.tolist()) if self._fails(question, lot)), lots[0])
-            doing = on_lot(self.seat.board.auction, self.view.seats, lot)
-            raise failure(self.strategy.name, doing, error, source_of(self.strategy), question) from error
+            doing = describe_lot(self.seat.board.auction, self.view.seats, lot)
+            raise strategy_error(self.strategy.name, doing, error, source_of(self.strategy), question) from error
 
     def _answer(self, question: Callable[[Seat], ArrayLike], lots: Ints) -> Floats:
         with np.errstate(all="ignore"):

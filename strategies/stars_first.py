@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strategies.planner.steady import leaning
+from strategies.agent.baseline import biased_config
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -20,5 +20,5 @@ class StarsFirst(Strategy):
         board = briefing.board
         rank = (-board.prices.p_sold * board.prices.mean).argsort().argsort()
         star = rank < self.stars_per_team * len(board.auction.teams)
-        character = leaning(board, ("a star", ""), np.log(self.premium) * star[:, None])
-        return replace(character, thrift=0.05).prepare(briefing, seats)
+        agent_config = biased_config(board, ("a star", ""), np.log(self.premium) * star[:, None])
+        return replace(agent_config, thrift=0.05).prepare(briefing, seats)

@@ -9,8 +9,8 @@ from functools import cached_property
 from hashlib import sha256
 from typing import ClassVar
 
-from simulator.engine.bidder import Bidder, Desk, View
-from simulator.engine.sitting import Sitting, Start
+from simulator.engine.bidder import Bidder, BidderGroup, View
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.league.results import Progress
 from simulator.squad.brief import Brief
 from simulator.squad.strength import SideStrength
@@ -29,8 +29,8 @@ class Briefing:
     horizon: int = 1
 
     @cached_property
-    def start(self) -> Start:
-        return Start(self.board.auction, self.progress)
+    def start(self) -> StartingState:
+        return StartingState(self.board.auction, self.progress)
 
     @cached_property
     def strength(self) -> SideStrength:
@@ -66,16 +66,18 @@ def setting(default: float, low: float, high: float) -> float:
     return field(default=default, metadata={"between": (low, high)})
 
 
-def desks(briefing: Briefing, seated: Mapping[int, Strategy]) -> tuple[Desk, ...]:
+def bidder_groups(briefing: Briefing, seated: Mapping[int, Strategy]) -> tuple[BidderGroup, ...]:
     """Teams with the same strategy share a desk, which is quicker."""
     groups: dict[int, tuple[int, ...]] = {}
     for seat, strategy in sorted(seated.items()):
         first = next((other for other in groups if seated[other] == strategy), seat)
         groups[first] = (*groups.get(first, ()), seat)
-    return tuple(Desk(seats, seated[first].prepare(briefing, seats)) for first, seats in groups.items())
+    return tuple(BidderGroup(seats, seated[first].prepare(briefing, seats)) for first, seats in groups.items())
 
 
-def seat_teams(briefing: Briefing, field: Strategy, chosen: Mapping[str, Strategy] | None = None) -> Sitting:
+def seat_teams(briefing: Briefing, field: Strategy, chosen: Mapping[str, Strategy] | None = None) -> AuctionSetup:
     """Every team bids as `field`, but for those whose code is in `chosen`."""
     codes = briefing.board.auction.codes
-    return Sitting(briefing.start, desks(briefing, {i: (chosen or {}).get(c, field) for i, c in enumerate(codes)}))
+    return AuctionSetup(
+        briefing.start, bidder_groups(briefing, {i: (chosen or {}).get(c, field) for i, c in enumerate(codes)})
+    )

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from simulator.engine.bidder import Bidder, Desk, Round
-from simulator.engine.sitting import Sitting, Start
+from simulator.engine.bidder import Bidder, BidderGroup, Round
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.league.players import Player, Role
 from simulator.league.rules import Rules
@@ -86,11 +86,13 @@ class Answers:
         limits *= rng.random((*shape[:2], 1)) < 0.7
         return cls(limits, matches, raises, rng.random((3, *shape)) < 0.6 / shape[2], warming=15)
 
-    def sitting(self, auction, start=None):
+    def auction_setup(self, auction, start=None):
         """The odd and the even seats have a desk each."""
         seats = range(len(auction.teams))
-        desks = tuple(Desk(tuple(seats[first::2]), partial(_Scripted, self)) for first in (0, 1) if seats[first:])
-        return Sitting(start or Start(auction), desks)
+        bidder_groups = tuple(
+            BidderGroup(tuple(seats[first::2]), partial(_Scripted, self)) for first in (0, 1) if seats[first:]
+        )
+        return AuctionSetup(start or StartingState(auction), bidder_groups)
 
 
 class _Scripted(Bidder):

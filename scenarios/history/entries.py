@@ -63,7 +63,7 @@ class Called(_Entry, frozen=True):
     player: str | None
 
 
-class Figure(Struct, frozen=True):
+class FrozenPrice(Struct, frozen=True):
     """Our walk-away price as the table saw it."""
 
     lakh: int
@@ -75,7 +75,7 @@ class Figure(Struct, frozen=True):
 class Asked(_Entry, frozen=True):
     player: str
     ask_lakh: int
-    figure: Figure
+    figure: FrozenPrice
 
 
 class Answered(_Entry, frozen=True):
@@ -94,7 +94,7 @@ class Undone(_Entry, frozen=True):
 Entry = Fact | Corrected | Underbid | Called | Asked | Answered | Undone
 
 
-class Row(NamedTuple):
+class JournalRow(NamedTuple):
     """Rows written together share a `move`, the number of the first of them, and are undone together."""
 
     number: int
@@ -108,21 +108,23 @@ class Block:
 
     player: str
     ask_lakh: int | None = None
-    figure: Figure | None = None
+    figure: FrozenPrice | None = None
 
 
 @dataclass(frozen=True)
-class Standing:
+class EffectiveEntries:
     """The day as `rows` leave it."""
 
-    rows: Sequence[Row] = ()
+    rows: Sequence[JournalRow] = ()
 
-    def after(self, entries: Iterable[Entry]) -> "Standing":
+    def after(self, entries: Iterable[Entry]) -> "EffectiveEntries":
         move = len(self.rows) + 1
-        return Standing((*self.rows, *(Row(number, move, entry) for number, entry in enumerate(entries, move))))
+        return EffectiveEntries(
+            (*self.rows, *(JournalRow(number, move, entry) for number, entry in enumerate(entries, move)))
+        )
 
     @cached_property
-    def kept(self) -> list[Row]:
+    def kept(self) -> list[JournalRow]:
         undone = {row.entry.move for row in self.rows if isinstance(row.entry, Undone)}
         return [row for row in self.rows if row.move not in undone]
 

@@ -9,16 +9,16 @@ from dataclasses import asdict
 
 import numpy as np
 
-from scenarios.history.last_bids import contests, fit_motives
-from scenarios.history.record import Record, open_record
-from simulator.engine.room import hold
+from scenarios.history.last_bids import fit_motives, limit_bounds
+from scenarios.history.record import AuctionRecord, open_record
+from simulator.engine.room import run_auction
 from simulator.engine.state import NOBODY, PRICE
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Flags, Floats
 from simulator.records.auctions import shipped_names
 from simulator.valuation.appraisal import appraise
+from strategies.agent.market_params import FITTED, MarketParams
 from strategies.market import Market
-from strategies.planner.habits import FITTED, Habits
 from strategies.strategy import Briefing, seat_teams
 
 # The habits that are fitted by simulation: how far from its default each may be expected to lie, and its least.
@@ -41,24 +41,26 @@ _LEVELS = {
 }
 _RUNS, _SEED = range(400), 0
 
-Auctions = Sequence[tuple[Record, Briefing]]
+Auctions = Sequence[tuple[AuctionRecord, Briefing]]
 
 
-def fit_by_date(auctions: Auctions) -> Iterator[tuple[str, Habits]]:
+def fit_by_date(auctions: Auctions) -> Iterator[tuple[str, MarketParams]]:
     """`auctions` are in order of date. Each fit starts from the one before."""
-    seen, habits = [contests(*auction) for auction in auctions], Habits()
+    seen, market_params = [limit_bounds(*auction) for auction in auctions], MarketParams()
     for count, (record, _) in enumerate(auctions, 1):
-        habits = fit_levels(auctions[:count], fit_motives(seen[:count]).with_numbers(_LEVELS, habits.numbers(_LEVELS)))
-        yield record.auction.date.isoformat(), habits
+        market_params = fit_levels(
+            auctions[:count], fit_motives(seen[:count]).with_numbers(_LEVELS, market_params.numbers(_LEVELS))
+        )
+        yield record.auction.date.isoformat(), market_params
 
 
-def fit_levels(auctions: Auctions, habits: Habits) -> Habits:
+def fit_levels(auctions: Auctions, market_params: MarketParams) -> MarketParams:
     """Gauss-Newton steps on the errors of simulated auctions, always on the same luck."""
-    prior, levels = Habits().numbers(_LEVELS), habits.numbers(_LEVELS)
+    prior, levels = MarketParams().numbers(_LEVELS), market_params.numbers(_LEVELS)
     scale, least = np.array(list(_LEVELS.values())).T
 
     def errors(levels: Floats) -> Floats:
-        trial = habits.with_numbers(_LEVELS, levels)
+        trial = market_params.with_numbers(_LEVELS, levels)
         return np.concatenate([(levels - prior) / scale, *(_errors(*auction, trial) for auction in auctions)])
 
     error = errors(levels)
@@ -71,12 +73,12 @@ def fit_levels(auctions: Auctions, habits: Habits) -> Habits:
             if ((after := errors(trial)) ** 2).sum() >= (error**2).sum():
                 break
         levels, error = trial, after
-    return habits.with_numbers(_LEVELS, levels.round(3))
+    return market_params.with_numbers(_LEVELS, levels.round(3))
 
 
-def _errors(record: Record, briefing: Briefing, habits: Habits) -> Floats:
+def _errors(record: AuctionRecord, briefing: Briefing, market_params: MarketParams) -> Floats:
     """Simulated less real, each in units of the error to be expected of it."""
-    outcome = hold(seat_teams(briefing, Market(habits=habits)), _RUNS, _SEED)
+    outcome = run_auction(seat_teams(briefing, Market(market_params=market_params)), _RUNS, _SEED)
     tally, sold, base = Tally.of(None, outcome), record.winner != NOBODY, briefing.start.terms.opening
     chance, price, prices = tally.sold / tally.runs, record.price[sold], briefing.board.prices
     # One sale at the forecast price is added, to steady a player whom few runs sold.
@@ -104,12 +106,12 @@ def _surprise(outside: Flags) -> float:
     return float((outside - 0.1).sum() / np.sqrt(0.1 * 0.9 * max(len(outside), 1)))
 
 
-def rebuild_habits() -> None:
+def rebuild_market_params() -> None:
     records = [open_record(name) for name in shipped_names()]
     fitted = fit_by_date([(record, Briefing(appraise(record.auction))) for record in records])
-    lines = [f"{json.dumps(day)}: {json.dumps(asdict(habits))}" for day, habits in fitted]
+    lines = [f"{json.dumps(day)}: {json.dumps(asdict(market_params))}" for day, market_params in fitted]
     FITTED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":
-    rebuild_habits()
+    rebuild_market_params()

@@ -17,7 +17,7 @@ from simulator.records.past import Past, before
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.careers import careers_of
-from simulator.valuation.impact.ledger import days, ledger_of
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of, days
 from simulator.valuation.impact.rating import ImpactRating
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
@@ -93,7 +93,7 @@ def _look_back(auction: Auction, after: Past) -> Hindsight | None:
     rows, ids = league_matches(auction, after), [player.cricsheet_id for player in auction.players]
     if not rows["player"].isin(ids).any():
         return None
-    entries = ledger_of(after).entries
+    entries = adjusted_matches_of(after).entries
     balls = sum(entries[f"{skill}_balls"] for skill in SKILLS)
     gained = sum(entries[f"{skill}_{part}"] for skill in SKILLS for part in ("runs", "wickets", "level"))
     entries = entries.assign(balls=balls, value=gained + REPLACEMENT * balls + entries["fielding"])

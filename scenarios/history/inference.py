@@ -12,10 +12,10 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 
 if TYPE_CHECKING:
-    from scenarios.history.record import Record
+    from scenarios.history.record import AuctionRecord
 
 
-def complete(record: Record) -> Record:
+def infer_missing_bids(record: AuctionRecord) -> AuctionRecord:
     """The record with losing bids, declined matches and openings that give back every price."""
     ceilings, holders = record.means
     ladder, final_raise = record.auction.rules.ladder, record.auction.rules.right_to_match == "final-raise"
@@ -67,7 +67,7 @@ def complete(record: Record) -> Record:
     )
 
 
-def _matched_rival(record: Record, lot: int) -> int:
+def _matched_rival(record: AuctionRecord, lot: int) -> int:
     """Whose bid was matched: of those who could pay the price, the highest on record, or else the richest."""
     ceilings, winner = record.means.ceilings[lot], record.winner[lot]
     able = [team for team, most in enumerate(ceilings) if team != winner and most >= record.price[lot]]

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from scenarios.history.entries import Entry, Marked, Rated, Row, Sold, Standing
+from scenarios.history.entries import EffectiveEntries, Entry, JournalRow, Marked, Rated, Sold
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format
 from simulator.league.results import LastBid, Progress, Results
@@ -70,7 +70,7 @@ class Journal:
     """A journal as it was read. `wins` is what we expected after each entry, by its number; 0 is the eve."""
 
     setup: Setup
-    standing: Standing = field(default_factory=Standing)
+    standing: EffectiveEntries = field(default_factory=EffectiveEntries)
     wins: dict[int, float] = field(default_factory=dict)
 
     @property
@@ -135,7 +135,7 @@ def read_journal(path: str | Path) -> Journal:
         rows = db.execute("SELECT number, move, entry FROM entries ORDER BY number")
         return Journal(
             msgspec.json.decode(msgspec.json.encode(parts), type=Setup),
-            Standing(tuple(Row(number, move, decode(entry)) for number, move, entry in rows)),
+            EffectiveEntries(tuple(JournalRow(number, move, decode(entry)) for number, move, entry in rows)),
             dict(db.execute("SELECT number, wins FROM outlook")),
         )
 
@@ -171,7 +171,7 @@ def write_setup(path: Path, setup: Setup) -> None:
         db.executemany("REPLACE INTO setup VALUES (?, ?)", parts)
 
 
-def append(path: Path, rows: Sequence[Row]) -> None:
+def append(path: Path, rows: Sequence[JournalRow]) -> None:
     """On disk, all or none, when this returns."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
     with _transaction(path) as db:

@@ -11,16 +11,16 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, ndtr
 
-from scenarios.history.record import Record
+from scenarios.history.record import AuctionRecord
 from scenarios.history.recorded import watch
 from simulator.engine.bidder import Bidder
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
+from strategies.agent.affinities import AFFINITIES, affinities_of
+from strategies.agent.bidder import Agent
+from strategies.agent.limits import MOTIVES
+from strategies.agent.market_params import MarketParams, interpolate, price_level
 from strategies.market import FITTED_MOTIVES, Market
-from strategies.planner.agent import Agent
-from strategies.planner.habits import Habits, between, dearness
-from strategies.planner.limits import MOTIVES
-from strategies.planner.ties import TIES, ties_of
 from strategies.strategy import Briefing
 
 # Where the room's view may lie, in the logarithm, against the price.
@@ -29,7 +29,7 @@ _PRIOR_SPREAD = 0.25
 
 
 @dataclass(frozen=True)
-class Contests:
+class LimitBounds:
     """The sales of one auction. A side's limit lay from `low` to `high`: (sales, teams) log, against the price."""
 
     features: Mapping[str, Floats]  # (sales, teams) by motive or tie
@@ -39,7 +39,7 @@ class Contests:
     alone: Flags  # (sales,) whether it went at base price, with no second bidder
 
 
-def contests(record: Record, briefing: Briefing) -> Contests:
+def limit_bounds(record: AuctionRecord, briefing: Briefing) -> LimitBounds:
     """The motives are the `market` bidder's own, read from it as it watches the real day."""
     auction, everyone = record.auction, tuple(range(len(record.auction.teams)))
     motives = np.zeros((len(auction.lots), len(everyone), len(MOTIVES)))
@@ -48,8 +48,8 @@ def contests(record: Record, briefing: Briefing) -> Contests:
         assert isinstance(agent, Agent)
         motives[agent.view.state.lot[0]] = agent.motives()
 
-    watch(record, Market(habits=Habits()).prepare(briefing, everyone), look)
-    features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | ties_of(briefing.board)
+    watch(record, Market(market_params=MarketParams()).prepare(briefing, everyone), look)
+    features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | affinities_of(briefing.board)
 
     # A sale whose bids are not all on record says too little.
     lots = np.setdiff1d(np.flatnonzero(record.winner != NOBODY), np.array(record.completed.unexplained, int))
@@ -64,30 +64,30 @@ def contests(record: Record, briefing: Briefing) -> Contests:
     with np.errstate(divide="ignore"):
         bounds = np.log(low / price), np.where(unbounded, np.inf, np.log(high / price))
     seen = {name: feature[lots] for name, feature in features.items()}
-    return Contests(seen, dearness(briefing.board)[lots], *bounds, bids.sum(axis=1) == 0)
+    return LimitBounds(seen, price_level(briefing.board)[lots], *bounds, bids.sum(axis=1) == 0)
 
 
-def fit_motives(auctions: Sequence[Contests]) -> Habits:
+def fit_motives(auctions: Sequence[LimitBounds]) -> MarketParams:
     """The default habits, with the spread, the weights of motives and the pull of ties fitted."""
-    names = ("spread", *FITTED_MOTIVES, *TIES)
-    prior = Habits().numbers(names)
+    names = ("spread", *FITTED_MOTIVES, *AFFINITIES)
+    prior = MarketParams().numbers(names)
 
     def loss(numbers: Floats) -> float:
-        habits = Habits().with_numbers(names, numbers)
+        market_params = MarketParams().with_numbers(names, numbers)
         surprise = ((numbers - prior) ** 2).sum() / (2 * _PRIOR_SPREAD**2)
-        return float(surprise - sum(_likelihood(contests, habits) for contests in auctions))
+        return float(surprise - sum(_likelihood(contests, market_params) for contests in auctions))
 
     # A few hundred contests cannot show that a side ignores its needs, so no motive falls under half of its prior.
     bounds = [(least, None) for least in prior / 2]
-    return Habits().with_numbers(names, minimize(loss, prior, bounds=bounds, options={"ftol": 1e-6}).x.round(3))
+    return MarketParams().with_numbers(names, minimize(loss, prior, bounds=bounds, options={"ftol": 1e-6}).x.round(3))
 
 
-def _likelihood(contests: Contests, habits: Habits) -> float:
+def _likelihood(contests: LimitBounds, market_params: MarketParams) -> float:
     """The log likelihood of who bid what, given each price."""
     dear, alone = contests.dear[:, None], contests.alone
-    spread = between(habits.spread, dear)[..., None]
-    motives = sum(between(getattr(habits, name), dear) * contests.features[name] for name in FITTED_MOTIVES)
-    ties = sum(getattr(habits, name) * contests.features[name] for name in TIES)
+    spread = interpolate(market_params.spread, dear)[..., None]
+    motives = sum(interpolate(getattr(market_params, name), dear) * contests.features[name] for name in FITTED_MOTIVES)
+    ties = sum(getattr(market_params, name) * contests.features[name] for name in AFFINITIES)
     # (sales, teams, _VIEWS) in spreads above the price.
     centre = (np.expand_dims(motives, 2) + _VIEWS) / spread + np.expand_dims(ties, 2)
     low, high = (ndtr((bound[..., None] / spread - centre)[~alone]) for bound in (contests.low, contests.high))

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from scenarios.history.inference import complete
-from scenarios.history.recorded import Means, Recorded, means_of
-from simulator.engine.bidder import Desk
-from simulator.engine.sitting import Sitting, Start
+from scenarios.history.inference import infer_missing_bids
+from scenarios.history.recorded import BiddingPower, RecordedBidder, bidding_power_of
+from simulator.engine.bidder import BidderGroup
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
@@ -22,7 +22,7 @@ from simulator.records.auctions import open_auction, open_results
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class AuctionRecord:
     """`winner`, `price` (lakh) and `matched` are (lots,). `losing_bids` is (lots, teams) lakh, 0 for none.
 
     The rest is empty until it is `completed`: the lots whose price is `unexplained` by the bids on record, the
@@ -43,8 +43,8 @@ class Record:
     openings: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, auction: Auction, results: Results) -> Record:
-        Start(auction, Progress(results.sales)).check()
+    def of(cls, auction: Auction, results: Results) -> AuctionRecord:
+        StartingState(auction, Progress(results.sales)).check()
         lots, seat = len(auction.lots), auction.codes.index
         winner, price, matched = np.full(lots, NOBODY), np.zeros(lots, int), np.zeros(lots, bool)
         bids = np.zeros((lots, len(auction.teams)), int)
@@ -76,42 +76,46 @@ class Record:
         return Progress(made, tuple(key for key in keys if key not in sales), self.auction.players[lot].key)
 
     @cached_property
-    def means(self) -> Means:
-        return means_of(self)
+    def means(self) -> BiddingPower:
+        return bidding_power_of(self)
 
     @cached_property
-    def completed(self) -> Record:
+    def completed(self) -> AuctionRecord:
         """With what the record lacks inferred."""
-        return self if self.is_complete else complete(self)
+        return self if self.is_complete else infer_missing_bids(self)
 
-    def sitting(self, start: Start, desks: tuple[Desk, ...], taken_over: Collection[str] = ()) -> Sitting:
+    def auction_setup(
+        self, start: StartingState, bidder_groups: tuple[BidderGroup, ...], taken_over: Collection[str] = ()
+    ) -> AuctionSetup:
         """The rest of the day from `start`, in the real order.
 
         A side that really ended short of the minimum squad is left so, unless its code is among the `taken_over`.
         """
         auction, to_come = self.auction, set(start.to_come.tolist())
-        excused = tuple(
+        exempt_from_minimum = tuple(
             seat
             for seat, code in enumerate(auction.codes)
             if code not in taken_over
             and len(auction.squad(code)) + (self.winner == seat).sum() < auction.rules.squad_min
         )
         order = tuple(lot for lot in self.order if lot in to_come)
-        return Sitting(start, desks, order, self.completed.openings, excused)
+        return AuctionSetup(start, bidder_groups, order, self.completed.openings, exempt_from_minimum)
 
-    def replay(self) -> Sitting:
+    def replay(self) -> AuctionSetup:
         everyone = tuple(range(len(self.auction.teams)))
-        return self.sitting(Start(self.auction), (Desk(everyone, partial(Recorded, self.completed)),))
+        return self.auction_setup(
+            StartingState(self.auction), (BidderGroup(everyone, partial(RecordedBidder, self.completed)),)
+        )
 
 
-def open_record(name_or_folder: str | Path) -> Record:
+def open_record(name_or_folder: str | Path) -> AuctionRecord:
     """A shipped year, a folder with results, or the journal of an auction day."""
     if Path(str(name_or_folder)).is_file():
         from scenarios.history.journal import read_journal  # SQLite and msgspec are not needed for the rest
 
         journal = read_journal(name_or_folder)
-        return Record.of(journal.auction, journal.results)
+        return AuctionRecord.of(journal.auction, journal.results)
     auction, results = open_auction(name_or_folder), open_results(name_or_folder)
     if results is None:
         raise UserError(f"{auction.name} has no results, so it cannot be replayed. To forecast it, use simulate.")
-    return Record.of(auction, results)
+    return AuctionRecord.of(auction, results)

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from simulator.engine.bidder import Bidder, Desk, View
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting, Start
+from simulator.engine.bidder import Bidder, BidderGroup, View
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.engine.state import NOBODY, matchable, read_only
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.money import crore
 
 if TYPE_CHECKING:
-    from scenarios.history.record import Record
+    from scenarios.history.record import AuctionRecord
 
 
-class Recorded(Bidder):
+class RecordedBidder(Bidder):
     """Bids as the record says: a loser to his last bid, and a winner to the price."""
 
-    def __init__(self, record: Record, view: View) -> None:
+    def __init__(self, record: AuctionRecord, view: View) -> None:
         super().__init__(view)
         self.record = record
         self.wins = record.winner[:, None] == view.seats
@@ -71,9 +71,9 @@ class Recorded(Bidder):
         return list(map(reason, self.view.seats.tolist(), self.wins[lot], self.bids[lot], self.claims[lot]))
 
 
-class _Watched(Recorded):
+class _Watched(RecordedBidder):
     def __init__(
-        self, record: Record, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None], view: View
+        self, record: AuctionRecord, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None], view: View
     ) -> None:
         # If lots open at their price, and every rival bids it where a card was used, each sale comes out as it did.
         ready = (record.price * record.matched)[:, None] * (record.winner[:, None] != view.seats)
@@ -92,22 +92,26 @@ class _Watched(Recorded):
         self.watcher.hammer_falls()
 
 
-def watch(record: Record, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None]) -> None:
+def watch(record: AuctionRecord, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None]) -> None:
     """Play the day through. `watcher` sits in for every team, and `look` is handed it as each lot comes up."""
     openings = {lot: int(record.price[lot]) for lot in record.order if record.winner[lot] != NOBODY}
-    desk = Desk(tuple(range(len(record.auction.teams))), partial(_Watched, record, watcher, look))
-    hold(Sitting(Start(record.auction), (desk,), record.order, openings, desk.seats), range(1), 0)
+    bidder_group = BidderGroup(tuple(range(len(record.auction.teams))), partial(_Watched, record, watcher, look))
+    run_auction(
+        AuctionSetup(StartingState(record.auction), (bidder_group,), record.order, openings, bidder_group.seats),
+        range(1),
+        0,
+    )
 
 
-class Means(NamedTuple):
+class BiddingPower(NamedTuple):
     """What the sides had as each lot came up."""
 
     ceilings: Ints  # (lots, teams) the most that each could have bid
     holders: Ints  # (lots,) the team that had a card to use on him, or NOBODY
 
 
-def means_of(record: Record) -> Means:
-    means = Means(np.zeros_like(record.losing_bids), np.full(len(record.winner), NOBODY))
+def bidding_power_of(record: AuctionRecord) -> BiddingPower:
+    means = BiddingPower(np.zeros_like(record.losing_bids), np.full(len(record.winner), NOBODY))
 
     def look(bidder: Bidder) -> None:
         terms, state = bidder.view.terms, bidder.view.state
@@ -116,5 +120,5 @@ def means_of(record: Record) -> Means:
         if matchable(terms, state, 0, lot):
             means.holders[lot] = terms.rtm_team[lot]
 
-    watch(record, partial(Recorded, record), look)
+    watch(record, partial(RecordedBidder, record), look)
     return means

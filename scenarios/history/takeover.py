@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from scenarios.history.record import Record
-from scenarios.history.recorded import Recorded
-from simulator.engine.bidder import Desk, Round, View
-from simulator.engine.chance import uniforms
-from simulator.engine.sitting import Sitting
+from scenarios.history.record import AuctionRecord
+from scenarios.history.recorded import RecordedBidder
+from simulator.engine.bidder import BidderGroup, Round, View
+from simulator.engine.random_keys import uniforms
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
+from strategies.agent.market_params import expected_order_statistic, habits_for, interpolate, price_level
 from strategies.market import Market
-from strategies.planner.habits import between, dearness, habits_for, keenest
-from strategies.planner.overlay import Order, told
-from strategies.strategy import Briefing, MakeBidder, Strategy, desks
+from strategies.strategy import Briefing, MakeBidder, Strategy, bidder_groups
+from strategies.wrappers import ForcedBid, with_forced_bids
 
 # The name under which a seat is left to bid as it really did.
 RECORDED = "recorded"
@@ -25,32 +25,36 @@ RECORDED = "recorded"
 _FAIR_PART = 0.3
 
 
-def take_over(record: Record, briefing: Briefing, chosen: Mapping[str, Strategy], toughness: float = 1) -> Sitting:
+def take_over(
+    record: AuctionRecord, briefing: Briefing, chosen: Mapping[str, Strategy], toughness: float = 1
+) -> AuctionSetup:
     """`chosen` is by team code. `toughness` multiplies how far a real winner would have gone on."""
     codes = record.auction.codes
-    seated = desks(briefing, {codes.index(code): strategy for code, strategy in chosen.items()})
+    seated = bidder_groups(briefing, {codes.index(code): strategy for code, strategy in chosen.items()})
     return among_real_rivals(record, briefing, seated, toughness)
 
 
-def among_real_rivals(record: Record, briefing: Briefing, seated: tuple[Desk, ...], toughness: float = 1) -> Sitting:
+def among_real_rivals(
+    record: AuctionRecord, briefing: Briefing, seated: tuple[BidderGroup, ...], toughness: float = 1
+) -> AuctionSetup:
     """The `seated` desks, and after them one for all the other teams, which is told the `briefing`."""
     codes = record.auction.codes
-    taken = {codes[seat] for desk in seated for seat in desk.seats}
+    taken = {codes[seat] for bidder_group in seated for seat in bidder_group.seats}
     if rivals := tuple(seat for seat, code in enumerate(codes) if code not in taken):
         margin = toughness * winners_margin(briefing)
-        seated += (Desk(rivals, partial(_Rival, record.completed, margin, Market().prepare(briefing, rivals))),)
-    return record.sitting(briefing.start, seated, taken)
+        seated += (BidderGroup(rivals, partial(_Rival, record.completed, margin, Market().prepare(briefing, rivals))),)
+    return record.auction_setup(briefing.start, seated, taken)
 
 
-def letting_go(sitting: Sitting, record: Record, lots: Sequence[int]) -> Sitting:
+def letting_go(auction_setup: AuctionSetup, record: AuctionRecord, lots: Sequence[int]) -> AuctionSetup:
     """The same day, but the real buyers of these `lots` stay out of the bidding for them."""
-    seated = sitting.desks
+    seated = auction_setup.bidder_groups
     for lot in lots:
-        staying_out = {int(record.winner[lot]): Order(reason="it lets him go")}
-        seated = tuple(told(desk, lot, staying_out) for desk in seated)
+        staying_out = {int(record.winner[lot]): ForcedBid(reason="it lets him go")}
+        seated = tuple(with_forced_bids(bidder_group, lot, staying_out) for bidder_group in seated)
     # With its buyer gone, a lot no longer has to start at the price that he paid.
-    openings = {lot: lakh for lot, lakh in sitting.openings.items() if lot not in lots}
-    return replace(sitting, desks=seated, openings=openings)
+    openings = {lot: lakh for lot, lakh in auction_setup.openings.items() if lot not in lots}
+    return replace(auction_setup, bidder_groups=seated, openings=openings)
 
 
 def winners_margin(briefing: Briefing) -> Floats:
@@ -59,11 +63,11 @@ def winners_margin(briefing: Briefing) -> Floats:
     It is the expected gap between the keenest side and the next, at the spread of views fitted on earlier auctions.
     """
     auction = briefing.board.auction
-    gap = keenest(1, len(auction.teams)) - keenest(2, len(auction.teams))
-    return np.asarray(gap * between(habits_for(auction).spread, dearness(briefing.board)))
+    gap = expected_order_statistic(1, len(auction.teams)) - expected_order_statistic(2, len(auction.teams))
+    return np.asarray(gap * interpolate(habits_for(auction).spread, price_level(briefing.board)))
 
 
-def _beyond_price(record: Record, margin: Floats, view: View, purpose: str) -> Floats:
+def _beyond_price(record: AuctionRecord, margin: Floats, view: View, purpose: str) -> Floats:
     """(lots, runs) lakh: the real price, times a draw whose logarithm is exponential."""
     sold, limits = np.flatnonzero(record.price), np.zeros((len(margin), view.runs), np.float32)
     luck = uniforms(view.terms.lot_keys[sold], view.luck(purpose))
@@ -71,14 +75,14 @@ def _beyond_price(record: Record, margin: Floats, view: View, purpose: str) -> F
     return limits
 
 
-class _Rival(Recorded):
+class _Rival(RecordedBidder):
     """When it loses a player whom it really bought, it spends that money on another.
 
     For one of the same role it bids as `market` does. For any who was really contested and would use a fair part of
     the money, it is as keen as a real winner.
     """
 
-    def __init__(self, record: Record, margin: Floats, market: MakeBidder, view: View) -> None:
+    def __init__(self, record: AuctionRecord, margin: Floats, market: MakeBidder, view: View) -> None:
         super().__init__(record, view)
         self.market = market(view)
         self.winning = _beyond_price(record, margin, view, "real winner's limit")

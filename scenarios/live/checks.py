@@ -1,9 +1,20 @@
 """Why an entry cannot go in the journal. The rules of a sale are the engine's, and are not repeated here."""
 
-from scenarios.history.entries import Called, Corrected, Entry, Fact, Marked, Passed, Rated, Sold, Standing, Underbid
+from scenarios.history.entries import (
+    Called,
+    Corrected,
+    EffectiveEntries,
+    Entry,
+    Fact,
+    Marked,
+    Passed,
+    Rated,
+    Sold,
+    Underbid,
+)
 from scenarios.history.journal import Journal
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.valuation.scouting import Report
 
 
@@ -20,7 +31,7 @@ def check_entry(journal: Journal, entry: Entry) -> None:
         _check_teams(auction, sale.team, entry.team)
     elif isinstance(entry, Fact | Called) and entry.player is not None:
         if (place := auction.index_of.get(entry.player)) is None:
-            raise unknown("player key", entry.player, auction.index_of)
+            raise unknown_name_error("player key", entry.player, auction.index_of)
         name = auction.players[place].name
         if isinstance(entry, Rated):
             Report(entry.player, entry.impact, grade=entry.grade).check(auction)
@@ -34,7 +45,7 @@ def check_entry(journal: Journal, entry: Entry) -> None:
                     raise UserError(f"{name} is already sold to {earlier.team}. To change that, type: fix {name}")
 
 
-def check_passes(auction: Auction, standing: Standing) -> None:
+def check_passes(auction: Auction, standing: EffectiveEntries) -> None:
     buyers: dict[str, str] = {}
     for fact in standing.hammers:
         if isinstance(fact, Passed) and fact.player in buyers:
@@ -47,6 +58,6 @@ def check_passes(auction: Auction, standing: Standing) -> None:
 def _check_teams(auction: Auction, buyer: str, underbidder: str | None) -> None:
     for team in (buyer, underbidder):
         if team is not None and team not in auction.codes:
-            raise unknown("team", team, auction.codes)
+            raise unknown_name_error("team", team, auction.codes)
     if buyer == underbidder:
         raise UserError(f"{buyer} bought him, so cannot be the underbidder.")

@@ -11,16 +11,16 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from scenarios.history.entries import Asked, Block, Called, Entry, Figure, Passed, Sold, Undone
+from scenarios.history.entries import Asked, Block, Called, Entry, FrozenPrice, Passed, Sold, Undone
 from scenarios.history.journal import Journal, Stale, append, note_wins, read_journal
+from scenarios.live.advice_worker import BackgroundWorker, LiveAdvice
 from scenarios.live.checks import check_entry, check_passes
-from scenarios.live.counsel import BackRoom, Counsel
 from scenarios.reports.findings import Findings
 from scenarios.studies.plan import PLAN_EFFORT, plan_from
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser, WalkAway
-from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
-from simulator.engine.sitting import recalls_among
+from simulator.engine.setup import recalls_among
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
@@ -32,14 +32,14 @@ from strategies.strategy import Briefing
 
 
 @dataclass(frozen=True)
-class Moment:
+class Snapshot:
     """The record and the advice on it, replaced together so that no reader sees one without the other."""
 
     journal: Journal
-    counsel: Counsel
+    counsel: LiveAdvice
 
     @property
-    def seat(self) -> Seat:
+    def seat(self) -> TeamContext:
         return self.counsel.adviser.seat
 
     @property
@@ -66,8 +66,8 @@ class Day:
         self.version, self._versions = 0, count(1)
         self._lock = threading.RLock()
         board = apply_scouting(self.unscouted, journal.scouting)
-        self.now = Moment(journal, Counsel(_briefing(journal, board), self.setup.team, self.effort))
-        self._back_room = BackRoom(self._changed)
+        self.now = Snapshot(journal, LiveAdvice(_briefing(journal, board), self.setup.team, self.effort))
+        self._back_room = BackgroundWorker(self._changed)
         self._take_up()
 
     @property
@@ -138,7 +138,7 @@ class Day:
                 raise Stale("Not recorded: another entry came first. The page is now current, so look and try again.")
             yield
 
-    def settle(self, timeout: float | None = None) -> Moment:
+    def settle(self, timeout: float | None = None) -> Snapshot:
         """Wait for the forecast, the play-outs and the solver."""
         now = self.now
         now.counsel.finished.wait(timeout)
@@ -160,21 +160,23 @@ class Day:
         if lakh > max(self.auction.rules.ladder.above(richest), self.base_price_lakh):
             raise UserError(f"The ask cannot be {crore(lakh)}: no team has more than {crore(richest)}.")
         assert self.now.walk_away is not None
-        return Asked(block.player, lakh, Figure(*astuple(self.now.walk_away)))
+        return Asked(block.player, lakh, FrozenPrice(*astuple(self.now.walk_away)))
 
-    def _moment_of(self, journal: Journal) -> Moment:
+    def _moment_of(self, journal: Journal) -> Snapshot:
         old, board = self.now, self.now.seat.briefing.board
         same_facts = journal.standing.facts == old.journal.standing.facts
         if same_facts and journal.progress == old.journal.progress:
-            return Moment(journal, old.counsel)
+            return Snapshot(journal, old.counsel)
         if journal.scouting != old.journal.scouting:
             board = apply_scouting(self.unscouted, journal.scouting)
         briefing = _briefing(journal, board)
         # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
         briefing.start.check()
-        return Moment(journal, Counsel(briefing, self.setup.team, self.effort, old.counsel if same_facts else None))
+        return Snapshot(
+            journal, LiveAdvice(briefing, self.setup.team, self.effort, old.counsel if same_facts else None)
+        )
 
-    def _move_to(self, moment: Moment) -> None:
+    def _move_to(self, moment: Snapshot) -> None:
         old, self.now = self.now, moment
         if moment.counsel is not old.counsel:
             old.counsel.overtaken.set()
@@ -185,12 +187,12 @@ class Day:
         counsel, last_fact = self.now.counsel, max(self.now.journal.standing.facts, default=0)
         self._back_room.take_up(counsel, partial(self._note_wins, counsel, last_fact))
 
-    def _note_wins(self, counsel: Counsel, number: int, wins: float) -> None:
+    def _note_wins(self, counsel: LiveAdvice, number: int, wins: float) -> None:
         with self._lock:
             if not (counsel.overtaken.is_set() or math.isnan(wins)):
                 note_wins(self.path, number, wins)
                 journal = self.now.journal
-                self.now = Moment(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)
+                self.now = Snapshot(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)
 
     def _changed(self) -> None:
         self.version = next(self._versions)

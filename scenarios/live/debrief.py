@@ -1,15 +1,15 @@
 """How a practice went, against the plan."""
 
-from scenarios.history.entries import Answered, Asked, Sold, Standing
+from scenarios.history.entries import Answered, Asked, EffectiveEntries, Sold
 from scenarios.live.lot_panel import Facts
 from scenarios.live.practice import Practice
 from scenarios.live.wording import name_of
-from simulator.engine.sitting import Start
+from simulator.engine.setup import StartingState
 
 
 def debrief(day: Practice) -> Facts:
     """Our squad beside the one that the plan buys in the same room, and each lot where we left our own figure."""
-    standing, planned = day.now.journal.standing, Standing().after(day.by_the_plan.hammers)
+    standing, planned = day.now.journal.standing, EffectiveEntries().after(day.by_the_plan.hammers)
     return {
         "ours": _haul(day, standing),
         "plan": _haul(day, planned),
@@ -18,7 +18,7 @@ def debrief(day: Practice) -> Facts:
     }
 
 
-def _skipped(day: Practice, standing: Standing, planned: Standing) -> list[str]:
+def _skipped(day: Practice, standing: EffectiveEntries, planned: EffectiveEntries) -> list[str]:
     """The plan's buys, dearest first, who went by while we held the paddle without our being asked."""
     answers = [row.entry for row in standing.kept if isinstance(row.entry, Answered)]
     handed_over = next((answer.call for answer in answers if answer.question == "finish"), None)
@@ -29,10 +29,10 @@ def _skipped(day: Practice, standing: Standing, planned: Standing) -> list[str]:
     return [name_of(day.auction, s.player) for s in sales if s.team == day.setup.team and s.player in gone_by]
 
 
-def _haul(day: Practice, standing: Standing) -> Facts:
+def _haul(day: Practice, standing: EffectiveEntries) -> Facts:
     auction, seat = day.auction, day.now.seat
     buys = sorted((s for s in standing.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
-    wins = seat.league_wins(Start(auction, standing.progress).state.squads)[0]
+    wins = seat.league_wins(StartingState(auction, standing.progress).state.squads)[0]
     return {
         "wins": float(wins[seat.index]),
         "rank": 1 + int((wins > wins[seat.index]).sum()),
@@ -41,7 +41,7 @@ def _haul(day: Practice, standing: Standing) -> Facts:
     }
 
 
-def _departures(day: Practice, standing: Standing) -> list[Facts]:
+def _departures(day: Practice, standing: EffectiveEntries) -> list[Facts]:
     """Those bought above the walk-away price, and those let go when the next bid was within it; the widest first."""
     auction = day.auction
     figures: dict[int, int] = {}  # by call

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from scenarios.live.day import Day
 from simulator.engine.state import PASSED, TO_COME
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.records.roster import Roster, written_out
 
 # RapidFuzz's score out of 100, at which one wrong letter in a surname still finds him.
@@ -13,17 +13,17 @@ _CLOSE_ENOUGH = 72
 
 @lru_cache(maxsize=2)
 def _names(roster: Roster) -> list[str]:
-    return [f" {plain(player.name)}" for player in roster.auction.players]
+    return [f" {normalised(player.name)}" for player in roster.auction.players]
 
 
 def _called(day: Day, text: str) -> list[int]:
     """Those whose whole name this is, on this list or on scorecards. One word may be only the start of a name."""
-    return day.roster.as_listed(text) or (day.roster.as_known(text) if " " in plain(text) else [])
+    return day.roster.as_listed(text) or (day.roster.as_known(text) if " " in normalised(text) else [])
 
 
 def named(day: Day, text: str) -> list[int]:
     """Places in `auction.players` of all who are called so, or have a word that begins with each one typed."""
-    typed = [f" {word}" for word in plain(written_out(text)).split()]
+    typed = [f" {word}" for word in normalised(written_out(text)).split()]
     if text.startswith(("#", "@")) or not typed:
         return day.roster.matches(text)
     begun = [place for place, name in enumerate(_names(day.roster)) if all(word in name for word in typed)]
@@ -64,8 +64,8 @@ def up_next(day: Day) -> list[int]:
 def _misspelt(day: Day, text: str) -> list[int]:
     from rapidfuzz import fuzz, process
 
-    if " " in plain(text) and day.roster.is_known(text) and not day.roster.fitting(text):
+    if " " in normalised(text) and day.roster.is_known(text) and not day.roster.fitting(text):
         # The name is rightly spelt, and is of someone who is not in this auction.
         return []
-    near = process.extract(plain(text), _names(day.roster), scorer=fuzz.partial_ratio, score_cutoff=_CLOSE_ENOUGH)
+    near = process.extract(normalised(text), _names(day.roster), scorer=fuzz.partial_ratio, score_cutoff=_CLOSE_ENOUGH)
     return [place for _, score, place in near if score == near[0][1]]

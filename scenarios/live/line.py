@@ -10,8 +10,8 @@ from msgspec import structs
 from scenarios.history.entries import Called, Corrected, Fact, Marked, Passed, Rated, Sold, Underbid
 from scenarios.live.day import Day
 from scenarios.live.finder import find, named, up_next
-from scenarios.live.hammer_line import UNSOLD, read_result, split_at_amount, team_of
 from scenarios.live.practice import Practice
+from scenarios.live.sale_parser import UNSOLD, read_result, split_at_amount, team_of
 from scenarios.live.wording import name_of, outcome, sentence
 from simulator.engine.state import PASSED, TO_COME
 from simulator.league.errors import UserError
@@ -25,7 +25,7 @@ TEAM_KEYS = "1234567890"
 
 
 @dataclass(frozen=True)
-class Choice:
+class Interpretation:
     label: str
     act: Callable[[], None]
     note: str = ""
@@ -33,14 +33,14 @@ class Choice:
 
 def enter(day: Day, text: str, pick: int = 0) -> str:
     """Do what the line says, and say what was done."""
-    found = choices(day, text)
+    found = interpretations(day, text)
     if not 0 <= pick < len(found):
         raise UserError(f"{text!r} has no meaning number {pick + 1}.")
     found[pick].act()
     return found[pick].label
 
 
-def choices(day: Day, text: str) -> list[Choice]:
+def interpretations(day: Day, text: str) -> list[Interpretation]:
     """The likeliest first. A line that means nothing is a `UserError`."""
     if len(text) > LONGEST:
         raise UserError(f"A line can have at most {LONGEST} characters.")
@@ -59,7 +59,7 @@ def choices(day: Day, text: str) -> list[Choice]:
     if mark == "under" or (day.now.block is None and len(text) == 1 and text in TEAM_KEYS):
         return [_underbid(day, rest or text)]
     if text.lower() == "clear":
-        return [Choice("Clear the block", partial(day.record, Called(None)))]
+        return [Interpretation("Clear the block", partial(day.record, Called(None)))]
     if text in ("+", "-"):
         return [_asking(day, _next_ask(day, up=text == "+"))]
     if not text and (day.now.block or not up_next(day)):
@@ -67,12 +67,12 @@ def choices(day: Day, text: str) -> list[Choice]:
     return _results(day, text) or _calls(day, text or f"@{day.auction.players[up_next(day)[0]].key}")
 
 
-def _recording(day: Day, fact: Fact, note: str = "") -> Choice:
-    return Choice(sentence(day.auction, fact), partial(day.record, fact), note)
+def _recording(day: Day, fact: Fact, note: str = "") -> Interpretation:
+    return Interpretation(sentence(day.auction, fact), partial(day.record, fact), note)
 
 
-def _asking(day: Day, lakh: int) -> Choice:
-    return Choice(f"The ask is {crore(lakh)}", partial(day.ask, lakh))
+def _asking(day: Day, lakh: int) -> Interpretation:
+    return Interpretation(f"The ask is {crore(lakh)}", partial(day.ask, lakh))
 
 
 def _next_ask(day: Day, up: bool) -> int:
@@ -82,12 +82,12 @@ def _next_ask(day: Day, up: bool) -> int:
     return ladder.above(ask) if up else max(ladder.legal_bid(ask - 1, base), base)
 
 
-def _undoing(day: Day) -> Choice:
+def _undoing(day: Day) -> Interpretation:
     standing = day.now.journal.standing
     last = next((row.entry for row in standing.kept if row.move == standing.last_move), None)
     if isinstance(last, Fact):
-        return Choice(f"Undo {sentence(day.auction, last)}", day.undo)
-    return Choice("Undo the correction" if isinstance(last, Corrected) else "Undo the last move", day.undo)
+        return Interpretation(f"Undo {sentence(day.auction, last)}", day.undo)
+    return Interpretation("Undo the correction" if isinstance(last, Corrected) else "Undo the last move", day.undo)
 
 
 def _players(day: Day, text: str) -> list[tuple[str, str]]:
@@ -109,11 +109,13 @@ def _note(day: Day, place: int) -> str:
     return " · ".join(filter(None, (f"#{lot.list_no}", lot.set_code, lot.player.role, lot.player.country, fate)))
 
 
-def _calls(day: Day, text: str) -> list[Choice]:
-    return [Choice(f"Call {name_of(day.auction, k)}", partial(day.call, f"@{k}"), n) for k, n in _players(day, text)]
+def _calls(day: Day, text: str) -> list[Interpretation]:
+    return [
+        Interpretation(f"Call {name_of(day.auction, k)}", partial(day.call, f"@{k}"), n) for k, n in _players(day, text)
+    ]
 
 
-def _results(day: Day, text: str) -> list[Choice]:
+def _results(day: Day, text: str) -> list[Interpretation]:
     """A bare code is a sale only once bidding is open; until then `mi` is the start of a name."""
     block = day.now.block
     before, lakh, after = split_at_amount(text, day.base_price_lakh if block else 0)
@@ -128,17 +130,17 @@ def _results(day: Day, text: str) -> list[Choice]:
     return []
 
 
-def _underbid(day: Day, text: str) -> Choice:
+def _underbid(day: Day, text: str) -> Interpretation:
     auction = day.auction
     number, sale = next(reversed(day.now.journal.standing.facts.items()), (0, None))
     if not isinstance(sale, Sold):
         raise UserError("The last entry is not a sale, so it has no underbidder.")
     team = dict(zip(TEAM_KEYS, auction.codes, strict=False)).get(text) or team_of(auction, text)
     label = sentence(auction, structs.replace(sale, underbidder=team))
-    return Choice(label, partial(day.record, Underbid(number, team)))
+    return Interpretation(label, partial(day.record, Underbid(number, team)))
 
 
-def _ratings(day: Day, text: str) -> list[Choice]:
+def _ratings(day: Day, text: str) -> list[Interpretation]:
     name, _, given = text.rpartition(" ")
     try:
         impact = None if given.upper() in (*GRADES, "RESET") else float(given)
@@ -148,14 +150,16 @@ def _ratings(day: Day, text: str) -> list[Choice]:
     return [_recording(day, Rated(key, impact, grade), note) for key, note in _players(day, name)]
 
 
-def _corrections(day: Day, verb: str, text: str) -> list[Choice]:
+def _corrections(day: Day, verb: str, text: str) -> list[Interpretation]:
     """His name is the longest run of words that fits someone with an entry, and the rest is what it should say."""
     auction, words, facts = day.auction, text.split(), day.now.journal.standing.facts
     for cut in range(len(words), 0, -1) if verb == "strike" else _cuts(day, words):
         keys = {auction.players[place].key for place in named(day, " ".join(words[:cut]))}
         his = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:SHOWN]
         if verb == "strike" and his:
-            return [Choice(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n))) for n, f in his]
+            return [
+                Interpretation(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n))) for n, f in his
+            ]
         if results := [(number, fact) for number, fact in his if isinstance(fact, Sold | Passed)]:
             return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[cut:]))][:SHOWN]
     raise UserError(f"Name a player who has an entry, as in: {verb} buttler{' gt 15.5' if verb == 'fix' else ''}")
@@ -167,7 +171,7 @@ def _cuts(day: Day, words: list[str]) -> range:
     return range(next((cut for cut, word in enumerate(words) if cut and word.lower() in stops), len(words)), 0, -1)
 
 
-def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Choice]:
+def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Interpretation]:
     auction = day.auction
     if not text:
         raise UserError(f"{sentence(auction, old)}. Add the right buyer and price, or unsold, or: is ANOTHER PLAYER")
@@ -178,22 +182,27 @@ def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Choic
         if isinstance(new := right[0], Sold) and isinstance(old, Sold) and old.underbidder != new.team:
             right = [structs.replace(new, underbidder=new.underbidder or old.underbidder)]
     was = f"was {name_of(auction, old.player)} {outcome(old)}"
-    return [Choice(f"Correct to {sentence(auction, f)}", partial(day.record, Corrected(number, f)), was) for f in right]
+    return [
+        Interpretation(f"Correct to {sentence(auction, f)}", partial(day.record, Corrected(number, f)), was)
+        for f in right
+    ]
 
 
-def _paddle(day: Practice, verb: str, rest: str, text: str) -> list[Choice]:
+def _paddle(day: Practice, verb: str, rest: str, text: str) -> list[Interpretation]:
     if verb == "skip" and rest:
         found = _players(day, rest)
-        return [Choice(f"Skip to {name_of(day.auction, k)}", partial(day.skip, f"@{k}"), note) for k, note in found]
+        return [
+            Interpretation(f"Skip to {name_of(day.auction, k)}", partial(day.skip, f"@{k}"), note) for k, note in found
+        ]
     moves = [
-        (("+", "bid", "match"), Choice("Bid", day.bid)),
-        (("-", "pass"), Choice("Pass", day.drop_out)),
-        (("skip",), Choice("Skip to the next player of interest", day.skip)),
-        (("finish",), Choice("Let the plan finish the auction", day.finish)),
+        (("+", "bid", "match"), Interpretation("Bid", day.bid)),
+        (("-", "pass"), Interpretation("Pass", day.drop_out)),
+        (("skip",), Interpretation("Skip to the next player of interest", day.skip)),
+        (("finish",), Interpretation("Let the plan finish the auction", day.finish)),
     ]
     if found_moves := [move for words, move in moves if text and any(w.startswith(text.lower()) for w in words)]:
         return found_moves
     before, lakh, after = split_at_amount(text, day.base_price_lakh if day.now.block else 0)
     if lakh is None or after or before.lower() not in ("", "bid"):
         raise UserError("Type bid, an amount to bid up to, pass, skip, skip and a name, or finish.")
-    return [Choice(f"Go as far as {crore(lakh)}", partial(day.bid, lakh))]
+    return [Interpretation(f"Go as far as {crore(lakh)}", partial(day.bid, lakh))]

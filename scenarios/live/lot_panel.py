@@ -3,15 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from scenarios.live.day import Moment
+from scenarios.live.day import Snapshot
 from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.reasons import reason
-from strategies.planner.chasing import misses
+from strategies.agent.fallbacks import missed_lots
 
 Facts = dict[str, Any]
 
 
-def lot_panel(now: Moment) -> Facts | None:
+def lot_panel(now: Snapshot) -> Facts | None:
     """What needs the forecast of the room is None until that is made; the price model gives the price meanwhile."""
     block, walk_away, counsel = now.block, now.walk_away, now.counsel
     if block is None or walk_away is None or counsel.lot is None:
@@ -51,7 +51,7 @@ def lot_panel(now: Moment) -> Facts | None:
     }
 
 
-def _match(now: Moment, lot: int, ask: int, walk_away: WalkAway) -> Facts | None:
+def _match(now: Snapshot, lot: int, ask: int, walk_away: WalkAway) -> Facts | None:
     """Whether to use our card at the ask; or, against a rival's, how far to raise if we lead at the ask."""
     adviser, informed = now.counsel.adviser, now.counsel.informed
     if not adviser.seat.matchable[lot]:
@@ -71,7 +71,7 @@ def _rivals(adviser: Adviser, lot: int) -> list[Facts]:
     seat, board = adviser.seat, adviser.seat.briefing.board
     missed = {
         team: board.auction.players[lost].name
-        for (team, job), lost in misses(seat.briefing).items()
+        for (team, job), lost in missed_lots(seat.briefing).items()
         if job == board.jobs[lot]
     }
     position, rows = board.players["position"].iloc[lot], []

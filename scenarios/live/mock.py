@@ -12,20 +12,20 @@ from typing import Literal, NoReturn
 import numpy as np
 
 from scenarios.history.entries import Answered, Passed, Sold
-from simulator.engine.bidder import Desk, View
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.bidder import BidderGroup, View
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import MATCHED, NOBODY
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
-from strategies.planner.overlay import Overlay
 from strategies.strategy import MakeBidder
+from strategies.wrappers import BidderWrapper
 
 Kind = Literal["bid", "match", "raise"]
 
 
 @dataclass(frozen=True)
-class Question:
+class PracticeQuestion:
     """Whether to bid or match at `ask_lakh`, or how far to raise it. `rival` holds the bid, or the card."""
 
     call: int
@@ -36,11 +36,11 @@ class Question:
 
 
 @dataclass
-class Mock:
+class MockAuction:
     """`question` is None once the auction is over."""
 
     hammers: list[Sold | Passed] = field(default_factory=list)
-    question: Question | None = None
+    question: PracticeQuestion | None = None
 
 
 @dataclass(frozen=True)
@@ -57,24 +57,28 @@ class _PausedError(Exception):
     pass
 
 
-def hold_mock(
-    sitting: Sitting, seed: int, answers: Iterable[Answered], settled: int = 0, wanted: Collection[int] | None = None
-) -> Mock:
-    """Our desk is the first of `sitting`. Its own bidder nominates for us, and bids once we answer "finish"."""
-    auction, mock = sitting.start.auction, Mock()
-    ours, *rivals = sitting.desks
+def run_mock_auction(
+    auction_setup: AuctionSetup,
+    seed: int,
+    answers: Iterable[Answered],
+    settled: int = 0,
+    wanted: Collection[int] | None = None,
+) -> MockAuction:
+    """Our desk is the first of `auction_setup`. Its own bidder nominates for us, and bids once we answer "finish"."""
+    auction, mock = auction_setup.start.auction, MockAuction()
+    ours, *rivals = auction_setup.bidder_groups
     script = _Script(auction, {(answer.call, answer.question): answer for answer in answers}, settled, wanted)
-    paddle = Desk(ours.seats, partial(_Paddle, script, mock, ours.bidder))
+    paddle = BidderGroup(ours.seats, partial(_Paddle, script, mock, ours.bidder))
     with suppress(_PausedError):
-        sales = hold(replace(sitting, desks=(paddle, *rivals)), range(1), seed).sales
+        sales = run_auction(replace(auction_setup, bidder_groups=(paddle, *rivals)), range(1), seed).sales
         # Sides that are short are made up without a hammer.
         for lot, team, price, _ in sales[sum(isinstance(hammer, Sold) for hammer in mock.hammers) :].tolist():
             mock.hammers.append(Sold(auction.players[lot].key, auction.codes[team], price))
     return mock
 
 
-class _Paddle(Overlay):
-    def __init__(self, script: _Script, mock: Mock, inner: MakeBidder, view: View) -> None:
+class _Paddle(BidderWrapper):
+    def __init__(self, script: _Script, mock: MockAuction, inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
         self.script, self.mock, self.team = script, mock, int(view.seats[0])
         self.finishing = self.bidding = False
@@ -161,5 +165,5 @@ class _Paddle(Overlay):
 
     def _pause(self, kind: Kind, ask: int, rival: int) -> NoReturn:
         code = None if rival == NOBODY else self.script.auction.codes[rival]
-        self.mock.question = Question(len(self.mock.hammers), kind, self.lot, ask, code)
+        self.mock.question = PracticeQuestion(len(self.mock.hammers), kind, self.lot, ask, code)
         raise _PausedError

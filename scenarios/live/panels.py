@@ -6,13 +6,13 @@ import numpy as np
 from msgspec import to_builtins
 
 from scenarios.history.entries import Sold
-from scenarios.live.day import Day, Moment
+from scenarios.live.day import Day, Snapshot
 from scenarios.live.debrief import debrief
 from scenarios.live.finder import up_next
 from scenarios.live.lot_panel import Facts, lot_panel
 from scenarios.live.practice import Practice
 from scenarios.live.wording import name_of, outcome
-from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.squad.shapes import POSITIONS
 
 _UP_NEXT, _BEST_LEFT = 8, 2
@@ -54,7 +54,7 @@ def panels(day: Day) -> Facts:
     }
 
 
-def _coming(now: Moment, place: int) -> Facts:
+def _coming(now: Snapshot, place: int) -> Facts:
     adviser, informed = now.counsel.adviser, now.counsel.informed
     lot, board = adviser.seat.auction.lots[place], adviser.seat.briefing.board
     return {
@@ -68,7 +68,7 @@ def _coming(now: Moment, place: int) -> Facts:
     }
 
 
-def _teams(seat: Seat) -> list[Facts]:
+def _teams(seat: TeamContext) -> list[Facts]:
     state, players = seat.state, seat.auction.players
     return [
         {
@@ -84,7 +84,7 @@ def _teams(seat: Seat) -> list[Facts]:
     ]
 
 
-def _side(seat: Seat) -> list[Facts]:
+def _side(seat: TeamContext) -> list[Facts]:
     """In batting order of positions. A hole has no name."""
     side, players = seat.side, seat.auction.players
     rows: list[Facts] = [
@@ -95,7 +95,7 @@ def _side(seat: Seat) -> list[Facts]:
     return sorted(rows, key=lambda row: POSITIONS.index(row["position"]))
 
 
-def _best_left(seat: Seat) -> dict[str, list[Facts]]:
+def _best_left(seat: TeamContext) -> dict[str, list[Facts]]:
     lots, values, left = seat.auction.lots, seat.strength.values, seat.for_sale.copy()
     left &= ~np.isin(np.arange(len(lots)), seat.brief.exclude)
     if on_block := seat.briefing.progress.on_block:
@@ -110,7 +110,7 @@ def _best_left(seat: Seat) -> dict[str, list[Facts]]:
     }
 
 
-def _price_change(now: Moment) -> float | None:
+def _price_change(now: Snapshot) -> float | None:
     """What has been paid over the eve's mean forecast for the same players, as a share of it."""
     sales, board = now.journal.progress.sales, now.seat.briefing.board
     forecast = board.prices.mean[[board.auction.index_of[sale.player] for sale in sales]].sum()

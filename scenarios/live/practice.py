@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Rated, Undone
-from scenarios.history.record import Record
+from scenarios.history.record import AuctionRecord
 from scenarios.history.takeover import among_real_rivals
 from scenarios.live.day import Day
-from scenarios.live.mock import Mock, Question, hold_mock
+from scenarios.live.mock import MockAuction, PracticeQuestion, run_mock_auction
 from scenarios.studies.planning.advice import LIVE_EFFORT
 from simulator.engine.batches import Effort
-from simulator.engine.sitting import Sitting
+from simulator.engine.setup import AuctionSetup
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.optimizer import Optimizer
-from strategies.strategy import Briefing, desks
+from strategies.strategy import Briefing, bidder_groups
 
 # A player is of interest if our price for him would be enough in at least this share of his sales.
 _IN_REACH = 0.25
@@ -30,24 +30,26 @@ class Practice(Day):
 
     def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
         super().__init__(path, effort)
-        self.question: Question | None = None
+        self.question: PracticeQuestion | None = None
         self._play()
 
     @cached_property
-    def sitting(self) -> Sitting:
+    def auction_setup(self) -> AuctionSetup:
         """Our desk is the first. The rivals see none of our scouting."""
         setup, public = self.setup, Briefing(self.unscouted)
         board, seat = apply_scouting(self.unscouted, setup.scouting), self.auction.codes.index(setup.team)
-        ours = desks(Briefing(board, briefs={setup.team: setup.brief}, horizon=setup.horizon), {seat: Optimizer()})
+        ours = bidder_groups(
+            Briefing(board, briefs={setup.team: setup.brief}, horizon=setup.horizon), {seat: Optimizer()}
+        )
         if setup.results is not None:
-            return among_real_rivals(Record.of(self.auction, setup.results), public, ours)
+            return among_real_rivals(AuctionRecord.of(self.auction, setup.results), public, ours)
         field = {other: strategy_from(DEFAULT_FIELD) for other in range(len(self.auction.teams)) if other != seat}
-        return Sitting(public.start, (*ours, *desks(public, field)))
+        return AuctionSetup(public.start, (*ours, *bidder_groups(public, field)))
 
     @cached_property
-    def by_the_plan(self) -> Mock:
+    def by_the_plan(self) -> MockAuction:
         """The same room on the same luck, with the plan holding the paddle throughout."""
-        return hold_mock(self.sitting, self.setup.seed, [Answered(0, "finish", 0, True)])
+        return run_mock_auction(self.auction_setup, self.setup.seed, [Answered(0, "finish", 0, True)])
 
     def bid(self, lakh: int | None = None) -> None:
         """Bid or match at the ask, or as far as `lakh`. We pay only what it takes, except in a final raise."""
@@ -91,7 +93,7 @@ class Practice(Day):
             self._play()
 
     @property
-    def _waiting(self) -> Question:
+    def _waiting(self) -> PracticeQuestion:
         if self.question is None:
             raise UserError("The auction is over. Undo to go back into it.")
         return self.question
@@ -106,9 +108,9 @@ class Practice(Day):
         so_far = [a.lakh for a in self._answers if (a.call, a.question) == (question.call, question.kind)]
         return Answered(question.call, question.kind, max(so_far, default=0), firm=True)
 
-    def _held(self, answers: list[Answered], wanted: Collection[int] | None) -> Mock:
+    def _held(self, answers: list[Answered], wanted: Collection[int] | None) -> MockAuction:
         so_far = self.now.journal.standing.hammers
-        mock = hold_mock(self.sitting, self.setup.seed, [*self._answers, *answers], len(so_far), wanted)
+        mock = run_mock_auction(self.auction_setup, self.setup.seed, [*self._answers, *answers], len(so_far), wanted)
         if mock.hammers[: len(so_far)] != so_far:
             raise UserError(
                 f"{self.path}: this practice began with other models or match data, so its rivals would not bid as "

@@ -15,7 +15,7 @@ from scenarios.history.entries import Called, Corrected, Fact, Underbid
 from scenarios.history.journal import Stale
 from scenarios.live.day import Day
 from scenarios.live.guard import Guard
-from scenarios.live.line import TEAM_KEYS, choices, enter
+from scenarios.live.line import TEAM_KEYS, enter, interpretations
 from scenarios.live.panels import panels
 from scenarios.reports.page import as_html, templates_of
 from simulator.league.errors import UserError
@@ -100,7 +100,7 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     @app.get("/api/choices")
     def meanings(text: str = "") -> Response:
         with day.still():
-            return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in choices(day, text)]})
+            return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in interpretations(day, text)]})
 
     @app.post("/api/line")
     def line(body: Body) -> Response:

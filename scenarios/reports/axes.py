@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scenarios.reports.columns import Column
+from scenarios.reports.columns import DisplayColumn
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Axis:
         return round(float(100 * (value - self.low) / (self.high - self.low)), 2)
 
 
-def axis_for(column: Column, others: Iterable[Any] = (), *, from_zero: bool = False, steps: int = 6) -> Axis:
+def axis_for(column: DisplayColumn, others: Iterable[Any] = (), *, from_zero: bool = False, steps: int = 6) -> Axis:
     """An axis in the column's unit that covers its values and `others`, in about this many steps."""
     if not column.numeric:
         names = {str(value): column.show(value) for value in column.values}
@@ -55,6 +55,6 @@ def _round_up(step: float) -> float:
     return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= step * (1 - 1e-9))
 
 
-def _tick(column: Column, value: float) -> str:
+def _tick(column: DisplayColumn, value: float) -> str:
     layout = f"{'+' if column.signed and value else ''}{',' if column.grouped else ''}.8g"
     return format(column.scaled(value), layout) + ("%" if column.unit == "%" else "")

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from scenarios.reports.axes import Axis, axis_for
-from scenarios.reports.columns import Column
+from scenarios.reports.columns import DisplayColumn
 from scenarios.reports.findings import Chart
 from scenarios.reports.wording import heading, is_money, key_to
 
@@ -35,25 +35,25 @@ def lay_out(chart: Chart, table: pd.DataFrame) -> Layout | None:
 
 
 def _values(table: pd.DataFrame, name: str | None) -> list[Any]:
-    return Column.of(table, name).values if name else [None] * len(table)
+    return DisplayColumn.of(table, name).values if name else [None] * len(table)
 
 
 def _groups(chart: Chart, table: pd.DataFrame) -> dict[str, list[int]]:
     """The rows of each series, in order of first appearance."""
     groups: dict[str, list[int]] = {}
-    for row, name in enumerate(Column.of(table, chart.series).cells() if chart.series else [""] * len(table)):
+    for row, name in enumerate(DisplayColumn.of(table, chart.series).cells() if chart.series else [""] * len(table)):
         groups.setdefault(name, []).append(row)
     return groups
 
 
 def _rows(chart: Chart, table: pd.DataFrame) -> Layout:
-    value = Column.of(table, chart.value)
+    value = DisplayColumn.of(table, chart.value)
     lows, highs, actuals = (_values(table, name) for name in (chart.low, chart.high, chart.actual))
     from_zero = chart.kind == "bars" or value.signed or is_money(chart.value)
     axis = axis_for(value, [*lows, *highs, *actuals], from_zero=from_zero)
-    labels = Column.of(table, chart.label).cells()
+    labels = DisplayColumn.of(table, chart.label).cells()
     if chart.series:
-        labels = [f"{a} · {b}" for a, b in zip(labels, Column.of(table, chart.series).cells(), strict=True)]
+        labels = [f"{a} · {b}" for a, b in zip(labels, DisplayColumn.of(table, chart.series).cells(), strict=True)]
     rows = []
     for label, middle, low, high, actual in zip(labels, value.values, lows, highs, actuals, strict=True):
         ranged = low is not None and high is not None
@@ -81,7 +81,7 @@ def _rows(chart: Chart, table: pd.DataFrame) -> Layout:
 
 
 def _plot(chart: Chart, table: pd.DataFrame) -> Layout:
-    x, y = Column.of(table, chart.label), Column.of(table, chart.value)
+    x, y = DisplayColumn.of(table, chart.label), DisplayColumn.of(table, chart.value)
     lows, highs = _values(table, chart.low), _values(table, chart.high)
     groups = _groups(chart, table)
     apart = chart.kind == "lines" and len(groups) > _MOST_LINES_TOGETHER
@@ -89,7 +89,7 @@ def _plot(chart: Chart, table: pd.DataFrame) -> Layout:
     diagonal = chart.kind == "scatter" and x.numeric and x.unit == y.unit
     up = axis_for(y, [*lows, *highs, *(x.values if diagonal else ())], from_zero=y.signed, steps=steps)
     across = replace(up, title=x.heading) if diagonal else axis_for(x, steps=steps)
-    names = Column.of(table, "name").cells() if "name" in table else [""] * len(table)
+    names = DisplayColumn.of(table, "name").cells() if "name" in table else [""] * len(table)
     series = []
     for name, rows in groups.items():
         rows.sort(key=lambda row: across.place(x.values[row]))
@@ -112,7 +112,7 @@ def _placed(points: list[tuple[Any, Any]], across: Axis, up: Axis) -> list[tuple
 
 
 def _side(chart: Chart, table: pd.DataFrame) -> Layout:
-    names, value = Column.of(table, chart.label).cells(), Column.of(table, chart.value)
+    names, value = DisplayColumn.of(table, chart.label).cells(), DisplayColumn.of(table, chart.value)
     figures = [f"{cell} cr" if cell and value.unit == "cr" else cell for cell in value.cells()]
     if priced := chart.value == "price_lakh":  # a player already in the squad costs nothing at the auction
         figures = ["held" if price == 0 else figure for price, figure in zip(value.values, figures, strict=True)]

@@ -17,7 +17,7 @@ _LABELS = ("list_no", "season", "year", "auction", "seed", "run")
 
 
 @dataclass(frozen=True)
-class Column:
+class DisplayColumn:
     """`unit` is `cr`, `%` or nothing. `decimals` is None unless the column holds numbers.
 
     A column of intervals has their low ends in `values` and their high ends in `highs`.
@@ -30,7 +30,7 @@ class Column:
     highs: list[Any] | None = None
 
     @classmethod
-    def of(cls, table: pd.DataFrame, name: str) -> Column:
+    def of(cls, table: pd.DataFrame, name: str) -> DisplayColumn:
         cells = values(table[name])
         present = [cell for cell in cells if cell is not None]
         if not present or not all(pd.api.types.is_number(cell) and not pd.api.types.is_bool(cell) for cell in present):
@@ -49,7 +49,7 @@ class Column:
         return cls(name, cells, "", 2 if large < 20 else 1 if large < 200 else 0)
 
     @classmethod
-    def exact(cls, table: pd.DataFrame, name: str) -> Column:
+    def exact(cls, table: pd.DataFrame, name: str) -> DisplayColumn:
         """With the decimals of its longest number."""
         column = cls.of(table, name)
         if not column.numeric:
@@ -99,13 +99,13 @@ class Column:
         return ["" if None in pair else " to ".join(map(self.show, pair)) for pair in ends]
 
 
-def columns_of(table: pd.DataFrame, names: Sequence[str], exact: bool = False) -> list[Column]:
+def columns_of(table: pd.DataFrame, names: Sequence[str], exact: bool = False) -> list[DisplayColumn]:
     """These columns, with `x_low` and `x_high` folded into one range where they follow `x`."""
     if exact:
-        return [Column.exact(table, name) for name in names]
-    columns: list[Column] = []
+        return [DisplayColumn.exact(table, name) for name in names]
+    columns: list[DisplayColumn] = []
     for name in names:
-        columns.append(Column.of(table, name))
+        columns.append(DisplayColumn.of(table, name))
         if len(columns) < 3:
             continue
         middle, low, high = columns[-3:]
@@ -114,5 +114,5 @@ def columns_of(table: pd.DataFrame, names: Sequence[str], exact: bool = False) -
     return columns
 
 
-def _is_end(end: Column, middle: Column, suffix: str) -> bool:
+def _is_end(end: DisplayColumn, middle: DisplayColumn, suffix: str) -> bool:
     return end.name.replace("_lakh", "") == middle.name.replace("_lakh", "") + suffix

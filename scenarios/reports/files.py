@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from simulator.league.errors import UserError
+from simulator.records.files.atomic_write import atomic_write
 from simulator.records.files.overwriting import check_overwrite, note_written
-from simulator.records.files.replacing import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +84,7 @@ def _explained(path: Path) -> Iterator[None]:
 def _saving(path: Path) -> Iterator[BinaryIO]:
     with _explained(path):
         path.resolve().parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
+        with atomic_write(path) as file:
             yield file
             check_overwrite(path)  # sales are written while the auctions run, and a strategy may have read it since
         note_written(path)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class View:
+class TableView:
     """How a table is shown to people. Files and JSON always carry all of it.
 
     The terminal shows the first `rows` rows of `columns`, dropping columns from the right if it is narrow.
@@ -61,7 +61,7 @@ class Findings:
     title: str
     answer: list[str]
     tables: dict[str, pd.DataFrame]
-    views: dict[str, View] = field(default_factory=dict)
+    views: dict[str, TableView] = field(default_factory=dict)
     charts: list[Chart] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     provenance: dict[str, str | int] = field(default_factory=dict)

@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from scenarios.reports.charts import lay_out
-from scenarios.reports.columns import Column, columns_of
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.columns import DisplayColumn, columns_of
+from scenarios.reports.findings import Findings, TableView
 from scenarios.reports.wording import heading, key_to, printable, provenance
 
 # Rows of a table that show before the reader asks for all: its view's number, held within these.
@@ -27,7 +27,9 @@ def templates_of(package: str, **options: Any) -> Environment:
 def as_html(findings: Findings) -> bytes:
     """The answer, the charts, the tables that have views, then the other tables folded away."""
     templates = templates_of(__package__, lstrip_blocks=True)
-    others = {name: View(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views}
+    others = {
+        name: TableView(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views
+    }
     page = templates.get_template("page.html").render(
         title=printable(findings.title),
         answer=_paragraphs(findings.answer),
@@ -44,7 +46,7 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
     return ["\n".join(map(printable, paragraph.split("\n"))) for paragraph in paragraphs]
 
 
-def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
+def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
     first = columns_of(table, view.columns or list(table.columns), view.exact)
     rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
     # The column that says whose row it is stays in view as the table scrolls sideways.
@@ -72,7 +74,7 @@ def _table(table: pd.DataFrame, view: View) -> dict[str, Any]:
     }
 
 
-def _cells(column: Column, texts: list[str], look: str) -> list[str]:
+def _cells(column: DisplayColumn, texts: list[str], look: str) -> list[str]:
     """Escaped cells, built here because a template is slow over the half million of a long list."""
     start = f'<td class="{look}"' if look else "<td"
     return [

@@ -8,8 +8,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from scenarios.reports.columns import Column, columns_of
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.columns import DisplayColumn, columns_of
+from scenarios.reports.findings import Findings, TableView
 from scenarios.reports.wording import heading, key_to, printable
 
 _GAP = "  "
@@ -72,7 +72,7 @@ def _paragraphs(paragraphs: list[str], width: int, style: str) -> list[tuple[str
     return [(line, style) for line in lines]
 
 
-def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str, str]], bool]:
+def _table(table: pd.DataFrame, view: TableView, width: int) -> tuple[list[tuple[str, str]], bool]:
     """The lines of a table, and whether they show all of it."""
     if table.empty:
         return [("None.", "")], True
@@ -100,11 +100,11 @@ def _table(table: pd.DataFrame, view: View, width: int) -> tuple[list[tuple[str,
     return lines, not left_out and len(view.columns) in (0, len(table.columns))
 
 
-def _pad(cell: str, width: int, column: Column) -> str:
+def _pad(cell: str, width: int, column: DisplayColumn) -> str:
     return cell.rjust(width) if column.numeric else set_cell_size(cell, width)
 
 
-def _widths(columns: list[Column], cells: list[list[str]], room: int) -> list[int]:
+def _widths(columns: list[DisplayColumn], cells: list[list[str]], room: int) -> list[int]:
     """A width for each column that fits, from the left. Spare room is shared among prose, then unwraps headings."""
     longest = [max(map(cell_len, texts), default=0) for texts in cells]
     widths: list[int] = []

@@ -7,7 +7,7 @@ from typing import Any
 
 import xlsxwriter
 
-from scenarios.reports.columns import Column
+from scenarios.reports.columns import DisplayColumn
 from scenarios.reports.findings import Findings
 from scenarios.reports.wording import heading, printable, provenance
 from simulator.league.errors import UserError
@@ -32,7 +32,7 @@ def as_xlsx(findings: Findings) -> bytes:
             if len(table) > _MOST_ROWS:
                 raise UserError(f"The {name} table has {len(table):,} rows, too many for Excel. Give --out a folder.")
             first = findings.views[name].columns if name in findings.views else ()
-            columns = [Column.of(table, column) for column in dict.fromkeys([*first, *table])]
+            columns = [DisplayColumn.of(table, column) for column in dict.fromkeys([*first, *table])]
             _table(book, book.add_worksheet(_sheet_name(book, name)), columns)
         if len(findings.tables) == 1:  # such as a bid sheet, which is opened to be edited
             book.worksheets()[-1].activate()
@@ -67,7 +67,7 @@ def _summary(book: Any, findings: Findings) -> None:
             row += 1
 
 
-def _table(book: Any, sheet: Any, columns: list[Column]) -> None:
+def _table(book: Any, sheet: Any, columns: list[DisplayColumn]) -> None:
     head = {"bold": True, "font_color": "white", "bg_color": _INK, "text_wrap": True, "valign": "vcenter"}
     for place, column in enumerate(columns):
         cells = column.cells()
@@ -102,7 +102,7 @@ def _write_text(sheet: Any, row: int, column: int, words: str, style: Any) -> No
         sheet.write_string(row, column, words, style)
 
 
-def _number_format(column: Column) -> str:
+def _number_format(column: DisplayColumn) -> str:
     digits = ("#,##0" if column.grouped else "0") + ("." + "0" * column.decimals if column.decimals else "")
     digits += "%" if column.unit == "%" else ""
     return f"+{digits};-{digits};{digits}" if column.signed else digits

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.findings import Findings, TableView
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.results import Results
@@ -80,7 +80,7 @@ def _teams(auction: Auction) -> pd.DataFrame:
 
 def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
     """`warned` counts what has been reported since before the folder was read."""
-    results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.Doubt, ...]()
+    results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.DoubtfulLink, ...]()
     if folder.path.parent != SHIPPED:
         auction, doubts = link_folder(folder, shipped_auctions())
     summary = _summary(folder, auction, results)
@@ -111,7 +111,7 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
         f"Auction {auction.name}",
         answer,
         tables,
-        {"teams": View("Teams")},
+        {"teams": TableView("Teams")},
         notes=notes,
         provenance={"auction": auction.name},
     )
@@ -131,5 +131,5 @@ def auctions(auction: str | Path | None = None) -> Findings:
     ]
     notes = match_data_notes(date.max)[:1]
     return Findings(
-        "Auctions", answer, {"auctions": table}, {"auctions": View("Shipped auctions", _SHOWN)}, notes=notes
+        "Auctions", answer, {"auctions": table}, {"auctions": TableView("Shipped auctions", _SHOWN)}, notes=notes
     )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.history.hindsight import after_season
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import by_name, several
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -19,9 +19,9 @@ from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.cache import cached
 from simulator.records.past import Past, known_before
 from simulator.valuation.grades.catalogue import GRADERS, grader
-from simulator.valuation.grades.lessons import lessons
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import ENOUGH_BALLS, LITTLE_PLAY, season_grades
+from simulator.valuation.grades.training_set import grade_training_set
 from simulator.valuation.interfaces import Grader
 from simulator.valuation.models import DEFAULT_MODELS
 
@@ -48,7 +48,7 @@ def backtest_grades(
         if earned[earned != LITTLE_PLAY].nunique() < 2:
             notes.append(f"{auction.name} is left out: the {auction.season} season of its players is not on record.")
             continue
-        lessons(past)  # all the classifiers share these, so none is timed for them
+        grade_training_set(past)  # all the classifiers share these, so none is timed for them
         for step, (name, model) in enumerate(models.items()):
             graded, seconds = _timed(name if name in GRADERS else None, model, auction, past)
             rows.append({"model": name, "auction": auction.name, **scores(graded, earned), "seconds": seconds})
@@ -59,7 +59,7 @@ def backtest_grades(
     table = pd.DataFrame(rows, columns=["model", "auction", "graded", *_SCORES])
     summary = table.groupby("model", as_index=False)[_SCORES].mean()
     summary = summary.sort_values("roc_area", ascending=False, ignore_index=True)
-    tables, views = {"summary": summary, "scores": table}, {"summary": View("Mean over the auctions")}
+    tables, views = {"summary": summary, "scores": table}, {"summary": TableView("Mean over the auctions")}
     answer = _verdict(summary)
     if printed is not None:
         tables["rules"] = printed

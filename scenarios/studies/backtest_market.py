@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from scenarios.history.price_scores import forecast_outcomes, price_outcomes, price_scores
-from scenarios.history.record import Record, open_record
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.history.record import AuctionRecord, open_record
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import player_forecast
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
 from simulator.engine.batches import Effort, gather
-from simulator.engine.minutes import Minutes
+from simulator.engine.bid_log import BidLog
 from simulator.engine.outcome import Outcome
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import NOBODY, PRICE
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
@@ -34,13 +34,13 @@ _LOGGED_RUNS = 3
 _SCORES = ("roc_area", "r2_log_price", "mae_lakh", "inside_share", "buyer_share")
 _STARS = ("stars", "star_mae_lakh", "star_bias_lakh", "star_inside_share")
 _VIEWS = {
-    "overall": View("Beside the baselines", ("model", *_SCORES)),
-    "by_auction": View("The simulation, auction by auction", ("auction", *_SCORES)),
-    "stars": View("Players forecast above 4 crore"),
-    "totals": View("Totals, simulated and real"),
-    "contests": View("Contests, simulated and real"),
-    "misses": View("The worst misses", rows=10),
-    "coefficients": View("Hedonic coefficients", rows=40),
+    "overall": TableView("Beside the baselines", ("model", *_SCORES)),
+    "by_auction": TableView("The simulation, auction by auction", ("auction", *_SCORES)),
+    "stars": TableView("Players forecast above 4 crore"),
+    "totals": TableView("Totals, simulated and real"),
+    "contests": TableView("Contests, simulated and real"),
+    "misses": TableView("The worst misses", rows=10),
+    "coefficients": TableView("Hedonic coefficients", rows=40),
 }
 _RANGE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
 _CHARTS = (
@@ -67,14 +67,16 @@ def backtest_market(
     names = [*BASELINES, *(PRICE_MODELS if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]
-    sittings = [seat_teams(Briefing(board), bidders) for board in boards]
+    auction_setups = [seat_teams(Briefing(board), bidders) for board in boards]
     outcomes, totals, contests, terms = [], [], [], []
-    played = gather([(sitting, _digest) for sitting in sittings], effort)
-    for record, board, sitting, digests in zip(records, boards, sittings, played, strict=True):
+    played = gather([(auction_setup, _digest) for auction_setup in auction_setups], effort)
+    for record, board, auction_setup, digests in zip(records, boards, auction_setups, played, strict=True):
         auction, tally = record.auction, Tally.join(tally for tally, _ in digests)
         outcomes.append(_simulated(record, board, tally))
         totals.append(_totals(record, tally))
-        contests.append(_contests(record, sitting, tally, np.concatenate([top for _, top in digests]), effort.seed))
+        contests.append(
+            _contests(record, auction_setup, tally, np.concatenate([top for _, top in digests]), effort.seed)
+        )
         past = known_before(auction)
         alone = {name: model.forecast(auction, past) for name, model in others.items() if name != models.prices}
         alone = {f"{models.names['prices']} prices": board.prices, **alone}
@@ -122,7 +124,7 @@ def _digest(outcome: Outcome) -> tuple[Tally, Floats]:
     return Tally.of(None, outcome), np.sort(outcome.state.ledger[:, :, PRICE], axis=1)[:, -10:].sum(axis=1)
 
 
-def _simulated(record: Record, board: Board, tally: Tally) -> pd.DataFrame:
+def _simulated(record: AuctionRecord, board: Board, tally: Tally) -> pd.DataFrame:
     players = player_forecast(board, tally)
     columns = (
         players[name].to_numpy(float) for name in ("p_sold", "price_p10_lakh", "price_p50_lakh", "price_p90_lakh")
@@ -139,7 +141,7 @@ def _scores(outcomes: pd.DataFrame) -> pd.DataFrame:
     return scores.assign(buyer_share=scores["auction"].map(shares))
 
 
-def _totals(record: Record, tally: Tally) -> dict[str, object]:
+def _totals(record: AuctionRecord, tally: Tally) -> dict[str, object]:
     sold, spent = tally.sold.sum() / tally.runs, tally.per_run(tally.price).sum()
     real_sold, real_spent = (record.winner != NOBODY).sum(), record.price.sum()
     return {
@@ -153,19 +155,21 @@ def _totals(record: Record, tally: Tally) -> dict[str, object]:
     }
 
 
-def _contests(record: Record, sitting: Sitting, tally: Tally, dearest: Floats, seed: int) -> dict[str, object]:
-    sold, base = record.winner != NOBODY, sitting.start.terms.opening
-    logs = [Minutes(record.auction) for _ in range(_LOGGED_RUNS)]
-    for run, minutes in enumerate(logs):
-        hold(sitting, range(run, run + 1), seed, minutes)
-    bidders = sum(len({(e.lot, e.team) for e in minutes.entries if e.event == "bids"}) for minutes in logs)
+def _contests(
+    record: AuctionRecord, auction_setup: AuctionSetup, tally: Tally, dearest: Floats, seed: int
+) -> dict[str, object]:
+    sold, base = record.winner != NOBODY, auction_setup.start.terms.opening
+    logs = [BidLog(record.auction) for _ in range(_LOGGED_RUNS)]
+    for run, bid_log in enumerate(logs):
+        run_auction(auction_setup, range(run, run + 1), seed, bid_log)
+    bidders = sum(len({(e.lot, e.team) for e in bid_log.entries if e.event == "bids"}) for bid_log in logs)
     return {
         "auction": record.auction.name,
         "at_base_share": tally.times[tally.price == base[tally.lot]].sum() / max(tally.times.sum(), 1),
         "real_at_base_share": (record.price == base)[sold].mean(),
         "top_ten_lakh": dearest.mean(),
         "real_top_ten_lakh": np.sort(record.price)[-10:].sum(),
-        "bidders": bidders / max(sum(e.event == "sold" for minutes in logs for e in minutes.entries), 1),
+        "bidders": bidders / max(sum(e.event == "sold" for bid_log in logs for e in bid_log.entries), 1),
         "real_bidders": 1 + (record.losing_bids[sold] > 0).sum(axis=1).mean() if record.results.bids else np.nan,
     }
 

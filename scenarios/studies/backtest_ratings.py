@@ -19,14 +19,14 @@ from scenarios.history.rating_scores import (
     strength_scores,
     team_outcomes,
 )
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import by_name, several
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.past import known_before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
-from simulator.valuation.impact.ledger import ledger_of
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.interfaces import Rating
 from simulator.valuation.published_ratings.catalogue import rating
 
@@ -85,17 +85,17 @@ def backtest_ratings(
         "strength": by_period(league, lambda rows: pd.DataFrame([strength_scores(rows)])),
         "teams": league.reset_index(drop=True),
         "weights": by_period(everyone, added_worth),
-        "leagues": ledger_of(known_before(scored[-1])).leagues.sort_values("bat", ascending=False),
+        "leagues": adjusted_matches_of(known_before(scored[-1])).leagues.sort_values("bat", ascending=False),
     }
     return Findings(
         title="How well the ratings foresaw the next season",
         answer=_verdict(tables, next(iter(periods))),
         tables=tables,
         views={
-            "summary": View("Mean rank correlation with the next season"),
-            "strength": View("Squad strength against real wins"),
-            "weights": View("What lift and the grade add to the rating, in runs a unit"),
-            "calibration": View("Slopes of realised on forecast, and how often 80% intervals held"),
+            "summary": TableView("Mean rank correlation with the next season"),
+            "strength": TableView("Squad strength against real wins"),
+            "weights": TableView("What lift and the grade add to the rating, in runs a unit"),
+            "calibration": TableView("Slopes of realised on forecast, and how often 80% intervals held"),
         },
         charts=[
             Chart("lines", "Rank correlation with realised value", "scores", "season", _SCORES[0], series="model"),

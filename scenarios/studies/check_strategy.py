@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.findings import Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_provenance, open_board
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -13,7 +13,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.folders.settings import locate
 from strategies.catalogue import as_typed, label, settings_of, strategy_from
-from strategies.contract import CLAUSES, Trial, breaches
+from strategies.contract import CHECKS, Trial, breaches
 from strategies.look_ahead import LookAhead
 from strategies.strategy import Briefing, Strategy
 
@@ -35,7 +35,7 @@ def check_strategy(
     trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0, look_ahead)
     problems = breaches(trial)
     checks = pd.DataFrame(
-        {"check": [clause.__doc__ for clause in CLAUSES], "passed": [not p for p in problems], "problem": problems}
+        {"check": [clause.__doc__ for clause in CHECKS], "passed": [not p for p in problems], "problem": problems}
     )
     failed = [problem for problem in problems if problem]
     verdict = f"fails {len(failed)} of the" if failed else "passes all"
@@ -46,10 +46,13 @@ def check_strategy(
         ],
         columns=["setting", "value", "least", "most"],
     )
-    views = {"checks": View("Checks", ("check", "passed")), **({"settings": View("Settings")} if len(settings) else {})}
+    views = {
+        "checks": TableView("Checks", ("check", "passed")),
+        **({"settings": TableView("Settings")} if len(settings) else {}),
+    }
     return Findings(
         title=f"{name}, as {codes[trial.seat]} in {board.auction.name}",
-        answer=[f"{name} {verdict} {len(CLAUSES)} checks.", *dict.fromkeys(failed)],
+        answer=[f"{name} {verdict} {len(CHECKS)} checks.", *dict.fromkeys(failed)],
         tables={"checks": checks, "settings": settings},
         views=views,
         provenance={**board_provenance(board), "strategy": name},

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from simulator.engine.batches import Effort, gather, run_batches
+from simulator.engine.bid_log import BidLog
 from simulator.engine.bidder import Round
-from simulator.engine.minutes import Minutes
 from simulator.engine.outcome import Outcome
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats, Ints
@@ -30,15 +30,17 @@ _BENCH = 1e-3
 SalesSink = Callable[[Iterator[pd.DataFrame]], None]
 
 
-def play(sitting: Sitting, digest: Callable[[Outcome], T], effort: Effort, sales: SalesSink | None = None) -> list[T]:
+def play(
+    auction_setup: AuctionSetup, digest: Callable[[Outcome], T], effort: Effort, sales: SalesSink | None = None
+) -> list[T]:
     """The digest of each batch."""
     if sales is None:
-        return gather([(sitting, digest)], effort)[0]
+        return gather([(auction_setup, digest)], effort)[0]
     digests: list[T] = []
-    job = partial(_with_sales, digest, sitting.start.auction)
+    job = partial(_with_sales, digest, auction_setup.start.auction)
 
     def batches() -> Iterator[pd.DataFrame]:
-        for _, (digested, table) in run_batches([(sitting, job)], effort):
+        for _, (digested, table) in run_batches([(auction_setup, job)], effort):
             digests.append(digested)
             yield table
 
@@ -74,17 +76,17 @@ def typical_run(strength: SideStrength, squads: Ints) -> tuple[int, Floats]:
     return int((share[squads] * starts + _BENCH * owned[squads]).sum(axis=1).argmax()), share
 
 
-def log_table(sitting: Sitting, run: int, seed: int) -> pd.DataFrame:
+def log_table(auction_setup: AuctionSetup, run: int, seed: int) -> pd.DataFrame:
     """One run, counted from 1, bid by bid."""
     if run < 1:
         raise UserError(f"Runs count from 1, so there is no run {run}.")
-    auction = sitting.start.auction
-    minutes = Minutes(auction)
-    hold(sitting, range(run - 1, run), seed, minutes)
+    auction = auction_setup.start.auction
+    bid_log = BidLog(auction)
+    run_auction(auction_setup, range(run - 1, run), seed, bid_log)
     rows = []
-    for round_, place, *said in minutes.entries:
+    for round_, place, *said in bid_log.entries:
         # A given order is called as one round, but is a real day's, in which the end of the list was accelerated.
-        nominated = sitting.order is not None and round_ is Round.FULL and place >= auction.lots_called_in_full
+        nominated = auction_setup.order is not None and round_ is Round.FULL and place >= auction.lots_called_in_full
         lot = auction.lots[place]
         rows.append(
             (run, str(Round.ACCELERATED if nominated else round_), lot.set_code, lot.list_no, lot.player.name, *said)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.findings import Findings, TableView
 from scenarios.studies.opening import several
 from simulator.league.errors import UserError
 from simulator.records.matches.importing import OUTCOMES, Imported, import_files
@@ -41,9 +41,9 @@ def import_matches(
         "changes": matches[matches["outcome"] != "unchanged"].sort_values(["date", "match_id"], ignore_index=True),
         "damaged": pd.DataFrame(imported.damaged, columns=["file", "fault"]),
     }
-    views = {"competitions": View("Matches read")}
+    views = {"competitions": TableView("Matches read")}
     if imported.damaged:
-        views["damaged"] = View("Damaged, and left out", rows=20)
+        views["damaged"] = TableView("Damaged, and left out", rows=20)
     return Findings(
         title="Import",
         answer=[

@@ -16,13 +16,13 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
-from simulator.records.coming.draft import Draft, carry_over, next_settings, same_league
-from simulator.records.coming.official_list import gives_squads, read_list, with_list
-from simulator.records.coming.pooling import everyone_listed, guess_list, guess_retentions
-from simulator.records.coming.writing import write_draft
 from simulator.records.files.problems import writing_to
 from simulator.records.folders.layout import TABLES, is_settings
 from simulator.records.folders.settings import locate, read_settings
+from simulator.records.next_auction.draft import Draft, carry_over, next_settings, same_league
+from simulator.records.next_auction.official_list import gives_squads, read_list, with_list
+from simulator.records.next_auction.pooling import everyone_listed, guess_list, guess_retentions
+from simulator.records.next_auction.writing import write_draft
 from simulator.valuation.releases import likely_releases
 
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.planning import squads, tables
 from scenarios.studies.planning.advice import Adviser
-from scenarios.studies.planning.seat import Seat
 from scenarios.studies.planning.sheet import sheet_table
 from scenarios.studies.planning.targets import price_targets, shortlist
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -34,22 +34,22 @@ PLAN_EFFORT, PLAYED = Effort(runs=400), 15
 _MAIN_TARGETS = 4
 _PRICES = ("expected_lakh", "bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
 _VIEWS = {
-    "places": View(
+    "places": TableView(
         "Holes and budgets",
         ("place", "holes", "budget_lakh", "budget_low_lakh", "budget_high_lakh", "in_the_side_now"),
     ),
-    "targets": View("Targets, in order for each place", ("place", "name", *_PRICES, "p_win", "rivals", "set")),
-    "measures": View("MVP for this squad's needs, grade, and lift with it"),
-    "reasons": View("Why, and whom to turn to: his expected price, and the change in our wins", page_only=True),
-    "together": View("Leading targets that fit the purse together, even at Bid to", page_only=True),
-    "squads": View(
+    "targets": TableView("Targets, in order for each place", ("place", "name", *_PRICES, "p_win", "rivals", "set")),
+    "measures": TableView("MVP for this squad's needs, grade, and lift with it"),
+    "reasons": TableView("Why, and whom to turn to: his expected price, and the change in our wins", page_only=True),
+    "together": TableView("Leading targets that fit the purse together, even at Bid to", page_only=True),
+    "squads": TableView(
         "Ways to spend the purse, if everyone goes at his expected price",
         ("squad", "wins", "p_playoffs", "p_title", "starters_bought"),
     ),
-    "nominations": View(
+    "nominations": TableView(
         "Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), page_only=True
     ),
-    "needs_scouting": View("Needs scouting: wanted by the room, with too little record to price", page_only=True),
+    "needs_scouting": TableView("Needs scouting: wanted by the room, with too little record to price", page_only=True),
 }
 
 
@@ -154,7 +154,7 @@ def plan_from(
     )  # fmt: skip
 
 
-def _standing(seat: Seat) -> str:
+def _standing(seat: TeamContext) -> str:
     rules, cards = seat.auction.rules, int(seat.state.cards[0, seat.index])
     places, abroad = rules.squad_max - len(seat.squad), rules.overseas_max - seat.state.overseas[0, seat.index]
     means = f"{seat.team} have {crore(seat.purse_lakh)} and {places} open places, {min(abroad, places)} for overseas"
@@ -195,7 +195,7 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _shortage_notes(seat: Seat) -> list[str]:
+def _shortage_notes(seat: TeamContext) -> list[str]:
     """A warning if the unsold players are too few to bring every team up to the minimum squad."""
     terms, state = seat.briefing.start.terms, seat.state
     short, abroad = (terms.squad_min - state.size[0]).clip(0), terms.overseas[state.owner[0] < 0]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.players import player_table
 from simulator.league.arrays import Floats, Ints
@@ -60,13 +60,13 @@ def player(
     }
     of_others = ("impact", "price_p50_lakh", "grade", "held_by")
     views = {
-        "teams": View(
+        "teams": TableView(
             "To each team, as its squad stands", ("team", "wins_gain", "mvp", "squad_lift", "shared_matches")
         ),
-        "similar": View("Most like him", ("name", "similarity", *of_others), 5),
-        "fallbacks": View("Fallbacks on the list", ("name", "similarity", *of_others), 5),
-        "team_mates": View("Lift with team-mates", ("name", "lift", "shared_matches", "held_by"), 5),
-        "team_lift": View("Lift with his teams' wins", rows=4),
+        "similar": TableView("Most like him", ("name", "similarity", *of_others), 5),
+        "fallbacks": TableView("Fallbacks on the list", ("name", "similarity", *of_others), 5),
+        "team_mates": TableView("Lift with team-mates", ("name", "lift", "shared_matches", "held_by"), 5),
+        "team_lift": TableView("Lift with his teams' wins", rows=4),
     }
     card = everyone.iloc[place]
     return Findings(

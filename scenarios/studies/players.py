@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
-from simulator.league.errors import unknown
-from simulator.league.jobs import find_position, find_role
+from simulator.league.errors import unknown_name_error
 from simulator.league.money import crore
-from simulator.league.names import plain, squeezed
+from simulator.league.names import compacted, normalised
 from simulator.league.players import Position, Role
+from simulator.league.role_names import find_position, find_role
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.squad.season import runs_per_win
@@ -76,7 +76,7 @@ def players(
         title=f"The players of the {board.auction.name} auction",
         answer=[*_headline(table), f"MVP is for {whose}: {in_points}."],
         tables={"players": table, "needs": pd.DataFrame({"need": NEEDS, "points": points})},
-        views={"players": View(f"By {column.removesuffix('_lakh').replace('_', ' ')}", tuple(shown), top)},
+        views={"players": TableView(f"By {column.removesuffix('_lakh').replace('_', ' ')}", tuple(shown), top)},
         charts=[_impact_chart(table, top)],
         notes=[
             "Impact assumes that he is picked whenever available.",
@@ -116,14 +116,14 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
 def _positions(given: str | None) -> list[Position]:
     if given is None:
         return list(Position)
-    return [Position.NEW_BALL, Position.DEATH] if squeezed(given) == "pace" else [find_position(given)]
+    return [Position.NEW_BALL, Position.DEATH] if compacted(given) == "pace" else [find_position(given)]
 
 
 def _sort_column(table: pd.DataFrame, given: str) -> str:
-    name = plain(given).replace(" ", "_")
+    name = normalised(given).replace(" ", "_")
     name = {"price": "price_p50_lakh", "base_price": "base_price_lakh"}.get(name, name)
     if name not in table:
-        raise unknown("column to sort by", given, ["price", *table.columns])
+        raise unknown_name_error("column to sort by", given, ["price", *table.columns])
     return name
 
 

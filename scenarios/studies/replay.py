@@ -7,12 +7,12 @@ import pandas as pd
 
 from scenarios.history.buys import buy_tables, curse_verdict
 from scenarios.history.hindsight import hindsight, hindsight_runs
-from scenarios.history.record import Record, open_record
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.history.record import AuctionRecord, open_record
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import SalesSink, log_table, sales_table, shortfall
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from simulator.engine.outcome import Outcome
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT
 from simulator.league.auction import Auction
 from simulator.league.money import crore
@@ -32,8 +32,8 @@ def replay(
 ) -> Findings:
     """The recorded bids, run through the room. For a strategy in one of the seats, see `takeover`."""
     record = open_record(auction)
-    board, sitting = open_board(record.auction, models), record.replay()
-    outcome = hold(sitting, range(1), 0)
+    board, auction_setup = open_board(record.auction, models), record.replay()
+    outcome = run_auction(auction_setup, range(1), 0)
     if sales:
         sales(iter([sales_table(record.auction, outcome)]))
     sold, teams = _sales(board, record, outcome), real_teams(board, outcome)
@@ -46,11 +46,11 @@ def replay(
     tables["purses"] = _purses(board, sold)
     spent, matched = crore(sold["price_lakh"].sum()), sold["rtm"].sum()
     views = {
-        "teams": View(
+        "teams": TableView(
             "What each squad was worth in wins, on the eve and in hindsight; neither is the league table",
             tuple(c for c in _TEAM_COLUMNS if c in teams),
         ),
-        "dearest": View(
+        "dearest": TableView(
             "The dearest sales, beside the forecast on the eve",
             tuple(c for c in _SALE_COLUMNS if c in tables["dearest"] and (matched or c != "rtm")),
             10,
@@ -59,16 +59,16 @@ def replay(
     answer = [f"{len(sold)} players sold for {spent}" + (f", {matched} of them by right to match." if matched else ".")]
     if looked_back:
         tables["overpaid"] = looked_back["buys"].query("surplus_wins < 0")[::-1].reset_index(drop=True)
-        views["overpaid"] = View(
+        views["overpaid"] = TableView(
             "Overpaid in hindsight; surplus is wins beyond what that money bought on average", _BUY_COLUMNS, 8
         )
-        views["returns"] = View("What the money returned", _RETURN_COLUMNS)
-        views["winners_curse"] = View("The winner's curse, with 95% intervals")
+        views["returns"] = TableView("What the money returned", _RETURN_COLUMNS)
+        views["winners_curse"] = TableView("The winner's curse, with 95% intervals")
         best, worst = looked_back["buys"].iloc[0], looked_back["buys"].iloc[-1]
         answer.append(f"In hindsight the best buy was {_buy(best)}, and the worst {_buy(worst)}.")
         answer.append(curse_verdict(looked_back["winners_curse"]))
     if log:
-        tables["log"] = log_table(sitting, 1, 0)
+        tables["log"] = log_table(auction_setup, 1, 0)
     return Findings(
         title=f"The {record.auction.name} auction, as it happened",
         answer=answer,
@@ -112,7 +112,7 @@ def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
     )
 
 
-def record_notes(record: Record) -> list[str]:
+def record_notes(record: AuctionRecord) -> list[str]:
     """What had to be inferred."""
     notes = []
     if record.results.order_inferred:
@@ -132,7 +132,7 @@ def _rule_notes(auction: Auction, teams: pd.DataFrame) -> list[str]:
     return [f"Ended under the minimum {what}: {', '.join(sides)}." for what, sides in broken if sides]
 
 
-def _sales(board: Board, record: Record, outcome: Outcome) -> pd.DataFrame:
+def _sales(board: Board, record: AuctionRecord, outcome: Outcome) -> pd.DataFrame:
     lots, bids = outcome.sales[:, LOT], record.losing_bids[outcome.sales[:, LOT]]
     table = sales_table(record.auction, outcome).drop(columns="run").astype({"name": str, "team": str, "rtm": bool})
     return table.assign(

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
-from scenarios.studies.whatifs.contracts import earlier_auctions
-from scenarios.studies.whatifs.keep_search import Trials, search
-from scenarios.studies.whatifs.keep_tables import (
+from scenarios.studies.retention.problem import WAYS, KeepList, RetentionChoice, RetentionProblem, last_squad
+from scenarios.studies.retention.search import Trials, search
+from scenarios.studies.retention.summary import STANDING, retention_findings
+from scenarios.studies.retention.tables import (
     contract_table,
     list_table,
     option_table,
@@ -17,9 +18,8 @@ from scenarios.studies.whatifs.keep_tables import (
     player_table,
     ways_back,
 )
-from scenarios.studies.whatifs.keep_telling import STANDING, keep_findings
-from scenarios.studies.whatifs.keeping import WAYS, Choice, Keeper, KeepList, last_squad
-from scenarios.studies.whatifs.vocabulary import money
+from scenarios.studies.whatifs.contracts import earlier_auctions
+from scenarios.studies.whatifs.schema import money
 from simulator.engine.batches import Effort, worth_processes
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -71,7 +71,7 @@ def retain(
         if board.auction.index_of[key] < len(board.auction.lots)
     ]
     board = apply_scouting(board, listed) if listed else board
-    keeper = Keeper(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices)
+    keeper = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices)
     standing = _standing(keeper, refused)
     for kept, what in [(musts, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
         for reason in [
@@ -93,7 +93,9 @@ def retain(
     )
     trials.play(choice for choices in options.values() for choice in choices.values())
 
-    ranked = sorted(found.lists, key=lambda kept: (kept != found.centre, not musts <= kept, -trials.wins(Choice(kept))))
+    ranked = sorted(
+        found.lists, key=lambda kept: (kept != found.centre, not musts <= kept, -trials.wins(RetentionChoice(kept)))
+    )
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
     labels[standing] = ", ".join(filter(None, [STANDING, labels.get(standing)]))
     ranked = [kept for place, kept in enumerate(ranked) if place < _LISTS or kept in labels]
@@ -106,7 +108,9 @@ def retain(
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(keeper),
     }
-    return keep_findings(keeper, tables, standing, effort, "AUCTION" if isinstance(auction, Auction) else str(auction))
+    return retention_findings(
+        keeper, tables, standing, effort, "AUCTION" if isinstance(auction, Auction) else str(auction)
+    )
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:
@@ -149,7 +153,7 @@ def _seasons_left(board: Board) -> int:
     return max(1, cycle - (auction.season - megas[-1])) if known else 1
 
 
-def _standing(keeper: Keeper, refused: KeepList) -> KeepList:
+def _standing(keeper: RetentionProblem, refused: KeepList) -> KeepList:
     """Those held who will stay. If their asking prices break the purse, the steepest go first."""
     kept = sorted(
         (held for held in keeper.held if held.player.key not in refused),

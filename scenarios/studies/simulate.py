@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import SalesSink, log_table, play, player_forecast, rule_notes, team_forecast
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.seating import Seating, by_team
@@ -58,9 +58,9 @@ def simulate(
     seated = by_team(opened, strategies)
     chosen = {code: strategy_from(given) for code, given in seated.items()}
     briefing = Briefing(open_board(opened, models))
-    sitting = seat_teams(briefing, rest, chosen)
-    logged = {} if log is None else {"log": log_table(sitting, log, effort.seed)}
-    tally = Tally.join(play(sitting, partial(Tally.of, briefing.strength), effort, sales))
+    auction_setup = seat_teams(briefing, rest, chosen)
+    logged = {} if log is None else {"log": log_table(auction_setup, log, effort.seed)}
+    tally = Tally.join(play(auction_setup, partial(Tally.of, briefing.strength), effort, sales))
     bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
     findings = forecast_findings(briefing.board, tally, effort, bidding)
     findings.tables.update(logged)
@@ -81,8 +81,10 @@ def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[
         answer=_headline(players, teams),
         tables={"teams": teams, "players": players},
         views={
-            "teams": View("Teams, with the range of eight runs in ten", _TEAM_COLUMNS),
-            "players": View("The players on whom most is spent, with the price when he sells", _PLAYER_COLUMNS, 20),
+            "teams": TableView("Teams, with the range of eight runs in ten", _TEAM_COLUMNS),
+            "players": TableView(
+                "The players on whom most is spent, with the price when he sells", _PLAYER_COLUMNS, 20
+            ),
         },
         charts=[
             Chart("ranges", "Prices", "players", "name", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", rows=25),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.squad_tables import margin_table, member_table, plan_table, side_table
 from simulator.league.auction import Auction
@@ -21,8 +21,8 @@ from simulator.squad.constraints import Situation
 from simulator.squad.horizon import season_values
 from simulator.squad.market import asking_prices, fill_league
 from simulator.squad.optimiser import Plan, balanced_squad, cheapest_squad, next_best_squads
-from simulator.squad.outlook import Outlook
 from simulator.squad.season import no_side_notes, runs_per_win
+from simulator.squad.season_forecast import SeasonForecast
 from simulator.squad.strength import Side, SideStrength
 
 MAX_ALTERNATIVES = 20
@@ -58,7 +58,7 @@ def squad(
 
     seasons = [replace(strength, impact=values) for values in season_values(board, horizon)]
     league = fill_league(opened, strength, asking_prices(opened, board.prices), board.prices.p_sold, {code: best.squad})
-    outlook = Outlook(opened, code, seasons, league)
+    outlook = SeasonForecast(opened, code, seasons, league)
     plans = {"best": best}
     if wins is None:
         others = next_best_squads(strength, situation, best, alternatives, constraints)
@@ -86,11 +86,11 @@ def squad(
         "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
         "margins": margin_table(best, opened, fielded),
     }
-    views = {"squad": View("The squad, likely side first", _SHOWN)}
+    views = {"squad": TableView("The squad, likely side first", _SHOWN)}
     if horizon > 1:
-        views["seasons"] = View("Season by season")
+        views["seasons"] = TableView("Season by season")
     if len(plans) > 1:
-        views["plans"] = View("Other ways to spend it", ("plan", "wins", "cost_lakh", "without", "instead"))
+        views["plans"] = TableView("Other ways to spend it", ("plan", "wins", "cost_lakh", "without", "instead"))
     return Findings(
         title=f"The {kind} squad for {code} in the {opened.name} auction",
         answer=_answer(situation, code, plan, side, own),

@@ -7,8 +7,8 @@ from simulator.league.auction import Auction
 from simulator.league.money import LAKH_PER_CRORE
 from simulator.squad.constraints import Situation
 from simulator.squad.optimiser import Plan
-from simulator.squad.outlook import Outlook
 from simulator.squad.season import runs_per_win
+from simulator.squad.season_forecast import SeasonForecast
 from simulator.squad.strength import Side, SideStrength
 from simulator.valuation.board import Board
 
@@ -61,7 +61,7 @@ def side_table(sheet: pd.DataFrame, side: Side) -> pd.DataFrame:
     return pd.DataFrame([*playing.to_dict("records"), *holes])
 
 
-def plan_table(plans: dict[str, Plan], outlook: Outlook, strength: SideStrength) -> pd.DataFrame:
+def plan_table(plans: dict[str, Plan], outlook: SeasonForecast, strength: SideStrength) -> pd.DataFrame:
     """Each plan's first season, and how its buys differ from the first plan's."""
 
     def names(players: set[int]) -> list[str]:

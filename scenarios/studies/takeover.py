@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 
 from scenarios.history.hindsight import hindsight, hindsight_runs
-from scenarios.history.record import Record, open_record
+from scenarios.history.record import AuctionRecord, open_record
 from scenarios.history.takeover import RECORDED, letting_go, take_over
-from scenarios.reports.findings import Chart, Findings, View
-from scenarios.studies.beside import BESIDE_COLUMNS, Squads, beside, swaps
+from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import SalesSink, log_table, play
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
 from scenarios.studies.replay import real_teams, record_notes
 from scenarios.studies.seating import Seating, by_team
 from scenarios.studies.simulate import forecast_findings
+from scenarios.studies.squad_comparison import BESIDE_COLUMNS, Squads, compare_squads, swaps
 from simulator.engine.batches import Effort
 from simulator.engine.outcome import Outcome
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, NOBODY, PRICE, TEAM
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
@@ -76,14 +76,16 @@ def takeover(
     briefing = Briefing(board := open_board(record.auction, models), progress)
     if early := [board.auction.players[lot].name for lot in forgone if lot not in briefing.start.to_come]:
         raise UserError(f"{', '.join(early)} had been sold before {start_at} came up.")
-    sitting = take_over(record, briefing, chosen, toughness)
+    auction_setup = take_over(record, briefing, chosen, toughness)
     if forgone:
-        sitting = letting_go(sitting, record, forgone)
-    tallies, looked_back, spent, ends = zip(*play(sitting, partial(_digest, briefing), effort, sales), strict=True)
+        auction_setup = letting_go(auction_setup, record, forgone)
+    tallies, looked_back, spent, ends = zip(
+        *play(auction_setup, partial(_digest, briefing), effort, sales), strict=True
+    )
     tally, bidding = Tally.join(tallies), [label(chosen[c], seated[c]) if c in chosen else RECORDED for c in codes]
     findings = forecast_findings(board, tally, effort, bidding)
 
-    replayed = hold(record.replay(), range(1), 0)
+    replayed = run_auction(record.replay(), range(1), 0)
     real = real_teams(board, replayed).set_index("team").filter(like="wins")
     teams = findings["teams"].join(real.add_prefix("real_squad_"), on="team")
     if hindsight(board):
@@ -95,12 +97,12 @@ def takeover(
     paid = np.sum(spent, axis=0)
     squads = pd.concat([_squad(board, record, tally, paid, code) for code in seated])
     squads = squads.sort_values(["mean_spend_lakh", "real_price_lakh"], ascending=False, ignore_index=True)
-    typical = {code: beside(board, code, Squads.join(ends), Squads.of(replayed, 1)) for code in seated}
+    typical = {code: compare_squads(board, code, Squads.join(ends), Squads.of(replayed, 1)) for code in seated}
     tables = {**findings.tables, "teams": teams, "squad": squads}
     tables["typical"] = pd.concat(typical.values(), ignore_index=True)
     whose = ("team",) * (len(seated) > 1)
     if log is not None:
-        tables["log"] = log_table(sitting, log, effort.seed)
+        tables["log"] = log_table(auction_setup, log, effort.seed)
     start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
     answer = [_fate(record, tally, lot) for lot in forgone]
     for code in seated:
@@ -111,14 +113,14 @@ def takeover(
         answer=answer,
         tables=tables,
         views={
-            "typical": View(
+            "typical": TableView(
                 "A typical squad beside the real one, the side first; no price if already held",
                 whose + tuple(c for c in BESIDE_COLUMNS if c in tables["typical"]),
             ),
-            "squad": View(
+            "squad": TableView(
                 "Where its money goes, over all runs", whose + tuple(c for c in _SQUAD_COLUMNS if c in squads), 8
             ),
-            "teams": View(
+            "teams": TableView(
                 "Wins expected on the eve and in hindsight, beside the real squads'",
                 tuple(c for c in _TEAM_COLUMNS if c in teams),
             ),
@@ -134,7 +136,7 @@ def takeover(
     )
 
 
-def _sold(record: Record, names: Sequence[str]) -> list[int]:
+def _sold(record: AuctionRecord, names: Sequence[str]) -> list[int]:
     lots = list(dict.fromkeys(find_player(record.auction, name) for name in names))
     for lot in lots:
         if lot >= len(record.winner) or record.winner[lot] == NOBODY:
@@ -152,7 +154,7 @@ def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats
     return Tally.of(briefing.strength, outcome), won, paid, Squads.of(outcome, _TYPICAL_AMONG)
 
 
-def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) -> pd.DataFrame:
+def _squad(board: Board, record: AuctionRecord, tally: Tally, paid: Floats, code: str) -> pd.DataFrame:
     auction, seat, lots = board.auction, board.auction.codes.index(code), len(board.auction.lots)
     bought = pd.Series(tally.buyers[:, seat])
     table = pd.DataFrame(
@@ -174,7 +176,7 @@ def _squad(board: Board, record: Record, tally: Tally, paid: Floats, code: str) 
     return shown
 
 
-def _fate(record: Record, tally: Tally, lot: int) -> str:
+def _fate(record: AuctionRecord, tally: Tally, lot: int) -> str:
     codes, name = record.auction.codes, record.auction.players[lot].name
     real = f"{codes[record.winner[lot]]} let {name} go, and keep {crore(record.price[lot])}."
     if tally.sold[lot] < tally.runs / 2:

@@ -5,23 +5,23 @@ from dataclasses import replace
 
 import pandas as pd
 
-from scenarios.history.record import Record
+from scenarios.history.record import AuctionRecord
 from scenarios.history.takeover import RECORDED
-from scenarios.reports.findings import Chart, Findings, View
-from scenarios.studies.contest.arena import HISTORY, Arena, open_arena
-from scenarios.studies.contest.bouts import Entry, play
-from scenarios.studies.contest.entrants import (
+from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.opening import DEFAULT_MODELS, Models
+from scenarios.studies.tournaments.auction import HISTORY, TournamentAuction, open_tournament_auction
+from scenarios.studies.tournaments.competitors import (
     Given,
+    competitors_of,
     distinct,
-    entries_of,
     field_of,
     latest_notes,
     provenance_of,
     seats_in,
     without_each,
 )
-from scenarios.studies.contest.standings import Standings, verdict
-from scenarios.studies.opening import DEFAULT_MODELS, Models
+from scenarios.studies.tournaments.schedule import Competitor, play
+from scenarios.studies.tournaments.standings import Standings, verdict
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
 from strategies.catalogue import built_in
@@ -53,11 +53,13 @@ def tournament(
     whom nobody bought. `copycats` are numbers of rivals that use the strategy too. `ablate` switches off each of a
     strategy's ingredients in turn. With `hindsight` off, the seasons that followed are not looked at.
     """
-    entrants = entries_of(strategies or (_ABLATED if ablate else list(built_in())))
+    entrants = competitors_of(strategies or (_ABLATED if ablate else list(built_in())))
     ablated = [(i, key, entry) for i, e in enumerate(entrants) for key, entry in without_each(e).items() if ablate]
     if ablate and not ablated:
         raise UserError(f"--ablate needs a strategy with a switch that is on, such as {' or '.join(_ABLATED)}.")
-    arenas = [open_arena(given, against, models, toughness, sold_only, hindsight) for given in distinct(auctions)]
+    arenas = [
+        open_tournament_auction(given, against, models, toughness, sold_only, hindsight) for given in distinct(auctions)
+    ]
     _check(arenas, entrants, copycats)
     crowds = [[replace(entry, copycats=count) for count in sorted(set(copycats) - {0})] for entry in entrants]
     entries = [*entrants, *(entry for _, _, entry in ablated), *(entry for crowd in crowds for entry in crowd)]
@@ -101,7 +103,7 @@ def tournament(
     )
 
 
-def _check(arenas: Sequence[Arena], entrants: Sequence[Entry], copycats: Sequence[int]) -> None:
+def _check(arenas: Sequence[TournamentAuction], entrants: Sequence[Competitor], copycats: Sequence[int]) -> None:
     if any(entry.strategy is None for entry in entrants) and field_of(arenas) != HISTORY:
         raise UserError(f"The strategy {RECORDED} bids as the seat really did, so it only plays against history.")
     rivals = max(len(arena.auction.teams) for arena in arenas) - 1
@@ -110,24 +112,28 @@ def _check(arenas: Sequence[Arena], entrants: Sequence[Entry], copycats: Sequenc
             raise UserError(f"A seat has {rivals} rivals, so --copycats must be from 0 to {rivals}, not {count}.")
 
 
-def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, View]:
+def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, TableView]:
     gains = _EXPECTED + _HINDSIGHT if seasons else _EXPECTED
     entrants = len(tables["strategies"])
     views = {
-        "strategies": View("Wins a season gained, with 95% intervals", ("strategy", *gains)),
-        "risks": View("The bad case, the play-offs and money left"),
-        "head_to_head": View("Head to head, the leader first", ("strategy", "against", *gains), entrants - 1),
-        "ingredients": View("What each ingredient adds: with it, less without", ("strategy", "ingredient", *gains)),
-        "copycats": View("The gain when rivals use it too", ("strategy", "copycats", *gains)),
+        "strategies": TableView("Wins a season gained, with 95% intervals", ("strategy", *gains)),
+        "risks": TableView("The bad case, the play-offs and money left"),
+        "head_to_head": TableView("Head to head, the leader first", ("strategy", "against", *gains), entrants - 1),
+        "ingredients": TableView(
+            "What each ingredient adds: with it, less without", ("strategy", "ingredient", *gains)
+        ),
+        "copycats": TableView("The gain when rivals use it too", ("strategy", "copycats", *gains)),
     }
     if auctions > 1:
-        views["auctions"] = View("By auction, the best strategy first", ("strategy", "auction", *gains), 3 * auctions)
+        views["auctions"] = TableView(
+            "By auction, the best strategy first", ("strategy", "auction", *gains), 3 * auctions
+        )
     elif entrants == 1:
-        views["seats"] = View("By seat", ("team", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"))
+        views["seats"] = TableView("By seat", ("team", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"))
     return {name: view for name, view in views.items() if name in tables}
 
 
-def _notes(arenas: Sequence[Arena], seasons: int, copycats: bool) -> list[str]:
+def _notes(arenas: Sequence[TournamentAuction], seasons: int, copycats: bool) -> list[str]:
     notes = ["Expected wins are by our own ratings, and their interval covers only the luck of the runs."]
     if seasons == 1:
         notes.append(
@@ -141,7 +147,7 @@ def _notes(arenas: Sequence[Arena], seasons: int, copycats: bool) -> list[str]:
         )
     if seasons and (unplayed := [arena.auction.name for arena in arenas if not arena.seen]):
         notes.append(f"Hindsight leaves out {', '.join(unplayed)}, whose season is not in the record.")
-    if any(isinstance(arena.field, Record) for arena in arenas):
+    if any(isinstance(arena.field, AuctionRecord) for arena in arenas):
         tougher = f", {arenas[0].toughness:g} times as far as the fitted market" if arenas[0].toughness != 1 else ""
         notes.append(f"A real winner's limit is not on record, and is drawn above his price{tougher}.")
     if any(arena.barred for arena in arenas):

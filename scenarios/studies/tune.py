@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from scenarios.history.record import Record
-from scenarios.reports.findings import Chart, Findings, View
-from scenarios.studies.contest.arena import open_arena
-from scenarios.studies.contest.bouts import Entry, play
-from scenarios.studies.contest.entrants import (
+from scenarios.history.record import AuctionRecord
+from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.opening import DEFAULT_MODELS, Models
+from scenarios.studies.tournaments.auction import open_tournament_auction
+from scenarios.studies.tournaments.competitors import (
     Given,
     distinct,
     field_of,
@@ -19,9 +19,9 @@ from scenarios.studies.contest.entrants import (
     provenance_of,
     seats_in,
 )
-from scenarios.studies.contest.search import Search
-from scenarios.studies.contest.standings import Standings, in_words
-from scenarios.studies.opening import DEFAULT_MODELS, Models
+from scenarios.studies.tournaments.schedule import Competitor, play
+from scenarios.studies.tournaments.search import DifferentialEvolution
+from scenarios.studies.tournaments.standings import Standings, in_words
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
@@ -54,25 +54,27 @@ def tune(
     The result is then played on the next seed, in these auctions and in those of `test`: by default the two shipped
     ones nearest in date. `trials` is the most sets of settings to try. Hindsight is never looked at.
     """
-    search = Search.of(strategy, trials)
+    search = DifferentialEvolution.of(strategy, trials)
     tuned_on, tested_on = _split(distinct(auctions), distinct(test) if test else [])
-    arenas = [open_arena(given, against, models, toughness, look_back=False) for given in tuned_on]
-    if against is None and not any(isinstance(arena.field, Record) for arena in arenas):
+    arenas = [open_tournament_auction(given, against, models, toughness, look_back=False) for given in tuned_on]
+    if against is None and not any(isinstance(arena.field, AuctionRecord) for arena in arenas):
         against = DEFAULT_FIELD
-    every = arenas + [open_arena(given, against, models, toughness, look_back=False) for given in tested_on]
+    every = arenas + [
+        open_tournament_auction(given, against, models, toughness, look_back=False) for given in tested_on
+    ]
     seats = seats_in(arenas, teams)
     sample, all_seats = _sample(seats), seats + seats_in(every[len(arenas) :], teams if test else ())
     a_trial, last = sum(map(len, sample)), 2 * sum(map(len, all_seats))
     job = search.trials * a_trial + last
 
     def gains(candidates: Sequence[Strategy], tried: int) -> list[float]:
-        entries = [Entry("", candidate) for candidate in candidates]
+        entries = [Competitor("", candidate) for candidate in candidates]
         part = _part(effort, tried * a_trial, len(entries) * a_trial, job)
         standings = Standings(arenas, entries, play(arenas, sample, entries, part, job))
         return [standings.summary(entry)["wins_gain"] for entry in range(len(entries))]
 
     best, tried = search.run(gains, effort.seed)
-    entries = [Entry(label(chosen, strategy), chosen) for chosen in (search.start, best)]
+    entries = [Competitor(label(chosen, strategy), chosen) for chosen in (search.start, best)]
     fresh = replace(_part(effort, job - last, last, job), seed=effort.seed + 1)
     final = Standings(every, entries, play(every, all_seats, entries, fresh, job))
     groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
@@ -84,8 +86,8 @@ def tune(
         answer=[*_verdict(scores, entries), *_at_an_end(settings), _how_to_use(strategy, entries[1])],
         tables={"settings": settings, "scores": scores, "auctions": by_auction, "trials": tried},
         views={
-            "settings": View("Settings", exact=True),
-            "scores": View("What tuning gains in expected wins, on a fresh seed, and what each version gains"),
+            "settings": TableView("Settings", exact=True),
+            "scores": TableView("What tuning gains in expected wins, on a fresh seed, and what each version gains"),
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
         notes=[
@@ -148,7 +150,7 @@ def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, obje
     }
 
 
-def _verdict(scores: pd.DataFrame, entries: Sequence[Entry]) -> list[str]:
+def _verdict(scores: pd.DataFrame, entries: Sequence[Competitor]) -> list[str]:
     if entries[0].name == entries[1].name:
         return ["No settings that were tried beat the present ones."]
     unseen, seen = scores.to_dict("records")
@@ -170,7 +172,7 @@ def _at_an_end(settings: pd.DataFrame) -> list[str]:
     return [f"At an end of its range, so a better value may lie beyond: {', '.join(ends)}."] if len(ends) else []
 
 
-def _how_to_use(given: str | Strategy, best: Entry) -> str:
+def _how_to_use(given: str | Strategy, best: Competitor) -> str:
     if isinstance(given, str):
         return f"--strategy {shlex.quote(best.name)}"
     return "`tuned(strategy, findings)` gives the strategy with these settings."

@@ -9,20 +9,20 @@ from typing import Any
 
 import pandas as pd
 
+from scenarios.compare.paired import CONFIDENCE, Played, paired
+from scenarios.compare.scenario import Scenario
 from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
-from scenarios.studies.whatifs import telling
+from scenarios.studies.whatifs import summary
 from scenarios.studies.whatifs.changes import changed
 from scenarios.studies.whatifs.comparison import DETAILS, Arm, team_changes
 from scenarios.studies.whatifs.examples import examples
 from scenarios.studies.whatifs.folder import check_folder, save_auction
-from scenarios.studies.whatifs.paired import CONFIDENCE, Played, paired
-from scenarios.studies.whatifs.question import Question, Source, Variant, read_question
-from scenarios.studies.whatifs.start import starting_world
-from scenarios.studies.whatifs.world import World
+from scenarios.studies.whatifs.reading import Source, Variant, WhatIf, read_whatif
+from scenarios.studies.whatifs.start import starting_scenario
 from simulator.engine.batches import Effort, gather
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.auctions import shipped_names
 from simulator.records.folders.layout import is_settings
 from simulator.squad.strength import SideStrength
@@ -48,7 +48,7 @@ def whatif(
     `start` takes the place of the file's auction. Runs and seed are the file's, if it has them, and else `effort`'s.
     The changed auction, as on its eve, is written to `folder`.
     """
-    question = read_question([_source(what), *([Source(also, "Options")] if also else [])])
+    question = read_whatif([_source(what), *([Source(also, "Options")] if also else [])])
     effort = replace(effort or Effort(), **{k: v for k, v in question.settings.items() if k in ("runs", "seed")})
     if (total := effort.runs * (1 + len(question.variants))) > _MOST_RUNS_IN_ALL:
         raise UserError(f"The baseline and its variants come to {total:,} runs. The limit is {_MOST_RUNS_IN_ALL:,}.")
@@ -56,32 +56,32 @@ def whatif(
         check_folder(folder := Path(folder).expanduser())
         if len(question.variants) > 1:
             raise UserError(f"A folder holds one auction, and {question.where} has {len(question.variants)} variants.")
-    opening, team = starting_world(question, models, start)
+    opening, team = starting_scenario(question, models, start)
     base = changed(opening, question.baseline, f"{question.where}, baseline")
     several = len(question.variants) > 1
-    worlds = [
+    scenarios = [
         changed(base, variant.changes, f"{question.where}, {variant.name}" if several else question.where)
         for variant in question.variants
     ]
 
-    rerated = [world for world in worlds if world.reports]
-    measures = [[base.briefing.strength, *(_rerated(base, world) for world in rerated)]]
-    measures += [[world.briefing.strength] for world in worlds]
+    rerated = [scenario for scenario in scenarios if scenario.reports]
+    measures = [[base.briefing.strength, *(_rerated(base, scenario) for scenario in rerated)]]
+    measures += [[scenario.briefing.strength] for scenario in scenarios]
     jobs = [
-        (world.sitting(), partial(Played.of, own, world.auction))
-        for world, own in zip([base, *worlds], measures, strict=True)
+        (scenario.auction_setup(), partial(Played.of, own, scenario.auction))
+        for scenario, own in zip([base, *scenarios], measures, strict=True)
     ]
-    before, *arms = map(Arm, [base, *worlds], map(Played.join, gather(jobs, effort)))
+    before, *arms = map(Arm, [base, *scenarios], map(Played.join, gather(jobs, effort)))
     parts = defaultdict(list)
     for variant, arm in zip(question.variants, arms, strict=True):
-        found = {"teams": team_changes(before, arm, 1 + rerated.index(arm.world) if arm.world.reports else None)}
+        found = {"teams": team_changes(before, arm, 1 + rerated.index(arm.scenario) if arm.scenario.reports else None)}
         for name, table in (found | {name: make(before, arm) for name, make in DETAILS.items()}).items():
             parts[name].append(table.assign(variant=variant.name)[["variant", *table.columns]])
     tables = {name: pd.concat(some, ignore_index=True) for name, some in parts.items()}
     findings = _findings(question, before, arms, tables, team, effort)
     if folder is None:
         return findings
-    save_auction(worlds[0].auction, folder)
+    save_auction(scenarios[0].auction, folder)
     saved = (
         f"{folder} now holds the changed list, squads, purses and rules, and any command takes it in place of a year. "
         "It holds no sales, ratings or strategies, and its prices are forecast afresh."
@@ -106,40 +106,40 @@ def _source(what: str | Path | Auction | Mapping[str, Any]) -> Source:
         raise UserError(f"{path}: {error.strerror}.") from None
     if path.suffix:
         raise UserError(f"{path}: there is no such file.")
-    raise unknown("file, example or auction", str(what), [*examples(), *shipped_names()])
+    raise unknown_name_error("file, example or auction", str(what), [*examples(), *shipped_names()])
 
 
-def _rerated(base: World, world: World) -> SideStrength:
+def _rerated(base: Scenario, scenario: Scenario) -> SideStrength:
     """The baseline's players as a variant rates them, which shows what the bidding adds to a change of rating."""
     known = base.auction.index_of
     board = base.board
-    for report in world.reports:
+    for report in scenario.reports:
         if report.player in known and (report.plays_like is None or report.plays_like in known):
             board = apply_scouting(board, [report])
     return SideStrength.of(board)
 
 
 def _findings(
-    question: Question, before: Arm, arms: list[Arm], tables: telling.Tables, team: str | None, effort: Effort
+    question: WhatIf, before: Arm, arms: list[Arm], tables: summary.Tables, team: str | None, effort: Effort
 ) -> Findings:
-    base, variants, several = before.world, question.variants, len(arms) > 1
-    focus = _focus(base, [arm.world for arm in arms], tables["teams"], team)
+    base, variants, several = before.scenario, question.variants, len(arms) > 1
+    focus = _focus(base, [arm.scenario for arm in arms], tables["teams"], team)
     point = variants[0].point
     axis = point.axis if point else None
     if several:
         tables = {"variants": _summary(variants, arms, tables["teams"], focus, axis), **tables}
         answer = (
-            telling.sweep_answer(tables["variants"], focus[0], axis)
+            summary.sweep_answer(tables["variants"], focus[0], axis)
             if axis
-            else telling.variants_answer(tables["variants"], focus[0])
+            else summary.variants_answer(tables["variants"], focus[0])
         )
     else:
         tables["teams"] = tables["teams"].sort_values(
             "team", key=lambda codes: codes != team, kind="stable", ignore_index=True
         )
-        answer = telling.one_answer(tables, focus)
-    said = [("baseline", base), *((variant.name, arm.world) for variant, arm in zip(variants, arms, strict=True))]
-    rows = [(name, line) for name, world in said for line in world.said]
+        answer = summary.one_answer(tables, focus)
+    said = [("baseline", base), *((variant.name, arm.scenario) for variant, arm in zip(variants, arms, strict=True))]
+    rows = [(name, line) for name, scenario in said for line in scenario.said]
     tables["changes"] = pd.DataFrame(rows, columns=["variant", "change"])
 
     progress, notes = base.briefing.progress, []
@@ -154,14 +154,16 @@ def _findings(
         f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck, and leave out error in the ratings."
     )
     title = f"What if: the {base.auction.name} auction"
-    if not several and len(variants[0].changes) == 1 and arms[0].world.said:
-        title = f"What if, in the {base.auction.name} auction: {arms[0].world.said[0].partition(': ')[0].rstrip('.')}"
+    if not several and len(variants[0].changes) == 1 and arms[0].scenario.said:
+        title = (
+            f"What if, in the {base.auction.name} auction: {arms[0].scenario.said[0].partition(': ')[0].rstrip('.')}"
+        )
     return Findings(
         title=question.settings.get("title", title),
         answer=answer,
         tables=tables,
-        views=telling.views(tables, several),
-        charts=telling.charts(several, axis),
+        views=summary.views(tables, several),
+        charts=summary.charts(several, axis),
         notes=[*notes, *board_notes(base.board)],
         provenance={
             **board_provenance(base.board),
@@ -172,17 +174,17 @@ def _findings(
     )
 
 
-def _focus(base: World, worlds: Sequence[World], teams: pd.DataFrame, team: str | None) -> list[str]:
+def _focus(base: Scenario, scenarios: Sequence[Scenario], teams: pd.DataFrame, team: str | None) -> list[str]:
     """The user's team, then those that the changes single out; failing those, the two whose wins move most."""
 
-    def terms(world: World, seat: int, code: str) -> object:
-        impact = world.board.players["impact"]
-        held = [(world.auction.held_at(place), impact.iloc[place]) for place in world.auction.squad(code)]
-        bought = [sale for sale in world.briefing.progress.sales if sale.team == code]
-        return world.auction.teams[seat], world.strategies[code], world.fixations.get(code), held, bought
+    def terms(scenario: Scenario, seat: int, code: str) -> object:
+        impact = scenario.board.players["impact"]
+        held = [(scenario.auction.held_at(place), impact.iloc[place]) for place in scenario.auction.squad(code)]
+        bought = [sale for sale in scenario.briefing.progress.sales if sale.team == code]
+        return scenario.auction.teams[seat], scenario.strategies[code], scenario.fixations.get(code), held, bought
 
     codes = base.auction.codes
-    named = [c for seat, c in enumerate(codes) if any(terms(w, seat, c) != terms(base, seat, c) for w in worlds)]
+    named = [c for seat, c in enumerate(codes) if any(terms(w, seat, c) != terms(base, seat, c) for w in scenarios)]
     by_size = teams.sort_values("wins_change", key=abs, ascending=False, kind="stable")["team"].unique().tolist()
     others = [code for code in by_size if code in named] if 2 * len(named) <= len(codes) else []
     return list(dict.fromkeys([*filter(None, [team]), *others])) or by_size[:2]
@@ -194,7 +196,7 @@ def _summary(
     """A row for each variant and team in focus. `behind_best` is whether that team clearly does better in another."""
     rows = []
     for code in focus:
-        seat = arms[0].world.auction.codes.index(code)
+        seat = arms[0].scenario.auction.codes.index(code)
         won = [arm.played.wins[0][:, [seat]] for arm in arms]
         best = max(won, key=lambda wins: wins.mean())
         own = teams[teams["team"] == code].assign(behind_best=[paired(best, wins).high[0] < 0 for wins in won])

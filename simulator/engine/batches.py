@@ -6,8 +6,8 @@ from functools import partial
 from typing import TypeVar
 
 from simulator.engine.outcome import Outcome
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.workers import on_cluster, on_cores
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -58,15 +58,15 @@ class Effort:
         return int(self.jobs or cpu_count())
 
 
-Job = tuple[Sitting, Callable[[Outcome], T]]
+Job = tuple[AuctionSetup, Callable[[Outcome], T]]
 
 
 def run_batches(jobs: Sequence[Job[T]], effort: Effort) -> Iterator[tuple[int, T]]:
     """Hold each sitting `effort.runs` times. Yields its place in `jobs` and each batch's digest, all in order."""
-    batches = cut([sitting.start.auction for sitting, _ in jobs], effort)
+    batches = split_into_batches([auction_setup.start.auction for auction_setup, _ in jobs], effort)
     tasks = [(partial(_digest, *jobs[index], runs, effort.seed), len(runs)) for index, runs in batches]
     processes = effort.workers > _MOST_THREADS and len(batches) > 4 * effort.workers
-    yield from zip((index for index, _ in batches), share_out(tasks, effort, processes), strict=True)
+    yield from zip((index for index, _ in batches), run_tasks(tasks, effort, processes), strict=True)
 
 
 def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
@@ -77,11 +77,11 @@ def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
     return digests
 
 
-def _digest(sitting: Sitting, digest: Callable[[Outcome], T], runs: range, seed: int) -> T:
-    return digest(hold(sitting, runs, seed))
+def _digest(auction_setup: AuctionSetup, digest: Callable[[Outcome], T], runs: range, seed: int) -> T:
+    return digest(run_auction(auction_setup, runs, seed))
 
 
-def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
+def split_into_batches(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
     """The batches of one sitting of each auction: its place, and the runs."""
     runs, batches = effort.runs, []
     workers = 1 if len(auctions) >= effort.workers else effort.workers
@@ -95,12 +95,12 @@ def cut(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
     return batches
 
 
-def worth_processes(auction: Auction, sittings: int, runs: int) -> bool:
-    """For a job whose workers prepare each of its `sittings` for themselves."""
-    return sittings * (runs + _SITTING_RUNS) * len(auction.lots) > _WORTH_PROCESSES
+def worth_processes(auction: Auction, auction_setups: int, runs: int) -> bool:
+    """For a job whose workers prepare each of its `auction_setups` for themselves."""
+    return auction_setups * (runs + _SITTING_RUNS) * len(auction.lots) > _WORTH_PROCESSES
 
 
-def share_out(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:
+def run_tasks(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:
     """The result of each task, in order. A task comes with its number of runs, for `effort.report`."""
     done, total = 0, sum(runs for _, runs in tasks)
     calls = [task for task, _ in tasks]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from simulator.engine.chance import Keys
+from simulator.engine.random_keys import Keys
 from simulator.engine.state import State, Terms
 from simulator.league.arrays import Flags, Floats, Ints
 
@@ -62,7 +62,7 @@ class Bidder(ABC):
         """What it raises `state.price` to, when it leads and the old team has said that it will match."""
         return self.limits()
 
-    def shunned(self) -> Flags | bool:
+    def avoided_lots(self) -> Flags | bool:
         """(seats, lots) whom it takes last, if it has to make up the minimum squad."""
         return False
 
@@ -78,7 +78,7 @@ class Bidder(ABC):
 
 
 @dataclass(frozen=True)
-class Desk:
+class BidderGroup:
     """The teams that bid in one way. `bidder` is called anew for each batch."""
 
     seats: tuple[int, ...]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.compiled import at, kernel, step
-from simulator.engine.chance import Keys, mix
+from simulator.engine.random_keys import Keys, mix_keys
 from simulator.engine.state import LOT, MATCHED, NOBODY, PASSED, PRICE, TEAM, State, Terms
 from simulator.league.arrays import Flags, Floats, Ints
 
@@ -45,7 +45,7 @@ def set_ceilings(terms: Terms, state: State) -> None:
 
 
 @kernel
-def clip(overseas: Ints, ceiling: Ints, lots: Ints, seats: Ints, answers: Floats, sheet: Ints) -> None:
+def clip_to_legal_bids(overseas: Ints, ceiling: Ints, lots: Ints, seats: Ints, answers: Floats, sheet: Ints) -> None:
     """Copy one desk's `answers` (runs, seats) to the `sheet` (runs, teams), as whole lakh that it may bid."""
     for run in range(len(lots)):
         if lots[run] != NOBODY:
@@ -57,7 +57,7 @@ def clip(overseas: Ints, ceiling: Ints, lots: Ints, seats: Ints, answers: Floats
 
 
 @kernel
-def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> int:
+def find_winners_and_prices(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> int:
     """Work out how the bidding ends from everyone's limit. Returns how many runs offer a right to match."""
     offers = 0
     for run in range(len(limits)):
@@ -80,9 +80,9 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
             under, price = _rungs_around(terms.bands, second >> 8)
             if best >> 8 < price:
                 price = max(under, opening)
-                luck, first, next_ = mix(tie_keys[run], terms.lot_keys[lot]), 0, 0
+                luck, first, next_ = mix_keys(tie_keys[run], terms.lot_keys[lot]), 0, 0
                 for team in range(limits.shape[1]):
-                    entry = int(mix(luck, terms.team_keys[team]) >> np.uint64(16)) * 256 + team
+                    entry = int(mix_keys(luck, terms.team_keys[team]) >> np.uint64(16)) * 256 + team
                     entry *= limits[run, team] >= price
                     next_ = max(next_, min(first, entry))
                     first = max(first, entry)
@@ -98,7 +98,7 @@ def find_leaders(terms: Terms, state: State, limits: Ints, tie_keys: Keys) -> in
 
 
 @kernel
-def hear_claims(terms: Terms, state: State, sheet: Ints, most: Ints) -> int:
+def collect_rtm_claims(terms: Terms, state: State, sheet: Ints, most: Ints) -> int:
     """Note the `most` (runs,) that each old team would match, and end offers under the price. Counts the rest."""
     claims = 0
     for run in range(len(most)):
@@ -112,7 +112,7 @@ def hear_claims(terms: Terms, state: State, sheet: Ints, most: Ints) -> int:
 
 
 @kernel
-def hear_matches(terms: Terms, state: State, sheet: Ints, most: Ints, final_raise: bool, matched: Flags) -> None:
+def resolve_rtm_claims(terms: Terms, state: State, sheet: Ints, most: Ints, final_raise: bool, matched: Flags) -> None:
     """Where a claim stands, take the leader's final raise; the old team leads if its `most` still covers the price."""
     for run in range(len(most)):
         lot = state.offered[run]
@@ -125,7 +125,7 @@ def hear_matches(terms: Terms, state: State, sheet: Ints, most: Ints, final_rais
 
 
 @kernel
-def settle(terms: Terms, state: State, matched: Flags) -> None:
+def record_sales(terms: Terms, state: State, matched: Flags) -> None:
     """Sell each run's lot to its leader, or pass it over. `matched` (runs,) marks the sales that spend a card."""
     for run in range(len(matched)):
         lot, team = at(state.lot[run]), at(state.leader[run])

@@ -7,13 +7,19 @@ import numpy as np
 import simpy
 
 from simulator.compiled import bound
+from simulator.engine.bid_log import BidLog
 from simulator.engine.bidder import Bidder, Round, View
-from simulator.engine.chance import Keys, draws, run_keys
-from simulator.engine.draw import draw_sets, queue_up, stages_along
-from simulator.engine.hammer import clip, find_leaders, hear_claims, hear_matches, settle
-from simulator.engine.minutes import Minutes
+from simulator.engine.calling_order import calling_queue, draw_sets, stages_along
+from simulator.engine.hammer import (
+    clip_to_legal_bids,
+    collect_rtm_claims,
+    find_winners_and_prices,
+    record_sales,
+    resolve_rtm_claims,
+)
 from simulator.engine.outcome import Outcome
-from simulator.engine.sitting import Sitting
+from simulator.engine.random_keys import Keys, random_bits, run_keys
+from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import MOST_LAKH, NOBODY, TO_COME, read_only
 from simulator.league.arrays import Floats, Ints
 
@@ -21,32 +27,32 @@ Process = Generator[simpy.Event, Any, None]
 Announcement = Callable[[Bidder], None]
 
 
-def hold(sitting: Sitting, runs: range, seed: int, minutes: Minutes | None = None) -> Outcome:
-    """Run the auction to its end. `minutes`, if given, take down the first of the runs."""
-    room = _Room(sitting, runs, seed, minutes)
+def run_auction(auction_setup: AuctionSetup, runs: range, seed: int, bid_log: BidLog | None = None) -> Outcome:
+    """Run the auction to its end. `bid_log`, if given, take down the first of the runs."""
+    room = _Room(auction_setup, runs, seed, bid_log)
     room.clock.process(room.auctioneer())
     room.clock.run()
     return Outcome(runs, room.state)
 
 
 class _Room:
-    def __init__(self, sitting: Sitting, runs: range, seed: int, minutes: Minutes | None) -> None:
-        self.sitting, self.start, self.minutes = sitting, sitting.start, minutes
+    def __init__(self, auction_setup: AuctionSetup, runs: range, seed: int, bid_log: BidLog | None) -> None:
+        self.auction_setup, self.start, self.bid_log = auction_setup, auction_setup.start, bid_log
         self.rules = self.start.auction.rules
         self.state = self.start.state.repeated(len(runs))
         self.terms = self.start.terms._replace(opening=self.start.terms.opening.copy())
-        self.terms.opening[list(sitting.openings)] = list(sitting.openings.values())
+        self.terms.opening[list(auction_setup.openings)] = list(auction_setup.openings.values())
         self.luck: Callable[[str], Keys] = lambda purpose: run_keys(seed, purpose, runs)
         self.sheet = np.zeros_like(self.state.purse)
         # The most that the old team would match, and whether it has.
         self.most, self.matched = np.zeros_like(self.state.price), np.zeros(len(runs), bool)
         self.final_raise = self.rules.right_to_match == "final-raise"
         bids = self.terms, self.state, self.sheet
-        self.find_leaders = bound(find_leaders, *bids, self.luck("ties"))
-        self.settle = bound(settle, self.terms, self.state, self.matched)
+        self.find_winners_and_prices = bound(find_winners_and_prices, *bids, self.luck("ties"))
+        self.settle = bound(record_sales, self.terms, self.state, self.matched)
         if self.rules.right_to_match != "none":
-            self.hear_claims = bound(hear_claims, *bids, self.most)
-            self.hear_matches = bound(hear_matches, *bids, self.most, self.final_raise, self.matched)
+            self.collect_rtm_claims = bound(collect_rtm_claims, *bids, self.most)
+            self.resolve_rtm_claims = bound(resolve_rtm_claims, *bids, self.most, self.final_raise, self.matched)
         self.round = Round.FULL
 
         def own_luck(purpose: str) -> Keys:
@@ -55,12 +61,15 @@ class _Room:
         terms, public = read_only(self.start.terms), read_only(self.state)
         rounds = self.start.recalls_left + 1
         self.bidders = [
-            desk.bidder(View(terms, public, np.array(desk.seats, np.int32), own_luck, rounds_left=rounds))
-            for desk in sitting.desks
+            bidder_group.bidder(
+                View(terms, public, np.array(bidder_group.seats, np.int32), own_luck, rounds_left=rounds)
+            )
+            for bidder_group in auction_setup.bidder_groups
         ]
         # Kept apart from the views, which a bidder could alter.
         self.seats = {
-            id(b): np.array(desk.seats, np.int32) for b, desk in zip(self.bidders, sitting.desks, strict=True)
+            id(b): np.array(bidder_group.seats, np.int32)
+            for b, bidder_group in zip(self.bidders, auction_setup.bidder_groups, strict=True)
         }
         self.clock = simpy.Environment()
         self.announcement = self.clock.event()
@@ -69,9 +78,9 @@ class _Room:
 
     def auctioneer(self) -> Process:
         start, state = self.start, self.state
-        resumed = start.in_recall and self.sitting.order is None
-        if self.sitting.order is not None:
-            given = np.array(self.sitting.order, np.int32)
+        resumed = start.in_recall and self.auction_setup.order is None
+        if self.auction_setup.order is not None:
+            given = np.array(self.auction_setup.order, np.int32)
             yield from self._call_in_turn(given, stages_along(start, given))
         elif not resumed:
             order = draw_sets(start, start.to_come, start.sets, self.luck("draw"))
@@ -104,7 +113,7 @@ class _Room:
             answers = np.ascontiguousarray(question(bidder), np.float32)
             if answers.shape != (len(lots), len(seats)):
                 raise ValueError(f"{type(bidder).__name__} answered with shape {answers.shape}, not (runs, seats)")
-            clip(self.terms.overseas, self.state.ceiling, lots, seats, answers, self.sheet)
+            clip_to_legal_bids(self.terms.overseas, self.state.ceiling, lots, seats, answers, self.sheet)
 
         return self._announce(respond)
 
@@ -140,7 +149,7 @@ class _Room:
                 state.lot[:] = block = self.start.auction.index_of[key]
                 nominated[:, block] = False
                 yield from self._sell()
-        for lots, places in zip(*queue_up(order, first, nominated), strict=True):
+        for lots, places in zip(*calling_queue(order, first, nominated), strict=True):
             state.lot[:] = lots
             if accelerated:
                 state.stage[:] = places
@@ -148,51 +157,51 @@ class _Room:
 
     def _sell(self) -> Process:
         yield self._ask(lambda bidder: bidder.limits(), self.state.lot)
-        offers = self.find_leaders()
-        if self.minutes is not None:
+        offers = self.find_winners_and_prices()
+        if self.bid_log is not None:
             # A given order is a real day's, on which every side with a limit is known to have bid.
-            luck = self.luck("turns to bid")[:1] if self.sitting.order is None else None
-            self.minutes.bidding(self.round, self.terms, self.state, self.sheet, self.bidders, luck)
+            luck = self.luck("turns to bid")[:1] if self.auction_setup.order is None else None
+            self.bid_log.bidding(self.round, self.terms, self.state, self.sheet, self.bidders, luck)
         if offers:
             yield from self._offer_match()
         self.settle()
-        if self.minutes is not None:
-            self.minutes.hammer(self.round, self.state, self.matched)
+        if self.bid_log is not None:
+            self.bid_log.hammer(self.round, self.state, self.matched)
         self.matched.fill(False)
         yield self._announce(lambda bidder: bidder.hammer_falls())
 
     def _offer_match(self) -> Process:
         state = self.state
-        minutes = self.minutes if state.offered[0] != NOBODY else None
+        bid_log = self.bid_log if state.offered[0] != NOBODY else None
         holder, leader = int(self.terms.rtm_team[state.offered[0]]), int(state.leader[0])
         yield self._ask(lambda bidder: bidder.match_limits(), state.offered)
-        claims = self.hear_claims()
-        if minutes is not None:
-            minutes.claim(state, holder, int(self.most[0]))
+        claims = self.collect_rtm_claims()
+        if bid_log is not None:
+            bid_log.claim(state, holder, int(self.most[0]))
         if claims and self.final_raise:
             yield self._ask(lambda bidder: bidder.final_bids(), state.offered)
-        self.hear_matches()
-        if minutes is not None and state.offered[0] != NOBODY:
-            minutes.match(state, leader, holder, int(self.most[0]))
+        self.resolve_rtm_claims()
+        if bid_log is not None and state.offered[0] != NOBODY:
+            bid_log.match(state, leader, holder, int(self.most[0]))
 
     def _make_up_minimum(self) -> None:
         """Sides still short take the cheapest players left at base price, one at a time in a drawn order."""
         state, terms, base = self.state, self.terms, self.start.terms.opening
-        turn = draws(self.luck("closing"), terms.team_keys) | np.uint64(1)
+        turn = random_bits(self.luck("closing"), terms.team_keys) | np.uint64(1)
         short = state.size < terms.squad_min
-        short[:, list(self.sitting.excused)] = False
-        shunned = np.zeros((len(terms.team_keys), len(base)), bool)
+        short[:, list(self.auction_setup.exempt_from_minimum)] = False
+        avoided_lots = np.zeros((len(terms.team_keys), len(base)), bool)
         for bidder in self.bidders:
-            shunned[self.seats[id(bidder)]] = bidder.shunned()
+            avoided_lots[self.seats[id(bidder)]] = bidder.avoided_lots()
         while len(runs := np.flatnonzero(short.any(axis=1))) and len(base):
             teams = (turn[runs] * short[runs]).argmax(axis=1)
             barred = (terms.overseas == 1) & (state.overseas[runs, teams] >= terms.overseas_max)[:, None]
             able = (state.owner[runs] < 0) & ~barred & (base <= state.purse[runs, teams, None])
-            lots = np.where(able, base + MOST_LAKH * shunned[teams], 2 * MOST_LAKH).argmin(axis=1)
+            lots = np.where(able, base + MOST_LAKH * avoided_lots[teams], 2 * MOST_LAKH).argmin(axis=1)
             prices, buys = base[lots], able.any(axis=1)
             state.lot[:] = NOBODY
             state.lot[runs[buys]], state.leader[runs], state.price[runs] = lots[buys], teams, prices
             self.settle()
-            if self.minutes is not None:
-                self.minutes.closing(state)
+            if self.bid_log is not None:
+                self.bid_log.closing(state)
             short[runs, teams] = buys & (state.size[runs, teams] < terms.squad_min)

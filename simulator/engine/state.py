@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from simulator.engine.chance import Keys, name_keys
+from simulator.engine.random_keys import Keys, name_keys
 from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -107,7 +107,7 @@ def terms_of(auction: Auction) -> Terms:
     )
 
 
-def eve_of(auction: Auction) -> State:
+def initial_state(auction: Auction) -> State:
     """One run, before the first lot. Its ceilings are still to be set."""
     rules, teams = auction.rules, len(auction.teams)
     squads = np.full((1, teams, rules.squad_max), NOBODY, np.int16)

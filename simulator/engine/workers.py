@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any, Generic, TypeVar, cast
 
 from simulator.league.errors import UserError
-from simulator.orphans import end_with
+from simulator.orphans import exit_with_parent
 from simulator.records.cache import CacheWarning, code_version
 
 T = TypeVar("T")
@@ -25,13 +25,13 @@ _QUEUED = 4
 
 
 @dataclass(frozen=True)
-class Parcel(Generic[T]):
+class Pickled(Generic[T]):
     """Something large that many tasks need. A worker unpacks it once, and keeps whatever it works out about it."""
 
     packed: bytes
 
     @classmethod
-    def of(cls, item: T) -> "Parcel[T]":
+    def of(cls, item: T) -> "Pickled[T]":
         import cloudpickle
 
         return cls(cloudpickle.dumps(item))
@@ -64,7 +64,7 @@ def _serve() -> None:
     """A worker leaves Ctrl-C to its parent, which ends it; and it goes if the parent is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", CacheWarning)  # the parent has said it
-    end_with(os.getppid())
+    exit_with_parent(os.getppid())
 
 
 @contextmanager

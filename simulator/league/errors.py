@@ -7,7 +7,9 @@ class UserError(Exception):
     """Bad input. The command line prints the message alone and exits with status 2."""
 
 
-def unknown(kind: str, given: str, choices: Iterable[str], likeness: Callable[[str], float] | None = None) -> UserError:
+def unknown_name_error(
+    kind: str, given: str, choices: Iterable[str], likeness: Callable[[str], float] | None = None
+) -> UserError:
     """The one-line error for a name that is not among `choices`, with the nearest by spelling or by `likeness`."""
     from rapidfuzz import fuzz, utils  # only a mistake pays for the import
 

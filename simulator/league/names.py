@@ -19,20 +19,20 @@ _TAGS = set(
 
 
 @lru_cache(maxsize=1 << 16)
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     """Lower-case words without accents or punctuation, for comparing."""
     bare = _DROPPED.sub("", unicodedata.normalize("NFKD", text)).casefold()
     return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split())
 
 
-def squeezed(text: str) -> str:
-    """`plain` without its spaces, so that `all rounder` is `Allrounder`."""
-    return plain(text).replace(" ", "")
+def compacted(text: str) -> str:
+    """`normalised` without its spaces, so that `all rounder` is `Allrounder`."""
+    return normalised(text).replace(" ", "")
 
 
 def _is_tag(text: str) -> bool:
     parts = [part.strip() for part in re.split(r"[/,&+-]| and ", text) if part.strip()]
-    return all(squeezed(part) in _TAGS or (_CODE.fullmatch(part) and part not in ("JR", "SR")) for part in parts)
+    return all(compacted(part) in _TAGS or (_CODE.fullmatch(part) and part not in ("JR", "SR")) for part in parts)
 
 
 def without_tags(name: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from simulator.league.auction import Auction
-from simulator.league.errors import unknown
-from simulator.league.names import plain, squeezed
+from simulator.league.errors import unknown_name_error
+from simulator.league.names import compacted, normalised
 
 # Today's name comes first.
 FRANCHISES: dict[str, tuple[str, ...]] = {
@@ -27,19 +27,19 @@ FRANCHISES: dict[str, tuple[str, ...]] = {
     "GG": ("Gujarat Giants",),
     "UPW": ("UP Warriorz",),
 }
-_CODES = {squeezed(name): code for code, names in FRANCHISES.items() for name in (code, *names)}
+_CODES = {compacted(name): code for code, names in FRANCHISES.items() for name in (code, *names)}
 # What stands between a team's name and its code: `Delhi Capitals (DC)`, `DC - Delhi Capitals`.
 _BETWEEN = re.compile(r"[()\[\]:/|,–—]| - ")
 
 
 def _parts(text: str) -> list[str]:
-    return [part for part in _BETWEEN.split(text) if plain(part)]
+    return [part for part in _BETWEEN.split(text) if normalised(part)]
 
 
 def franchise(text: str) -> str | None:
     """Today's code for a code or name that a franchise has had, or for both together."""
-    codes = {_CODES.get(squeezed(part)) for part in _parts(text)}
-    return _CODES.get(squeezed(text)) or (codes.pop() if len(codes) == 1 else None)
+    codes = {_CODES.get(compacted(part)) for part in _parts(text)}
+    return _CODES.get(compacted(text)) or (codes.pop() if len(codes) == 1 else None)
 
 
 def _names(code: str) -> tuple[str, ...]:
@@ -47,19 +47,19 @@ def _names(code: str) -> tuple[str, ...]:
 
 
 def _meant(codes: Sequence[str], text: str) -> list[str]:
-    wanted, known = plain(text), franchise(text)
-    found = [code for code in codes if plain(code) == wanted or (known and franchise(code) == known)]
+    wanted, known = normalised(text), franchise(text)
+    found = [code for code in codes if normalised(code) == wanted or (known and franchise(code) == known)]
     if found or known or not wanted:
         return found
-    return [code for code in codes if any(f" {wanted} " in f" {plain(name)} " for name in _names(code))]
+    return [code for code in codes if any(f" {wanted} " in f" {normalised(name)} " for name in _names(code))]
 
 
 def _likeness(codes: Sequence[str], text: str, code: str) -> float:
     """Spelling from 0 to 1, plus 1 for each word, such as a city, that no other team's names have."""
     from rapidfuzz import fuzz  # only a mistake pays for the import
 
-    own_words = sum(_meant(codes, word) == [code] for word in plain(text).split()[:8])
-    return own_words + max(fuzz.ratio(plain(text), plain(name)) for name in _names(code)) / 100
+    own_words = sum(_meant(codes, word) == [code] for word in normalised(text).split()[:8])
+    return own_words + max(fuzz.ratio(normalised(text), normalised(name)) for name in _names(code)) / 100
 
 
 def team_among(codes: Sequence[str], text: str) -> str:
@@ -76,7 +76,7 @@ def team_among(codes: Sequence[str], text: str) -> str:
         found = list(set.intersection(*understood)) if understood else []
     if len(found) == 1:
         return found[0]
-    raise unknown("team", text, codes, lambda code: _likeness(codes, text, code))
+    raise unknown_name_error("team", text, codes, lambda code: _likeness(codes, text, code))
 
 
 def find_team(auction: Auction, text: str) -> str:

@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 
 from platformdirs import user_data_path
 
-from simulator.records.files.replacing import replacing
+from simulator.records.files.atomic_write import atomic_write
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ def _load(path: Path) -> object:
 def _store(path: Path, result: object) -> None:
     content = pickle.dumps(result)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(hashlib.sha256(content).digest() + content)
     with suppress(OSError):  # another process may be evicting the same entries
         _evict(path.parent)

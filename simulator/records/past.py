@@ -10,7 +10,7 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.records.matches.record import Record, whole_record
+from simulator.records.matches.record import MatchRecord, whole_record
 from simulator.records.matches.scorecard import PHASES
 
 __all__ = ["PHASES", "Past", "before", "known_before"]
@@ -24,7 +24,7 @@ class Past:
     """
 
     date: dt.date
-    _record: Record = field(repr=False)
+    _record: MatchRecord = field(repr=False)
     season: int = dt.MAXYEAR
 
     @property

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, unknown
-from simulator.league.names import plain, squeezed, without_tags
+from simulator.league.errors import UserError, unknown_name_error
+from simulator.league.names import compacted, normalised, without_tags
 
 if TYPE_CHECKING:
     from simulator.records.links.aliases import Aliases
@@ -56,7 +56,7 @@ def _likeness(typed: str, name: str) -> float:
     """As a whole and in part. By parts alone, every long name with a Singh in it is near to every other."""
     from rapidfuzz import fuzz
 
-    return fuzz.ratio(typed, plain(name)) + fuzz.WRatio(typed, plain(name))
+    return fuzz.ratio(typed, normalised(name)) + fuzz.WRatio(typed, normalised(name))
 
 
 class Roster:
@@ -64,12 +64,12 @@ class Roster:
 
     def __init__(self, auction: Auction) -> None:
         self.auction = auction
-        self._words = [plain(without_tags(player.name)).split() for player in auction.players]
+        self._words = [normalised(without_tags(player.name)).split() for player in auction.players]
         self._exact: dict[str, list[int]] = defaultdict(list)
         self._with_word: dict[str, list[int]] = defaultdict(list)
         self._numbered = {lot.list_no: index for index, lot in enumerate(auction.lots)}
         for index, (player, words) in enumerate(zip(auction.players, self._words, strict=True)):
-            for spelling in {squeezed(player.name), "".join(words), player.cricsheet_id or ""} - {""}:
+            for spelling in {compacted(player.name), "".join(words), player.cricsheet_id or ""} - {""}:
                 self._exact[spelling].append(index)
             for word in set(words):
                 self._with_word[word].append(index)
@@ -103,7 +103,7 @@ class Roster:
         if text.lstrip().startswith("@") or _NUMBERED.fullmatch(text.strip()):
             return []
         name = written_out(text)
-        if len(plain(name).split()) < 2:
+        if len(normalised(name).split()) < 2:
             return self._with_words(name) or self.as_known(name)
         return self.as_known(name) or [index for index in self.fitting(name) if self._could_be(index, name)]
 
@@ -116,7 +116,7 @@ class Roster:
             index = self._numbered.get(int(numbered[2]))
             return [index] if index is not None and (not numbered[1] or index in self._called(numbered[1])) else []
         for spelling in (" ".join(reversed(text.split(",", 1))), text, without_tags(text), written_out(text)):
-            if exact := self._exact.get(squeezed(spelling)):
+            if exact := self._exact.get(compacted(spelling)):
                 return exact
         return [self.auction.index_of[text]] if text in self.auction.index_of and "-" in text else []
 
@@ -130,22 +130,22 @@ class Roster:
         """
         name = written_out(text)
         bearers = self._bearers(name)
-        scored = self.aliases.on_scorecards.get(squeezed(name), set())
+        scored = self.aliases.on_scorecards.get(compacted(name), set())
         here = scored & self._places.keys() or bearers & self._places.keys()
         if len(bearers) == 1 or not here:
             return [self._places[person] for person in here]
         # A player of the league has the first claim to the name on his scorecards.
         if here.isdisjoint(scored) and scored and not scored.isdisjoint(self.aliases.in_auction_leagues):
             return []
-        words = {word for word in plain(name).split() if len(word) > 1}
+        words = {word for word in normalised(name).split() if len(word) > 1}
         return sorted(index for index in map(self._places.__getitem__, here) if words & set(self._words[index]))
 
     def _bearers(self, name: str) -> set[str]:
-        spelling = squeezed(name)
+        spelling = compacted(name)
         return self.aliases.on_scorecards.get(spelling, set()) | self.aliases.on_lists.get(spelling, set())
 
     def _with_words(self, name: str) -> list[int]:
-        typed = plain(name).split()
+        typed = normalised(name).split()
         rarest = min((self._with_word.get(word, []) for word in typed), key=len, default=[])
         return [index for index in rarest if set(typed) <= set(self._words[index])]
 
@@ -177,7 +177,7 @@ class Roster:
             return found[0]
         if not found:
             names = (player.name for player in self.auction.players)
-            error = unknown("player", text, names, partial(_likeness, plain(written_out(text))))
+            error = unknown_name_error("player", text, names, partial(_likeness, normalised(written_out(text))))
             if self.is_known(text):
                 raise UserError(f"{error} Scorecards or other lists give that name to someone not in this auction.")
             raise error

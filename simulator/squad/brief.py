@@ -10,14 +10,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, check_format, unknown
-from simulator.league.jobs import find_position
+from simulator.league.errors import UserError, check_format, unknown_name_error
 from simulator.league.money import parse_money
 from simulator.league.players import Position
+from simulator.league.role_names import find_position
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
 from simulator.records.roster import Roster
-from simulator.squad.constraints import Constraint, Count, exclude, lock, overseas_cap, places, price_cap, squad_size
+from simulator.squad.constraints import (
+    Constraint,
+    CountConstraint,
+    exclude,
+    lock,
+    overseas_cap,
+    places,
+    price_cap,
+    squad_size,
+)
 from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
 
 if TYPE_CHECKING:
@@ -68,10 +77,10 @@ class Brief:
             rows.append(squad_size(self.squad_min, self.squad_max))
         if self.captain:
             names = ", ".join(auction.players[player].name for player in self.captain)
-            rows.append(Count(f"a captain from {names}", self.captain, least=1))
+            rows.append(CountConstraint(f"a captain from {names}", self.captain, least=1))
         return rows + self._minimums(auction, strength)
 
-    def _minimums(self, auction: Auction, strength: SideStrength) -> list[Count]:
+    def _minimums(self, auction: Auction, strength: SideStrength) -> list[CountConstraint]:
         # A name at the foot of the list must not satisfy a coach: he must rank with the league's sides or cover.
         standing = (-np.nan_to_num(strength.impact, nan=-np.inf)).argsort(kind="stable").argsort()
         starter, cover = (standing < layer.size * len(auction.teams) for layer in strength.layers)
@@ -86,7 +95,9 @@ class Brief:
                 (f"as {position} in the squad", plays, self.squad.get(position, 0)),
                 (f"from home as {position}, good enough to cover", at_home & cover, self.home_cover.get(position, 0)),
             ]
-        return [Count(f"at least {least} {words}", places(who), least) for words, who, least in wanted if least]
+        return [
+            CountConstraint(f"at least {least} {words}", places(who), least) for words, who, least in wanted if least
+        ]
 
     def _check_regulars(self, auction: Auction, team: str, strength: SideStrength) -> None:
         def names(players: Iterable[int]) -> str:
@@ -128,7 +139,7 @@ def amended(brief: Brief, given: dict[str, Any], auction: Auction, path: str | P
 
 def _entry(key: str, value: object, roster: Roster, problems: Problems, where: str) -> Any:
     if key not in _KEYS:
-        raise unknown("key", key, _KEYS)
+        raise unknown_name_error("key", key, _KEYS)
     if key in NUMBERS:
         return _number(value, roster.auction)
     if key == "max_price":

@@ -54,7 +54,7 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class Count:
+class CountConstraint:
     """From `least` to `most` of these `players` (places in `auction.players`), held or bought. None is everyone."""
 
     name: str
@@ -78,10 +78,10 @@ class PriceCap:
     lakh: int
 
 
-Constraint = Count | PriceCap
+Constraint = CountConstraint | PriceCap
 
 
-class Clash(UserError):
+class Infeasible(UserError):
     """No squad is possible. `names` are constraints that cannot all hold, none of them needlessly."""
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -93,12 +93,12 @@ class Clash(UserError):
         return f"No squad is possible. {lead}: {'; '.join(self.names)}."
 
 
-def lock(auction: Auction, player: int) -> Count:
-    return Count(f"lock {auction.players[player].name}", (player,), least=1)
+def lock(auction: Auction, player: int) -> CountConstraint:
+    return CountConstraint(f"lock {auction.players[player].name}", (player,), least=1)
 
 
-def exclude(auction: Auction, player: int) -> Count:
-    return Count(f"exclude {auction.players[player].name}", (player,), most=0)
+def exclude(auction: Auction, player: int) -> CountConstraint:
+    return CountConstraint(f"exclude {auction.players[player].name}", (player,), most=0)
 
 
 def price_cap(auction: Auction, lakh: int, player: int | None = None) -> PriceCap:
@@ -107,27 +107,27 @@ def price_cap(auction: Auction, lakh: int, player: int | None = None) -> PriceCa
     return PriceCap(f"at most {crore(lakh)} for {auction.players[player].name}", (player,), lakh)
 
 
-def squad_size(least: int = 0, most: int | None = None) -> Count:
+def squad_size(least: int = 0, most: int | None = None) -> CountConstraint:
     bounds = [f"at least {least}"] if least > 0 else []
     if most is not None:
         bounds.append(f"at most {most}")
-    return Count(f"{' and '.join(bounds)} players", None, least, most)
+    return CountConstraint(f"{' and '.join(bounds)} players", None, least, most)
 
 
-def overseas_cap(auction: Auction, most: int) -> Count:
-    return Count(f"at most {most} overseas", places(player.overseas for player in auction.players), most=most)
+def overseas_cap(auction: Auction, most: int) -> CountConstraint:
+    return CountConstraint(f"at most {most} overseas", places(player.overseas for player in auction.players), most=most)
 
 
-def role_minimum(auction: Auction, roles: Sequence[Role], least: int) -> Count:
+def role_minimum(auction: Auction, roles: Sequence[Role], least: int) -> CountConstraint:
     members = places(player.role in roles for player in auction.players)
-    return Count(f"at least {least} listed as {' or '.join(roles)}", members, least)
+    return CountConstraint(f"at least {least} listed as {' or '.join(roles)}", members, least)
 
 
 def places(flags: Iterable[object]) -> tuple[int, ...]:
     return tuple(place for place, flag in enumerate(flags) if flag)
 
 
-def standing_orders(situation: Situation) -> list[Count]:
+def default_constraints(situation: Situation) -> list[CountConstraint]:
     """What every squad is held to: its size, the overseas limit, a keeper and five who bowl, in that order."""
     auction, rules = situation.auction, situation.auction.rules
     abroad = sum(auction.players[player].overseas for player in situation.held)
@@ -139,7 +139,7 @@ def standing_orders(situation: Situation) -> list[Count]:
     ]
 
 
-def no_hoarding(strength: SideStrength, situation: Situation) -> list[Count]:
+def position_limits(strength: SideStrength, situation: Situation) -> list[CountConstraint]:
     """No position has more than the wider group can use and one over, though two may always be bought.
 
     Strength counts a reserve the same in any position, and would let spare money buy a seventh spinner.
@@ -148,11 +148,11 @@ def no_hoarding(strength: SideStrength, situation: Situation) -> list[Count]:
     for place, position in enumerate(POSITIONS):
         plays = strength.positions == place
         most = max(strength.layers[-1].quotas[place].most + 1, int(plays[list(situation.held)].sum()) + 2)
-        counts.append(Count(f"at most {most} as {position}", places(plays), most=most))
+        counts.append(CountConstraint(f"at most {most} as {position}", places(plays), most=most))
     return counts
 
 
-def most_for(player: int, constraints: Iterable[Constraint], purse_lakh: int) -> int:
+def highest_allowed_bid(player: int, constraints: Iterable[Constraint], purse_lakh: int) -> int:
     """The most that the purse and the owner allow for one player."""
     caps = (cap for cap in constraints if isinstance(cap, PriceCap))
     return min([purse_lakh, *(cap.lakh for cap in caps if cap.players is None or player in cap.players)])

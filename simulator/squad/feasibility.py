@@ -6,29 +6,31 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.league.money import crore
-from simulator.squad.constraints import Clash, Constraint, Count, Situation, standing_orders
-from simulator.squad.programme import Programme
+from simulator.squad.constraints import Constraint, CountConstraint, Infeasible, Situation, default_constraints
+from simulator.squad.milp import SquadMilp
 from simulator.squad.strength import SideStrength
 
 
-def eased_orders(strength: SideStrength, situation: Situation) -> list[Count]:
+def relaxed_default_constraints(strength: SideStrength, situation: Situation) -> list[CountConstraint]:
     """The standing orders, each minimum in turn lowered to what the pool and the purse can still supply."""
-    orders = standing_orders(situation)
+    orders = default_constraints(situation)
     if _met_by_the_cheapest(strength, situation, orders):
         return orders
     eased = [replace(order, least=0) for order in orders]
     for place, order in enumerate(orders):
         if order.least:
-            most = Programme(strength, situation, eased).most_of(eased[place])
+            most = SquadMilp(strength, situation, eased).most_of(eased[place])
             eased[place] = replace(order, least=min(order.least, most))
     return eased
 
 
-def clash(strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]) -> Clash:
+def conflicting_constraints(
+    strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]
+) -> Infeasible:
     """Drops constraints, in ever smaller batches, for as long as what is left is still impossible."""
 
     def possible(rows: Sequence[Constraint], within: Situation) -> bool:
-        return Programme(strength, within, rows).cheapest() is not None
+        return SquadMilp(strength, within, rows).cheapest() is not None
 
     rich = replace(situation, purse_lakh=int(situation.lakh.sum()))
     money_matters = possible(constraints, rich)
@@ -42,10 +44,10 @@ def clash(strength: SideStrength, situation: Situation, constraints: Sequence[Co
     names = [constraint.name for constraint in left]
     if money_matters:
         names.append(f"a purse of {crore(situation.purse_lakh)}")
-    return Clash(names)
+    return Infeasible(names)
 
 
-def _met_by_the_cheapest(strength: SideStrength, situation: Situation, orders: Sequence[Count]) -> bool:
+def _met_by_the_cheapest(strength: SideStrength, situation: Situation, orders: Sequence[CountConstraint]) -> bool:
     """Whether the cheapest home players meet them. They nearly always do, which spares the solver."""
     home = np.flatnonzero(situation.available & ~strength.overseas[: len(situation.lakh)])
     home = home[np.argsort(situation.lakh[home], kind="stable")]

@@ -1,8 +1,8 @@
 """The best squad that a purse buys, the cheapest of a given strength, and what one player is worth paying.
 
-Every squad is held to `standing_orders`, eased where the pool or the purse cannot meet them, and to `constraints`,
-which are never eased: if they cannot be met, `Clash` names them. With a `time_limit` (seconds a solve) an answer may
-be unproven or `OutOfTime` raised; without one the same question always gets the same answer.
+Every squad is held to `default_constraints`, eased where the pool or the purse cannot meet them, and to `constraints`,
+which are never eased: if they cannot be met, `Infeasible` names them. With a `time_limit` (seconds a solve) an answer
+may be unproven or `OutOfTime` raised; without one the same question always gets the same answer.
 """
 
 from collections.abc import Sequence
@@ -11,18 +11,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simulator.squad.constraints import (
-    Clash,
     Constraint,
-    Count,
+    CountConstraint,
+    Infeasible,
     Situation,
+    default_constraints,
     exclude,
+    highest_allowed_bid,
     lock,
-    most_for,
-    no_hoarding,
-    standing_orders,
+    position_limits,
 )
-from simulator.squad.feasibility import clash, eased_orders
-from simulator.squad.programme import OutOfTime, Programme, Solution
+from simulator.squad.feasibility import conflicting_constraints, relaxed_default_constraints
+from simulator.squad.milp import OutOfTime, Solution, SquadMilp
 from simulator.squad.strength import SideStrength
 
 __all__ = [
@@ -66,11 +66,11 @@ def best_squad(
     constraints: Sequence[Constraint] = (),
     time_limit: float | None = None,
 ) -> Plan:
-    orders = eased_orders(strength, situation)
-    programme = Programme(strength, situation, [*orders, *constraints], time_limit)
+    orders = relaxed_default_constraints(strength, situation)
+    programme = SquadMilp(strength, situation, [*orders, *constraints], time_limit)
     found = programme.strongest()
     if found is None:
-        raise clash(strength, situation, [*orders, *constraints])
+        raise conflicting_constraints(strength, situation, [*orders, *constraints])
     return replace(_plan(strength, situation, found), margins=Margins(*programme.margins(orders[:2])))
 
 
@@ -81,10 +81,10 @@ def balanced_squad(
 
     Balance is our taste, and gives way to the brief and the list.
     """
-    balanced = [*constraints, *no_hoarding(strength, situation)]
+    balanced = [*constraints, *position_limits(strength, situation)]
     try:
         return best_squad(strength, situation, balanced), balanced
-    except Clash:
+    except Infeasible:
         return best_squad(strength, situation, constraints), constraints
 
 
@@ -92,7 +92,9 @@ def cheapest_squad(
     strength: SideStrength, situation: Situation, runs: float, constraints: Sequence[Constraint] = ()
 ) -> Plan | None:
     """None if the purse cannot buy that many runs."""
-    found = Programme(strength, situation, [*eased_orders(strength, situation), *constraints]).cheapest(runs)
+    found = SquadMilp(strength, situation, [*relaxed_default_constraints(strength, situation), *constraints]).cheapest(
+        runs
+    )
     return _plan(strength, situation, found) if found else None
 
 
@@ -108,15 +110,17 @@ def next_best_squads(
 
     Swapping a reserve for his twin is no alternative. Where fewer such buys are free to change, all of them must.
     """
-    plans, rows = [best], [*eased_orders(strength, situation), *constraints]
+    plans, rows = [best], [*relaxed_default_constraints(strength, situation), *constraints]
     locked = {
-        row.players[0] for row in rows if isinstance(row, Count) and row.players and len(row.players) <= row.least
+        row.players[0]
+        for row in rows
+        if isinstance(row, CountConstraint) and row.players and len(row.players) <= row.least
     }
     for _ in range(count):
         free = set(plans[-1].buys) - locked
         main = sorted(free.intersection(strength.side(plans[-1].squad).players) or free)
-        rows.append(Count("another squad", tuple(main), most=max(len(main) - changes, 0)))
-        found = Programme(strength, situation, rows).strongest() if main else None
+        rows.append(CountConstraint("another squad", tuple(main), most=max(len(main) - changes, 0)))
+        found = SquadMilp(strength, situation, rows).strongest() if main else None
         if found is None:
             break
         plans.append(_plan(strength, situation, found))
@@ -138,15 +142,19 @@ def walk_away_price(
     the two solves when he is not in it.
     """
     auction, base_price = situation.auction, situation.auction.lots[lot].base_price_lakh
-    rows = [*eased_orders(strength, situation.priced(lot, base_price)), *constraints]
+    rows = [*relaxed_default_constraints(strength, situation.priced(lot, base_price)), *constraints]
     if best and lot not in best.buys and not best.eased:
         runs: float | None = best.runs
     else:
-        without = Programme(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
+        without = SquadMilp(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
         runs = _plan(strength, situation, without).runs if without else None
     free = situation.priced(lot, 0)
-    rest = Programme(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
-    return most_for(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum())) if rest else 0
+    rest = SquadMilp(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
+    return (
+        highest_allowed_bid(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum()))
+        if rest
+        else 0
+    )
 
 
 def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:
@@ -159,6 +167,6 @@ def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan
         runs=float(strength.runs(np.array([squad], dtype=np.int64))[0]),
         cost_lakh=cost,
         spend_shortfall_lakh=max(round(situation.purse_lakh - cost - may_keep), 0),
-        eased=tuple(order.name for order in standing_orders(situation) if not order.holds(squad)),
+        eased=tuple(order.name for order in default_constraints(situation) if not order.holds(squad)),
         proven=found.proven,
     )

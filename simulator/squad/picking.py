@@ -13,7 +13,7 @@ DEPTH = 6
 
 
 @step
-def slot_in(row: Floats, value: float) -> None:
+def insert_sorted(row: Floats, value: float) -> None:
     """Put a value in its place in a descending `row` (DEPTH,), and lose the last."""
     for place in range(DEPTH):
         ahead = row[place]
@@ -94,7 +94,7 @@ def pick_sides(
             player = squads[row, slot]
             if player >= 0:
                 everyone += values[at(player)]
-                slot_in(lists[at(classes[at(player)])], values[at(player)])
+                insert_sorted(lists[at(classes[at(player)])], values[at(player)])
         for layer in range(len(tables)):
             worth[row, layer] = pick_side(lists, tables[layer], taken[row, layer])
         worth[row, len(tables)] = everyone

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simulator.league.arrays import Flags, Floats, Ints
-from simulator.squad.constraints import Constraint, Count, PriceCap, Situation
+from simulator.squad.constraints import Constraint, CountConstraint, PriceCap, Situation
 from simulator.squad.strength import SideStrength
 
 
@@ -21,7 +21,7 @@ class Shortlist:
 
     lots: list[int]
     contenders: list[list[int]]
-    counts: list[tuple[Count, Flags]]
+    counts: list[tuple[CountConstraint, Flags]]
 
 
 def shortlist(strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]) -> Shortlist:

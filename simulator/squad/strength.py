@@ -84,7 +84,7 @@ class SideStrength:
         values[list(self.regulars)] += _PREFERMENT
         return values
 
-    def preferment(self, squads: Ints) -> Floats:
+    def forced_pick_bonus(self, squads: Ints) -> Floats:
         """(n,) runs by which `values` flatter each squad, for the sake of its `regulars`."""
         return np.asarray(_PREFERMENT * sum(self.weights) * np.isin(squads, self.regulars).sum(axis=1))
 
@@ -118,7 +118,7 @@ class SideStrength:
             worth[:, :-1] += (self._picked(squads, taken) * change[:, None]).sum(axis=2)
             worth[:, -1] += change.sum(axis=1)
         runs = np.asarray(sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights)))
-        return runs - self.preferment(squads) if self.regulars and scored_on is None else runs
+        return runs - self.forced_pick_bonus(squads) if self.regulars and scored_on is None else runs
 
     def picked(self, squads: Ints) -> Flags:
         """(n, layers, width): who is in each squad's side, and who in its wider group."""

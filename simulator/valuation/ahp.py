@@ -10,7 +10,7 @@ from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
 from simulator.records.files import cells
 from simulator.records.files.header import Column
-from simulator.records.files.problems import Problems, blaming
+from simulator.records.files.problems import Problems, errors_from
 from simulator.records.files.tables import read_table
 
 # (a, b): how many times more a matters than b, on Saaty's scale of 1/9 to 9.
@@ -86,5 +86,5 @@ def read_weights(path: Path, criteria: Sequence[str]) -> Floats:
             problems.add(row.where, f"{first} and {second} are judged a second time. Keep one row a pair.")
         judgements[first, second] = row["times"]
     problems.stop_if_any()
-    with blaming(path):
+    with errors_from(path):
         return ahp_weights(criteria, judgements)

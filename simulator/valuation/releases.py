@@ -11,9 +11,9 @@ import pandas as pd
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.rules import HOME_LEAGUE
-from simulator.records.coming.draft import squads_after
+from simulator.records.next_auction.draft import squads_after
 from simulator.records.past import Past, before
-from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import season_totals
 
 # The features and this ridge penalty, in players, were chosen on the releases for 2023 and 2024.
@@ -36,16 +36,18 @@ def likely_releases(last: Auction, squads: Sequence[Held], day: date) -> frozens
     return frozenset(chances.index[sides.rank(method="first", ascending=False) <= sides.transform("sum").round()])
 
 
-def _fit(past: Past) -> Line:
-    lessons, released = [], []
+def _fit(past: Past) -> LinearModel:
+    training_set, released = [], []
     for (last, results), (mini, _) in pairwise(past.auctions):
         if mini.season == last.season + 1 and not mini.rules.mega:
             squads, kept = squads_after(last, results), {held.player.key for held in mini.held}
-            lessons.append(_features(last, squads, past))
+            training_set.append(_features(last, squads, past))
             released += [held.player.key not in kept for held in squads]
-    if not lessons:
+    if not training_set:
         raise UserError(f"No mini auction on record before {past.date} shows whom sides release.")
-    return fit_line(pd.concat(lessons), np.array(released, float), np.ones(len(released)), _PENALTY, logistic=True)
+    return fit_ridge(
+        pd.concat(training_set), np.array(released, float), np.ones(len(released)), _PENALTY, logistic=True
+    )
 
 
 def _features(last: Auction, squads: Sequence[Held], past: Past) -> pd.DataFrame:

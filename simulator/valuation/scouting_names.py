@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from simulator.league.names import plain, squeezed
+from simulator.league.names import compacted, normalised
 from simulator.records.files.problems import rows_text, some_of, warn
 from simulator.records.files.tables import Row
 from simulator.records.links.spellings import parts
@@ -29,7 +29,7 @@ def _is_distinctive(roster: Roster, place: int, name: str) -> bool:
 
 def _is_shared(roster: Roster, place: int, name: str) -> bool:
     """Whether scorecards give this name to several people, and it is not his name on this list."""
-    spelling, listed = squeezed(name), squeezed(roster.auction.players[place].name)
+    spelling, listed = compacted(name), compacted(roster.auction.players[place].name)
     return spelling != listed and len(roster.aliases.on_scorecards.get(spelling, ())) > 1
 
 
@@ -41,9 +41,9 @@ def _scorecard_namesakes(roster: Roster, found: dict[int, int], names: Sequence[
     aliases, as_scored, as_listed, doubtful = roster.aliases, 0, 0, []
     for at, place in found.items():
         player = roster.auction.players[place]
-        bearers = aliases.on_scorecards.get(squeezed(names[at]), set())
+        bearers = aliases.on_scorecards.get(compacted(names[at]), set())
         if aliases.person(player) in bearers:
-            as_scored += squeezed(names[at]) != squeezed(player.name)
+            as_scored += compacted(names[at]) != compacted(player.name)
         elif player.cricsheet_id and bearers:
             doubtful.append(at)
         elif player.cricsheet_id:
@@ -59,13 +59,17 @@ def _near_misses(roster: Roster, name: str, free: dict[int, str]) -> list[int]:
         return fitting
     if roster.is_known(name):
         return []
-    near = process.extractOne(" ".join(sorted(plain(name).split())), free, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS)
+    near = process.extractOne(
+        " ".join(sorted(normalised(name).split())), free, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS
+    )
     return [near[2]] if near else []
 
 
 def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[int]) -> None:
     players = roster.auction.players
-    free = {at: " ".join(sorted(plain(player.name).split())) for at, player in enumerate(players) if at not in used}
+    free = {
+        at: " ".join(sorted(normalised(player.name).split())) for at, player in enumerate(players) if at not in used
+    }
     by_name: dict[str, list[int]] = defaultdict(list)
     for row in left_out:
         by_name[row["name"]].append(row.number)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
-from simulator.league.errors import unknown
+from simulator.league.errors import unknown_name_error
 from simulator.league.players import Bowling, Position
 from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.careers import careers, ratio
@@ -98,7 +98,7 @@ def trait_names(bits: int) -> list[str]:
 def similarity(first: Ints | int, second: Ints | int, measure: str = "jaccard") -> Floats:
     """From 0 to 1, broadcast over rows of traits. `matching` also counts the traits that both lack."""
     if measure not in MEASURES:
-        raise unknown("similarity measure", measure, MEASURES)
+        raise unknown_name_error("similarity measure", measure, MEASURES)
     counted = np.bitwise_count(first | second) if measure == "jaccard" else len(TRAITS)
     return np.asarray(1 - np.bitwise_count(first ^ second) / np.maximum(counted, 1))
 

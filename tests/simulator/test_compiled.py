@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from simulator.compiled import bound, kernel
-from simulator.engine.chance import _mix_all
+from simulator.engine.random_keys import _mix_all
 
 
 def test_a_cached_kernel_follows_a_step_in_another_file(tmp_path):

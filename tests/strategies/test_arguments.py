@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, PRICE, TEAM
 from strategies.catalogue import strategy_from
 from strategies.strategy import Briefing, seat_teams
@@ -20,8 +20,8 @@ def briefing():
 
 @cache
 def buys(name, ours=True):
-    sitting = seat_teams(briefing(), strategy_from("market"), {SEAT: strategy_from(name)})
-    sales = hold(sitting, range(RUNS), 0).sales
+    auction_setup = seat_teams(briefing(), strategy_from("market"), {SEAT: strategy_from(name)})
+    sales = run_auction(auction_setup, range(RUNS), 0).sales
     return sales[(sales[:, TEAM] == briefing().board.auction.codes.index(SEAT)) == ours]
 
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.league.errors import UserError
 from simulator.league.results import Progress, Sale
 from simulator.records.files.problems import InputWarning
 from simulator.records.roster import find_player
-from strategies.bid_sheet import BidSheet, Line
+from strategies.bid_sheet import BidSheet, SheetLine
 from strategies.bid_sheet_file import read_bid_sheet
 from strategies.catalogue import strategy_from
-from strategies.contract import Trial, breach, plays_a_tiny_auction, uses_no_results
+from strategies.contract import Trial, plays_a_tiny_auction, run_check, uses_no_results
 from strategies.strategy import Briefing, seat_teams
 
 KEEPERS = ("Jos Buttler", "KL Rahul", "Phil Salt", "Ishan Kishan")
@@ -27,7 +27,7 @@ def briefing():
 
 def buys(briefing, sheet):
     """For each run, the price that CSK paid for each lot that it bought."""
-    outcome = hold(seat_teams(briefing, strategy_from("market"), {"CSK": sheet}), range(RUNS), 0)
+    outcome = run_auction(seat_teams(briefing, strategy_from("market"), {"CSK": sheet}), range(RUNS), 0)
     ours = outcome.sales[:, TEAM] == briefing.board.auction.codes.index("CSK")
     return [dict(outcome.sales[ours & (outcome.sale_runs == run)][:, [LOT, PRICE]].tolist()) for run in range(RUNS)]
 
@@ -41,7 +41,7 @@ def test_it_never_pays_above_a_stated_limit(briefing, fill):
     # Among them are its own former players, others' with a card, and some cheap enough to make up the minimum.
     lots, rng = briefing.board.auction.lots[:200:3], np.random.default_rng(1)
     limits = {3 * n: int(rng.choice([0, 1, 2, 4]) * each.base_price_lakh) for n, each in enumerate(lots)}
-    sheet = BidSheet(tuple(Line(f"@{lots[n // 3].player.key}", lakh) for n, lakh in limits.items()), fill=fill)
+    sheet = BidSheet(tuple(SheetLine(f"@{lots[n // 3].player.key}", lakh) for n, lakh in limits.items()), fill=fill)
     paid = [(price, limits[n]) for run in buys(briefing, sheet) for n, price in run.items() if n in limits]
     assert len(paid) > RUNS
     assert all(price <= limit for price, limit in paid)
@@ -49,7 +49,7 @@ def test_it_never_pays_above_a_stated_limit(briefing, fill):
 
 @pytest.mark.parametrize(("take", "wanted"), [(None, 1), (2, 2), (0, 0)])
 def test_a_group_stops_at_its_number(briefing, take, wanted):
-    lines = [Line(name, 2600, "Keeper" if row % 2 else "keeper", take) for row, name in enumerate(KEEPERS)]
+    lines = [SheetLine(name, 2600, "Keeper" if row % 2 else "keeper", take) for row, name in enumerate(KEEPERS)]
     keepers = {lot(briefing, name) for name in KEEPERS}
     counts = [len(keepers & set(run)) for run in buys(briefing, BidSheet(tuple(lines), fill=False))]
     assert max(counts) == np.median(counts) == wanted
@@ -59,19 +59,19 @@ def test_a_buy_already_made_counts_toward_its_group(briefing):
     auction = briefing.board.auction
     later = replace(briefing, progress=Progress((Sale(auction.players[lot(briefing, KEEPERS[0])].key, "CSK", 500),)))
     others = {lot(briefing, name) for name in KEEPERS[1:]}
-    runs = buys(later, BidSheet(tuple(Line(name, 2600, "keeper") for name in KEEPERS)))
+    runs = buys(later, BidSheet(tuple(SheetLine(name, 2600, "keeper") for name in KEEPERS)))
     assert not any(others & set(run) for run in runs)
 
 
 def test_without_fill_it_only_makes_up_the_minimum_at_the_lowest_price(briefing):
     rahul = lot(briefing, "KL Rahul")
-    for run in buys(briefing, BidSheet((Line("KL Rahul", 3000),), fill=False)):
+    for run in buys(briefing, BidSheet((SheetLine("KL Rahul", 3000),), fill=False)):
         assert len(run) == 18 - 5
         assert {price for n, price in run.items() if n != rahul} == {30}
 
 
 def test_with_fill_it_spends_the_purse_but_keeps_enough_for_a_late_name(briefing):
-    runs = buys(briefing, BidSheet((Line("Will Jacks", 2000),)))
+    runs = buys(briefing, BidSheet((SheetLine("Will Jacks", 2000),)))
     assert np.mean([sum(run.values()) for run in runs]) > 4500
     assert np.mean([lot(briefing, "Will Jacks") in run for run in runs]) > 0.9
 
@@ -79,7 +79,7 @@ def test_with_fill_it_spends_the_purse_but_keeps_enough_for_a_late_name(briefing
 def test_a_typed_sheet_is_read(tmp_path):
     path = tmp_path / "bids.csv"
     path.write_text("Player,Max bid,Group,Take,Notes\nJos Buttler,16 cr,Keeper,2,opens\nKhaleel Ahmed,480L,,,\n")
-    assert read_bid_sheet(path).lines == (Line("Jos Buttler", 1600, "Keeper", 2), Line("Khaleel Ahmed", 480))
+    assert read_bid_sheet(path).lines == (SheetLine("Jos Buttler", 1600, "Keeper", 2), SheetLine("Khaleel Ahmed", 480))
 
 
 def test_the_filler_keeps_to_the_sheets_lines_of_a_brief(briefing, tmp_path):
@@ -124,7 +124,7 @@ def test_a_mistake_is_named(briefing, tmp_path, rows, message):
 
 def test_a_limit_under_the_base_price_is_pointed_out(briefing):
     with pytest.warns(InputWarning, match="opens at 2.00 cr"):
-        BidSheet((Line("Jos Buttler", 160),), fill=False).prepare(briefing, (0,))
+        BidSheet((SheetLine("Jos Buttler", 160),), fill=False).prepare(briefing, (0,))
 
 
 def test_the_row_for_anyone_else_binds_the_filler_and_not_the_sheet(briefing, tmp_path):
@@ -140,12 +140,12 @@ def test_a_sheet_that_can_be_played_keeps_the_contract(briefing, tmp_path, row):
     row = row.format(list_no=auction.lots[lot(briefing, "KL Rahul")].list_no)
     path.write_text(f"List no,Player,Max bid\n,Jos Buttler,16 cr\n{row}\n")
     trial = Trial(read_bid_sheet(path), briefing, auction.codes.index("CSK"))
-    assert [breach(clause, trial) for clause in (uses_no_results, plays_a_tiny_auction)] == [None, None]
+    assert [run_check(clause, trial) for clause in (uses_no_results, plays_a_tiny_auction)] == [None, None]
 
 
 def test_a_limit_over_every_purse_is_pointed_out(briefing):
     with pytest.warns(InputWarning, match="for Devon Conway is over any purse"):
-        BidSheet((Line("Devon Conway", 70_000),), fill=False).prepare(briefing, (0,))
+        BidSheet((SheetLine("Devon Conway", 70_000),), fill=False).prepare(briefing, (0,))
 
 
 @pytest.mark.parametrize(

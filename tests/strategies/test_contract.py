@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scenarios.studies.forecast import log_table
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.league.auction import Team
 from simulator.valuation.appraisal import reappraise
 from strategies.catalogue import built_in
@@ -39,8 +39,8 @@ def odd(eve, case):
 @pytest.mark.parametrize("name", built_in())
 def test_it_survives_an_odd_auction_and_logs_the_run_that_it_played(eve, name, case):
     briefing = odd(eve, case)
-    sitting = seat_teams(briefing, built_in()[name]())
-    outcome, log = hold(sitting, range(20), 3), log_table(sitting, 17, 3)
+    auction_setup = seat_teams(briefing, built_in()[name]())
+    outcome, log = run_auction(auction_setup, range(20), 3), log_table(auction_setup, 17, 3)
     assert_legal(briefing.board.auction, outcome)
     sold = log[log["event"] == "sold"]
     auction = briefing.board.auction
@@ -55,4 +55,4 @@ def test_it_nominates_and_bids_when_the_accelerated_round_is_the_only_one(eve, n
     auction = odd(eve, "no overseas places").board.auction
     rules = replace(auction.rules, called_in_full=0, squad_min=0, overseas_max=8)
     briefing = Briefing(reappraise(eve.board, replace(auction, rules=rules)))
-    assert np.min(hold(seat_teams(briefing, built_in()[name]()), range(5), 0).state.size) >= 3
+    assert np.min(run_auction(seat_teams(briefing, built_in()[name]()), range(5), 0).state.size) >= 3

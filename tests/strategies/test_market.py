@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.tally import Tally
 from simulator.league.players import Position
 from simulator.valuation.appraisal import reappraise
@@ -16,7 +16,7 @@ from strategies.strategy import Briefing, seat_teams
 
 
 def mean_prices(briefing, players, runs=400):
-    tally = Tally.of(None, hold(seat_teams(briefing, Market()), range(runs), 0))
+    tally = Tally.of(None, run_auction(seat_teams(briefing, Market()), range(runs), 0))
     lots = [briefing.board.auction.index_of[player.key] for player in players]
     return tally.per_run(tally.price)[lots] * tally.runs / tally.sold[lots]
 
@@ -77,13 +77,13 @@ def test_five_times_the_sides_and_players_does_not_make_the_stars_dearer(eve):
 @pytest.mark.parametrize("year", ["2023", "2024"])
 def test_the_room_leaves_the_money_that_the_forecast_does(year):
     board = open_board(year)
-    tally = Tally.of(None, hold(seat_teams(Briefing(board), Market()), range(200), 0))
+    tally = Tally.of(None, run_auction(seat_teams(Briefing(board), Market()), range(200), 0))
     assert tally.per_run(tally.price).sum() == pytest.approx(board.prices.p_sold @ board.prices.mean, rel=0.03)
 
 
 @pytest.mark.parametrize("year", ["2025", "2026"])
 def test_no_side_ends_without_a_spinner(year):
     board = open_board(year)
-    squads = hold(seat_teams(Briefing(board), Market()), range(200), 0).state.squads
+    squads = run_auction(seat_teams(Briefing(board), Market()), range(200), 0).state.squads
     spins = np.append(board.players["position"] == Position.SPIN, False)
     assert spins[squads].any(axis=2).all()

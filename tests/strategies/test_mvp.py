@@ -7,9 +7,9 @@ from scipy.stats import spearmanr
 from scenarios.history.record import open_record
 from scenarios.studies.opening import open_board
 from simulator.engine.bidder import View
-from simulator.engine.chance import run_keys
-from simulator.engine.hammer import settle
-from simulator.engine.room import hold
+from simulator.engine.hammer import record_sales
+from simulator.engine.random_keys import run_keys
+from simulator.engine.room import run_auction
 from simulator.engine.state import PRICE, read_only
 from simulator.records.roster import find_player
 from simulator.squad.constraints import Situation
@@ -45,7 +45,7 @@ class Table:
                 self.seat if seat is None else seat,
                 price,
             )
-            settle(self.start.terms, self.state, np.zeros(1, bool))
+            record_sales(self.start.terms, self.state, np.zeros(1, bool))
             self.bidder.hammer_falls()
         return self
 
@@ -150,7 +150,7 @@ def test_a_lost_target_passes_its_premium_to_a_player_like_him(eve):
 
 def ten_agents(briefing, runs):
     """The end of the runs, the share of each run's spend that its ten dearest take, and the share of money left."""
-    auction, state = briefing.board.auction, hold(seat_teams(briefing, Mvp()), range(runs), 0).state
+    auction, state = briefing.board.auction, run_auction(seat_teams(briefing, Mvp()), range(runs), 0).state
     roles = np.array([*(str(player.role) for player in auction.players), ""])[state.squads]
     assert (roles == "keeper").sum(axis=2).min() >= 1
     assert (roles == "bowler").sum(axis=2).min() >= 5

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from scenarios.studies.opening import open_board
-from simulator.engine.minutes import Minutes
-from simulator.engine.room import hold
+from simulator.engine.bid_log import BidLog
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
 from simulator.league.players import Role
 from simulator.league.results import Progress, Sale
@@ -14,17 +14,17 @@ from simulator.records.auctions import open_results
 from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
 from simulator.squad.season import wins
+from strategies.marginal import exact
 from strategies.market import Market
 from strategies.optimizer import AT_FACE_VALUE, Optimizer
-from strategies.planner import exact
-from strategies.planner.overlay import Overlay
 from strategies.strategy import Briefing, seat_teams
+from strategies.wrappers import BidderWrapper
 
 board = cache(open_board)
 
 
 def play(briefing, strategy, team, runs=60):
-    return hold(seat_teams(briefing, Market(), {team: strategy}), range(runs), 0)
+    return run_auction(seat_teams(briefing, Market(), {team: strategy}), range(runs), 0)
 
 
 class Asked(Exception):
@@ -34,18 +34,19 @@ class Asked(Exception):
 def limit_for(strategy, briefing, team, lot, question="limits"):
     """What the team answers when this lot is called first."""
     on_block = replace(briefing.progress, on_block=briefing.board.auction.players[lot].key)
-    sitting = seat_teams(replace(briefing, progress=on_block), Market(), {team: strategy})
+    auction_setup = seat_teams(replace(briefing, progress=on_block), Market(), {team: strategy})
 
-    class Asking(Overlay):
+    class Asking(BidderWrapper):
         def limits(self):
             self.inner.limits()
             raise Asked(getattr(self.inner, question)()[0, 0])
 
-    desks = [
-        replace(d, bidder=lambda view, d=d: Asking(d.bidder, view)) if len(d.seats) == 1 else d for d in sitting.desks
+    bidder_groups = [
+        replace(d, bidder=lambda view, d=d: Asking(d.bidder, view)) if len(d.seats) == 1 else d
+        for d in auction_setup.bidder_groups
     ]
     with pytest.raises(Asked) as asked:
-        hold(replace(sitting, desks=tuple(desks)), range(1), 0)
+        run_auction(replace(auction_setup, bidder_groups=tuple(bidder_groups)), range(1), 0)
     return asked.value.args[0]
 
 
@@ -147,21 +148,25 @@ def test_with_a_card_it_waits_and_matches():
 
 def test_it_keeps_to_the_brief():
     auction = board("2025").auction
-    seat, (shunned, capped), locked = auction.codes.index("PBKS"), best_lots("2025", 2), find_player(auction, "Starc")
-    brief = Brief(lock=(locked,), exclude=(shunned,), price_caps={capped: 300}, overseas_max=5)
+    seat, (avoided_lots, capped), locked = (
+        auction.codes.index("PBKS"),
+        best_lots("2025", 2),
+        find_player(auction, "Starc"),
+    )
+    brief = Brief(lock=(locked,), exclude=(avoided_lots,), price_caps={capped: 300}, overseas_max=5)
     outcome = play(Briefing(board("2025"), briefs={"PBKS": brief}), Optimizer(), "PBKS")
     ours = outcome.sales[outcome.sales[:, TEAM] == seat]
     assert (outcome.state.owner[:, locked] == seat).mean() > 0.95
-    assert shunned not in ours[:, LOT]
+    assert avoided_lots not in ours[:, LOT]
     assert (ours[ours[:, LOT] == capped, PRICE] <= 300).all()
     assert outcome.state.overseas[:, seat].max() == 5
 
 
 def test_the_log_gives_its_reason():
     briefing = Briefing(board("2026"))
-    minutes = Minutes(briefing.board.auction)
-    hold(seat_teams(briefing, Market(), {"KKR": Optimizer()}), range(1), 0, minutes)
-    assert any("improves its best squad up to" in entry.why for entry in minutes.entries if entry.team == "KKR")
+    bid_log = BidLog(briefing.board.auction)
+    run_auction(seat_teams(briefing, Market(), {"KKR": Optimizer()}), range(1), 0, bid_log)
+    assert any("improves its best squad up to" in entry.why for entry in bid_log.entries if entry.team == "KKR")
 
 
 def test_locking_a_player_who_is_already_held_changes_nothing():

@@ -6,7 +6,7 @@ import pytest
 
 from scenarios.studies.forecast import log_table
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.league.errors import UserError
 from strategies.catalogue import strategy_from
@@ -20,7 +20,7 @@ def briefing():
 
 
 def played(strategy, runs=6):
-    return hold(seat_teams(briefing(), strategy_from("proportional"), {"CSK": strategy}), range(runs), 0)
+    return run_auction(seat_teams(briefing(), strategy_from("proportional"), {"CSK": strategy}), range(runs), 0)
 
 
 def from_file(tmp_path, text):

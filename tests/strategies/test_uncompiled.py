@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.league.auction import Team
 from simulator.valuation.appraisal import reappraise
 from strategies.catalogue import built_in
@@ -23,7 +23,9 @@ sys.stdout.buffer.write(pickle.dumps(sales_of_each(pickle.load(sys.stdin.buffer)
 
 def sales_of_each(board):
     briefing = Briefing(board)
-    return {name: sales_by_run(hold(seat_teams(briefing, make()), range(2), 1)) for name, make in built_in().items()}
+    return {
+        name: sales_by_run(run_auction(seat_teams(briefing, make()), range(2), 1)) for name, make in built_in().items()
+    }
 
 
 def test_every_built_in_bidder_makes_the_same_sales_without_compilation(eve):

@@ -30,7 +30,7 @@ def command(
     """Whom to keep, release, buy back or match."""
     with progress("Playing out keep-lists") as advance:
         from scenarios.studies.retain import retain
-        from scenarios.studies.whatifs.typed import by_player
+        from scenarios.studies.whatifs.options import by_player
 
         findings = retain(
             auction,

@@ -62,7 +62,7 @@ def command(
         raise UserError(f"Give a what-if file, an auction to change by options, or one of these examples:{listed}")
     with progress("Simulating") as advance:
         from scenarios.studies.whatif import whatif
-        from scenarios.studies.whatifs.typed import as_keys
+        from scenarios.studies.whatifs.options import as_keys
         from simulator.engine.batches import Effort
 
         changes = {

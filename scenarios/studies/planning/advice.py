@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from scenarios.studies.planning.playout import Crossing, crossing
-from scenarios.studies.planning.room import Room, forecast_room
-from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.playout import BreakEven, find_break_even
+from scenarios.studies.planning.room_forecast import RoomForecast, forecast_room
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.engine.bidder import Round, View
-from simulator.engine.chance import run_keys
+from simulator.engine.random_keys import run_keys
 from simulator.engine.state import read_only
 from simulator.league.arrays import Floats, Ints
-from simulator.squad.constraints import Clash, Situation
+from simulator.squad.constraints import Infeasible, Situation
 from simulator.valuation.similarity import fallbacks
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing, Strategy
@@ -70,11 +70,11 @@ class Adviser:
     def __init__(
         self, briefing: Briefing, team: str, field: str | Strategy = DEFAULT_FIELD, effort: Effort = LIVE_EFFORT
     ) -> None:
-        self.seat, self.effort = Seat(briefing, team, strategy_from(field)), effort
+        self.seat, self.effort = TeamContext(briefing, team, strategy_from(field)), effort
         self._fallbacks: dict[int, list[Fallback]] = {}
 
     @cached_property
-    def room(self) -> Room:
+    def room(self) -> RoomForecast:
         return forecast_room(self.seat, self.effort)
 
     @cached_property
@@ -92,7 +92,7 @@ class Adviser:
                 lambda purpose: run_keys(self.effort.seed, purpose, range(len(lots))),
                 rounds_left=start.recalls_left + 1,
             )
-            bidder = seat.sitting.desks[0].bidder(view)
+            bidder = seat.auction_setup.bidder_groups[0].bidder(view)
             if start.in_recall:
                 state.stage[:] = len(start.to_come)
                 view.round, view.rounds_left = Round.RECALL, start.recalls_left - 1
@@ -135,7 +135,7 @@ class Adviser:
             limit = walk_away_price(seat.strength, self.situation, lot, seat.constraints, time_limit, best)
             if not limit and seat.constraints:  # is it he, or a brief that can no longer be met?
                 best_squad(seat.strength, self.situation, seat.constraints, time_limit)
-        except (OutOfTime, Clash):
+        except (OutOfTime, Infeasible):
             return self.quick(lot)
         bid = seat.legal(lot, limit)
         return WalkAway(bid, bid, bid, "solved")
@@ -145,9 +145,9 @@ class Adviser:
         seat = self.seat
         if not seat.most[lot] or lot in seat.brief.lock:
             return self.quick(lot)
-        return self.as_bids(lot, crossing(seat, lot, self.limits[lot], effort))
+        return self.as_bids(lot, find_break_even(seat, lot, self.limits[lot], effort))
 
-    def as_bids(self, lot: int, found: Crossing) -> WalkAway:
+    def as_bids(self, lot: int, found: BreakEven) -> WalkAway:
         lakh, low, high = (self.seat.legal(lot, limit) for limit in (found.lakh, found.low_lakh, found.high_lakh))
         return WalkAway(lakh, low, high, "played out")
 
@@ -161,7 +161,7 @@ class Adviser:
 
     @cached_property
     def best(self) -> Plan:
-        """The best squad that can still be finished at those prices. Raises `Clash` if the brief cannot be met."""
+        """The best squad that can still be finished at those prices. Raises `Infeasible` if the brief cannot be met."""
         from simulator.squad.optimiser import best_squad
 
         return best_squad(self.seat.strength, self.situation, self.seat.constraints)

@@ -10,12 +10,12 @@ from functools import partial
 
 import numpy as np
 
-from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort, gather
 from simulator.engine.outcome import Outcome
-from simulator.engine.sitting import Sitting
+from simulator.engine.setup import AuctionSetup
 from simulator.league.arrays import Floats
-from strategies.planner.overlay import Order, told
+from strategies.wrappers import ForcedBid, with_forced_bids
 
 # The first two prices tried lie this share either side of the guess, and at least this share of the purse.
 _REACH, _LEAST_REACH = 0.25, 0.04
@@ -28,7 +28,7 @@ _Z_90 = 1.645
 
 
 @dataclass(frozen=True)
-class Crossing:
+class BreakEven:
     """Lakh at which winning and losing him are level, and its 90% interval. `rate` is the wins that a lakh buys."""
 
     lakh: float
@@ -37,14 +37,14 @@ class Crossing:
     rate: float
 
 
-def wins_at(seat: Seat, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
+def wins_at(seat: TeamContext, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
     """(prices, runs) our wins if we buy him at each price, by card if we hold one. None is losing him."""
     called = seat.calling(lot)
     jobs = [(_losing(called, lot) if p is None else _winning(called, lot, p), partial(_wins, seat)) for p in prices]
     return np.array([np.concatenate(batches) for batches in gather(jobs, effort)])
 
 
-def crossing(seat: Seat, lot: int, guess: float, effort: Effort, rate: float = 0) -> Crossing:
+def find_break_even(seat: TeamContext, lot: int, guess: float, effort: Effort, rate: float = 0) -> BreakEven:
     """Tries a price either side of `guess`, and more until one is near where winning and losing are level.
 
     Told roughly what a lakh buys, it starts with `guess` alone.
@@ -58,7 +58,7 @@ def crossing(seat: Seat, lot: int, guess: float, effort: Effort, rate: float = 0
     prices = [int(np.clip(guess, base, most))] if rate else sorted({low, int(min(low + 2 * reach(guess), most))})
     lost, *won = wins_at(called, lot, [None, *prices], effort)
     for tries_left in reversed(range(_MORE_TRIES + 1)):
-        found = level_of(np.array(prices, float), np.array(won) - lost, seat.purse_lakh, rate)
+        found = interpolate_break_even(np.array(prices, float), np.array(won) - lost, seat.purse_lakh, rate)
         aim = int(np.clip(found.lakh, max(base, min(prices) / 2 - reach(0)), most))
         if not tries_left or min(abs(aim - price) for price in prices) <= reach(aim):
             break
@@ -67,7 +67,7 @@ def crossing(seat: Seat, lot: int, guess: float, effort: Effort, rate: float = 0
     return found
 
 
-def level_of(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> Crossing:
+def interpolate_break_even(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> BreakEven:
     """Where the mean of `gains` (prices, runs) meets zero, judged by the two prices either side of that or nearest."""
     order, scale = np.argsort(prices), _STRETCH * purse
     first = np.clip((gains.mean(axis=1) > 0).sum() - 1, 0, max(len(prices) - 2, 0))
@@ -80,31 +80,33 @@ def level_of(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> Cros
     gain, sides = gains.mean(axis=0), np.array([0, -_Z_90, _Z_90]) / np.sqrt(gains.shape[1])
     if rate <= 0:  # money made no difference, as for a last place: he is worth all that there is, or nothing
         lakh, low, high = purse * (gain.mean() + sides * gain.std() > 0.0)
-        return Crossing(lakh, low, high, 0.0)
+        return BreakEven(lakh, low, high, 0.0)
     level = pains.mean() + gain.mean() / rate
     if len(pains) == 2:  # the line is least sure far from the prices that were tried
         gain = gains[0] + (gains[1] - gains[0]) * (level - pains[0]) / (pains[1] - pains[0])
     lakh, low, high = -scale * np.expm1(-np.maximum(level + sides * gain.std() / rate, 0) / scale)
-    return Crossing(lakh, low, high, rate)
+    return BreakEven(lakh, low, high, rate)
 
 
-def _wins(seat: Seat, outcome: Outcome) -> Floats:
+def _wins(seat: TeamContext, outcome: Outcome) -> Floats:
     return seat.league_wins(outcome.state.squads)[:, seat.index]
 
 
-def _losing(seat: Seat, lot: int) -> Sitting:
-    ours, *rivals = seat.sitting.desks
-    return replace(seat.sitting, desks=(told(ours, lot, {seat.index: Order()}), *rivals))
+def _losing(seat: TeamContext, lot: int) -> AuctionSetup:
+    ours, *rivals = seat.auction_setup.bidder_groups
+    return replace(seat.auction_setup, bidder_groups=(with_forced_bids(ours, lot, {seat.index: ForcedBid()}), *rivals))
 
 
-def _winning(seat: Seat, lot: int, price: int) -> Sitting:
+def _winning(seat: TeamContext, lot: int, price: int) -> AuctionSetup:
     """The lot opens at `price` and draws one bid: ours, or a rival's that we match."""
     able = seat.state.ceiling[0, seat.briefing.start.terms.overseas[lot]] >= price
     able[seat.index] = False
-    orders = dict.fromkeys(range(len(able)), Order())
+    orders = dict.fromkeys(range(len(able)), ForcedBid())
     if seat.cards[lot] and able.any():
-        orders |= {int(able.argmax()): Order(bid=price), seat.index: Order(match=price)}
+        orders |= {int(able.argmax()): ForcedBid(bid=price), seat.index: ForcedBid(match=price)}
     else:
-        orders[seat.index] = Order(bid=price, match=price)
-    desks = tuple(told(desk, lot, orders) for desk in seat.sitting.desks)
-    return replace(seat.sitting, desks=desks, openings={lot: price})
+        orders[seat.index] = ForcedBid(bid=price, match=price)
+    bidder_groups = tuple(
+        with_forced_bids(bidder_group, lot, orders) for bidder_group in seat.auction_setup.bidder_groups
+    )
+    return replace(seat.auction_setup, bidder_groups=bidder_groups, openings={lot: price})

@@ -8,8 +8,8 @@ import pandas as pd
 
 from scenarios.studies.planning.advice import Adviser
 from scenarios.studies.planning.reasons import reason
-from scenarios.studies.planning.seat import Seat
 from scenarios.studies.planning.targets import Target, starters_bought
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.league.money import crore
 from simulator.squad.shapes import POSITIONS
 from simulator.valuation.lift import lift_with
@@ -148,7 +148,7 @@ def scouting_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
     return prices.loc[lots, ["list_no", "name", "place", "base_price_lakh", "expected_lakh"]].assign(p_sold=sold[lots])
 
 
-def published_measures(seat: Seat) -> pd.DataFrame:
+def published_measures(seat: TeamContext) -> pd.DataFrame:
     """A row a player: MVP for this squad's needs, grade, and lift with this squad (1 is none)."""
     board, squad = seat.briefing.board, seat.squad.tolist()
     lift = np.exp(lift_with(board.pairs, squad, len(board.players)))

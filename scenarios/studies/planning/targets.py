@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
-from scenarios.studies.planning.playout import Crossing, crossing
-from scenarios.studies.planning.seat import Seat
-from simulator.engine.batches import Effort, share_out, worth_processes
+from scenarios.studies.planning.playout import BreakEven, find_break_even
+from scenarios.studies.planning.team_context import TeamContext
+from simulator.engine.batches import Effort, run_tasks, worth_processes
 from simulator.engine.workers import on_cores
 from simulator.league.arrays import Floats
 from simulator.squad.shapes import POSITIONS
@@ -76,22 +76,25 @@ def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
     return [Target(lot, played.get(lot) or corrected.get(lot, solved[lot]), solved[lot].lakh) for lot in lots]
 
 
-def _play_out(seat: Seat, guesses: dict[int, float], effort: Effort) -> Iterator[tuple[int, Crossing]]:
+def _play_out(seat: TeamContext, guesses: dict[int, float], effort: Effort) -> Iterator[tuple[int, BreakEven]]:
     """The first target is shared among the workers, and then each takes whole targets."""
     if not guesses:
         return
     shares = np.clip(_FULL_RUNS_UNDER * seat.purse_lakh / np.array([*guesses.values()]), _LEAST_RUNS_SHARE, 1)
     runs = dict(zip(guesses, np.ceil(effort.runs * shares).astype(int).tolist(), strict=True))
     first, *rest = guesses
-    found = crossing(seat, first, guesses[first], replace(effort, runs=runs[first], report=None))
+    found = find_break_even(seat, first, guesses[first], replace(effort, runs=runs[first], report=None))
     yield first, found
     # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
     tasks = [
-        (partial(crossing, seat, lot, guesses[lot], Effort(runs[lot], effort.seed, jobs=1), found.rate), runs[lot])
+        (
+            partial(find_break_even, seat, lot, guesses[lot], Effort(runs[lot], effort.seed, jobs=1), found.rate),
+            runs[lot],
+        )
         for lot in rest
     ]
     processes = worth_processes(seat.auction, 2 * len(rest), min(runs.values()))
-    yield from zip(rest, share_out(tasks, effort, processes), strict=True)
+    yield from zip(rest, run_tasks(tasks, effort, processes), strict=True)
 
 
 def _corrected(adviser: Adviser, solved: dict[int, float], played: dict[int, WalkAway]) -> dict[int, WalkAway]:

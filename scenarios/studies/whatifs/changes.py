@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
+from scenarios.compare.scenario import Scenario
 from scenarios.studies.whatifs.contracts import newly_broken, settle, with_rights
 from scenarios.studies.whatifs.listing import reordered
 from scenarios.studies.whatifs.moves import MOVES, move_players
-from scenarios.studies.whatifs.vocabulary import EVERY_TEAM, Change
-from scenarios.studies.whatifs.world import World
+from scenarios.studies.whatifs.schema import EVERY_TEAM, Change
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
@@ -22,41 +22,41 @@ from strategies.catalogue import label, strategy_from
 _SCALE_RULES = ("gender", "season_matches")
 
 
-def changed(base: World, changes: Sequence[Change], where: str) -> World:
+def changed(base: Scenario, changes: Sequence[Change], where: str) -> Scenario:
     """The order in which changes are written does not matter: rules come first, then players, then the rest."""
-    world, problems = replace(base, said=(), reports=()), Problems()
+    scenario, problems = replace(base, said=(), reports=()), Problems()
 
     def make(*kinds: str) -> None:
-        nonlocal world
+        nonlocal scenario
         for change in (change for kind in kinds for change in changes if change.kind == kind):
             with problems.at("" if change.kind == "rules" else change.where):
-                world, said = _MAKERS[change.kind](world, change)
-                world = replace(world, said=(*world.said, *said))
+                scenario, said = _MAKERS[change.kind](scenario, change)
+                scenario = replace(scenario, said=(*scenario.said, *said))
 
     make("rules")
-    world = move_players(world, [change for change in changes if change.kind in MOVES], problems)
+    scenario = move_players(scenario, [change for change in changes if change.kind in MOVES], problems)
     make("sets", "purse", "cards", "strategy", "rating")
-    breaches = newly_broken(base.auction, world.auction)
+    breaches = newly_broken(base.auction, scenario.auction)
     for breach in breaches:
         problems.add(where, breach)
     if not breaches:
         with problems.at(where):
-            world.briefing.start.check()  # a sale of the day may no longer be possible
+            scenario.briefing.start.check()  # a sale of the day may no longer be possible
             make("sale", "fixation")
     problems.stop_if_any()
-    return replace(world, said=(*world.said, *_books(base, world)))
+    return replace(scenario, said=(*scenario.said, *_books(base, scenario)))
 
 
-def _books(base: World, world: World) -> list[str]:
+def _books(base: Scenario, scenario: Scenario) -> list[str]:
     """What each side whose squad or rules changed now pays, is charged and has left."""
 
-    def accounts(arm: World, code: str) -> tuple[int, int]:
+    def accounts(arm: Scenario, code: str) -> tuple[int, int]:
         squad = [held for held in arm.auction.held if held.team == code]
         return sum(held.fee_lakh for held in squad), sum(held.charge_lakh for held in squad)
 
     lines = []
-    for was, now in zip(base.auction.teams, world.auction.teams, strict=True):
-        if (books := accounts(world, now.code)) != accounts(base, now.code):
+    for was, now in zip(base.auction.teams, scenario.auction.teams, strict=True):
+        if (books := accounts(scenario, now.code)) != accounts(base, now.code):
             cards = f", and the cards from {was.rtm_cards} to {now.rtm_cards}" if was.rtm_cards != now.rtm_cards else ""
             lines.append(
                 f"{now.code} pay {crore(books[0])} in fees and are charged {crore(books[1])}. "
@@ -65,19 +65,19 @@ def _books(base: World, world: World) -> list[str]:
     return lines
 
 
-Made = tuple[World, list[str]]
+Made = tuple[Scenario, list[str]]
 
 
-def _teams(world: World, change: Change) -> tuple[tuple[str, ...], str]:
+def _teams(scenario: Scenario, change: Change) -> tuple[tuple[str, ...], str]:
     """The codes that a change names, and a word for them."""
     if change["team"].lower() == EVERY_TEAM:
-        return world.auction.codes, "All teams"
-    code = find_team(world.auction, change["team"])
+        return scenario.auction.codes, "All teams"
+    code = find_team(scenario.auction, change["team"])
     return (code,), code
 
 
-def _rules(world: World, change: Change) -> Made:
-    old = world.auction
+def _rules(scenario: Scenario, change: Change) -> Made:
+    old = scenario.auction
     rules = change_rules(old.rules, change.values, change.where)
     moved = {name: (was, now) for name, was in asdict(old.rules).items() if was != (now := getattr(rules, name))}
     if name := next((name for name in _SCALE_RULES if name in moved), None):
@@ -89,32 +89,32 @@ def _rules(world: World, change: Change) -> Made:
     if "right_to_match" in moved and old.rules.right_to_match == "none":
         cards = ", ".join(f"{team.code} {team.rtm_cards}" for team in new.teams if team.rtm_cards)
         said.append(f"Cards: {cards}." if cards else "The rules leave no team a card; [cards] gives them some.")
-    return world.with_auction(new), said
+    return scenario.with_auction(new), said
 
 
-def _sets(world: World, change: Change) -> Made:
+def _sets(scenario: Scenario, change: Change) -> Made:
     first, last = change["first"] or [], change["last"] or []
     places = (("first", first), ("last before the accelerated round", last))
     said = [f"Called {when}: {', '.join(names)}." for when, names in places if names]
-    return (world.with_auction(reordered(world.auction, first, last)) if said else world), said
+    return (scenario.with_auction(reordered(scenario.auction, first, last)) if said else scenario), said
 
 
-def _purse(world: World, change: Change) -> Made:
-    codes, who = _teams(world, change)
+def _purse(scenario: Scenario, change: Change) -> Made:
+    codes, who = _teams(scenario, change)
     lakh, signed = change["value"]
     teams = []
-    for team in world.auction.teams:
+    for team in scenario.auction.teams:
         # In the middle of a day, a purse is what a side has left.
-        spent = sum(sale.price_lakh for sale in world.briefing.progress.sales if sale.team == team.code)
+        spent = sum(sale.price_lakh for sale in scenario.briefing.progress.sales if sale.team == team.code)
         purse = lakh + (team.purse_lakh if signed else spent)
         teams.append(replace(team, purse_lakh=purse) if team.code in codes else team)
     more = f"{crore(abs(lakh))} {'less' if lakh < 0 else 'more'}" if signed else crore(lakh)
-    return world.with_auction(replace(world.auction, teams=tuple(teams))), [f"{who} have {more} to spend."]
+    return scenario.with_auction(replace(scenario.auction, teams=tuple(teams))), [f"{who} have {more} to spend."]
 
 
-def _cards(world: World, change: Change) -> Made:
-    codes, who = _teams(world, change)
-    old, cards = world.auction, change["value"]
+def _cards(scenario: Scenario, change: Change) -> Made:
+    codes, who = _teams(scenario, change)
+    old, cards = scenario.auction, change["value"]
     if cards and old.rules.right_to_match == "none":
         raise UserError('this auction has no right to match. Set right_to_match = "match" under [rules].')
     if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
@@ -124,19 +124,19 @@ def _cards(world: World, change: Change) -> Made:
     total = dict(old.rules.keep_max).get("total")
     if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
         said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
-    return world.with_auction(with_rights(old, replace(old, teams=teams))), said
+    return scenario.with_auction(with_rights(old, replace(old, teams=teams))), said
 
 
-def _strategy(world: World, change: Change) -> Made:
-    codes, who = _teams(world, change)
+def _strategy(scenario: Scenario, change: Change) -> Made:
+    codes, who = _teams(scenario, change)
     name, settings = change["value"]
     strategy = strategy_from(name, settings, change.folder)
-    strategies = {**world.strategies, **dict.fromkeys(codes, strategy)}
-    return replace(world, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]
+    strategies = {**scenario.strategies, **dict.fromkeys(codes, strategy)}
+    return replace(scenario, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]
 
 
-def _rating(world: World, change: Change) -> Made:
-    auction, find = world.auction, Roster(world.auction).find
+def _rating(scenario: Scenario, change: Change) -> Made:
+    auction, find = scenario.auction, Roster(scenario.auction).find
     place, like, grade = find(change["player"]), change["plays_like"], change["grade"]
     report = Report(
         auction.players[place].key,
@@ -150,8 +150,8 @@ def _rating(world: World, change: Change) -> Made:
         raise UserError("needs one of impact, grade, plays_like, matches_missed and price.")
     if sum(view is not None for view in (report.impact, like, grade)) > 1:
         raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
-    board = apply_scouting(world.board, [report])
-    was, now = (arm.column("impact")[place] for arm in (world.board, board))
+    board = apply_scouting(scenario.board, [report])
+    was, now = (arm.column("impact")[place] for arm in (scenario.board, board))
     said = f"{auction.players[place].name} is worth {now:.0f} runs a season"
     if now != was:
         said += f", not {was:.0f}"
@@ -161,31 +161,31 @@ def _rating(world: World, change: Change) -> Made:
         said += f"; the room would pay {f'about {crore(report.price_lakh)}' if report.price_lakh else 'nothing'}"
     elif place < len(auction.lots):
         said += "; the room's idea of his price is unchanged"
-    return replace(world.on(board), reports=(*world.reports, replace(report, price_lakh=None))), [f"{said}."]
+    return replace(scenario.on(board), reports=(*scenario.reports, replace(report, price_lakh=None))), [f"{said}."]
 
 
-def _sale(world: World, change: Change) -> Made:
-    auction, progress = world.auction, world.briefing.progress
+def _sale(scenario: Scenario, change: Change) -> Made:
+    auction, progress = scenario.auction, scenario.briefing.progress
     player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
     sales = (*progress.sales, Sale(player.key, team, change["price"], bool(change["rtm"])))
     passed = tuple(key for key in progress.passed if key != player.key)
     on_block = None if progress.on_block == player.key else progress.on_block
-    briefing = replace(world.briefing, progress=Progress(sales, passed, on_block))
+    briefing = replace(scenario.briefing, progress=Progress(sales, passed, on_block))
     briefing.start.check()
     how = " with a card" if change["rtm"] else ""
-    return replace(world, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
+    return replace(scenario, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
 
 
-def _fixation(world: World, change: Change) -> Made:
-    auction, limit = world.auction, change["up_to"]
+def _fixation(scenario: Scenario, change: Change) -> Made:
+    auction, limit = scenario.auction, change["up_to"]
     player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
     # It must be a bid that the side could make as things stand.
-    _sale(world, replace(change, values={**change.values, "price": limit, "rtm": None}))
-    fixations = {**world.fixations, team: {**world.fixations.get(team, {}), player.key: limit}}
-    return replace(world, fixations=fixations), [f"{team} go to {crore(limit)} for {player.name}."]
+    _sale(scenario, replace(change, values={**change.values, "price": limit, "rtm": None}))
+    fixations = {**scenario.fixations, team: {**scenario.fixations.get(team, {}), player.key: limit}}
+    return replace(scenario, fixations=fixations), [f"{team} go to {crore(limit)} for {player.name}."]
 
 
-_MAKERS: dict[str, Callable[[World, Change], Made]] = {
+_MAKERS: dict[str, Callable[[Scenario, Change], Made]] = {
     "rules": _rules,
     "sets": _sets,
     "purse": _purse,

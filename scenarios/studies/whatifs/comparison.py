@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from scenarios.studies.whatifs.paired import Played, paired
-from scenarios.studies.whatifs.world import World
+from scenarios.compare.paired import Played, paired
+from scenarios.compare.scenario import Scenario
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Role
 from simulator.squad.season import fields_a_side, odds
@@ -18,20 +18,20 @@ _NOTABLE = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Arm:
-    world: World
+    scenario: Scenario
     played: Played
 
     @cached_property
     def chances(self) -> Floats:
-        return self.played.chances(len(self.world.auction.lots))
+        return self.played.chances(len(self.scenario.auction.lots))
 
     @cached_property
     def listed(self) -> dict[str, int]:
-        return {lot.player.key: place for place, lot in enumerate(self.world.auction.lots)}
+        return {lot.player.key: place for place, lot in enumerate(self.scenario.auction.lots)}
 
     def buyers(self, lots: Ints) -> pd.Series:
         chances = self.chances[lots]
-        return pd.Series(np.array(self.world.auction.codes)[chances.argmax(axis=1)]).where(chances.sum(axis=1) > 0)
+        return pd.Series(np.array(self.scenario.auction.codes)[chances.argmax(axis=1)]).where(chances.sum(axis=1) > 0)
 
 
 def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
     A team that cannot field a side in one arm has no wins or odds for that arm, and no change in them.
     """
     won = [arm.played.wins[0] for arm in (before, after)]
-    chances = [odds(wins, arm.world.auction.rules) for wins, arm in zip(won, (before, after), strict=True)]
+    chances = [odds(wins, arm.scenario.auction.rules) for wins, arm in zip(won, (before, after), strict=True)]
     columns = {
         **paired(*won).columns("wins"),
         **paired(*(chance.playoffs for chance in chances)).columns("p_playoffs"),
@@ -49,7 +49,7 @@ def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
     }
     if rerated is not None:
         columns["bidding_change"] = paired(before.played.wins[rerated], won[1]).change
-    table = pd.DataFrame({"team": before.world.auction.codes, **columns})
+    table = pd.DataFrame({"team": before.scenario.auction.codes, **columns})
     results = table.filter(regex="^(wins|p_|bidding)").columns
     for arm, other in ((before, "_after"), (after, "_before")):
         table.loc[~fields_a_side(arm.played.size), results[~results.str.endswith(other)]] = np.nan
@@ -58,7 +58,7 @@ def team_changes(before: Arm, after: Arm, rerated: int | None) -> pd.DataFrame:
 
 def _in_both(before: Arm, after: Arm) -> tuple[Ints, Ints]:
     """Each arm's places of the lots that both list, less those sold before the baseline starts."""
-    sold = {sale.player for sale in before.world.briefing.progress.sales}
+    sold = {sale.player for sale in before.scenario.briefing.progress.sales}
     keys = [key for key in before.listed if key in after.listed and key not in sold]
     return np.array([before.listed[key] for key in keys], int), np.array([after.listed[key] for key in keys], int)
 
@@ -70,7 +70,7 @@ def _sales(before: Arm, after: Arm) -> tuple[list[Floats], list[Floats]]:
 
 
 def role_changes(before: Arm, after: Arm) -> pd.DataFrame:
-    lots, runs = before.world.auction.lots, before.played.group_runs
+    lots, runs = before.scenario.auction.lots, before.played.group_runs
     roles = np.array([lots[place].player.role.value for place in _in_both(before, after)[0]], str)
     plays = roles[:, None] == np.array([role.value for role in Role])
     sold, spent = (paired(one @ plays, two @ plays, runs, runs) for one, two in _sales(before, after))
@@ -81,7 +81,7 @@ def role_changes(before: Arm, after: Arm) -> pd.DataFrame:
 
 def player_changes(before: Arm, after: Arm) -> pd.DataFrame:
     """Those whose price most surely moved come first. A price is given a sale, and the base price if he never sold."""
-    places, board = _in_both(before, after), before.world.board
+    places, board = _in_both(before, after), before.scenario.board
     lots = [board.auction.lots[place] for place in places[0]]
     sold, paid = _sales(before, after)
     base, runs = np.array([lot.base_price_lakh for lot in lots]), before.played.group_runs
@@ -105,7 +105,7 @@ def player_changes(before: Arm, after: Arm) -> pd.DataFrame:
 
 def buyer_changes(before: Arm, after: Arm) -> pd.DataFrame:
     """Who gets whom: each player and team whose chance clearly moved, the dearest shifts first."""
-    (was, now), auction = _in_both(before, after), before.world.auction
+    (was, now), auction = _in_both(before, after), before.scenario.auction
     rows, teams = np.nonzero(np.abs(after.chances[now] - before.chances[was]) >= _NOTABLE)
     bought = [arm.played.by_buy(arm.played.times, at[rows], teams) for arm, at in ((before, was), (after, now))]
     chance = paired(bought[0], bought[1], before.played.group_runs, after.played.group_runs)
@@ -116,7 +116,7 @@ def buyer_changes(before: Arm, after: Arm) -> pd.DataFrame:
             **chance.columns("p_buys"),
         }
     )
-    order = np.argsort(-np.abs(chance.change) * np.sqrt(before.world.board.prices.mean[was[rows]]), kind="stable")
+    order = np.argsort(-np.abs(chance.change) * np.sqrt(before.scenario.board.prices.mean[was[rows]]), kind="stable")
     return table.iloc[order[(chance.low * chance.high > 0)[order]]]
 
 
@@ -126,7 +126,7 @@ def list_changes(before: Arm, after: Arm) -> pd.DataFrame:
     for arm, other, move in ((after, before, "on"), (before, after, "off")):
         places = np.array([place for key, place in arm.listed.items() if key not in other.listed], int)
         sold, paid = (arm.played.by_lot(amounts, places).sum(axis=0) for amounts in (arm.played.times, arm.played.paid))
-        lots = [arm.world.auction.lots[place] for place in places]
+        lots = [arm.scenario.auction.lots[place] for place in places]
         columns = {
             "name": [lot.player.name for lot in lots],
             "list": [move] * len(lots),

@@ -10,8 +10,8 @@ from simulator.league.money import crore
 from simulator.league.players import Player
 from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.auctions import open_auction, open_results, shipped_names
-from simulator.records.coming.draft import same_league
 from simulator.records.folders.charges import slab_charges
+from simulator.records.next_auction.draft import same_league
 from simulator.valuation.board import Board
 
 _GROUP_WORDS = {"total": "players", "capped_home": "capped home players"}

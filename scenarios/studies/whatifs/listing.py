@@ -8,10 +8,10 @@ import numpy as np
 
 from scenarios.studies.whatifs.contracts import earlier_auctions, last_contracts, settle
 from simulator.league.auction import Auction, Held, Lot
-from simulator.league.errors import UserError, unknown
-from simulator.league.names import plain
+from simulator.league.errors import UserError, unknown_name_error
+from simulator.league.names import normalised
 from simulator.league.players import Player, Role
-from simulator.records.folders.base_prices import BasePrices
+from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, fill_sets, join_set
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
@@ -46,7 +46,7 @@ def with_entrants(board: Board, entrants: Sequence[Entrant]) -> Board:
     if not entrants:
         return board
     auction = board.auction
-    base_prices = BasePrices([*earlier_auctions(auction), auction])
+    base_prices = BasePriceGuesser([*earlier_auctions(auction), auction])
     lots = []
     for entrant in entrants:
         base = entrant.base_price_lakh or base_prices.of(entrant.player, entrant.price_lakh or entrant.fee_lakh)
@@ -118,7 +118,7 @@ def _peer(board: Board, player: Player, spins: bool, worth: float) -> Lot | None
 def former_player(auction: Auction, name: str) -> Entrant | None:
     """One who is not in this auction, as the latest auction to have his name described him."""
     for earlier in reversed(earlier_auctions(auction)):
-        found = [player for player in earlier.players if plain(player.name) == plain(name)]
+        found = [player for player in earlier.players if normalised(player.name) == normalised(name)]
         if len(found) == 1:
             contract = last_contracts(auction).get(found[0].key)
             return replace(Entrant.released(contract), player=found[0]) if contract else Entrant(found[0])
@@ -127,10 +127,10 @@ def former_player(auction: Auction, name: str) -> Entrant | None:
 
 def set_named(auction: Auction, name: str) -> list[Lot]:
     """The lots of the set with this code or, failing that, this number."""
-    found = [lot for lot in auction.lots if plain(lot.set_code) == plain(name)]
+    found = [lot for lot in auction.lots if normalised(lot.set_code) == normalised(name)]
     if found := found or [lot for lot in auction.lots if str(lot.set_no) == name]:
         return found
-    raise unknown("set", name, (lot.set_code for lot in auction.lots))
+    raise unknown_name_error("set", name, (lot.set_code for lot in auction.lots))
 
 
 def reordered(auction: Auction, first: Sequence[str], last: Sequence[str]) -> Auction:

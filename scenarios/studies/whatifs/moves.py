@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from scenarios.compare.scenario import Scenario
 from scenarios.studies.whatifs.contracts import last_team, retained, settle
 from scenarios.studies.whatifs.listing import Entrant, former_player, set_named, with_entrants
-from scenarios.studies.whatifs.vocabulary import Change
-from scenarios.studies.whatifs.world import World
+from scenarios.studies.whatifs.schema import Change
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.money import crore
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.league.players import Player
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
@@ -25,8 +25,8 @@ MOVES = ("withdraw", "retain", "add", *_FROM_SQUADS)
 class _Moves:
     """Gathers the moves, so that a swap is judged by where it ends and not half way."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.auction, self.roster = world, world.auction, Roster(world.auction)
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.auction, self.roster = scenario, scenario.auction, Roster(scenario.auction)
         self.moved: dict[str, str] = {}
         self.gone: set[str] = set()
         self.contracts: dict[str, Held] = {}
@@ -34,7 +34,7 @@ class _Moves:
         self.said: list[str] = []
 
     def take(self, change: Change) -> None:
-        progress = self.world.briefing.progress
+        progress = self.scenario.briefing.progress
         if change.kind == "add":
             self._enter(self._newcomer(change), change)
             return
@@ -77,7 +77,7 @@ class _Moves:
             raise UserError(f"the list gives {name} no team of last season. Give the team that keeps him.")
         if own in self.auction.codes and team != own:
             raise UserError(f"a side may retain only its own players, and {name} was with {own}. Use sale or trade.")
-        contract = retained(self.world.board, place, team, change["fee"])
+        contract = retained(self.scenario.board, place, team, change["fee"])
         self.contracts[contract.player.key] = contract
         self.said.append(f"{team} retain {name} for a fee of {crore(contract.fee_lakh)}.")
 
@@ -98,7 +98,7 @@ class _Moves:
         facts["bowling"], facts["left_arm"] = change["bowling_style"] or (None, None)
         player = replace(entrant.player, **{key: value for key, value in facts.items() if value is not None})
         for other in self.auction.players:
-            if plain(other.name) == plain(name) or other.key == player.key:
+            if normalised(other.name) == normalised(name) or other.key == player.key:
                 raise UserError(f"{other.name} is already in this auction.")
             if player.cricsheet_id and other.cricsheet_id == player.cricsheet_id:
                 raise UserError(f"{name} is already in this auction, as {other.name}.")
@@ -112,8 +112,8 @@ class _Moves:
         price, base = change["price"], change["base_price"]
         self.entrants.append(replace(entrant, price_lakh=price, base_price_lakh=base, set_name=change["set"]))
 
-    def made(self) -> World:
-        board = with_entrants(self.world.board, self.entrants)
+    def made(self) -> Scenario:
+        board = with_entrants(self.scenario.board, self.entrants)
         for entrant in self.entrants:
             place = board.auction.index_of[entrant.player.key]
             lot = board.auction.lots[place]
@@ -123,7 +123,7 @@ class _Moves:
                 f"median forecast {crore(board.prices.at(0.5)[place])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
-        return replace(self.world.on(board), said=(*self.world.said, *self.said))
+        return replace(self.scenario.on(board), said=(*self.scenario.said, *self.said))
 
 
 def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection[str] = ()) -> Auction:
@@ -136,15 +136,15 @@ def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection
     return settle(auction, replace(auction, lots=lots, held=tuple(held.values())))
 
 
-def move_players(world: World, changes: Sequence[Change], problems: Problems) -> World:
+def move_players(scenario: Scenario, changes: Sequence[Change], problems: Problems) -> Scenario:
     if not changes:
-        return world
-    moves = _Moves(world)
+        return scenario
+    moves = _Moves(scenario)
     for change in changes:
         with problems.at(change.where):
             moves.take(change)
     problems.stop_if_any()
     with problems.at(changes[0].where):
-        world = moves.made()
+        scenario = moves.made()
     problems.stop_if_any()
-    return world
+    return scenario

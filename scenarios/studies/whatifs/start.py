@@ -3,16 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
+from scenarios.compare.scenario import Scenario
 from scenarios.history.journal import read_journal
 from scenarios.history.record import open_record
 from scenarios.studies.opening import Models, open_board
-from scenarios.studies.whatifs.question import Question
-from scenarios.studies.whatifs.world import World
+from scenarios.studies.whatifs.reading import WhatIf
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_results
-from simulator.records.files.problems import Problems, blaming
+from simulator.records.files.problems import Problems, errors_from
 from simulator.records.folders.settings import locate
 from simulator.records.roster import find_player
 from simulator.squad.brief import read_brief
@@ -21,7 +21,7 @@ from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing
 
 
-def starting_world(question: Question, models: Models, start: Briefing | None) -> tuple[World, str | None]:
+def starting_scenario(question: WhatIf, models: Models, start: Briefing | None) -> tuple[Scenario, str | None]:
     """The day before any change, and the code of the user's own team if it is known."""
     settings, origins, problems = question.settings, question.origins, Problems()
 
@@ -54,19 +54,19 @@ def starting_world(question: Question, models: Models, start: Briefing | None) -
         if team is None:
             raise UserError(f'{where("brief")}: needs the team whose brief it is, as in team = "CSK".')
         start = replace(start, briefs={**start.briefs, team: read_brief(path("brief"), start.board.auction)})
-    return World(start, dict.fromkeys(start.board.auction.codes, field)), team
+    return Scenario(start, dict.fromkeys(start.board.auction.codes, field)), team
 
 
-def _eve_or_later(question: Question, models: Models) -> Briefing:
+def _eve_or_later(question: WhatIf, models: Models) -> Briefing:
     settings, origins = question.settings, question.origins
     auction = settings["auction"]
-    with blaming(f"{origins['auction'].where}, auction"):
+    with errors_from(f"{origins['auction'].where}, auction"):
         if not isinstance(auction, Auction):
             auction = locate(auction, origins["auction"].folder)
         briefing = Briefing(open_board(auction, models))
     if "start_at" not in settings:
         return briefing
-    with blaming(f"{origins['start_at'].where}, start_at"):
+    with errors_from(f"{origins['start_at'].where}, start_at"):
         opened = briefing.board.auction
         if isinstance(auction, Auction) or open_results(auction) is None:
             raise UserError(f"{opened.name} has no results to start from. Use a journal, or force each sale.")

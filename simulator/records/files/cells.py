@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE
-from simulator.league.names import plain, squeezed
+from simulator.league.names import compacted, normalised
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 def header_words(header: str) -> list[str]:
     """`Player's BasePrice_Cr` is player, base, price and cr."""
-    return plain(re.sub(r"['’`][sS]\b|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)).split()
+    return normalised(re.sub(r"['’`][sS]\b|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)).split()
 
 
 def unit_in(header: str) -> str | None:
@@ -209,14 +209,14 @@ money = money_from(200)
 
 def choice(words: Mapping[T, str]) -> Kind:
     """One of the keys of `words`. Each value lists its spellings with commas, the plainest first."""
-    meanings = {squeezed(word): value for value, listed in words.items() for word in listed.split(",")}
+    meanings = {compacted(word): value for value, listed in words.items() for word in listed.split(",")}
 
     def read(cell: str, context: Context) -> T:
         # A spreadsheet may have saved a 1 as 1.00 or 1E+00.
         with suppress(UserError):
             cell = str(whole(cell, context))
         try:
-            return meanings[squeezed(cell)]
+            return meanings[compacted(cell)]
         except KeyError:
             raise UserError(f"is not one of {', '.join(listed.split(',')[0] for listed in words.values())}") from None
 

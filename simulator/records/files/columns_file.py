@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from simulator.league.errors import UserError, unknown
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.files.cells import header_words, unit_in
 from simulator.records.files.columns import NAME_PARTS, PLAYER, Column, clean, label_of
 from simulator.records.files.problems import Problems
@@ -76,10 +76,10 @@ def _meaning(heading: str, value: object, columns: Sequence[Column], unwanted: s
     if not (name := own.get(label) or aliases.get(label)):
         if unwanted is None:
             return Meaning(heading, None)
-        raise unknown("column", value[:60], [*(column.short_name for column in columns), IGNORE])
+        raise unknown_name_error("column", value[:60], [*(column.short_name for column in columns), IGNORE])
     unit = None if value.strip() == name else unit_in(unit_words or named)
     if unit_words and (unit is None or label_of(f"{named} {unit_words}") != label):
-        raise unknown("unit", unit_words[:60], ("crore", "lakh", "rupees"))
+        raise unknown_name_error("unit", unit_words[:60], ("crore", "lakh", "rupees"))
     if unit and not name.endswith("_lakh"):
         raise UserError(f"{name} is not money, so it takes no unit. Write {line(heading, name)}.")
     return Meaning(heading, name, unit)
@@ -111,5 +111,7 @@ def check_placed(table: Path, header: Sequence[str], meanings: Sequence[Meaning]
             problems.add(columns_file(table), f"the column {meaning.heading!r} has two lines. Keep one.")
         else:
             headings = [heading_at(header, place) for place in range(len(header))]
-            problems.add(columns_file(table), str(unknown(f"heading of {table.name}", meaning.heading[:60], headings)))
+            problems.add(
+                columns_file(table), str(unknown_name_error(f"heading of {table.name}", meaning.heading[:60], headings))
+            )
     problems.stop_if_any()

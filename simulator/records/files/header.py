@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.records.files.columns import NAME_PARTS, clean, label_of
 from simulator.records.files.columns import PLAYER as PLAYER
 from simulator.records.files.columns import Column as Column
@@ -64,7 +64,7 @@ def find_header(path: Path, columns: Sequence[Column], meanings: Sequence[Meanin
                 if filled := sum(bool(cell.strip()) for cell in row):
                     stated = meanings_by_place(row[:MAX_COLUMNS], meanings)
                     places = places_of(row, columns, stated)
-                    named_so = plain(grid.sheet or "") == plain(path.stem)
+                    named_so = normalised(grid.sheet or "") == normalised(path.stem)
                     known = len(places) + sum(meaning.name is None for meaning in stated.values())
                     found.append(((len(required & places.keys()), named_so, known, filled > 1), grid, number, row))
                     if required <= places.keys() and len(places) > 1 and filled > 1:

@@ -54,7 +54,7 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def blaming(where: object) -> Iterator[None]:
+def errors_from(where: object) -> Iterator[None]:
     """Says where a `UserError` raised in the block came from."""
     try:
         yield

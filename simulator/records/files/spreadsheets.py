@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from simulator.records.files.replacing import replacing
+from simulator.records.files.atomic_write import atomic_write
 
 # A spreadsheet runs a CSV cell that starts with one of these (OWASP, "CSV Injection").
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -32,6 +32,6 @@ def write_table(path: Path, rows: Sequence[Mapping[str, object]], header: Sequen
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows([header, *([cell(row.get(n)) for n in header] for row in rows)])
     content = lines.getvalue()
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         # Excel needs the byte-order mark to show accents.
         file.write(content.encode("utf-8" if content.isascii() else "utf-8-sig"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.records.files import notes
 from simulator.records.files.cells import CURRENCY, UNITS, Context
 from simulator.records.files.columns import BLANKS, Column, clean, label_of
@@ -64,7 +64,7 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
 
 def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
     """A first row of nothing but units, such as `(Rs crore)`, is taken out of the body and into the header."""
-    words = set(plain(" ".join(next(iter(body.values()), ()))).split())
+    words = set(normalised(" ".join(next(iter(body.values()), ()))).split())
     if not words & UNITS.keys() or words - {*UNITS, *CURRENCY, "in"}:
         return header
     return [f"{title} {unit}".strip() for title, unit in zip(header, body.pop(min(body)), strict=True)]

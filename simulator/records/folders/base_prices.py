@@ -13,7 +13,7 @@ from simulator.records.files.cells import LEAST_LAKH
 _BASE_SHARE = 0.5
 
 
-class BasePrices:
+class BasePriceGuesser:
     """Guesses what a player would enter at, from the prices in use on the last list and what he entered at before."""
 
     def __init__(self, lists: Sequence[Auction]) -> None:
@@ -46,7 +46,7 @@ def with_base_prices(listed: Auction, earlier: Sequence[Auction], most: int, *, 
     lists = [auction for auction in earlier if auction.lots]
     if priced and (not lists or 2 * len(priced) >= len(listed.lots)):
         lists.append(replace(listed, lots=priced))
-    prices = BasePrices(lists) if lists and not lowest else None
+    prices = BasePriceGuesser(lists) if lists and not lowest else None
     least = lists[-1].lowest_base if lists else LEAST_LAKH
     charges = {held.player.key: held.charge_lakh for auction in earlier for held in auction.held}
 

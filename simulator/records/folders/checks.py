@@ -5,7 +5,7 @@ from statistics import median
 
 from simulator.league.auction import Auction
 from simulator.league.money import LAKH_PER_CRORE, crore
-from simulator.league.names import plain, without_tags
+from simulator.league.names import normalised, without_tags
 from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
@@ -38,7 +38,7 @@ def _particulars(row: Row) -> object:
     """What must differ between two rows that have neither id nor key."""
     if _id(row) or row["key"] or not row["name"]:
         return None
-    return plain(row["name"]), *(row.get(name) for name in ("dob", "role", "country", "capped", "list_no"))
+    return normalised(row["name"]), *(row.get(name) for name in ("dob", "role", "country", "capped", "list_no"))
 
 
 def _may_be_one(held: Row, listed: Row) -> bool:
@@ -48,7 +48,7 @@ def _may_be_one(held: Row, listed: Row) -> bool:
 
 def name_words(row: Row) -> tuple[str, ...]:
     """The same for `Kohli, Virat` and `Virat Kohli (c)`."""
-    return tuple(sorted(plain(without_tags(row["name"] or "")).split()))
+    return tuple(sorted(normalised(without_tags(row["name"] or "")).split()))
 
 
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:

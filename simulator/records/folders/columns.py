@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date
 
 from simulator.league.errors import UserError
-from simulator.league.jobs import ROLE_WORDS
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.league.players import Bowling, Role
+from simulator.league.role_names import ROLE_WORDS
 from simulator.league.teams import franchise
 from simulator.records.files.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
 from simulator.records.files.header import PLAYER, Column
@@ -43,11 +43,11 @@ _ARMS = ((True, re.compile(r"left|chinaman|^(l[afmw]|sl[aco])")), (False, re.com
 
 
 def _role(cell: str, context: Context) -> Role | None:
-    return None if plain(cell) in _NOT_KNOWN else Role(_role_word(cell, context))
+    return None if normalised(cell) in _NOT_KNOWN else Role(_role_word(cell, context))
 
 
 def _country(cell: str, context: Context) -> str | None:
-    return None if plain(text(cell, context)) in _NOT_KNOWN else country_name(cell)
+    return None if normalised(text(cell, context)) in _NOT_KNOWN else country_name(cell)
 
 
 # No league has had a base price of 10 crore.
@@ -56,9 +56,9 @@ _base_money = money_from(10)
 
 def _base_price(cell: str, context: Context) -> int | str | None:
     """Lakh, or one of `HELD_WORDS`."""
-    if plain(cell) in HELD_WORDS:
+    if normalised(cell) in HELD_WORDS:
         return cell
-    return None if plain(cell) in _NOT_KNOWN else int(_base_money(cell, context))
+    return None if normalised(cell) in _NOT_KNOWN else int(_base_money(cell, context))
 
 
 def _price_if_any(cell: str, context: Context) -> int | None:
@@ -73,12 +73,12 @@ def _any_text(cell: str, context: Context) -> str:
 
 
 def _retained(cell: str, context: Context) -> str | None:
-    return HELD_WORDS[0] if plain(cell) in (*YES.split(","), *HELD_WORDS) else None
+    return HELD_WORDS[0] if normalised(cell) in (*YES.split(","), *HELD_WORDS) else None
 
 
 def _bowling_style(cell: str, context: Context) -> tuple[Bowling | None, bool | None]:
     """The kind of bowling, and whether it is left-arm."""
-    style = plain(cell)
+    style = normalised(cell)
     kind = next((kind for kind, pattern in _STYLES if pattern.search(style)), None)
     left = next((left for left, pattern in _ARMS if pattern.search(style)), None)
     if kind is None and "arm" not in style and style not in ("none", "does not bowl"):
@@ -108,7 +108,7 @@ def _team(cell: str, context: Context) -> str:
 
 
 def _previous_team(cell: str, context: Context) -> str | None:
-    played = not re.fullmatch(r"(did|do|does) not? play|dnp|none|unsold|new|0", plain(cell))
+    played = not re.fullmatch(r"(did|do|does) not? play|dnp|none|unsold|new|0", normalised(cell))
     return _team(cell, context) if played else None
 
 
@@ -118,7 +118,7 @@ def _signed_money(cell: str, context: Context) -> int:
 
 def _left_handed(cell: str, context: Context) -> bool:
     """Only the start is read, since the league's own sheets run the bowling style into this cell now and then."""
-    if not (found := re.match(r"([lr])hb\b|(l|r|lh|rh|left|right)( ?hand(ed)?)?( ?bat\w*)?$", plain(cell))):
+    if not (found := re.match(r"([lr])hb\b|(l|r|lh|rh|left|right)( ?hand(ed)?)?( ?bat\w*)?$", normalised(cell))):
         raise UserError("is not RHB or LHB")
     return found[0].startswith("l")
 

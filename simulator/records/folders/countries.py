@@ -9,7 +9,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from simulator.league.names import plain
+from simulator.league.names import normalised
 
 # What a list says in place of a country.
 HOME, ABROAD = "Domestic", "Overseas"
@@ -17,7 +17,7 @@ _IN_PLACE = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;i
 
 
 def _spelling(text: str) -> str:
-    return "".join("saint" if word == "st" else word for word in plain(text).split() if word not in ("the", "and"))
+    return "".join("saint" if word == "st" else word for word in normalised(text).split() if word not in ("the", "and"))
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from simulator.league.auction import Auction, Lot
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.league.players import Player
 from simulator.league.rules import Rules
 from simulator.league.teams import team_among
@@ -140,9 +140,9 @@ def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> A
                 index = find_lot(roster, row)
                 lots[index] = replace(lots[index], rtm_team=row["team"])
     elif not any(lot.rtm_team for lot in lots):
-        codes = {plain(code): code for code in auction.codes}
+        codes = {normalised(code): code for code in auction.codes}
         for index, lot in enumerate(lots):
-            if code := codes.get(plain(lot.previous_team or "")):
+            if code := codes.get(normalised(lot.previous_team or "")):
                 lots[index] = replace(lot, rtm_team=code, inferred=(*lot.inferred, "rtm_team"))
     return replace(auction, lots=tuple(lots))
 
@@ -175,7 +175,7 @@ def read_folder(
 
     teams = [row for row in teams if row["team"]]
     codes = [row["team"] for row in teams]
-    checks.check_unique(teams, "name", lambda row: plain(row["team"]) or row["team"], problems)
+    checks.check_unique(teams, "name", lambda row: normalised(row["team"]) or row["team"], problems)
     lots, retained = split_list(table, codes, problems, has_results=True) if isinstance(table, Table) else ([], [])
     resolve_previous_teams(lots, codes)
     for rows, column in ((squads, "team"), (eligible, "team"), (lots, "rtm_team")):

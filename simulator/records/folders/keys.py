@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from simulator.league.auction import Auction
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.league.players import Player
 
 
@@ -19,7 +19,7 @@ def same_birthday(a: Player, b: Player) -> bool:
 
 def _likeness(new: Player, old: Player) -> int:
     """How surely two entries are one man; 0 if they are not."""
-    ours, theirs = set(plain(new.name).split()), set(plain(old.name).split())
+    ours, theirs = set(normalised(new.name).split()), set(normalised(old.name).split())
     if same_birthday(new, old):
         if ours == theirs:
             return 6
@@ -38,7 +38,7 @@ def _likeness(new: Player, old: Player) -> int:
 
 
 def _fresh_keys(player: Player) -> Iterator[str]:
-    slug = plain(player.name).replace(" ", "-") or "player"
+    slug = normalised(player.name).replace(" ", "-") or "player"
     yield slug
     if player.born:
         yield f"{slug}-{player.born:%Y%m%d}"
@@ -88,12 +88,12 @@ def assign_keys(
     fresh: dict[object, Iterator[str]] = {}
     for row, player in enumerate(players):
         if not keys[row]:
-            options = fresh.setdefault((plain(player.name), player.born), _fresh_keys(player))
+            options = fresh.setdefault((normalised(player.name), player.born), _fresh_keys(player))
             keys[row] = next(key for key in options if key not in taken)
             taken.add(keys[row])
     return keys
 
 
 def _marks(player: Player, by_id: bool) -> list[object]:
-    marks = [frozenset(plain(player.name).split()), player.born, player.cricsheet_id if by_id else None]
+    marks = [frozenset(normalised(player.name).split()), player.born, player.cricsheet_id if by_id else None]
     return [mark for mark in marks if mark]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from simulator.league.errors import UserError
-from simulator.league.names import plain
+from simulator.league.names import normalised
 from simulator.league.teams import FRANCHISES, team_among
 from simulator.records.files.columns import label_of
 from simulator.records.files.problems import Problems, rows_text, some_of, warn
@@ -39,7 +39,7 @@ def _titles_and_notes(table: Table) -> set[int]:
     lone = {row.number for row in table if row["name"] and sum(value is not None for value in row.values()) == 1}
     last = list(takewhile(lone.__contains__, (row.number for row in reversed(table))))
     apart = 0 < len(last) < len(table) and table[-len(last) - 1].number < last[-1] - 1
-    titles = {row.number for row in table if row.number in lone and _SECTION.search(plain(row["name"]))}
+    titles = {row.number for row in table if row.number in lone and _SECTION.search(normalised(row["name"]))}
     return titles | set(last if apart else ())
 
 
@@ -48,7 +48,9 @@ def _set_sale_prices_apart(table: Table, codes: Sequence[str], has_results: bool
     if "paid_lakh" in table.headings or label_of(table.headings.get("base_price_lakh", "")) != "price":
         return
     bought = has_results and any(row["base_price_lakh"] and _team_in(row["team"], codes) for row in table)
-    if "base_price_lakh" not in table.stated and (bought or any(plain(r["status"] or "") == "sold" for r in table)):
+    if "base_price_lakh" not in table.stated and (
+        bought or any(normalised(r["status"] or "") == "sold" for r in table)
+    ):
         table.headings["paid_lakh"] = heading = table.headings.pop("base_price_lakh")
         warn(f"{place_of(table)}: {heading!r} is taken as the sale price, as players have been sold at it.")
         for row in (row for row in table if isinstance(row["base_price_lakh"], int)):
@@ -57,7 +59,7 @@ def _set_sale_prices_apart(table: Table, codes: Sequence[str], has_results: bool
 
 def _is_held(row: Row, table: Table, codes: Sequence[str], has_results: bool) -> bool:
     marks = (row["base_price_lakh"], row["status"], row["set_code"], row["retained"])
-    if row["retained_by"] or any(isinstance(mark, str) and plain(mark) in columns.HELD_WORDS for mark in marks):
+    if row["retained_by"] or any(isinstance(mark, str) and normalised(mark) in columns.HELD_WORDS for mark in marks):
         return True
     if row["base_price_lakh"] is not None or row["status"] or not _team_in(row["team"], codes):
         return False
@@ -72,7 +74,7 @@ def _squad_row(row: Row, codes: Sequence[str]) -> Row:
     teams = (_team_in(row[name], codes) for name in ("retained_by", "team", "previous_team"))
     fees = [fee for fee in (row["paid_lakh"], row["base_price_lakh"]) if isinstance(fee, int) and fee]
     held.update(team=next(filter(None, teams), None), price_lakh=fees[0] if fees else None, base_price_lakh=None)
-    held["how"] = "traded" if plain(row["status"] or "").startswith("trade") else "retained"
+    held["how"] = "traded" if normalised(row["status"] or "").startswith("trade") else "retained"
     return held
 
 

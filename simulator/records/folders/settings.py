@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from simulator.league.errors import UserError, check_format, unknown
+from simulator.league.errors import UserError, check_format, unknown_name_error
 from simulator.league.money import LAKH_PER_CRORE, crore, parse_money
 from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.files.cells import MAX_LAKH, Context, day
@@ -66,7 +66,7 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
     raise UserError(
-        f"{unknown('auction', str(name), shipped_names()[::-1])} Or give a folder: `warroom new` makes one."
+        f"{unknown_name_error('auction', str(name), shipped_names()[::-1])} Or give a folder: `warroom new` makes one."
     )
 
 
@@ -124,7 +124,7 @@ def _rule(name: str, value: Any) -> object:
     elif name == "right_to_match" and isinstance(value, str):
         value = value.replace("_", "-").replace(" ", "-")
         if value not in (forms := ("none", "match", "final-raise")):
-            raise unknown("form", value, forms)
+            raise unknown_name_error("form", value, forms)
     try:
         typed = msgspec.convert(_in_lakh(value) if name.endswith("_lakh") else value, _RULE_TYPES[name], strict=False)
     except msgspec.ValidationError as error:
@@ -135,7 +135,7 @@ def _rule(name: str, value: Any) -> object:
     if name == "keep_max":
         for group, _ in typed:
             if group not in KEEP_GROUPS:
-                raise unknown("group", group, KEEP_GROUPS)
+                raise unknown_name_error("group", group, KEEP_GROUPS)
     return typed
 
 
@@ -144,7 +144,7 @@ def change_rules(rules: Rules, changes: Mapping[str, object], where: object = "[
     problems, typed = Problems(), dict[str, Any]()
     for name, value in changes.items():
         if name not in _RULE_TYPES:
-            problems.add(where, str(unknown("rule", name, _RULE_TYPES)))
+            problems.add(where, str(unknown_name_error("rule", name, _RULE_TYPES)))
             continue
         with problems.at(f"{where}, {name}"):
             typed[name] = _rule(name, value)
@@ -164,7 +164,9 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
     given = read_toml(path)
     check_format(path, given.get("format", FORMAT), FORMAT)
     for key in (key for key in given if key not in _KEYS):
-        problems.add(path, f"{key} belongs under [rules]." if key in _RULE_TYPES else str(unknown("key", key, _KEYS)))
+        problems.add(
+            path, f"{key} belongs under [rules]." if key in _RULE_TYPES else str(unknown_name_error("key", key, _KEYS))
+        )
 
     base = Settings(date.min, 0, Rules())
     if "like" in given:

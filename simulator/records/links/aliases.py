@@ -3,23 +3,23 @@
 from collections import defaultdict
 from functools import cached_property, lru_cache
 
-from simulator.league.names import squeezed
+from simulator.league.names import compacted
 from simulator.league.players import Player
 from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.auctions import shipped_auctions
 from simulator.records.links.spellings import parts
-from simulator.records.matches.record import Record, whole_record
+from simulator.records.matches.record import MatchRecord, whole_record
 
 
 class Aliases:
     """Who has had which name. A person is his Cricsheet id or, if he has none, his key on the shipped lists."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: MatchRecord) -> None:
         self._record = record
         listed = [p for auction in shipped_auctions() if auction.rules.gender == record.gender for p in auction.players]
         self._ids = {player.key: player.cricsheet_id for player in listed if player.cricsheet_id}
         self._keys = {player.key for player in listed}
-        # The people who have had each `squeezed` name.
+        # The people who have had each `compacted` name.
         self.on_lists: dict[str, set[str]] = {}
         self.on_scorecards: dict[str, set[str]] = {}
         self.names: dict[str, set[str]] = defaultdict(set)
@@ -28,7 +28,7 @@ class Aliases:
             (self.on_scorecards, record.names),
         ):
             for name, person in pairs:
-                bearers.setdefault(squeezed(name), set()).add(person)
+                bearers.setdefault(compacted(name), set()).add(person)
                 self.names[person].add(name)
 
     def person(self, player: Player) -> str:

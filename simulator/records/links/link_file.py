@@ -27,7 +27,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Doubt:
+class DoubtfulLink:
     """A person in Cricsheet who may be the player with this key."""
 
     key: str
@@ -40,7 +40,7 @@ class Doubt:
 @dataclass(frozen=True)
 class Links:
     ids: dict[str, str]
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[DoubtfulLink, ...] = ()
 
 
 def read_answers(folder: Path) -> list[Row]:
@@ -54,7 +54,7 @@ def read_answers(folder: Path) -> list[Row]:
     return rows
 
 
-def doubt_rows(auction: Auction, doubts: tuple[Doubt, ...]) -> list[dict[str, object]]:
+def doubt_rows(auction: Auction, doubts: tuple[DoubtfulLink, ...]) -> list[dict[str, object]]:
     rows = []
     for doubt in sorted(doubts, key=lambda doubt: auction.index_of[doubt.key]):
         player = auction.player(doubt.key)
@@ -63,7 +63,7 @@ def doubt_rows(auction: Auction, doubts: tuple[Doubt, ...]) -> list[dict[str, ob
     return rows
 
 
-def write_doubts(folder: Path, auction: Auction, doubts: tuple[Doubt, ...]) -> None:
+def write_doubts(folder: Path, auction: Auction, doubts: tuple[DoubtfulLink, ...]) -> None:
     """The open doubts, then the answers already given."""
     answers = [row | {"same": "yes" if row["same"] else "no"} for row in read_answers(folder)]
     write_table(folder / FILE, [*doubt_rows(auction, doubts), *answers], [column.name for column in _COLUMNS])

@@ -15,7 +15,7 @@ from simulator.records.folders.columns import NO_RECORD
 from simulator.records.folders.entries import is_inferred
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
-from simulator.records.links.link_file import Doubt, Links, read_answers, write_doubts
+from simulator.records.links.link_file import DoubtfulLink, Links, read_answers, write_doubts
 
 # Two like names are a question for the user, and no model weighs them.
 _EVEN_CHANCE = 0.5
@@ -60,7 +60,7 @@ def sure_ids(
     return dict(find_links(auction, wanted - agreed.keys(), known).ids.items() - refused) | agreed
 
 
-def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]) -> list[Doubt]:
+def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]) -> list[DoubtfulLink]:
     """Reports each listed player who may also be held, and asks about whichever of the two has no record."""
     if not auction.held:
         return []
@@ -77,12 +77,12 @@ def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers
         elif same is None and folder.rows[asked.key]["cricsheet_id"] != NO_RECORD:
             warn(f"{where}: {listed.name} may be {twin}. If so, remove one row; if not, say no in links.csv.")
             career = "is on the list" if other is listed else f"is held by {held.team}"
-            doubts.append(Doubt(asked.key, found, other.name, career, _EVEN_CHANCE))
+            doubts.append(DoubtfulLink(asked.key, found, other.name, career, _EVEN_CHANCE))
     problems.stop_if_any()
     return doubts
 
 
-def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tuple[Doubt, ...]]:
+def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tuple[DoubtfulLink, ...]]:
     """The auction with the user's answers and the sure links, and the doubts that remain."""
     auction, answers, problems = folder.auction, read_answers(folder.path), Problems()
     wanted = {key for key, row in folder.rows.items() if row["cricsheet_id"] is None}

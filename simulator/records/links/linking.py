@@ -21,7 +21,7 @@ from simulator.league.players import Player, Role
 from simulator.records.auctions import early_sales
 from simulator.records.folders.keys import assign_keys
 from simulator.records.folders.settings import SHIPPED
-from simulator.records.links.link_file import Doubt, Links
+from simulator.records.links.link_file import DoubtfulLink, Links
 from simulator.records.links.people import People, Person
 from simulator.records.matches.record import whole_record
 
@@ -118,7 +118,7 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
         return Links(ids)
     # The odds of being none of the present crowd: nobody at all, or one of the crowd before.
     elsewhere = {player.key: 1.0 for player, _ in search.sought}
-    doubts: list[Doubt] = []
+    doubts: list[DoubtfulLink] = []
     roleless = {lot.player.key for lot in auction.lots if "role" in lot.inferred}
     for people in _crowds(auction, search.aliases):
         taken |= set(ids.values())
@@ -135,11 +135,11 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
     return Links(ids, tuple(doubt for doubt in doubts if doubt.key not in ids and doubt.cricsheet_id not in taken))
 
 
-def _doubt(key: str, chance: float, person: Person) -> Doubt:
+def _doubt(key: str, chance: float, person: Person) -> DoubtfulLink:
     teams = ", ".join(list(dict.fromkeys(team for _, team in person.sides))[:3])
     overs = person.balls_bowled / person.matches / 6
     career = f"{person.matches} T20s, {person.first.year}-{person.last.year}, {overs:.1f} overs a match; {teams}"
-    return Doubt(key, person.id, person.name, career, round(chance, 2))
+    return DoubtfulLink(key, person.id, person.name, career, round(chance, 2))
 
 
 def _examples(auction: Auction, known: Sequence[Auction]) -> Iterator[list[tuple[bool, dict[str, float]]]]:

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from rapidfuzz import fuzz
 
-from simulator.league.names import plain
+from simulator.league.names import normalised
 
 Name = tuple[str, ...]
 
@@ -22,7 +22,7 @@ def parts(name: str) -> Name:
     """Words, and initials one by one."""
     found: list[str] = []
     for typed in name.replace(".", " ").split():
-        for word in plain(typed).split():
+        for word in normalised(typed).split():
             if _MOHAMMAD.fullmatch(word) and typed != "MD":
                 found.append("mohammad")
             elif typed.isupper() and len(word) <= (2 if name.isupper() else 6):

@@ -52,7 +52,7 @@ class Over(Struct, gc=False):
     deliveries: Annotated[list[Delivery], Meta(max_length=100)]
 
 
-class Target(Struct):
+class ChaseTarget(Struct):
     runs: Score | None = None
     overs: Annotated[float, Meta(ge=0, le=50)] | None = None
 
@@ -65,7 +65,7 @@ class PenaltyRuns(Struct, frozen=True):
 class Innings(Struct):
     team: str
     overs: Annotated[list[Over], Meta(max_length=50)] = []
-    target: Target = msgspec.field(default_factory=Target)
+    target: ChaseTarget = msgspec.field(default_factory=ChaseTarget)
     penalty_runs: PenaltyRuns = PenaltyRuns()
     super_over: bool = False
 
@@ -81,7 +81,7 @@ class Margin(Struct, frozen=True):
     wickets: int = 0
 
 
-class Outcome(Struct):
+class MatchResult(Struct):
     """After a tie there is no `winner`: `eliminator` names the side that won the super over, or `bowl_out`."""
 
     winner: str | None = None
@@ -104,7 +104,7 @@ class Info(Struct):
     teams: tuple[str, str]
     players: dict[str, Annotated[list[str], Meta(max_length=30)]]
     registry: Registry
-    outcome: Outcome
+    outcome: MatchResult
     season: int | str = ""
     balls_per_over: Annotated[int, Meta(ge=4, le=10)] = 6
     event: Event = msgspec.field(default_factory=Event)

@@ -14,7 +14,7 @@ from filelock import FileLock
 from joblib import Parallel, cpu_count, delayed
 
 from simulator.league.errors import UserError
-from simulator.orphans import end_with
+from simulator.orphans import exit_with_parent
 from simulator.records.matches.match_files import Found, find_files, score_batch
 from simulator.records.matches.record import overlay, without
 from simulator.records.matches.store import SHIPPED_MATCHES, StoredMatches, imported_path, write_whole
@@ -77,7 +77,7 @@ def _score(
     tables, not_t20, damaged = [], Counter[str](), list(found.damaged)
     done, files = 0, found.files
     workers = min(jobs or cpu_count(), 1 + files // _FILES_A_WORKER)
-    pool = Parallel(workers, return_as="generator", batch_size=1, initializer=end_with, initargs=(os.getpid(),))
+    pool = Parallel(workers, return_as="generator", batch_size=1, initializer=exit_with_parent, initargs=(os.getpid(),))
     for batch, scored in zip(found.batches, pool(delayed(score_batch)(batch) for batch in found.batches), strict=True):
         tables.append(scored.matches)
         not_t20 += scored.not_t20

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from simulator.league.errors import unknown
+from simulator.league.errors import unknown_name_error
 from simulator.league.rules import HOME_LEAGUE
 from simulator.records.matches.scorecard import COUNTS, PHASED, PHASES, WPA_UNIT
 from simulator.records.matches.store import SHIPPED_DUELS, SHIPPED_MATCHES, StoredMatches, imported_path
@@ -19,7 +19,7 @@ _INDEX = ["match_id", "revision", "date", "gender", "competition", "digest"]
 _MATCH_COLUMNS = ["match_id", "date", "competition", "season", "venue", "international", "playoff"]
 
 
-class Record:
+class MatchRecord:
     """The matches of one gender, in order of date."""
 
     def __init__(self, gender: str, imported: Path | None) -> None:
@@ -124,15 +124,15 @@ def _frame(table: pa.Table) -> pd.DataFrame:
 
 
 @lru_cache(maxsize=len(HOME_LEAGUE))
-def _opened(gender: str, imported: Path | None, stamp: object) -> Record:
+def _opened(gender: str, imported: Path | None, stamp: object) -> MatchRecord:
     """`stamp` is only part of the cache's key, so that a file is opened afresh after an import."""
-    return Record(gender, imported)
+    return MatchRecord(gender, imported)
 
 
-def whole_record(gender: str = "male") -> Record:
+def whole_record(gender: str = "male") -> MatchRecord:
     """Every match on hand, later ones too: for hindsight and for linking names, never for a model."""
     if gender not in HOME_LEAGUE:
-        raise unknown("gender", gender, HOME_LEAGUE)
+        raise unknown_name_error("gender", gender, HOME_LEAGUE)
     path = imported_path()
     if not path.exists():
         return _opened(gender, None, None)

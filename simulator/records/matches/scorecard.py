@@ -47,7 +47,7 @@ class Scorecard:
     duels: list[tuple[str, str, int, int, int]]
 
 
-class Tally:
+class PlayerTotals:
     """The scorer's book for one match. `plays` has the course of each innings."""
 
     def __init__(self, match: Match) -> None:
@@ -149,7 +149,7 @@ class Tally:
 
 def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
     """Raises a `ValueError` for a match that contradicts itself. `weights` are those of the win logit."""
-    info, tally = match.info, Tally(match)
+    info, tally = match.info, PlayerTotals(match)
     if missing := [name for name in tally.names if name not in info.registry.people]:
         raise ValueError(f"{missing[0]!r} has no id in the file's registry")
     winner = info.outcome.winner or info.outcome.eliminator or info.outcome.bowl_out

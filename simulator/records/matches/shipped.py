@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from simulator.records.matches.cricsheet import Match, decode
 from simulator.records.matches.record import duel_rows
-from simulator.records.matches.scorecard import Tally, score
+from simulator.records.matches.scorecard import PlayerTotals, score
 from simulator.records.matches.store import SHIPPED_DUELS, SHIPPED_MATCHES, tabulate, write_whole
 from simulator.records.matches.win_chance import FITTED_BEFORE, WEIGHTS_FILE, Play, fit_weights
 
@@ -34,7 +34,7 @@ def _early_innings(folder: Path) -> Iterator[tuple[Play, bool]]:
             and info.outcome.winner
             and not info.outcome.method
         ):
-            tally = Tally(match)
+            tally = PlayerTotals(match)
             yield from (
                 (play, side == info.outcome.winner) for play, side in zip(tally.plays, tally.sides, strict=False)
             )

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from simulator.league.errors import UserError, check_format
 from simulator.records.cache import home
-from simulator.records.files.replacing import replacing
+from simulator.records.files.atomic_write import atomic_write
 from simulator.records.matches.scorecard import COUNTS, Scorecard
 
 SHIPPED_MATCHES = Path(__file__).parents[1] / "data" / "matches" / "matches.parquet"
@@ -50,7 +50,7 @@ def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
 
 
 def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None:
-    with replacing(path, path.resolve().with_suffix(".draft")) as file:
+    with atomic_write(path, path.resolve().with_suffix(".draft")) as file:
         pq.write_table(
             table.replace_schema_metadata({_FORMAT_KEY: str(FORMAT)}),
             file,

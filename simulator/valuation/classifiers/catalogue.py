@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from simulator.league.errors import unknown
+from simulator.league.errors import unknown_name_error
 
 # Each name's module in this package, and its class.
 _HOMES = {
@@ -32,5 +32,5 @@ def classifier(name: str, **settings: Any) -> Any:
     Trees also have `export_rules()` and `predict_rule(X)`; `k-means` has those and `predict_cluster(X)`.
     """
     if name not in _HOMES:
-        raise unknown("classifier", name, CLASSIFIERS)
+        raise unknown_name_error("classifier", name, CLASSIFIERS)
     return resolve_name(f"{__package__}.{_HOMES[name]}")(**settings)

@@ -8,7 +8,7 @@ from scipy.special import betaincinv, chdtrc
 
 from simulator.league.arrays import Floats, Ints
 from simulator.valuation.classifiers.splits import Split, best_cuts, bits, discretise, gain
-from simulator.valuation.classifiers.tree import Node, Tree, share_out
+from simulator.valuation.classifiers.tree import Node, Tree, route_rows
 
 
 class C50(Tree):
@@ -156,5 +156,5 @@ def _divide(split: Split, x: Floats, votes: Floats) -> Iterator[tuple[Floats, Fl
     """The cases that go down each branch."""
     branches = split.branch(x[:, split.attribute])
     sizes = np.bincount(branches + 1, votes.sum(axis=1), split.width + 1)[1:]
-    for rows, parts in share_out(branches, sizes.astype(float)):
+    for rows, parts in route_rows(branches, sizes.astype(float)):
         yield x[rows], votes[rows] * parts[:, None]

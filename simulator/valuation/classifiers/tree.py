@@ -23,7 +23,7 @@ class Node:
     children: list[Node] = field(default_factory=list)
 
 
-def share_out(branches: Ints, sizes: Floats) -> Iterator[tuple[Ints, Floats]]:
+def route_rows(branches: Ints, sizes: Floats) -> Iterator[tuple[Ints, Floats]]:
     """For each branch, the rows that go down it and the part of each that does.
 
     As in C4.5, a row whose value is missing goes down them all, in proportion to their `sizes`.
@@ -54,7 +54,7 @@ class Tree(Classifier):
             return self._at_leaf(node, x, chances)
         mixed = np.zeros((len(x), len(chances)))
         sizes = np.array([child.counts.sum() for child in node.children])
-        flows = share_out(node.split.branch(x[:, node.split.attribute]), sizes)
+        flows = route_rows(node.split.branch(x[:, node.split.attribute]), sizes)
         for child, (rows, parts) in zip(node.children, flows, strict=True):
             if len(rows):
                 mixed[rows] += parts[:, None] * self._descend(child, x[rows], chances)

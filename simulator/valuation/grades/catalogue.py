@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from simulator.league.errors import unknown
+from simulator.league.errors import unknown_name_error
 from simulator.valuation.classifiers.catalogue import CLASSIFIERS
 from simulator.valuation.interfaces import Grader
 from simulator.valuation.models import GRADER
@@ -24,6 +24,6 @@ def grader(name: str) -> Grader:
 
         return ClassifierGrader(name)
     if name not in _OTHERS:
-        raise unknown("grader", name, GRADERS)
+        raise unknown_name_error("grader", name, GRADERS)
     chosen: Grader = resolve_name(f"{__package__}.{_OTHERS[name]}")()
     return chosen

@@ -15,10 +15,10 @@ from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.classifiers.catalogue import classifier
-from simulator.valuation.grades.lessons import Lessons, lessons
 from simulator.valuation.grades.published import PublishedGrader
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import present_kinds
+from simulator.valuation.grades.training_set import GradeTrainingSet, grade_training_set
 
 # A season is mostly luck, so a tree's leaf needs this many players. Chosen on the auctions to 2023.
 LEAF_PLAYERS = 80
@@ -39,7 +39,7 @@ class ClassifierGrader:
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         """With no earlier season to learn from, the published rules stand in."""
         past = past.known_to(auction)
-        if (taught := lessons(past)) is None:
+        if (taught := grade_training_set(past)) is None:
             return PublishedGrader().grade(auction, past)
         model, (known, little_play) = self._fitted(taught, past), taught.ask(auction, past)
         classes = list(self.classes.values())
@@ -56,12 +56,12 @@ class ClassifierGrader:
 
     def rules(self, past: Past) -> list[str]:
         """A line for each leaf; none if the classifier is not a tree."""
-        if (taught := lessons(past)) is None:
+        if (taught := grade_training_set(past)) is None:
             return []
         model = self._fitted(taught, past)
         return list(model.export_rules()) if _has_rules(model) else []
 
-    def _fitted(self, taught: Lessons, past: Past) -> Any:
+    def _fitted(self, taught: GradeTrainingSet, past: Past) -> Any:
         classes = taught.grades.map(self.classes).to_numpy(dtype=str)
         if not isinstance(self.estimator, str):
             return clone(self.estimator).fit(taught.known, classes)

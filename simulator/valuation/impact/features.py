@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.players import Role
+from simulator.valuation.impact.adjusted_matches import AdjustedMatches
 from simulator.valuation.impact.facts import LOWEST_PRICE
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import Ledger
 from simulator.valuation.impact.runs import SKILLS
 
 # Balls faced and bowled a match by newcomers of each role, rounded from the IPL; they count for one match.
@@ -36,7 +36,7 @@ def record_features(record: pd.DataFrame, usual: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([record, pd.DataFrame(more)], axis=1)
 
 
-def features(ledger: Ledger, facts: pd.DataFrame) -> pd.DataFrame:
+def features(ledger: AdjustedMatches, facts: pd.DataFrame) -> pd.DataFrame:
     """A row for each of `facts`, from the matches before its day."""
     record = record_features(form(ledger, facts["id"], facts["day"].to_numpy()), USUAL_BALLS.loc[facts["role"]])
     age = facts["age"].fillna(record["career_years"] + _DEBUT_AGE).fillna(_UNSEEN_AGE)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from simulator.league.rules import HOME_LEAGUE
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.impact.form import UNSEEN_LEVEL
-from simulator.valuation.impact.ledger import ledger_of
 from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def home_par(past: Past) -> Par:
 
 def domestic_par(past: Past) -> Par:
     """India's domestic trophy; where the record lacks it, a league as weak that scores as the home one does."""
-    leagues = ledger_of(past).leagues.set_index("league")
+    leagues = adjusted_matches_of(past).leagues.set_index("league")
     if _DOMESTIC_LEAGUE not in leagues.index:
         return Par(home_par(past).totals, (UNSEEN_LEVEL, UNSEEN_LEVEL))
     return Par(_totals(past, _DOMESTIC_LEAGUE), tuple(float(leagues[skill][_DOMESTIC_LEAGUE]) for skill in SKILLS))

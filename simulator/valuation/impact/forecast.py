@@ -10,10 +10,10 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
+from simulator.valuation.impact.adjusted_matches import AdjustedMatches
 from simulator.valuation.impact.facts import listed_facts, price_history, unlisted_facts
 from simulator.valuation.impact.features import features
-from simulator.valuation.impact.ledger import Ledger
-from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS, season_totals
 from simulator.valuation.impact.skill import LESSON_HALF_LIFE, SkillModel, fit_skill
 
@@ -50,11 +50,11 @@ class Forecaster:
     """Each line reads `features`, and what the lines before it add to them."""
 
     skill: SkillModel
-    rates: dict[str, Line]
-    uses: dict[str, Line]
-    share: Line
-    availability: Line
-    wanted: Line
+    rates: dict[str, LinearModel]
+    uses: dict[str, LinearModel]
+    share: LinearModel
+    availability: LinearModel
+    wanted: LinearModel
 
     def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`rows` with, for each skill, runs above average a ball (`_rate`) and balls a match (`_load`), and more.
@@ -67,7 +67,9 @@ class Forecaster:
         return rows.assign(share=self.share(rows), availability=availability, wanted=self.wanted(rows))
 
 
-def _with_merit(rows: pd.DataFrame, model: SkillModel, rates: dict[str, Line], uses: dict[str, Line]) -> pd.DataFrame:
+def _with_merit(
+    rows: pd.DataFrame, model: SkillModel, rates: dict[str, LinearModel], uses: dict[str, LinearModel]
+) -> pd.DataFrame:
     added: dict[str, Floats] = {}
     for skill in SKILLS:
         known = rows.assign(skill=model(skill, rows))
@@ -79,7 +81,7 @@ def _with_merit(rows: pd.DataFrame, model: SkillModel, rates: dict[str, Line], u
     return rows.assign(**added, merit=merit, use=added["bat_load"] + added["bowl_load"])
 
 
-def lessons(past: Past, ledger: Ledger) -> tuple[pd.DataFrame, pd.DataFrame]:
+def rating_training_set(past: Past, ledger: AdjustedMatches) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every player of every earlier IPL auction and season: his features on its eve, and then what he did.
 
     What he did has the columns of `season_totals`, `in_squad`, and his value in each of the next two seasons.
@@ -107,26 +109,26 @@ def lessons(past: Past, ledger: Ledger) -> tuple[pd.DataFrame, pd.DataFrame]:
     return features(ledger, facts), after(0).assign(in_squad=facts["in_squad"], season=facts["season"], **later)
 
 
-def fit_forecaster(ledger: Ledger, rows: pd.DataFrame, did: pd.DataFrame) -> Forecaster:
-    """`rows` and `did` are the `lessons`."""
+def fit_forecaster(ledger: AdjustedMatches, rows: pd.DataFrame, did: pd.DataFrame) -> Forecaster:
+    """`rows` and `did` are the `rating_training_set`."""
     model, matches = fit_skill(ledger), did["matches"].to_numpy()
     rates, uses = {}, {}
     fading = 0.5 ** ((did["season"].max() - did["season"].to_numpy()) / LESSON_HALF_LIFE)
     for skill in SKILLS:
         known, balls = rows.assign(skill=model(skill, rows)), did[f"{skill}_balls"].to_numpy()
         missed = did[skill].to_numpy() / balls.clip(1) - known["skill"].to_numpy()
-        rates[skill] = fit_line(known[list(_RATE)], missed, balls * fading, _RATE_PENALTY)
-        uses[skill] = fit_line(known[list(_USE)], balls / matches.clip(1), matches * fading, _USE_PENALTY)
+        rates[skill] = fit_ridge(known[list(_RATE)], missed, balls * fading, _RATE_PENALTY)
+        uses[skill] = fit_ridge(known[list(_USE)], balls / matches.clip(1), matches * fading, _USE_PENALTY)
     rows = _with_merit(rows, model, rates, uses)
 
     played, listed = did["share"].to_numpy(), rows["unlisted"].to_numpy() == 0
     weight = did["in_squad"].to_numpy() * np.where(listed, 1, _UNLISTED_WEIGHT)
-    share = fit_line(rows[list(_SELECTION)], played, weight, _SELECTION_PENALTY, logistic=True)
+    share = fit_ridge(rows[list(_SELECTION)], played, weight, _SELECTION_PENALTY, logistic=True)
     # The record does not tell the injured from the dropped, so absence is learnt from those too good to drop.
     standing = share(rows.assign(idle=0.0, unlisted=0.0, unlisted_new=0.0))
     certain = weight * (standing >= np.quantile(standing[weight > 0], 1 - _CERTAIN_SHARE))
-    availability = fit_line(rows[list(_ABSENCE)], played, certain, _ABSENCE_PENALTY, logistic=True)
+    availability = fit_ridge(rows[list(_ABSENCE)], played, certain, _ABSENCE_PENALTY, logistic=True)
     wanted = share  # with no earlier list, nobody is known to have been passed over
     if listed.any():
-        wanted = fit_line(rows[list(_DEMAND)], 1.0 * (matches > 0), 1.0 * listed, _SELECTION_PENALTY, logistic=True)
+        wanted = fit_ridge(rows[list(_DEMAND)], 1.0 * (matches > 0), 1.0 * listed, _SELECTION_PENALTY, logistic=True)
     return Forecaster(model, rates, uses, share, availability, wanted)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
-from simulator.valuation.impact.ledger import Ledger
+from simulator.valuation.impact.adjusted_matches import AdjustedMatches
 from simulator.valuation.impact.runs import SKILLS
 
 # Half-lives in years, chosen on seasons to 2023: skill fades slowly, a place in the side quickly.
@@ -29,7 +29,7 @@ UNSEEN_LEVEL = -0.25
 _YEAR = 365.25
 
 
-def form(ledger: Ledger, ids: pd.Series, day: Ints) -> pd.DataFrame:
+def form(ledger: AdjustedMatches, ids: pd.Series, day: Ints) -> pd.DataFrame:
     """A row for each of `ids`, from his matches before his `day`. No id, and no match yet, give the same row."""
     entries = ledger.entries
     player = entries["player"].cat.codes.to_numpy().astype(np.int64)

@@ -14,12 +14,12 @@ from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.records.cache import cached
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of, days
 from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
-from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, lessons
+from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, rating_training_set
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import days, ledger_of
-from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
 if TYPE_CHECKING:
@@ -43,12 +43,12 @@ HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
 @dataclass(frozen=True)
 class _Fitted:
     forecaster: Forecaster
-    ageing: dict[str, Line]
+    ageing: dict[str, LinearModel]
 
 
 def _fit(past: Past) -> _Fitted:
-    ledger = ledger_of(past)
-    rows, did = lessons(past, ledger)
+    ledger = adjusted_matches_of(past)
+    rows, did = rating_training_set(past, ledger)
     forecaster = fit_forecaster(ledger, rows, did)
     rows = forecaster(rows)
     # Later value as a multiple of this season's forecast. Regulars decide it, and one who has left counts as 0.
@@ -58,7 +58,7 @@ def _fit(past: Past) -> _Fitted:
         value = did[f"value_{season}"]
         weight = did["in_squad"].to_numpy() * value.notna().to_numpy() * expected**2 / np.mean(expected**2)
         weight *= 1 - 0.8 * rows["unlisted"].to_numpy()  # whose ages are guesses
-        ageing[season] = fit_line(rows[["age"]], value.fillna(0).to_numpy() / expected, weight, 100)
+        ageing[season] = fit_ridge(rows[["age"]], value.fillna(0).to_numpy() / expected, weight, 100)
     return _Fitted(forecaster, ageing)
 
 
@@ -100,7 +100,7 @@ class ImpactRating:
         fitted = _fitted(past)
         history = price_history(past)
         facts = listed_facts(auction, history if past.gender == "male" else history[:0])
-        rows = fitted.forecaster(features(ledger_of(past), facts))
+        rows = fitted.forecaster(features(adjusted_matches_of(past), facts))
         seen = rows["bat_seen"] + rows["bowl_seen"]
         certainty = seen / (seen + HALF_TRUSTED_BALLS)
         matches = auction.rules.season_matches * rows["availability"]
@@ -143,7 +143,7 @@ def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]
     `bat_skill` and `bowl_skill` are runs a ball above the home league's average, `merit` is runs a match over a
     replacement, and the rest are the columns of `form` and `record_features`.
     """
-    record = form(ledger_of(past), pd.Series(list(ids), dtype=object), days(list(dates)))
+    record = form(adjusted_matches_of(past), pd.Series(list(ids), dtype=object), days(list(dates)))
     rows = record_features(record, USUAL_BALLS.loc[[Role.ALLROUNDER] * len(record)])
     skills = {f"{skill}_skill": _fitted(past).forecaster.skill(skill, rows) for skill in SKILLS}
     merit = sum((skills[f"{skill}_skill"] + REPLACEMENT) * rows[f"{skill}_home_use"] for skill in SKILLS)

@@ -12,7 +12,7 @@ _NEWTON_STEPS = 8
 
 
 @dataclass(frozen=True)
-class Line:
+class LinearModel:
     """A fitted linear predictor of named columns; a logistic one gives chances."""
 
     columns: tuple[str, ...]
@@ -26,7 +26,9 @@ class Line:
         return np.asarray(1 / (1 + np.exp(-score)) if self.logistic else score)
 
 
-def fit_line(rows: pd.DataFrame, target: Floats, weight: Floats, penalty: float, *, logistic: bool = False) -> Line:
+def fit_ridge(
+    rows: pd.DataFrame, target: Floats, weight: Floats, penalty: float, *, logistic: bool = False
+) -> LinearModel:
     """Ridge regression on standardised columns. `penalty` is the weight of evidence that halves a slope."""
     x = rows.to_numpy(float)
     mean = np.average(x, axis=0, weights=weight)
@@ -41,4 +43,4 @@ def fit_line(rows: pd.DataFrame, target: Floats, weight: Floats, penalty: float,
         gradient = design.T @ (weight * (target - fitted)) - ridge @ slopes
         slopes += np.linalg.solve((design.T * curve) @ design + ridge, gradient)
     raw = slopes[:-1] / spread
-    return Line(tuple(rows.columns), raw, float(slopes[-1] - raw @ mean), logistic)
+    return LinearModel(tuple(rows.columns), raw, float(slopes[-1] - raw @ mean), logistic)

@@ -11,10 +11,10 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.players import Role
+from simulator.valuation.impact.adjusted_matches import AdjustedMatches
 from simulator.valuation.impact.features import USUAL_BALLS, record_features
 from simulator.valuation.impact.form import form
-from simulator.valuation.impact.ledger import Ledger
-from simulator.valuation.impact.regression import Line, fit_line
+from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import SKILLS
 
 # Chosen on seasons to 2023: the weakest league that teaches, in runs a ball; the ridge penalty, in balls; and the years
@@ -34,7 +34,7 @@ class SkillModel:
     """A line for each skill. Its last column is `stage`, the level of the league in which he is next picked: being
     picked for a strong one is itself evidence."""
 
-    lines: dict[str, Line]
+    lines: dict[str, LinearModel]
 
     def __call__(self, skill: str, rows: pd.DataFrame) -> Floats:
         """(rows,) runs a ball above the home league's average, for a player whom the home league picks."""
@@ -46,7 +46,7 @@ class SkillModel:
         return np.asarray(_PASSED_OVER + max(self.lines[skill].slopes[-1], 0) * weaker)
 
 
-def fit_skill(ledger: Ledger) -> SkillModel:
+def fit_skill(ledger: AdjustedMatches) -> SkillModel:
     entries = ledger.entries[ledger.entries["standard"] > _WEAKEST_LEAGUE]
     new_year = entries["day"].to_numpy().astype("datetime64[D]").astype("datetime64[Y]").astype("datetime64[D]")
     parts = [f"{skill}_{part}" for skill in SKILLS for part in ("runs", "wickets", "level", "balls")]
@@ -59,5 +59,5 @@ def fit_skill(ledger: Ledger) -> SkillModel:
         runs, wickets, level, balls = (years[name].to_numpy(float) for name in parts if name.startswith(skill))
         own = [f"{skill}_{part}" for part in _OWN[skill]]
         known = rows[[*own, *_SHARED]].assign(stage=level / balls.clip(1))
-        lines[skill] = fit_line(known, (runs + wickets + level) / balls.clip(1), balls * fading, _PENALTY)
+        lines[skill] = fit_ridge(known, (runs + wickets + level) / balls.clip(1), balls * fading, _PENALTY)
     return SkillModel(lines)

@@ -11,8 +11,8 @@ from simulator.league.auction import Auction
 from simulator.records.past import Past
 from simulator.valuation.ahp import ahp_weights, read_weights
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.learners import Scale
-from simulator.valuation.prices.point_estimates import around, known_rows, taught_eve
+from simulator.valuation.prices.point_estimates import features_with_training_set, forecast_around, known_rows
+from simulator.valuation.prices.regressions import Standardiser
 
 # Each criterion is the mean standard score of these features.
 CRITERIA = {
@@ -35,16 +35,16 @@ class AhpNetwork:
         return cls(tuple(read_weights(path, list(CRITERIA)).tolist()))
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = taught_eve(auction, past)
-        sold, price = (eve.lessons.outcomes[name].to_numpy() for name in ("sold", "price"))
+        eve = features_with_training_set(auction, past)
+        sold, price = (eve.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
         scores = []
         for features in CRITERIA.values():
             rows = np.vstack(known_rows(eve, features))
-            scores.append(Scale.fit(rows[: len(sold)][sold])(rows).mean(axis=1))
+            scores.append(Standardiser.fit(rows[: len(sold)][sold])(rows).mean(axis=1))
         # The inputs are not scaled again, so under the weight decay a criterion judged less counts for less.
         inputs = np.column_stack(scores) * self.weights
         network = MLPRegressor(
             hidden_layer_sizes=(4,), activation="tanh", solver="lbfgs", alpha=1, max_iter=1000, random_state=0
         )
         prices = np.exp(network.fit(inputs[: len(sold)][sold], np.log(price[sold])).predict(inputs))
-        return around(eve, prices[: len(sold)], prices[len(sold) :])
+        return forecast_around(eve, prices[: len(sold)], prices[len(sold) :])

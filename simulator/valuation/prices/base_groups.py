@@ -9,7 +9,7 @@ from simulator.league.auction import Auction
 from simulator.records.past import Past
 from simulator.valuation.classifiers.catalogue import classifier
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
-from simulator.valuation.prices.point_estimates import known_rows, odds_by, taught_eve
+from simulator.valuation.prices.point_estimates import features_with_training_set, known_rows, odds_by
 from simulator.valuation.prices.totals import fill_places, within_reach
 
 _RECORD = ["caps", "ipl_games", "average", "scoring", "economy", "wickets_a_match", "overseas", "bowler"]
@@ -26,8 +26,8 @@ class BaseGroups:
     classifier: str = "c4.5"
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = taught_eve(auction, past)
-        outcomes = eve.lessons.outcomes
+        eve = features_with_training_set(auction, past)
+        outcomes = eve.training_set.outcomes
         earlier, now = (pd.DataFrame(rows, columns=_RECORD) for rows in known_rows(eve, _RECORD))
         asked = (outcomes["base"] / outcomes.groupby("season")["base"].transform("max")).to_numpy()
         group, known = np.digitize(asked + 1e-9, _GROUP_STARTS), np.isfinite(asked)

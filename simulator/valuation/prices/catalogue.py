@@ -1,8 +1,8 @@
 """Price models by name."""
 
-from simulator.valuation.choosing import Catalogue, choose
 from simulator.valuation.interfaces import PriceModel
 from simulator.valuation.models import PRICES
+from simulator.valuation.registry import Catalogue, choose
 
 PRICE_MODELS: Catalogue = {
     "market": ("prices.market:MarketPrices",),

@@ -9,8 +9,8 @@ import pandas as pd
 from simulator.league.arrays import Floats, Ints
 from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.past import PHASES, Past
-from simulator.valuation.impact.ledger import days
-from simulator.valuation.prices.listing import Features
+from simulator.valuation.impact.adjusted_matches import days
+from simulator.valuation.prices.list_features import Features
 
 # Internationals count as top class between these sides; Cricsheet has no matches of Afghanistan.
 LEADING_NATIONS = (

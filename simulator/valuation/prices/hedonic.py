@@ -11,8 +11,8 @@ from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.eve import Eve
-from simulator.valuation.prices.point_estimates import around, known_rows, taught_eve
+from simulator.valuation.prices.features import PriceFeatures
+from simulator.valuation.prices.point_estimates import features_with_training_set, forecast_around, known_rows
 
 # What one more of each feature means.
 _TERMS = {
@@ -53,11 +53,11 @@ class _Hedonic:
         bowls = lots["bowler"].to_numpy() > 0
         return {"bowlers": bowls, "batters": ~bowls}.get(group, np.ones(len(lots), dtype=bool))
 
-    def _regressions(self, eve: Eve) -> Iterator[_Regression]:
-        sold, price = (eve.lessons.outcomes[name].to_numpy() for name in ("sold", "price"))
+    def _regressions(self, eve: PriceFeatures) -> Iterator[_Regression]:
+        sold, price = (eve.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
         for group, terms in self.groups.items():
             earlier, now = (np.column_stack([np.ones(len(rows)), rows]) for rows in known_rows(eve, list(terms)))
-            before, here = self._members(group, eve.lessons.features), self._members(group, eve.lots)
+            before, here = self._members(group, eve.training_set.features), self._members(group, eve.lots)
             design, paid = earlier[sold & before], price[sold & before]
             solver = np.linalg.pinv(design)
             slopes = solver @ paid
@@ -66,13 +66,15 @@ class _Hedonic:
             yield _Regression(group, slopes, errors, earlier @ slopes * before, now @ slopes * here)
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = taught_eve(auction, past)
+        eve = features_with_training_set(auction, past)
         fits = list(self._regressions(eve))
-        return around(eve, np.sum([fit.earlier for fit in fits], axis=0), np.sum([fit.now for fit in fits], axis=0))
+        return forecast_around(
+            eve, np.sum([fit.earlier for fit in fits], axis=0), np.sum([fit.now for fit in fits], axis=0)
+        )
 
     def coefficients(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row a term: group, term, `coefficient_lakh` and its standard `error_lakh`, in this auction's money."""
-        eve = taught_eve(auction, past)
+        eve = features_with_training_set(auction, past)
         rows = [
             (fit.group, _TERMS.get(term, term), slope * eve.room.unit, error * eve.room.unit)
             for fit in self._regressions(eve)

@@ -13,11 +13,11 @@ from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
-from simulator.valuation.prices.eve import Eve, on_the_eve
+from simulator.valuation.prices.features import PriceFeatures, price_features
 from simulator.valuation.prices.form import CAREER
-from simulator.valuation.prices.learners import Censored, Scale, Smooth, fit_level, fit_odds
-from simulator.valuation.prices.lessons import Lessons
+from simulator.valuation.prices.regressions import CensoredRegression, KernelModel, Standardiser, fit_level, fit_odds
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
+from simulator.valuation.prices.training_set import PriceTrainingSet
 
 # All chosen on the auctions to 2024, leaving out one at a time.
 # The list's own word on a player and his recent IPL cricket count double, so they are shrunk less than the rest.
@@ -37,8 +37,8 @@ _NEXT_BID = 1.15
 _SALE_WEIGHTS = (0.7, 0.5, 0.3)
 
 
-def _scale(rows: Floats, columns: list[str]) -> Scale:
-    return replace(Scale.fit(rows), emphasis=1.0 + np.isin(columns, _PLAIN_FACTS))
+def _scale(rows: Floats, columns: list[str]) -> Standardiser:
+    return replace(Standardiser.fit(rows), emphasis=1.0 + np.isin(columns, _PLAIN_FACTS))
 
 
 def _design(level: Floats, lots: pd.DataFrame) -> Floats:
@@ -53,14 +53,14 @@ def _evened(price: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class _Pricing:
-    scale: Scale
-    level: Smooth
-    scatter: Censored
+    scale: Standardiser
+    level: KernelModel
+    scatter: CensoredRegression
 
 
-def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
-    sold = lessons.outcomes["sold"].to_numpy()
-    sales, seen = lessons.outcomes[sold], lessons.features[sold]
+def _fit_pricing(training_set: PriceTrainingSet, columns: list[str]) -> _Pricing:
+    sold = training_set.outcomes["sold"].to_numpy()
+    sales, seen = training_set.outcomes[sold], training_set.features[sold]
     price, base = sales["price"].to_numpy(), sales["base"].to_numpy()
     weights = np.where(sales["listed"], 1, _EARLY_WEIGHT)
     rows = seen.reindex(columns=columns).to_numpy()
@@ -69,30 +69,32 @@ def _fit_pricing(lessons: Lessons, columns: list[str]) -> _Pricing:
     # The scatter is fitted about estimates that never saw their own price, or it would be too narrow.
     known = sales["listed"].to_numpy() if sales["listed"].any() else np.isfinite(base)
     reached = _evened(np.maximum(price, _NEXT_BID * base))
-    scatter = Censored.fit(_design(held_out, seen)[known], reached[known], (price <= base)[known], weights[known])
+    scatter = CensoredRegression.fit(
+        _design(held_out, seen)[known], reached[known], (price <= base)[known], weights[known]
+    )
     return _Pricing(scale, level, scatter)
 
 
-def _fit_selling(lessons: Lessons, columns: list[str]) -> tuple[Scale, Smooth]:
-    listed = lessons.outcomes["listed"].to_numpy()
-    lots, rows = lessons.outcomes[listed], lessons.features.loc[listed, columns].to_numpy()
+def _fit_selling(training_set: PriceTrainingSet, columns: list[str]) -> tuple[Standardiser, KernelModel]:
+    listed = training_set.outcomes["listed"].to_numpy()
+    lots, rows = training_set.outcomes[listed], training_set.features.loc[listed, columns].to_numpy()
     scale = _scale(rows, columns)
     steps = np.column_stack([lots["sold"], lots["price"] > lots["base"]])
     return scale, fit_odds(scale(rows), steps)
 
 
-def _learned(eve: Eve) -> tuple[Floats, Floats]:
+def _learned(eve: PriceFeatures) -> tuple[Floats, Floats]:
     """Log odds of a sale (lots,), up to a constant, and prices (lots, PRICE_LEVELS) in units of the room."""
-    lessons, columns = eve.lessons, [name for name in eve.telling if name not in CAREER]
+    training_set, columns = eve.training_set, [name for name in eve.telling if name not in CAREER]
     rows = eve.lots[columns].to_numpy()
-    pricing = cached(("pricing", lessons.key, columns), lambda: _fit_pricing(lessons, columns))
+    pricing = cached(("pricing", training_set.key, columns), lambda: _fit_pricing(training_set, columns))
     level = pricing.level(pricing.scale(rows))
     design = _design(level, eve.lots)
     prices = (_SCATTER_POWER * pricing.scatter.quantiles(design).clip(0)) ** (1 / _SCATTER_POWER)
-    if lessons.rooms.empty:
+    if training_set.rooms.empty:
         # No earlier auction shows who went unsold, so the dearer and the earlier listed are taken as likelier.
-        return Scale.fit(level)(level) - (eve.lots["place"].to_numpy() if "place" in columns else 0), prices
-    scale, odds = cached(("selling", lessons.key, columns), lambda: _fit_selling(lessons, columns))
+        return Standardiser.fit(level)(level) - (eve.lots["place"].to_numpy() if "place" in columns else 0), prices
+    scale, odds = cached(("selling", training_set.key, columns), lambda: _fit_selling(training_set, columns))
     contest = pricing.scatter.odds_above(design, _evened(_NEXT_BID * eve.base / eve.room.unit))
     return np.dot(_SALE_WEIGHTS, [odds(scale(rows)), level, contest]), prices
 
@@ -104,8 +106,8 @@ class MarketPrices:
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
         if not auction.lots:
             return PriceForecast(np.zeros(0), np.zeros((0, len(PRICE_LEVELS))))
-        eve = on_the_eve(auction, past)
-        if eve.lessons.outcomes.empty:
+        eve = price_features(auction, past)
+        if eve.training_set.outcomes.empty:
             # Before any auction at all there is only the base price, with half the sales above it.
             odds = eve.lots["base"].to_numpy()
             prices = np.exp(odds[:, None] + logit(PRICE_LEVELS) / 2)

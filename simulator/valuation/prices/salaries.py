@@ -7,7 +7,7 @@ import numpy as np
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.valuation.prices.listing import Features
+from simulator.valuation.prices.list_features import Features
 
 # The share of its weight that a season's pay keeps a year later.
 FADE = 0.65

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from simulator.league.arrays import Floats
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.prices.eve import Eve
+from simulator.valuation.prices.features import PriceFeatures
 
 # The share of places filled and of money spent, until an earlier auction says otherwise.
 _UNTAUGHT = 0.9
@@ -18,9 +18,9 @@ _MOST_LEFT = 0.3
 _DEAREST_SHARE = 0.8
 
 
-def share_spent(eve: Eve, season: int) -> float:
+def share_spent(eve: PriceFeatures, season: int) -> float:
     """Of the purses. Sides leave a share of their whole budget: more at a mini auction, and less by the year."""
-    rooms, room = eve.lessons.rooms, eve.room
+    rooms, room = eve.training_set.rooms, eve.room
     if rooms.empty:
         return _UNTAUGHT
     known = rooms[["openness", "season"]].to_numpy()
@@ -44,9 +44,9 @@ def _chances(odds: Floats, sales: float) -> Floats:
     return np.asarray(expit(odds + _solve(lambda shift: float(expit(odds + shift).sum()), sales, -40, 40)))
 
 
-def fill_places(odds: Floats, eve: Eve) -> Floats:
+def fill_places(odds: Floats, eve: PriceFeatures) -> Floats:
     """(lots,) chances from log odds, shifted so that overseas and home places fill as they have before."""
-    room, rooms = eve.room, eve.lessons.rooms
+    room, rooms = eve.room, eve.training_set.rooms
     filled, filled_overseas = rooms[["filled", "filled_overseas"]].median().fillna(_UNTAUGHT)
     sales, quota = filled * room.places, filled_overseas * room.overseas_places
     affordable, overseas = eve.base <= room.richest_lakh, eve.lots["overseas"].to_numpy() > 0
@@ -61,12 +61,12 @@ def fill_places(odds: Floats, eve: Eve) -> Floats:
     return chances * min(1.0, room.purse_lakh / max(float(chances @ eve.base), 1.0))
 
 
-def within_reach(prices: Floats, eve: Eve) -> Floats:
+def within_reach(prices: Floats, eve: PriceFeatures) -> Floats:
     """(lots, PRICE_LEVELS) lakh, between the base price and the most that anyone would pay."""
     return np.maximum(np.minimum(prices, _DEAREST_SHARE * eve.room.richest_lakh), eve.base[:, None])
 
 
-def spend_purses(p_sold: Floats, prices: Floats, eve: Eve, share: float) -> PriceForecast:
+def spend_purses(p_sold: Floats, prices: Floats, eve: PriceFeatures, share: float) -> PriceForecast:
     """What is paid above base prices is stretched until the room spends `share` of its money."""
     premium = np.maximum(prices - eve.base[:, None], 0)
 

@@ -1,7 +1,7 @@
 """The ratings by name."""
 
-from simulator.valuation.choosing import Catalogue, choose
 from simulator.valuation.interfaces import Rating
+from simulator.valuation.registry import Catalogue, choose
 
 RATINGS: Catalogue = {
     "impact": ("impact.rating:ImpactRating",),

@@ -45,7 +45,7 @@ def for_players(scores: pd.DataFrame, auction: Auction) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Worth:
+class RunsCalibration:
     """Runs a match over a replacement: a rising line in the score, level beyond the scores seen."""
 
     ends: tuple[float, float]
@@ -56,20 +56,20 @@ class Worth:
         return np.where(np.isnan(scores), self.unrated, np.interp(scores, self.ends, self.runs))
 
 
-def fit_worth(scores: Floats, runs: Floats, matches: Floats) -> Worth:
+def fit_runs_calibration(scores: Floats, runs: Floats, matches: Floats) -> RunsCalibration:
     """From each player-season's score before it (NaN if unrated), and its runs over a replacement and matches."""
     rated = ~np.isnan(scores)
     overall = float(runs.sum() / max(matches.sum(), 1))
     unrated = float(runs[~rated].sum() / matches[~rated].sum()) if not rated.all() else overall
     scores, runs, matches = scores[rated], runs[rated], matches[rated]
     if len(np.unique(scores)) < 2:
-        return Worth((0, 1), (overall, overall), unrated)
+        return RunsCalibration((0, 1), (overall, overall), unrated)
     centre, played = np.average(scores, weights=matches), matches.sum()
     slope = (
         max(runs @ (scores - centre) / (matches @ (scores - centre) ** 2), 0) * played / (played + _DOUBTFUL_MATCHES)
     )
     low, high = runs.sum() / played + slope * (np.array([scores.min(), scores.max()]) - centre)
-    return Worth((scores.min(), scores.max()), (low, high), unrated)
+    return RunsCalibration((scores.min(), scores.max()), (low, high), unrated)
 
 
 class PublishedRating(ABC):
@@ -110,7 +110,7 @@ class PublishedRating(ABC):
         )
         return intervals(rated, auction.rules.season_matches)
 
-    def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], Worth]:
+    def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], RunsCalibration]:
         league = past.appearances[past.appearances["competition"] == HOME_LEAGUE["male"]]
         dates = league.groupby("season")["date"].agg(["min", "max"])
         opening_days = dates["min"][dates["max"] < pd.Timestamp(past.date - _UNDER_WAY)].tail(_TEACHING_SEASONS)
@@ -118,7 +118,7 @@ class PublishedRating(ABC):
         bats, bowls = totals["bat_balls"] / totals["matches"], totals["bowl_balls"] / totals["matches"]
         kinds = [bowls < _BATTER_BOWLS, bats < _BOWLER_FACES]
         totals["role"] = np.select(kinds, [Role.BATTER.value, Role.BOWLER.value], Role.ALLROUNDER.value)
-        lessons = []
+        training_set = []
         for season, day in opening_days.dt.date.items():
             played = totals[totals["season"] == season].reset_index(drop=True)
             held = tuple(
@@ -126,13 +126,13 @@ class PublishedRating(ABC):
                 for player, role in zip(played["player"], played["role"], strict=True)
             )
             eve = replace(auction, date=day, rules=replace(auction.rules, gender="male"), lots=(), held=held)
-            lessons.append(played.join(self.scores(eve, past.before(day))))
+            training_set.append(played.join(self.scores(eve, past.before(day))))
         return {
-            (skill, str(role)): fit_worth(
+            (skill, str(role)): fit_runs_calibration(
                 rows[f"{skill}_score"].to_numpy(float),
                 (rows[skill] + REPLACEMENT * rows[f"{skill}_balls"]).to_numpy(float),
                 rows["matches"].to_numpy(float),
             )
-            for role, rows in pd.concat(lessons).groupby("role")
+            for role, rows in pd.concat(training_set).groupby("role")
             for skill in SKILLS
         }

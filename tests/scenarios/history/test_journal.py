@@ -4,10 +4,10 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from scenarios.history.entries import Block, Figure, Passed, Sold, Standing
+from scenarios.history.entries import Block, EffectiveEntries, FrozenPrice, Passed, Sold
 from scenarios.history.journal import Setup, Stale, _transaction, append, is_begun, read_journal, write_setup
-from scenarios.history.record import Record
-from simulator.engine.room import hold
+from scenarios.history.record import AuctionRecord
+from simulator.engine.room import run_auction
 from simulator.league.errors import UserError
 from simulator.league.players import Position
 from simulator.league.results import LastBid, Progress, Sale
@@ -32,7 +32,7 @@ def test_a_journal_of_format_1_is_still_read(stored):
     journal = read_journal(stored)
     assert [lot.player.name for lot in journal.auction.lots] == ["P0", "P1", "P2", "P3", "P4"]
     assert journal.progress == Progress((Sale("p0", "B", 55), Sale("p1", "A", 90, True)), ("p2",), "p3")
-    assert journal.standing.block == Block("p3", 35, Figure(80, 70, 95, "played out"))
+    assert journal.standing.block == Block("p3", 35, FrozenPrice(80, 70, 95, "played out"))
     assert journal.brief == Brief(lock=(3,), side={Position.SPIN: 1}, price_caps={4: 60})
     assert journal.scouting == (Report("p4", impact=70, matches_missed=2),)
     assert journal.results.bids == (LastBid("p0", "A", 50, False), LastBid("p1", "B", 90, False))
@@ -43,10 +43,10 @@ def test_a_real_day_is_kept_whole_and_replays(tmp_path):
     auction, real, path = open_auction("2025"), open_results("2025"), tmp_path / "day.db"
     sold = {s.player: Sold(s.player, s.team, s.price_lakh, s.rtm) for s in real.sales}
     write_setup(path, setup := Setup(auction, "CSK", practice="history", results=real))
-    append(path, Standing().after(sold.get(key) or Passed(key) for key in real.order).rows)
+    append(path, EffectiveEntries().after(sold.get(key) or Passed(key) for key in real.order).rows)
     journal = read_journal(path)
     assert journal.setup == setup
-    replayed = hold(Record.of(journal.auction, journal.results).replay(), range(1), 0).sales.tolist()
+    replayed = run_auction(AuctionRecord.of(journal.auction, journal.results).replay(), range(1), 0).sales.tolist()
     made = [Sold(auction.players[lot].key, auction.codes[team], lakh, bool(rtm)) for lot, team, lakh, rtm in replayed]
     assert made == [sold[key] for key in real.order if key in sold]
 

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from scenarios.history.last_bids import Contests, contests, fit_motives
+from scenarios.history.last_bids import LimitBounds, fit_motives, limit_bounds
 from scenarios.history.record import open_record
 from scenarios.studies.opening import open_board
+from strategies.agent.affinities import AFFINITIES
 from strategies.market import FITTED_MOTIVES
-from strategies.planner.ties import TIES
 from strategies.strategy import Briefing
 
 
 def made_up_sales(spread, wealth, former, sales=500, teams=6):
     """Plain English auctions. Each side is seen to the rung, if it came near the price; the winner only from below."""
     luck = np.random.default_rng(0)
-    features = {name: np.zeros((sales, teams)) for name in (*FITTED_MOTIVES, *TIES)}
+    features = {name: np.zeros((sales, teams)) for name in (*FITTED_MOTIVES, *AFFINITIES)}
     features["wealth"], features["need"] = luck.normal(size=(2, sales, teams))
     features["former"] = np.eye(teams)[luck.integers(teams, size=sales)]
     limits = wealth * features["wealth"] + spread * (former * features["former"] + luck.normal(size=(sales, teams)))
@@ -21,27 +21,27 @@ def made_up_sales(spread, wealth, former, sales=500, teams=6):
     rung = np.floor(limits / 0.05) * 0.05
     low = np.where(won, 0, np.where(bid, rung, -np.inf))
     high = np.where(won, np.inf, np.where(bid, rung + 0.05, -0.6))
-    return Contests(features, luck.integers(2, size=sales).astype(float), low, high, np.zeros(sales, bool))
+    return LimitBounds(features, luck.integers(2, size=sales).astype(float), low, high, np.zeros(sales, bool))
 
 
 def test_planted_habits_are_recovered_from_last_bids():
-    habits = fit_motives([made_up_sales(spread=0.3, wealth=0.35, former=1.2)])
-    assert habits.spread == pytest.approx((0.3, 0.3), abs=0.03)
-    assert habits.wealth == pytest.approx((0.35, 0.35), abs=0.04)
-    assert habits.former == pytest.approx(1.2, abs=0.2)
+    market_params = fit_motives([made_up_sales(spread=0.3, wealth=0.35, former=1.2)])
+    assert market_params.spread == pytest.approx((0.3, 0.3), abs=0.03)
+    assert market_params.wealth == pytest.approx((0.35, 0.35), abs=0.04)
+    assert market_params.former == pytest.approx(1.2, abs=0.2)
     # Need played no part, so it sinks to its floor, half of its prior.
-    assert habits.need == (0.05, 0.05)
+    assert market_params.need == (0.05, 0.05)
 
 
 def test_lone_bids_show_which_sides_are_keener():
     sales, teams = 400, 5
-    features = {name: np.zeros((sales, teams)) for name in (*FITTED_MOTIVES, *TIES)}
+    features = {name: np.zeros((sales, teams)) for name in (*FITTED_MOTIVES, *AFFINITIES)}
     features["former"][:, 0] = 1
 
     def pull(buyers):
         won = np.eye(teams, dtype=bool)[buyers]
         bounds = np.where(won, 0, -np.inf), np.where(won, np.inf, 0.1)
-        return fit_motives([Contests(features, np.zeros(sales), *bounds, np.ones(sales, bool))]).former
+        return fit_motives([LimitBounds(features, np.zeros(sales), *bounds, np.ones(sales, bool))]).former
 
     fair = np.arange(sales) % teams
     assert pull(fair) == 0.25
@@ -50,7 +50,7 @@ def test_lone_bids_show_which_sides_are_keener():
 
 def test_starcs_winner_is_bounded_below_and_those_who_left_early_on_both_sides():
     record = open_record("2024")
-    seen, codes = contests(record, Briefing(open_board("2024"))), record.auction.codes
+    seen, codes = limit_bounds(record, Briefing(open_board("2024"))), record.auction.codes
     # MI and DC left him near 10 crore, GT at 24.5, and KKR paid 24.75.
     (row,) = np.flatnonzero(np.isclose(seen.low[:, codes.index("GT")], np.log(2450 / 2475)))
     low, high = (dict(zip(codes, 2475 * np.exp(bound[row]), strict=True)) for bound in (seen.low, seen.high))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from scenarios.history.record import Record, open_record
+from scenarios.history.record import AuctionRecord, open_record
 from scenarios.history.takeover import take_over
 from scenarios.studies.forecast import log_table
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.league.errors import UserError
 from simulator.league.results import LastBid, Results, Sale
 from simulator.records.folders.settings import SHIPPED
@@ -38,12 +38,12 @@ def assert_gives_back(folder, auction, outcome):
 
 def assert_replays(folder):
     record = open_record(folder)
-    assert_gives_back(folder, record.auction, hold(record.replay(), range(3), 0))
+    assert_gives_back(folder, record.auction, run_auction(record.replay(), range(3), 0))
 
 
 def replayed(auction, sales, bids=()):
     results = Results(tuple(Sale(*sale) for sale in sales), tuple(LastBid(*bid, False) for bid in bids))
-    return sales_by_run(hold(Record.of(auction, results).replay(), range(1), 0))[0]
+    return sales_by_run(run_auction(AuctionRecord.of(auction, results).replay(), range(1), 0))[0]
 
 
 @pytest.mark.parametrize("year", YEARS)
@@ -83,7 +83,7 @@ def test_whatever_the_room_has_sold_it_can_replay_from_the_sales_alone():
     for seed in range(150):
         auction = random_auction(seed)
         auction = replace(auction, rules=replace(auction.rules, squad_min=0))
-        sales = sales_by_run(hold(Answers.random(auction, 1, seed).sitting(auction), range(1), seed))[0]
+        sales = sales_by_run(run_auction(Answers.random(auction, 1, seed).auction_setup(auction), range(1), seed))[0]
         assert replayed(auction, [(f"p{lot}", f"T{team}", *rest) for lot, team, *rest in sales]) == sales, seed
         sold += len(sales)
     assert sold > 500
@@ -120,4 +120,4 @@ def test_a_takeover_by_nobody_gives_back_history_in_every_run_from_any_lot(year)
     record, board = open_record(year), open_board(year)
     for start in (None, record.order[1], record.order[len(record.order) // 2], record.order[-1]):
         briefing = Briefing(board) if start is None else Briefing(board, record.before(start))
-        assert_gives_back(SHIPPED / year, record.auction, hold(take_over(record, briefing, {}, 3), range(8), 5))
+        assert_gives_back(SHIPPED / year, record.auction, run_auction(take_over(record, briefing, {}, 3), range(8), 5))

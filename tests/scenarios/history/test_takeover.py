@@ -7,10 +7,10 @@ import pytest
 from scenarios.history.record import open_record
 from scenarios.history.takeover import take_over, winners_margin
 from scenarios.studies.opening import open_board
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.records.roster import find_player
-from strategies.bid_sheet import BidSheet, Line
-from strategies.planner.habits import between, dearness, habits_before
+from strategies.agent.market_params import interpolate, market_params_before, price_level
+from strategies.bid_sheet import BidSheet, SheetLine
 from strategies.strategy import Briefing
 
 
@@ -23,9 +23,9 @@ def outbid(name, lakh, toughness=1, team="PBKS", runs=400):
     """The team's only bid of the day, made as that lot comes up."""
     record, briefing = day()
     lot = find_player(record.auction, name)
-    sheet = BidSheet((Line(name, lakh),), fill=False)
-    sitting = take_over(record, replace(briefing, progress=record.before(lot)), {team: sheet}, toughness)
-    return lot, hold(sitting, range(runs), 0).state
+    sheet = BidSheet((SheetLine(name, lakh),), fill=False)
+    auction_setup = take_over(record, replace(briefing, progress=record.before(lot)), {team: sheet}, toughness)
+    return lot, run_auction(auction_setup, range(runs), 0).state
 
 
 def won(name, lakh, toughness=1):
@@ -50,7 +50,7 @@ def test_the_chance_of_outlasting_the_winner_is_exponential_in_the_log_of_the_bi
 
 def test_the_margin_is_the_gap_between_the_two_keenest_of_ten():
     briefing = day()[1]
-    spread = between(habits_before(briefing.board.auction.date).spread, dearness(briefing.board))
+    spread = interpolate(market_params_before(briefing.board.auction.date).spread, price_level(briefing.board))
     # The top two of ten standard normal draws have means 1.539 and 1.001.
     np.testing.assert_allclose(winners_margin(briefing) / spread, 0.538, atol=0.04)
 

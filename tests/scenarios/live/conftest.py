@@ -1,7 +1,7 @@
 import pytest
 
 from scenarios.history.journal import Setup, write_setup
-from scenarios.live.counsel import BackRoom
+from scenarios.live.advice_worker import BackgroundWorker
 from scenarios.live.day import Day
 from scenarios.live.practice import Practice
 from simulator.engine.batches import Effort
@@ -27,7 +27,7 @@ def begin(tmp_path):
 @pytest.fixture
 def quick_only(monkeypatch):
     """For tests of the record, which need no forecast."""
-    monkeypatch.setattr(BackRoom, "take_up", lambda self, counsel, on_forecast: counsel.finished.set())
+    monkeypatch.setattr(BackgroundWorker, "take_up", lambda self, counsel, on_forecast: counsel.finished.set())
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from scenarios.studies.planning.advice import Adviser
 from simulator.engine.batches import Effort
 from simulator.league.results import Progress
 from simulator.records.auctions import open_auction
-from strategies.planner.homework import Judgement, do_homework
+from strategies.marginal.precompute import OptimizerSettings, precompute
 from strategies.strategy import Briefing
 
 
@@ -38,8 +38,8 @@ def test_the_bidder_has_a_ranking_for_every_stage_of_the_day():
     auction = short_list()
     for passed in (0, 24):
         progress = Progress(passed=tuple(lot.player.key for lot in auction.lots[:passed]))
-        prospects = do_homework(Briefing(open_board(auction), progress), 0, Judgement()).prospects
-        assert prospects.group.max() < len(prospects.ranked)
+        candidates = precompute(Briefing(open_board(auction), progress), 0, OptimizerSettings()).candidates
+        assert candidates.group.max() < len(candidates.ranked)
 
 
 def test_in_the_last_recall_those_passed_over_again_are_not_counted_on(quick_only, begin):

@@ -1,8 +1,8 @@
 import pytest
 
 from scenarios.history.entries import Passed, Sold
-from scenarios.live.hammer_line import read_result
-from scenarios.live.line import choices, enter
+from scenarios.live.line import enter, interpretations
+from scenarios.live.sale_parser import read_result
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results
 
@@ -51,16 +51,16 @@ def test_a_line_that_cannot_be_done_says_why(day, text, cause):
 def test_three_letters_of_the_surname_list_each_man_of_the_real_full_round(day):
     for key in open_results("2025").order[:116]:
         name = day.auction.players[day.auction.index_of[key]].name
-        assert f"Call {name}" in [choice.label for choice in choices(day, name.split()[-1][:3])]
+        assert f"Call {name}" in [choice.label for choice in interpretations(day, name.split()[-1][:3])]
         if key in ("shreyas-iyer", "david-warner"):
             day.record(Passed(key))
-    assert choices(day, "iye")[0].label == "Call Venkatesh Iyer"
-    assert choices(day, "butler")[0].label == "Call Jos Buttler"
+    assert interpretations(day, "iye")[0].label == "Call Venkatesh Iyer"
+    assert interpretations(day, "butler")[0].label == "Call Jos Buttler"
 
 
 def test_a_bare_code_is_a_name_until_bidding_opens(day):
     day.call("Jos Buttler")
-    assert choices(day, "mi")[0].label == "Call Mitchell Starc"
+    assert interpretations(day, "mi")[0].label == "Call Mitchell Starc"
     for line in ("+", "+", "+", "-"):
         enter(day, line)
     assert enter(day, "mi") == "Jos Buttler to MI at 2.20 cr"

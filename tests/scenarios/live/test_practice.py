@@ -3,7 +3,7 @@ import pytest
 from scenarios.history.entries import Sold
 from scenarios.live.line import enter
 from scenarios.live.panels import panels
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_results
 
@@ -72,7 +72,7 @@ def test_handing_over_at_once_is_the_engines_own_run(begin):
     day = begin(practice="market", seed=3)
     day.finish()
     sales = [[day.auction.index_of[s.player], s.price_lakh] for s in day.now.journal.progress.sales]
-    assert sales == hold(day.sitting, range(1), 3).sales[:, [0, 2]].tolist()
+    assert sales == run_auction(day.auction_setup, range(1), 3).sales[:, [0, 2]].tolist()
     debrief = panels(day)["debrief"]
     assert debrief["ours"] == debrief["plan"]
     assert debrief["departures"] == debrief["skipped"] == []

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scenarios.reports.findings import Chart, Findings, View
+from scenarios.reports.findings import Chart, Findings, TableView
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def findings():
         "A <i>made-up</i> auction",
         ["CSK gain half a win."],
         {"players": players, "teams": teams},
-        {"players": View("Dearest", ("name", "p_sold", "price_p50_lakh")), "teams": View("Teams")},
+        {"players": TableView("Dearest", ("name", "p_sold", "price_p50_lakh")), "teams": TableView("Teams")},
         [Chart("ranges", "Prices", "players", "name", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh")],
         ["Prices are given a sale."],
         {"auction": "2025", "seed": 7},

@@ -7,7 +7,7 @@ import pytest
 
 from scenarios.reports.axes import axis_for
 from scenarios.reports.charts import lay_out
-from scenarios.reports.columns import Column
+from scenarios.reports.columns import DisplayColumn
 from scenarios.reports.findings import Chart
 from scenarios.reports.page import as_html
 from scenarios.reports.wording import version
@@ -67,10 +67,10 @@ def test_a_range_is_drawn_in_proportion_with_the_real_price_in_view():
 
 
 def test_ticks_are_round_numbers_in_the_unit_that_people_read():
-    axis = axis_for(Column.of(pd.DataFrame({"price_lakh": [30, 2700]}), "price_lakh"))
+    axis = axis_for(DisplayColumn.of(pd.DataFrame({"price_lakh": [30, 2700]}), "price_lakh"))
     assert [words for _, words in axis.ticks] == ["0", "5", "10", "15", "20", "25"]
 
 
 def test_the_axis_of_one_season_stays_near_it():
-    axis = axis_for(Column.of(pd.DataFrame({"season": [2021]}), "season"))
+    axis = axis_for(DisplayColumn.of(pd.DataFrame({"season": [2021]}), "season"))
     assert [words for _, words in axis.ticks] == ["2020", "2021", "2022"]

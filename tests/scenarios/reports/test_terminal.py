@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 
-from scenarios.reports.findings import Findings, View
+from scenarios.reports.findings import Findings, TableView
 from scenarios.reports.terminal import show
 
 
@@ -35,7 +35,7 @@ def test_names_are_neither_markup_nor_control_codes(printed, findings):
 @pytest.mark.parametrize("width", [40, 60, 80, 120])
 def test_a_wide_table_loses_columns_from_the_right_and_says_so(printed, width):
     table = pd.DataFrame({"name": ["山田 太郎", "A long sentence " * 5]} | {f"score_{n}": [n, 1e4] for n in range(30)})
-    out = printed(Findings("Wide", [], {"t": table}, {"t": View("Table")}), width)
+    out = printed(Findings("Wide", [], {"t": table}, {"t": TableView("Table")}), width)
     assert max(map(cell_len, out.splitlines())) <= width
     dropped = " ".join(out.split()).partition("Widen the window for")[2]
     assert "Score 29" in dropped
@@ -44,7 +44,7 @@ def test_a_wide_table_loses_columns_from_the_right_and_says_so(printed, width):
 
 
 def test_a_long_table_says_how_much_is_left_out(printed, findings):
-    out = printed(replace(findings, views={"players": View("Dearest", ("name",), rows=1)}))
+    out = printed(replace(findings, views={"players": TableView("Dearest", ("name",), rows=1)}))
     assert "First 1 of 3 rows." in out
     assert "Singh" not in out
     assert out.endswith("Seed 7. For the rest, add --out NAME.html, --out NAME.xlsx or --json.\n")
@@ -58,23 +58,23 @@ def test_in_python_findings_read_as_in_a_terminal_and_name_their_tables(printed,
 
 
 def test_an_empty_table_says_so(printed):
-    assert "None." in printed(Findings("Empty", [], {"t": pd.DataFrame({"name": []})}, {"t": View("Table")}))
+    assert "None." in printed(Findings("Empty", [], {"t": pd.DataFrame({"name": []})}, {"t": TableView("Table")}))
 
 
 def test_a_table_for_the_page_alone_is_only_named(printed, findings):
-    out = printed(replace(findings, views={"players": View("Dearest: all of them", page_only=True)}))
+    out = printed(replace(findings, views={"players": TableView("Dearest: all of them", page_only=True)}))
     assert "Also on the page: Dearest." in out
     assert "Singh" not in out
 
 
 def test_numbers_to_be_typed_again_are_not_rounded(printed):
     table = pd.DataFrame({"setting": ["lean", "rate"], "tuned": [0.36, 23.5]})
-    out = printed(Findings("Tuned", [], {"t": table}, {"t": View("Settings", exact=True)}))
+    out = printed(Findings("Tuned", [], {"t": table}, {"t": TableView("Settings", exact=True)}))
     assert out.split()[-4:] == ["lean", "0.36", "rate", "23.50"]
 
 
 def test_impact_is_not_left_to_pass_for_runs_scored(printed):
-    out = printed(Findings("Board", [], {"t": pd.DataFrame({"impact": [58.9]})}, {"t": View("Players")}))
+    out = printed(Findings("Board", [], {"t": pd.DataFrame({"impact": [58.9]})}, {"t": TableView("Players")}))
     assert "Impact: runs made or saved in a season, over a replacement." in out
 
 

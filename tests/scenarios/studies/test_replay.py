@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from scenarios.api import Effort, replay, takeover
-from scenarios.history.entries import Passed, Sold, Standing
+from scenarios.history.entries import EffectiveEntries, Passed, Sold
 from scenarios.history.journal import Setup, append, write_setup
 from simulator.records.auctions import open_auction
 
@@ -112,7 +112,7 @@ def test_a_star_whom_his_real_buyer_lets_go_is_bought_by_the_next_keenest(warroo
 
 def test_the_journal_of_a_half_finished_day_is_replayed_as_far_as_it_goes(warroom, tmp_path):
     write_setup(path := tmp_path / "csk.db", Setup(open_auction("2025"), "CSK"))
-    append(path, Standing().after([Sold("jos-buttler", "GT", 1575), Passed("shreyas-iyer")]).rows)
+    append(path, EffectiveEntries().after([Sold("jos-buttler", "GT", 1575), Passed("shreyas-iyer")]).rows)
     sales = warroom("replay", path, "--json").json["sales"]
     assert [(row["name"], row["team"], row["price_lakh"]) for row in sales] == [("Jos Buttler", "GT", 1575)]
 

@@ -6,8 +6,8 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from scenarios.studies.retain import retain
-from scenarios.studies.whatifs.keep_telling import _next_step
-from scenarios.studies.whatifs.keeping import Choice, Keeper
+from scenarios.studies.retention.problem import RetentionChoice, RetentionProblem
+from scenarios.studies.retention.summary import _next_step
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_auction
 from strategies.market import Market
@@ -15,7 +15,7 @@ from strategies.market import Market
 
 @pytest.fixture(scope="module")
 def kkr():
-    return Keeper(open_board("2025"), "KKR", 3, Market())
+    return RetentionProblem(open_board("2025"), "KKR", 3, Market())
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_kkr_pay_57_crore_in_2025_and_are_charged_69(kkr):
 
 
 def test_the_list_as_it_stands_is_the_real_auction(kkr):
-    real, rebuilt = kkr.board.auction, kkr.auction(Choice(frozenset(held.player.key for held in kkr.held)))
+    real, rebuilt = kkr.board.auction, kkr.auction(RetentionChoice(frozenset(held.player.key for held in kkr.held)))
     assert (rebuilt.lots, rebuilt.teams, rebuilt.rules) == (real.lots, real.teams, real.rules)
     assert {(held.player, held.fee_lakh) for held in rebuilt.held} == {(h.player, h.fee_lakh) for h in real.held}
 

@@ -6,11 +6,11 @@ from scenarios.history.buys import real_squads
 from scenarios.history.hindsight import hindsight_runs
 from scenarios.history.record import open_record
 from scenarios.history.takeover import take_over
-from scenarios.studies.contest.arena import open_arena
 from scenarios.studies.opening import DEFAULT_MODELS, open_board
 from scenarios.studies.tournament import tournament
+from scenarios.studies.tournaments.auction import open_tournament_auction
 from simulator.engine.batches import MOST_RUNS, Effort
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, TEAM
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction
@@ -27,7 +27,7 @@ def test_the_gain_is_that_of_a_plain_takeover_over_the_real_squad():
     record, briefing = open_record("2024"), Briefing(board := open_board("2024"))
     seat, real = record.auction.codes.index("MI"), real_squads(record.auction, record.results)
     runs = range(seat * MOST_RUNS, seat * MOST_RUNS + 12)
-    squads = hold(take_over(record, briefing, {"MI": Balanced()}), runs, 0).state.squads
+    squads = run_auction(take_over(record, briefing, {"MI": Balanced()}), runs, 0).state.squads
     row = tournament("2024", ["balanced"], teams=["Mumbai Indians"], effort=FEW)["strategies"].iloc[0]
     for column, runs in ("wins_gain", briefing.strength.runs), ("hindsight_gain", lambda s: hindsight_runs(board, s)):
         got, had = (wins(runs(s.reshape(-1, s.shape[-1])).reshape(-1, 10), record.auction) for s in (squads, real))
@@ -70,8 +70,8 @@ def test_tougher_winners_take_some_of_the_gain():
 @pytest.mark.parametrize("name", ["optimizer", "bargain-hunter"])
 def test_sold_only_keeps_the_unsold_from_the_seat(name):
     def unsold_bought(sold_only):
-        arena = open_arena("2024", None, DEFAULT_MODELS, sold_only=sold_only, look_back=False)
-        sales = hold(arena.sitting(strategy_from(name), (0,)), range(12), 0).sales
+        arena = open_tournament_auction("2024", None, DEFAULT_MODELS, sold_only=sold_only, look_back=False)
+        sales = run_auction(arena.auction_setup(strategy_from(name), (0,)), range(12), 0).sales
         return (arena.field.winner[sales[sales[:, TEAM] == 0, LOT]] < 0).sum()
 
     assert unsold_bought(True) == 0 < unsold_bought(False)

@@ -1,7 +1,7 @@
 import pytest
 
-from scenarios.studies.contest.search import Search
 from scenarios.studies.tournament import tournament
+from scenarios.studies.tournaments.search import DifferentialEvolution
 from scenarios.studies.tune import tune, tuned
 from simulator.engine.batches import Effort
 from strategies.catalogue import label, strategy_from
@@ -23,14 +23,16 @@ def test_the_search_finds_a_known_peak_within_its_trials():
     def gains(candidates, tried):
         return [-((each.premium - 1.7) ** 2) - ((each.most - 4) / 3) ** 2 for each in candidates]
 
-    best, tried = Search.of("balanced", 150).run(gains, 0)
+    best, tried = DifferentialEvolution.of("balanced", 150).run(gains, 0)
     assert (best.premium, best.most) == pytest.approx((1.7, 4), abs=0.1)
     assert len(tried) <= 150
     assert strategy_from(label(best)) == best
 
 
 def test_typed_settings_stay_and_so_do_defaults_that_nothing_beats():
-    best, tried = Search.of("balanced:Most=3", None).run(lambda candidates, tried: [0] * len(candidates), 0)
+    best, tried = DifferentialEvolution.of("balanced:Most=3", None).run(
+        lambda candidates, tried: [0] * len(candidates), 0
+    )
     assert list(tried) == ["premium", "wins_gain"]
     assert label(best) == "balanced:most=3"
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from scenarios.history.entries import Passed, Sold, Standing
+from scenarios.history.entries import EffectiveEntries, Passed, Sold
 from scenarios.history.journal import Setup, append, write_setup
 from scenarios.studies.simulate import simulate
 from scenarios.studies.whatif import whatif
@@ -90,7 +90,9 @@ def test_a_sweep_of_a_price_falls_and_is_plotted():
 
 def test_a_journal_starts_a_what_if(warroom, tmp_path):
     write_setup(tmp_path / "csk.db", Setup(open_auction("2025"), "CSK"))
-    append(tmp_path / "csk.db", Standing().after([Sold("rishabh-pant", "CSK", 4000), Passed("jos-buttler")]).rows)
+    append(
+        tmp_path / "csk.db", EffectiveEntries().after([Sold("rishabh-pant", "CSK", 4000), Passed("jos-buttler")]).rows
+    )
     (tmp_path / "now.toml").write_text('journal = "csk.db"\n[purse]\nMI = "+5 cr"')
     assert warroom("whatif", tmp_path / "now.toml", "--runs", 20).out.splitlines()[1].startswith("CSK")
     refused = warroom("whatif", "--journal", tmp_path / "csk.db", "--sale", "CSK=KL Rahul@18cr")

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from simulator.engine.chance import draws, name_keys, run_keys
-from simulator.engine.draw import draw_sets
-from simulator.engine.room import hold
-from simulator.engine.sitting import Start
+from simulator.engine.calling_order import draw_sets
+from simulator.engine.random_keys import name_keys, random_bits, run_keys
+from simulator.engine.room import run_auction
+from simulator.engine.setup import StartingState
 from tests.made_up_auctions import Answers, Books, auction_of, random_auction, sales_by_run
 
 
@@ -21,7 +21,7 @@ class Oracle(Books):
         self.keys = {purpose: run_keys(seed, purpose, range(run, run + 1)) for purpose in ("draw", "ties", "closing")}
 
     def hold(self):
-        start, rules, lots = Start(self.auction), self.rules, self.auction.lots
+        start, rules, lots = StartingState(self.auction), self.rules, self.auction.lots
         drawn = draw_sets(start, start.to_come, start.sets, self.keys["draw"])[0].tolist()
         in_full = {lot.set_no for lot in lots if rules.called_in_full is None or lot.list_no <= rules.called_in_full}
         for lot in drawn:
@@ -33,7 +33,7 @@ class Oracle(Books):
             for lot in sorted(self.unsold):
                 if self.answers.names[rules.recall_rounds - recall, self.run, lot].any():
                     self.seen["recalled"] += self.call(lot, 1 + recall)
-        turn = draws(self.keys["closing"], name_keys(self.auction.codes))[0].tolist()
+        turn = random_bits(self.keys["closing"], name_keys(self.auction.codes))[0].tolist()
         for team in sorted(self.teams, key=turn.__getitem__, reverse=True):
             while able := self.within_reach(team):
                 self.sell(able[0], team, lots[able[0]].base_price_lakh, 0)
@@ -50,8 +50,8 @@ class Oracle(Books):
             price, paddles, ask = ask, up, self.next_rung(ask)
         if not paddles:
             return False
-        luck = draws(self.keys["ties"], name_keys([self.auction.lots[lot].player.key]))[0]
-        winner = max(paddles, key=draws(luck, name_keys(self.auction.codes))[0].__getitem__)
+        luck = random_bits(self.keys["ties"], name_keys([self.auction.lots[lot].player.key]))[0]
+        winner = max(paddles, key=random_bits(luck, name_keys(self.auction.codes))[0].__getitem__)
         self.seen["tied"] += len(paddles) > 1
         for holder in self.teams:
             if holder == winner or (most := answer(self.answers.matches, holder)) < price:
@@ -77,7 +77,7 @@ def test_the_engine_agrees_with_the_oracle_sale_for_sale():
         auction = random_auction(seed)
         answers = Answers.random(auction, 3, seed)
         expected = [Oracle(auction, answers, run, seed, seen).hold() for run in range(3)]
-        assert sales_by_run(hold(answers.sitting(auction), range(3), seed)) == expected, seed
+        assert sales_by_run(run_auction(answers.auction_setup(auction), range(3), seed)) == expected, seed
     kinds = ("accelerated", "recalled", "made up", "tied", "match", "final-raise", "declined", "keeps too many")
     assert min(seen[kind] for kind in kinds) >= 20, seen
 
@@ -89,6 +89,6 @@ def test_the_price_is_the_expected_second_highest_value(teams):
     values = np.random.default_rng(teams).uniform(0, top, (runs, 1, teams))
     auction = auction_of([1], [top] * teams, increments_lakh=((0, 1),), recall_rounds=0)
     answers = Answers(values, values, values, np.zeros((1, *values.shape), bool))
-    _, buyers, prices, _ = hold(answers.sitting(auction), range(runs), 0).sales.T
+    _, buyers, prices, _ = run_auction(answers.auction_setup(auction), range(runs), 0).sales.T
     assert prices.mean() == pytest.approx(top * (teams - 1) / (teams + 1) + 0.5, abs=4 * prices.std() / runs**0.5)
     assert (buyers == values[:, 0].argmax(axis=1)).mean() > 0.99

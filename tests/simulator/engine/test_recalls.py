@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from simulator.engine.minutes import Minutes
-from simulator.engine.room import hold
-from simulator.engine.sitting import Start, recalls_among
+from simulator.engine.bid_log import BidLog
+from simulator.engine.room import run_auction
+from simulator.engine.setup import StartingState, recalls_among
 from simulator.league.results import Progress
 from tests.made_up_auctions import Answers, auction_of
 
@@ -31,6 +31,6 @@ def test_a_second_call_opens_the_next_recall(calls, rounds):
 def test_only_the_calls_that_remain_are_made(rounds, block, called):
     answers = Answers.fixed(np.zeros((3, 2)))
     answers.names[:] = True
-    start, minutes = Start(AUCTION, Progress((), keys("012"), block, tuple(map(keys, rounds)))), Minutes(AUCTION)
-    hold(answers.sitting(AUCTION, start), range(1), 0, minutes)
-    assert "".join(str(entry.lot) for entry in minutes.entries if entry.event == "called") == called
+    start, bid_log = StartingState(AUCTION, Progress((), keys("012"), block, tuple(map(keys, rounds)))), BidLog(AUCTION)
+    run_auction(answers.auction_setup(AUCTION, start), range(1), 0, bid_log)
+    assert "".join(str(entry.lot) for entry in bid_log.entries if entry.event == "called") == called

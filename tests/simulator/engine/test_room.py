@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.engine.bidder import Bidder, Desk
-from simulator.engine.room import hold
-from simulator.engine.sitting import Sitting, Start
+from simulator.engine.bidder import Bidder, BidderGroup
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.league.auction import Held, Lot, Team
 from tests.made_up_auctions import Answers, assert_legal, auction_of, player, random_auction, sales_by_run
 
@@ -13,11 +13,13 @@ WILD = [np.nan, np.inf, -np.inf, -1, -1e30, 0, 1e30, 2**31, 2**24 + 1, 0.4, 47.9
 
 
 def sales(auction, *answers):
-    return sales_by_run(hold(Answers.fixed(*answers).sitting(auction), range(1), 0))[0]
+    return sales_by_run(run_auction(Answers.fixed(*answers).auction_setup(auction), range(1), 0))[0]
 
 
 def alone(auction, bidder, runs=2):
-    return hold(Sitting(Start(auction), (Desk(tuple(range(len(auction.teams))), bidder),)), range(runs), 0)
+    return run_auction(
+        AuctionSetup(StartingState(auction), (BidderGroup(tuple(range(len(auction.teams))), bidder),)), range(runs), 0
+    )
 
 
 class Keen(Bidder):
@@ -90,8 +92,8 @@ def test_no_answer_breaks_a_rule(seeds):
     for seed in seeds:
         auction, rng = random_auction(seed), np.random.default_rng(seed)
         shape = (4, len(auction.lots), len(auction.teams))
-        outcome = hold(
-            Answers(*rng.choice(WILD, (3, *shape)), rng.random((3, *shape)) < 0.3).sitting(auction), range(4), 0
+        outcome = run_auction(
+            Answers(*rng.choice(WILD, (3, *shape)), rng.random((3, *shape)) < 0.3).auction_setup(auction), range(4), 0
         )
         assert_legal(auction, outcome)
         sold += len(outcome.sales)

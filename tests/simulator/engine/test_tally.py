@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
 
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.engine.tally import Tally
 from tests.made_up_auctions import Answers, auction_of, sales_by_run
 
 
 def test_joined_batches_give_the_figures_of_all_their_sales():
     auction = auction_of([30, 47, 125, 400], [600] * 3, holders={1: "A"}, cards=1, right_to_match="match")
-    outcomes = [hold(Answers.random(auction, runs, runs).sitting(auction), range(runs), 0) for runs in (7, 30, 13)]
+    outcomes = [
+        run_auction(Answers.random(auction, runs, runs).auction_setup(auction), range(runs), 0) for runs in (7, 30, 13)
+    ]
     tally = Tally.join(Tally.of(None, outcome) for outcome in outcomes)
     sales = [sale for outcome in outcomes for run in sales_by_run(outcome) for sale in run]
     for lot in range(3):

@@ -13,7 +13,7 @@ import pytest
 from scenarios.studies.plan import plan
 from scenarios.studies.tournament import tournament
 from simulator.engine import workers
-from simulator.engine.batches import Effort, share_out
+from simulator.engine.batches import Effort, run_tasks
 from simulator.league.errors import UserError
 from strategies.catalogue import strategy_from
 
@@ -96,7 +96,7 @@ def test_an_error_on_a_cluster_keeps_its_lot_and_line(cluster, tmp_path):
 def test_workers_with_other_code_are_refused(cluster, monkeypatch):
     monkeypatch.setattr(workers, "code_version", lambda folders: "another")
     with pytest.raises(UserError, match="same version of Warroom"):
-        list(share_out([(int, 1)], Effort(cluster=cluster.scheduler_address), False))
+        list(run_tasks([(int, 1)], Effort(cluster=cluster.scheduler_address), False))
 
 
 def test_an_address_with_no_scheduler_is_a_plain_error(monkeypatch):
@@ -105,7 +105,7 @@ def test_an_address_with_no_scheduler_is_a_plain_error(monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(UserError, match="No Dask scheduler answers"):
-            list(share_out([(int, 1)], Effort(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"), False))
+            list(run_tasks([(int, 1)], Effort(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"), False))
 
 
 def test_processes_give_the_same_results(tmp_path, monkeypatch):
@@ -117,7 +117,7 @@ def test_processes_give_the_same_results(tmp_path, monkeypatch):
 def test_results_keep_their_order_when_later_tasks_finish_first():
     tasks = [(partial(lambda place: time.sleep(0.05 * (3 - place)) or place, place), 10) for place in range(4)]
     told = []
-    assert list(share_out(tasks, Effort(jobs=4, report=lambda *news: told.append(news)), False)) == [0, 1, 2, 3]
+    assert list(run_tasks(tasks, Effort(jobs=4, report=lambda *news: told.append(news)), False)) == [0, 1, 2, 3]
     assert told == [(10, 40), (20, 40), (30, 40), (40, 40)]
 
 

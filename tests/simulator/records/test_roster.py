@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from simulator.league.errors import UserError
-from simulator.league.names import squeezed
+from simulator.league.names import compacted
 from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.matches.record import whole_record
 from simulator.records.roster import Roster, find_player
@@ -118,7 +118,7 @@ def test_each_ipl_name_on_a_scorecard_finds_its_bearer_and_nobody_else(year):
     for name, people in bearers.items():
         found = [auction.players[place] for place in roster.matches(name)]
         # A player's own name on the list must find him, even if a namesake has played.
-        assert all(player.cricsheet_id in people or squeezed(player.name) == squeezed(name) for player in found), name
+        assert all(player.cricsheet_id in people or compacted(player.name) == compacted(name) for player in found), name
         assert people & ids <= {player.cricsheet_id for player in found}, name
 
 

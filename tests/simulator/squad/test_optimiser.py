@@ -5,9 +5,17 @@ import numpy as np
 import pytest
 
 from simulator.league.players import Position, Role
-from simulator.squad.constraints import Clash, Count, exclude, lock, overseas_cap, price_cap, role_minimum
+from simulator.squad.constraints import (
+    CountConstraint,
+    Infeasible,
+    exclude,
+    lock,
+    overseas_cap,
+    price_cap,
+    role_minimum,
+)
+from simulator.squad.milp import LAKH_GAP, RUNS_GAP
 from simulator.squad.optimiser import best_squad, cheapest_squad, next_best_squads, walk_away_price
-from simulator.squad.programme import LAKH_GAP, RUNS_GAP
 from simulator.squad.shortlist import shortlist
 
 LOTS = 12
@@ -75,8 +83,8 @@ def test_a_locked_player_is_worth_all_that_can_be_spared(made_up):
 
 def test_pruning_a_long_list_loses_nothing(made_up):
     strength, situation = made_up(1, lots=150, held=18, purse=1200)
-    limit = Count("places", None, most=25)
-    apart = [Count(f"lot {lot}", (lot,), most=1) for lot in range(150)]  # nobody can stand in for anybody
+    limit = CountConstraint("places", None, most=25)
+    apart = [CountConstraint(f"lot {lot}", (lot,), most=1) for lot in range(150)]  # nobody can stand in for anybody
     assert len(shortlist(strength, situation, [limit]).lots) < 0.9 * len(shortlist(strength, situation, apart).lots)
     assert best_squad(strength, situation).runs == pytest.approx(best_squad(strength, situation, apart).runs, abs=NEAR)
 
@@ -121,10 +129,10 @@ def test_only_the_constraints_that_clash_are_named(made_up):
     first, second, third = np.flatnonzero(~strength.overseas)[:3].tolist()
     situation = situation.priced(first, 600).priced(second, 600).priced(third, 30)
     locks = [lock(auction, lot) for lot in (first, third, second)]
-    with pytest.raises(Clash) as too_dear:
+    with pytest.raises(Infeasible) as too_dear:
         best_squad(strength, situation, [exclude(auction, 100), *locks])
     assert too_dear.value.names == (f"lock P{first}", f"lock P{second}", "a purse of 10.00 cr")
-    with pytest.raises(Clash) as capped:
+    with pytest.raises(Infeasible) as capped:
         best_squad(strength, situation, [*locks[:2], price_cap(auction, 500)])
     assert capped.value.names == (f"lock P{first}", "at most 5.00 cr for anyone")
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from simulator.records.auctions import open_auction, open_results
-from simulator.records.coming.draft import squads_after
 from simulator.records.matches.importing import import_files
+from simulator.records.next_auction.draft import squads_after
 from simulator.records.past import before, known_before
 from simulator.valuation import releases
 from simulator.valuation.grades.learned import ClassifierGrader
-from simulator.valuation.prices.eve import on_the_eve
+from simulator.valuation.prices.features import price_features
 from simulator.valuation.published_ratings.pressure import WpaRating
 from tests.made_up_matches import saved
 
@@ -34,9 +34,9 @@ def test_an_early_auction_does_not_know_its_own_sales():
 
 def test_a_price_model_given_the_past_of_a_later_copy_learns_no_price_of_its_season():
     copy = replace(AUCTION, date=date(2024, 11, 25))
-    eve = on_the_eve(copy, before(copy.date))
-    assert eve.lessons.outcomes["season"].max() == 2024
-    assert np.array_equal(eve.lots["last_fee"], on_the_eve(AUCTION, before(AUCTION.date)).lots["last_fee"])
+    eve = price_features(copy, before(copy.date))
+    assert eve.training_set.outcomes["season"].max() == 2024
+    assert np.array_equal(eve.lots["last_fee"], price_features(AUCTION, before(AUCTION.date)).lots["last_fee"])
 
 
 def test_releases_are_not_learned_from_the_auction_that_they_are_guessed_for():

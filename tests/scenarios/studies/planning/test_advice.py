@@ -8,12 +8,12 @@ from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.playout import wins_at
 from scenarios.studies.planning.reasons import reason
 from simulator.engine.batches import Effort
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.league.results import Progress, Sale
 from simulator.records.roster import find_player
 from simulator.squad import optimiser
 from simulator.squad.brief import Brief
-from strategies.bid_sheet import BidSheet, Line
+from strategies.bid_sheet import BidSheet, SheetLine
 from strategies.strategy import Briefing, seat_teams
 
 SMALL = Effort(60)
@@ -55,8 +55,10 @@ def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_fresh_luck(ev
 def test_the_chance_of_winning_is_how_often_that_limit_wins(board, rahul):
     advice = adviser(board, on_block=rahul)
     limit = int(advice.room.cost_at(0.5)[rahul])
-    sitting = seat_teams(advice.seat.briefing, advice.seat.field, {"CSK": BidSheet((Line("KL Rahul", limit),), False)})
-    won = hold(sitting, range(SMALL.runs), SMALL.seed).state.owner[:, rahul] == advice.seat.index
+    auction_setup = seat_teams(
+        advice.seat.briefing, advice.seat.field, {"CSK": BidSheet((SheetLine("KL Rahul", limit),), False)}
+    )
+    won = run_auction(auction_setup, range(SMALL.runs), SMALL.seed).state.owner[:, rahul] == advice.seat.index
     assert advice.room.p_win(rahul, limit) == pytest.approx(won.mean(), abs=0.05)
     assert (advice.room.p_win(rahul, 0), advice.room.p_win(rahul, 12000)) == (0, 1)
 

@@ -3,10 +3,10 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from scenarios.studies.planning import playout
-from scenarios.studies.planning.playout import level_of, wins_at
-from scenarios.studies.planning.seat import Seat
+from scenarios.studies.planning.playout import interpolate_break_even, wins_at
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
-from simulator.engine.room import hold
+from simulator.engine.room import run_auction
 from simulator.records.roster import find_player
 from strategies.market import Market
 from strategies.strategy import Briefing
@@ -16,34 +16,34 @@ RICH = 10**9  # a purse so deep that every lakh hurts the same
 
 @pytest.fixture(scope="module")
 def seat():
-    return Seat(Briefing(open_board("2025")), "CSK", Market())
+    return TeamContext(Briefing(open_board("2025")), "CSK", Market())
 
 
 def test_the_level_is_read_between_the_prices_either_side_of_it():
     gains = np.array([[-0.9], [0.3], [0.1], [-0.3]])
-    assert level_of(np.array([900.0, 100, 300, 500]), gains, RICH).lakh == pytest.approx(350)
+    assert interpolate_break_even(np.array([900.0, 100, 300, 500]), gains, RICH).lakh == pytest.approx(350)
 
 
 def test_one_price_and_a_rate_give_the_level_and_its_interval():
-    found = level_of(np.array([400.0]), np.array([[0.0, 0.2] * 50]), RICH, rate=0.001)
+    found = interpolate_break_even(np.array([400.0]), np.array([[0.0, 0.2] * 50]), RICH, rate=0.001)
     assert (found.low_lakh, found.lakh, found.high_lakh) == pytest.approx((483.55, 500, 516.45))
 
 
 @pytest.mark.parametrize(("gain", "lakh"), [(0.2, 700), (-0.2, 0), (0, 0)])
 def test_when_money_is_of_no_use_he_is_worth_all_or_nothing(gain, lakh):
-    assert level_of(np.array([100.0, 200]), np.full((2, 5), gain), 700).lakh == lakh
+    assert interpolate_break_even(np.array([100.0, 200]), np.full((2, 5), gain), 700).lakh == lakh
 
 
 @pytest.mark.parametrize(("name", "by_card"), [("Rishabh Pant", 0), ("Devon Conway", 1)])
 def test_the_winning_side_buys_him_first_at_the_price_and_spends_a_card_on_its_own(seat, name, by_card):
     lot = find_player(seat.auction, name)
-    outcome = hold(playout._winning(seat.calling(lot), lot, 333), range(10), 0)
+    outcome = run_auction(playout._winning(seat.calling(lot), lot, 333), range(10), 0)
     assert outcome.state.ledger[:, 0].tolist() == [[lot, seat.index, 333, by_card]] * 10
 
 
 def test_on_the_losing_side_a_rival_buys_him_and_pays(seat):
     lot = find_player(seat.auction, "KL Rahul")
-    end = hold(playout._losing(seat.calling(lot), lot), range(20), 0).state
+    end = run_auction(playout._losing(seat.calling(lot), lot), range(20), 0).state
     assert (end.owner[:, lot] != seat.index).all()
     sold_first = end.ledger[end.ledger[:, 0, 0] == lot, 0]
     assert len(sold_first) > 15

@@ -11,7 +11,7 @@ from simulator.records.past import before
 from simulator.records.roster import find_player
 from simulator.valuation.grades.catalogue import grader
 from simulator.valuation.grades.learned import ClassifierGrader
-from simulator.valuation.grades.lessons import lessons
+from simulator.valuation.grades.training_set import grade_training_set
 
 AUCTION = open_auction("2025")
 PAST = before(AUCTION.date)
@@ -38,7 +38,7 @@ def test_a_star_is_an_a_who_will_play_and_an_unknown_is_neither(graded):
 
 
 def test_each_players_rule_is_true_of_him_and_is_printed_with_his_grade(graded):
-    known, _ = lessons(PAST).ask(AUCTION, PAST)
+    known, _ = grade_training_set(PAST).ask(AUCTION, PAST)
     printed = dict(rule.split(" => ") for rule in grader("c5.0").rules(PAST))
     for rule, group in graded.groupby("grade_rule"):
         query = re.sub("|".join(known.columns), lambda name: f"`{name[0]}`", rule).replace("AND", "and")

@@ -12,7 +12,7 @@ from simulator.league.rules import Rules
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
 from simulator.records.roster import find_player
-from simulator.valuation.impact.ledger import ledger_of
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.impact.rating import CautiousRating, ImpactRating, rating_features
 
 
@@ -95,7 +95,7 @@ def test_features_count_only_matches_before_each_date(auction):
 
 
 def test_leagues_rank_as_a_follower_would_rank_them(auction):
-    levels = ledger_of(before(auction.date)).leagues.set_index("league")["bat"]
+    levels = adjusted_matches_of(before(auction.date)).leagues.set_index("league")["bat"]
     assert 0 == levels["ipl"] > levels["bbl"] > levels["sma"] > levels["associates"]
 
 

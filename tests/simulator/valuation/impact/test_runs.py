@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from simulator.records.past import before
-from simulator.valuation.impact.ledger import league_levels
-from simulator.valuation.impact.regression import fit_line
+from simulator.valuation.impact.adjusted_matches import league_levels
+from simulator.valuation.impact.regression import fit_ridge
 from simulator.valuation.impact.runs import season_totals
 
 
@@ -54,4 +54,4 @@ def test_lines_agree_with_scikit_learn(logistic):
     else:
         expected = Ridge(5).fit(scaled, target, weight).predict(scaled)
 
-    assert fit_line(rows, target, weight, 5, logistic=logistic)(rows) == pytest.approx(expected, abs=1e-4)
+    assert fit_ridge(rows, target, weight, 5, logistic=logistic)(rows) == pytest.approx(expected, abs=1e-4)

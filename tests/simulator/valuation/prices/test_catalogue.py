@@ -9,7 +9,7 @@ from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.past import before
 from simulator.valuation.prices.catalogue import PRICE_MODELS, price_model
-from simulator.valuation.prices.eve import on_the_eve
+from simulator.valuation.prices.features import price_features
 
 
 @pytest.mark.parametrize("name", PRICE_MODELS)
@@ -36,9 +36,9 @@ def test_every_model_works_from_the_early_sales_alone_on_a_bare_list(name, game)
 def test_hedonic_coefficients_are_least_squares_in_this_rooms_lakh():
     auction = open_auction("2022")
     past = before(auction.date)
-    lessons = on_the_eve(auction, past).lessons
-    sold, rows = lessons.outcomes["sold"], lessons.features[["run_share", "wicket_share", "age"]]
-    line = LinearRegression().fit(rows.fillna(rows.mean())[sold], lessons.outcomes["price"][sold] * 56150 / 217)
+    training_set = price_features(auction, past).training_set
+    sold, rows = training_set.outcomes["sold"], training_set.features[["run_share", "wicket_share", "age"]]
+    line = LinearRegression().fit(rows.fillna(rows.mean())[sold], training_set.outcomes["price"][sold] * 56150 / 217)
     table = price_model("hedonic-shares").coefficients(auction, past)
     assert table["coefficient_lakh"].tolist() == pytest.approx([line.intercept_, *line.coef_])
 

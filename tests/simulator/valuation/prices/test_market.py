@@ -9,7 +9,7 @@ from simulator.league.players import Role
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.past import before
 from simulator.valuation.prices.catalogue import price_model
-from simulator.valuation.prices.eve import on_the_eve
+from simulator.valuation.prices.features import price_features
 from simulator.valuation.prices.market import MarketPrices
 
 
@@ -49,7 +49,7 @@ def test_a_later_past_shows_nothing_of_the_auction_or_after_it():
     auction = open_auction("2023")
     later = MarketPrices().forecast(auction, before(date(2026, 6, 1)))
     np.testing.assert_array_equal(later.quantiles, forecast(auction).quantiles)
-    assert on_the_eve(auction, before(auction.date)).lessons.outcomes["season"].max() == 2022
+    assert price_features(auction, before(auction.date)).training_set.outcomes["season"].max() == 2022
 
 
 def test_an_id_with_no_earlier_match_tells_nothing():
@@ -111,8 +111,8 @@ def test_a_poor_room_buys_only_what_it_can_pay_for(game):
 def test_the_order_is_believed_on_an_official_list_but_not_by_alphabet():
     auction = open_auction("2024")
     by_name = replace(auction, lots=tuple(sorted(auction.lots, key=lambda lot: lot.player.name)))
-    assert "place" in on_the_eve(auction, before(auction.date)).telling
-    assert "place" not in on_the_eve(by_name, before(auction.date)).telling
+    assert "place" in price_features(auction, before(auction.date)).telling
+    assert "place" not in price_features(by_name, before(auction.date)).telling
 
 
 def test_a_womens_auction_is_priced_from_the_womens_record(game):

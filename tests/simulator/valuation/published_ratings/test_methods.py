@@ -6,7 +6,7 @@ from simulator.valuation.published_ratings.allrounders import allrounder_scores
 from simulator.valuation.published_ratings.batters import anova_shares
 from simulator.valuation.published_ratings.network import network_scores
 from simulator.valuation.published_ratings.pressure import wpa_scores
-from simulator.valuation.published_ratings.scale import fit_worth
+from simulator.valuation.published_ratings.scale import fit_runs_calibration
 from simulator.valuation.published_ratings.topsis import BATTING, BOWLING, closeness
 
 
@@ -53,10 +53,10 @@ def test_win_probability_added_is_counted_from_the_seasons_average():
 
 def test_a_score_is_worth_what_such_scores_went_on_to_give():
     # 2 and 6 runs a match, from 100 matches in all: the slope of 2 is halved about the mean of 4.
-    worth = fit_worth(np.array([1, 3, np.nan]), np.array([100.0, 300, 10]), np.array([50.0, 50, 10]))
+    worth = fit_runs_calibration(np.array([1, 3, np.nan]), np.array([100.0, 300, 10]), np.array([50.0, 50, 10]))
     assert worth(np.array([1, 2, 3, 99, np.nan])) == pytest.approx([3, 4, 5, 5, 1])
 
 
 def test_a_higher_score_is_never_worth_less():
-    worth = fit_worth(np.array([1.0, 3]), np.array([300.0, 100]), np.array([50.0, 50]))
+    worth = fit_runs_calibration(np.array([1.0, 3]), np.array([300.0, 100]), np.array([50.0, 50]))
     assert worth(np.array([1.0, 3])) == pytest.approx([4, 4])

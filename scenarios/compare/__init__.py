@@ -1,0 +1,1 @@
+"""Scenarios played on common random numbers, and the paired differences between them."""

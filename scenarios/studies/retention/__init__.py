@@ -1,0 +1,1 @@
+"""Whom a team should keep before an auction."""

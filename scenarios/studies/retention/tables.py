@@ -1,0 +1,175 @@
+"""The tables of a retention ranking."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from scenarios.studies.retention.problem import WAYS, KeepList, RetentionChoice, RetentionProblem
+from scenarios.studies.retention.search import RetentionSearch, Trials
+from scenarios.studies.whatifs.contracts import last_contracts
+
+KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
+CLOSE, NOBODY = "toss-up", "nobody"
+# One whose cost is this many times what he would fetch is no close call, however little the luck lets us see.
+_OVERPAID = 3
+
+# For each player, the choice that each option stands for.
+Options = dict[str, dict[str, RetentionChoice]]
+
+
+def names(keeper: RetentionProblem, keys: Iterable[str]) -> list[str]:
+    return [held.player.name for held in keeper.squad(frozenset(keys))]
+
+
+def options_of(keeper: RetentionProblem, found: RetentionSearch, chased: Iterable[str]) -> Options:
+    """Keeping and releasing for all who have the choice; buying back, and a card if there is one, for the `chased`."""
+    options: Options = {}
+    for key in keeper.contracts:
+        lists = [kept for kept in (found.centre, found.turned.get(key)) if kept is not None]
+        options[key] = {KEEP if key in kept else RELEASE: RetentionChoice(kept) for kept in lists}
+    for key in chased:
+        without = options[key][RELEASE].kept
+        options[key][BUY_BACK] = RetentionChoice(without, key)
+        if keeper.may_match(without, key):
+            options[key][CARD] = RetentionChoice(without, key, card=True)
+    return options
+
+
+def _gain(trials: Trials, choice: RetentionChoice, over: RetentionChoice, stem: str) -> dict[str, float]:
+    gain = trials.gain(choice, over)
+    return {stem: float(gain.change), f"{stem}_low": float(gain.low), f"{stem}_high": float(gain.high)}
+
+
+def list_table(
+    trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
+) -> pd.DataFrame:
+    """`lists` come with the advised one first."""
+    keeper, rows = trials.keeper, []
+    for kept in lists:
+        squad, side = keeper.squad(kept), keeper.side(kept)
+        ways = dict(zip(WAYS, trials.gains_by_way(kept, standing), strict=True))
+        behind = trials.clearly_beats(RetentionChoice(lists[0]), RetentionChoice(kept))
+        verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
+        rows.append(
+            {
+                "keep": names(keeper, kept) or [NOBODY],
+                "take_back": names(keeper, kept - standing),
+                "release": names(keeper, standing - kept),
+                **_gain(trials, RetentionChoice(kept), RetentionChoice(standing), "wins_gain"),
+                **{f"{way}_gain": float(gain.change) for way, gain in ways.items()},
+                "verdict": "advised" if kept == lists[0] else verdict,
+                "note": labels.get(kept, ""),
+                "wins": trials.wins(RetentionChoice(kept)),
+                "players": len(kept),
+                "fees_lakh": sum(held.fee_lakh for held in squad),
+                "charged_lakh": sum(held.charge_lakh for held in squad),
+                "purse_lakh": side.purse_lakh,
+                "cards": side.rtm_cards,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def option_table(trials: Trials, options: Options) -> pd.DataFrame:
+    """A row for each option of each player, against releasing him. `cost_lakh` is what leaves the purse for him."""
+    keeper, rows = trials.keeper, []
+    for place, (key, choices) in enumerate(options.items()):
+        ranked = sorted(choices, key=lambda option: -trials.wins(choices[option]))
+        released = choices.get(RELEASE, choices[ranked[0]])
+        for option, choice in ((option, choices[option]) for option in ranked):
+            result, best = trials.results[choice][0], choices[ranked[0]]
+            bought = result.bought[place]
+            cost = result.paid[place] / bought if bought else np.nan
+            if option == KEEP:
+                cost = keeper.side(choice.kept - {key}).purse_lakh - keeper.side(choice.kept).purse_lakh
+            rows.append(
+                {
+                    "key": key,
+                    "name": keeper.contracts[key].player.name,
+                    "option": option,
+                    **_gain(trials, choice, released, "wins_gain"),
+                    "verdict": "best"
+                    if choice == best
+                    else "worse"
+                    if trials.clearly_beats(best, choice)
+                    else "as good",
+                    "p_ours": 1.0 if option == KEEP else bought / len(result.wins),
+                    "cost_lakh": cost,
+                    "in_place_of": names(keeper, released.kept - choice.kept),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def player_table(
+    keeper: RetentionProblem, options: pd.DataFrame, advised: KeepList, fixed: Mapping[str, str]
+) -> pd.DataFrame:
+    """A row a player, those held first. `fixed` has the word for those whom the user has settled."""
+    pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
+    for key, own in options.groupby("key", sort=False):
+        contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
+        by_option = own.set_index("option").reindex([KEEP])
+        keep, weighed = by_option.loc[KEEP], len(own) > 1 and KEEP in set(own["option"])
+        advice, price = _advice(own), pool.prices.at(0.5)[place]
+        if advice == CLOSE and key not in advised and keep["cost_lakh"] > _OVERPAID * price:
+            advice = RELEASE
+        elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
+            advice = CLOSE
+        rows.append(
+            {
+                "name": contract.player.name,
+                "advice": fixed.get(str(key), advice),
+                **{f"keep_gain{end}": keep[f"wins_gain{end}"] if weighed else np.nan for end in ("", "_low", "_high")},
+                "cost_lakh": keep["cost_lakh"],
+                "fee_lakh": contract.fee_lakh,
+                "auction_price_lakh": price,
+                "impact": pool.players["impact"].iloc[place],
+                "needs_scouting": bool(pool.players["needs_scouting"].iloc[place])
+                if "needs_scouting" in pool.players
+                else False,
+                "set": pool.auction.lots[place].set_code,
+                "held": key in held,
+                "in_place_of": keep["in_place_of"] if weighed else [],
+            }
+        )
+    return pd.DataFrame(rows).sort_values(["held", "keep_gain"], ascending=False, kind="stable", ignore_index=True)
+
+
+def ways_back(options: pd.DataFrame) -> pd.DataFrame:
+    """The options side by side, for those who were chased. `p_ours_anyway` is for one who is simply released."""
+    chased = options[options["key"].isin(options.loc[options["option"] == BUY_BACK, "key"])]
+    rows = []
+    for _, own in chased.groupby("key", sort=False):
+        ways = own.set_index("option").reindex([KEEP, CARD, BUY_BACK, RELEASE])
+        row = {"name": own["name"].iloc[0]}
+        for way in (KEEP, CARD, BUY_BACK):
+            stem = way.replace(" ", "_")
+            row |= {f"{stem}_gain": ways.loc[way, "wins_gain"], f"{stem}_lakh": ways.loc[way, "cost_lakh"]}
+        rows.append(row | {"p_ours_anyway": ways.loc[RELEASE, "p_ours"]})
+    return pd.DataFrame(rows)
+
+
+def _advice(options: pd.DataFrame) -> str:
+    """A side that releases a player still bids for him at the right price, so a chase must clearly beat that."""
+    good = options.loc[options["verdict"] != "worse", "option"].tolist()
+    if KEEP not in set(options["option"]):
+        return "cannot be kept"
+    if KEEP in good:
+        return (
+            KEEP if len(good) == 1 else CLOSE if RELEASE in good else f"{KEEP} or {next(o for o in good if o != KEEP)}"
+        )
+    return RELEASE if RELEASE in good else str(good[0])
+
+
+def contract_table(keeper: RetentionProblem) -> pd.DataFrame:
+    """The books as they stand and, before a mini auction, the contracts of last season that have ended."""
+    auction = keeper.board.auction
+    held = {entry.player.key for entry in keeper.held}
+    rows = [(entry, "held") for entry in keeper.held]
+    for key, old in ({} if auction.rules.mega else last_contracts(auction)).items():
+        if old.team == keeper.team and key not in held:
+            place = auction.index_of.get(key)
+            rows.append((old, "gone" if place is None else "listed" if place < len(auction.lots) else "traded"))
+    table = [(entry.player.name, status, entry.fee_lakh, entry.charge_lakh) for entry, status in rows]
+    return pd.DataFrame(table, columns=["name", "status", "fee_lakh", "charge_lakh"])

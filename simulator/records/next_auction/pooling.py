@@ -1,0 +1,69 @@
+"""A mega auction before anything is announced: guessed retentions, base prices and sets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from simulator.league.auction import Auction, Held, Lot, Team
+from simulator.league.rules import KEEP_GROUPS, Rules
+from simulator.records.folders.charges import slab_charges
+from simulator.records.folders.sets import MISSING
+from simulator.records.next_auction.draft import Draft, in_guessed_sets
+
+# A side keeps a player whose worth is this share of what keeping him adds to its bill. Once the list is out, being
+# absent from it says the most, and less will do. Both chosen on 2022.
+_WORTH_KEEPING, _WORTH_KEEPING_UNLISTED = 0.5, 0.3
+# As in 2025; 2018 had two sets of eight and 2022 one of ten.
+_MARQUEE_SETS, _MARQUEE_SIZE = 2, 6
+
+
+def everyone_listed(draft: Draft) -> Auction:
+    """The auction if nobody were kept, from which a price model can tell what each player is worth."""
+    lots = [
+        Lot(MISSING, MISSING, "", held.player, draft.base_prices.of(held.player, held.charge_lakh), held.team)
+        for held in sorted(draft.held, key=lambda held: -held.charge_lakh)
+    ] + list(draft.lots)
+    settings = draft.settings
+    teams = tuple(Team(code, settings.rules.purse_limit_lakh or 0) for code in draft.codes)
+    rules = replace(settings.rules, called_in_full=None)
+    return Auction("pool", settings.date, settings.season, rules, teams, in_guessed_sets(lots))
+
+
+def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share: float) -> list[Held]:
+    """Those worth their slab, the best first, within the limits on whom a side may keep."""
+    kept: list[Held] = []
+    has_slabs = bool(rules.capped_slabs_lakh)
+    for held in sorted(squad, key=lambda held: -worth[held.player.key]):
+        # A slab replaces the old fee. Without slabs the old contract runs on.
+        trial = [*kept, replace(held, fee_lakh=0) if has_slabs else held]
+        bill = sum(slab_charges(rules, trial))
+        added = bill - sum(slab_charges(rules, kept))
+        within = all(sum(KEEP_GROUPS[group](h.player) for h in trial) <= most for group, most in rules.keep_max)
+        within &= rules.retain_max is None or len(trial) <= rules.retain_max
+        within &= not has_slabs or sum(h.player.capped for h in trial) <= len(rules.capped_slabs_lakh)
+        if within and bill < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= share * added:
+            kept = trial
+    charges = slab_charges(rules, kept)
+    return [replace(held, fee_lakh=charge, charge_lakh=charge) for held, charge in zip(kept, charges, strict=True)]
+
+
+def guess_retentions(draft: Draft, worth: Mapping[str, float], listed: bool) -> Draft:
+    share = _WORTH_KEEPING_UNLISTED if listed else _WORTH_KEEPING
+    squads = ([held for held in draft.held if held.team == code] for code in draft.codes)
+    kept = tuple(held for squad in squads for held in _kept(draft.settings.rules, squad, worth, share))
+    return replace(draft, held=kept, other_charges={}, retentions_guessed=True)
+
+
+def guess_list(draft: Draft, pool: Auction, worth: Mapping[str, float]) -> Draft:
+    """Everyone in the `pool` who is not kept, the best in the earliest sets."""
+    kept = {held.player.key for held in draft.held}
+    lots = [
+        replace(
+            lot, base_price_lakh=draft.base_prices.of(lot.player, worth[lot.player.key]), inferred=("base_price_lakh",)
+        )
+        for lot in sorted(pool.lots, key=lambda lot: -worth[lot.player.key])
+        if lot.player.key not in kept
+    ]
+    stars = [lot for lot in lots if lot.player.capped][: _MARQUEE_SETS * _MARQUEE_SIZE]
+    marquee = [(f"M{n + 1}", stars[n * _MARQUEE_SIZE : (n + 1) * _MARQUEE_SIZE]) for n in range(_MARQUEE_SETS)]
+    rest = [lot for lot in lots if lot not in stars]
+    return replace(draft, lots=in_guessed_sets(rest, marquee))

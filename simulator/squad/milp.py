@@ -1,0 +1,215 @@
+"""Choosing a squad as a mixed-integer programme. This is the one file that knows PuLP.
+
+Given the buys, picking each layer is a flow, whose optimum is whole anyway. Saying so helps the solver to branch.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import highspy
+import numpy as np
+import pulp
+
+from simulator.squad.constraints import Constraint, CountConstraint, Situation
+from simulator.squad.shapes import POSITIONS, Layer
+from simulator.squad.shortlist import shortlist
+from simulator.squad.strength import SideStrength
+
+# A squad this near the best is the best: under a thousandth of a win, or less than a step of the ladder.
+RUNS_GAP, LAKH_GAP = 0.1, 4.0
+# Of equally strong squads the cheaper wins.
+_THRIFT_RUNS_PER_LAKH = 1e-4
+# These programmes have about a thousand variables and close in a few dozen nodes, so HiGHS's heuristics, restarts and
+# large cut pool cost more than they save.
+_HIGHS_OPTIONS = {
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_find_analytic_centre": False,
+    "mip_detect_symmetry": False,
+    "mip_allow_restart": False,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_pool_soft_limit": 1,
+    "mip_pool_age_limit": 0,
+    "mip_lp_age_limit": 0,
+    "mip_pscost_minreliable": 1,
+}
+# The first search frees the variables whose reduced cost is within this many gaps. From 5 to 15 is about as quick.
+_FIRST_MARGIN_GAPS = 5
+
+Terms = list[tuple[Any, float]]
+
+
+class OutOfTime(Exception):
+    """The time limit passed before the solver had any squad."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`proven` is false if the time limit cut the search short."""
+
+    buys: tuple[int, ...]
+    proven: bool
+
+
+class SquadMilp:
+    """One problem, to be solved for one aim."""
+
+    def __init__(
+        self,
+        strength: SideStrength,
+        situation: Situation,
+        constraints: Sequence[Constraint],
+        time_limit: float | None = None,
+    ) -> None:
+        self._strength, self._held, self._time_limit = strength, list(situation.held), time_limit
+        self._shortlist = shortlist(strength, situation, constraints)
+        self._problem = pulp.LpProblem("squad", pulp.LpMinimize)
+        self._variables = 0
+        self._buy = {lot: self._variable() for lot in self._shortlist.lots}
+        self._cost: Terms = [(buy, int(situation.lakh[lot])) for lot, buy in self._buy.items()]
+        self._purse = self._row(self._cost, pulp.LpConstraintLE, situation.purse_lakh)
+        self._counts = {}
+        for count, members in self._shortlist.counts:
+            total = self._variable(count.least, count.most)
+            bought = [(buy, 1.0) for lot, buy in self._buy.items() if members[lot]]
+            self._counts[count] = self._row([*bought, (total, -1)], pulp.LpConstraintEQ, -members[self._held].sum())
+
+    def strongest(self) -> Solution | None:
+        thrift = [(buy, lakh * _THRIFT_RUNS_PER_LAKH) for buy, lakh in self._cost]
+        aim = pulp.LpAffineExpression(thrift) - pulp.LpAffineExpression(self._runs())
+        return self._solve(aim, RUNS_GAP)
+
+    def margins(self, counts: Sequence[CountConstraint]) -> list[float]:
+        """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
+        _run(self._problem, pulp.HiGHS(mip=False, msg=False, threads=1))
+        return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
+
+    def cheapest(self, runs: float | None = None) -> Solution | None:
+        """The cheapest squad with at least these `runs`, or of any strength."""
+        if runs is not None:
+            strength = self._strength
+            held = strength.weights[-1] * strength.values[self._held].sum()
+            held -= strength.forced_pick_bonus(np.array([self._held]))[0]
+            self._row(self._runs(), pulp.LpConstraintGE, runs - held - 1e-6)
+        return self._solve(pulp.LpAffineExpression(self._cost), LAKH_GAP)
+
+    def most_of(self, count: CountConstraint) -> int:
+        """How many of one of its counts a squad can have."""
+        members = dict(self._shortlist.counts).get(count)
+        aim = [(buy, -1) for lot, buy in self._buy.items() if members is not None and members[lot]]
+        found = self._solve(pulp.LpAffineExpression(aim), 0.5)
+        return count.among([*self._held, *(found.buys if found else ())])
+
+    def _runs(self) -> Terms:
+        """Strength, but for the little that the held add by being there at all."""
+        strength = self._strength
+        runs = [(buy, strength.weights[-1] * strength.values[lot]) for lot, buy in self._buy.items()]
+        for layer, contenders in zip(strength.layers, self._shortlist.contenders, strict=True):
+            runs += [(variable, layer.weight * worth) for variable, worth in self._layer(layer, contenders)]
+        return runs
+
+    def _layer(self, layer: Layer, contenders: list[int]) -> Terms:
+        strength = self._strength
+        picks = {player: self._variable() for player in contenders}
+        for player, pick in picks.items():
+            if player in self._buy:
+                self._row([(pick, 1), (self._buy[player], -1)], pulp.LpConstraintLE, 0)
+        abroad = [(pick, 1.0) for player, pick in picks.items() if strength.overseas[player]]
+        self._row(abroad, pulp.LpConstraintLE, layer.overseas)
+
+        shape = [self._variable(quota.insisted, layer.size) for quota in layer.quotas[: len(POSITIONS)]]
+        self._row([(count, 1) for count in shape], pulp.LpConstraintEQ, layer.size)
+        for position, count in enumerate(shape):  # replacements take the places that are left
+            filled = [(pick, 1.0) for player, pick in picks.items() if strength.positions[player] == position]
+            self._row([*filled, (count, -1)], pulp.LpConstraintLE, 0)
+
+        worth = [(pick, strength.values[player]) for player, pick in picks.items()]
+        for quota in layer.quotas:
+            row = [(shape[position], 1.0) for position in quota.positions]
+            for costs, sign in ((quota.under, 1), (quota.over, -1)):
+                for cost in costs:
+                    departure = self._variable()
+                    row.append((departure, sign))
+                    worth.append((departure, -cost))
+            self._row([*row, (self._variable(quota.low, quota.high), -1)], pulp.LpConstraintEQ, 0)
+        return worth
+
+    def _variable(self, low: float = 0, high: float | None = 1) -> Any:
+        self._variables += 1
+        return self._problem.add_variable(f"v{self._variables:06}", low, high, pulp.LpInteger)
+
+    def _row(self, terms: Terms, sense: int, bound: float) -> Any:
+        row = pulp.LpConstraint(pulp.LpAffineExpression(terms), sense, rhs=float(bound))
+        self._problem.addConstraint(row)
+        return row
+
+    def _solve(self, aim: Any, gap: float) -> Solution | None:
+        problem, limit = self._problem, self._time_limit
+        problem.setObjective(aim)
+        _run(problem, _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=limit, **_HIGHS_OPTIONS))
+        status = problem.sol_status  # `status` says "Optimal" even after a time limit
+        if status == pulp.LpSolutionInfeasible:
+            return None
+        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
+            raise RuntimeError("The solver gave no answer.") if limit is None else OutOfTime
+        buys = sorted(lot for lot, buy in self._buy.items() if (buy.varValue or 0) > 0.5)
+        return Solution(tuple(buys), status == pulp.LpSolutionOptimal)
+
+
+class _ReducedCostHiGHS(pulp.HiGHS):  # type: ignore[misc]
+    """HiGHS with reduced-cost fixing, which is about four times quicker on a mega auction and loses nothing.
+
+    Every variable is an integer, so moving one off its bound in the linear relaxation costs at least its reduced cost.
+    The first search fixes those that cost more than a small margin. If its answer is further than that from the
+    relaxation's bound, the second frees every variable that could still improve on it.
+    """
+
+    def callSolver(self, lp: Any) -> None:
+        highs, statuses, start = lp.solverModel, highspy.HighsModelStatus, time.perf_counter()
+
+        def run(relaxed: bool = False) -> Any:
+            if self.timeLimit is not None:
+                highs.setOptionValue("time_limit", max(self.timeLimit - (time.perf_counter() - start), 0.0))
+            highs.setOptionValue("solve_relaxation", relaxed)
+            highs.run()
+            return highs.getModelStatus()
+
+        if run(relaxed=True) != statuses.kOptimal:
+            highs.clearSolver()  # a fractional solution must not be taken for a squad
+            run()
+            return
+        bound, relaxation, model = highs.getObjectiveValue(), highs.getSolution(), highs.getLp()
+        costs, values = np.abs(relaxation.col_dual), np.round(relaxation.col_value)
+        limits, columns = np.array([model.col_lower_, model.col_upper_]), np.arange(len(costs), dtype=np.int32)
+
+        def search(margin: float, incumbent: Any = None) -> Any:
+            highs.clearSolver()
+            highs.changeColsBounds(len(columns), columns, *np.where(costs > margin, values, limits))
+            if incumbent is not None:
+                highs.setSolution(incumbent)
+            return run()
+
+        margin = _FIRST_MARGIN_GAPS * self.gapAbs
+        status = search(margin)
+        if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):
+            search(np.inf)
+        elif status == statuses.kOptimal and (excess := highs.getObjectiveValue() - bound) > margin + self.gapAbs:
+            search(excess, highs.getSolution())
+
+
+def _run(problem: Any, solver: Any) -> None:
+    """Solves on the calling thread alone, so that the answer does not depend on the number of cores.
+
+    HiGHS keeps a scheduler for each calling thread, and refuses a thread count other than the one it began with.
+    Resetting it before and after lets a user's own program solve with HiGHS too.
+    """
+    highspy.Highs.resetGlobalScheduler(True)
+    try:
+        problem.solve(solver)
+    finally:
+        highspy.Highs.resetGlobalScheduler(True)

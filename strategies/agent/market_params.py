@@ -1,0 +1,162 @@
+"""How real franchises bid, as numbers: fitted on earlier auctions by `scenarios.history.fitting`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache, lru_cache
+from math import comb
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.league.players import Role
+from simulator.valuation.board import Board
+from simulator.valuation.interfaces import PRICE_LEVELS
+from strategies.agent.limits import NORMAL
+
+FITTED = Path(__file__).with_name("market_params.json")
+# A number for the cheapest players and one for the dearest; others lie between.
+Pair = tuple[float, float]
+# `contest` and `threshold` are stated for a room of this many sides.
+_SIDES = 10
+# Each role's share of the squads' pay: the mean after the auctions of 2018 to 2024. Keepers' was always 0.15 to 0.17.
+_PAY_SHARES = {Role.BATTER: 0.223, Role.KEEPER: 0.160, Role.ALLROUNDER: 0.335, Role.BOWLER: 0.282}
+# A list further than this from those shares, in the logarithm, more likely names its roles in another way.
+_SCARCEST = 0.5
+# No room to 2024 left more against what it spent than 0.36. A forecast that leaves more is outbid.
+_MOST_SLACK = 0.4
+
+
+@dataclass(frozen=True)
+class MarketParams:
+    """The defaults are the priors of the fit, and serve for an auction with none before it."""
+
+    # From each team's last bids: the spread of a side's own view, and the weights of its motives.
+    spread: Pair = (0.5, 0.4)
+    need: Pair = (0.1, 0.1)
+    panic: Pair = (0.1, 0.1)
+    points: Pair = (0.1, 0.1)
+    target: Pair = (0.1, 0.1)
+    wealth: Pair = (0.2, 0.4)
+    places: Pair = (0.2, 0.0)
+    # From the same bids, the pull of each of its ties, in spreads.
+    former: float = 0.5
+    released: float = 0.0
+    vacancy: float = 0.0
+
+    # From matching simulated auctions to real ones. The room's view lies `contest` spreads under the forecast price,
+    # since the second-keenest side sets that; a player is on the edge of selling at `threshold` spreads under reach.
+    # The sides' whims add to the range of a price, so the room's view keeps only this `width` of the forecast's.
+    contest: float = 0.8
+    threshold: float = 1.5
+    width: float = 0.8
+    # More sides can afford a player at a mega auction, so there the view lies `restraint` lower in the logarithm.
+    restraint: float = 0.1
+    # A contest goes this power higher as his role is scarce: at 1, sides spend the same on a role whoever is listed.
+    scarcity: float = 0.5
+    # How far the view of one who sells at base price can rise from that edge toward a contest.
+    lukewarm: float = 0.5
+    reach: float = 1.2
+    fill: float = 0.8
+    inflation: float = 0.7
+    thrift: float = 0.25
+    loyalty: float = 1.3
+    # This much of the forecast's slack is stranded with sides whose places fill. The room holds the rest back.
+    stranded_mega: float = 0.0
+    stranded_mini: float = 0.1
+    unfilled_mega: float = 0.08
+    unfilled_mini: float = 0.05
+
+    def leftovers(self, board: Board) -> Pair:
+        """The money and the places that a room expects to end with, against those that it uses."""
+        mega = board.auction.rules.mega
+        unspent = min(board.slack, _MOST_SLACK) - (self.stranded_mega if mega else self.stranded_mini)
+        return max(unspent, 0.0), self.unfilled_mega if mega else self.unfilled_mini
+
+    def numbers(self, names: Iterable[str]) -> Floats:
+        """These habits in one row, for a fit."""
+        return np.hstack([getattr(self, name) for name in names])
+
+    def with_numbers(self, names: Iterable[str], numbers: Floats) -> MarketParams:
+        each = iter(numbers.tolist())
+        paired = {name: isinstance(getattr(self, name), tuple) for name in names}
+        found: dict[str, Any] = {name: (next(each), next(each)) if two else next(each) for name, two in paired.items()}
+        return replace(self, **found)
+
+
+@cache
+def market_params_before(day: date) -> MarketParams:
+    """The latest set that was fitted on auctions before this day."""
+    sets = [found for last, found in sorted(json.loads(FITTED.read_text()).items()) if date.fromisoformat(last) < day]
+    return MarketParams().with_numbers(sets[-1], np.hstack(list(sets[-1].values()))) if sets else MarketParams()
+
+
+def habits_for(auction: Auction) -> MarketParams:
+    """The latest set that was fitted on earlier seasons' auctions, whatever date this one is given."""
+    # The auctions for a season are held from the July before it.
+    return market_params_before(min(auction.date, date(auction.season - 1, 7, 1)))
+
+
+def price_level(board: Board) -> Floats:
+    """(lots,) 0 for a player expected to cost an eighth of the average sale, up to 1 for eight times it."""
+    return np.asarray(np.clip(0.5 + np.log2(board.prices.mean / board.prices.average_sale) / 6, 0, 1))
+
+
+def role_scarcity(board: Board) -> Floats:
+    """(lots,) log: his role's usual share of pay over its share here, held and listed. It is 0 for the average lakh."""
+    auction, spend = board.auction, board.prices.p_sold * board.prices.mean + 1e-9
+    roles = np.array([list(_PAY_SHARES).index(player.role) for player in auction.players], int)
+    pay = np.bincount(roles, np.append(spend, [held.fee_lakh for held in auction.held]))
+    listed = roles[: len(spend)]
+    short = np.log(np.take(list(_PAY_SHARES.values()), listed) * pay.sum() / pay[listed]).clip(-_SCARCEST, _SCARCEST)
+    return np.asarray(short - short @ spend / max(spend.sum(), 1e-9))
+
+
+def expected_order_statistic(rank: int, sides: int) -> float:
+    """In spreads, the expected whim of the keenest of so many sides (`rank` 1), or of the next (2)."""
+    below = np.arange(1, len(NORMAL)) / len(NORMAL)
+    fewer_above = sum(comb(sides, above) * (1 - below) ** above * below ** (sides - above) for above in range(rank))
+    return float(NORMAL[-1] - np.sum(fewer_above * np.diff(NORMAL)))
+
+
+def interpolate(pair: Pair, dear: Floats) -> Floats:
+    return pair[0] + (pair[1] - pair[0]) * dear
+
+
+@lru_cache(maxsize=4)
+def room_views(board: Board, market_params: MarketParams) -> Floats:
+    """(lots, 256) log lakh: equally likely views of each player, from which bidding gives back his forecast.
+
+    The lowest leave him unsold, the next draw a bid at base price, and the rest start a contest.
+    """
+    prices, dear = board.prices, price_level(board)[:, None]
+    base = board.auction.base_prices.astype(float)[:, None]
+    p_sold = np.clip(prices.p_sold, 1e-4, 1 - 1e-4)[:, None]
+    p_contest = p_sold * np.maximum((prices.quantiles > 1.05 * base).mean(axis=1, keepdims=True), 1e-3)
+    probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+    sells_from, contest_from = probit(1 - p_sold), probit(1 - p_contest)
+
+    level = 1 - (1 - (np.arange(len(NORMAL)) + 0.5) / len(NORMAL)) / p_sold
+    nearest = np.clip(level * len(PRICE_LEVELS), 0, len(PRICE_LEVELS) - 1).astype(int)
+    spread, sides = interpolate(market_params.spread, dear), max(len(board.auction.teams), 2)
+    first, second = (expected_order_statistic(rank, sides) - expected_order_statistic(rank, _SIDES) for rank in (1, 2))
+    logs = np.log(prices.quantiles)
+    median_contest = np.minimum((1 - p_contest / p_sold / 2) * len(PRICE_LEVELS), len(PRICE_LEVELS) - 1).astype(int)
+    middle = np.take_along_axis(logs, median_contest, axis=1)
+    contest = middle + market_params.width * (np.take_along_axis(logs, nearest, axis=1) - middle)
+    contest += market_params.scarcity * role_scarcity(board)[:, None]
+    contest -= (market_params.contest + second) * spread + market_params.restraint * board.auction.rules.mega
+    opening = np.log(base) - (market_params.contest + second) * spread
+    edge = np.log(base) - market_params.reach - (market_params.threshold + first) * spread
+    along = (NORMAL - sells_from) / np.maximum(contest_from - sells_from, 1e-6)
+    # Views fall away steeply below the edge, so that the forecast and not a side's whim decides who sells.
+    unsold = edge - 0.3 - 2 * (sells_from - NORMAL)
+    alone = edge + (opening - edge) * market_params.lukewarm * (1 + along) / 2
+    return np.asarray(np.where(contest_from <= NORMAL, contest, np.where(along >= 0, alone, unsold)))

@@ -1,0 +1,85 @@
+import threading
+import time
+
+import pytest
+
+from scenarios.history.journal import read_journal
+from scenarios.live.panels import panels
+from scenarios.studies.planning.advice import Adviser
+from simulator.squad.milp import SquadMilp
+
+
+@pytest.fixture
+def stall(monkeypatch):
+    """Makes a method hang until the test is over, and gives an event that is set once it does."""
+    over = threading.Event()
+
+    def hang(kind, method):
+        reached = threading.Event()
+        monkeypatch.setattr(kind, method, lambda *arguments: reached.set() or over.wait())
+        return reached
+
+    yield hang
+    over.set()
+
+
+def test_advice_is_the_plans_own_and_is_refined(begin):
+    day = begin()
+    day.call("Rishabh Pant")
+    day.settle()
+    adviser, lot = Adviser(read_journal(day.path).briefing(), "CSK", effort=day.effort), panels(day)["lot"]
+    assert day.now.walk_away == adviser.played(2, day.effort)
+    assert (lot["walk_away"]["basis"], lot["refining"]) == ("played out", False)
+    assert lot["solved_lakh"] == adviser.solved(2).lakh
+    assert [rival["team"] for rival in lot["rivals"]] == [rival.team for rival in adviser.room.rivals(2, 4)]
+    assert lot["match"]["team"] == "DC"
+    assert 200 <= lot["match"]["raise"]["lakh"] <= day.now.walk_away.lakh
+    assert read_journal(day.path).wins[0] == adviser.room.outlook["wins"]
+
+
+def test_a_lot_played_out_before_he_is_called_has_that_price_from_the_first(begin):
+    day = begin()
+    deadline = time.monotonic() + 120
+    while len(day.now.counsel.ahead) < 6 and time.monotonic() < deadline:  # the first set
+        time.sleep(0.05)
+    day.call("Rishabh Pant")
+    first = day.now.walk_away
+    assert first == Adviser(read_journal(day.path).briefing(), "CSK").played(2, day.effort)
+    assert (first.basis, day.settle().walk_away) == ("played out", first)
+    day.sell("LSG", 2700)
+    assert 2 not in day.now.counsel.ahead
+
+
+def test_past_what_should_be_enough_the_page_still_bids_up_to_the_walk_away_price(begin):
+    day = begin()
+    day.call("Bhuvneshwar Kumar")
+    day.settle()
+    day.ask(day.now.walk_away.lakh)
+    lot = panels(day)["lot"]
+    assert lot["expected_lakh"][1] < lot["bid_to_lakh"] < lot["ask_lakh"]
+    assert lot["bid"]
+
+
+def test_with_the_solver_and_play_outs_stalled_a_marked_quick_answer_comes(begin, stall):
+    day, solving = begin(), stall(SquadMilp, "strongest")
+    day.call("Jos Buttler")
+    assert solving.wait(60)
+    playing = stall(Adviser, "played")
+    day.sell("GT", 1575)
+    day.call("Rishabh Pant")
+    assert playing.wait(60)
+    day.sell("LSG", 2700)
+    day.call("KL Rahul")
+    lot = panels(day)["lot"]
+    assert (lot["name"], lot["walk_away"]["basis"], lot["refining"]) == ("KL Rahul", "quick", True)
+    assert lot["walk_away"]["lakh"] >= 200
+
+
+def test_a_failure_in_the_play_outs_is_shown_and_the_quick_price_stands(begin, monkeypatch):
+    monkeypatch.setattr(Adviser, "played", lambda *arguments: 1 / 0)
+    day = begin()
+    day.call("Rishabh Pant")
+    day.now.counsel.refined.wait()
+    state = panels(day)
+    assert "The play-outs failed" in state["trouble"]
+    assert (state["lot"]["walk_away"]["basis"], state["lot"]["refining"]) == ("quick", False)

@@ -1,0 +1,40 @@
+from datetime import date
+
+import numpy as np
+import pytest
+
+from simulator.records.auctions import open_auction
+from simulator.records.past import before
+from simulator.valuation.prices.features import price_features
+from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.market_size import market_size_of
+from simulator.valuation.prices.training_set import price_training_set
+
+
+def test_the_room_of_2024_had_77_places_and_30_of_them_overseas():
+    room = market_size_of(open_auction("2024"))
+    assert (room.purse_lakh, room.richest_lakh, room.places, room.overseas_places) == (26295, 3815, 77, 30)
+
+
+def test_an_earlier_lot_is_learned_as_it_looked_on_its_own_eve():
+    auction = open_auction("2022")
+    training_set, then = (
+        price_training_set(before(date(2023, 12, 19))),
+        price_features(auction, before(auction.date)).lots,
+    )
+    learned = training_set.features[training_set.outcomes["season"] == 2022]
+    np.testing.assert_allclose(learned[then.columns], then, atol=1e-9)
+
+
+def test_kohlis_973_runs_of_2016_count_only_once_he_has_made_them():
+    past = before(date(2018, 1, 27))
+    kohli = [past.appearances.loc[past.appearances["name"] == "V Kohli", "player"].iloc[0]]
+    start, end = (Form(past).totals(kohli, date(2016, month, 1))["bat_runs_career"][0, 0] for month in (4, 6))
+    assert end - start == 973
+
+
+def test_last_pay_is_in_the_money_of_its_own_room():
+    auction = open_auction("2024")
+    lots = price_features(auction, before(auction.date)).lots
+    brook = [lot.player.name for lot in auction.lots].index("Harry Brook")
+    assert lots["last_pay"][brook] ** 2 == pytest.approx(1325 / (20650 / 87))  # 13.25 crore in 2023
