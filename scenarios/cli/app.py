@@ -1,29 +1,20 @@
-"""Finds the commands, runs one, and turns a user's mistake into a message."""
+"""Builds the application, runs one command, and turns a user's mistake into a message."""
 
 import atexit
 import gc
 import io
-import pkgutil
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from scenarios.cli import commands
-from scenarios.cli.groups import expanded
+from scenarios.cli.commands import COMMANDS
+from scenarios.cli.options import expand_groups
 from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
 from simulator.records.files.overwriting import one_command
-
-# Help lists commands in the order of a strategist's work; any other follows these.
-_ORDER = (
-    "auctions replay simulate players player squad plan whatif retain live tournament tune check_strategy new import_ "
-    "backtest_market backtest_ratings backtest_grades"
-)
-_BACKTEST = "backtest_"
 
 
 def _print_version(asked: bool) -> None:
@@ -54,24 +45,13 @@ def _group() -> typer.Typer:
     )
 
 
-def _words(module: str) -> list[str]:
-    """What is typed after `warroom` to run this module's command."""
-    if module.startswith(_BACKTEST):
-        return module.split("_", 1)
-    return [module.removesuffix("_").replace("_", "-")]
-
-
 def build(asked: str = "") -> typer.Typer:
-    """The application. If `asked` names a command, no other is loaded."""
-    places = {name: place for place, name in enumerate(_ORDER.split())}
-    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    wanted = [name for name in found if _words(name)[0] == asked] or found
+    """The Typer application. If `asked` names a command, only that one is built, which is quicker."""
     app, backtest = _group(), _group()
     app.callback()(_root)
-    for name in sorted(wanted, key=lambda name: places.get(name, len(places))):
-        group = backtest if name.startswith(_BACKTEST) else app
-        command = import_module(f"{commands.__name__}.{name}").command
-        group.command(_words(name)[-1])(expanded(command))
+    for words in [words for words in COMMANDS if words.split()[0] == asked] or COMMANDS:
+        group = backtest if words.startswith("backtest ") else app
+        group.command(words.split()[-1])(expand_groups(COMMANDS[words]))
     app.add_typer(backtest, name="backtest", help="How far to trust the models, scored on past seasons.")
     return app
 
@@ -91,7 +71,7 @@ def _note_once() -> Callable[..., None]:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    atexit.register(gc.freeze)  # Python's last collection of all that is loaded would add a third of a second
+    atexit.register(gc.freeze)  # Python's garbage collection at exit would add a third of a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:

@@ -1,12 +1,27 @@
-"""Arguments and options that mean the same in every command."""
+"""Arguments and options that mean the same in every command.
 
+Options that go together are a dataclass. A command takes it as one parameter, and `expand_groups` shows Typer its
+fields.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from scenarios.reports.files import check_file
 from simulator.records.files.overwriting import declare_output
+from simulator.valuation.models import GRADER, PRICES, RATING, Models
+
+if TYPE_CHECKING:
+    from simulator.engine.batches import Effort
+
+# The value of an option that may be given more than once.
+Repeated = list[str] | None
 
 Auction = Annotated[
     str, Argument(metavar="AUCTION", help="A shipped year, such as 2025, or a folder of your own.", show_default=False)
@@ -39,7 +54,7 @@ Jobs = Annotated[
 Field = Annotated[str, Option("--field", metavar="NAME", help="How teams with no strategy of their own bid.")]
 # The catalogue's default, which is too slow to import for `--help`.
 FIELD = "market"
-Seating = Annotated[
+Strategies = Annotated[
     list[str] | None,
     Option("--strategy", metavar="TEAM=NAME", help="One team's strategy: a name, a bid sheet or a .py file."),
 ]
@@ -47,11 +62,11 @@ Against = Annotated[
     str | None,
     Option("--against", metavar="NAME", help="history (the default, where there is one), market or any strategy."),
 ]
-Seats = Annotated[list[str] | None, Option("--team", metavar="TEAM", help="Only this seat. May be repeated.")]
+Teams = Annotated[list[str] | None, Option("--team", metavar="TEAM", help="Only this team. May be repeated.")]
 Toughness = Annotated[
     float, Option("--toughness", metavar="TIMES", min=0, max=10, help="Scales how far real winners would have gone on.")
 ]
-Log = Annotated[bool, Option("--log", help="Also show one run bid by bid, with each side's reasons.")]
+Log = Annotated[bool, Option("--log", help="Also show one run bid by bid, with each team's reasons.")]
 LoggedRun = Annotated[int, Option("--log-run", metavar="N", min=1, help="Which run --log shows.")]
 
 _TEAM = Option("--team", metavar="TEAM", help="A team's code, or any name it has had.")
@@ -63,3 +78,55 @@ Horizon = Annotated[
 ]
 Lock = Annotated[list[str] | None, Option("--lock", metavar="NAME", help="A player to buy. Repeat for more.")]
 Exclude = Annotated[list[str] | None, Option("--exclude", metavar="NAME", help="A player not to buy. Repeat for more.")]
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The seed of a simulation, and where it runs. `--runs` is each command's own, as its meaning varies."""
+
+    seed: Seed = None
+    jobs: Jobs = None
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")] = None
+
+    def effort(self, runs: int, report: Callable[[int, int], None]) -> "Effort":
+        from simulator.engine.batches import Effort
+
+        return Effort(runs, self.seed or 0, self.jobs, self.cluster, report)
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """The models and the scouting table from which players are rated and priced."""
+
+    scouting: Annotated[Path | None, Option(metavar="FILE", help="Your own view of players, as CSV or Excel.")] = None
+    # The published methods are for analysts: the manual lists them, and help stays short.
+    rating: Annotated[str, Option(hidden=True)] = RATING
+    grader: Annotated[str, Option(hidden=True)] = GRADER
+    prices: Annotated[str, Option(hidden=True)] = PRICES
+
+    @property
+    def models(self) -> Models:
+        return Models(self.rating, self.grader, self.prices, self.scouting)
+
+
+def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with each parameter that is a dataclass replaced by that class's fields."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            parameters += inspect.signature(groups[name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @wraps(command)
+    def regrouped(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    by_keyword = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    regrouped.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
+    regrouped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return regrouped

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Output:
-    """The group of options that every command has."""
+    """The `--json` and `--out` options, which every command has."""
 
     json: Annotated[bool, Option("--json", help="Print every table as JSON, and nothing else.")] = False
     out: Annotated[
@@ -66,13 +66,13 @@ def _print(findings: "Findings", json: bool) -> None:
 
 
 def sales_to(path: Path | None) -> "SalesSink | None":
-    """What writes every simulated sale to `--sales`, if that was given."""
+    """A function that writes every simulated sale to the `--sales` file, or None if that was not given."""
     return None if path is None else partial(save_csv, path=path)
 
 
 @contextmanager
 def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, moved by calling with `(done, total)`. Silent unless that is a terminal."""
+    """Show a progress bar on standard error, if that is a terminal. Yields a function of `(done, total)`."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

@@ -1,25 +1,21 @@
 import io
 import subprocess
 import sys
-from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from scenarios.cli import commands
-from scenarios.cli.app import main
-
-TOY = '''
 from scenarios.cli import options
-from scenarios.cli.groups import Appraisal
+from scenarios.cli.app import main
+from scenarios.cli.commands import COMMANDS
 from scenarios.cli.output import Output, progress
+from scenarios.reports.findings import Findings
 from simulator.league.errors import UserError
 from simulator.records.files.problems import warn
 
-def command(auction: options.Auction, appraisal: Appraisal, output: Output) -> None:
-    """A toy."""
-    import pandas as pd
-    from scenarios.reports.findings import Findings
 
+def toy_command(auction: options.Auction, model_options: options.ModelOptions, output: Output) -> None:
+    """A toy."""
     if auction == "wrong":
         raise UserError("No such [auction].")
     if auction == "odd":
@@ -30,19 +26,17 @@ def command(auction: options.Auction, appraisal: Appraisal, output: Output) -> N
     with progress("Working") as advance:
         advance(1, 2)
     output.emit(Findings("Toy", ["The answer.", f"Auction {auction}."], {"teams": pd.DataFrame({"spent_lakh": [5.0]})}))
-'''
 
 
 @pytest.fixture
-def toy(tmp_path, monkeypatch):
-    for name in ("toy", "backtest_toy"):
-        (tmp_path / f"{name}.py").write_text(TOY)
-    monkeypatch.setattr(commands, "__path__", [str(tmp_path)])
+def toy(monkeypatch):
+    for words in ("toy", "backtest toy"):
+        monkeypatch.setitem(COMMANDS, words, toy_command)
 
 
 @pytest.mark.usefixtures("toy")
 class TestWithAToyCommand:
-    def test_a_module_becomes_a_command_or_joins_the_backtests(self, warroom):
+    def test_a_function_becomes_a_command_or_joins_the_backtests(self, warroom):
         assert warroom("toy", "2025").out.startswith("Toy\nThe answer.")
         assert warroom("backtest", "toy", "2025").code == 0
 
@@ -86,9 +80,11 @@ class TestWithAToyCommand:
 
 
 def test_help_lists_every_command(warroom):
-    modules = {path.stem.partition("_")[0] for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-    listed = {line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()}
-    assert listed == modules - {"check"} | {"backtest", "check-strategy"}
+    listed = [line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()]
+    assert " ".join(listed) == (
+        "auctions replay simulate players player squad plan whatif retain live tournament tune check-strategy new "
+        "import backtest"
+    )
 
 
 @pytest.mark.parametrize(
