@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from scenarios.compare.scenario import Scenario
-from scenarios.studies.whatifs.contracts import newly_broken, settle, with_rights
 from scenarios.studies.whatifs.listing import reordered
 from scenarios.studies.whatifs.moves import MOVES, move_players
 from scenarios.studies.whatifs.schema import EVERY_TEAM, Change
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
+from simulator.league.retention import newly_broken, settle, with_new_rtm_rights
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.folders.settings import change_rules
@@ -124,7 +124,7 @@ def _cards(scenario: Scenario, change: Change) -> Made:
     total = dict(old.rules.keep_max).get("total")
     if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
         said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
-    return scenario.with_auction(with_rights(old, replace(old, teams=teams))), said
+    return scenario.with_auction(with_new_rtm_rights(old, replace(old, teams=teams))), said
 
 
 def _strategy(scenario: Scenario, change: Change) -> Made:

@@ -6,11 +6,12 @@ from itertools import groupby
 
 import numpy as np
 
-from scenarios.studies.whatifs.contracts import earlier_auctions, last_contracts, settle
+from scenarios.studies.whatifs.contracts import earlier_auctions, last_contracts
 from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import normalised
 from simulator.league.players import Player, Role
+from simulator.league.retention import settle
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, fill_sets, join_set
 from simulator.valuation.appraisal import reappraise

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from scenarios.compare.scenario import Scenario
-from scenarios.studies.whatifs.contracts import last_team, retained, settle
+from scenarios.studies.whatifs.contracts import retained
 from scenarios.studies.whatifs.listing import Entrant, former_player, set_named, with_entrants
 from scenarios.studies.whatifs.schema import Change
 from simulator.league.auction import Auction, Held
@@ -12,6 +12,7 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import normalised
 from simulator.league.players import Player
+from simulator.league.retention import last_team, settle
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.folders.keys import assign_keys

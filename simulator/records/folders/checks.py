@@ -6,6 +6,7 @@ from statistics import median
 from simulator.league.auction import Auction
 from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.league.names import normalised, without_tags
+from simulator.league.retention import exceeded, squad_limits, squads_by_team
 from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
@@ -141,16 +142,11 @@ def warn_of_short_list(auction: Auction, where: object) -> None:
 
 def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:
     """Each team starts within the squad limits. One that cannot reach the minimum may still take part."""
-    rules, lowest, size, abroad = auction.rules, auction.lowest_base, auction.held_by, auction.overseas_held_by
+    rules, lowest, squads = auction.rules, auction.lowest_base, squads_by_team(auction.held)
     for team, row in zip(auction.teams, rows, strict=True):
-        held, short = size[team.code], rules.squad_min - size[team.code]
-        if held > rules.squad_max:
-            problems.add(row.where, f"{team.code} holds {held} players, and squad_max is {rules.squad_max}.")
-        if abroad[team.code] > rules.overseas_max:
-            problems.add(
-                row.where,
-                f"{team.code} holds {abroad[team.code]} overseas players, and overseas_max is {rules.overseas_max}.",
-            )
+        for rule, players, most in exceeded(squad_limits(rules), squads[team.code]):
+            problems.add(row.where, f"{team.code} holds {players}, and {rule} is {most}.")
+        short = rules.squad_min - len(squads[team.code])
         if team.purse_lakh < 0:
             problems.add(row.where, f"{team.code}'s squad costs {crore(-team.purse_lakh)} more than purse_limit_lakh.")
         elif team.purse_lakh < short * lowest and not problems.found:

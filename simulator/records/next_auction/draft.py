@@ -10,6 +10,7 @@ from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError
 from simulator.league.players import Player
 from simulator.league.results import Results
+from simulator.league.retention import squads_after as squads_after  # TEMPORARY
 from simulator.league.rules import Rules
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, deal
@@ -124,12 +125,6 @@ def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot
         replace(lot, list_no=place, set_no=number, set_code=code, inferred=(*marks, *lot.inferred))
         for place, (number, code, lot) in enumerate(dealt, 1)
     )
-
-
-def squads_after(auction: Auction, results: Results) -> list[Held]:
-    """Everyone under contract when the auction ended."""
-    sales = sorted(results.sales, key=lambda sale: auction.index_of[sale.player])
-    return [*(replace(held, how="retained") for held in auction.held), *map(auction.contract, sales)]
 
 
 def carry_over(source: Auction, results: Results | None, settings: Settings, history: Sequence[Auction]) -> Draft:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from simulator.league.auction import Auction, Held, Lot, Team
-from simulator.league.rules import KEEP_GROUPS, Rules
-from simulator.records.folders.charges import slab_charges
+from simulator.league.retention import exceeded, retention_limits, slab_charges, squads_by_team
+from simulator.league.rules import Rules
 from simulator.records.folders.sets import MISSING
 from simulator.records.next_auction.draft import Draft, in_guessed_sets
 
@@ -37,9 +37,9 @@ def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share
         trial = [*kept, replace(held, fee_lakh=0) if has_slabs else held]
         bill = sum(slab_charges(rules, trial))
         added = bill - sum(slab_charges(rules, kept))
-        within = all(sum(KEEP_GROUPS[group](h.player) for h in trial) <= most for group, most in rules.keep_max)
-        within &= rules.retain_max is None or len(trial) <= rules.retain_max
-        within &= not has_slabs or sum(h.player.capped for h in trial) <= len(rules.capped_slabs_lakh)
+        within = not exceeded(retention_limits(rules), trial)
+        # The fee is the slab, so it cannot be guessed for more capped players than there are slabs.
+        within &= not has_slabs or sum(contract.player.capped for contract in trial) <= len(rules.capped_slabs_lakh)
         if within and bill < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= share * added:
             kept = trial
     charges = slab_charges(rules, kept)
@@ -48,8 +48,8 @@ def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share
 
 def guess_retentions(draft: Draft, worth: Mapping[str, float], listed: bool) -> Draft:
     share = _WORTH_KEEPING_UNLISTED if listed else _WORTH_KEEPING
-    squads = ([held for held in draft.held if held.team == code] for code in draft.codes)
-    kept = tuple(held for squad in squads for held in _kept(draft.settings.rules, squad, worth, share))
+    squads = squads_by_team(draft.held)
+    kept = tuple(held for code in draft.codes for held in _kept(draft.settings.rules, squads[code], worth, share))
     return replace(draft, held=kept, other_charges={}, retentions_guessed=True)
 
 
