@@ -15,7 +15,8 @@ from scipy.io import arff
 from sklearn.datasets import make_classification
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
-from simulator.valuation.classifiers.catalogue import CLASSIFIERS, classifier
+from simulator.valuation.classifiers.catalogue import classifier
+from simulator.valuation.models import CLASSIFIERS
 
 DATA_SETS = ("breast-cancer", "diabetes", "iris.2D")
 ALLOWED_SHORTFALL = 3
@@ -56,7 +57,7 @@ def fit_seconds(name: str) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=CLASSIFIERS)
+    parser.add_argument("names", nargs="*", default=list(CLASSIFIERS.entries))
     parser.add_argument("--repeats", type=int, default=5)
     asked = parser.parse_args()
     weka = pd.read_csv(asked.folder / "weka_reference.csv", index_col=["dataset", "classifier"])["accuracy_pct"]

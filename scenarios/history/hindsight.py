@@ -16,8 +16,8 @@ from simulator.records.cache import MODEL_CODE, cached
 from simulator.records.past import Past, before
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
-from simulator.valuation.careers import careers_of
-from simulator.valuation.impact.adjusted_matches import adjusted_matches_of, days
+from simulator.valuation.form import form_as_of
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.impact.rating import ImpactRating
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
@@ -102,7 +102,7 @@ def _look_back(auction: Auction, after: Past) -> Hindsight | None:
     number, fixtures = by_team.rank(method="dense") - 1, by_team.transform("nunique")
     stretch = number * STRETCHES // fixtures
     opener = (number - 1) * STRETCHES // fixtures < stretch
-    played = careers_of(ids, rows.assign(value=entries["value"], stretch=stretch, opener=opener, part=1 / fixtures))
+    played = form_as_of(rows.assign(value=entries["value"], stretch=stretch, opener=opener, part=1 / fixtures), ids)
 
     def by_stretch(values: Floats) -> Floats:
         return np.array([played.total(values * (played["stretch"] == s)) for s in range(STRETCHES)])
@@ -115,14 +115,14 @@ def _look_back(auction: Auction, after: Past) -> Hindsight | None:
     realised = STRETCHES * (earned + missed * STAND_IN_SHARE * _form_elsewhere(auction, entries, ids))
     share = (matches / lengths.clip(1)).clip(max=1)
     known = _known(auction, matches, earned, share, by_stretch(played["opener"]).clip(max=1))
-    return Hindsight(known, realised, np.bincount(played.place, minlength=len(ids)), played.total(played["value"]))
+    return Hindsight(known, realised, played.matches, played.total(played["value"]))
 
 
 def _form_elsewhere(auction: Auction, entries: pd.DataFrame, ids: list[str | None]) -> Floats:
     """(players,) runs a match over a replacement in that year's other cricket, marked down for each league."""
-    since = days(max(auction.date, date(auction.season, 1, 1)))
-    other = careers_of(ids, entries[(entries["day"] >= since) & (entries["home"] == 0)])
-    balls, matches = other.total(other["balls"]), np.bincount(other.place, minlength=other.size)
+    since = pd.Timestamp(max(auction.date, date(auction.season, 1, 1)))
+    other = form_as_of(entries[(entries["date"] >= since) & (entries["home"] == 0)], ids)
+    balls, matches = other.total(other["balls"]), other.matches
     return np.asarray(other.total(other["value"]) / matches.clip(1) * balls / (balls + STAND_IN_BALLS))
 
 

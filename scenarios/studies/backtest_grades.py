@@ -18,12 +18,11 @@ from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.cache import cached
 from simulator.records.past import Past, known_before
-from simulator.valuation.grades.catalogue import GRADERS, grader
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import ENOUGH_BALLS, LITTLE_PLAY, season_grades
 from simulator.valuation.grades.training_set import grade_training_set
 from simulator.valuation.interfaces import Grader
-from simulator.valuation.models import DEFAULT_MODELS
+from simulator.valuation.models import DEFAULT_MODELS, GRADERS
 
 BASELINE = "last-season"
 _SCORES = ["precision", "f_measure", "roc_area", "little_play_roc_area", "seconds"]
@@ -37,8 +36,8 @@ def backtest_grades(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
     """By default every shipped auction and every grader; with `rules`, the default grader, and its tree too."""
-    chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS)), BASELINE]
-    models = by_name(chosen, grader)
+    chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS.entries)), BASELINE]
+    models = by_name(chosen, GRADERS)
     opened = sorted(map(open_auction, several(auctions) or shipped_names()), key=lambda auction: auction.date)
     printed = _rules(models, opened[-1]) if rules else None
 
@@ -50,7 +49,7 @@ def backtest_grades(
             continue
         grade_training_set(past)  # all the classifiers share these, so none is timed for them
         for step, (name, model) in enumerate(models.items()):
-            graded, seconds = _timed(name if name in GRADERS else None, model, auction, past)
+            graded, seconds = _timed(name if name in GRADERS.entries else None, model, auction, past)
             rows.append({"model": name, "auction": auction.name, **scores(graded, earned), "seconds": seconds})
             progress(number * len(models) + step + 1, len(opened) * len(models))
     if not rows and printed is None:

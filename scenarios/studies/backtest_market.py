@@ -23,7 +23,8 @@ from simulator.league.money import crore
 from simulator.records.auctions import shipped_names
 from simulator.records.past import known_before
 from simulator.valuation.board import Board
-from simulator.valuation.prices.catalogue import PRICE_MODELS, price_model
+from simulator.valuation.models import PRICE_MODELS
+from simulator.valuation.prices.catalogue import price_model
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
@@ -64,7 +65,7 @@ def backtest_market(
 ) -> Findings:
     """All shipped auctions, unless some are named. `beside` names more price models to score without simulation."""
     records, bidders = [open_record(name) for name in several(auctions) or shipped_names()], strategy_from(field)
-    names = [*BASELINES, *(PRICE_MODELS if "all" in beside else beside), models.prices]
+    names = [*BASELINES, *(PRICE_MODELS.entries if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]
     auction_setups = [seat_teams(Briefing(board), bidders) for board in boards]

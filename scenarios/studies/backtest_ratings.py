@@ -28,7 +28,7 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.interfaces import Rating
-from simulator.valuation.published_ratings.catalogue import rating
+from simulator.valuation.models import RATINGS
 
 OURS = "impact"
 # Features and settings were chosen on seasons to the first; the league has had ten teams since the second.
@@ -44,7 +44,7 @@ def backtest_ratings(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
     """By default every shipped auction. `ratings` are scored beside ours, MVP, last season and the price paid."""
-    others = by_name([model for model in ratings if model != OURS], rating)
+    others = by_name([model for model in ratings if model != OURS], RATINGS)
     opened = {open_auction(name): name for name in several(auctions) or shipped_names()}
     rows, players, places, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):

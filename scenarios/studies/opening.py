@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from simulator.records.auctions import open_auction
 from simulator.records.freshness import match_data_notes
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
-from simulator.valuation.models import DEFAULT_MODELS, Models
+from simulator.valuation.models import DEFAULT_MODELS, Models, Registry
 
 __all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "by_name", "open_board", "several"]
 
@@ -29,15 +29,9 @@ def several(given: object) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
 
 
-def by_name(models: Iterable[str | Model], named: Callable[[str], Model]) -> dict[str, Model]:
-    """Names are looked up. A user's own object goes by its repr."""
-    found = {}
-    for model in models:
-        if isinstance(model, str):
-            found[model] = named(model)
-        else:
-            found[repr(model)] = model
-    return found
+def by_name(models: Iterable[str | Model], registry: Registry[Model]) -> dict[str, Model]:
+    """Returns the models by name, creating those given as names. A user's own object is named by its repr."""
+    return dict((model, registry.create(model)) if isinstance(model, str) else (repr(model), model) for model in models)
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:

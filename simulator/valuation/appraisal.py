@@ -16,14 +16,11 @@ from simulator.league.errors import UserError
 from simulator.records.cache import cached
 from simulator.records.past import Past, known_before
 from simulator.valuation.board import Board, Pairs
-from simulator.valuation.careers import careers
-from simulator.valuation.grades.catalogue import grader as grader_named
+from simulator.valuation.form import auction_form
 from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
 from simulator.valuation.lift import pair_lift, team_lift
-from simulator.valuation.models import DEFAULT_MODELS, Models
+from simulator.valuation.models import DEFAULT_MODELS, GRADERS, PRICE_MODELS, RATINGS, Models, Registry
 from simulator.valuation.mvp import mvp_points
-from simulator.valuation.prices.catalogue import price_model
-from simulator.valuation.published_ratings.catalogue import rating as rating_named
 from simulator.valuation.scouting import apply_scouting, read_scouting
 from simulator.valuation.similarity import traits
 from simulator.valuation.usage import usage
@@ -94,20 +91,19 @@ def _moved(pairs: Pairs, old_row: Ints, old_size: int) -> Pairs:
     return Pairs(first[kept], second[kept], pairs.matches[kept], pairs.log_lift[kept])
 
 
-def _part(
-    kind: str, key: object, model: str | Model, named: Callable[[str], Model], run: Callable[[Model], Part]
-) -> Part:
+def _part(registry: Registry[Model], model: str | Model, key: object, run: Callable[[Model], Part]) -> Part:
     """A name is looked up only when its result is not on disk, so a cached board imports no model."""
     if not isinstance(model, str):
         return run(model)
     # `name:FILE` takes settings from a file, which may have been edited; the model's repr holds them.
-    return cached((kind, named(model) if ":" in model else model, key), lambda: run(named(model)))
+    identity = registry.create(model) if ":" in model else model
+    return cached((registry.kind, identity, key), lambda: run(registry.create(model)))
 
 
 def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
     key = (past.key, auction)
-    graded = _part("grades", key, models.grader, grader_named, lambda model: model.grade(auction, past))
-    rated = _part("ratings", key, models.rating, rating_named, lambda model: model.rate(auction, past))
+    graded = _part(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
+    rated = _part(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
     recorded, pairs = cached(("record", key), lambda: _from_the_record(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
     return players.loc[:, ~players.columns.duplicated()].round(_DECIMALS), pairs
@@ -115,11 +111,11 @@ def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame
 
 def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:
     key = (past.key, auction)
-    forecast = _part("prices", key, models.prices, price_model, lambda model: model.forecast(auction, past))
+    forecast = _part(PRICE_MODELS, models.prices, key, lambda model: model.forecast(auction, past))
     return PriceForecast(forecast.p_sold.round(_DECIMALS), forecast.quantiles.round(_DECIMALS))
 
 
 def _from_the_record(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:
-    used, record = usage(auction, past), careers(auction, past)
+    used, record = usage(auction, past), auction_form(auction, past)
     players = pd.concat([used, mvp_points(auction, past)], axis=1)
     return players.assign(traits=traits(auction, past, used), team_lift=team_lift(record)), pair_lift(record)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.valuation.board import Pairs
-from simulator.valuation.careers import Careers
+from simulator.valuation.form import Form
 
 # Lift is shrunk by adding this many matches in which A and B were independent. Pair lift over some 20 shared
 # matches correlates 0.05 with the next period's, and 20 / (20 + 380) is 0.05. A good match does help to win, so
@@ -19,7 +19,7 @@ PAIR_MATCHES, TEAM_MATCHES = 380, 30
 _GOOD_SHARE = 0.43
 
 
-def good_matches(record: Careers) -> Flags:
+def good_matches(record: Form) -> Flags:
     """(rows,) 30 runs, a quick 20, two wickets, three overs at 6.5 or less, or three dismissals in the field."""
     runs, bowled = record["bat_runs"], record["bowl_balls"]
     batted = (runs >= 30) | ((runs >= 20) & (runs >= 1.7 * record["bat_balls"]))
@@ -33,14 +33,20 @@ def _shrunk(both: Floats, first: Floats, second: Floats, matches: Floats, added:
     return (both + added) / (first * second / np.maximum(matches, 1) + added)
 
 
-def pair_lift(record: Careers) -> Pairs:
+def pair_lift(record: Form) -> Pairs:
     """A and B are "had a good match", over the matches that two players had on the same side."""
     from scipy import sparse
 
-    sides = record.rows.groupby(["match_id", "team"], observed=True).ngroup().to_numpy()
+    sides = (
+        record.table[["match_id", "team"]]
+        .iloc[record.row]
+        .groupby(["match_id", "team"], observed=True)
+        .ngroup()
+        .to_numpy()
+    )
     shape = (sides.max(initial=0) + 1, max(record.size, 1))
     played, good = (
-        sparse.csr_array((values, (sides, record.place)), shape=shape)
+        sparse.csr_array((values, (sides, record.player)), shape=shape)
         for values in (np.ones(len(sides)), good_matches(record).astype(np.float64))
     )
     shared = sparse.triu(played.T @ played, k=1).tocsr().sorted_indices().tocoo()
@@ -53,19 +59,19 @@ def pair_lift(record: Careers) -> Pairs:
     return Pairs(first, second, shared.data.astype(np.int64), np.log(lift))
 
 
-def team_lift(record: Careers) -> Floats:
+def team_lift(record: Form) -> Floats:
     """(players,) A is "had a good match" and B "his team won", over all the matches in `record`."""
     good, won = good_matches(record), record["won"]
     both, first, second, matches = (record.total(each) for each in (good * won, good, won, np.ones(len(won))))
     return _shrunk(both, first, second, matches, TEAM_MATCHES * _GOOD_SHARE / 2)
 
 
-def lift_by_team(record: Careers, player: int) -> pd.DataFrame:
+def lift_by_team(record: Form, player: int) -> pd.DataFrame:
     """One player's `lift` with each `team` that he has played for, and his `matches` for it, most first."""
-    rows = record.rows[record.place == player]
-    places, teams = pd.factorize(rows["team"])
-    lift = team_lift(Careers(rows, places, len(teams)))
-    table = pd.DataFrame({"team": list(teams), "matches": np.bincount(places), "lift": lift})
+    own = record.player == player
+    team, teams = pd.factorize(record.table["team"].iloc[record.row[own]])
+    by_team = Form(record.table, record.row[own], team, record.days_ago[own], len(teams))
+    table = pd.DataFrame({"team": list(teams), "matches": by_team.matches, "lift": team_lift(by_team)})
     return table.sort_values("matches", ascending=False, kind="stable", ignore_index=True)
 
 

@@ -11,7 +11,7 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.league.rules import HOME_LEAGUE
-from simulator.valuation.careers import careers, ratio
+from simulator.valuation.form import auction_form, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, FRONT_LINE_OVERS
 
 if TYPE_CHECKING:
@@ -50,17 +50,17 @@ def mvp_weights(pbt: Floats, pbw: Floats, pex: Floats) -> Floats:
 
 def mvp_points(auction: Auction, past: Past) -> pd.DataFrame:
     """A row a player: `pbt`, `pbw`, `pex`, what the first two rest on (`pbt_basis`, `pbw_basis`), `ipl_matches`."""
-    league, everyone, record = HOME_LEAGUE[auction.rules.gender], past.appearances, careers(auction, past)
+    league, everyone, record = HOME_LEAGUE[auction.rules.gender], past.appearances, auction_form(auction, past)
     at_home, all_at_home = record.played_in(league), (everyone["competition"] == league).to_numpy(dtype=bool)
     groups = np.array([_GROUP[player.role] for player in auction.players], dtype=np.int64)
     players = pd.factorize(everyone["player"])[0]
     levels = _levels(everyone, players, all_at_home)
-    own_levels = levels[everyone.index.get_indexer(record.rows.index)]
+    own_levels = levels[record.row]
     newcomers = _newcomers(everyone[all_at_home] if all_at_home.any() else everyone)
 
     def filled_out(skill: str) -> tuple[Floats, Floats, list[str]]:
         """His (3, players) totals with a thin record made up to a full one, his own balls, and the basis."""
-        totals = record.rows[_TOTALS[skill]].to_numpy(dtype=np.float64).T
+        totals = np.array([record[column] for column in _TOTALS[skill]])
         marked_down = totals * _markdowns(everyone, players, levels, all_at_home, skill)[:, own_levels]
         own = np.array([record.total(row * at_home) for row in totals])
         other = np.array([record.total(row * ~at_home) for row in marked_down])

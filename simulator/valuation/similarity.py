@@ -12,7 +12,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import unknown_name_error
 from simulator.league.players import Bowling, Position
 from simulator.league.rules import HOME_LEAGUE
-from simulator.valuation.careers import careers, ratio
+from simulator.valuation.form import auction_form, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, DEATH_SHARE, HALF_LIFE_YEARS, TAIL_SLOT
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ _LEAGUE_BALLS = 120
 
 def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
     """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
-    record, players, league = careers(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
-    fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
+    record, players, league = auction_form(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
+    fading = record.decay(HALF_LIFE_YEARS)
     lately = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
 
     def against_league(top: str, balls: str) -> Floats:

@@ -11,7 +11,7 @@ from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Bowling, Position, Role
 from simulator.league.rules import HOME_LEAGUE
-from simulator.valuation.careers import careers
+from simulator.valuation.form import auction_form
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
@@ -43,8 +43,8 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
     stumping); the shares of his innings in which he opened (`opens`) and of his bowling in the powerplay and at the
     death (`pp_share`, `death_share`); `recent_matches`, fading with age; and `t20_matches`, all on record.
     """
-    record = careers(auction, past)
-    fading = 0.5 ** (record.years_before(auction.date) / HALF_LIFE_YEARS)
+    record = auction_form(auction, past)
+    fading = record.decay(HALF_LIFE_YEARS)
     weight = fading * np.where(record.played_in(HOME_LEAGUE[auction.rules.gender]), HOME_LEAGUE_WEIGHT, 1.0)
 
     def mean(values: Floats | Flags, per: Floats | Flags | float, listed: Floats | Flags | float) -> Floats:
@@ -66,7 +66,7 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
             "pp_share": mean(record["bowl_balls_pp"] / 24, spells, pp_share),
             "death_share": mean(record["bowl_balls_death"] / 24, spells, death_share),
             "recent_matches": record.total(fading),
-            "t20_matches": np.bincount(record.place, minlength=record.size),
+            "t20_matches": record.matches,
         }
     )
     used.insert(0, "position", _positions(used, roles == Role.KEEPER, roles == Role.BOWLER))

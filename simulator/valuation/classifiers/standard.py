@@ -4,18 +4,14 @@ from typing import Any
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
-from sklearn.svm import SVC
 
 from simulator.league.arrays import Floats, Ints
 from simulator.valuation.classifiers.estimator import Classifier, Coordinates
 
 
-class _OnCoordinates(Classifier):
+class ScikitClassifier(Classifier):
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state
 
@@ -30,31 +26,7 @@ class _OnCoordinates(Classifier):
         return np.asarray(self.model_.predict_proba(self.coordinates_.of(x)))
 
 
-class RandomForest(_OnCoordinates):
-    """A hundred trees. Leaves of three cases or more give steadier chances than leaves of one."""
-
-    def _model(self, y: Ints) -> Any:
-        return RandomForestClassifier(min_samples_leaf=3, random_state=self.random_state)
-
-
-class SupportVectors(_OnCoordinates):
-    """A radial kernel, with Platt's sigmoid for chances."""
-
-    def _model(self, y: Ints) -> Any:
-        rows = np.arange(len(y))
-        # The sigmoid is fitted on held-out thirds, unless a class is too rare to be in each.
-        folds = 3 if np.bincount(y).min() >= 3 else [(rows, rows)]
-        return CalibratedClassifierCV(SVC(), cv=folds, ensemble=False)
-
-
-class NearestNeighbours(_OnCoordinates):
-    """The vote of the nearest k, where k is the square root of the number of cases: the usual rule of thumb."""
-
-    def _model(self, y: Ints) -> Any:
-        return KNeighborsClassifier(round(len(y) ** 0.5))
-
-
-class Perceptron(_OnCoordinates):
+class Perceptron(ScikitClassifier):
     """One hidden layer of sixteen units, with weight decay."""
 
     def _model(self, y: Ints) -> Any:

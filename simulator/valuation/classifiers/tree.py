@@ -1,8 +1,8 @@
-"""A decision tree, however it was grown: its chances, and its rules in words."""
+"""A fitted decision tree, whichever algorithm grew it: its splits, its probabilities and its rules in words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +10,68 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from simulator.league.arrays import Floats, Ints
-from simulator.valuation.classifiers.estimator import Classifier
-from simulator.valuation.classifiers.splits import Path, Split, describe
+from simulator.valuation.classifiers.estimator import Attribute, Classifier
+
+
+@dataclass(frozen=True)
+class Split:
+    """A number is sorted by `cuts` (one equal to a cut goes below it); a level goes down its branch in `groups`."""
+
+    attribute: int
+    cuts: tuple[float, ...] = ()
+    groups: tuple[int, ...] = ()
+
+    @classmethod
+    def by_level(cls, place: int, attribute: Attribute) -> Split:
+        return cls(place, groups=tuple(range(len(attribute.levels))))
+
+    @classmethod
+    def by_subset(cls, place: int, attribute: Attribute, first: Iterable[float]) -> Split:
+        """Two branches: the levels in `first`, and the rest."""
+        chosen = set(first)
+        return cls(place, groups=tuple(int(level not in chosen) for level in range(len(attribute.levels))))
+
+    @property
+    def width(self) -> int:
+        return max(self.groups) + 1 if self.groups else len(self.cuts) + 1
+
+    def branch(self, values: Floats) -> Ints:
+        """The branch of each of this attribute's values, or -1 where it is missing."""
+        missing = np.isnan(values)
+        if self.groups:
+            return np.where(missing, -1, np.array(self.groups)[np.where(missing, 0, values).astype(int)])
+        return np.where(missing, -1, np.searchsorted(self.cuts, values))
+
+    def tally(self, values: Floats, votes: Floats) -> Floats:
+        """(branches, classes): the weight of the known cases."""
+        return np.asarray((self.branch(values) == np.arange(self.width)[:, None]) @ votes)
+
+
+Path = tuple[tuple[Split, int], ...]
+
+
+def describe(path: Path, attributes: list[Attribute]) -> str:
+    """The branches taken, as one condition for each attribute that was asked about."""
+    conditions = []
+    for place in dict.fromkeys(split.attribute for split, _ in path):
+        name, levels = attributes[place].name, attributes[place].levels
+        steps = [(split, branch) for split, branch in path if split.attribute == place]
+        if any(branch < 0 for _, branch in steps):
+            conditions.append(f"{name} is unknown")
+        elif levels:
+            left = [level for n, level in enumerate(levels) if all(s.groups[n] == branch for s, branch in steps)]
+            conditions.append(f"{name} is {left[0]}" if len(left) == 1 else f"{name} in {{{', '.join(left)}}}")
+        else:
+            low = max((-np.inf, *split.cuts)[branch] for split, branch in steps)
+            high = min((*split.cuts, np.inf)[branch] for split, branch in steps)
+            under = f"{name} <= {_figure(high)}"
+            over = f"{name} > {_figure(low)}"
+            conditions.append(under if low == -np.inf else over if high == np.inf else f"{_figure(low)} < {under}")
+    return " AND ".join(conditions) or "always"
+
+
+def _figure(cut: float) -> str:
+    return f"{cut:.3g}" if abs(cut) < 1 else f"{round(cut, 2):.10g}"
 
 
 @dataclass

@@ -15,10 +15,10 @@ from simulator.league.auction import Auction
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.classifiers.catalogue import classifier
-from simulator.valuation.grades.published import PublishedGrader
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import present_kinds
 from simulator.valuation.grades.training_set import GradeTrainingSet, grade_training_set
+from simulator.valuation.models import GRADERS
 
 # A season is mostly luck, so a tree's leaf needs this many players. Chosen on the auctions to 2023.
 LEAF_PLAYERS = 80
@@ -40,7 +40,7 @@ class ClassifierGrader:
         """With no earlier season to learn from, the published rules stand in."""
         past = past.known_to(auction)
         if (taught := grade_training_set(past)) is None:
-            return PublishedGrader().grade(auction, past)
+            return GRADERS.create("published").grade(auction, past)
         model, (known, little_play) = self._fitted(taught, past), taught.ask(auction, past)
         classes = list(self.classes.values())
         chances = _chances(model, known, classes) / [classes.count(name) for name in classes]
@@ -74,22 +74,6 @@ class ClassifierGrader:
 
         # A subclass can change `classes`, which its repr does not show.
         return cached(("grader", self.estimator, dict(self.classes), past.mens.key), fit) if self.keep_fit else fit()
-
-
-@dataclass(frozen=True)
-class PerformerGrader(ClassifierGrader):
-    """The network of Iyer and Sharda (2009): performer (our A), moderate (B or C) or failure (D), in `outlook`."""
-
-    estimator: Any = "mlp"
-    classes: ClassVar[Mapping[str, str]] = {"A": "performer", "B": "moderate", "C": "moderate", "D": "failure"}
-
-    def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
-        graded = super().grade(auction, past)
-        moderate = np.where(graded["p_a"] >= graded["p_d"], "B", "C")
-        likeliest = np.argmax([graded["p_a"], graded["p_b"] + graded["p_c"], graded["p_d"]], axis=0)
-        graded["grade"] = np.choose(likeliest, ["A", moderate, "D"])
-        outlook = graded["grade"].map(self.classes)
-        return graded.assign(outlook=outlook, grade_rule="the network's likeliest outlook is " + outlook)
 
 
 @dataclass(frozen=True)

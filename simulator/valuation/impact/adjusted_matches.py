@@ -22,7 +22,7 @@ _TIERS = ("leading countries", "other full members", "associates")
 # Balls of average play added to each effect before it is believed; chosen on seasons to 2023.
 _GROUND_BALLS, _PITCH_BALLS, _OPPOSITION_BALLS = 2000, 150, 2000
 # A league that shares no players with the rest is taken to be this weak, in runs a ball: about a domestic one.
-_UNLINKED_LEAGUE, _UNLINKED_BALLS = -0.25, 200
+UNSEEN_LEVEL, _UNLINKED_BALLS = -0.25, 200
 
 # Runs credited to the fielder: a judged share of a mid-innings wicket, least for a catch, as most are routine.
 _FIELDING_RUNS = {"catches": 1.5, "stumpings": 3.0, "run_outs": 4.0}
@@ -30,7 +30,7 @@ _FIELDING_RUNS = {"catches": 1.5, "stumpings": 3.0, "run_outs": 4.0}
 
 @dataclass(frozen=True)
 class AdjustedMatches:
-    """`entries` has a row for each appearance, in the same order, with `player` and `day` (since 1970).
+    """`entries` has a row for each appearance, in the same order, with `player` and `date`.
 
     For each skill, `_runs`, `_wickets` and the rest are gains on that league's average player, and `_level` is what
     that player would have gained in the home league from as many balls. `leagues` has that level a ball.
@@ -38,11 +38,6 @@ class AdjustedMatches:
 
     entries: pd.DataFrame
     leagues: pd.DataFrame
-
-
-def days(dates: object) -> Ints:
-    """Days since 1970."""
-    return np.asarray(dates, dtype="datetime64[D]").astype(np.int64)
 
 
 def _tier(country: pd.Series) -> Ints:
@@ -61,7 +56,7 @@ def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home
     weight, total = weight[several], total[several]
     share = weight / weight.sum(axis=1, keepdims=True)
     normal = np.diag(weight.sum(axis=0) + _UNLINKED_BALLS) - share.T @ weight
-    target = share.T @ total.sum(axis=1) - total.sum(axis=0) + _UNLINKED_BALLS * _UNLINKED_LEAGUE
+    target = share.T @ total.sum(axis=1) - total.sum(axis=0) + _UNLINKED_BALLS * UNSEEN_LEVEL
     away = np.arange(count) != home
     levels = np.zeros(count)
     levels[away] = np.linalg.solve(normal[np.ix_(away, away)], target[away])
@@ -111,7 +106,7 @@ def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
     entries["standard"] = leagues[list(SKILLS)].mean(axis=1).to_numpy()[league]
     frame = pd.DataFrame(entries, dtype=np.float32)
     frame["player"] = pd.Categorical(rows["player"])
-    frame["day"], frame["season"] = days(rows["date"]), rows["season"].to_numpy(int)
+    frame["date"], frame["season"] = rows["date"].to_numpy(), rows["season"].to_numpy(int)
     return AdjustedMatches(frame, leagues[leagues["appearances"] > 0].reset_index(drop=True))
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.players import Bowling, Role
-from simulator.valuation.impact.adjusted_matches import days
+from simulator.valuation.form import days
 
 if TYPE_CHECKING:
     from simulator.records.past import Past

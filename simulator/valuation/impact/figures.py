@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from simulator.league.rules import HOME_LEAGUE
-from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
-from simulator.valuation.impact.form import UNSEEN_LEVEL
+from simulator.valuation.impact.adjusted_matches import UNSEEN_LEVEL, adjusted_matches_of
 from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
 
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.records.cache import cached
-from simulator.valuation.impact.adjusted_matches import adjusted_matches_of, days
+from simulator.valuation.form import days
+from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.impact.facts import listed_facts, price_history
-from simulator.valuation.impact.features import USUAL_BALLS, features, record_features
+from simulator.valuation.impact.features import USUAL_BALLS, features, form_features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, rating_training_set
-from simulator.valuation.impact.form import form
 from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
@@ -141,9 +141,9 @@ def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]
     """A row for each id, from his matches before its date alone; only `idle_years` and `career_years` can be NaN.
 
     `bat_skill` and `bowl_skill` are runs a ball above the home league's average, `merit` is runs a match over a
-    replacement, and the rest are the columns of `form` and `record_features`.
+    replacement, and the rest are the columns of `form_features` and `record_features`.
     """
-    record = form(adjusted_matches_of(past), pd.Series(list(ids), dtype=object), days(list(dates)))
+    record = form_features(adjusted_matches_of(past), ids, days(list(dates)))
     rows = record_features(record, USUAL_BALLS.loc[[Role.ALLROUNDER] * len(record)])
     skills = {f"{skill}_skill": _fitted(past).forecaster.skill(skill, rows) for skill in SKILLS}
     merit = sum((skills[f"{skill}_skill"] + REPLACEMENT) * rows[f"{skill}_home_use"] for skill in SKILLS)

@@ -12,8 +12,7 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.players import Role
 from simulator.valuation.impact.adjusted_matches import AdjustedMatches
-from simulator.valuation.impact.features import USUAL_BALLS, record_features
-from simulator.valuation.impact.form import form
+from simulator.valuation.impact.features import USUAL_BALLS, form_features, record_features
 from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import SKILLS
 
@@ -48,12 +47,12 @@ class SkillModel:
 
 def fit_skill(ledger: AdjustedMatches) -> SkillModel:
     entries = ledger.entries[ledger.entries["standard"] > _WEAKEST_LEAGUE]
-    new_year = entries["day"].to_numpy().astype("datetime64[D]").astype("datetime64[Y]").astype("datetime64[D]")
+    new_year = entries["date"].to_numpy().astype("datetime64[Y]").astype("datetime64[D]")
     parts = [f"{skill}_{part}" for skill in SKILLS for part in ("runs", "wickets", "level", "balls")]
     years = entries[parts].groupby([entries["player"], new_year.astype(np.int64)], observed=True).sum()
     ids, day = (years.index.get_level_values(level) for level in (0, 1))
     usual = USUAL_BALLS.loc[[Role.ALLROUNDER] * len(years)]
-    rows = record_features(form(ledger, pd.Series(ids.astype(object)), day.to_numpy()), usual)
+    rows = record_features(form_features(ledger, ids, day.to_numpy()), usual)
     lines, fading = {}, 0.5 ** ((day.max() - day.to_numpy()) / 365.25 / LESSON_HALF_LIFE)
     for skill in SKILLS:
         runs, wickets, level, balls = (years[name].to_numpy(float) for name in parts if name.startswith(skill))

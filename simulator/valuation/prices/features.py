@@ -9,7 +9,7 @@ from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.records.past import Past
 from simulator.valuation.prices import list_features
-from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.form_features import FormFeatures
 from simulator.valuation.prices.market_size import MarketSize, market_size_of
 from simulator.valuation.prices.training_set import PriceTrainingSet, lot_features, price_training_set
 
@@ -49,7 +49,7 @@ def _order_tells(auction: Auction, lots: pd.DataFrame) -> bool:
 def price_features(auction: Auction, past: Past) -> PriceFeatures:
     past = past.known_to(auction)
     training_set, room = price_training_set(past), market_size_of(auction)
-    lots = lot_features(auction, room, Form(past), training_set.salaries)
+    lots = lot_features(auction, room, FormFeatures(past), training_set.salaries)
     # Openness is the same all down a list, but differs between lists.
     silent = set(lots.columns[lots.nunique() < 2]) - {"openness"}
     if not _order_tells(auction, lots):

@@ -14,7 +14,7 @@ from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
 from simulator.valuation.prices.features import PriceFeatures, price_features
-from simulator.valuation.prices.form import CAREER
+from simulator.valuation.prices.form_features import CAREER
 from simulator.valuation.prices.regressions import CensoredRegression, KernelModel, Standardiser, fit_level, fit_odds
 from simulator.valuation.prices.totals import fill_places, share_spent, spend_purses
 from simulator.valuation.prices.training_set import PriceTrainingSet

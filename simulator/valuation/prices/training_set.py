@@ -14,7 +14,7 @@ from simulator.league.rules import Rules
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.prices import list_features
-from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.form_features import FormFeatures
 from simulator.valuation.prices.market_size import MarketSize, market_size_of
 from simulator.valuation.prices.salaries import Salaries
 
@@ -41,7 +41,7 @@ class PriceTrainingSet:
 
 
 def lot_features(
-    auction: Auction, room: MarketSize, form: Form, salaries: Salaries, listed: bool = True
+    auction: Auction, room: MarketSize, form: FormFeatures, salaries: Salaries, listed: bool = True
 ) -> pd.DataFrame:
     """A row a lot, of all that is known on the eve."""
     ids = [lot.player.cricsheet_id for lot in auction.lots]
@@ -84,7 +84,7 @@ def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Mar
 
 
 def _gather(past: Past) -> PriceTrainingSet:
-    form, salaries = Form(past), Salaries()
+    form, salaries = FormFeatures(past), Salaries()
     features, outcomes, rooms = [], [], []
     early = list(_early_auctions(past.early_sales))
     for auction, results, room in early[:-_EARLY_SEASONS]:

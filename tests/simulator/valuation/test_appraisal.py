@@ -15,9 +15,9 @@ from simulator.records.past import Past, before
 from simulator.records.roster import find_player
 from simulator.valuation import appraisal
 from simulator.valuation.appraisal import appraise, reappraise
-from simulator.valuation.careers import careers
-from simulator.valuation.grades.catalogue import grader
+from simulator.valuation.form import auction_form
 from simulator.valuation.lift import pair_lift
+from simulator.valuation.models import GRADERS
 
 AUCTION = open_auction("2025")
 
@@ -84,7 +84,7 @@ def test_a_womens_league_is_rated_on_womens_matches(day):
 
 def test_a_model_of_ones_own_replaces_its_part_alone(board):
     flat = SimpleNamespace(rate=lambda auction, past: pd.DataFrame({"impact": np.ones(len(auction.players))}))
-    own = appraise(AUCTION, rating=flat, grader=grader("published"))
+    own = appraise(AUCTION, rating=flat, grader=GRADERS.create("published"))
     assert (own.column("impact") == 1).all()
     assert own.players["grade_rule"].str.contains("PB").all()
     assert np.array_equal(own.prices.quantiles, board.prices.quantiles)
@@ -97,7 +97,7 @@ def test_a_withdrawal_moves_rows_and_pairs_and_computes_nothing(board, monkeypat
     places = [AUCTION.index_of[player.key] for player in changed.players]
     pd.testing.assert_frame_equal(after.players, board.players.iloc[places].reset_index(drop=True))
     assert np.array_equal(after.prices.quantiles, board.prices.quantiles[1:])
-    assert_same_pairs(after.pairs, pair_lift(careers(changed, before(changed.date))))
+    assert_same_pairs(after.pairs, pair_lift(auction_form(changed, before(changed.date))))
 
 
 def test_a_released_star_and_a_new_name_are_priced_and_the_rest_stay_as_they_were(board):

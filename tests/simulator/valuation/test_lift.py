@@ -6,14 +6,14 @@ import pytest
 
 from simulator.valuation import lift
 from simulator.valuation.board import Pairs
-from simulator.valuation.careers import careers_of
+from simulator.valuation.form import form_as_of
 
 NOTHING = dict.fromkeys(["bowl_balls", "bowl_runs", "bowl_wickets", "catches", "stumpings", "run_outs"], 0)
 
 
 def record(rows, ids="abcde"):
     frame = pd.DataFrame(rows, columns=["match_id", "team", "player", "bat_runs", "won"])
-    return careers_of(list(ids), frame.assign(bat_balls=30, **NOTHING))
+    return form_as_of(frame.assign(date=pd.Timestamp("2024-04-01"), bat_balls=30, **NOTHING), ids)
 
 
 def together(times):

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from simulator.published.ratings.points import WpaRating
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.matches.importing import import_files
 from simulator.records.next_auction.draft import squads_after
@@ -13,7 +14,6 @@ from simulator.records.past import before, known_before
 from simulator.valuation import releases
 from simulator.valuation.grades.learned import ClassifierGrader
 from simulator.valuation.prices.features import price_features
-from simulator.valuation.published_ratings.pressure import WpaRating
 from tests.made_up_matches import saved
 
 AUCTION = open_auction("2025")

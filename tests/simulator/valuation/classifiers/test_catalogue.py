@@ -7,7 +7,8 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 from simulator.league.errors import UserError
-from simulator.valuation.classifiers.catalogue import CLASSIFIERS, classifier
+from simulator.valuation.classifiers.catalogue import classifier
+from simulator.valuation.models import CLASSIFIERS
 
 BY_HAND = ("c4.5", "id3", "nbtree", "ladtree", "bayes-net", "lwl")
 WITH_RULES = ("c5.0", "c4.5", "id3", "cart", "best-first", "nbtree", "ladtree", "k-means")
@@ -29,7 +30,7 @@ def players(rows, seed):
     return table.mask(chance.random(table.shape) < 0.02), grades
 
 
-@pytest.mark.parametrize("name", CLASSIFIERS)
+@pytest.mark.parametrize("name", CLASSIFIERS.entries)
 def test_each_learns_from_nominal_and_missing_values(name):
     model = classifier(name).fit(*players(200, seed=1))
     table, grades = players(200, seed=2)
@@ -41,14 +42,14 @@ def test_each_learns_from_nominal_and_missing_values(name):
     assert model.score(table, grades) > 0.9
 
 
-@pytest.mark.parametrize("name", CLASSIFIERS)
+@pytest.mark.parametrize("name", CLASSIFIERS.entries)
 def test_a_class_seen_once_is_kept(name):
     table, grades = players(40, seed=3)
     grades[0] = "D"
     assert classifier(name).fit(table, grades).predict_proba(table).shape == (40, 4)
 
 
-@pytest.mark.parametrize("name", CLASSIFIERS)
+@pytest.mark.parametrize("name", CLASSIFIERS.entries)
 def test_three_rows_that_say_nothing_still_give_chances(name):
     table = pd.DataFrame({"age": [30, 30, 30], "role": "batter"})
     assert classifier(name).fit(table, list("AAB")).predict_proba(table).sum(axis=1) == pytest.approx(1)

@@ -8,11 +8,12 @@ from scenarios.history.price_scores import forecast_outcomes, score_outcomes
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.past import before
-from simulator.valuation.prices.catalogue import PRICE_MODELS, price_model
+from simulator.valuation.models import PRICE_MODELS
+from simulator.valuation.prices.catalogue import price_model
 from simulator.valuation.prices.features import price_features
 
 
-@pytest.mark.parametrize("name", PRICE_MODELS)
+@pytest.mark.parametrize("name", PRICE_MODELS.entries)
 def test_every_model_gives_legal_prices_and_beats_chance(name):
     auction = open_auction("2022")
     prices = price_model(name).forecast(auction, before(auction.date))
@@ -25,7 +26,7 @@ def test_every_model_gives_legal_prices_and_beats_chance(name):
     assert outcomes["price_p50_lakh"].corr(outcomes["price_lakh"]) > 0.3
 
 
-@pytest.mark.parametrize("name", PRICE_MODELS)
+@pytest.mark.parametrize("name", PRICE_MODELS.entries)
 def test_every_model_works_from_the_early_sales_alone_on_a_bare_list(name, game):
     auction = game(on=date(2018, 1, 27))
     prices = price_model(name).forecast(auction, before(auction.date))

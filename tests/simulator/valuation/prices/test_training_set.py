@@ -6,7 +6,7 @@ import pytest
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
 from simulator.valuation.prices.features import price_features
-from simulator.valuation.prices.form import Form
+from simulator.valuation.prices.form_features import FormFeatures
 from simulator.valuation.prices.market_size import market_size_of
 from simulator.valuation.prices.training_set import price_training_set
 
@@ -29,7 +29,7 @@ def test_an_earlier_lot_is_learned_as_it_looked_on_its_own_eve():
 def test_kohlis_973_runs_of_2016_count_only_once_he_has_made_them():
     past = before(date(2018, 1, 27))
     kohli = [past.appearances.loc[past.appearances["name"] == "V Kohli", "player"].iloc[0]]
-    start, end = (Form(past).totals(kohli, date(2016, month, 1))["bat_runs_career"][0, 0] for month in (4, 6))
+    start, end = (FormFeatures(past).totals(kohli, date(2016, month, 1))["bat_runs_career"][0, 0] for month in (4, 6))
     assert end - start == 973
 
 

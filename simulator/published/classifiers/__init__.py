@@ -1,0 +1,1 @@
+"""The classifiers that the default grader does not use."""

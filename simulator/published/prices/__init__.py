@@ -1,0 +1,1 @@
+"""Published price models, and baselines for the market backtest."""

@@ -1,0 +1,168 @@
+"""What a franchise sees of a player's cricket: how much he has played lately, at what level, and how well."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats, Ints
+from simulator.league.rules import AUCTION_LEAGUES
+from simulator.records.past import PHASES, Past
+from simulator.valuation.form import form_as_of
+from simulator.valuation.prices.list_features import Features
+
+# Internationals count as top class between these sides; Cricsheet has no matches of Afghanistan.
+LEADING_NATIONS = (
+    *("Australia", "Bangladesh", "England", "India", "New Zealand"),
+    *("Pakistan", "South Africa", "Sri Lanka", "West Indies"),
+)
+LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb")
+LEVELS = ("ipl", "intl", "league", "minor")
+# How much notice franchises take of each level, and the runs that make as much news as a wicket.
+NOTICE = np.array([1, 1, 0.6, 0.3])
+HEADLINE_WICKET = 20
+# Roughly what a wicket takes off a T20 total, and what a regular is worth a ball over the man who would replace him.
+RUNS_PER_WICKET = 7.0
+OVER_REPLACEMENT = 0.25
+# Days in which a match loses half its weight.
+HALF_LIVES = {"now": 120, "late": 365, "long": 1100, "career": np.inf}
+# Days without an IPL match that mean a whole season missed.
+_SEASON_MISSED = 400
+# Plain career figures, for the published models. Shares are of the top-class runs and wickets of the whole list.
+CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring", "economy", "wickets_a_match")
+
+
+def _levels(rows: pd.DataFrame) -> Ints:
+    """(rows,) places in LEVELS."""
+    top = rows["team"].isin(LEADING_NATIONS) & rows["opponent"].isin(LEADING_NATIONS)
+    home, league = rows["competition"].isin(AUCTION_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
+    return np.select([home, top, league], [0, 1, 2], 3)
+
+
+def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
+    """(rows,) each. Par is the scoring rate of the same phase of the same match, so it needs no other match."""
+
+    def column(name: str) -> Floats:
+        return rows[name].to_numpy(dtype=np.float64)
+
+    match = pd.factorize(rows["match_id"])[0]
+    deeds = {
+        name: column(name)
+        for name in ("bat_runs", "bat_balls", "bat_outs", "sixes", "bowl_balls", "bowl_runs", "bowl_wickets")
+    }
+    for side, events, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
+        over_par = np.zeros(len(rows))
+        for phase in PHASES:
+            balls = column(f"{side}_balls_{phase}")
+            net = column(f"{side}_runs_{phase}") - RUNS_PER_WICKET * column(f"{side}_{events}_{phase}")
+            par = np.bincount(match, net) / np.maximum(np.bincount(match, balls), 1)
+            over_par += sign * (net - par[match] * balls)
+        deeds[f"{side}_edge"] = over_par
+    deeds["matches"] = np.ones(len(rows))
+    deeds["death_balls"] = column("bowl_balls_death")
+    deeds["new_balls"] = column("bowl_balls_pp")
+    deeds["opened"] = np.isin(column("bat_position"), (1, 2)).astype(np.float64)
+    deeds["headlines"] = deeds["bat_runs"] + HEADLINE_WICKET * deeds["bowl_wickets"]
+    deeds["finish_runs"] = column("bat_runs_death")
+    return deeds
+
+
+class FormFeatures:
+    """Per-match figures for the whole record, computed once so that features can be read as of any earlier date."""
+
+    def __init__(self, past: Past) -> None:
+        rows = past.appearances
+        self._table = pd.DataFrame({"player": pd.Categorical(rows["player"]), "date": rows["date"].to_numpy()})
+        self._level, self._figures = _levels(rows), _deeds(rows)
+
+    def totals(self, ids: Sequence[str | None], on: date) -> Features:
+        """(players, LEVELS) each: every figure summed with each half-life, the `best` match, and days `idle`."""
+        form = form_as_of(self._table, ids, on)
+        form = form.split_by(self._level[form.row], len(LEVELS))
+        weights = {span: form.decay(half_life, unit_days=1) for span, half_life in HALF_LIVES.items()}
+        totals = {
+            "idle": -form.largest(-form.days_ago, -np.inf),
+            "since_debut": form.largest(form.days_ago, 0),
+            "best": form.largest(self._figures["headlines"][form.row] * weights["late"], 0),
+        }
+        for name, figure in self._figures.items():
+            values = figure[form.row]
+            totals |= {f"{name}_{span}": form.total(values * weight) for span, weight in weights.items()}
+        return {name: total.reshape(-1, len(LEVELS)) for name, total in totals.items()}
+
+    def features(self, ids: Sequence[str | None], on: date) -> Features:
+        """(players,) each. One with no match before `on` gets the same whether or not he has an id."""
+        totals = self.totals(ids, on)
+
+        def worth(side: str, span: str) -> Floats:
+            return totals[f"{side}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{side}_balls_{span}"]
+
+        def overall(deed: str) -> Floats:
+            return np.asarray(totals[f"{deed}_late"] @ NOTICE)
+
+        by_level = {
+            "matches": np.sqrt(totals["matches_late"]),
+            "worth": _signed_root(worth("bat", "late") + worth("bowl", "late")),
+            "headlines": np.sqrt(totals["headlines_now"]),
+            "edge": (totals["bat_edge_late"] + totals["bowl_edge_late"]) / (totals["matches_late"] + 5),
+        }
+        all_worth = (worth("bat", "late") + worth("bowl", "late")) @ NOTICE
+        headlines = np.sqrt((totals["headlines_now"] + totals["headlines_late"]) @ NOTICE)
+        faced, bowled, matches = overall("bat_balls"), overall("bowl_balls"), overall("matches") + 2
+        return {
+            **{f"{level}_{name}": by_level[name][:, at] for name in by_level for at, level in enumerate(LEVELS)},
+            **{
+                f"{side}_{span}": _signed_root(worth(side, span) @ NOTICE)
+                for side in ("bat", "bowl")
+                for span in ("now", "long")
+            },
+            "worth": all_worth,
+            "root_worth": _signed_root(all_worth),
+            "headlines": headlines,
+            "new_face": headlines * np.isinf(totals["idle"][:, 0]),
+            "best_day": (totals["best"] * NOTICE).max(axis=1),
+            "rising": (totals["matches_now"] + totals["matches_late"]) @ NOTICE / (totals["matches_long"] @ NOTICE + 3),
+            "career_years": np.sqrt(totals["since_debut"].max(axis=1) / 365),
+            "ipl_career": np.sqrt(totals["matches_long"][:, 0]),
+            "intl_career": np.sqrt(totals["matches_long"][:, 1]),
+            # Rates are drawn toward the ordinary by 100 to 150 balls of it.
+            "strike_rate": (overall("bat_runs") + 120) / (faced + 100),
+            "six_rate": (overall("sixes") + 4) / (faced + 100),
+            "wicket_rate": (overall("bowl_wickets") + 7.5) / (bowled + 150),
+            "bat_rate": overall("bat_edge") / (faced + 150),
+            "bowl_rate": overall("bowl_edge") / (bowled + 150),
+            "death_bowling": np.sqrt(overall("death_balls")),
+            "new_ball": np.sqrt(overall("new_balls")),
+            "opens": overall("opened") / matches,
+            "finishing": np.sqrt(overall("finish_runs")),
+            "both_skills": np.sqrt(np.minimum(faced, 0.8 * bowled) / matches),
+            "bowled": bowled / matches,
+            "faced": faced / matches,
+            "played": np.isfinite(totals["idle"]).any(axis=1).astype(np.float64),
+            "idle": np.log(totals["idle"].min(axis=1).clip(20, 700)),
+            "missed_ipl": (np.isfinite(totals["idle"][:, 0]) & (totals["idle"][:, 0] > _SEASON_MISSED)).astype(float),
+            "intl_idle": np.log(totals["idle"][:, 1].clip(30, 1500)),
+            **_career(totals),
+        }
+
+
+def _career(totals: dict[str, Floats]) -> Features:
+    """Rates are over all T20 cricket, and blank on fewer than ten overs."""
+    runs, wickets = (totals[f"{deed}_career"][:, :2].sum(axis=1) for deed in ("bat_runs", "bowl_wickets"))
+    whole = {name.removesuffix("_career"): total.sum(axis=1) for name, total in totals.items() if "_career" in name}
+    faced, bowled = (np.where(whole[balls] >= 60, whole[balls], np.nan) for balls in ("bat_balls", "bowl_balls"))
+    return {
+        "run_share": 100 * runs / max(runs.sum(), 1),
+        "wicket_share": 100 * wickets / max(wickets.sum(), 1),
+        "caps": totals["matches_career"][:, 1],
+        "ipl_games": totals["matches_career"][:, 0],
+        "average": np.where(np.isnan(faced), np.nan, whole["bat_runs"] / np.maximum(whole["bat_outs"], 1)),
+        "scoring": 100 * whole["bat_runs"] / faced,
+        "economy": 6 * whole["bowl_runs"] / bowled,
+        "wickets_a_match": whole["bowl_wickets"] / np.maximum(whole["matches"], 1),
+    }
+
+
+def _signed_root(values: Floats) -> Floats:
+    return np.asarray(np.sign(values) * np.sqrt(np.abs(values)))
