@@ -73,7 +73,7 @@ class AgentConfig:
         bias = sum(self.biases.values(), np.zeros((lots, len(seats))))
         arrays = {
             "views": self.views,
-            "taste": bias,
+            "bias": bias,
             "weights": weights,
             "par": expected_room_means(briefing, self.unspent, self.unfilled),
             "keep_back": self.thrift * outlook.spend_due / (outlook.sales_due.sum(axis=1) + 1),

@@ -119,7 +119,7 @@ def test_a_file_with_a_bidder_of_its_own_is_blamed_too(tmp_path):
         played(strategy)
 
 
-@pytest.mark.parametrize("method", ["reasons", "shunned"])
+@pytest.mark.parametrize("method", ["reasons", "avoided_lots"])
 def test_a_bidder_is_blamed_for_the_answers_that_it_need_not_give(tmp_path, method):
     strategy = from_file(
         tmp_path,
