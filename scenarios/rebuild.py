@@ -8,13 +8,13 @@ import typer
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.records.auctions import EARLY_SALES
 from simulator.records.folders.folder import read_folder
-from simulator.records.folders.outcome import read_results
+from simulator.records.folders.results import read_results
 from simulator.records.folders.settings import SHIPPED, read_settings, shipped_names
 from simulator.records.folders.writing import write_record
 from simulator.records.links.linking import WEIGHTS_FILE, fit_weights
 from simulator.records.matches.shipped import rebuild_matches
+from simulator.records.names.aliases import EARLY_SALES
 
 
 def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:

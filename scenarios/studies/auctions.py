@@ -16,7 +16,7 @@ from simulator.records.auctions import open_folder, shipped_auctions
 from simulator.records.files.problems import InputWarning, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
-from simulator.records.folders.outcome import read_results
+from simulator.records.folders.results import read_results
 from simulator.records.folders.settings import SHIPPED, shipped_names
 from simulator.records.freshness import match_data_notes
 from simulator.records.links import link_file

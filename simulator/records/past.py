@@ -10,7 +10,8 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.records.matches.record import MatchRecord, whole_record
+from simulator.records.auctions import early_sales, open_auction, open_results, shipped_names
+from simulator.records.matches.record import MatchRecord, rows_before, whole_record
 from simulator.records.matches.scorecard import PHASES
 
 __all__ = ["PHASES", "Past", "before", "known_before"]
@@ -71,7 +72,7 @@ class Past:
         bat_balls, bat_runs, bat_outs, bowl_balls, bowl_runs, bowl_wickets, each also by phase, as in bat_runs_pp.
         The files do not name the keeper, so `kept` is true only where a stumping shows it.
         """
-        return self._until_date(self._record.appearances)
+        return rows_before(self._record.appearances, self.date)
 
     @property
     def duels(self) -> pd.DataFrame:
@@ -79,13 +80,11 @@ class Past:
 
         A shipped row sums a season and is dated at its end; an imported one is a match.
         """
-        return self._until_date(self._record.duels)
+        return rows_before(self._record.duels, self.date)
 
     @property
     def auctions(self) -> tuple[tuple[Auction, Results], ...]:
         """The shipped auctions held before this date, oldest first. They are men's, whatever the gender here."""
-        from simulator.records.auctions import open_auction, open_results, shipped_names
-
         shipped = [(open_auction(name), name) for name in shipped_names()]
         earlier = [(old, name) for old, name in shipped if old.date < self.date and old.season < self.season]
         earlier.sort(key=lambda entry: entry[0].date)
@@ -94,13 +93,8 @@ class Past:
     @property
     def early_sales(self) -> pd.DataFrame:
         """Sales from before the shipped auctions. They have no dates, and each was over by the April of its season."""
-        from simulator.records.auctions import early_sales
-
         sales = early_sales()
         return sales[sales["season"] < min(self.season, self.date.year + (self.date.month >= 5))]
-
-    def _until_date(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return rows.iloc[: int(rows["date"].to_numpy().searchsorted(pd.Timestamp(self.date).to_datetime64()))]
 
 
 def before(date: dt.date, gender: str = "male") -> Past:

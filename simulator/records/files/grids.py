@@ -1,30 +1,22 @@
 """A CSV, TSV or Excel file as grids of text."""
 
+import csv
 import io
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from xml.etree.ElementTree import ParseError
 
 from simulator.league.errors import UserError
-from simulator.records.files.delimited import delimited_rows
-from simulator.records.files.formulas import UNCALCULATED, uncalculated
 from simulator.records.files.problems import warn
 from simulator.records.files.reading import decode, read_bytes
+from simulator.records.files.workbook import read_sheets
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-MAX_UNZIPPED_BYTES = 200_000_000
-MAX_SHEET_CELLS = 10_000_000
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NUMBER = re.compile(r"\s*(₹|rs\.?)?\s*[-+.]?\d", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -39,7 +31,7 @@ class Grid:
 def grids(path: Path) -> list[Grid]:
     raw = read_bytes(path)
     if raw.startswith(_WORKBOOK_STARTS):
-        return _sheets(path, raw)
+        return [Grid(partial(_as_text, rows), sheet=name) for name, rows in read_sheets(path, raw).items()]
     if raw.startswith(b"%PDF"):
         raise UserError(f"{path}: is a PDF. Copy its table into a spreadsheet, and save that as CSV or Excel.")
     content = decode(raw)
@@ -48,55 +40,7 @@ def grids(path: Path) -> list[Grid]:
     if "\ufffd" in content:
         warn(f"{path}: has damaged characters, shown as \ufffd.")
     marks = {",": ".", ";": ".,", "\t": ".,", "|": ".,"}
-    return [Grid(partial(delimited_rows, path, content, d), marks[d]) for d in marks if d == "," or d in content]
-
-
-def _sheets(path: Path, raw: bytes) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        formulas = {}
-        if raw.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-                _check_unzipped(path, archive)
-                formulas = uncalculated(archive)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {
-            name: _cells(path, book.get_sheet_by_name(name, load_merged_cells=True), formulas.get(name, []))
-            for name in names
-        }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, OSError, RuntimeError, ValueError) as error:
-        raise UserError(f"{path}: cannot be opened as a workbook ({error}). Is it damaged or locked?") from None
-    return [Grid(partial(_as_text, rows), sheet=name) for name, rows in sheets.items()]
-
-
-def _cells(path: Path, sheet: "CalamineSheet", formulas: list[tuple[int, int]]) -> list[list[Any]]:
-    """A cell merged down several rows, such as a team beside its players, counts for each."""
-    from python_calamine import MergedCellsNotSupported
-
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    if formulas:
-        _mark_uncalculated(path, rows, formulas)
-    with suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-            for row in rows[top + 1 : bottom + 1]:
-                row[column : column + 1] = rows[top][column : column + 1]
-    return rows
-
-
-def _mark_uncalculated(path: Path, rows: list[list[Any]], formulas: list[tuple[int, int]]) -> None:
-    """A formula with no result may lie outside the rectangle of cells that have values, which then grows."""
-    from xlsxwriter.utility import xl_rowcol_to_cell
-
-    height = max(len(rows), *(row + 1 for row, _ in formulas))
-    width = max(len(rows[0]) if rows else 0, *(column + 1 for _, column in formulas))
-    _check_reach(path, xl_rowcol_to_cell(height - 1, width - 1))
-    rows.extend([] for _ in range(height - len(rows)))
-    for cells in rows:
-        cells.extend([""] * (width - len(cells)))
-    for row, column in formulas:
-        rows[row][column] = UNCALCULATED + xl_rowcol_to_cell(row, column)
+    return [Grid(partial(_delimited_rows, path, content, d), marks[d]) for d in marks if d == "," or d in content]
 
 
 def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
@@ -104,20 +48,59 @@ def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
     return ([f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
 
 
-def _check_unzipped(path: Path, archive: zipfile.ZipFile) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-        raise UserError(f"{path}: unzips to more than the limit of {MAX_UNZIPPED_BYTES // 10**6} MB.")
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            with archive.open(name) as sheet:
-                if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,7})"', sheet.read(4096)):
-                    _check_reach(path, corner[1].decode())
+def _delimited_rows(path: Path, content: str, delimiter: str) -> Iterator[list[str]]:
+    lines: list[str] = []  # those of the row being read
+    ended = False
+
+    def feed() -> Iterator[str]:
+        nonlocal ended
+        for line in io.StringIO(content, newline=""):
+            lines.append(line)
+            yield line
+        ended = True
+
+    number = 1
+    try:
+        for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
+            # The reader asks for a line past the last only from inside a quoted cell. That does no harm if the cell
+            # has taken in no other cell.
+            never_closed = ended and (delimiter in row[-1] or _LINE_BREAK.search(row[-1].rstrip()))
+            if never_closed or (len(lines) > 1 and not ended and _closed_by_a_later_row(row, lines, delimiter)):
+                raise UserError(
+                    f"{path}, row {number}: a quotation mark opens here and is not closed on this row, so what follows "
+                    f"it would be lost. Close it or remove it: {lines[0].strip()[:80]}"
+                )
+            yield row
+            number += 1
+            lines.clear()
+    except csv.Error as error:
+        raise UserError(f"{path}, row {number}: {error}. Is a quotation mark left open?") from None
 
 
-def _check_reach(path: Path, corner: str) -> None:
-    """A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory."""
-    from xlsxwriter.utility import xl_cell_to_rowcol
+def _closed_by_a_later_row(row: Sequence[str], lines: Sequence[str], delimiter: str) -> bool:
+    """Whether a cell of several lines is really several rows."""
+    d = re.escape(delimiter)
+    for cell in re.finditer(rf'(?:^|(?<={d})) *"((?:[^"]|"")*+)"([^{d}\r\n]*)', "".join(lines)):
+        # Text straight after the closing mark shows that the mark was meant to open a cell of its own.
+        if _LINE_BREAK.search(cell[1]) and cell[2].strip() and cell[1].rstrip(" ")[-1] in (delimiter, "\r", "\n"):
+            return True
+    place = next(place for place, cell in enumerate(row) if _LINE_BREAK.search(cell))
+    joined = delimiter.join(cell if _LINE_BREAK.search(cell) else cell.replace(delimiter, "") for cell in row)
+    first, *later = (line.split(delimiter) for line in _LINE_BREAK.split(joined))
+    spaced = f"{delimiter} " in lines[0].partition('"')[0]
+    return len(first) >= len(row) and any(_is_row_like(cells, first, place, spaced) for cells in later)
 
-    row, column = xl_cell_to_rowcol(corner)
-    if (row + 1) * (column + 1) > MAX_SHEET_CELLS:
-        raise UserError(f"{path}: a sheet reaches {corner}, past the limit of {MAX_SHEET_CELLS:,} cells.")
+
+def _is_row_like(cells: Sequence[str], first: Sequence[str], quoted: int, spaced: bool) -> bool:
+    """Whether a later line has the shape of the `first`, in which the cell at `quoted` opens the quotation.
+
+    Prose has a space after each comma, and a row has none unless the file is `spaced`.
+    """
+    if len(cells) < 2 or (not spaced and all(cell.startswith(" ") for cell in cells[1:])):
+        return False
+    if bool(_NUMBER.match(cells[0])) != bool(_NUMBER.match(first[0])):
+        return False
+    numbers = [place for place, cell in enumerate(first) if place != quoted and _NUMBER.match(cell)]
+    if any(_NUMBER.match(cells[place]) for place in numbers if 0 < place < len(cells)):
+        return len(cells) >= quoted
+    return len(cells) == len(first) and not spaced

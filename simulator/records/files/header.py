@@ -1,21 +1,211 @@
 """Finding a table's header in a file, and telling which column is which."""
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from simulator.league.errors import UserError
+from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import normalised
-from simulator.records.files.columns import NAME_PARTS, clean, label_of
-from simulator.records.files.columns import PLAYER as PLAYER
-from simulator.records.files.columns import Column as Column
-from simulator.records.files.columns_file import Meaning, check_placed, meanings_by_place
+from simulator.records.files.cells import CURRENCY, UNITS, Context, Kind, header_words, text, unit_in
 from simulator.records.files.grids import Grid, grids
-from simulator.records.files.problems import warn
+from simulator.records.files.problems import Problems, warn
+from simulator.records.files.reading import read_toml
+from simulator.records.files.spreadsheets import unescaped
+from simulator.records.files.workbook import UNCALCULATED
 
+BLANKS = {"", "-", "--", "–", "—", "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "n/a"}
+_BLANK_WORDS = {"na", "n.a.", "nan", "null", "nil"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a"))
+NAME_PARTS = {
+    "first name": ("firstname", "givenname", "forename", "first"),
+    "surname": ("surname", "lastname", "familyname", "last"),
+}
+NEEDS_VALUE = "needs a value"
+NOT_CALCULATED = (
+    "is a formula that was never calculated. Open the workbook in Excel, or recalculate it in LibreOffice, "
+    "and save it; or put values in place of the formulas"
+)
+IGNORE = "ignore"
+_EXAMPLE = 'Each line is like "Base Price" = "base_price in crore", with straight quotes on both sides.'
 MAX_COLUMNS = 200
 _ROWS_ABOVE_HEADER = 50
+
+
+@dataclass(frozen=True)
+class Column:
+    """`aliases` are other headers, the likeliest first; case, punctuation and money units do not count.
+
+    A `required` column must be there, and be filled in every row unless `blanks`. Under one of its `doubtful`
+    headers, or under an empty one if it is `unlabelled`, a column is taken only if most of its cells are of the kind.
+    """
+
+    name: str
+    kind: Kind = text
+    aliases: tuple[str, ...] = ()
+    required: bool = False
+    blanks: bool = False
+    unlabelled: bool = False
+    doubtful: tuple[str, ...] = ()
+
+    @property
+    def short_name(self) -> str:
+        """The name without its unit."""
+        return self.name.removesuffix("_lakh")
+
+    def read(self, context: Context) -> tuple[dict[str, Any], dict[str, str]]:
+        """The value of each distinct cell, and the complaint about each bad one."""
+        values: dict[str, Any] = {}
+        complaints = {}
+        for cell in set(context.cells):
+            lowered = cell.lower()
+            if lowered in BLANKS or (lowered in _BLANK_WORDS and not (self.required and self.kind is text)):
+                if self.required and not self.blanks:
+                    complaints[cell] = NEEDS_VALUE
+            elif cell.startswith(UNCALCULATED):
+                complaints[cell] = NOT_CALCULATED
+            else:
+                try:
+                    values[cell] = self.kind(cell, context)
+                except UserError as error:
+                    complaints[cell] = str(error)
+        return values, complaints
+
+    def fits(self, context: Context) -> bool:
+        """Whether most of the filled cells are of this column's kind."""
+        values, complaints = self.read(context)
+        bad = sum(complaints.get(cell, NEEDS_VALUE) != NEEDS_VALUE for cell in context.cells)
+        return sum(cell in values for cell in context.cells) > bad
+
+
+# Also made from first name and surname, where a table has those apart.
+PLAYER = Column(
+    "name",
+    aliases=(
+        *("player", "player name", "full name", "players", "cricketer", "players name", "player names"),
+        *("players names", "name of player", "name of the player", "player full name", "cricketer name"),
+        *("players list", "player list", "list of players", "names"),
+    ),
+    required=True,
+)
+
+
+@lru_cache(maxsize=4096)
+def label_of(header: str) -> str:
+    """`Reserve Price Rs\\nLakh` and `ReservePriceCr` are `reserveprice`, and `2024 Team` is `yearteam`."""
+    words = header_words(re.sub(r"(?<!\d)20\d\d(?!\d)", " year ", header[:200]))
+    return "".join(word for word in words if word not in UNITS and word not in (*CURRENCY, "in")) or "".join(words)
+
+
+def clean(cell: str) -> str:
+    """Without invisible characters or spare spaces."""
+    visible = cell if cell.isascii() and cell.isprintable() else cell.translate(_INVISIBLE)
+    return " ".join(unescaped(visible.lstrip()).split())
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What one line says: `heading` is the column `name`, or is not to be read if that is None."""
+
+    heading: str
+    name: str | None
+    unit: str | None = None
+
+
+def columns_file(table: Path) -> Path:
+    return table.with_name(f"{table.stem}.columns.toml")
+
+
+def heading_at(header: Sequence[str], place: int) -> str:
+    """A column with no heading goes by its number."""
+    return header[place] or f"column {place + 1}"
+
+
+def line(heading: str, meaning: str) -> str:
+    """A line of the file, ready to be copied."""
+    return f'{json.dumps(heading, ensure_ascii=False)} = "{meaning}"'
+
+
+def read_meanings(table: Path, columns: Sequence[Column], unwanted: set[str] | None) -> list[Meaning]:
+    """Empty if the table has no such file. `unwanted` are the labels of columns that this reading passes over."""
+    path, problems, meanings = columns_file(table), Problems(), list[Meaning]()
+    if not path.exists():
+        for misnamed in (Path(f"{table}.columns.toml"), Path(f"{path}.txt")):
+            if misnamed.exists():
+                raise UserError(f"{misnamed}: is read only under the name {path.name}. Rename it.")
+        return []
+    try:
+        given = read_toml(path)
+    except UserError as error:
+        raise UserError(f"{error} {_EXAMPLE}") from None
+    for heading, value in given.items():
+        with problems.at(f"{path}, {heading[:60]!r}"):
+            meaning = _meaning(heading, value, columns, unwanted)
+            if twin := next((other for other in meanings if other.name and other.name == meaning.name), None):
+                raise UserError(f"{twin.heading!r} is already {twin.name}. Keep one of the two lines.")
+            meanings.append(meaning)
+    problems.stop_if_any()
+    return meanings
+
+
+def _meaning(heading: str, value: object, columns: Sequence[Column], unwanted: set[str] | None) -> Meaning:
+    if not isinstance(value, str):
+        raise UserError(f"should be given the name of a column. {_EXAMPLE}")
+    named, _, unit_words = " ".join(header_words(value)).partition(" in ")
+    label = label_of(named)
+    own = {label_of(column.name): column.name for column in columns}
+    if PLAYER.name in own:
+        own |= {spelling: part for part, spellings in NAME_PARTS.items() for spelling in spellings}
+    aliases = {label_of(alias): column.name for column in reversed(columns) for alias in column.aliases}
+    # A file can be read twice for different columns, so `price` may be the other reading's, and not an alias here.
+    if label == IGNORE or (label not in own and label in (unwanted or ())):
+        return Meaning(heading, None)
+    if not (name := own.get(label) or aliases.get(label)):
+        if unwanted is None:
+            return Meaning(heading, None)
+        raise unknown_name_error("column", value[:60], [*(column.short_name for column in columns), IGNORE])
+    unit = None if value.strip() == name else unit_in(unit_words or named)
+    if unit_words and (unit is None or label_of(f"{named} {unit_words}") != label):
+        raise unknown_name_error("unit", unit_words[:60], ("crore", "lakh", "rupees"))
+    if unit and not name.endswith("_lakh"):
+        raise UserError(f"{name} is not money, so it takes no unit. Write {line(heading, name)}.")
+    return Meaning(heading, name, unit)
+
+
+def _comparable(heading: str) -> str:
+    return clean(heading).casefold().replace(" ", "").replace("’", "'")
+
+
+def meanings_by_place(header: Sequence[str], meanings: Sequence[Meaning]) -> dict[int, Meaning]:
+    """A line names its column by heading, or as `column 3`. Of two columns with one heading, it names the first."""
+    headings = [_comparable(cell) for cell in header] if meanings else []
+    placed = {}
+    for meaning in meanings:
+        wanted = _comparable(meaning.heading)
+        numbered = re.fullmatch(r"column([1-9]\d{0,2})", wanted)
+        if wanted in headings:
+            placed[headings.index(wanted)] = meaning
+        elif numbered and int(numbered[1]) <= len(header):
+            placed[int(numbered[1]) - 1] = meaning
+    return placed
+
+
+def check_placed(table: Path, header: Sequence[str], meanings: Sequence[Meaning], at: Mapping[int, Meaning]) -> None:
+    """Refuses a line that names no column of the table, or one that a later line names again."""
+    problems = Problems()
+    for meaning in (meaning for meaning in meanings if meaning not in at.values()):
+        if meanings_by_place(header, [meaning]):
+            problems.add(columns_file(table), f"the column {meaning.heading!r} has two lines. Keep one.")
+        else:
+            headings = [heading_at(header, place) for place in range(len(header))]
+            problems.add(
+                columns_file(table), str(unknown_name_error(f"heading of {table.name}", meaning.heading[:60], headings))
+            )
+    problems.stop_if_any()
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,9 @@ from pathlib import Path
 
 from simulator.league.errors import UserError
 from simulator.records.files.cells import TOO_SMALL, UNIT_UNKNOWN, Context, text
-from simulator.records.files.columns import NEEDS_VALUE, Column, label_of
-from simulator.records.files.columns_file import IGNORE, columns_file, line
-from simulator.records.files.formulas import UNCALCULATED
-from simulator.records.files.header import Header
+from simulator.records.files.header import IGNORE, NEEDS_VALUE, Column, Header, columns_file, label_of, line
 from simulator.records.files.problems import some_of
+from simulator.records.files.workbook import UNCALCULATED
 
 # On RapidFuzz's scale of 0 to 100, above which a heading is offered as a spelling of a column's.
 _ALIKE = 75

@@ -11,11 +11,22 @@ from simulator.league.errors import UserError
 from simulator.league.names import normalised
 from simulator.records.files import notes
 from simulator.records.files.cells import CURRENCY, UNITS, Context
-from simulator.records.files.columns import BLANKS, Column, clean, label_of
-from simulator.records.files.columns_file import IGNORE, columns_file, heading_at, line, read_meanings
-from simulator.records.files.formulas import UNCALCULATED
-from simulator.records.files.header import Header, find_header, places_of
+from simulator.records.files.header import (
+    BLANKS,
+    IGNORE,
+    Column,
+    Header,
+    clean,
+    columns_file,
+    find_header,
+    heading_at,
+    label_of,
+    line,
+    places_of,
+    read_meanings,
+)
 from simulator.records.files.problems import Problems, ReadingNote, warn
+from simulator.records.files.workbook import UNCALCULATED
 
 MAX_ROWS = 100_000
 

@@ -14,6 +14,22 @@ from simulator.league.names import normalised
 # What a list says in place of a country.
 HOME, ABROAD = "Domestic", "Overseas"
 _IN_PLACE = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;international;overseas player"}
+# The codes of each country's domestic competitions.
+HOME_LEAGUES = {
+    "India": ("sma",),
+    "Australia": ("bbl", "wbb"),
+    "England": ("ntb", "hnd"),
+    "South Africa": ("ctc", "msl", "sat"),
+    "New Zealand": ("ssm",),
+    "West Indies": ("cpl",),
+    "Sri Lanka": ("lpl", "mct"),
+    "Bangladesh": ("bpl",),
+    "Pakistan": ("psl",),
+    "Ireland": ("ipt",),
+    "Nepal": ("npl",),
+    "USA": ("mlc",),
+    "UAE": ("ilt",),
+}
 
 
 def _spelling(text: str) -> str:

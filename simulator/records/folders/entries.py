@@ -2,8 +2,10 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction, Lot
 from simulator.league.names import without_tags
@@ -11,11 +13,16 @@ from simulator.league.players import Player, Role
 from simulator.records.files.problems import ReadingNote, some_of
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.countries import ABROAD, HOME, is_country
-from simulator.records.folders.keys import assign_keys
-from simulator.records.folders.profiles import Profile, profiles
+from simulator.records.folders.countries import ABROAD, HOME, HOME_LEAGUES, country_name, is_country
 from simulator.records.folders.settings import Settings
+from simulator.records.names.identity import assign_keys
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COUNTRY_OF_LEAGUE = {league: country for country, leagues in HOME_LEAGUES.items() for league in leagues}
+# Judgement: in his recent matches a bowler averages most of an over, and an all-rounder also bats in the top eight.
+_RECENT_MATCHES, _BALLS_BOWLED, _LOWEST_POSITION = 40, 4, 8
 # Gives the Cricsheet ids that are sure, for the players of an auction who have these keys.
 FindIds = Callable[[Auction, set[str]], Mapping[str, str | None]]
 
@@ -24,6 +31,39 @@ _LASTING = ("born", "left_handed", "bowling", "left_arm")
 _LIKELIEST_ROLE = Role.ALLROUNDER
 # The home country of the shipped auctions, to which their overseas flags refer.
 _SHIPPED_HOME = "India"
+
+
+@dataclass(frozen=True)
+class _Profile:
+    role: Role
+    country: str | None
+
+
+def _role_shown(matches: "pd.DataFrame") -> Role:
+    recent = matches.tail(_RECENT_MATCHES)
+    if recent["bowl_balls"].mean() < _BALLS_BOWLED:
+        return Role.KEEPER if recent["stumpings"].any() else Role.BATTER
+    positions = recent["bat_position"][recent["bat_position"] > 0]
+    return Role.ALLROUNDER if len(positions) and positions.mean() <= _LOWEST_POSITION else Role.BOWLER
+
+
+def _country_shown(matches: "pd.DataFrame") -> str | None:
+    """The last nation that he played for, or else the country in whose leagues he has played most."""
+    nations = [name for name in map(country_name, matches["team"][matches["international"]]) if is_country(name)]
+    leagues = [_COUNTRY_OF_LEAGUE[league] for league in matches["competition"] if league in _COUNTRY_OF_LEAGUE]
+    return nations[-1] if nations else max(dict.fromkeys(leagues), key=leagues.count, default=None)
+
+
+def _profiles(ids: Collection[str], day: date, gender: str) -> dict[str, _Profile]:
+    """By Cricsheet id, for those who played before `day`."""
+    if not ids:
+        return {}
+    from simulator.records.matches.record import rows_before, whole_record  # slow, and a full list needs none
+
+    rows = rows_before(whole_record(gender).appearances, day)
+    wanted = ["player", "team", "competition", "international", "bat_position", "bowl_balls", "stumpings"]
+    careers = rows.loc[rows["player"].isin(list(ids)), wanted].groupby("player", observed=True)
+    return {str(player): _Profile(_role_shown(matches), _country_shown(matches)) for player, matches in careers}
 
 
 def mark_inferred(row: Row, *names: str) -> None:
@@ -63,7 +103,7 @@ def _lacks_origin(row: Row) -> bool:
     return row["overseas"] is None and row["country"] is None
 
 
-def _completed(row: Row, player: Player, old: Player | None, profile: Profile | None, home: str) -> Player:
+def _completed(row: Row, player: Player, old: Player | None, profile: _Profile | None, home: str) -> Player:
     """With the row's blanks filled from his `old` entry in an earlier auction, or else from his matches."""
     if old:
         blank = [name for name in _LASTING if getattr(player, name) is None]
@@ -126,7 +166,7 @@ def read_players(
         )
         ids |= find_ids(Auction("", settings.date, settings.season, settings.rules, (), lots), wanted)
     with_id = {player.cricsheet_id: player for player in earlier.values() if player.cricsheet_id}
-    seen = profiles({found for found in ids.values() if found}, settings.date, settings.rules.gender)
+    seen = _profiles({found for found in ids.values() if found}, settings.date, settings.rules.gender)
 
     players, files = [], dict[str, tuple[list[Row], list[Row]]]()
     for row, player in pairs:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from simulator.league.errors import UserError
 from simulator.league.names import normalised
 from simulator.league.teams import FRANCHISES, team_among
-from simulator.records.files.columns import label_of
+from simulator.records.files.header import label_of
 from simulator.records.files.problems import Problems, rows_text, some_of, warn
 from simulator.records.files.tables import Row, Table
 from simulator.records.folders import columns

@@ -64,7 +64,7 @@ def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers
     """Reports each listed player who may also be held, and asks about whichever of the two has no record."""
     if not auction.held:
         return []
-    from simulator.records.links.held_and_listed import possible_doubles
+    from simulator.records.names.identity import possible_doubles
 
     said, doubts, problems = {(row["key"], row["cricsheet_id"]): row["same"] for row in answers}, [], Problems()
     for listed, held in possible_doubles(auction, known):

@@ -17,13 +17,13 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
-from simulator.league.players import Player, Role
-from simulator.records.auctions import early_sales
-from simulator.records.folders.keys import assign_keys
+from simulator.league.players import Player
 from simulator.records.folders.settings import SHIPPED
 from simulator.records.links.link_file import DoubtfulLink, Links
 from simulator.records.links.people import People, Person
 from simulator.records.matches.record import whole_record
+from simulator.records.names.aliases import early_names
+from simulator.records.names.identity import assign_keys
 
 WEIGHTS_FILE = SHIPPED / "link_logit.json"
 # Later lists are kept for measuring.
@@ -53,16 +53,12 @@ def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Se
     roleless = {place for place, lot in enumerate(auction.lots) if "role" in lot.inferred}
     keys = assign_keys(unkeyed, auction.season, earlier, roleless=roleless)
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
-    search = _Search({}, [], aliases)
+    search = _Search({}, [], [*early_names(auction.season), *aliases])
     for player, key, team in zip(auction.players, keys, teams, strict=True):
         if player.key in wanted and (found := id_of.get(key)):
             search.inherited[player.key] = found
         elif player.key in wanted:
             search.sought.append((player, team))
-    sales = early_sales().dropna(subset="cricsheet_id").query(f"season < {auction.season}")
-    aliases[:0] = [
-        Player("", name, Role.BATTER, cricsheet_id=i) for name, i in sales[["name", "cricsheet_id"]].to_numpy()
-    ]
     return search
 
 

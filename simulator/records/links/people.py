@@ -10,10 +10,9 @@ import pandas as pd
 
 from simulator.league.players import Player, Role
 from simulator.league.rules import AUCTION_LEAGUES
-from simulator.records.folders.countries import country_name
-from simulator.records.folders.keys import same_birthday
-from simulator.records.folders.profiles import HOME_LEAGUES
-from simulator.records.links.spellings import Name, compare, handles, parts, sound
+from simulator.records.folders.countries import HOME_LEAGUES, country_name
+from simulator.records.names.identity import same_birthday
+from simulator.records.names.spelling import Name, blocking_keys, compare, parts, phonetic_code
 
 
 @dataclass
@@ -63,9 +62,9 @@ class People:
         self._index: dict[tuple[str, str], list[tuple[Person, Name]]] = defaultdict(list)
         sounds: Counter[str] = Counter()
         for person in self.by_id.values():
-            sounds.update({sound(word) for name in person.names for word in name})
+            sounds.update({phonetic_code(word) for name in person.names for word in name})
             for name in sorted(filter(None, person.names)):
-                for handle in handles(name) | {(name[-1], nation) for nation in person.nations}:
+                for handle in blocking_keys(name) | {(name[-1], nation) for nation in person.nations}:
                     self._index[handle].append((person, name))
         # 1 for a word that one person bears, and 0 for one that a thousand do.
         self._rarity = {word: 1 - math.log(count, 1000) for word, count in sounds.items()}
@@ -76,7 +75,7 @@ class People:
         if not listed:
             return
         # An international may go by a nickname (Gus for AAP Atkinson), so surname and nation are a handle too.
-        for handle in (*sorted(handles(listed)), (listed[-1], player.country or "")):
+        for handle in (*sorted(blocking_keys(listed)), (listed[-1], player.country or "")):
             for person, name in self._index.get(handle, ()):
                 if (person.id, name) not in seen:
                     seen.add((person.id, name))

@@ -13,8 +13,7 @@ from pathlib import Path, PurePosixPath
 import pyarrow as pa
 
 from simulator.league.errors import UserError
-from simulator.records.matches.completeness import check_complete
-from simulator.records.matches.cricsheet import NotTwenty20, decode
+from simulator.records.matches.cricsheet import NotTwenty20, check_complete, decode
 from simulator.records.matches.scorecard import score
 from simulator.records.matches.store import tabulate
 from simulator.records.matches.win_chance import shipped_weights

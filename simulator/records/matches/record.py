@@ -92,6 +92,11 @@ class MatchRecord:
         return _frame(table.filter(pc.equal(table["gender"], self.gender)).drop_columns("gender").sort_by("date"))
 
 
+def rows_before(rows: pd.DataFrame, day: date) -> pd.DataFrame:
+    """The rows of `appearances` or `duels`, which are sorted by date, from before a day."""
+    return rows.iloc[: int(rows["date"].to_numpy().searchsorted(pd.Timestamp(day).to_datetime64()))]
+
+
 def overlay(shipped: pa.Table, imported: pa.Table) -> pa.Table:
     """An imported match takes the place of a shipped one, unless an upgrade has since shipped a later revision."""
     shipped_revision = shipped["revision"].take(pc.index_in(imported["match_id"], shipped["match_id"]))

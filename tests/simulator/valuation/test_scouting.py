@@ -9,8 +9,8 @@ from simulator.league.players import Position
 from simulator.records.auctions import open_auction
 from simulator.records.roster import find_player
 from simulator.valuation.appraisal import appraise
-from simulator.valuation.impact.figures import Par
-from simulator.valuation.scouting import Figures, Report, apply_scouting, read_scouting
+from simulator.valuation.impact.figures import Figures, Par
+from simulator.valuation.scouting import Report, apply_scouting, read_scouting
 
 UNKNOWN, STAR = "Digvesh Singh", "Yuzvendra Chahal"
 

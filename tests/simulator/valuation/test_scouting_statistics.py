@@ -7,7 +7,7 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction
 from simulator.records.files.problems import InputWarning
-from simulator.valuation.scouting_table import read_scouting
+from simulator.valuation.scouting.table import read_scouting
 
 # Runs, balls faced and outs; then runs conceded, balls bowled and wickets.
 BATTED, BOWLED, NEITHER = (300, 200, 10), (800, 660, 44), (0, 0, None)

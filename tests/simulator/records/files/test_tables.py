@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from simulator.league.errors import UserError
-from simulator.records.files import cells, grids, reading
+from simulator.records.files import cells, reading
 from simulator.records.files.header import PLAYER, Column
 from simulator.records.files.problems import InputWarning, Problems, ReadingNote
 from simulator.records.files.spreadsheets import write_table
@@ -128,7 +128,7 @@ def test_input_past_a_limit_is_refused(read, tmp_path, monkeypatch):
         sheet.write("XFD1048576", "stray")
     with pytest.raises(UserError, match="reaches XFD1048576"):
         read_table(tmp_path / "far.xlsx", COLUMNS)
-    monkeypatch.setattr(grids, "MAX_UNZIPPED_BYTES", 1000)
+    monkeypatch.setattr("simulator.records.files.workbook.MAX_UNZIPPED_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 1001)
     with pytest.raises(UserError, match="unzips to more"):

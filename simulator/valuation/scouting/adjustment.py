@@ -15,13 +15,11 @@ from simulator.league.players import Position
 from simulator.records.past import Past, before
 from simulator.valuation.board import Board
 from simulator.valuation.grades.scale import CHANCES, GRADES
-from simulator.valuation.impact.figures import Figures, Par, domestic_par, home_par
+from simulator.valuation.impact.figures import Par, domestic_par, home_par
 from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, LATER_COLUMNS, PART_COLUMNS, intervals
 from simulator.valuation.impact.runs import REPLACEMENT
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
-from simulator.valuation.scouting_table import Report, read_scouting
-
-__all__ = ["Figures", "Report", "apply_scouting", "read_scouting"]
+from simulator.valuation.scouting.table import Report
 
 # Impact in 14 matches as (least, typical, most), rounded from the 2025 board: one of a side's best three, another of
 # its regulars, its bench, and a replacement.

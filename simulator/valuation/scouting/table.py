@@ -8,22 +8,20 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.files import cells
-from simulator.records.files.columns import PLAYER, Column, label_of
-from simulator.records.files.columns_file import read_meanings
-from simulator.records.files.header import find_header
+from simulator.records.files.header import PLAYER, Column, find_header, label_of, read_meanings
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row, read_table
 from simulator.records.roster import Roster
 from simulator.valuation.grades.scale import GRADES
 from simulator.valuation.impact.figures import Figures
-from simulator.valuation.scouting_figures import BATTING, BOWLING, figure_columns, lacking, totals
-from simulator.valuation.scouting_headings import (
+from simulator.valuation.scouting.figures import BATTING, BOWLING, figure_columns, lacking, totals
+from simulator.valuation.scouting.headings import (
     BATTING_HEADINGS,
     BOWLING_HEADINGS,
     wicketless_rows,
     with_shared_headings,
 )
-from simulator.valuation.scouting_names import players_in
+from simulator.valuation.scouting.names import players_in
 
 # Well past the best and worst IPL seasons, so a figure outside is a mistake.
 _IMPACT_RANGE = (-200, 500)

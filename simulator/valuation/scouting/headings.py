@@ -14,10 +14,8 @@ from numpy.typing import NDArray
 
 from simulator.league.errors import UserError
 from simulator.records.files.cells import Context
-from simulator.records.files.columns import Column, clean, label_of
-from simulator.records.files.columns_file import columns_file, line
-from simulator.records.files.header import Header, places_of
-from simulator.valuation.scouting_figures import BALLS_AN_OVER, BATTING, BOWLING, SHARED, lacking
+from simulator.records.files.header import Column, Header, clean, columns_file, label_of, line, places_of
+from simulator.valuation.scouting.figures import BALLS_AN_OVER, BATTING, BOWLING, SHARED, lacking
 
 # A column's value in each sampled row, NaN where blank.
 Values = NDArray[np.float64]

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from simulator.league.names import compacted, normalised
+from simulator.league.names import compacted
 from simulator.records.files.problems import rows_text, some_of, warn
 from simulator.records.files.tables import Row
-from simulator.records.links.spellings import parts
-from simulator.records.roster import Roster, written_out
+from simulator.records.names.spelling import parts, written_out
+from simulator.records.roster import Roster
 
-# On RapidFuzz's scale of 0 to 100. One wrong letter in a name of eight reaches it.
-_NEAR_MISS = 87
 # A surname that more people than this have had, on scorecards or lists, is too common to go with a mere initial.
 _RARE_SURNAME = 5
 _SHOWN = 30
@@ -51,31 +49,14 @@ def _scorecard_namesakes(roster: Roster, found: dict[int, int], names: Sequence[
     return doubtful if as_scored > as_listed else []
 
 
-def _near_misses(roster: Roster, name: str, free: dict[int, str]) -> list[int]:
-    """`free` are the names, by place, of the players who have no row."""
-    from rapidfuzz import fuzz, process
-
-    if fitting := [place for place in roster.matches(name) or roster.fitting(name) if place in free]:
-        return fitting
-    if roster.is_known(name):
-        return []
-    near = process.extractOne(
-        " ".join(sorted(normalised(name).split())), free, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS
-    )
-    return [near[2]] if near else []
-
-
 def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[int]) -> None:
     players = roster.auction.players
-    free = {
-        at: " ".join(sorted(normalised(player.name).split())) for at, player in enumerate(players) if at not in used
-    }
     by_name: dict[str, list[int]] = defaultdict(list)
     for row in left_out:
         by_name[row["name"]].append(row.number)
     doubts, outsiders = [], []
     for name, numbers in by_name.items():
-        if near := _near_misses(roster, written_out(name), free):
+        if near := roster.near_misses(written_out(name), used):
             could_be = some_of([f"{players[place].name} ({roster.handle(place)})" for place in near], 3)
             doubts.append(f"\n  {rows_text(numbers)}, {name!r}: {could_be}")
         else:
