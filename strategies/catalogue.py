@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import math
 import pkgutil
 import re
 import runpy
@@ -16,16 +15,16 @@ import strategies
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.files.grids import TABLE_SUFFIXES
 from simulator.records.files.overwriting import note_read
+from simulator.records.files.problems import Problems
 from strategies.strategy import Strategy
 from strategies.user_errors import report_errors_of, strategy_error, strategy_errors
 
 DEFAULT_FIELD = "market"
-_SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 @cache
 def built_in() -> dict[str, type[Strategy]]:
-    """Each module of this package that holds a strategy named after it."""
+    """The built-in strategies by name. Each is in the module of this package that has its name."""
     names = [module.name for module in pkgutil.iter_modules(strategies.__path__) if not module.ispkg]
     found = {name.replace("_", "-"): _defined_in(vars(import_module(f"strategies.{name}"))) for name in names}
     return {name: kind for name, kinds in found.items() for kind in kinds if vars(kind).get("name") == name}
@@ -34,9 +33,9 @@ def built_in() -> dict[str, type[Strategy]]:
 def strategy_from(
     given: str | Strategy, settings: Mapping[str, object] | None = None, folder: Path | None = None
 ) -> Strategy:
-    """`given` is such as `optimizer`, `mvp:lift=off,boldness=1.1`, `bids.csv:fill=no` or `mine.py`.
+    """The strategy named by text such as `optimizer`, `mvp:lift=off,boldness=1.1`, `bids.csv:fill=no` or `mine.py`.
 
-    A file's path is taken from `folder`, if that is given.
+    `settings` override any in the text. A file's path is relative to `folder`, if that is given.
     """
     if isinstance(given, Strategy):
         return with_settings(given, settings or {})
@@ -73,7 +72,7 @@ def split_settings(given: str) -> tuple[str, dict[str, str]]:
 
 
 def settings_of(strategy: Strategy) -> dict[str, dataclasses.Field[Any]]:
-    """The fields that hold a number, a switch or a word."""
+    """A strategy's settings by name: its fields whose default is a number, a switch or a word."""
     fields: tuple[dataclasses.Field[Any], ...] = (
         dataclasses.fields(strategy) if dataclasses.is_dataclass(strategy) else ()
     )
@@ -81,7 +80,7 @@ def settings_of(strategy: Strategy) -> dict[str, dataclasses.Field[Any]]:
 
 
 def find_setting(strategy: Strategy, given: str) -> str:
-    """The name of its field."""
+    """The field name of a setting, typed in any case and with hyphens or underscores."""
     names = {key.lower(): key for key in settings_of(strategy)}
     if not names:
         raise UserError(f"Strategy {strategy.name} has no settings, so {given!r} cannot be set.")
@@ -91,11 +90,28 @@ def find_setting(strategy: Strategy, given: str) -> str:
 
 
 def with_settings(strategy: Strategy, settings: Mapping[str, object]) -> Strategy:
-    fields = settings_of(strategy)
-    named = {find_setting(strategy, key): str(value) for key, value in settings.items()}
-    changes = {key: _typed(f"Setting {key} of {strategy.name}", fields[key], text) for key, text in named.items()}
+    """A copy of the strategy with these settings. One `UserError` lists every bad name and value."""
+    if not settings:
+        return strategy
+    from simulator.records.files.validation import setting_type, validate
+
+    fields, problems, changes = settings_of(strategy), Problems(), {}
+    for given, value in settings.items():
+        with problems.at():
+            field = fields[find_setting(strategy, given)]
+            bounds = tuple(field.metadata.get("between", ()))
+            schema = setting_type(f"Setting {field.name} of {strategy.name}", _kind(field), bounds)
+            changes[field.name] = validate(schema, str(value), "", problems)
+    problems.stop_if_any()
     with strategy_errors(strategy, "to take its settings"):
-        return dataclasses.replace(strategy, **changes) if changes else strategy  # type: ignore[type-var]
+        return dataclasses.replace(strategy, **changes)  # type: ignore[type-var]
+
+
+def _kind(field: dataclasses.Field[Any]) -> type:
+    """A number is whole only if it is annotated as `int`, since `scale: float = 2` has a whole default."""
+    if isinstance(field.default, bool | str):
+        return bool if isinstance(field.default, bool) else str
+    return int if is_whole(field) else float
 
 
 def label(strategy: Strategy, given: str | Strategy = "") -> str:
@@ -108,30 +124,10 @@ def label(strategy: Strategy, given: str | Strategy = "") -> str:
 
 
 def as_typed(value: object) -> str:
+    """A setting's value as a user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def _typed(what: str, field: dataclasses.Field[Any], text: str) -> object:
-    if isinstance(field.default, bool):
-        if text.lower() not in _SWITCHES:
-            raise UserError(f"{what} is on or off, not {text!r}.")
-        return _SWITCHES[text.lower()]
-    if isinstance(field.default, str):
-        return text
-    whole = is_whole(field)
-    try:
-        number = int(text) if whole else float(text)
-        finite = math.isfinite(number)
-    except (ValueError, OverflowError):
-        finite = False
-    if not finite:
-        raise UserError(f"{what} is a {'whole number' if whole else 'number'}, not {text!r}.")
-    low, high = field.metadata.get("between", (number, number))
-    if not low <= number <= high:
-        raise UserError(f"{what} must be from {low:g} to {high:g}, not {text}.")
-    return number
 
 
 def is_whole(field: dataclasses.Field[Any]) -> bool:
@@ -144,6 +140,7 @@ def _defined_in(namespace: Mapping[str, Any]) -> list[type[Strategy]]:
 
 
 def _from_python(path: Path) -> Strategy:
+    """The one strategy that a user's Python file defines, with its default settings."""
     if not path.is_file():
         raise UserError(f"{path}: there is no such file.")
     note_read(path)

@@ -10,11 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simulator.league.auction import Auction
-from simulator.league.errors import UserError, check_format, unknown_name_error
-from simulator.league.money import parse_money
+from simulator.league.errors import UserError, check_format
 from simulator.league.players import Position
-from simulator.league.role_names import find_position
-from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
 from simulator.records.roster import Roster
 from simulator.squad.constraints import (
@@ -27,21 +24,19 @@ from simulator.squad.constraints import (
     price_cap,
     squad_size,
 )
-from simulator.squad.shapes import FRONT_LINE, POSITIONS, layers, shape_table
+from simulator.squad.shapes import FRONT_LINE, POSITIONS
 
 if TYPE_CHECKING:
     from simulator.squad.strength import SideStrength
 
 FORMAT = 1
-_NAMES = ("captain", "plays", "lock", "exclude")
 NUMBERS = ("left_handers", "overseas_max", "squad_min", "squad_max")
 BY_POSITION = ("side", "squad", "home_cover")
-_KEYS = ("format", *_NAMES, *NUMBERS, "max_price", *BY_POSITION, "price_caps")
 
 
 @dataclass(frozen=True)
 class Brief:
-    """Fields are the file's keys. Players are places in `auction.players`, and money is lakh."""
+    """A team's demands. Fields are the file's keys, players are indices in `auction.players`, and money is lakh."""
 
     captain: tuple[int, ...] = ()
     plays: tuple[int, ...] = ()
@@ -58,12 +53,12 @@ class Brief:
     price_caps: Mapping[int, int] = field(default_factory=dict)
 
     def also(self, auction: Auction, lock: Iterable[str] = (), exclude: Iterable[str] = ()) -> Brief:
-        """With more players locked or excluded, by name."""
+        """This brief with more players locked or excluded, by name."""
         find = Roster(auction).find
         return replace(self, lock=(*self.lock, *map(find, lock)), exclude=(*self.exclude, *map(find, exclude)))
 
     def constraints(self, auction: Auction, team: str, strength: SideStrength) -> list[Constraint]:
-        """For the optimiser. `side` and `plays` act through strength, so `SideStrength.of` takes the brief too."""
+        """The brief as optimiser constraints. `side` and `plays` also change strength: see `SideStrength.of`."""
         self._check_holders(auction, team)
         self._check_regulars(auction, team, strength)
         rows: list[Constraint] = [lock(auction, player) for player in dict.fromkeys(self.lock)]
@@ -81,14 +76,14 @@ class Brief:
         return rows + self._minimums(auction, strength)
 
     def _minimums(self, auction: Auction, strength: SideStrength) -> list[CountConstraint]:
-        # A name at the foot of the list must not satisfy a coach: he must rank with the league's sides or cover.
-        standing = (-np.nan_to_num(strength.impact, nan=-np.inf)).argsort(kind="stable").argsort()
-        starter, cover = (standing < layer.size * len(auction.teams) for layer in strength.layers)
+        # A weak player must not meet a minimum. By impact he must rank among the league's starters, or its reserves.
+        rank = (-np.nan_to_num(strength.impact, nan=-np.inf)).argsort(kind="stable").argsort()
+        starter, cover = (rank < layer.size * len(auction.teams) for layer in strength.layers)
         left = np.array([bool(player.left_handed) for player in auction.players], dtype=np.bool_)
         batting = ~np.isin(strength.positions, FRONT_LINE)
         wanted = [("left-handed among the batters, good enough to start", left & batting & starter, self.left_handers)]
-        for place, position in enumerate(POSITIONS):
-            plays = strength.positions == place
+        for index, position in enumerate(POSITIONS):
+            plays = strength.positions == index
             at_home = plays & ~strength.overseas
             wanted += [
                 (f"as {position} for the side", plays, self.side.get(position, 0)),
@@ -117,55 +112,15 @@ class Brief:
 
 
 def read_brief(path: str | Path | None, auction: Auction) -> Brief:
-    """No path is an empty brief. One `UserError` lists everything wrong with the file."""
+    """The brief in a file, or an empty one if there is no path. One `UserError` lists every problem."""
     if path is None:
         return Brief()
     return amended(Brief(), read_toml(Path(path)), auction, path)
 
 
 def amended(brief: Brief, given: dict[str, Any], auction: Auction, path: str | Path) -> Brief:
-    """With the keys of a brief's TOML, which came from `path`, in place of its own."""
-    problems, roster = Problems(), Roster(auction)
+    """`brief` with the values of a TOML table in index of its own. Messages name `path` as the table's source."""
+    from simulator.squad.brief_schema import brief_fields
+
     check_format(path, given.pop("format", FORMAT), FORMAT)
-    for key, value in given.items():
-        with problems.at(f"{path}, {key}" if key in _KEYS else path):
-            brief = replace(brief, **{key: _entry(key, value, roster, problems, f"{path}, {key}")})
-    if brief.side:
-        with problems.at(path):
-            shape_table(layers(auction.rules, tuple(brief.side.items()))[0])
-    problems.stop_if_any()
-    return brief
-
-
-def _entry(key: str, value: object, roster: Roster, problems: Problems, where: str) -> Any:
-    if key not in _KEYS:
-        raise unknown_name_error("key", key, _KEYS)
-    if key in NUMBERS:
-        return _number(value, roster.auction)
-    if key == "max_price":
-        return parse_money(str(value))
-    if key in _NAMES:
-        players = []
-        for name in value if isinstance(value, list) else [value]:
-            with problems.at(where):
-                players.append(roster.find(str(name)))
-        return tuple(players)
-    if not isinstance(value, dict):
-        raise UserError(f"should be a table, under a line that says [{key}].")
-    table: dict[object, int] = {}
-    for name, entry in value.items():
-        with problems.at(f"{where}, {name}"):
-            if name in _KEYS:
-                raise UserError("belongs at the top of the file, before the first line in square brackets.")
-            subject = roster.find(name) if key == "price_caps" else find_position(name)
-            if subject in table:
-                raise UserError("is given twice, under two names.")
-            table[subject] = parse_money(str(entry)) if key == "price_caps" else _number(entry, roster.auction)
-    return table
-
-
-def _number(value: object, auction: Auction) -> int:
-    typed, most = str(value).strip(), auction.rules.squad_max
-    if typed not in map(str, range(most + 1)):
-        raise UserError(f"{value!r} should be a whole number from 0 to {most}.")
-    return int(typed)
+    return replace(brief, **brief_fields(given, auction, path))

@@ -13,7 +13,7 @@ from simulator.league.results import Progress, Sale
 from simulator.league.retention import newly_broken, settle, with_new_rtm_rights
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
-from simulator.records.folders.settings import change_rules
+from simulator.records.folders.settings_schema import change_rules
 from simulator.records.roster import Roster
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import label, strategy_from

@@ -1,4 +1,4 @@
-"""A what-if as it is written: where it starts, what the baseline shares, and the variants to set against it."""
+"""A what-if as it is written: where it starts, what the baseline shares, and the variants to compare with it."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,38 +9,31 @@ from typing import Any
 from scenarios.studies.opening import several
 from scenarios.studies.whatifs.schema import (
     KINDS,
+    MISPLACED,
     Amount,
     Change,
-    Reader,
+    WhatIfSettings,
     amount,
-    check_keys,
     number,
     read_changes,
     text,
-    whole,
 )
-from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format
 from simulator.league.money import crore
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
+from simulator.records.files.validation import known_keys, validate
 
 FORMAT = 1
 MOST_VARIANTS = 100
-# Stands in a change for each value of the sweep in turn.
+# Where a change has this, each value of the sweep replaces it in turn.
 BLANK = "?"
-_SETTINGS: dict[str, Reader] = {
-    "auction": lambda given: given if isinstance(given, Auction) else str(given),
-    **dict.fromkeys(("journal", "scouting", "brief", "field"), str),
-    **dict.fromkeys(("title", "team", "start_at"), text),
-    **dict.fromkeys(("runs", "seed"), whole),
-}
-_KEYS = ("format", *_SETTINGS, *KINDS, "baseline", "variant", "sweep")
+_KEYS = ("format", *WhatIfSettings.__annotations__, *KINDS, "baseline", "variant", "sweep")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file's table, or the same keys from options or Python."""
+    """A what-if's keys, from a file, options or Python. `where` names it in messages, and paths start at `folder`."""
 
     table: Mapping[str, Any]
     where: str
@@ -53,7 +46,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Point:
-    """One value of a sweep: as a change reads it, and as the curve plots it."""
+    """One value of a sweep: `typed` is the text that goes into the changes, and `value` is what a chart plots."""
 
     typed: str
     value: float | str
@@ -69,7 +62,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Variant:
-    """`series` is its name without the point of the sweep."""
+    """One set of changes to compare with the baseline. `series` is its name without the value of the sweep."""
 
     series: str
     changes: tuple[Change, ...]
@@ -82,7 +75,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class WhatIf:
-    """`origins` has the source of each of the `settings`."""
+    """A validated what-if. `origins` has the source that each of the `settings` came from."""
 
     where: str
     settings: dict[str, Any]
@@ -92,7 +85,10 @@ class WhatIf:
 
 
 def read_whatif(sources: list[Source]) -> WhatIf:
-    """Later sources overrule the settings of earlier ones, and add to their changes. One error lists every problem."""
+    """The what-if that these sources make together. One `UserError` lists every problem.
+
+    Later sources override the settings of earlier ones, and add to their changes.
+    """
     problems = Problems()
     settings: dict[str, Any] = {}
     origins: dict[str, Source] = {}
@@ -103,22 +99,20 @@ def read_whatif(sources: list[Source]) -> WhatIf:
     for source in sources:
         where, folder = source.where, source.folder
         check_format(where, source.table.get("format", FORMAT), FORMAT)
-        table = check_keys(source.table, _KEYS, where, problems)
-        for key, read in _SETTINGS.items():
-            if key in table:
-                with problems.at(f"{where}, {key}"):
-                    settings[key], origins[key] = read(table[key]), source
-        both = check_keys(table.get("baseline", {}), KINDS, f"{where}, baseline", problems)
-        baseline += read_changes(both, f"{where}, baseline", folder, problems)
+        table = known_keys(source.table, _KEYS, where, problems)
+        for key, value in (validate(WhatIfSettings, table, where, problems) or {}).items():
+            settings[key], origins[key] = value, source
+        in_baseline = known_keys(table.get("baseline", {}), KINDS, f"{where}, baseline", problems)
+        baseline += read_changes(in_baseline, f"{where}, baseline", folder, problems)
         shared.append(Source({key: table[key] for key in table if key in KINDS}, where, folder))
-        for place, entry in enumerate(several(table.get("variant", [])), 1):
-            at = f"{where}, variant {place}"
-            own = check_keys(entry, ("name", *KINDS), at, problems)
-            if (name := str(own.pop("name", f"variant {place}"))) in named:
+        for count, entry in enumerate(several(table.get("variant", [])), 1):
+            at = f"{where}, variant {count}"
+            own = known_keys(entry, ("name", *KINDS), at, problems)
+            if (name := str(own.pop("name", f"variant {count}"))) in named:
                 problems.add(at, f"another variant is named {name!r}.")
             named[name] = Source(own, at, folder)
         if "sweep" in table:
-            given = check_keys(table["sweep"], ("values", "from", "to", "step"), f"{where}, sweep", problems)
+            given = known_keys(table["sweep"], ("values", "from", "to", "step"), f"{where}, sweep", problems, MISPLACED)
             with problems.at(f"{where}, sweep"):
                 points = _points(given)
     problems.stop_if_any()
@@ -140,6 +134,7 @@ def read_whatif(sources: list[Source]) -> WhatIf:
 
 
 def _filled(given: Any, typed: str) -> Any:
+    """A copy of nested tables and lists, with `typed` in place of every `BLANK`."""
     if isinstance(given, Mapping):
         return {key: _filled(value, typed) for key, value in given.items()}
     if isinstance(given, list | tuple):
@@ -167,7 +162,7 @@ def _steps(start: Decimal, stop: Decimal, step: Decimal) -> Iterator[Decimal]:
 
 
 def _listed(values: list[Any]) -> list[Point]:
-    """Numbers if all are, else money if all are, else words."""
+    """The points for listed values: numbers if all are numbers, else money if all are money, else words."""
     typed = list(dict.fromkeys(text(value) for value in values))
     try:
         return [Point(value, number(value)) for value in typed]
