@@ -1,4 +1,7 @@
-"""What every strategy must do, whoever wrote it. Each clause plays it in a few runs, and says what it found wrong."""
+"""The checks that every strategy must pass, which `check-strategy` runs.
+
+Each check simulates a few runs and returns what it found wrong, or None. Its docstring is shown as its description.
+"""
 
 from __future__ import annotations
 
@@ -10,16 +13,17 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.engine.bidder import BidderGroup
+from simulator.engine.bidder import BidderGroup, Round
+from simulator.engine.observers import ObservedRoom, Observer, Process, RoomEvent
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup
-from simulator.engine.state import State
+from simulator.engine.state import NOBODY, State
+from simulator.league.arrays import Ints
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
-from strategies.bid_recorder import BidRecorder, BidStats
 from strategies.bid_sheet import BidSheet
 from strategies.look_ahead import LookAhead
 from strategies.market import Market
@@ -27,21 +31,55 @@ from strategies.strategy import Briefing, Strategy, bidder_groups
 from strategies.user_errors import describe_lot, source_of, strategy_errors
 
 _RUNS, _SEED = range(20), 7
-# A side may be outbid for its last places now and then; the room then gives it the cheapest players left.
+# The share of runs that must reach the minimum squad. A sound strategy is still outbid for its last slots at times.
 _FILLED_SHARE = 0.75
-# The ways to a real result or to the season that followed. The source is searched too, for branches that do not run.
-_RESULTS = {
+# Names that give real results or later seasons. The source is searched for them, to cover branches that do not run.
+_FUTURE_NAMES = {
     *("open_results", "open_record", "read_results", "read_journal", "real_squads", "hindsight", "hindsight_runs"),
     *("whole_record", "replay", "SHIPPED_MATCHES", "SHIPPED_DUELS"),
 }
-_TINY_LOTS, _TINY_TEAMS, _TINY_PLACES = 8, 2, 3
+_TINY_LOTS, _TINY_TEAMS, _TINY_SLOTS = 8, 2, 3
+
+
+@dataclass
+class BidStats(Observer):
+    """Counts, over all runs, the `chances` that the first bidder's `seat` had to bid, and the `bids` among them.
+
+    `highest` is its highest limit in lakh, and `not_a_number` the first lot that it answered with NaN. `size` (runs,)
+    is its squad before the room makes up the minimum.
+    """
+
+    seat: int
+    chances: int = 0
+    bids: int = 0
+    highest: float = 0
+    not_a_number: int | None = None
+    size: Ints | int = 0
+
+    def watch(self, room: ObservedRoom) -> Process:
+        while event := (yield room.timeline.wait_for(RoomEvent.LIMITS_IN, RoomEvent.HAMMER_FALLS)):
+            if event is RoomEvent.LIMITS_IN:
+                self._count(room)
+            elif room.round is not Round.CLOSING:
+                self.size = room.state.size[:, self.seat].copy()
+
+    def _count(self, room: ObservedRoom) -> None:
+        terms, state = room.terms, room.state
+        ceiling = state.ceiling[np.arange(len(state.lot)), terms.overseas[state.lot], self.seat]
+        able = (state.lot != NOBODY) & (ceiling >= terms.opening[state.lot])
+        lots, limits = state.lot[able], room.answers[0][able, 0]
+        self.chances += len(lots)
+        self.bids += int((limits >= terms.opening[lots]).sum())
+        self.highest = float(np.fmax.reduce(limits, initial=self.highest))
+        if self.not_a_number is None and np.isnan(limits).any():
+            self.not_a_number = int(lots[np.isnan(limits)][0])
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     """A strategy in one seat of an auction, among `market` bidders.
 
-    `watched` is the watch under which the strategy was loaded, if there was one.
+    `watched` is the look-ahead detector that was active while the strategy was loaded, if there was one.
     """
 
     strategy: Strategy
@@ -53,25 +91,22 @@ class Trial:
     def look_ahead(self) -> LookAhead:
         return self.watched or LookAhead(self.briefing.board.auction)
 
-    def auction_setup(self, notebook: BidStats | None = None) -> AuctionSetup:
-        own = self.strategy.prepare(self.briefing, (self.seat,))
-        bidder_group = BidderGroup(
-            (self.seat,), own if notebook is None else lambda view: BidRecorder(notebook, own, view)
-        )
+    def auction_setup(self) -> AuctionSetup:
+        own = BidderGroup((self.seat,), self.strategy.prepare(self.briefing, (self.seat,)))
         rivals = {seat: Market() for seat in range(len(self.briefing.board.auction.teams)) if seat != self.seat}
-        return AuctionSetup(self.briefing.start, (bidder_group, *bidder_groups(self.briefing, rivals)))
+        return AuctionSetup(self.briefing.start, (own, *bidder_groups(self.briefing, rivals)))
 
     @cached_property
     def played(self) -> tuple[State, BidStats]:
-        notebook = BidStats()
-        return run_auction(self.auction_setup(notebook), _RUNS, _SEED).state, notebook
+        stats = BidStats(self.seat)
+        return run_auction(self.auction_setup(), _RUNS, _SEED, stats).state, stats
 
     @cached_property
     def repeats(self) -> bool:
-        auction_setup = self.auction_setup()
+        """Whether two more simulations with the same seed give the same sales."""
+        setup = self.auction_setup()
         return all(
-            np.array_equal(run_auction(auction_setup, _RUNS, _SEED).state.ledger, self.played[0].ledger)
-            for _ in range(2)
+            np.array_equal(run_auction(setup, _RUNS, _SEED).state.ledger, self.played[0].ledger) for _ in range(2)
         )
 
     def on(self, board: Board, progress: Progress | None = None) -> Trial:
@@ -80,13 +115,11 @@ class Trial:
 
 def answers_sanely(trial: Trial) -> str | None:
     """gives a number for every lot, and bids for someone"""
-    notebook, auction = trial.played[1], trial.briefing.board.auction
-    if notebook.not_a_number is not None:
-        return (
-            f"Its limit {describe_lot(auction, np.array([trial.seat]), notebook.not_a_number)} is NaN, which is no bid."
-        )
-    if notebook.chances and not notebook.bids:
-        return f"It never reaches a base price: its highest limit is {crore(notebook.highest)}. Limits are in lakh."
+    stats, auction = trial.played[1], trial.briefing.board.auction
+    if stats.not_a_number is not None:
+        return f"Its limit {describe_lot(auction, np.array([trial.seat]), stats.not_a_number)} is NaN, which is no bid."
+    if stats.chances and not stats.bids:
+        return f"It never reaches a base price: its highest limit is {crore(stats.highest)}. Limits are in lakh."
     return None
 
 
@@ -101,9 +134,9 @@ def keeps_runs_apart(trial: Trial) -> str | None:
     """bids the same in a run alone as in a batch"""
     if not trial.repeats:
         return "This cannot be told until it repeats by seed."
-    auction_setup, ledger = trial.auction_setup(), trial.played[0].ledger
+    setup, ledger = trial.auction_setup(), trial.played[0].ledger
     for runs in (range(1), range(11, 12), range(13, 20)):
-        if not np.array_equal(run_auction(auction_setup, runs, _SEED).state.ledger, ledger[runs.start : runs.stop]):
+        if not np.array_equal(run_auction(setup, runs, _SEED).state.ledger, ledger[runs.start : runs.stop]):
             return (
                 f"Run {runs.start + 1} changed with the other runs in its batch. Look for a mean, max, any or [0] "
                 "of a figure: each entry is a separate auction."
@@ -118,9 +151,9 @@ def uses_no_results(trial: Trial) -> str | None:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom | ast.Attribute):
             names = [alias.name for alias in node.names] if isinstance(node, ast.ImportFrom) else [node.attr]
-            if used := _RESULTS.intersection(names):
+            if used := _FUTURE_NAMES.intersection(names):
                 return f"{file}, line {node.lineno}: {min(used)} gives what happened later."
-    repeats = trial.repeats  # this plays it, under the watch
+    repeats = trial.repeats  # runs the strategy while the detector is active
     if trial.look_ahead.found:
         return f"{trial.look_ahead.found} Read the past through known_before(auction), in simulator.records.past."
     if not repeats:
@@ -166,11 +199,11 @@ def plays_a_tiny_auction(trial: Trial) -> str | None:
     board = trial.briefing.board
     auction, named = board.auction, _named(trial)
     spread = range(0, len(auction.lots), max(1, len(auction.lots) // _TINY_LOTS))[:_TINY_LOTS]
-    lots = [auction.lots[place] for place in sorted({*spread, *named})]
+    lots = [auction.lots[index] for index in sorted({*spread, *named})]
     teams = (auction.teams[trial.seat :] + auction.teams[: trial.seat])[:_TINY_TEAMS]
-    rules = replace(auction.rules, squad_min=1, squad_max=_TINY_PLACES, right_to_match="none", called_in_full=None)
+    rules = replace(auction.rules, squad_min=1, squad_max=_TINY_SLOTS, right_to_match="none", called_in_full=None)
     tiny = replace(auction, rules=rules, teams=teams, lots=tuple(lots), held=())
-    # A sheet's orders are about a real squad, and can name players whom it holds.
+    # A sheet's `orders` can name held players, whom this auction lacks.
     strategy = replace(trial.strategy, orders=()) if isinstance(trial.strategy, BidSheet) else trial.strategy
     return _ends_sanely(Trial(strategy, Briefing(reappraise(board, tiny))))
 
@@ -196,18 +229,16 @@ CHECKS: tuple[Check, ...] = (
 )
 
 
-def run_check(clause: Check, trial: Trial) -> str | None:
-    """What the strategy did wrong, an error included; None if it keeps the clause."""
+def run_check(check: Check, trial: Trial) -> str | None:
+    """What the strategy did wrong, an error included; None if it passes."""
     try:
         with trial.look_ahead.watching(), strategy_errors(trial.strategy, "in play"):
-            return clause(trial)
+            return check(trial)
     except UserError as error:
         return str(error)
 
 
 def breaches(trial: Trial) -> list[str | None]:
-    """The `run_check` of each of `CHECKS`. `uses_no_results` is tried last, so that it covers the runs of all."""
-    found = {
-        clause: run_check(clause, trial) for clause in sorted(CHECKS, key=lambda clause: clause is uses_no_results)
-    }
-    return [found[clause] for clause in CHECKS]
+    """The result of each of `CHECKS`. `uses_no_results` runs last, so that it covers the other checks' runs too."""
+    found = {check: run_check(check, trial) for check in sorted(CHECKS, key=lambda check: check is uses_no_results)}
+    return [found[check] for check in CHECKS]

@@ -1,22 +1,20 @@
-"""How a price was reached, where the bids on record do not give it."""
-
-from __future__ import annotations
+"""Inferring the missing bids of a real sale, where those on record do not lead to its price."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import numpy as np
 
+from scenarios.history.recorded import RecordedSales
 from simulator.engine.state import NOBODY
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 
-if TYPE_CHECKING:
-    from scenarios.history.record import AuctionRecord
+Record = TypeVar("Record", bound=RecordedSales)
 
 
-def infer_missing_bids(record: AuctionRecord) -> AuctionRecord:
-    """The record with losing bids, declined matches and openings that give back every price."""
+def infer_missing_bids(record: Record) -> Record:
+    """The record, with the losing bids, declined matches and openings that make a replay give every real price."""
     ceilings, holders = record.means
     ladder, final_raise = record.auction.rules.ladder, record.auction.rules.right_to_match == "final-raise"
     bids = np.minimum(record.losing_bids, ceilings)
@@ -33,7 +31,7 @@ def infer_missing_bids(record: AuctionRecord) -> AuctionRecord:
             if row[leader] < price:
                 inferred.add((lot, leader))
             row[leader] = price
-            # The side that matched had no need to bid, but would not have let him go unsold.
+            # The team that matched had no need to bid, but would not have let him go unsold.
             row[winner] = base if price > base else 0
         others = np.where(np.arange(len(row)) == leader, 0, row)
         under, last_losing = int(others.argmax()), ladder.legal_bid(price - 1, base)
@@ -67,7 +65,7 @@ def infer_missing_bids(record: AuctionRecord) -> AuctionRecord:
     )
 
 
-def _matched_rival(record: AuctionRecord, lot: int) -> int:
+def _matched_rival(record: RecordedSales, lot: int) -> int:
     """Whose bid was matched: of those who could pay the price, the highest on record, or else the richest."""
     ceilings, winner = record.means.ceilings[lot], record.winner[lot]
     able = [team for team, most in enumerate(ceilings) if team != winner and most >= record.price[lot]]

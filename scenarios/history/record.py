@@ -1,49 +1,30 @@
-"""A past auction's results, and the sitting that gives them back when it is run through the room."""
+"""A past auction's results, and the `AuctionSetup` that replays them in the engine."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from scenarios.history.inference import infer_missing_bids
-from scenarios.history.recorded import BiddingPower, RecordedBidder, bidding_power_of
+from scenarios.history.recorded import RecordedBidder, RecordedSales
 from simulator.engine.bidder import BidderGroup
 from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.engine.state import NOBODY
-from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.results import Progress, Results
 from simulator.records.auctions import open_auction, open_results
 
 
-@dataclass(frozen=True, eq=False)
-class AuctionRecord:
-    """`winner`, `price` (lakh) and `matched` are (lots,). `losing_bids` is (lots, teams) lakh, 0 for none.
-
-    The rest is empty until it is `completed`: the lots whose price is `unexplained` by the bids on record, the
-    (lot, team) bids that are `inferred`, the lots on which the old team `declined` to match a final raise, and the
-    `openings` of lots that can reach their price only by starting at it.
-    """
-
-    auction: Auction
-    results: Results
-    winner: Ints
-    price: Ints
-    matched: Flags
-    losing_bids: Ints
-    is_complete: bool = False
-    unexplained: tuple[int, ...] = ()
-    inferred: frozenset[tuple[int, int]] = frozenset()
-    declined: frozenset[int] = frozenset()
-    openings: Mapping[int, int] = field(default_factory=dict)
+class AuctionRecord(RecordedSales):
+    """A real auction, from which a replay or a takeover can be set up."""
 
     @classmethod
     def of(cls, auction: Auction, results: Results) -> AuctionRecord:
+        """Raises a `UserError` if a sale in `results` breaks the rules."""
         StartingState(auction, Progress(results.sales)).check()
         lots, seat = len(auction.lots), auction.codes.index
         winner, price, matched = np.full(lots, NOBODY), np.zeros(lots, int), np.zeros(lots, bool)
@@ -54,18 +35,13 @@ class AuctionRecord:
         for bid in results.bids:
             lot, team = auction.index_of[bid.player], seat(bid.team)
             if team != winner[lot]:
-                # Only a side whose bid was matched can have lost at the price itself.
+                # Only a team whose bid was matched can have lost at the price itself.
                 most = price[lot] if matched[lot] else price[lot] - 1
                 bids[lot, team] = max(min(bid.lakh, most), bids[lot, team])
         return cls(auction, results, winner, price, matched, bids)
 
-    @cached_property
-    def order(self) -> tuple[int, ...]:
-        keys = dict.fromkeys([*self.results.order, *(sale.player for sale in self.results.sales)])
-        return tuple(self.auction.index_of[key] for key in keys)
-
     def before(self, lot: int) -> Progress:
-        """The real state of the day as a lot came up."""
+        """The real sales and passes before a lot was called, with that lot on the block."""
         if lot not in self.order:
             raise UserError(
                 f"{self.auction.players[lot].name} is not on record as called, so the day cannot start there."
@@ -76,12 +52,8 @@ class AuctionRecord:
         return Progress(made, tuple(key for key in keys if key not in sales), self.auction.players[lot].key)
 
     @cached_property
-    def means(self) -> BiddingPower:
-        return bidding_power_of(self)
-
-    @cached_property
     def completed(self) -> AuctionRecord:
-        """With what the record lacks inferred."""
+        """The record with its missing bids inferred."""
         return self if self.is_complete else infer_missing_bids(self)
 
     def auction_setup(
@@ -89,19 +61,20 @@ class AuctionRecord:
     ) -> AuctionSetup:
         """The rest of the day from `start`, in the real order.
 
-        A side that really ended short of the minimum squad is left so, unless its code is among the `taken_over`.
+        A team that really ended short of the minimum squad is left so, unless its code is among the `taken_over`.
         """
         auction, to_come = self.auction, set(start.to_come.tolist())
-        exempt_from_minimum = tuple(
+        exempt = tuple(
             seat
             for seat, code in enumerate(auction.codes)
             if code not in taken_over
             and len(auction.squad(code)) + (self.winner == seat).sum() < auction.rules.squad_min
         )
         order = tuple(lot for lot in self.order if lot in to_come)
-        return AuctionSetup(start, bidder_groups, order, self.completed.openings, exempt_from_minimum)
+        return AuctionSetup(start, bidder_groups, order, self.completed.openings, exempt)
 
     def replay(self) -> AuctionSetup:
+        """The whole auction, with every team bidding as it really did."""
         everyone = tuple(range(len(self.auction.teams)))
         return self.auction_setup(
             StartingState(self.auction), (BidderGroup(everyone, partial(RecordedBidder, self.completed)),)

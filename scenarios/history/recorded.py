@@ -1,29 +1,76 @@
-"""Bidders who do as a record says, and watching a real day through them."""
+"""A real auction's sales and bids as arrays, a bidder that repeats them, and a replay for observers."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from simulator.engine.bidder import Bidder, BidderGroup, View
+from simulator.engine.observers import ObservedRoom, Observer, Process, RoomEvent
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.engine.state import NOBODY, matchable, read_only
 from simulator.league.arrays import Flags, Floats, Ints
+from simulator.league.auction import Auction
 from simulator.league.money import crore
+from simulator.league.results import Results
 
-if TYPE_CHECKING:
-    from scenarios.history.record import AuctionRecord
+
+class BiddingPower(NamedTuple):
+    """What each team could do as each lot was called."""
+
+    ceilings: Ints  # (lots, teams) lakh: the most that it could have bid
+    holders: Ints  # (lots,) the team that could have used a right-to-match card on him, or NOBODY
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedSales:
+    """`winner`, `price` (lakh) and `matched` are (lots,). `losing_bids` is (lots, teams) lakh, 0 for none.
+
+    `infer_missing_bids` fills in the rest: the lots whose price is `unexplained` by the bids on record, the (lot, team)
+    bids that are `inferred`, the lots on which the old team `declined` to match a final raise, and the `openings` of
+    lots that can reach their price only by starting at it.
+    """
+
+    auction: Auction
+    results: Results
+    winner: Ints
+    price: Ints
+    matched: Flags
+    losing_bids: Ints
+    is_complete: bool = False
+    unexplained: tuple[int, ...] = ()
+    inferred: frozenset[tuple[int, int]] = frozenset()
+    declined: frozenset[int] = frozenset()
+    openings: Mapping[int, int] = field(default_factory=dict)
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        """The lots in the order in which they were called."""
+        keys = dict.fromkeys([*self.results.order, *(sale.player for sale in self.results.sales)])
+        return tuple(self.auction.index_of[key] for key in keys)
+
+    @cached_property
+    def means(self) -> BiddingPower:
+        power = BiddingPower(np.zeros_like(self.losing_bids), np.full(len(self.winner), NOBODY))
+
+        def note(bidder: Bidder) -> None:
+            terms, state = bidder.view.terms, bidder.view.state
+            lot = state.lot[0]
+            power.ceilings[lot] = state.ceiling[0, terms.overseas[lot]]
+            if matchable(terms, state, 0, lot):
+                power.holders[lot] = terms.rtm_team[lot]
+
+        watch(self, partial(RecordedBidder, self), note)
+        return power
 
 
 class RecordedBidder(Bidder):
     """Bids as the record says: a loser to his last bid, and a winner to the price."""
 
-    def __init__(self, record: AuctionRecord, view: View) -> None:
+    def __init__(self, record: RecordedSales, view: View) -> None:
         super().__init__(view)
         self.record = record
         self.wins = record.winner[:, None] == view.seats
@@ -35,7 +82,7 @@ class RecordedBidder(Bidder):
         self.raises = np.where(self.declined & self.wins, record.price[:, None], self.bids).astype(np.float32)
 
     def winning_limit(self) -> Floats:
-        """(runs,) lakh."""
+        """(runs,) lakh: how far the real winner of the lot on the block would go."""
         return np.asarray(self.record.price[self.view.state.lot], np.float32)
 
     def limits(self) -> Floats:
@@ -71,54 +118,32 @@ class RecordedBidder(Bidder):
         return list(map(reason, self.view.seats.tolist(), self.wins[lot], self.bids[lot], self.claims[lot]))
 
 
-class _Watched(RecordedBidder):
-    def __init__(
-        self, record: AuctionRecord, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None], view: View
-    ) -> None:
-        # If lots open at their price, and every rival bids it where a card was used, each sale comes out as it did.
-        ready = (record.price * record.matched)[:, None] * (record.winner[:, None] != view.seats)
-        super().__init__(replace(record, losing_bids=ready), view)
-        self.real_bids, self.underbidder, self.look = record.losing_bids, np.zeros(1, np.int32), look
-        self.watcher = watcher(replace(view, state=read_only(view.state._replace(underbidder=self.underbidder))))
-
-    def limits(self) -> Floats:
-        self.look(self.watcher)
-        return super().limits()
-
-    def hammer_falls(self) -> None:
-        # The watcher is told who the underbidder really was.
-        bids = self.real_bids[self.view.state.lot[0]]
-        self.underbidder[0] = bids.argmax() if bids.any() else NOBODY
-        self.watcher.hammer_falls()
-
-
-def watch(record: AuctionRecord, watcher: Callable[[View], Bidder], look: Callable[[Bidder], None]) -> None:
-    """Play the day through. `watcher` sits in for every team, and `look` is handed it as each lot comes up."""
+def watch(record: RecordedSales, make_bidder: Callable[[View], Bidder], on_lot: Callable[[Bidder], None]) -> None:
+    """Replay the real sales to a bidder that takes no part in them, and pass it to `on_lot` as each lot is called."""
+    everyone = tuple(range(len(record.auction.teams)))
+    # Each sale comes out as it did if the lot opens at its price, and every rival bids that where a card was used.
     openings = {lot: int(record.price[lot]) for lot in record.order if record.winner[lot] != NOBODY}
-    bidder_group = BidderGroup(tuple(range(len(record.auction.teams))), partial(_Watched, record, watcher, look))
-    run_auction(
-        AuctionSetup(StartingState(record.auction), (bidder_group,), record.order, openings, bidder_group.seats),
-        range(1),
-        0,
-    )
+    rival_bids = (record.price * record.matched)[:, None] * (record.winner[:, None] != everyone)
+    teams = BidderGroup(everyone, partial(RecordedBidder, replace(record, losing_bids=rival_bids)))
+    setup = AuctionSetup(StartingState(record.auction), (teams,), record.order, openings, exempt_from_minimum=everyone)
+    run_auction(setup, range(1), 0, _PassiveBidder(record.losing_bids, make_bidder, on_lot))
 
 
-class BiddingPower(NamedTuple):
-    """What the sides had as each lot came up."""
+@dataclass(frozen=True)
+class _PassiveBidder(Observer):
+    """Tells a bidder of each sale and its real underbidder, without asking it to bid."""
 
-    ceilings: Ints  # (lots, teams) the most that each could have bid
-    holders: Ints  # (lots,) the team that had a card to use on him, or NOBODY
+    losing_bids: Ints
+    make_bidder: Callable[[View], Bidder]
+    on_lot: Callable[[Bidder], None]
 
-
-def bidding_power_of(record: AuctionRecord) -> BiddingPower:
-    means = BiddingPower(np.zeros_like(record.losing_bids), np.full(len(record.winner), NOBODY))
-
-    def look(bidder: Bidder) -> None:
-        terms, state = bidder.view.terms, bidder.view.state
-        lot = state.lot[0]
-        means.ceilings[lot] = state.ceiling[0, terms.overseas[lot]]
-        if matchable(terms, state, 0, lot):
-            means.holders[lot] = terms.rtm_team[lot]
-
-    watch(record, partial(RecordedBidder, record), look)
-    return means
+    def watch(self, room: ObservedRoom) -> Process:
+        view, underbidder = room.bidders[0].view, np.zeros(1, np.int32)
+        bidder = self.make_bidder(replace(view, state=read_only(view.state._replace(underbidder=underbidder))))
+        while event := (yield room.timeline.wait_for(RoomEvent.LOT_CALLED, RoomEvent.HAMMER_FALLS)):
+            if event is RoomEvent.LOT_CALLED:
+                self.on_lot(bidder)
+            else:
+                bids = self.losing_bids[room.state.lot[0]]
+                underbidder[0] = bids.argmax() if bids.any() else NOBODY
+                bidder.hammer_falls()

@@ -1,19 +1,18 @@
-"""Advice that never keeps the table waiting: a quick price at once, and all that is slower as it comes."""
+"""Advice for the live page: a quick walk-away price at once, and slower estimates from background threads."""
 
 import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
-from simulator.engine.bidder import View
-from strategies.catalogue import DEFAULT_FIELD, strategy_from
-from strategies.strategy import Briefing, MakeBidder, Strategy
-from strategies.wrappers import BidderWrapper
+from simulator.engine.observers import CancelWhenSet
+from simulator.engine.setup import AuctionSetup
+from strategies.strategy import Briefing
 
 # Seconds for each of the solver's two solves; they usually take a tenth of that.
 _SOLVER_LIMIT = 1.0
@@ -22,15 +21,17 @@ _AHEAD = 12
 
 
 class LiveAdvice:
-    """For one state of the room, and the lot on the block if there is one. What is None is still being worked out.
+    """The advice for one state of the auction. An estimate is None until a background thread has made it.
 
-    `earlier` is the counsel on the same sales before this call. `informed` is an adviser whose forecast of the room is
-    made: this one's, or until then the earlier one's. `ahead` has the prices that were played out between lots.
+    `overtaken` is set when the real auction moves on, which cancels the simulations. `earlier` is the advice on the
+    same sales before this lot was called. `informed` is the latest adviser whose forecast of the room is ready. `ahead`
+    has the prices that were played out between lots. `refined` is set when the play-outs end, and `finished` when the
+    solver does.
     """
 
     def __init__(self, briefing: Briefing, team: str, effort: Effort, earlier: "LiveAdvice | None" = None) -> None:
         self.overtaken = threading.Event()
-        self.adviser = Adviser(briefing, team, _Stoppable(self.overtaken), effort)
+        self.adviser = self._cancellable_adviser(briefing, team, effort)
         self.informed: Adviser | None = earlier.informed if earlier else None
         self.ahead: dict[int, WalkAway] = earlier.ahead if earlier else {}
         key = briefing.progress.on_block
@@ -43,39 +44,35 @@ class LiveAdvice:
 
     @property
     def walk_away(self) -> WalkAway | None:
-        """It moves once at most. The solver's price is a second opinion, shown beside it."""
+        """The played-out price, or until then the quick one. The solver's price is only shown beside it."""
         return self.played or self.quick
 
     def look_ahead(self, on_each: Callable[[], None]) -> None:
-        """Play out those who could be called next, dearest first, just as each would be on the block."""
+        """Play out the lots that could be called next, dearest first, each as if it were on the block."""
         adviser, seat = self.adviser, self.adviser.seat
         start = seat.briefing.start
         for lot in sorted(start.to_come[start.sets == 0].tolist(), key=lambda lot: -adviser.limits[lot])[:_AHEAD]:
             _stop_if(self.overtaken)
             if lot not in self.ahead:
-                called = Adviser(seat.calling(lot).briefing, seat.team, seat.field, adviser.effort)
+                called = self._cancellable_adviser(seat.calling(lot).briefing, seat.team, adviser.effort)
                 self.ahead[lot] = called.played(lot, adviser.effort)
                 on_each()
 
+    def _cancellable_adviser(self, briefing: Briefing, team: str, effort: Effort) -> Adviser:
+        adviser = Adviser(briefing, team, effort=effort)
+        adviser.seat = _CancellableContext(briefing, team, adviser.seat.field, self.overtaken)
+        return adviser
 
-@dataclass(frozen=True)
-class _Stoppable(Strategy):
-    """The usual rivals, who end a simulation at its next lot once the real room has moved on."""
+
+@dataclass(frozen=True, eq=False)
+class _CancellableContext(TeamContext):
+    """Its simulations are cancelled once `overtaken` is set."""
 
     overtaken: threading.Event
 
-    def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        return partial(_StoppableBidder, self.overtaken, strategy_from(DEFAULT_FIELD).prepare(briefing, seats))
-
-
-class _StoppableBidder(BidderWrapper):
-    def __init__(self, overtaken: threading.Event, inner: MakeBidder, view: View) -> None:
-        super().__init__(inner, view)
-        self.overtaken = overtaken
-
-    def hammer_falls(self) -> None:
-        _stop_if(self.overtaken)
-        self.inner.hammer_falls()
+    @property
+    def auction_setup(self) -> AuctionSetup:
+        return replace(super().auction_setup, observers=(CancelWhenSet(self.overtaken),))
 
 
 def _stop_if(overtaken: threading.Event) -> None:
@@ -88,64 +85,64 @@ class BackgroundWorker:
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
-        self._lanes = [_WorkerThread() for _ in range(4)]
-        self._forecasts, self._playouts, self._solves, self._aheads = self._lanes
+        self._threads = [_WorkerThread() for _ in range(4)]
+        self._forecasts, self._playouts, self._solves, self._look_aheads = self._threads
 
-    def take_up(self, counsel: LiveAdvice, on_forecast: Callable[[float], None]) -> None:
-        """`on_forecast` is told our expected wins."""
-        adviser, lot = counsel.adviser, counsel.lot
+    def take_up(self, advice: LiveAdvice, on_forecast: Callable[[float], None]) -> None:
+        """Queue the slow estimates for `advice`. `on_forecast` is called with our expected wins."""
+        adviser, lot = advice.adviser, advice.lot
         forecast_made = threading.Event()
 
         def forecast() -> None:
             wins = adviser.room.outlook["wins"]
-            counsel.informed = adviser
+            advice.informed = adviser
             on_forecast(wins)
 
         def play_out() -> None:
-            if lot is not None and not counsel.played:
-                counsel.played = adviser.played(lot, adviser.effort)
+            if lot is not None and not advice.played:
+                advice.played = adviser.played(lot, adviser.effort)
 
         def solve() -> None:
             # It goes last, so as not to take a core from the play-outs.
             forecast_made.wait()
-            counsel.refined.wait()
-            _stop_if(counsel.overtaken)
+            advice.refined.wait()
+            _stop_if(advice.overtaken)
             if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
-                counsel.solved = price
+                advice.solved = price
 
         def look_ahead() -> None:
             forecast_made.wait()
-            counsel.look_ahead(self._on_change)
+            advice.look_ahead(self._on_change)
 
         if lot is None:
-            self._aheads.put(lambda: self._attempt(counsel, look_ahead, "The play-outs", threading.Event()))
-        self._forecasts.put(lambda: self._attempt(counsel, forecast, "The forecast", forecast_made))
-        self._playouts.put(lambda: self._attempt(counsel, play_out, "The play-outs", counsel.refined))
-        self._solves.put(lambda: self._attempt(counsel, solve, "The solver", counsel.finished))
+            self._look_aheads.put(lambda: self._run_task(advice, look_ahead, "The play-outs", threading.Event()))
+        self._forecasts.put(lambda: self._run_task(advice, forecast, "The forecast", forecast_made))
+        self._playouts.put(lambda: self._run_task(advice, play_out, "The play-outs", advice.refined))
+        self._solves.put(lambda: self._run_task(advice, solve, "The solver", advice.finished))
 
     def close(self) -> None:
-        for lane in self._lanes:
-            lane.put(None)
+        for thread in self._threads:
+            thread.put(None)
 
-    def _attempt(self, counsel: LiveAdvice, work: Callable[[], None], what: str, done: threading.Event) -> None:
+    def _run_task(self, advice: LiveAdvice, work: Callable[[], None], what: str, done: threading.Event) -> None:
         try:
-            _stop_if(counsel.overtaken)
+            _stop_if(advice.overtaken)
             work()
         except CancelledError:
             pass
         except Exception as error:  # the quick price stands, and recording goes on
             logging.getLogger(__name__).exception("%s failed", what)
-            counsel.trouble = f"{what} failed: {error}"
+            advice.trouble = f"{what} failed: {error}"
         done.set()
         self._on_change()
 
 
 class _WorkerThread(SimpleQueue[Callable[[], None] | None]):
-    """Does its jobs in turn until it is given None. Unlike an executor's thread, it cannot hold up an exit."""
+    """Runs its tasks until it gets None. It is a daemon, so unlike an executor it never delays exit."""
 
     def __init__(self) -> None:
         threading.Thread(target=self._work, daemon=True).start()
 
     def _work(self) -> None:
-        for job in iter(self.get, None):
-            job()
+        for task in iter(self.get, None):
+            task()

@@ -1,169 +1,168 @@
-"""A mock auction, held by the engine from the eve until it needs an answer that the user has not yet given.
+"""The simulated auction behind a practice: one run of the engine, which pauses whenever the user must answer.
 
-The same seed and answers always give the same day, so nothing but the answers has to be kept, and undo is exact.
+The same seed and answers always give the same auction. So a journal stores only the answers, and a practice is resumed
+or undone by replaying them.
 """
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Literal, NoReturn
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from scenarios.history.entries import Answered, Passed, Sold
-from simulator.engine.bidder import BidderGroup, View
-from simulator.engine.room import run_auction
+from simulator.engine.bidder import Round
+from simulator.engine.observers import Process, RoomEvent
+from simulator.engine.room import Room
 from simulator.engine.setup import AuctionSetup
-from simulator.engine.state import MATCHED, NOBODY
-from simulator.league.arrays import Floats
-from simulator.league.auction import Auction
-from strategies.strategy import MakeBidder
-from strategies.wrappers import BidderWrapper
+from simulator.engine.state import NOBODY
 
-Kind = Literal["bid", "match", "raise"]
+QuestionKind = Literal["bid", "match", "raise"]
+_OUR_GROUP = 0
 
 
 @dataclass(frozen=True)
 class PracticeQuestion:
-    """Whether to bid or match at `ask_lakh`, or how far to raise it. `rival` holds the bid, or the card."""
+    """Whether to bid or match at `ask_lakh`, or how far to raise it.
+
+    `call` counts the lots called before this one. `rival` holds the highest bid or, for a raise, the card.
+    """
 
     call: int
-    kind: Kind
+    kind: QuestionKind
     lot: int
     ask_lakh: int
     rival: str | None
 
 
-@dataclass
 class MockAuction:
-    """`question` is None once the auction is over."""
+    """Runs until it needs an answer that is not among `answers`, and then waits with that `question`.
 
-    hammers: list[Sold | Passed] = field(default_factory=list)
-    question: PracticeQuestion | None = None
+    The user's team is the first bidder group of `setup`. That group's bidder still nominates, and takes over the
+    bidding after a "finish" answer. The user stayed out of any of the first `settled` calls that has no answer.
+    `hammers` are the sales and passes so far. `question` is None once the auction is over.
+    """
 
+    def __init__(self, setup: AuctionSetup, seed: int, answers: Iterable[Answered], settled: int = 0) -> None:
+        self.answers = list(answers)
+        self.hammers: list[Sold | Passed] = []
+        self.question: PracticeQuestion | None = None
+        self._latest: dict[tuple[int, str], Answered] = {
+            (answer.call, answer.question): answer for answer in self.answers
+        }
+        self._settled = settled
+        self._wanted: Collection[int] | None = None
+        self._auction, self._seat = setup.start.auction, setup.bidder_groups[_OUR_GROUP].seats[0]
+        self._room = room = Room(setup, range(1), seed)
+        room.manual_group = _OUR_GROUP
+        room.timeline.process(self._user())
+        room.timeline.process(self._record_hammers())
+        room.timeline.run()
 
-@dataclass(frozen=True)
-class _Script:
-    """We stayed out of any of the first `settled` calls that has no answer, and skip a later lot not `wanted`."""
+    def answer(self, answer: Answered, wanted: Collection[int] | None = None) -> None:
+        """Answer the question and run on to the next. If `wanted` is given, the user stays out of all other lots.
 
-    auction: Auction
-    answers: dict[tuple[int, str], Answered]
-    settled: int
-    wanted: Collection[int] | None
+        A "finish" must be the first answer on its lot, since the bidder takes over from the lot's opening bid.
+        """
+        self.answers.append(answer)
+        self._latest[answer.call, answer.question] = answer
+        self.question, self._wanted = None, wanted
+        self._answered.succeed()
+        self._room.timeline.run()
 
+    def _user(self) -> Process:
+        room = self._room
+        steps = {
+            RoomEvent.LOT_CALLED: self._open_bidding,
+            RoomEvent.LIMITS_IN: self._bid_on,
+            RoomEvent.MATCH_OFFERED: self._consider_match,
+            RoomEvent.FINAL_RAISE: self._final_raise,
+        }
+        while room.manual_group is not None and (event := (yield room.timeline.wait_for(*steps))):
+            yield from steps[event]()
 
-class _PausedError(Exception):
-    pass
-
-
-def run_mock_auction(
-    auction_setup: AuctionSetup,
-    seed: int,
-    answers: Iterable[Answered],
-    settled: int = 0,
-    wanted: Collection[int] | None = None,
-) -> MockAuction:
-    """Our desk is the first of `auction_setup`. Its own bidder nominates for us, and bids once we answer "finish"."""
-    auction, mock = auction_setup.start.auction, MockAuction()
-    ours, *rivals = auction_setup.bidder_groups
-    script = _Script(auction, {(answer.call, answer.question): answer for answer in answers}, settled, wanted)
-    paddle = BidderGroup(ours.seats, partial(_Paddle, script, mock, ours.bidder))
-    with suppress(_PausedError):
-        sales = run_auction(replace(auction_setup, bidder_groups=(paddle, *rivals)), range(1), seed).sales
-        # Sides that are short are made up without a hammer.
-        for lot, team, price, _ in sales[sum(isinstance(hammer, Sold) for hammer in mock.hammers) :].tolist():
-            mock.hammers.append(Sold(auction.players[lot].key, auction.codes[team], price))
-    return mock
-
-
-class _Paddle(BidderWrapper):
-    def __init__(self, script: _Script, mock: MockAuction, inner: MakeBidder, view: View) -> None:
-        super().__init__(inner, view)
-        self.script, self.mock, self.team = script, mock, int(view.seats[0])
-        self.finishing = self.bidding = False
-
-    def limits(self) -> Floats:
-        script, base = self.script, int(self.view.terms.opening[self.lot])
-        self.finishing |= self._answer("finish") is not None
-        if self.finishing:
-            return self.inner.limits()
-        self.bidding = True
-        waits = len(self.mock.hammers) >= script.settled and (script.wanted is None or self.lot in script.wanted)
-        if waits and not self._answer("bid") and base <= self.ceiling:
-            self._pause("bid", base, NOBODY)
-        return self._given("bid")
-
-    def match_limits(self) -> Floats:
-        if self.finishing:
-            return self.inner.match_limits()
-        self._ask_again_if_outbid()
-        if self.holder == self.team and self._answer("bid") and not self._answer("match"):
-            self._pause("match", self.price, self.leader)
-        return self._given("match")
-
-    def final_bids(self) -> Floats:
-        if self.finishing:
-            return self.inner.final_bids()
-        if self.leader == self.team and not self._answer("raise"):
-            self._pause("raise", self.price, self.holder)
-        return self._given("raise")
-
-    def hammer_falls(self) -> None:
-        if not self.finishing:
-            self._ask_again_if_outbid()
-            if self._is_beaten("match") and self.price <= self.ceiling:
-                self._pause("match", self.price, self.leader)
-        state, auction = self.view.state, self.script.auction
-        key, under = auction.players[self.lot].key, int(state.underbidder[0])
-        if self.leader == NOBODY:
-            self.mock.hammers.append(Passed(key))
+    def _open_bidding(self) -> Process:
+        opening = int(self._room.terms.opening[self._lot])
+        skipped = len(self.hammers) < self._settled or (self._wanted is not None and self._lot not in self._wanted)
+        if not (skipped or self._given("bid") or self._given("finish")) and opening <= self._ceiling:
+            yield from self._ask("bid", opening, NOBODY)
+        if self._given("finish"):
+            self._room.manual_group = None
         else:
-            matched = bool(state.ledger[0, state.sold[0] - 1, MATCHED])
-            underbidder = None if under == NOBODY else auction.codes[under]
-            self.mock.hammers.append(Sold(key, auction.codes[self.leader], self.price, matched, underbidder))
-        self.inner.hammer_falls()
+            self._enter("bid")
+
+    def _bid_on(self) -> Process:
+        """Ask again each time the user is outbid. The rivals' limits stand, so only the price is set again."""
+        while self._may_go_higher("bid") and self._leader not in (self._seat, NOBODY):
+            if (ask := self._auction.rules.ladder.above(self._price)) > self._ceiling:
+                return
+            yield from self._ask("bid", ask, self._leader)
+            self._enter("bid")
+            self._room.set_hammer_prices()
+
+    def _consider_match(self) -> Process:
+        if self._holder == self._seat and self._given("bid") and not self._given("match"):
+            yield from self._ask("match", self._price, self._leader)
+        self._enter("match")
+
+    def _final_raise(self) -> Process:
+        room = self._room
+        if self._leader == self._seat:
+            if not self._given("raise"):
+                yield from self._ask("raise", self._price, self._holder)
+            self._enter("raise")
+            room.take_final_raises()
+        elif self._may_go_higher("match") and room.match_limit[0] < self._price <= self._ceiling:
+            yield from self._ask("match", self._price, self._leader)
+            self._enter("match")
+            room.match_limit[0] = room.bids[0, self._seat]
+
+    def _ask(self, kind: QuestionKind, ask_lakh: int, rival: int) -> Process:
+        """Pause the room until `answer` is called."""
+        self.question = PracticeQuestion(len(self.hammers), kind, self._lot, ask_lakh, self._code(rival))
+        self._answered = self._room.timeline.pause()
+        yield self._answered
+
+    def _record_hammers(self) -> Process:
+        room = self._room
+        while (yield room.timeline.wait_for(RoomEvent.HAMMER_FALLS)):
+            if self._lot == NOBODY:  # a team under the minimum squad could afford nobody
+                continue
+            key, buyer = self._auction.players[self._lot].key, self._code(self._leader)
+            underbidder = None if room.round is Round.CLOSING else self._code(int(room.state.underbidder[0]))
+            matched = bool(room.matched[0])
+            self.hammers.append(Passed(key) if buyer is None else Sold(key, buyer, self._price, matched, underbidder))
+
+    def _given(self, kind: str) -> Answered | None:
+        """The user's latest answer of this kind on the present lot."""
+        return self._latest.get((len(self.hammers), kind))
+
+    def _may_go_higher(self, kind: QuestionKind) -> bool:
+        return (answer := self._given(kind)) is not None and not answer.firm
+
+    def _enter(self, kind: QuestionKind) -> None:
+        lakh = answer.lakh if (answer := self._given(kind)) else 0
+        self._room.enter_bids(_OUR_GROUP, np.array([[lakh]], np.float32), self._room.state.lot)
+
+    def _code(self, seat: int) -> str | None:
+        return None if seat == NOBODY else self._auction.codes[seat]
 
     @property
-    def lot(self) -> int:
-        return int(self.view.state.lot[0])
+    def _lot(self) -> int:
+        return int(self._room.state.lot[0])
 
     @property
-    def leader(self) -> int:
-        return int(self.view.state.leader[0])
+    def _leader(self) -> int:
+        return int(self._room.state.leader[0])
 
     @property
-    def price(self) -> int:
-        return int(self.view.state.price[0])
+    def _price(self) -> int:
+        return int(self._room.state.price[0])
 
     @property
-    def holder(self) -> int:
-        return int(self.view.terms.rtm_team[self.lot])
+    def _holder(self) -> int:
+        return int(self._room.terms.rtm_team[self._lot])
 
     @property
-    def ceiling(self) -> int:
-        return int(self.view.state.ceiling[0, self.view.terms.overseas[self.lot], self.team])
-
-    def _ask_again_if_outbid(self) -> None:
-        """Looks once a lot, as the bidding ends and before any card changes who leads."""
-        was_bidding, self.bidding = self.bidding, False
-        if was_bidding and self._is_beaten("bid"):
-            ask = self.script.auction.rules.ladder.above(self.price)
-            if ask <= self.ceiling:
-                self._pause("bid", ask, self.leader)
-
-    def _is_beaten(self, kind: Kind) -> bool:
-        answer = self._answer(kind)
-        return answer is not None and not answer.firm and self.leader not in (self.team, NOBODY)
-
-    def _answer(self, kind: str) -> Answered | None:
-        return self.script.answers.get((len(self.mock.hammers), kind))
-
-    def _given(self, kind: Kind) -> Floats:
-        answer = self._answer(kind)
-        return np.array([[answer.lakh if answer else 0]], np.float32)
-
-    def _pause(self, kind: Kind, ask: int, rival: int) -> NoReturn:
-        code = None if rival == NOBODY else self.script.auction.codes[rival]
-        self.mock.question = PracticeQuestion(len(self.mock.hammers), kind, self.lot, ask, code)
-        raise _PausedError
+    def _ceiling(self) -> int:
+        return int(self._room.state.ceiling[0, self._room.terms.overseas[self._lot], self._seat])

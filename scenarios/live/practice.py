@@ -1,4 +1,4 @@
-"""A day on which the engine runs the room and the user holds the paddle."""
+"""A practice auction: the engine plays the auctioneer and the rivals, and the user bids for one team."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -10,7 +10,7 @@ from scenarios.history.entries import Answered, Asked, Called, Entry, Marked, Ra
 from scenarios.history.record import AuctionRecord
 from scenarios.history.takeover import among_real_rivals
 from scenarios.live.day import Day
-from scenarios.live.mock import MockAuction, PracticeQuestion, run_mock_auction
+from scenarios.live.mock import MockAuction, PracticeQuestion
 from scenarios.studies.planning.advice import LIVE_EFFORT
 from simulator.engine.batches import Effort
 from simulator.engine.setup import AuctionSetup
@@ -21,7 +21,7 @@ from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, bidder_groups
 
-# A player is of interest if our price for him would be enough in at least this share of his sales.
+# `skip` stops at a player if our limit would win him in at least this share of his forecast sales.
 _IN_REACH = 0.25
 
 
@@ -31,11 +31,12 @@ class Practice(Day):
     def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
         super().__init__(path, effort)
         self.question: PracticeQuestion | None = None
+        self._mock: MockAuction | None = None
         self._play()
 
     @cached_property
     def auction_setup(self) -> AuctionSetup:
-        """Our desk is the first. The rivals see none of our scouting."""
+        """Our bidder group is the first. The rivals see none of our scouting."""
         setup, public = self.setup, Briefing(self.unscouted)
         board, seat = apply_scouting(self.unscouted, setup.scouting), self.auction.codes.index(setup.team)
         ours = bidder_groups(
@@ -48,13 +49,13 @@ class Practice(Day):
 
     @cached_property
     def by_the_plan(self) -> MockAuction:
-        """The same room on the same luck, with the plan holding the paddle throughout."""
-        return run_mock_auction(self.auction_setup, self.setup.seed, [Answered(0, "finish", 0, True)])
+        """The same auction on the same random draws, with the plan bidding for us throughout."""
+        return MockAuction(self.auction_setup, self.setup.seed, [Answered(0, "finish", 0, True)])
 
     def bid(self, lakh: int | None = None) -> None:
         """Bid or match at the ask, or as far as `lakh`. We pay only what it takes, except in a final raise."""
         with self._lock:
-            question, seat = self._waiting, self.now.seat
+            question, seat = self._open_question, self.now.seat
             lakh = question.ask_lakh if lakh is None else lakh
             most = int(seat.state.ceiling[0, int(self.auction.players[question.lot].overseas), seat.index])
             if not question.ask_lakh <= lakh <= most:
@@ -64,26 +65,26 @@ class Practice(Day):
     def drop_out(self) -> None:
         """Go no further on this lot."""
         with self._lock:
-            self._play(self._no_further())
+            self._play(self._dropping_out())
 
     def skip(self, player: str | None = None) -> None:
         """Stay out until this player is called, or the next on our sheet or within the plan's reach."""
         with self._lock:
-            adviser, answer = self.now.counsel.adviser, self._no_further()
+            adviser, answer = self.now.counsel.adviser, self._dropping_out()
             if player is None:
                 in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
                 on_sheet = [lot for lot, lakh in self.setup.sheet.items() if lakh]
                 self._play(answer, {*np.flatnonzero(in_reach).tolist(), *adviser.seat.brief.lock, *on_sheet})
                 return
             lot = self.roster.find(player)
-            if self._held([answer], {lot}).question is None:
+            if (mock := self._advance(answer, {lot})).question is None:
                 raise UserError(f"{self.auction.players[lot].name} will not be called again, or we could not bid.")
-            self._play(answer, {lot})
+            self._record_move(mock, answer)
 
     def finish(self) -> None:
-        """Hand the paddle to the plan, from the start of this lot to the end."""
+        """Let the plan bid for us, from the start of this lot to the end of the auction."""
         with self._lock:
-            self._play(Answered(self._waiting.call, "finish", 0, firm=True))
+            self._play(Answered(self._open_question.call, "finish", 0, firm=True))
 
     def record(self, *entries: Entry) -> None:
         if not all(isinstance(entry, Marked | Rated | Undone) for entry in entries):
@@ -93,7 +94,7 @@ class Practice(Day):
             self._play()
 
     @property
-    def _waiting(self) -> PracticeQuestion:
+    def _open_question(self) -> PracticeQuestion:
         if self.question is None:
             raise UserError("The auction is over. Undo to go back into it.")
         return self.question
@@ -102,27 +103,41 @@ class Practice(Day):
     def _answers(self) -> list[Answered]:
         return [row.entry for row in self.now.journal.standing.kept if isinstance(row.entry, Answered)]
 
-    def _no_further(self) -> Answered:
-        """A bid that we have already made still counts toward the price."""
-        question = self._waiting
+    def _dropping_out(self) -> Answered:
+        """The answer that drops out. A bid that we have already made still counts toward the price."""
+        question = self._open_question
         so_far = [a.lakh for a in self._answers if (a.call, a.question) == (question.call, question.kind)]
         return Answered(question.call, question.kind, max(so_far, default=0), firm=True)
 
-    def _held(self, answers: list[Answered], wanted: Collection[int] | None) -> MockAuction:
-        so_far = self.now.journal.standing.hammers
-        mock = run_mock_auction(self.auction_setup, self.setup.seed, [*self._answers, *answers], len(so_far), wanted)
-        if mock.hammers[: len(so_far)] != so_far:
-            raise UserError(
-                f"{self.path}: this practice began with other models or match data, so its rivals would not bid as "
-                "they did. It can still be replayed. To practise, name a new journal."
-            )
+    def _play(self, answer: Answered | None = None, wanted: Collection[int] | None = None) -> None:
+        self._record_move(self._advance(answer, wanted), answer)
+
+    def _advance(self, answer: Answered | None, wanted: Collection[int] | None) -> MockAuction:
+        """Give the paused room the `answer`, and run it on to its next question.
+
+        The room is replayed from the journal if the two differ, as on opening, an undo or a refused move. It is also
+        replayed for a "finish" in the middle of a lot, which takes back our answers on that lot.
+        """
+        answers, hammers, mock = self._answers, self.now.journal.standing.hammers, self._mock
+        if answer and answer.question == "finish" and answers and answers[-1].call == answer.call:
+            answers, answer = [*answers, answer], None
+        self._mock = None  # so that a room which is interrupted on its way is not used again
+        if mock is None or (mock.answers, mock.hammers) != (answers, hammers):
+            mock = MockAuction(self.auction_setup, self.setup.seed, answers, len(hammers))
+            if mock.hammers[: len(hammers)] != hammers:
+                raise UserError(
+                    f"{self.path}: this practice began with other models or match data, so its rivals would not bid "
+                    "as they did. It can still be replayed. To practise, name a new journal."
+                )
+        if answer:
+            mock.answer(answer, wanted)
+        self._mock = mock
         return mock
 
-    def _play(self, answer: Answered | None = None, wanted: Collection[int] | None = None) -> None:
-        """Run the room on to its next question, and record the answer and all that followed as one move."""
+    def _record_move(self, mock: MockAuction, answer: Answered | None) -> None:
+        """Write the answer and all that followed it to the journal, as one move."""
         standing = self.now.journal.standing
-        mock = self._held([answer] if answer else [], wanted)
-        entries: list[Entry] = [self._asked(self._waiting.ask_lakh), answer] if answer else []
+        entries: list[Entry] = [self._asked(self._open_question.ask_lakh), answer] if answer else []
         entries += mock.hammers[len(standing.hammers) :]
         if mock.question:
             block, key = standing.after(entries).block, self.auction.players[mock.question.lot].key

@@ -1,4 +1,4 @@
-"""Whether a strategy keeps the contract that every built-in one keeps."""
+"""The `check-strategy` study: runs the checks in `strategies.contract` on one strategy."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +25,7 @@ def check_strategy(
     team: str | None = None,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """Tries it in the seat of `team`, or in the first. The default auction has cards, final raises and recalls."""
+    """Check a strategy as `team`, or as the first team. The default auction has cards, final raises and recalls."""
     opened = open_auction(auction)
     look_ahead = LookAhead(opened, _folder_with_results(auction))
     with look_ahead.watching():
@@ -35,7 +35,7 @@ def check_strategy(
     trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0, look_ahead)
     problems = breaches(trial)
     checks = pd.DataFrame(
-        {"check": [clause.__doc__ for clause in CHECKS], "passed": [not p for p in problems], "problem": problems}
+        {"check": [check.__doc__ for check in CHECKS], "passed": [not p for p in problems], "problem": problems}
     )
     failed = [problem for problem in problems if problem]
     verdict = f"fails {len(failed)} of the" if failed else "passes all"

@@ -1,4 +1,4 @@
-"""What the room shows a bidder, and what it asks of him."""
+"""The interface between the room and a strategy: the `View` that a `Bidder` sees, and the questions it answers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -11,6 +11,8 @@ from simulator.league.arrays import Flags, Floats, Ints
 
 
 class Round(StrEnum):
+    """The phases of an auction, in order."""
+
     FULL = "called in full"
     ACCELERATED = "accelerated"
     RECALL = "recall"
@@ -21,20 +23,24 @@ class Round(StrEnum):
 class View:
     """The public facts of a batch of runs, read-only and always current.
 
-    `luck(purpose)` gives (runs,) keys for a bidder's own chance; it cannot give those of the draw.
-    `rounds_left` counts the rounds of nomination after this one.
+    `seats` are the indices of the bidder's teams. `rng_keys(purpose)` gives (runs,) keys for the bidder's own random
+    draws, independent of the room's. `rounds_left` counts the rounds of nomination after this one.
     """
 
     terms: Terms
     state: State
     seats: Ints
-    luck: Callable[[str], Keys]
+    rng_keys: Callable[[str], Keys]
     round: Round = Round.FULL
     rounds_left: int = 0
 
     @property
     def runs(self) -> int:
         return len(self.state.lot)
+
+    @property  # TEMPORARY
+    def luck(self) -> Callable[[str], Keys]:  # TEMPORARY
+        return self.rng_keys  # TEMPORARY
 
 
 class Bidder(ABC):
@@ -52,7 +58,7 @@ class Bidder(ABC):
 
     @abstractmethod
     def nominations(self) -> Flags:
-        """(runs, lots) whom any of its teams wants called in the round that is opening."""
+        """(runs, lots) the players whom any of its teams wants called in the round that is opening."""
 
     def match_limits(self) -> Floats:
         """The most at which it would use a card on `state.offered`."""
@@ -63,7 +69,7 @@ class Bidder(ABC):
         return self.limits()
 
     def avoided_lots(self) -> Flags | bool:
-        """(seats, lots) whom it takes last, if it has to make up the minimum squad."""
+        """(seats, lots) the players whom it takes last, if it has to make up the minimum squad."""
         return False
 
     def set_opens(self) -> None:  # noqa: B027
@@ -79,7 +85,7 @@ class Bidder(ABC):
 
 @dataclass(frozen=True)
 class BidderGroup:
-    """The teams that bid in one way. `bidder` is called anew for each batch."""
+    """The teams that share one bidder. `bidder` makes a new one for each batch of runs."""
 
     seats: tuple[int, ...]
     bidder: Callable[[View], Bidder]

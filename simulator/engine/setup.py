@@ -1,4 +1,4 @@
-"""An auction made ready to run: who sits where, and the state that it starts from."""
+"""The inputs of a simulation: the state that the auction starts from, and the bidder for each team."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ import numpy as np
 
 from simulator.engine.bidder import BidderGroup
 from simulator.engine.hammer import record_sales, set_ceilings
+from simulator.engine.observers import Observer
 from simulator.engine.state import NOBODY, PASSED, TO_COME, State, Terms, initial_state, terms_of
 from simulator.league.arrays import Flags, Ints
 from simulator.league.auction import Auction
@@ -18,7 +19,7 @@ from simulator.league.results import Progress, Sale
 
 @dataclass(frozen=True)
 class StartingState:
-    """An auction at some point in its day. Its `state` is refused, with the reason, if a sale was illegal."""
+    """An auction after the sales and passes in `progress`, which may be none."""
 
     auction: Auction
     progress: Progress = field(default_factory=Progress)
@@ -29,13 +30,13 @@ class StartingState:
 
     @cached_property
     def state(self) -> State:
-        """One run."""
+        """The state of one run. Raises a `UserError` that gives the reason if a sale or a call was illegal."""
         terms, state = self.terms, initial_state(self.auction)
         set_ceilings(terms, state)
         state.owner[0, [self.auction.index_of[key] for key in self.progress.passed]] = PASSED
         for sale in self.progress.sales:
             lot, team = self.auction.index_of[sale.player], self.auction.codes.index(sale.team)
-            if reason := self._refusal(state, sale, lot, team):
+            if reason := self._why_illegal(state, sale, lot, team):
                 name = self.auction.players[lot].name
                 raise UserError(f"{sale.team} cannot buy {name} for {crore(sale.price_lakh)}: {reason}.")
             state.lot[0], state.leader[0], state.price[0] = lot, team, sale.price_lakh
@@ -43,20 +44,20 @@ class StartingState:
         state.lot[0] = state.leader[0] = NOBODY
         if self.progress.on_block is not None:
             lot = self.auction.index_of[self.progress.on_block]
-            if reason := self._not_for_sale(state, lot):
+            if reason := self._why_not_for_sale(state, lot):
                 raise UserError(f"{self.auction.players[lot].name} cannot be called: {reason}.")
         return state
 
     def check(self) -> None:
-        """Refuses a sale or a call that is illegal in its turn, with the reason."""
+        """Raise a `UserError` if a sale or a call was illegal when it was made."""
         _ = self.state
 
     @cached_property
     def to_come(self) -> Ints:
-        """The lots not yet called, in the order of the list, after the one on the block."""
+        """The lot on the block, if any, and then the lots not yet called, in list order."""
         block = [] if self.progress.on_block is None else [self.auction.index_of[self.progress.on_block]]
-        gone = {*self.progress.passed, *(sale.player for sale in self.progress.sales), self.progress.on_block}
-        rest = [index for index, lot in enumerate(self.auction.lots) if lot.player.key not in gone]
+        called = {*self.progress.passed, *(sale.player for sale in self.progress.sales), self.progress.on_block}
+        rest = [index for index, lot in enumerate(self.auction.lots) if lot.player.key not in called]
         return np.array(block + rest, np.int32)
 
     @cached_property
@@ -98,16 +99,16 @@ class StartingState:
         unsold[self.to_come] = False
         return np.asarray(unsold)
 
-    def _not_for_sale(self, state: State, lot: int) -> str | None:
+    def _why_not_for_sale(self, state: State, lot: int) -> str | None:
         if lot >= len(self.auction.lots):
             return "he is held by a team, not listed"
         if state.owner[0, lot] >= 0:
             return f"he is already sold to {self.auction.codes[state.owner[0, lot]]}"
         return None
 
-    def _refusal(self, state: State, sale: Sale, lot: int, team: int) -> str | None:
+    def _why_illegal(self, state: State, sale: Sale, lot: int, team: int) -> str | None:
         terms, rules = self.terms, self.auction.rules
-        if reason := self._not_for_sale(state, lot):
+        if reason := self._why_not_for_sale(state, lot):
             return reason
         if sale.price_lakh < terms.opening[lot]:
             return f"his base price is {crore(int(terms.opening[lot]))}"
@@ -136,7 +137,7 @@ class StartingState:
 
 
 def recalls_among(auction: Auction, calls: Sequence[str]) -> tuple[tuple[str, ...], ...]:
-    """`Progress.recalls`, from the key of each call of the day in order.
+    """Split the day's `calls` (player keys, in order) into recall rounds, as `Progress.recalls` holds them.
 
     A round calls nobody twice, so a second call opens the next round. It does not while lots remain to be called in
     full, nor when a lot is reopened at once, nor past the last round that the rules allow.
@@ -153,10 +154,11 @@ def recalls_among(auction: Auction, calls: Sequence[str]) -> tuple[tuple[str, ..
 
 @dataclass(frozen=True)
 class AuctionSetup:
-    """`order` (lots), if given, is called in every run in place of the draw and the accelerated round.
+    """Everything that `run_auction` needs besides the runs and the seed.
 
-    `openings` gives lots a first bid above their base price, which bidders are not shown. Teams that are
-    `exempt_from_minimum` are not made to buy up to the minimum squad.
+    `order` (lots), if given, is called in every run in place of the draw and the accelerated round. `openings` gives
+    lots a first bid above their base price, which bidders are not shown. The seats in `exempt_from_minimum` are not
+    made to buy up to the minimum squad. The `observers` watch every batch that is run from this setup.
     """
 
     start: StartingState
@@ -164,3 +166,4 @@ class AuctionSetup:
     order: tuple[int, ...] | None = None
     openings: Mapping[int, int] = field(default_factory=dict)
     exempt_from_minimum: tuple[int, ...] = ()
+    observers: tuple[Observer, ...] = ()

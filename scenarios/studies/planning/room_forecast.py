@@ -1,4 +1,4 @@
-"""The room's forecast from one team's seat: the auction played out while an observer notes every limit."""
+"""A forecast of the rivals' bidding from one team's seat, made by simulating the auction and recording every limit."""
 
 from __future__ import annotations
 
@@ -9,25 +9,25 @@ import numpy as np
 
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort, run_tasks, split_into_batches
-from simulator.engine.bidder import BidderGroup, View
+from simulator.engine.observers import ObservedRoom, Observer, Process, RoomEvent
 from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, NOBODY, PRICE, State, matchable
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.season import fields_a_side, odds, runs_per_win
-from strategies.strategy import MakeBidder
-from strategies.wrappers import BidderWrapper
 
 # Each run keeps a few numbers for each lot, so there are at most this many runs × lots.
 _MOST_CELLS = 5_000_000
 # A player called in fewer runs than this is priced by the price model, which then has more to go on.
 _FEW_RUNS = 10
+# How many of our simulated squads `wins_over` averages.
 _SQUADS_TRIED = 300
-_SMALL_CHANGE = 0.1
+# Money left under this share of the purse is not worth reporting.
+_SLACK_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Rival:
-    """`p_keenest` is the chance that this is the side to beat; `most_lakh` is all that it may pay now."""
+    """`p_keenest` is the chance that this team has the highest rival limit; `most_lakh` is all that it may pay now."""
 
     team: str
     p_keenest: float
@@ -37,10 +37,13 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class RoomForecast:
-    """The first four are (runs, lots). Amounts are lakh at his first call, and NaN in a run that never called him."""
+    """What the simulated runs showed. The first four arrays are (runs, lots), and `end` is the final state.
 
-    to_beat: Floats  # the highest rival limit that stands between us and him
-    keenest: Ints  # whose it is, or NOBODY
+    Amounts are lakh at a player's first call, and NaN in a run that never called him.
+    """
+
+    to_beat: Floats  # the rival limit that we must beat to buy him
+    keenest: Ints  # the rival with the highest limit, or NOBODY
     matched_to: Floats  # how far his old team would match
     prices: Floats  # NaN if unsold
     end: State
@@ -53,12 +56,12 @@ class RoomForecast:
 
     @cached_property
     def fields_a_side(self) -> bool:
-        """Whether we usually end with enough players for one."""
+        """Whether we usually end with enough players to field a side."""
         return bool(fields_a_side(self.end.size)[self.seat.index])
 
     @cached_property
     def outlook(self) -> dict[str, float]:
-        """Our wins, the range of eight runs in ten, and our odds. All are NaN if we cannot field a side."""
+        """Our mean wins, their 10th and 90th percentiles, and our odds. All are NaN if we cannot field a side."""
         ours, chances = self.league_wins[:, self.seat.index], odds(self.league_wins, self.seat.auction.rules)
         figures = {
             "wins": float(ours.mean()),
@@ -76,17 +79,17 @@ class RoomForecast:
 
     @cached_property
     def slack_lakh(self) -> int:
-        """What we usually have left, if that is more than small change."""
+        """Our mean purse at the end, or 0 if it is under `_SLACK_SHARE` of what we have now."""
         left = int(self.end.purse[:, self.seat.index].mean())
-        return left if left > _SMALL_CHANGE * self.seat.purse_lakh else 0
+        return left if left > _SLACK_SHARE * self.seat.purse_lakh else 0
 
     @property
     def squads(self) -> Ints:
-        """(runs, width) ours, as it ends."""
+        """(runs, width) our final squads."""
         return self.end.squads[:, self.seat.index]
 
     def wins_over(self, lot: int, other: int = NOBODY) -> float:
-        """What he adds to the squads that we end with, over `other` or an empty place, before any price."""
+        """The wins that he adds to our final squads, over `other` or an empty slot, ignoring his price."""
         squads = self.squads[:_SQUADS_TRIED]
         rest = np.where((squads == lot) | (squads == other), NOBODY, squads)
         his, others = (self.seat.strength.runs(np.column_stack([rest, [one] * len(rest)])) for one in (lot, other))
@@ -110,7 +113,7 @@ class RoomForecast:
         return float(1 - contested * beaten / 2)
 
     def rivals(self, lot: int, count: int = 3) -> list[Rival]:
-        """The likeliest first."""
+        """The teams most likely to have the highest rival limit for him, likeliest first."""
         seat, terms = self.seat, self.seat.briefing.start.terms
         keenest, called = self.keenest[:, lot], max(int((~np.isnan(self.to_beat[:, lot])).sum()), 1)
         times = np.bincount(keenest[keenest != NOBODY], minlength=len(seat.auction.teams))
@@ -123,7 +126,7 @@ class RoomForecast:
 
     @cached_property
     def _ranked(self) -> tuple[Floats, Ints]:
-        """Each lot's limits to beat in order, and how many runs gave one."""
+        """`to_beat` sorted within each lot, and (lots,) how many runs called him."""
         return np.sort(self.to_beat, axis=0), (~np.isnan(self.to_beat)).sum(axis=0)
 
     def _quantile(self, level: float) -> Ints:
@@ -134,70 +137,57 @@ class RoomForecast:
 
 
 def forecast_room(seat: TeamContext, effort: Effort) -> RoomForecast:
+    """Simulate the rest of the auction. A long list gets fewer runs than `effort` asks for, to bound the memory."""
     effort = replace(effort, runs=max(min(effort.runs, _MOST_CELLS // max(len(seat.auction.lots), 1)), 1))
-    tasks = [
-        (partial(_watch, seat, runs, effort.seed), len(runs)) for _, runs in split_into_batches([seat.auction], effort)
-    ]
-    noted, ends = zip(*run_tasks(tasks, effort, processes=False), strict=True)
-    to_beat, keenest, matched_to, prices = map(np.concatenate, zip(*noted, strict=True))
+    batches = split_into_batches([seat.auction], effort)
+    tasks = [(partial(_forecast_batch, seat, runs, effort.seed), len(runs)) for _, runs in batches]
+    tables, ends = zip(*run_tasks(tasks, effort, processes=False), strict=True)
+    to_beat, keenest, matched_to, prices = map(np.concatenate, zip(*tables, strict=True))
     end = State._make(map(np.concatenate, zip(*ends, strict=True)))
     return RoomForecast(to_beat, keenest, matched_to, prices, end, seat)
 
 
-def _watch(seat: TeamContext, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats], State]:
-    """One batch's part of a `RoomForecast`."""
-    notes = _Notes(seat, len(runs))
-    watched = tuple(
-        BidderGroup(bidder_group.seats, partial(_Watched, notes, bidder_group.bidder))
-        for bidder_group in seat.auction_setup.bidder_groups
-    )
-    outcome = run_auction(replace(seat.auction_setup, bidder_groups=watched), runs, seed)
-    prices = np.full_like(notes.to_beat, np.nan)
+def _forecast_batch(seat: TeamContext, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats], State]:
+    limits = _RivalLimits(seat, len(runs))
+    outcome = run_auction(seat.auction_setup, runs, seed, limits)
+    prices = np.full_like(limits.to_beat, np.nan)
     prices[outcome.sale_runs - runs.start, outcome.sales[:, LOT]] = outcome.sales[:, PRICE]
-    return (notes.to_beat, notes.keenest, notes.matched_to, prices), outcome.state
+    return (limits.to_beat, limits.keenest, limits.matched_to, prices), outcome.state
 
 
-class _Notes:
-    """Gathers each desk's limits for the lot, and enters them when the hammer falls."""
+class _RivalLimits(Observer):
+    """Fills the first three arrays of a `RoomForecast` for one batch, at each lot's first call."""
 
     def __init__(self, seat: TeamContext, runs: int) -> None:
         self.seat, shape = seat, (runs, len(seat.auction.lots))
         self.to_beat, self.matched_to = np.full((2, *shape), np.nan, np.float32)
         self.keenest = np.full(shape, NOBODY, np.int16)
-        self.sheet = np.zeros((runs, len(seat.auction.teams)), np.float32)
-        self.carded = np.zeros(runs, bool)
 
-    def enter(self, view: View) -> None:
-        lots, ours = view.state.lot, self.seat.index
-        runs = np.flatnonzero((lots != NOBODY) & np.isnan(self.to_beat[np.arange(view.runs), lots]))
-        lots, sheet, rows = lots[runs], self.sheet[runs], np.arange(len(runs))
-        holders = view.terms.rtm_team[lots]
-        self.matched_to[runs, lots] = sheet[rows, holders]
-        sheet[:, ours] = 0
-        keenest = sheet.argmax(axis=1)
-        self.keenest[runs, lots] = np.where(sheet[rows, keenest] >= view.terms.opening[lots], keenest, NOBODY)
-        if self.seat.auction.rules.right_to_match == "match":  # with our card it is enough to pay what the winner bid
-            sheet[rows, keenest] *= ~(self.carded[runs] & (holders == ours))
-        self.to_beat[runs, lots] = sheet.max(axis=1)
+    def watch(self, room: ObservedRoom) -> Process:
+        terms, state, ours = room.terms, room.state, self.seat.index
+        all_runs, rule = np.arange(len(state.lot)), self.seat.auction.rules.right_to_match
+        while (yield room.timeline.wait_for(RoomEvent.LIMITS_IN)):
+            runs = np.flatnonzero((state.lot != NOBODY) & np.isnan(self.to_beat[all_runs, state.lot]))
+            lots, rows = state.lot[runs], np.arange(len(runs))
+            holders = terms.rtm_team[lots]
+            card_holders = np.where(matchable(terms, state, runs, lots), holders, NOBODY) if rule != "none" else holders
+            limits = _highest_limits(room, runs, card_holders)
+            self.matched_to[runs, lots] = limits[rows, holders]
+            limits[:, ours] = 0
+            keenest = limits.argmax(axis=1)
+            self.keenest[runs, lots] = np.where(limits[rows, keenest] >= terms.opening[lots], keenest, NOBODY)
+            if rule == "match":  # with our card it is enough to pay what the winner bid
+                limits[rows, keenest] *= card_holders != ours
+            self.to_beat[runs, lots] = limits.max(axis=1)
 
 
-class _Watched(BidderWrapper):
-    def __init__(self, notes: _Notes, inner: MakeBidder, view: View) -> None:
-        super().__init__(inner, view)
-        self.notes = notes
-
-    def limits(self) -> Floats:
-        terms, state, seats = self.view.terms, self.view.state, self.view.seats
-        limits = most = self.inner.limits()
-        holders, runs = terms.rtm_team[state.lot], np.arange(self.view.runs)
-        if (holds := holders[:, None] == seats).any():
-            self.notes.carded = matchable(terms, state, runs, state.lot)
-            most = np.where(holds & self.notes.carded[:, None], np.fmax(limits, self.inner.match_limits()), limits)
-        ceilings = state.ceiling[runs, terms.overseas[state.lot]][:, seats]
-        self.notes.sheet[:, seats] = np.minimum(np.fmax(most, 0), ceilings)
-        return limits
-
-    def hammer_falls(self) -> None:
-        self.inner.hammer_falls()
-        if self.view.seats[0] == self.notes.seat.index:
-            self.notes.enter(self.view)
+def _highest_limits(room: ObservedRoom, runs: Ints, card_holders: Ints) -> Floats:
+    """(runs, teams) lakh that each team would pay for the lot, by bidding or, if it holds a card, by matching."""
+    limits = np.zeros((len(runs), room.bids.shape[1]), np.float32)
+    for bidder, answer in zip(room.bidders, room.answers, strict=True):
+        seats, most = bidder.view.seats, answer[runs]
+        if (has_card := card_holders[:, None] == seats).any():
+            most = np.where(has_card, np.fmax(most, bidder.match_limits()[runs]), most)
+        limits[:, seats] = most
+    ceilings = room.state.ceiling[runs, room.terms.overseas[room.state.lot[runs]]]
+    return np.minimum(np.fmax(limits, 0), ceilings, dtype=np.float32)

@@ -112,3 +112,25 @@ def test_a_lot_that_the_plan_saw_out_is_no_departure_from_it(history):
     day.finish()
     assert day.now.journal.progress.sales[0].team == "GT"
     assert panels(day)["debrief"]["departures"] == []
+
+
+def test_the_room_stays_paused_between_moves_and_is_replayed_only_for_an_undo(history):
+    day = history()
+    room = day._mock
+    day.bid()
+    enter(day, "lock pant")
+    day.drop_out()
+    day.skip("Kagiso Rabada")
+    assert day._mock is room
+    day.undo()
+    assert day._mock is not room
+    assert day.now.journal.progress.sales == open_results("2025").sales[:1]
+
+
+def test_a_refused_skip_leaves_the_room_where_it_was(history):
+    day = history()
+    day.drop_out()
+    with pytest.raises(UserError, match="will not be called again"):
+        day.skip("Jos Buttler")
+    day.skip("Kagiso Rabada")
+    assert day.now.journal.progress.sales == open_results("2025").sales[:3]
