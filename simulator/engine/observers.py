@@ -45,9 +45,12 @@ class Timeline(simpy.Environment):
         super().__init__()
         self._waiting: dict[simpy.Event, tuple[RoomEvent, ...]] = {}
         self._pauses: list[simpy.Event] = []
+        self._closed = False
 
     def wait_for(self, *kinds: RoomEvent) -> simpy.Event:
         """The next event of these kinds. Its value is the kind, or None if the auction ends first."""
+        if self._closed:
+            return self.timeout(0)
         event = self.event()
         self._waiting[event] = kinds
         return event
@@ -74,6 +77,7 @@ class Timeline(simpy.Environment):
 
     def close(self) -> None:
         """Tell the waiting observers that the auction has ended."""
+        self._closed = True
         while self._waiting:
             self._waiting.popitem()[0].succeed(None)
 

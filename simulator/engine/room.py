@@ -93,9 +93,9 @@ class Room:
             yield from self._call_all_rounds()
             yield from self._make_up_minimum()
             self.finished = True
-        except simpy.Interrupt:
-            pass
-        # A process that is left waiting would keep the room's arrays in memory until the next garbage collection.
+        except simpy.Interrupt as interrupt:
+            interrupt.__traceback__ = None
+        # That traceback, or a process left waiting, would keep the room's arrays until the next garbage collection.
         self._request.succeed(None)
         self.timeline.close()
 
