@@ -94,7 +94,7 @@ def tournament(
                 : 1 + bool(seasons)
             ]
         ],
-        notes=[*_notes(arenas, seasons, bool(crowds[0])), *latest_notes(arenas)],
+        notes=[*standings.no_side_notes, *_notes(arenas, seasons, bool(crowds[0])), *latest_notes(arenas)],
         provenance={
             **provenance_of(arenas, teams, effort),
             "toughness": f"{toughness:g}",

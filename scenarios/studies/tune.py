@@ -91,6 +91,7 @@ def tune(
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
         notes=[
+            *final.no_side_notes,
             f"Trials: {len(tried)}. Seats in each: {a_trial}. Intervals cover only the luck of the runs.",
             "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
             *latest_notes(arenas),
@@ -151,6 +152,8 @@ def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, obje
 
 
 def _verdict(scores: pd.DataFrame, entries: Sequence[Competitor]) -> list[str]:
+    if scores["wins_gain"].isna().any():
+        return ["The tuning cannot be judged, since a squad that would be compared cannot field a side."]
     if entries[0].name == entries[1].name:
         return ["No settings that were tried beat the present ones."]
     unseen, seen = scores.to_dict("records")

@@ -13,7 +13,7 @@ from simulator.engine.batches import Job
 from simulator.engine.outcome import Outcome
 from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.engine.workers import Pickled
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.squad.brief import Brief
 from simulator.squad.horizon import season_values
@@ -151,6 +151,7 @@ class RetentionProblem:
 @dataclass(frozen=True)
 class Result:
     wins: Floats  # (runs,) the side's, as a mean over the seasons
+    size: Ints  # (runs, 1) the players that it ends with
     bought: Floats  # (contracts,) runs in which it bought him
     paid: Floats  # (contracts,) lakh in all
 
@@ -160,9 +161,11 @@ class Result:
     ) -> "Result":
         ours = outcome.sales[outcome.sales[:, TEAM] == seat]
         bought, paid = (np.bincount(ours[:, LOT], of, len(auction.players))[places] for of in (None, ours[:, PRICE]))
-        return cls(season_wins(measures, auction, outcome)[..., seat].mean(axis=0), bought * 1.0, paid * 1.0)
+        wins = season_wins(measures, auction, outcome)[..., seat].mean(axis=0)
+        return cls(wins, outcome.state.size[:, [seat]], bought * 1.0, paid * 1.0)
 
     @classmethod
     def join(cls, parts: list["Result"]) -> "Result":
         bought, paid = (np.sum([getattr(part, name) for part in parts], axis=0) for name in ("bought", "paid"))
-        return cls(np.concatenate([part.wins for part in parts]), bought, paid)
+        wins, size = (np.concatenate([getattr(part, name) for part in parts]) for name in ("wins", "size"))
+        return cls(wins, size, bought, paid)

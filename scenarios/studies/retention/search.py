@@ -16,6 +16,7 @@ from scenarios.studies.retention.problem import KeepList, Result, RetentionChoic
 from simulator.engine.batches import Effort, gather, run_tasks
 from simulator.engine.workers import Pickled
 from simulator.league.arrays import Floats
+from simulator.squad.season import fields_a_side
 
 # Wins a season. A smaller edge is no reason to change a squad: it is three runs, far inside the ratings' own error.
 SLIGHT = 0.02
@@ -44,6 +45,10 @@ class Trials:
 
     def wins(self, choice: RetentionChoice) -> float:
         return float(self._wins(choice).mean())
+
+    def fields_a_side(self, *choices: RetentionChoice) -> bool:
+        """Whether the team ends with eleven players after each of these choices, so that its wins may be shown."""
+        return all(fields_a_side(result.size)[0] for choice in choices for result in self.results[choice])
 
     def gain(self, choice: RetentionChoice, over: RetentionChoice) -> Difference:
         return paired(self._wins(over), self._wins(choice))
@@ -113,6 +118,7 @@ def search(
 def _advised(trials: Trials, lists: Sequence[KeepList], standing: KeepList, musts: KeepList) -> KeepList:
     """A lead that may be luck is no reason for upheaval: of the lists as good as the best, the least change."""
     legal = sorted((kept for kept in lists if musts <= kept), key=lambda kept: -trials.wins(RetentionChoice(kept)))
+    legal = [kept for kept in legal if trials.fields_a_side(RetentionChoice(kept))] or legal
     safe = [kept for kept in legal if not trials.risky(kept, standing)] or legal
     good = [kept for kept in safe if not trials.clearly_beats(RetentionChoice(safe[0]), RetentionChoice(kept))]
     worthwhile = [

@@ -13,6 +13,7 @@ from scenarios.studies.retention.tables import CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
 from simulator.engine.batches import Effort
 from simulator.league.money import crore
+from simulator.squad.season import no_side_notes
 from strategies.catalogue import label
 
 _NAMED, _ALTERNATIVES = 6, 2
@@ -101,7 +102,9 @@ def _answer(keeper: RetentionProblem, tables: dict[str, pd.DataFrame], standing:
     first = ("Keep", best["keep"]) if rules.mega else ("Take back", back)
     advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
     lines = [f"{advice} That is {books(best)}." if back or out else "No list clearly beats the squad as it stands."]
-    if back or out:
+    if pd.isna(best["wins_gain"]):
+        lines += no_side_notes([keeper.team if pd.isna(best["wins"]) else f"{keeper.team}, {STANDING},"])
+    elif back or out:
         seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
         well, usual = (best[f"{way}_gain"] for way in WAYS)
         lines.append(

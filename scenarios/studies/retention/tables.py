@@ -38,7 +38,8 @@ def options_of(keeper: RetentionProblem, found: RetentionSearch, chased: Iterabl
 
 def _gain(trials: Trials, choice: RetentionChoice, over: RetentionChoice, stem: str) -> dict[str, float]:
     gain = trials.gain(choice, over)
-    return {stem: float(gain.change), f"{stem}_low": float(gain.low), f"{stem}_high": float(gain.high)}
+    figures = {stem: float(gain.change), f"{stem}_low": float(gain.low), f"{stem}_high": float(gain.high)}
+    return figures if trials.fields_a_side(choice, over) else dict.fromkeys(figures, np.nan)
 
 
 def list_table(
@@ -51,16 +52,18 @@ def list_table(
         ways = dict(zip(WAYS, trials.gains_by_way(kept, standing), strict=True))
         behind = trials.clearly_beats(RetentionChoice(lists[0]), RetentionChoice(kept))
         verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
+        fielded = trials.fields_a_side(RetentionChoice(kept))
+        compared = fielded and trials.fields_a_side(RetentionChoice(standing))
         rows.append(
             {
                 "keep": names(keeper, kept) or [NOBODY],
                 "take_back": names(keeper, kept - standing),
                 "release": names(keeper, standing - kept),
                 **_gain(trials, RetentionChoice(kept), RetentionChoice(standing), "wins_gain"),
-                **{f"{way}_gain": float(gain.change) for way, gain in ways.items()},
-                "verdict": "advised" if kept == lists[0] else verdict,
+                **{f"{way}_gain": float(gain.change) if compared else np.nan for way, gain in ways.items()},
+                "verdict": "advised" if kept == lists[0] else verdict if fielded else "no side",
                 "note": labels.get(kept, ""),
-                "wins": trials.wins(RetentionChoice(kept)),
+                "wins": trials.wins(RetentionChoice(kept)) if fielded else np.nan,
                 "players": len(kept),
                 "fees_lakh": sum(held.fee_lakh for held in squad),
                 "charged_lakh": sum(held.charge_lakh for held in squad),

@@ -42,6 +42,7 @@ class Scores(NamedTuple):
     hindsight: Floats
     playoffs: Floats
     left_lakh: Ints
+    size: Ints
     picks: Ints
     league_picks: Ints
 
@@ -84,7 +85,7 @@ class TournamentAuction:
             for layer, picked in enumerate([*strength.picked(flat).swapaxes(0, 1), flat != NOBODY]):
                 picks[:, layer] = np.bincount(cells[picked], minlength=picks[:, 0].size).reshape(len(picks), -1)
         playoffs = odds(expected, self.auction.rules).playoffs
-        by_seat = (figure[:, places] for figure in (expected, looked_back, playoffs, purses))
+        by_seat = (figure[:, places] for figure in (expected, looked_back, playoffs, purses, (squads != NOBODY).sum(2)))
         return Scores._make((*by_seat, picks[places], picks.sum(axis=0)))
 
     def real_scores(self, results: Results) -> Scores:

@@ -29,6 +29,7 @@ class Gain:
     playoffs_gain: float = 0
     worst_tenth: float = 0
     seats: int = 1
+    has_baseline: bool = True
 
     @classmethod
     def of(cls, wins: Floats, hindsight: Floats, playoffs: Floats, left_lakh: Ints, luck: Floats | None) -> Gain:
@@ -48,8 +49,11 @@ class Gain:
         )
 
     def __add__(self, other: Gain) -> Gain:
+        if self.has_baseline != other.has_baseline:
+            return self if self.has_baseline else other
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
-        return Gain(*(None if mine is None else mine + theirs for mine, theirs in pairs))  # type: ignore[arg-type]
+        total = Gain(*(None if mine is None else mine + theirs for mine, theirs in pairs))  # type: ignore[arg-type]
+        return replace(total, has_baseline=self.has_baseline)
 
 
 def paired(gains: Sequence[Gain], wins: str = "wins_gain", hindsight: str = "hindsight_gain") -> dict[str, float]:
@@ -57,6 +61,7 @@ def paired(gains: Sequence[Gain], wins: str = "wins_gain", hindsight: str = "hin
 
     Auctions, and the seats of copycats, share their luck, so the error is that of each run's mean over them.
     """
+    gains = _with_baseline(gains)
     by_run = np.mean([gain.wins / gain.seats for gain in gains], axis=0)
     return {**_interval(wins, by_run), **_in_hindsight(hindsight, gains)}
 
@@ -69,8 +74,13 @@ def summary(gains: Sequence[Gain]) -> dict[str, float]:
         "p_playoffs_gain": "playoffs_gain",
         "left_lakh": "left_lakh",
     }
+    gains = _with_baseline(gains)
     means = {column: float(np.mean([getattr(g, name) / g.seats for g in gains])) for column, name in names.items()}
     return {**paired(gains), **means}
+
+
+def _with_baseline(gains: Sequence[Gain]) -> Sequence[Gain]:
+    return [gain for gain in gains if gain.has_baseline] or gains
 
 
 def _in_hindsight(name: str, gains: Sequence[Gain]) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from scenarios.studies.tournaments.gains import Gain
 from simulator.engine.batches import MOST_RUNS, Effort, run_tasks, split_into_batches, worth_processes
 from simulator.engine.room import run_auction
 from simulator.engine.workers import Pickled
+from simulator.squad.season import fields_a_side
 from strategies.strategy import Strategy
 
 
@@ -78,7 +79,8 @@ def play(
         if isinstance(arena.field, AuctionRecord) and (index == 0 or bouts[index - 1].arena != bout.arena):
             otherwise = dict(enumerate(_by_seat(arena, arena.real_scores(arena.field.results))))
         for seat, figure in zip(bout.scored, figures, strict=True):
-            yield SeatResult(bout.arena, bout.entry, seat, figure.over(otherwise[seat]))
+            gain = replace(figure.over(otherwise[seat]), has_baseline=not np.isnan(otherwise[seat].playoffs))
+            yield SeatResult(bout.arena, bout.entry, seat, gain)
 
 
 def _fixtures(
@@ -116,7 +118,8 @@ def _join(batches: Sequence[Scores]) -> Scores:
 
 
 def _by_seat(arena: TournamentAuction, scores: Scores) -> list[Gain]:
-    wins, hindsight, playoffs, left, *_ = scores
+    wins, hindsight, playoffs = np.where(fields_a_side(scores.size), scores[:3], np.nan)
+    left = scores.left_lakh
     return [
         Gain.of(wins[:, seat], hindsight[:, seat], playoffs[:, seat], left[:, seat], luck if arena.seen else None)
         for seat, luck in enumerate(arena.luck(scores))

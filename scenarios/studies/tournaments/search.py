@@ -63,12 +63,16 @@ class DifferentialEvolution:
         present = tuple(getattr(self.start, key) for key in self.ranges)
         tried: dict[tuple[float, ...], float] = {}
 
+        def loss(point: tuple[float, ...]) -> float:
+            """Settings that leave a seat without a side have no gain, and rank below all that have one."""
+            return np.inf if np.isnan(tried[point]) else -tried[point]
+
         def losses(generation: Floats) -> Floats:
             points = [self._as_typed(point) for point in generation.T]
             # The present settings come first, so that they stay unless they are beaten.
             if new := [point for point in dict.fromkeys([present, *points]) if point not in tried]:
                 tried.update(zip(new, gains([self._at(point) for point in new], len(tried)), strict=True))
-            return -np.array([tried[point] for point in points])
+            return np.array([loss(point) for point in points])
 
         first = low + (high - low) * qmc.LatinHypercube(len(low), rng=seed).random(self.population)
         first[0] = present
@@ -84,7 +88,7 @@ class DifferentialEvolution:
             vectorized=True,
         )
         table = pd.DataFrame(list(tried), columns=list(self.ranges)).assign(wins_gain=list(tried.values()))
-        return self._at(max(tried, key=tried.__getitem__)), table
+        return self._at(min(tried, key=loss)), table
 
     def table(self, best: Strategy) -> pd.DataFrame:
         rows = [(key, getattr(self.start, key), getattr(best, key), *ends) for key, ends in self.ranges.items()]

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from scenarios.studies.tournaments.auction import TournamentAuction
 from scenarios.studies.tournaments.gains import Gain, paired, summary
 from scenarios.studies.tournaments.schedule import Competitor, SeatResult
+from simulator.squad.season import no_side_notes
 
 _TIED = "cannot be told apart"
 
@@ -24,10 +26,16 @@ class Standings:
         self.arenas, self.entries = arenas, entries
         self.totals: list[dict[int, Gain]] = [{} for _ in entries]
         self.seat_rows: list[list[dict[str, object]]] = [[] for _ in entries]
+        short: dict[str, None] = {}
         for arena, entry, seat, gain in played:
             totals, auction = self.totals[entry], arenas[arena].auction
             totals[arena] = totals[arena] + gain if arena in totals else gain
             self.seat_rows[entry].append({"auction": auction.name, "team": auction.codes[seat], **summary([gain])})
+            if np.isnan(gain.playoffs_gain):
+                where = f" in {auction.name}" if len(arenas) > 1 else ""
+                how = f" bidding as {entries[entry].name}" if gain.has_baseline else ""
+                short[auction.codes[seat] + where + how] = None
+        self.no_side_notes = no_side_notes(short)
 
     def summary(self, entry: int, arenas: Sequence[int] = ()) -> dict[str, float]:
         """Over the given arenas, or all."""
@@ -39,7 +47,7 @@ class Standings:
 
     def tables(self, entrants: int) -> dict[str, pd.DataFrame]:
         """Of the first `entrants` entries, best first by expected wins."""
-        ranked = sorted(range(entrants), key=lambda entry: -self.summary(entry)["wins_gain"])
+        ranked = sorted(range(entrants), key=lambda entry: np.nan_to_num(-self.summary(entry)["wins_gain"], nan=np.inf))
         names = {entry: {"strategy": self.entries[entry].name} for entry in ranked}
         tables: dict[str, list[dict[str, Any]]] = {
             "strategies": [{**names[entry], **self.summary(entry), **self._ahead(entry)} for entry in ranked],
@@ -55,6 +63,7 @@ class Standings:
 
     def _ahead(self, entry: int) -> dict[str, int | None]:
         seen = [gain.hindsight.mean() for gain in self.totals[entry].values() if gain.luck is not None]
+        seen = [mean for mean in seen if not np.isnan(mean)]
         return {"ahead_in_hindsight": sum(int(mean > 0) for mean in seen) if seen else None}
 
     def _duel(self, entry: int, other: int) -> dict[str, object]:
@@ -69,6 +78,8 @@ def verdict(tables: Mapping[str, pd.DataFrame], yardstick: str) -> list[str]:
     """`yardstick` is what the gains are over, such as "the real squad"."""
     strategies = tables["strategies"]
     best = strategies.iloc[0].to_dict()
+    if pd.isna(best["wins_gain"]):
+        return ["No gain can be given, since a squad that would be compared cannot field a side."]
     name, lead = best["strategy"], " expects the most:" if len(strategies) > 1 else " expects"
     lines = [f"{name}{lead} {in_words(best, 'wins_gain')} wins a season over {yardstick}{_doubt(best, 'wins_gain')}."]
     if pd.notna(best["hindsight_gain"]):
@@ -77,19 +88,18 @@ def verdict(tables: Mapping[str, pd.DataFrame], yardstick: str) -> list[str]:
         lines.append(
             f"In hindsight it gains {in_words(best, 'hindsight_gain')}{ahead}{_doubt(best, 'hindsight_gain')}."
         )
-    if "head_to_head" in tables:
-        duels = tables["head_to_head"].query("strategy == @name")
+    if strategies["wins_gain"].count() > 1:
+        duels = tables["head_to_head"].query("strategy == @name").dropna(subset="wins_gain")
         lines.append(f"On expected wins it {_rivals(duels, 'expected', name)}.")
         if pd.notna(best["hindsight_gain"]):
             lines.append(f"In hindsight it {_rivals(duels, 'in_hindsight', name)}.")
     if "ingredients" in tables:
-        lines += [
-            _ingredients(str(whole), rows) for whole, rows in tables["ingredients"].groupby("strategy", sort=False)
-        ]
+        measured = tables["ingredients"].dropna(subset="wins_gain")
+        lines += [_ingredients(str(whole), rows) for whole, rows in measured.groupby("strategy", sort=False)]
     if "copycats" in tables:
-        rows = tables["copycats"].query("strategy == @name and copycats > 0").to_dict("records")
-        gains = ", ".join(f"{row['wins_gain']:+z.2f} with {row['copycats']}" for row in rows)
-        lines.append(f"When rivals use {name} too, it expects {gains}.")
+        rows = tables["copycats"].query("strategy == @name and copycats > 0").dropna(subset="wins_gain")
+        if gains := ", ".join(f"{row['wins_gain']:+z.2f} with {row['copycats']}" for row in rows.to_dict("records")):
+            lines.append(f"When rivals use {name} too, it expects {gains}.")
     return lines
 
 

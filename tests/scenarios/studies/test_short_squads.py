@@ -7,8 +7,11 @@ import pytest
 
 from scenarios.reports.plain import as_json
 from scenarios.studies.plan import plan
+from scenarios.studies.retain import retain
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
+from scenarios.studies.tournament import tournament
+from scenarios.studies.tune import tune
 from scenarios.studies.whatif import whatif
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
@@ -54,6 +57,35 @@ def test_a_what_if_gives_wins_only_in_the_arm_in_which_a_side_is_fielded(auction
     assert ours[["wins_before", "wins_change", "p_title_before"]].isna().all()
     assert 0 < ours["wins_after"] < 14
     assert found.answer[0] == "MI cannot field a side before the change, so their wins are not compared."
+
+
+def test_a_tournament_leaves_out_a_seat_that_cannot_field_a_side(auction):
+    found = tournament(auction, ["balanced"], effort=FEW)
+    seats = found["seats"].set_index("team")[["wins_gain", "hindsight_gain", "worst_tenth_gain", "p_playoffs"]]
+    assert seats.loc["MI"].isna().all()
+    assert found["strategies"]["wins_gain"][0] == pytest.approx(seats.loc["CSK", "wins_gain"])
+    assert NO_SIDE in found.notes
+
+
+def test_a_tournament_with_no_side_in_any_seat_names_no_winner(auction):
+    found = tournament(auction, ["balanced", "market"], teams=["MI"], effort=FEW)
+    assert found["strategies"][["wins_gain", "p_playoffs", "ahead_in_hindsight"]].isna().all(axis=None)
+    assert found.answer == ["No gain can be given, since a squad that would be compared cannot field a side."]
+
+
+def test_tuning_a_seat_that_cannot_field_a_side_gives_no_gain_and_keeps_the_settings(auction):
+    found = tune(auction, "balanced", test="2024", teams=["MI"], trials=5, effort=Effort(2, jobs=1))
+    assert found["trials"]["wins_gain"].isna().all()
+    assert found["settings"]["tuned"].tolist() == found["settings"]["default"].tolist()
+    assert found.answer[0].startswith("The tuning cannot be judged")
+
+
+def test_retention_gives_no_wins_when_the_list_is_too_short_for_a_side(auction):
+    lots = (replace(auction.lots[0], previous_team="CSK"), *auction.lots[1:6])
+    found = retain(replace(auction, lots=lots), team="CSK", effort=Effort(3, jobs=1))
+    assert found["lists"][["wins", "wins_gain", "best_bidder_gain"]].isna().all(axis=None)
+    assert found["options"]["wins_gain"].isna().all()
+    assert NO_SIDE.replace("MI", "CSK") in found.answer
 
 
 def test_a_plan_with_no_target_keeps_its_exclusion_and_gives_no_wins(auction):
