@@ -28,16 +28,16 @@ def whole() -> None:
 def workers() -> None:
     """Each in a process of its own, so that starting the workers is counted."""
     for kind in ("one", "threads", "processes"):
-        subprocess.run([sys.executable, __file__, "small_sittings", kind], check=True)
+        subprocess.run([sys.executable, __file__, "small_cases", kind], check=True)
 
 
-def small_sittings(kind: str) -> None:
+def small_cases(kind: str) -> None:
     strategies = ["balanced", "optimizer", "market", "late-sets"]
     tournament("2024", strategies, teams=["CSK"], effort=Effort(runs=2, jobs=1))
     batches._WORTH_PROCESSES = 0 if kind == "processes" else sys.maxsize
     wall, cpu = time.perf_counter(), cpu_seconds()
     tournament("2024", strategies, effort=Effort(runs=500, jobs=1 if kind == "one" else 2))
-    print(f"40 sittings of 500 runs, {kind}: {time.perf_counter() - wall:.1f} s, {cpu_seconds() - cpu:.1f} s of CPU")
+    print(f"40 cases of 500 runs, {kind}: {time.perf_counter() - wall:.1f} s, {cpu_seconds() - cpu:.1f} s of CPU")
 
 
 def memory() -> None:
@@ -45,7 +45,7 @@ def memory() -> None:
     for entrants in (1, 4):
         tracemalloc.start()
         tournament("2024", [Balanced(most=2 + step / 10) for step in range(entrants)], effort=Effort(100, jobs=1))
-        print(f"{entrants * 10} sittings: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB at the peak")
+        print(f"{entrants * 10} cases: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB at the peak")
         tracemalloc.stop()
 
 

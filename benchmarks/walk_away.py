@@ -10,48 +10,41 @@ import argparse
 import os
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from scenarios.compare.digest import Scoring
+from scenarios.compare.harness import Case, compare
 from scenarios.studies.opening import open_board
 from scenarios.studies.plan import plan
 from scenarios.studies.planning.playout import wins_at
 from scenarios.studies.planning.sheet import save_sheet
 from scenarios.studies.planning.team_context import TeamContext
-from simulator.engine.batches import Effort, gather
-from simulator.engine.outcome import Outcome
-from simulator.league.arrays import Floats
+from simulator.engine.batches import Effort
 from strategies.catalogue import strategy_from
 from strategies.strategy import Briefing, seat_teams
 
 FRESH_SEED = 9001
 
 
-def check_prices(seat: TeamContext, targets: pd.DataFrame, effort: Effort) -> pd.DataFrame:
-    lots = {lot.list_no: place for place, lot in enumerate(seat.auction.lots)}
+def check_prices(context: TeamContext, targets: pd.DataFrame, effort: Effort) -> pd.DataFrame:
+    lots = {lot.list_no: index for index, lot in enumerate(context.auction.lots)}
     rows = []
     for target in targets[targets["walk_away_lakh"] > 200].to_dict("records"):
         lot, lakh = lots[target["list_no"]], target["walk_away_lakh"]
-        prices = [round(0.75 * lakh), min(round(1.25 * lakh), int(seat.most[lot]))]
-        lost, under, over = wins_at(seat, lot, [None, *prices], effort).mean(axis=1)
+        prices = [round(0.75 * lakh), min(round(1.25 * lakh), int(context.most[lot]))]
+        lost, under, over = wins_at(context, lot, [None, *prices], effort).mean(axis=1)
         shown = {name: target[name] for name in ("name", "basis", "walk_away_lakh", "solved_lakh", "quick_lakh")}
         rows.append({**shown, "under": under - lost, "over": over - lost, "right": under > lost >= over})
     return pd.DataFrame(rows)
 
 
-def our_wins(seat: TeamContext, outcome: Outcome) -> Floats:
-    return seat.league_wins(outcome.state.squads)[:, seat.index]
-
-
-def check_sheet(seat: TeamContext, sheet: Path, effort: Effort) -> str:
+def check_sheet(context: TeamContext, sheet: Path, effort: Effort) -> str:
     names = (str(sheet), "optimizer", "market")
-    auction_setups = [seat_teams(seat.briefing, seat.field, {seat.team: strategy_from(name)}) for name in names]
-    won = [
-        np.concatenate(each).mean() for each in gather([(s, partial(our_wins, seat)) for s in auction_setups], effort)
-    ]
+    setups = [seat_teams(context.briefing, context.field, {context.team: strategy_from(name)}) for name in names]
+    scoring = Scoring(context.league_wins, seats=[context.index])
+    won = [digest.wins.mean() for digest in compare([Case(setup, scoring) for setup in setups], effort)]
     return "Wins with the bid sheet {:.2f}, as optimizer {:.2f}, as market {:.2f}".format(*won)
 
 
@@ -69,12 +62,12 @@ def main() -> None:
     made = plan(given.auction, team=given.team)
     print(f"The plan took {time.perf_counter() - wall:.1f} s, and {sum(os.times()[:4]) - cpu:.1f} CPU-seconds.")
     for field in given.against:
-        seat = TeamContext(briefing, given.team, strategy_from(field))
-        table = check_prices(seat, made["targets"], effort)
+        context = TeamContext(briefing, given.team, strategy_from(field))
+        table = check_prices(context, made["targets"], effort)
         print(f"\nAgainst {field}: {table['right'].sum()} of {len(table)} are right.\n{table.round(3).to_string()}")
         with tempfile.TemporaryDirectory() as folder:
             save_sheet(made, sheet := Path(folder) / "bids.csv")
-            print(check_sheet(seat, sheet, effort))
+            print(check_sheet(context, sheet, effort))
 
 
 if __name__ == "__main__":

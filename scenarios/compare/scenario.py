@@ -1,4 +1,4 @@
-"""One arm of a comparison: an auction at some point in its day, and how each team bids."""
+"""The baseline or a variant of a what-if: an auction at some point in its day, and how each team bids."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,10 @@ from strategies.strategy import Briefing, Strategy, seat_teams
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """`fixations` are lakh by team and player's key. `reports` and `said` tell how it differs from its baseline."""
+    """`fixations` are the lakh up to which a team bids for a player whatever its strategy, by team and player's key.
+
+    `reports` are the scouting reports applied since the baseline, and `said` describes each change in a sentence.
+    """
 
     briefing: Briefing
     strategies: Mapping[str, Strategy]
@@ -33,7 +36,7 @@ class Scenario:
         return self.briefing.board.auction
 
     def on(self, board: Board) -> "Scenario":
-        """The same day on another board, less whatever names a player who is no longer there."""
+        """The same scenario on another board. References to players who are not on that board are dropped."""
         old, new, progress = self.auction, board.auction, self.briefing.progress
         listed = {lot.player.key for lot in new.lots}
         progress = Progress(
@@ -57,12 +60,14 @@ class Scenario:
 
 
 def _moved(brief: Brief, team: str, old: Auction, new: Auction) -> Brief:
-    def pairs(places: Iterable[int]) -> dict[int, int]:
-        keys = {place: old.players[place].key for place in places}
-        return {place: new.index_of[key] for place, key in keys.items() if key in new.index_of}
+    """The brief with its player indices translated from the `old` auction to the `new`."""
 
-    captain, lock, exclude = (tuple(pairs(places).values()) for places in (brief.captain, brief.lock, brief.exclude))
+    def pairs(indices: Iterable[int]) -> dict[int, int]:
+        keys = {index: old.players[index].key for index in indices}
+        return {index: new.index_of[key] for index, key in keys.items() if key in new.index_of}
+
+    captain, lock, exclude = (tuple(pairs(indices).values()) for indices in (brief.captain, brief.lock, brief.exclude))
     caps = {now: brief.price_caps[was] for was, now in pairs(brief.price_caps).items()}
-    # One who has been released or traded is no longer the coach's to pick.
+    # A player who has been released or traded is no longer the coach's to pick.
     plays = tuple(now for now in pairs(brief.plays).values() if now in new.squad(team))
     return replace(brief, captain=captain, plays=plays, lock=lock, exclude=exclude, price_caps=caps)

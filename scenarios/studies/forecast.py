@@ -1,13 +1,15 @@
-"""The tables that simulated runs of an auction give, whoever was bidding."""
+"""Plays one auction many times, and makes the forecast tables of its players and teams, whoever was bidding."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from simulator.engine.batches import Effort, gather, run_batches
+from scenarios.compare.digest import Digest, Scoring
+from scenarios.compare.harness import Case, compare, play_batches
+from simulator.engine.batches import Effort
 from simulator.engine.bid_log import BidLog
 from simulator.engine.bidder import Round
 from simulator.engine.outcome import Outcome
@@ -18,42 +20,36 @@ from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.squad.season import fields_a_side, no_side_notes, odds, wins
+from simulator.squad.season import fields_a_side, no_side_notes, odds
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 
-T = TypeVar("T")
-# Among runs with the same side, the most usual bench decides which is typical.
+# The weight of the bench in choosing a typical run. It only breaks ties between runs with the same side.
 _BENCH = 1e-3
 
-# Is handed every sale of every run, a batch at a time.
+# A function that consumes every sale of every run, as one table for each batch.
 SalesSink = Callable[[Iterator[pd.DataFrame]], None]
 
 
-def play(
-    auction_setup: AuctionSetup, digest: Callable[[Outcome], T], effort: Effort, sales: SalesSink | None = None
-) -> list[T]:
-    """The digest of each batch."""
+def play(setup: AuctionSetup, scoring: Scoring, effort: Effort, sales: SalesSink | None = None) -> Digest:
+    """The digest of one setup's runs. Their sales are streamed to `sales`, and are never all in memory."""
     if sales is None:
-        return gather([(auction_setup, digest)], effort)[0]
-    digests: list[T] = []
-    job = partial(_with_sales, digest, auction_setup.start.auction)
+        [digest] = compare([Case(setup, scoring)], effort)
+        return digest
+    batches: list[Digest] = []
+    with_sales = replace(scoring, parts=[*scoring.parts, partial(sales_table, setup.start.auction)])
 
-    def batches() -> Iterator[pd.DataFrame]:
-        for _, (digested, table) in run_batches([(auction_setup, job)], effort):
-            digests.append(digested)
-            yield table
+    def tables() -> Iterator[pd.DataFrame]:
+        for _, [batch] in play_batches([Case(setup, with_sales)], effort):
+            batches.append(batch)
+            yield batch.parts.pop(pd.DataFrame)
 
-    sales(batches())
-    return digests
-
-
-def _with_sales(digest: Callable[[Outcome], T], auction: Auction, outcome: Outcome) -> tuple[T, pd.DataFrame]:
-    return digest(outcome), sales_table(auction, outcome)
+    sales(tables())
+    return Digest.join(batches)
 
 
 def sales_table(auction: Auction, outcome: Outcome) -> pd.DataFrame:
-    """Runs count from 1."""
+    """A row for each sale. Runs count from 1."""
     sales = outcome.sales
     names = pd.Categorical([lot.player.name for lot in auction.lots])
     return pd.DataFrame(
@@ -69,25 +65,25 @@ def sales_table(auction: Auction, outcome: Outcome) -> pd.DataFrame:
 
 
 def typical_run(strength: SideStrength, squads: Ints) -> tuple[int, Floats]:
-    """Of one team's (runs, width) `squads`, that whose side starts most often in all; and (players,) how often."""
+    """The run of one team's (runs, width) `squads` with the most usual side, and (players,) how often each starts."""
     starts = strength.picked(squads)[:, 0]
     share = np.bincount(squads[starts], minlength=len(strength.impact)) / len(squads)
     owned = np.append(np.bincount(squads[squads >= 0], minlength=len(share)) / len(squads), 0)
     return int((share[squads] * starts + _BENCH * owned[squads]).sum(axis=1).argmax()), share
 
 
-def log_table(auction_setup: AuctionSetup, run: int, seed: int) -> pd.DataFrame:
+def log_table(setup: AuctionSetup, run: int, seed: int) -> pd.DataFrame:
     """One run, counted from 1, bid by bid."""
     if run < 1:
         raise UserError(f"Runs count from 1, so there is no run {run}.")
-    auction = auction_setup.start.auction
+    auction = setup.start.auction
     bid_log = BidLog(auction)
-    run_auction(auction_setup, range(run - 1, run), seed, bid_log)
+    run_auction(setup, range(run - 1, run), seed, bid_log)
     rows = []
-    for round_, place, *said in bid_log.entries:
+    for round_, index, *said in bid_log.entries:
         # A given order is called as one round, but is a real day's, in which the end of the list was accelerated.
-        nominated = auction_setup.order is not None and round_ is Round.FULL and place >= auction.lots_called_in_full
-        lot = auction.lots[place]
+        nominated = setup.order is not None and round_ is Round.FULL and index >= auction.lots_called_in_full
+        lot = auction.lots[index]
         rows.append(
             (run, str(Round.ACCELERATED if nominated else round_), lot.set_code, lot.list_no, lot.player.name, *said)
         )
@@ -96,7 +92,7 @@ def log_table(auction_setup: AuctionSetup, run: int, seed: int) -> pd.DataFrame:
 
 
 def player_forecast(board: Board, tally: Tally) -> pd.DataFrame:
-    """A row a lot. A player whom no run sold has the price model's own range."""
+    """A row for each lot. A player whom no run sold has the price model's own range."""
     auction, lots = board.auction, len(board.auction.lots)
     buyers = np.array(auction.codes)[tally.buyers.argmax(axis=1)]
     return pd.DataFrame(
@@ -116,13 +112,13 @@ def player_forecast(board: Board, tally: Tally) -> pd.DataFrame:
     )
 
 
-def team_forecast(auction: Auction, tally: Tally) -> pd.DataFrame:
-    """A row a team: means over the runs, and the range that holds eight in ten of its expected wins.
+def team_forecast(auction: Auction, digest: Digest) -> pd.DataFrame:
+    """A row for each team: means over the runs, and the 10th and 90th percentiles of its expected wins.
 
     A team that cannot field a side has no wins or odds.
     """
-    won = wins(tally.strength, auction)
-    chances, short = odds(won, auction.rules), shortfall(auction, tally.purse)
+    won = digest.wins
+    chances, short = odds(won, auction.rules), shortfall(auction, digest.purse)
     purses = np.array([team.purse_lakh for team in auction.teams])
     low, high = np.quantile(won, [0.1, 0.9], axis=0)
     results = {
@@ -132,24 +128,24 @@ def team_forecast(auction: Auction, tally: Tally) -> pd.DataFrame:
         "p_playoffs": chances.playoffs.mean(axis=0),
         "p_title": chances.title.mean(axis=0),
     }
-    fielded = fields_a_side(tally.size)
+    fielded = fields_a_side(digest.size)
     return pd.DataFrame(
         {
             "team": auction.codes,
             **{name: np.where(fielded, values, np.nan) for name, values in results.items()},
-            "spent_lakh": purses - tally.purse.mean(axis=0),
-            "left_lakh": tally.purse.mean(axis=0),
-            "players": tally.size.mean(axis=0),
-            "overseas": tally.overseas.mean(axis=0),
+            "spent_lakh": purses - digest.purse.mean(axis=0),
+            "left_lakh": digest.purse.mean(axis=0),
+            "players": digest.size.mean(axis=0),
+            "overseas": digest.overseas.mean(axis=0),
             "p_under_min_spend": (short > 0).mean(axis=0),
             "shortfall_lakh": short.mean(axis=0),
-            "p_under_min_squad": (tally.size < auction.rules.squad_min).mean(axis=0),
+            "p_under_min_squad": (digest.size < auction.rules.squad_min).mean(axis=0),
         }
     )
 
 
 def shortfall(auction: Auction, left: Ints) -> Floats:
-    """(..., teams) lakh by which each side, with this much `left`, is under the minimum spend."""
+    """(..., teams) lakh by which each team, with this much `left`, is under the minimum spend."""
     limits = np.array([max(auction.rules.purse_limit_lakh or 0, team.purse_lakh) for team in auction.teams])
     return np.asarray(np.maximum(left - (1 - auction.rules.min_spend_share) * limits, 0))
 

@@ -1,4 +1,4 @@
-"""What happened, and what would have if a team had bid otherwise that day."""
+"""The `replay` study: a past auction run from its recorded bids, with its buys judged in hindsight."""
 
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from simulator.valuation.board import Board
 _TEAM_COLUMNS = ("team", "wins", "hindsight_wins", "players", "overseas", "spent_lakh", "left_lakh")
 _SALE_COLUMNS = ("name", "team", "price_lakh", "forecast_p50_lakh", "impact", "surplus_wins", "underbidder", "rtm")
 _SALE_KEY = ["name", "team", "price_lakh"]
+_PRICE_AND_RANGE = ("price_lakh", "forecast_p10_lakh", "forecast_p90_lakh")
 _BUY_COLUMNS = ("name", "team", "price_lakh", "matches", "wins_added", "surplus_wins")
 _RETURN_COLUMNS = ("team", "wins_per_crore", "best_buy", "worst_buy", "wins_added")
 
@@ -32,16 +33,16 @@ def replay(
 ) -> Findings:
     """The recorded bids, run through the room. For a strategy in one of the seats, see `takeover`."""
     record = open_record(auction)
-    board, auction_setup = open_board(record.auction, models), record.replay()
-    outcome = run_auction(auction_setup, range(1), 0)
+    board, setup = open_board(record.auction, models), record.replay()
+    outcome = run_auction(setup, range(1), 0)
     if sales:
         sales(iter([sales_table(record.auction, outcome)]))
     sold, teams = _sales(board, record, outcome), real_teams(board, outcome)
-    looked_back = buy_tables(board, record.results)
-    tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **looked_back}
+    in_hindsight = buy_tables(board, record.results)
+    tables = {"teams": teams.sort_values("wins", ascending=False, ignore_index=True), "sales": sold, **in_hindsight}
     tables["dearest"] = dearest = sold.nlargest(25, "price_lakh").reset_index(drop=True)
-    if looked_back:
-        buys = looked_back["buys"][[*_SALE_KEY, "wins_added", "surplus_wins"]].drop_duplicates(_SALE_KEY)
+    if in_hindsight:
+        buys = in_hindsight["buys"][[*_SALE_KEY, "wins_added", "surplus_wins"]].drop_duplicates(_SALE_KEY)
         tables["dearest"] = dearest.merge(buys, how="left", on=_SALE_KEY)
     tables["purses"] = _purses(board, sold)
     spent, matched = crore(sold["price_lakh"].sum()), sold["rtm"].sum()
@@ -57,33 +58,25 @@ def replay(
         ),
     }
     answer = [f"{len(sold)} players sold for {spent}" + (f", {matched} of them by right to match." if matched else ".")]
-    if looked_back:
-        tables["overpaid"] = looked_back["buys"].query("surplus_wins < 0")[::-1].reset_index(drop=True)
+    if in_hindsight:
+        tables["overpaid"] = in_hindsight["buys"].query("surplus_wins < 0")[::-1].reset_index(drop=True)
         views["overpaid"] = TableView(
             "Overpaid in hindsight; surplus is wins beyond what that money bought on average", _BUY_COLUMNS, 8
         )
         views["returns"] = TableView("What the money returned", _RETURN_COLUMNS)
         views["winners_curse"] = TableView("The winner's curse, with 95% intervals")
-        best, worst = looked_back["buys"].iloc[0], looked_back["buys"].iloc[-1]
+        best, worst = in_hindsight["buys"].iloc[0], in_hindsight["buys"].iloc[-1]
         answer.append(f"In hindsight the best buy was {_buy(best)}, and the worst {_buy(worst)}.")
-        answer.append(curse_verdict(looked_back["winners_curse"]))
+        answer.append(curse_verdict(in_hindsight["winners_curse"]))
     if log:
-        tables["log"] = log_table(auction_setup, 1, 0)
+        tables["log"] = log_table(setup, 1, 0)
     return Findings(
         title=f"The {record.auction.name} auction, as it happened",
         answer=answer,
         tables=tables,
         views=views,
         charts=[
-            Chart(
-                "ranges",
-                "Real prices, and the range forecast on the eve",
-                "dearest",
-                "name",
-                "price_lakh",
-                "forecast_p10_lakh",
-                "forecast_p90_lakh",
-            ),
+            Chart("ranges", "Real prices, and the range forecast on the eve", "dearest", "name", *_PRICE_AND_RANGE),
             Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
         ],
         notes=[
@@ -97,7 +90,7 @@ def replay(
 
 
 def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
-    """A row a team, from a replay. Hindsight is there once the season has been played."""
+    """A row for each team at the end of a replay. It has wins in hindsight once the season has been played."""
     auction, state = board.auction, outcome.state
     teams = pd.DataFrame({"team": auction.codes, "wins": wins(SideStrength.of(board).runs(state.squads[0]), auction)})
     if hindsight(board):
@@ -113,7 +106,7 @@ def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
 
 
 def record_notes(record: AuctionRecord) -> list[str]:
-    """What had to be inferred."""
+    """Notes on the parts of the record that had to be inferred."""
     notes = []
     if record.results.order_inferred:
         notes.append("The order of sale is not on record, and is inferred.")
@@ -129,7 +122,7 @@ def _rule_notes(auction: Auction, teams: pd.DataFrame) -> list[str]:
     ]
     squad = teams["team"][teams["players"] < auction.rules.squad_min].tolist()
     broken = (("spend", spend), (f"squad of {auction.rules.squad_min}", squad))
-    return [f"Ended under the minimum {what}: {', '.join(sides)}." for what, sides in broken if sides]
+    return [f"Ended under the minimum {what}: {', '.join(named)}." for what, named in broken if named]
 
 
 def _sales(board: Board, record: AuctionRecord, outcome: Outcome) -> pd.DataFrame:

@@ -12,7 +12,7 @@ Seating = Mapping[str, str | Strategy] | Sequence[str]
 
 
 def by_team(auction: Auction, seating: Seating | None) -> dict[str, str | Strategy]:
-    """By team code."""
+    """The given strategies, by team code."""
     seated: dict[str, str | Strategy] = {}
     typed = [seating] if isinstance(seating, str) else seating or ()
     for team, strategy in typed.items() if isinstance(typed, Mapping) else map(_split, typed):

@@ -1,10 +1,11 @@
-"""What will happen: an auction played many times from its eve."""
+"""The `simulate` study: a Monte Carlo forecast of an auction's prices, buyers and squads."""
 
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from scenarios.compare.digest import Digest, Scoring, season_wins
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import SalesSink, log_table, play, player_forecast, rule_notes, team_forecast
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
@@ -18,29 +19,10 @@ from simulator.valuation.board import Board
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
-_PLAYER_COLUMNS = (
-    "name",
-    "impact",
-    "price_p50_lakh",
-    "price_p10_lakh",
-    "price_p90_lakh",
-    "p_sold",
-    "likely_team",
-    "p_likely_team",
-    "position",
-)
-_TEAM_COLUMNS = (
-    "team",
-    "wins",
-    "wins_low",
-    "wins_high",
-    "p_playoffs",
-    "p_title",
-    "spent_lakh",
-    "left_lakh",
-    "players",
-    "strategy",
-)
+_PRICE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
+_WINS = ("wins", "wins_low", "wins_high")
+_PLAYER_COLUMNS = ("name", "impact", *_PRICE, "p_sold", "likely_team", "p_likely_team", "position")
+_TEAM_COLUMNS = ("team", *_WINS, "p_playoffs", "p_title", "spent_lakh", "left_lakh", "players", "strategy")
 
 
 def simulate(
@@ -58,22 +40,23 @@ def simulate(
     seated = by_team(opened, strategies)
     chosen = {code: strategy_from(given) for code, given in seated.items()}
     briefing = Briefing(open_board(opened, models))
-    auction_setup = seat_teams(briefing, rest, chosen)
-    logged = {} if log is None else {"log": log_table(auction_setup, log, effort.seed)}
-    tally = Tally.join(play(auction_setup, partial(Tally.of, briefing.strength), effort, sales))
+    setup = seat_teams(briefing, rest, chosen)
+    logged = {} if log is None else {"log": log_table(setup, log, effort.seed)}
+    scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs]), parts=[Tally.from_outcome])
+    digest = play(setup, scoring, effort, sales)
     bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
-    findings = forecast_findings(briefing.board, tally, effort, bidding)
+    findings = forecast_findings(briefing.board, digest, effort, bidding)
     findings.tables.update(logged)
     return findings
 
 
-def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[str]) -> Findings:
-    """`bidding` names each team's strategy."""
-    auction = board.auction
+def forecast_findings(board: Board, digest: Digest, effort: Effort, bidding: list[str]) -> Findings:
+    """The forecast from a digest that has a `Tally`. `bidding` names each team's strategy."""
+    auction, tally = board.auction, digest.part(Tally)
     players = player_forecast(board, tally).sort_values(
         "mean_spend_lakh", ascending=False, kind="stable", ignore_index=True
     )
-    teams = team_forecast(auction, tally).assign(strategy=bidding)
+    teams = team_forecast(auction, digest).assign(strategy=bidding)
     teams = teams.sort_values("wins", ascending=False, kind="stable", ignore_index=True)
     strategies = dict.fromkeys(bidding)
     return Findings(
@@ -87,8 +70,8 @@ def forecast_findings(board: Board, tally: Tally, effort: Effort, bidding: list[
             ),
         },
         charts=[
-            Chart("ranges", "Prices", "players", "name", "price_p50_lakh", "price_p10_lakh", "price_p90_lakh", rows=25),
-            Chart("ranges", "Expected wins", "teams", "team", "wins", "wins_low", "wins_high"),
+            Chart("ranges", "Prices", "players", "name", *_PRICE, rows=25),
+            Chart("ranges", "Expected wins", "teams", "team", *_WINS),
         ],
         notes=[*rule_notes(teams), *board_notes(board)],
         provenance={

@@ -1,4 +1,4 @@
-"""A past auction with strategies in some of its seats."""
+"""The `takeover` study: a past auction with strategies in some seats, against rivals who bid as recorded."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scenarios.history.hindsight import hindsight, hindsight_runs
+from scenarios.compare.digest import Purchases, Scoring, Squads, StrengthOf, season_wins
+from scenarios.history.hindsight import hindsight
 from scenarios.history.record import AuctionRecord, open_record
 from scenarios.history.takeover import RECORDED, letting_go, take_over
 from scenarios.reports.findings import Chart, Findings, TableView
@@ -17,31 +18,22 @@ from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, severa
 from scenarios.studies.replay import real_teams, record_notes
 from scenarios.studies.seating import Seating, by_team
 from scenarios.studies.simulate import forecast_findings
-from scenarios.studies.squad_comparison import BESIDE_COLUMNS, Squads, compare_squads, swaps
+from scenarios.studies.squad_comparison import COMPARISON_COLUMNS, compare_squads, swaps
 from simulator.engine.batches import Effort
-from simulator.engine.outcome import Outcome
 from simulator.engine.room import run_auction
-from simulator.engine.state import LOT, NOBODY, PRICE, TEAM
+from simulator.engine.state import NOBODY
 from simulator.engine.tally import Tally
-from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress
 from simulator.records.roster import find_player
-from simulator.squad.season import no_side_notes, wins
+from simulator.squad.season import no_side_notes
 from simulator.valuation.board import Board
 from strategies.catalogue import label, strategy_from
 from strategies.strategy import Briefing
 
-_TEAM_COLUMNS = (
-    "team",
-    "wins",
-    "real_squad_wins",
-    "hindsight_wins",
-    "real_squad_hindsight_wins",
-    "spent_lakh",
-    "strategy",
-)
+_WINS = ("wins", "real_squad_wins", "hindsight_wins", "real_squad_hindsight_wins")
+_TEAM_COLUMNS = ("team", *_WINS, "spent_lakh", "strategy")
 _SQUAD_COLUMNS = ("name", "p_bought", "price_lakh", "real_team", "real_price_lakh", "impact", "hindsight_runs")
 # The squad table leaves out players whom the seat bought in fewer runs than this, unless it really bought them.
 _RARE = 0.1
@@ -76,35 +68,29 @@ def takeover(
     briefing = Briefing(board := open_board(record.auction, models), progress)
     if early := [board.auction.players[lot].name for lot in forgone if lot not in briefing.start.to_come]:
         raise UserError(f"{', '.join(early)} had been sold before {start_at} came up.")
-    auction_setup = take_over(record, briefing, chosen, toughness)
+    setup = take_over(record, briefing, chosen, toughness)
     if forgone:
-        auction_setup = letting_go(auction_setup, record, forgone)
-    tallies, looked_back, spent, ends = zip(
-        *play(auction_setup, partial(_digest, briefing), effort, sales), strict=True
-    )
-    tally, bidding = Tally.join(tallies), [label(chosen[c], seated[c]) if c in chosen else RECORDED for c in codes]
-    findings = forecast_findings(board, tally, effort, bidding)
+        setup = letting_go(setup, record, forgone)
+    digest = play(setup, _scoring(briefing), effort, sales)
+    bidding = [label(chosen[code], seated[code]) if code in chosen else RECORDED for code in codes]
+    findings = forecast_findings(board, digest, effort, bidding)
 
     replayed = run_auction(record.replay(), range(1), 0)
     real = real_teams(board, replayed).set_index("team").filter(like="wins")
     teams = findings["teams"].join(real.add_prefix("real_squad_"), on="team")
     if hindsight(board):
-        teams["hindsight_wins"] = (
-            teams["team"]
-            .map(dict(zip(codes, np.concatenate(looked_back).mean(axis=0), strict=True)))
-            .where(teams["wins"].notna())
-        )
-    paid = np.sum(spent, axis=0)
-    squads = pd.concat([_squad(board, record, tally, paid, code) for code in seated])
+        in_hindsight = pd.Series(digest.scores[1].mean(axis=0), codes)
+        teams["hindsight_wins"] = teams["team"].map(in_hindsight).where(teams["wins"].notna())
+    squads = pd.concat([_squad(board, record, digest.part(Purchases), digest.runs, code) for code in seated])
     squads = squads.sort_values(["mean_spend_lakh", "real_price_lakh"], ascending=False, ignore_index=True)
-    typical = {code: compare_squads(board, code, Squads.join(ends), Squads.of(replayed, 1)) for code in seated}
+    typical = {code: compare_squads(board, code, digest.part(Squads), Squads.of(1, replayed)) for code in seated}
     tables = {**findings.tables, "teams": teams, "squad": squads}
     tables["typical"] = pd.concat(typical.values(), ignore_index=True)
     whose = ("team",) * (len(seated) > 1)
     if log is not None:
-        tables["log"] = log_table(auction_setup, log, effort.seed)
+        tables["log"] = log_table(setup, log, effort.seed)
     start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
-    answer = [_fate(record, tally, lot) for lot in forgone]
+    answer = [_forgone_line(record, digest.part(Tally), lot) for lot in forgone]
     for code in seated:
         answer += [_verdict(teams[teams["team"] == code].iloc[0]), *swaps(typical[code])]
     return replace(
@@ -115,7 +101,7 @@ def takeover(
         views={
             "typical": TableView(
                 "A typical squad beside the real one, the side first; no price if already held",
-                whose + tuple(c for c in BESIDE_COLUMNS if c in tables["typical"]),
+                whose + tuple(c for c in COMPARISON_COLUMNS if c in tables["typical"]),
             ),
             "squad": TableView(
                 "Where its money goes, over all runs", whose + tuple(c for c in _SQUAD_COLUMNS if c in squads), 8
@@ -144,28 +130,28 @@ def _sold(record: AuctionRecord, names: Sequence[str]) -> list[int]:
     return lots
 
 
-def _digest(briefing: Briefing, outcome: Outcome) -> tuple[Tally, Floats, Floats, Squads]:
-    """The tally, (runs, teams) wins in hindsight, (lots, teams) lakh paid in all, and the squads of early runs."""
-    board, squads, sales = briefing.board, outcome.state.squads, outcome.sales
-    runs = hindsight_runs(board, squads) if hindsight(board) else np.zeros(squads.shape[:2])
-    paid = np.zeros((len(board.auction.lots), squads.shape[1]))
-    np.add.at(paid, (sales[:, LOT], sales[:, TEAM]), sales[:, PRICE])
-    won = wins(runs, board.auction)
-    return Tally.of(briefing.strength, outcome), won, paid, Squads.of(outcome, _TYPICAL_AMONG)
+def _scoring(briefing: Briefing) -> Scoring:
+    """Expected wins, then wins in hindsight if the season has been played."""
+    auction, strength, seen = briefing.board.auction, briefing.strength, hindsight(briefing.board)
+    strengths: list[StrengthOf] = [strength.runs, partial(seen.runs, strength)] if seen else [strength.runs]
+    purchases = partial(Purchases.of, auction, range(len(auction.lots)))
+    parts = (Tally.from_outcome, purchases, partial(Squads.of, _TYPICAL_AMONG))
+    return Scoring(partial(season_wins, auction, strengths), parts=parts)
 
 
-def _squad(board: Board, record: AuctionRecord, tally: Tally, paid: Floats, code: str) -> pd.DataFrame:
+def _squad(board: Board, record: AuctionRecord, purchases: Purchases, runs: int, code: str) -> pd.DataFrame:
+    """A row for each player whom the team often buys, or really bought."""
     auction, seat, lots = board.auction, board.auction.codes.index(code), len(board.auction.lots)
-    bought = pd.Series(tally.buyers[:, seat])
+    bought, paid = pd.Series(purchases.times[:, seat]), purchases.paid[:, seat]
     table = pd.DataFrame(
         {
             "team": code,
             "list_no": [lot.list_no for lot in auction.lots],
             "name": [lot.player.name for lot in auction.lots],
             "impact": board.column("impact")[:lots],
-            "p_bought": bought / tally.runs,
-            "price_lakh": paid[:, seat] / bought.where(bought > 0),
-            "mean_spend_lakh": paid[:, seat] / tally.runs,
+            "p_bought": bought / runs,
+            "price_lakh": paid / bought.where(bought > 0),
+            "mean_spend_lakh": paid / runs,
             "real_team": pd.Series(np.array(auction.codes)[record.winner]).where(record.winner >= 0),
             "real_price_lakh": pd.Series(record.price).where(record.winner >= 0),
         }
@@ -176,7 +162,7 @@ def _squad(board: Board, record: AuctionRecord, tally: Tally, paid: Floats, code
     return shown
 
 
-def _fate(record: AuctionRecord, tally: Tally, lot: int) -> str:
+def _forgone_line(record: AuctionRecord, tally: Tally, lot: int) -> str:
     codes, name = record.auction.codes, record.auction.players[lot].name
     real = f"{codes[record.winner[lot]]} let {name} go, and keep {crore(record.price[lot])}."
     if tally.sold[lot] < tally.runs / 2:
@@ -194,6 +180,6 @@ def _verdict(team: pd.Series) -> str:
 
     if pd.isna(team["wins"]):
         return no_side_notes([team["team"]])[0]
-    looked_back = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
+    in_hindsight = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
     how = "with its recorded bids" if team["strategy"] == RECORDED else f"bidding as {team['strategy']}"
-    return f"{team['team']} {how} expects {against('')}.{looked_back}"
+    return f"{team['team']} {how} expects {against('')}.{in_hindsight}"

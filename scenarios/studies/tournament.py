@@ -1,4 +1,4 @@
-"""Which way of bidding is best: each strategy in each seat of each auction, on the same luck."""
+"""The `tournament` study: each strategy in each seat of each auction, compared on common random numbers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models
 from scenarios.studies.tournaments.auction import HISTORY, TournamentAuction, open_tournament_auction
 from scenarios.studies.tournaments.competitors import (
+    Competitor,
     Given,
     competitors_of,
     distinct,
@@ -20,7 +21,8 @@ from scenarios.studies.tournaments.competitors import (
     seats_in,
     without_each,
 )
-from scenarios.studies.tournaments.schedule import Competitor, play
+from scenarios.studies.tournaments.gains import EXPECTED, HINDSIGHT
+from scenarios.studies.tournaments.schedule import play
 from scenarios.studies.tournaments.standings import Standings, verdict
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
@@ -28,8 +30,7 @@ from strategies.catalogue import built_in
 from strategies.strategy import Strategy
 
 _ABLATED = ("mvp", "optimizer")
-_EXPECTED = ("wins_gain", "wins_gain_low", "wins_gain_high")
-_HINDSIGHT = ("hindsight_gain", "hindsight_gain_low", "hindsight_gain_high")
+_RISKS = ["strategy", "worst_tenth_gain", "p_playoffs", "p_playoffs_gain", "left_lakh"]
 
 
 def tournament(
@@ -46,7 +47,7 @@ def tournament(
     effort: Effort = Effort(runs=300),
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """All built-in strategies, if none is given, in the seats of `teams` or in all.
+    """Rank `strategies`, or all the built-in ones, by their gain in wins in the seats of `teams`, or in all seats.
 
     `against` is `history` or the strategy of the other seats; by default history, where there is one. Against it,
     `toughness` multiplies how far real winners would have gone on, and `sold_only` keeps from the seat the players
@@ -54,66 +55,68 @@ def tournament(
     strategy's ingredients in turn. With `hindsight` off, the seasons that followed are not looked at.
     """
     entrants = competitors_of(strategies or (_ABLATED if ablate else list(built_in())))
-    ablated = [(i, key, entry) for i, e in enumerate(entrants) for key, entry in without_each(e).items() if ablate]
+    ablated = [
+        (i, key, competitor) for i, e in enumerate(entrants) for key, competitor in without_each(e).items() if ablate
+    ]
     if ablate and not ablated:
         raise UserError(f"--ablate needs a strategy with a switch that is on, such as {' or '.join(_ABLATED)}.")
-    arenas = [
+    contexts = [
         open_tournament_auction(given, against, models, toughness, sold_only, hindsight) for given in distinct(auctions)
     ]
-    _check(arenas, entrants, copycats)
-    crowds = [[replace(entry, copycats=count) for count in sorted(set(copycats) - {0})] for entry in entrants]
-    entries = [*entrants, *(entry for _, _, entry in ablated), *(entry for crowd in crowds for entry in crowd)]
-    standings = Standings(arenas, entries, play(arenas, seats_in(arenas, teams), entries, effort))
+    _check(contexts, entrants, copycats)
+    copied = [[replace(competitor, copycats=count) for count in sorted(set(copycats) - {0})] for competitor in entrants]
+    competitors = [
+        *entrants,
+        *(competitor for _, _, competitor in ablated),
+        *(competitor for versions in copied for competitor in versions),
+    ]
+    standings = Standings(contexts, competitors, play(contexts, seats_in(contexts, teams), competitors, effort))
 
     tables = standings.tables(len(entrants))
-    tables["risks"] = tables["strategies"][
-        ["strategy", "worst_tenth_gain", "p_playoffs", "p_playoffs_gain", "left_lakh"]
-    ]
+    tables["risks"] = tables["strategies"][_RISKS]
     if ablated:
         tables["ingredients"] = pd.DataFrame(
             {"strategy": entrants[whole].name, "ingredient": key, **standings.difference(whole, less)}
             for less, (whole, key, _) in enumerate(ablated, len(entrants))
         )
-    if crowds[0]:
+    if copied[0]:
         tables["copycats"] = pd.DataFrame(
-            {"strategy": entry.name, "copycats": entry.copycats, **standings.summary(place)}
+            {"strategy": competitor.name, "copycats": competitor.copycats, **standings.summary(index)}
             for entrant in entrants
-            for place, entry in enumerate(entries)
-            if entry.name == entrant.name and (entry is entrant or entry.copycats)
+            for index, competitor in enumerate(competitors)
+            if competitor.name == entrant.name and (competitor is entrant or competitor.copycats)
         )
-    field, seasons = field_of(arenas), sum(arena.seen is not None for arena in arenas)
-    yardstick = field.replace(HISTORY, "the real squad") if field.startswith(HISTORY) else f"{field} in the same seat"
+    field, seasons = field_of(contexts), sum(context.hindsight is not None for context in contexts)
+    baseline = field.replace(HISTORY, "the real squad") if field.startswith(HISTORY) else f"{field} in the same seat"
+    charts = [Chart("ranges", "Expected gain in wins", "strategies", "strategy", *EXPECTED)]
+    if seasons:
+        charts.append(Chart("ranges", "Gain in hindsight", "strategies", "strategy", *HINDSIGHT))
     return Findings(
-        title=f"Strategies against {field}, in {', '.join(arena.auction.name for arena in arenas)}",
-        answer=verdict(tables, yardstick),
+        title=f"Strategies against {field}, in {', '.join(context.auction.name for context in contexts)}",
+        answer=verdict(tables, baseline),
         tables=tables,
-        views=_views(tables, len(arenas), seasons),
-        charts=[
-            Chart("ranges", title, "strategies", "strategy", *columns)
-            for title, columns in (("Expected gain in wins", _EXPECTED), ("Gain in hindsight", _HINDSIGHT))[
-                : 1 + bool(seasons)
-            ]
-        ],
-        notes=[*standings.no_side_notes, *_notes(arenas, seasons, bool(crowds[0])), *latest_notes(arenas)],
+        views=_views(tables, len(contexts), seasons),
+        charts=charts,
+        notes=[*standings.no_side_notes, *_notes(contexts, seasons, bool(copied[0])), *latest_notes(contexts)],
         provenance={
-            **provenance_of(arenas, teams, effort),
+            **provenance_of(contexts, teams, effort),
             "toughness": f"{toughness:g}",
             "sold_only": str(sold_only).lower(),
         },
     )
 
 
-def _check(arenas: Sequence[TournamentAuction], entrants: Sequence[Competitor], copycats: Sequence[int]) -> None:
-    if any(entry.strategy is None for entry in entrants) and field_of(arenas) != HISTORY:
+def _check(contexts: Sequence[TournamentAuction], entrants: Sequence[Competitor], copycats: Sequence[int]) -> None:
+    if any(competitor.strategy is None for competitor in entrants) and field_of(contexts) != HISTORY:
         raise UserError(f"The strategy {RECORDED} bids as the seat really did, so it only plays against history.")
-    rivals = max(len(arena.auction.teams) for arena in arenas) - 1
+    rivals = max(len(context.auction.teams) for context in contexts) - 1
     for count in copycats:
         if not 0 <= count <= rivals:
             raise UserError(f"A seat has {rivals} rivals, so --copycats must be from 0 to {rivals}, not {count}.")
 
 
 def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, TableView]:
-    gains = _EXPECTED + _HINDSIGHT if seasons else _EXPECTED
+    gains = EXPECTED + HINDSIGHT if seasons else EXPECTED
     entrants = len(tables["strategies"])
     views = {
         "strategies": TableView("Wins a season gained, with 95% intervals", ("strategy", *gains)),
@@ -133,7 +136,7 @@ def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict
     return {name: view for name, view in views.items() if name in tables}
 
 
-def _notes(arenas: Sequence[TournamentAuction], seasons: int, copycats: bool) -> list[str]:
+def _notes(contexts: Sequence[TournamentAuction], seasons: int, copycats: bool) -> list[str]:
     notes = ["Expected wins are by our own ratings, and their interval covers only the luck of the runs."]
     if seasons == 1:
         notes.append(
@@ -145,12 +148,12 @@ def _notes(arenas: Sequence[TournamentAuction], seasons: int, copycats: bool) ->
         notes.append(
             f"Hindsight is the verdict. Its interval takes each of the {seasons} auctions as one observation.{few}"
         )
-    if seasons and (unplayed := [arena.auction.name for arena in arenas if not arena.seen]):
+    if seasons and (unplayed := [context.auction.name for context in contexts if not context.hindsight]):
         notes.append(f"Hindsight leaves out {', '.join(unplayed)}, whose season is not in the record.")
-    if any(isinstance(arena.field, AuctionRecord) for arena in arenas):
-        tougher = f", {arenas[0].toughness:g} times as far as the fitted market" if arenas[0].toughness != 1 else ""
+    if any(isinstance(context.field, AuctionRecord) for context in contexts):
+        tougher = f", {contexts[0].toughness:g} times as far as the fitted market" if contexts[0].toughness != 1 else ""
         notes.append(f"A real winner's limit is not on record, and is drawn above his price{tougher}.")
-    if any(arena.barred for arena in arenas):
+    if any(context.barred for context in contexts):
         notes.append("Players whom nobody really bought were kept from the seat.")
     if copycats:
         notes.append("A league's wins add up to a fixed number, so the average gain is 0 when every team uses it.")

@@ -1,4 +1,4 @@
-"""A strategy's best settings, and whether they hold up where they were not chosen."""
+"""The `tune` study: a search for a strategy's best settings, tested on a new seed and on held-out auctions."""
 
 import shlex
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models
 from scenarios.studies.tournaments.auction import open_tournament_auction
 from scenarios.studies.tournaments.competitors import (
+    Competitor,
     Given,
     distinct,
     field_of,
@@ -19,7 +20,8 @@ from scenarios.studies.tournaments.competitors import (
     provenance_of,
     seats_in,
 )
-from scenarios.studies.tournaments.schedule import Competitor, play
+from scenarios.studies.tournaments.gains import EXPECTED
+from scenarios.studies.tournaments.schedule import play
 from scenarios.studies.tournaments.search import DifferentialEvolution
 from scenarios.studies.tournaments.standings import Standings, in_words
 from simulator.engine.batches import Effort
@@ -28,12 +30,11 @@ from simulator.records.auctions import open_auction, shipped_names
 from strategies.catalogue import DEFAULT_FIELD, as_typed, label, strategy_from, with_settings
 from strategies.strategy import Strategy
 
-# A trial's cost is its sittings, so the search sees only this many seats, spread over the auctions.
+# A trial plays one case for each seat, so the search sees only this many seats, spread over the auctions.
 _SEARCH_SEATS = 10
 _TEST_AUCTIONS = 2
-# A search closes on an end without landing on it, so this share of the range counts as there.
+# A search approaches a bound without reaching it, so a value within this share of the range counts as at the bound.
 _NEAR_AN_END = 0.02
-_GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
 _UNSEEN, _SEEN = "other auctions", "tuned on"
 
 
@@ -56,47 +57,46 @@ def tune(
     """
     search = DifferentialEvolution.of(strategy, trials)
     tuned_on, tested_on = _split(distinct(auctions), distinct(test) if test else [])
-    arenas = [open_tournament_auction(given, against, models, toughness, look_back=False) for given in tuned_on]
-    if against is None and not any(isinstance(arena.field, AuctionRecord) for arena in arenas):
+    contexts = [open_tournament_auction(given, against, models, toughness, look_back=False) for given in tuned_on]
+    if against is None and not any(isinstance(context.field, AuctionRecord) for context in contexts):
         against = DEFAULT_FIELD
-    every = arenas + [
-        open_tournament_auction(given, against, models, toughness, look_back=False) for given in tested_on
-    ]
-    seats = seats_in(arenas, teams)
-    sample, all_seats = _sample(seats), seats + seats_in(every[len(arenas) :], teams if test else ())
-    a_trial, last = sum(map(len, sample)), 2 * sum(map(len, all_seats))
-    job = search.trials * a_trial + last
+    held_out = [open_tournament_auction(given, against, models, toughness, look_back=False) for given in tested_on]
+    every = contexts + held_out
+    seats = seats_in(contexts, teams)
+    sample, all_seats = _sample(seats), seats + seats_in(held_out, teams if test else ())
+    cases_per_trial, last = sum(map(len, sample)), 2 * sum(map(len, all_seats))
+    cases_in_study = search.trials * cases_per_trial + last
 
     def gains(candidates: Sequence[Strategy], tried: int) -> list[float]:
-        entries = [Competitor("", candidate) for candidate in candidates]
-        part = _part(effort, tried * a_trial, len(entries) * a_trial, job)
-        standings = Standings(arenas, entries, play(arenas, sample, entries, part, job))
-        return [standings.summary(entry)["wins_gain"] for entry in range(len(entries))]
+        competitors = [Competitor("", candidate) for candidate in candidates]
+        part = _part(effort, tried * cases_per_trial, len(competitors) * cases_per_trial, cases_in_study)
+        standings = Standings(contexts, competitors, play(contexts, sample, competitors, part, cases_in_study))
+        return [standings.summary(competitor)["wins_gain"] for competitor in range(len(competitors))]
 
     best, tried = search.run(gains, effort.seed)
-    entries = [Competitor(label(chosen, strategy), chosen) for chosen in (search.start, best)]
-    fresh = replace(_part(effort, job - last, last, job), seed=effort.seed + 1)
-    final = Standings(every, entries, play(every, all_seats, entries, fresh, job))
-    groups = {_UNSEEN: range(len(arenas), len(every)), _SEEN: range(len(arenas))}
-    scores = pd.DataFrame(_score(final, kind, places) for kind, places in groups.items())
-    by_auction = pd.DataFrame(_score(final, kind, [place]) for kind, places in groups.items() for place in places)
+    competitors = [Competitor(label(chosen, strategy), chosen) for chosen in (search.start, best)]
+    fresh = replace(_part(effort, cases_in_study - last, last, cases_in_study), seed=effort.seed + 1)
+    final = Standings(every, competitors, play(every, all_seats, competitors, fresh, cases_in_study))
+    groups = {_UNSEEN: range(len(contexts), len(every)), _SEEN: range(len(contexts))}
+    scores = pd.DataFrame(_score(final, kind, indices) for kind, indices in groups.items())
+    by_auction = pd.DataFrame(_score(final, kind, [index]) for kind, indices in groups.items() for index in indices)
     settings = search.table(best)
     return Findings(
-        title=f"Settings for {entries[0].name}, against {field_of(arenas)}",
-        answer=[*_verdict(scores, entries), *_at_an_end(settings), _how_to_use(strategy, entries[1])],
+        title=f"Settings for {competitors[0].name}, against {field_of(contexts)}",
+        answer=[*_verdict(scores, competitors), *_at_an_end(settings), _how_to_use(strategy, competitors[1])],
         tables={"settings": settings, "scores": scores, "auctions": by_auction, "trials": tried},
         views={
             "settings": TableView("Settings", exact=True),
             "scores": TableView("What tuning gains in expected wins, on a fresh seed, and what each version gains"),
         },
-        charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *_GAIN)],
+        charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *EXPECTED)],
         notes=[
             *final.no_side_notes,
-            f"Trials: {len(tried)}. Seats in each: {a_trial}. Intervals cover only the luck of the runs.",
+            f"Trials: {len(tried)}. Seats in each: {cases_per_trial}. Intervals cover only the luck of the runs.",
             "Tuning never looks at hindsight. For that verdict, give both versions to `warroom tournament`.",
-            *latest_notes(arenas),
+            *latest_notes(contexts),
         ],
-        provenance={**provenance_of(arenas, teams, effort), "tuned": entries[1].name, "trials": search.trials},
+        provenance={**provenance_of(contexts, teams, effort), "tuned": competitors[1].name, "trials": search.trials},
     )
 
 
@@ -117,7 +117,7 @@ def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Giv
     # A folder made from a shipped auction is no fresh test for it, so seasons are compared.
     others = [name for name in shipped_names() if all(open_auction(name).season != a.season for a in opened)]
     if not others:
-        latest = max(range(len(given)), key=lambda place: opened[place].date)
+        latest = max(range(len(given)), key=lambda index: opened[index].date)
         return given[:latest] + given[latest + 1 :], [given[latest]]
     last = max(auction.date for auction in opened)
     return given, [*sorted(sorted(others, key=lambda name: abs(open_auction(name).date - last))[:_TEST_AUCTIONS])]
@@ -126,35 +126,35 @@ def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Giv
 def _sample(seats: list[list[int]]) -> list[list[int]]:
     """Each auction's share of the seats, starting where the last left off, so that different teams are seen."""
     share = -(-_SEARCH_SEATS // len(seats))
-    return [sorted(np.roll(all_, -place * share)[:share].tolist()) for place, all_ in enumerate(seats)]
+    return [sorted(np.roll(all_, -index * share)[:share].tolist()) for index, all_ in enumerate(seats)]
 
 
-def _part(effort: Effort, before: int, size: int, job: int) -> Effort:
-    """The effort for `size` sittings that follow `before` others, so that one bar shows the whole `job`."""
+def _part(effort: Effort, before: int, size: int, cases_in_study: int) -> Effort:
+    """The effort for `size` cases that follow `before` others, so that one progress bar shows all the cases."""
 
     def report(done: int, total: int) -> None:
         if effort.report:
-            effort.report(before + size * done // total, job)
+            effort.report(before + size * done // total, cases_in_study)
 
     return replace(effort, report=report)
 
 
-def _score(final: Standings, kind: str, places: Sequence[int]) -> dict[str, object]:
-    default, tuned = (final.summary(entry, places)["wins_gain"] for entry in (0, 1))
-    change = final.difference(1, 0, places)
+def _score(final: Standings, kind: str, indices: Sequence[int]) -> dict[str, object]:
+    default, tuned = (final.summary(competitor, indices)["wins_gain"] for competitor in (0, 1))
+    change = final.difference(1, 0, indices)
     return {
-        "auction": ", ".join(final.arenas[place].auction.name for place in places),
+        "auction": ", ".join(final.contexts[index].auction.name for index in indices),
         "kind": kind,
-        **{column: change[column] for column in _GAIN},
+        **{column: change[column] for column in EXPECTED},
         "default_gain": default,
         "tuned_gain": tuned,
     }
 
 
-def _verdict(scores: pd.DataFrame, entries: Sequence[Competitor]) -> list[str]:
+def _verdict(scores: pd.DataFrame, competitors: Sequence[Competitor]) -> list[str]:
     if scores["wins_gain"].isna().any():
         return ["The tuning cannot be judged, since a squad that would be compared cannot field a side."]
-    if entries[0].name == entries[1].name:
+    if competitors[0].name == competitors[1].name:
         return ["No settings that were tried beat the present ones."]
     unseen, seen = scores.to_dict("records")
     if unseen["wins_gain_low"] > 0:

@@ -1,4 +1,4 @@
-"""What a change is worth: a baseline and its variants, played on the same luck."""
+"""The `whatif` study: what a change is worth, from a baseline and its variants on common random numbers."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from scenarios.compare.paired import CONFIDENCE, Played, paired
+from scenarios.compare.digest import GroupedSales, Scoring, season_wins
+from scenarios.compare.harness import Case, compare
+from scenarios.compare.paired import CONFIDENCE, paired
 from scenarios.compare.scenario import Scenario
 from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
@@ -20,7 +22,7 @@ from scenarios.studies.whatifs.examples import examples
 from scenarios.studies.whatifs.folder import check_folder, save_auction
 from scenarios.studies.whatifs.reading import Source, Variant, WhatIf, read_whatif
 from scenarios.studies.whatifs.start import starting_scenario
-from simulator.engine.batches import Effort, gather
+from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.auctions import shipped_names
@@ -30,7 +32,7 @@ from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import label
 from strategies.strategy import Briefing
 
-# An arm keeps each run's wins, at 16 bytes a team.
+# A scenario's digest keeps about 20 bytes for each run and team.
 _MOST_RUNS_IN_ALL = 2_000_000
 
 
@@ -43,7 +45,9 @@ def whatif(
     effort: Effort | None = None,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """`what` is a file, the name of an example, an auction, or a file's keys as a dict. `also` is laid over it.
+    """Compare a baseline with each of its variants.
+
+    `what` is a file, the name of an example, an auction, or a file's keys as a dict. `also` overrides its keys.
 
     `start` takes the place of the file's auction. Runs and seed are the file's, if it has them, and else `effort`'s.
     The changed auction, as on its eve, is written to `folder`.
@@ -65,13 +69,8 @@ def whatif(
     ]
 
     rerated = [scenario for scenario in scenarios if scenario.reports]
-    measures = [[base.briefing.strength, *(_rerated(base, scenario) for scenario in rerated)]]
-    measures += [[scenario.briefing.strength] for scenario in scenarios]
-    jobs = [
-        (scenario.auction_setup(), partial(Played.of, own, scenario.auction))
-        for scenario, own in zip([base, *scenarios], measures, strict=True)
-    ]
-    before, *arms = map(Arm, [base, *scenarios], map(Played.join, gather(jobs, effort)))
+    cases = [_case(base, *(_rerated(base, scenario) for scenario in rerated)), *map(_case, scenarios)]
+    before, *arms = map(Arm, [base, *scenarios], list(compare(cases, effort)))
     parts = defaultdict(list)
     for variant, arm in zip(question.variants, arms, strict=True):
         found = {"teams": team_changes(before, arm, 1 + rerated.index(arm.scenario) if arm.scenario.reports else None)}
@@ -87,6 +86,12 @@ def whatif(
         "It holds no sales, ratings or strategies, and its prices are forecast afresh."
     )
     return replace(findings, answer=[*findings.answer, saved])
+
+
+def _case(scenario: Scenario, *other_measures: SideStrength) -> Case:
+    strengths = [measure.runs for measure in (scenario.briefing.strength, *other_measures)]
+    scoring = Scoring(partial(season_wins, scenario.auction, strengths), parts=[GroupedSales.of])
+    return Case(scenario.auction_setup(), scoring)
 
 
 def _source(what: str | Path | Auction | Mapping[str, Any]) -> Source:
@@ -179,12 +184,12 @@ def _focus(base: Scenario, scenarios: Sequence[Scenario], teams: pd.DataFrame, t
 
     def terms(scenario: Scenario, seat: int, code: str) -> object:
         impact = scenario.board.players["impact"]
-        held = [(scenario.auction.held_at(place), impact.iloc[place]) for place in scenario.auction.squad(code)]
+        held = [(scenario.auction.held_at(index), impact.iloc[index]) for index in scenario.auction.squad(code)]
         bought = [sale for sale in scenario.briefing.progress.sales if sale.team == code]
         return scenario.auction.teams[seat], scenario.strategies[code], scenario.fixations.get(code), held, bought
 
     codes = base.auction.codes
-    named = [c for seat, c in enumerate(codes) if any(terms(w, seat, c) != terms(base, seat, c) for w in scenarios)]
+    named = [c for seat, c in enumerate(codes) if any(terms(s, seat, c) != terms(base, seat, c) for s in scenarios)]
     by_size = teams.sort_values("wins_change", key=abs, ascending=False, kind="stable")["team"].unique().tolist()
     others = [code for code in by_size if code in named] if 2 * len(named) <= len(codes) else []
     return list(dict.fromkeys([*filter(None, [team]), *others])) or by_size[:2]
@@ -197,7 +202,7 @@ def _summary(
     rows = []
     for code in focus:
         seat = arms[0].scenario.auction.codes.index(code)
-        won = [arm.played.wins[0][:, [seat]] for arm in arms]
+        won = [arm.digest.wins[:, [seat]] for arm in arms]
         best = max(won, key=lambda wins: wins.mean())
         own = teams[teams["team"] == code].assign(behind_best=[paired(best, wins).high[0] < 0 for wins in won])
         if axis:

@@ -1,4 +1,4 @@
-"""Many runs of many sittings, cut into batches and shared among workers."""
+"""Splits the runs of several auctions into batches, and shares them among threads, processes or a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,18 +15,19 @@ from simulator.league.errors import UserError
 T = TypeVar("T")
 
 MOST_RUNS = 1_000_000
-# Large batches spread the cost of each event thin. All the workers' batches together hold at most this many lots,
+# A large batch has less overhead for each run. All the workers' batches together hold at most this many lots,
 # counted once for each run: 20,000 runs of a mega auction, or about 300 MB.
 _LOTS_AT_ONCE = 11_600_000
 _BATCH_RUNS = 5000
-# Kernels release the interpreter's lock, so a few threads work side by side and start at no cost. More would queue
-# for the lock between kernels, and a long job is then worth the second that processes take to start.
+# Kernels release the GIL, so a few threads work in parallel and start at no cost. More would queue for the GIL between
+# kernels, and long work is then worth the second that processes take to start.
 _MOST_THREADS = 4
 # A batch of fewer runs than this spends much of its time between kernels, so runs are not split further for workers.
 _LEAST_SHARE = 200
-# Preparing a sitting holds the lock, and takes about as long as this many runs. With many sittings threads gain little,
-# and processes repay the time that they take to start from about four seconds of work, counted in runs × lots.
-_SITTING_RUNS, _WORTH_PROCESSES = 300, 12_000_000
+# Preparing an `AuctionSetup` holds the GIL, and takes about as long as this many runs.
+_SETUP_RUNS = 300
+# With many setups to prepare, processes repay their start from about four seconds of work, counted in runs × lots.
+_WORTH_PROCESSES = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -58,31 +59,22 @@ class Effort:
         return int(self.jobs or cpu_count())
 
 
-Job = tuple[AuctionSetup, Callable[[Outcome], T]]
+def gather(setups: Sequence[tuple[AuctionSetup, Callable[[Outcome], T]]], effort: Effort) -> list[list[T]]:
+    """Play each setup `effort.runs` times, and return for each what its function makes of every batch."""
+    batches = split_into_batches([setup.start.auction for setup, _ in setups], effort)
+    tasks = [(partial(_summarise, *setups[index], runs, effort.seed), len(runs)) for index, runs in batches]
+    results: list[list[T]] = [[] for _ in setups]
+    for result, (index, _) in zip(run_tasks(tasks, effort, outgrows_threads(len(tasks), effort)), batches, strict=True):
+        results[index].append(result)
+    return results
 
 
-def run_batches(jobs: Sequence[Job[T]], effort: Effort) -> Iterator[tuple[int, T]]:
-    """Hold each sitting `effort.runs` times. Yields its place in `jobs` and each batch's digest, all in order."""
-    batches = split_into_batches([auction_setup.start.auction for auction_setup, _ in jobs], effort)
-    tasks = [(partial(_digest, *jobs[index], runs, effort.seed), len(runs)) for index, runs in batches]
-    processes = effort.workers > _MOST_THREADS and len(batches) > 4 * effort.workers
-    yield from zip((index for index, _ in batches), run_tasks(tasks, effort, processes), strict=True)
-
-
-def gather(jobs: Sequence[Job[T]], effort: Effort) -> list[list[T]]:
-    """For each job, the digests of its batches."""
-    digests: list[list[T]] = [[] for _ in jobs]
-    for index, digest in run_batches(jobs, effort):
-        digests[index].append(digest)
-    return digests
-
-
-def _digest(auction_setup: AuctionSetup, digest: Callable[[Outcome], T], runs: range, seed: int) -> T:
-    return digest(run_auction(auction_setup, runs, seed))
+def _summarise(setup: AuctionSetup, summarise: Callable[[Outcome], T], runs: range, seed: int) -> T:
+    return summarise(run_auction(setup, runs, seed))
 
 
 def split_into_batches(auctions: Sequence[Auction], effort: Effort) -> list[tuple[int, range]]:
-    """The batches of one sitting of each auction: its place, and the runs."""
+    """The batches that play each auction `effort.runs` times: an index into `auctions`, and the run numbers."""
     runs, batches = effort.runs, []
     workers = 1 if len(auctions) >= effort.workers else effort.workers
     for index, auction in enumerate(auctions):
@@ -95,9 +87,14 @@ def split_into_batches(auctions: Sequence[Auction], effort: Effort) -> list[tupl
     return batches
 
 
-def worth_processes(auction: Auction, auction_setups: int, runs: int) -> bool:
-    """For a job whose workers prepare each of its `auction_setups` for themselves."""
-    return auction_setups * (runs + _SITTING_RUNS) * len(auction.lots) > _WORTH_PROCESSES
+def outgrows_threads(batches: int, effort: Effort) -> bool:
+    """Whether this many batches, whose setups are already prepared, are quicker on processes."""
+    return effort.workers > _MOST_THREADS and batches > 4 * effort.workers
+
+
+def worth_processes(auction: Auction, setups: int, runs: int) -> bool:
+    """Whether processes are quicker than threads when the workers must also prepare this many setups."""
+    return setups * (runs + _SETUP_RUNS) * len(auction.lots) > _WORTH_PROCESSES
 
 
 def run_tasks(tasks: Sequence[tuple[Callable[[], T], int]], effort: Effort, processes: bool) -> Iterator[T]:

@@ -1,4 +1,4 @@
-"""Runs boiled down to what a forecast needs, so that memory does not grow with every sale."""
+"""The distribution of each lot's price and buyer over many runs, as counts that do not grow with the runs."""
 
 from __future__ import annotations
 
@@ -11,57 +11,42 @@ import numpy as np
 from simulator.engine.outcome import Outcome
 from simulator.engine.state import LOT, MATCHED, PRICE, TEAM
 from simulator.league.arrays import Floats, Ints
-from simulator.squad.strength import Strength
 
 _PRICE_BITS = 32
 
 
 @dataclass(frozen=True)
 class Tally:
-    sales: Ints  # (n,) each distinct lot and price, packed into one number, in order
+    """A histogram of sales."""
+
+    runs: int
+    sales: Ints  # (n,) each distinct lot and price, packed into one number, ascending
     times: Ints  # (n,) how often it happened
-    buyers: Ints  # (lots, teams) how often each bought him
-    matched: Ints  # (lots,) how often by right to match
-    purse: Ints  # (runs, teams) lakh left
-    size: Ints  # (runs, teams)
-    overseas: Ints  # (runs, teams)
-    strength: Floats  # (runs, teams) runs a season
+    buyers: Ints  # (lots, teams) how often each team bought him
+    matched: Ints  # (lots,) how often he was bought by right to match
+
+    of = staticmethod(lambda _, outcome: Tally.from_outcome(outcome))  # TEMPORARY
 
     @classmethod
-    def of(cls, strength: Strength | None, outcome: Outcome) -> Tally:
+    def from_outcome(cls, outcome: Outcome) -> Tally:
         state, sales = outcome.state, outcome.sales
         (runs, teams), lots = state.purse.shape, state.owner.shape[1]
         lot = sales[:, LOT].astype(np.int64)
         packed, times = np.unique(lot << _PRICE_BITS | sales[:, PRICE], return_counts=True)
-        return cls(
-            packed,
-            times,
-            buyers=np.bincount(lot * teams + sales[:, TEAM], minlength=lots * teams).reshape(lots, teams),
-            matched=np.bincount(lot[np.flatnonzero(sales[:, MATCHED])], minlength=lots),
-            purse=state.purse,
-            size=state.size,
-            overseas=state.overseas,
-            strength=strength.runs(state.squads) if strength else np.zeros((runs, teams)),
-        )
+        buyers = np.bincount(lot * teams + sales[:, TEAM], minlength=lots * teams).reshape(lots, teams)
+        return cls(runs, packed, times, buyers, np.bincount(lot[np.flatnonzero(sales[:, MATCHED])], minlength=lots))
 
     @classmethod
     def join(cls, batches: Iterable[Tally]) -> Tally:
         parts = list(batches)
-        packed, place = np.unique(np.concatenate([part.sales for part in parts]), return_inverse=True)
+        packed, index = np.unique(np.concatenate([part.sales for part in parts]), return_inverse=True)
         return cls(
+            sum(part.runs for part in parts),
             packed,
-            np.bincount(place, np.concatenate([part.times for part in parts])).astype(np.int64),
+            np.bincount(index, np.concatenate([part.times for part in parts])).astype(np.int64),
             np.sum([part.buyers for part in parts], axis=0),
             np.sum([part.matched for part in parts], axis=0),
-            *(
-                np.concatenate([getattr(part, name) for part in parts])
-                for name in ("purse", "size", "overseas", "strength")
-            ),
         )
-
-    @property
-    def runs(self) -> int:
-        return len(self.purse)
 
     @property
     def lot(self) -> Ints:
@@ -81,7 +66,7 @@ class Tally:
         return np.bincount(self.lot, self.times * amounts, minlength=len(self.sold)) / self.runs
 
     def price_at(self, level: float, otherwise: Floats) -> Floats:
-        """(lots,) lakh: the lowest price that this share of his sales did not exceed; `otherwise` if he never sold."""
+        """(lots,) lakh: the `level` quantile of his price when he sells, or `otherwise` if he never sold."""
         rank = self.sold.cumsum() - self.sold + np.maximum(np.ceil(level * self.sold - 1e-9), 1)
         prices = np.append(self.price, 0)[np.searchsorted(self.times.cumsum(), rank)]
         return np.where(self.sold > 0, prices, np.round(otherwise))

@@ -1,4 +1,4 @@
-"""The keep-lists open to one side, and the auction that follows each."""
+"""The keep-lists open to one team, and the auction that follows each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,18 +6,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from scenarios.compare.paired import season_wins
+from scenarios.compare.digest import Purchases, Scoring, StrengthOf, season_wins
+from scenarios.compare.harness import Case
 from scenarios.studies.whatifs.contracts import broken_rules, charges, last_team, resettled, retained, settle
 from scenarios.studies.whatifs.listing import Entrant, with_entrants
-from simulator.engine.batches import Job
-from simulator.engine.outcome import Outcome
-from simulator.engine.state import LOT, PRICE, TEAM
 from simulator.engine.workers import Pickled
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.squad.brief import Brief
 from simulator.squad.horizon import season_values
-from simulator.squad.strength import SideStrength, Strength
+from simulator.squad.strength import SideStrength
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from strategies.market import Market
@@ -26,15 +24,16 @@ from strategies.strategy import Briefing, Strategy, seat_teams
 
 # The keys of the players kept.
 KeepList = frozenset[str]
-# What freed money is worth hangs on who spends it, so a list is played with the side bidding in each of these ways.
-WAYS = {"best_bidder": AT_FACE_VALUE, "usual_bidder": Market()}
+# What freed money is worth depends on how well it is spent, so each list is played with each of these strategies.
+BIDDERS: dict[str, Strategy] = {"best_bidder": AT_FACE_VALUE, "usual_bidder": Market()}
 
 
 @dataclass(frozen=True)
 class RetentionChoice:
-    """`chase` is a player whom the side lets go and then gets back at any price it can pay, by a card or without.
+    """One decision to simulate: the players `kept`, and any attempt to get a released player back.
 
-    `as_if` gives the side this purse and these cards whatever it keeps, to measure one thing at a time.
+    `chase` is a released player whom the team buys at any price it can pay, with a right-to-match `card` or without.
+    `as_if` fixes the team's purse and cards whatever it keeps, to measure one thing at a time.
     """
 
     kept: KeepList
@@ -42,15 +41,23 @@ class RetentionChoice:
     card: bool = False
     as_if: Team | None = None
 
+    @property
+    def bidders(self) -> list[Strategy]:
+        """The strategies that it is played with. Only the optimizer can be told to chase a player."""
+        return list(BIDDERS.values())[: 1 if self.chase else None]
+
 
 def last_squad(auction: Auction, team: str) -> list[int]:
-    """The places of those whom it holds, and of those listed who were last with it."""
-    return [*auction.squad(team), *(place for place, lot in enumerate(auction.lots) if last_team(lot) == team)]
+    """The indices of the players whom the team holds, and of those listed who were last with it."""
+    return [*auction.squad(team), *(index for index, lot in enumerate(auction.lots) if last_team(lot) == team)]
 
 
 @dataclass(frozen=True, eq=False)
 class RetentionProblem:
-    """`asks` are the fees that players want and `expected` the prices they would fetch, in lakh by key."""
+    """One team's retention decision, judged over `horizon` seasons.
+
+    `asks` are the fees that players want and `expected` the prices they would fetch, in lakh by player's key.
+    """
 
     board: Board
     team: str
@@ -63,8 +70,8 @@ class RetentionProblem:
     def contracts(self) -> dict[str, Held]:
         """By key, the terms on which each of last season's squad would stay."""
         auction = self.board.auction
-        keys = {place: auction.players[place].key for place in last_squad(auction, self.team)}
-        return {key: retained(self.board, place, self.team, self.asks.get(key)) for place, key in keys.items()}
+        keys = {index: auction.players[index].key for index in last_squad(auction, self.team)}
+        return {key: retained(self.board, index, self.team, self.asks.get(key)) for index, key in keys.items()}
 
     @cached_property
     def held(self) -> list[Held]:
@@ -78,12 +85,12 @@ class RetentionProblem:
 
     @cached_property
     def values(self) -> Floats:
-        """(horizon, the pool's players) runs. They do not hang on anyone's fee, so a dearer contract is no asset."""
+        """(horizon, the pool's players) impact in cricket runs. It does not depend on any player's fee."""
         return season_values(self.pool, self.horizon)
 
     @cached_property
-    def parcel(self) -> Pickled["RetentionProblem"]:
-        """For workers, with all that needs the record of matches already worked out."""
+    def pickled(self) -> Pickled["RetentionProblem"]:
+        """The problem as sent to workers, which may lack the match data, so all that needs it is computed first."""
         _ = self.contracts, self.values
         return Pickled.of(self)
 
@@ -96,24 +103,26 @@ class RetentionProblem:
         return self.pool.auction.lowest_base
 
     def squad(self, kept: KeepList) -> list[Held]:
-        """With each one's charge, the dearest first."""
+        """The contracts of a list, each with its charge to the purse, the dearest first."""
         squad = sorted((self.contracts[key] for key in kept), key=lambda held: (-held.fee_lakh, held.player.key))
         charged = charges(self.board.auction.rules, squad)
         return [replace(held, charge_lakh=charge) for held, charge in zip(squad, charged, strict=True)]
 
-    def side(self, kept: KeepList) -> Team:
+    def team_after(self, kept: KeepList) -> Team:
         """The purse and cards that a list leaves."""
         auction = self.board.auction
         squad = [self.contracts[key] for key in kept]
         return resettled(auction.teams[self.seat], auction.rules, self.held, auction.rules, squad)
 
     def breaks(self, kept: KeepList) -> list[str]:
+        """A sentence for each retention rule that the list breaks."""
         squad = [self.contracts[key] for key in kept]
-        return list(broken_rules(self.board.auction.rules, self.side(kept), squad, self.lowest_base).values())
+        return list(broken_rules(self.board.auction.rules, self.team_after(kept), squad, self.lowest_base).values())
 
     def auction(self, choice: RetentionChoice) -> Auction:
+        """The auction that follows a choice."""
         old, pool = self.board.auction, self.pool.auction
-        # Rights are worked out afresh from the real auction, and not from the pool, where the side has every card.
+        # Rights are worked out afresh from the real auction, and not from the pool, where the team has every card.
         rights = {lot.player.key: lot.rtm_team for lot in old.lots}
 
         def listed(lot: Lot) -> Lot:
@@ -132,40 +141,20 @@ class RetentionProblem:
         """Whether the list leaves a card that can be used on him."""
         auction = self.auction(RetentionChoice(kept))
         right = auction.lots[auction.index_of[key]].rtm_team == self.team
-        limits = broken_rules(auction.rules, self.side(kept), [self.contracts[k] for k in (*kept, key)], 0)
-        return right and self.side(kept).rtm_cards > 0 and not any(rule.startswith("keep_max") for rule in limits)
+        limits = broken_rules(auction.rules, self.team_after(kept), [self.contracts[k] for k in (*kept, key)], 0)
+        return right and self.team_after(kept).rtm_cards > 0 and not any(rule.startswith("keep_max") for rule in limits)
 
-    def jobs(self, choice: RetentionChoice) -> list[Job["Result"]]:
-        """One for each of `WAYS`. A chase has only the first, since no other bidder takes orders."""
+    def cases(self, choice: RetentionChoice) -> list[Case]:
+        """A case for each of `choice.bidders`."""
         board = reappraise(self.pool, auction := self.auction(choice))
         brief = Brief(lock=(auction.index_of[choice.chase],) if choice.chase else ())
         briefing = Briefing(board, briefs={self.team: brief}, horizon=self.horizon)
         rows = [self.pool.auction.index_of[player.key] for player in auction.players]
-        measures = [replace(SideStrength.of(board), impact=season[rows]) for season in self.values]
-        places = [auction.index_of[key] for key in self.contracts]
-        digest = partial(Result.of, measures, auction, self.seat, places)
-        ways = list(WAYS.values())[: 1 if choice.chase else None]
-        return [(seat_teams(briefing, self.rivals, {self.team: way}), digest) for way in ways]
+        strengths = [replace(SideStrength.of(board), impact=season[rows]).runs for season in self.values]
+        purchases = partial(Purchases.of, auction, [auction.index_of[key] for key in self.contracts])
+        scoring = Scoring(partial(_mean_wins, auction, strengths), [self.seat], [purchases])
+        return [Case(seat_teams(briefing, self.rivals, {self.team: bidder}), scoring) for bidder in choice.bidders]
 
 
-@dataclass(frozen=True)
-class Result:
-    wins: Floats  # (runs,) the side's, as a mean over the seasons
-    size: Ints  # (runs, 1) the players that it ends with
-    bought: Floats  # (contracts,) runs in which it bought him
-    paid: Floats  # (contracts,) lakh in all
-
-    @classmethod
-    def of(
-        cls, measures: Sequence[Strength], auction: Auction, seat: int, places: list[int], outcome: Outcome
-    ) -> "Result":
-        ours = outcome.sales[outcome.sales[:, TEAM] == seat]
-        bought, paid = (np.bincount(ours[:, LOT], of, len(auction.players))[places] for of in (None, ours[:, PRICE]))
-        wins = season_wins(measures, auction, outcome)[..., seat].mean(axis=0)
-        return cls(wins, outcome.state.size[:, [seat]], bought * 1.0, paid * 1.0)
-
-    @classmethod
-    def join(cls, parts: list["Result"]) -> "Result":
-        bought, paid = (np.sum([getattr(part, name) for part in parts], axis=0) for name in ("bought", "paid"))
-        wins, size = (np.concatenate([getattr(part, name) for part in parts]) for name in ("wins", "size"))
-        return cls(wins, size, bought, paid)
+def _mean_wins(auction: Auction, seasons: Sequence[StrengthOf], squads: Ints) -> Floats:
+    return np.asarray(season_wins(auction, seasons, squads).mean(axis=0))

@@ -4,10 +4,10 @@ import shlex
 
 import pandas as pd
 
-from scenarios.compare.paired import CONFIDENCE
+from scenarios.compare.paired import CONFIDENCE, interval_columns
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import board_notes, board_provenance
-from scenarios.studies.retention.problem import WAYS, KeepList, RetentionProblem
+from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionProblem
 from scenarios.studies.retention.search import SLIGHT
 from scenarios.studies.retention.tables import CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
@@ -22,29 +22,28 @@ _RIVALS_FULL = (
     "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
     "releases that you expect as `released` in squads.csv."
 )
-_GAIN = ("wins_gain", "wins_gain_low", "wins_gain_high")
-_KEEP_GAIN = ("keep_gain", "keep_gain_low", "keep_gain_high")
+_GAIN, _KEEP_GAIN = interval_columns("wins_gain"), interval_columns("keep_gain")
 
 
 def retention_findings(
-    keeper: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort, typed: str
+    problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort, typed: str
 ) -> Findings:
-    """`typed` is the auction as a command takes it."""
-    auction, lists, players = keeper.board.auction, tables["lists"], tables["players"]
+    """The report of a ranking. `typed` names the auction as a command takes it."""
+    auction, lists, players = problem.board.auction, tables["lists"], tables["players"]
     cards = ["cards"] if auction.rules.right_to_match != "none" else []
     who = ("keep",) if auction.rules.mega else ("take_back", "release")
     yours = lists[lists["note"].str.contains("your list")]
     tables |= {"your_lists": yours} if len(yours) else {}
-    list_columns = ("verdict", *who, *_GAIN, *(f"{way}_gain" for way in WAYS), "purse_lakh", *cards, "note")
+    list_columns = ("verdict", *who, *_GAIN, *(f"{bidder}_gain" for bidder in BIDDERS), "purse_lakh", *cards, "note")
     swaps = ["in_place_of"] if any(players["in_place_of"]) else []
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
     rivals = len(auction.teams) - 1
-    rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(keeper.held)) < rivals
+    rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(problem.held)) < rivals
     warnings = [_RIVALS_FULL] if rivals_full else []
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
-        title=f"Whom {keeper.team} should keep for the {auction.name} auction",
-        answer=[*_answer(keeper, tables, standing), *warnings, *_next_step(keeper, lists.iloc[0], typed)],
+        title=f"Whom {problem.team} should keep for the {auction.name} auction",
+        answer=[*_answer(problem, tables, standing), *warnings, *_next_step(problem, lists.iloc[0], typed)],
         tables=tables,
         views={
             "lists": TableView("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
@@ -63,33 +62,34 @@ def retention_findings(
             f"{SLIGHT} wins, are as good as each other. Captaincy, crowds and injuries are not counted: use --keep and "
             "--scouting.",
             *([f"Too little is on record to judge {', '.join(unseen)}: scout them first."] if unseen else []),
-            *board_notes(keeper.board),
+            *board_notes(problem.board),
         ],
         provenance={
-            **board_provenance(keeper.board),
-            "field": label(keeper.rivals),
-            "horizon": keeper.horizon,
+            **board_provenance(problem.board),
+            "field": label(problem.rivals),
+            "horizon": problem.horizon,
             "runs": effort.runs,
             "seed": effort.seed,
         },
     )
 
 
-def _next_step(keeper: RetentionProblem, best: pd.Series, typed: str) -> list[str]:
-    fees = {keeper.contracts[key].player.name: f"={lakh}L" for key, lakh in keeper.asks.items()}
+def _next_step(problem: RetentionProblem, best: pd.Series, typed: str) -> list[str]:
+    """The commands that save the advised list as an auction folder and plan for it."""
+    fees = {problem.contracts[key].player.name: f"={lakh}L" for key, lakh in problem.asks.items()}
     signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
     moves = [word for name in best["release"] for word in ("--release", name)]
     moves += [word for name in signed for word in ("--retain", name + fees.get(name, ""))]
-    steps = ["whatif", typed, *moves, "--folder", "decided"], ["plan", "decided", "--team", keeper.team]
+    steps = ["whatif", typed, *moves, "--folder", "decided"], ["plan", "decided", "--team", problem.team]
     heading = "To plan for this list (the what-if prints one season's gain, for the usual bidder):"
     return [heading, *(f"  warroom {shlex.join(step)}" for step in steps)] if moves else []
 
 
-def _answer(keeper: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
+def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
     lists, players, contracts = tables["lists"], tables["players"], tables["contracts"]
-    rules, best, now = keeper.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(STANDING)].iloc[0]
+    rules, best, now = problem.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(STANDING)].iloc[0]
 
-    def books(row: pd.Series) -> str:
+    def finances(row: pd.Series) -> str:
         words = f"{crore(row['fees_lakh'])} in fees"
         if row["charged_lakh"] != row["fees_lakh"]:
             words += f", charged as {crore(row['charged_lakh'])}"
@@ -101,12 +101,12 @@ def _answer(keeper: RetentionProblem, tables: dict[str, pd.DataFrame], standing:
     back, out = best["take_back"], best["release"]
     first = ("Keep", best["keep"]) if rules.mega else ("Take back", back)
     advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
-    lines = [f"{advice} That is {books(best)}." if back or out else "No list clearly beats the squad as it stands."]
+    lines = [f"{advice} That is {finances(best)}." if back or out else "No list clearly beats the squad as it stands."]
     if pd.isna(best["wins_gain"]):
-        lines += no_side_notes([keeper.team if pd.isna(best["wins"]) else f"{keeper.team}, {STANDING},"])
+        lines += no_side_notes([problem.team if pd.isna(best["wins"]) else f"{problem.team}, {STANDING},"])
     elif back or out:
-        seasons = f"in each of {keeper.horizon} seasons" if keeper.horizon > 1 else "next season"
-        well, usual = (best[f"{way}_gain"] for way in WAYS)
+        seasons = f"in each of {problem.horizon} seasons" if problem.horizon > 1 else "next season"
+        well, usual = (best[f"{bidder}_gain"] for bidder in BIDDERS)
         lines.append(
             f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}: {well:+z.2f} if they then bid as well as the "
             f"optimizer, and {usual:+z.2f} if as franchises usually have."
@@ -118,8 +118,8 @@ def _answer(keeper: RetentionProblem, tables: dict[str, pd.DataFrame], standing:
         joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
         if joins and leaves and NOBODY not in joins + leaves:
             lines.append(f"As good: {', '.join(joins)} in place of {', '.join(leaves)}.")
-    lines.append(f"As it stands, {keeper.team} keep {len(standing)}: {books(now)}.")
-    if lost := [held.player.name for held in keeper.held if held.player.key not in standing]:
+    lines.append(f"As it stands, {problem.team} keep {len(standing)}: {finances(now)}.")
+    if lost := [held.player.name for held in problem.held if held.player.key not in standing]:
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."
     if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())

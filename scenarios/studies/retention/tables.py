@@ -5,70 +5,70 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from scenarios.studies.retention.problem import WAYS, KeepList, RetentionChoice, RetentionProblem
+from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem
 from scenarios.studies.retention.search import RetentionSearch, Trials
 from scenarios.studies.whatifs.contracts import last_contracts
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
 CLOSE, NOBODY = "toss-up", "nobody"
-# One whose cost is this many times what he would fetch is no close call, however little the luck lets us see.
+# A player who costs this many times what he would fetch is released, even if the simulation cannot show the gain.
 _OVERPAID = 3
 
 # For each player, the choice that each option stands for.
 Options = dict[str, dict[str, RetentionChoice]]
 
 
-def names(keeper: RetentionProblem, keys: Iterable[str]) -> list[str]:
-    return [held.player.name for held in keeper.squad(frozenset(keys))]
+def names(problem: RetentionProblem, keys: Iterable[str]) -> list[str]:
+    """The players' names, the dearest first."""
+    return [held.player.name for held in problem.squad(frozenset(keys))]
 
 
-def options_of(keeper: RetentionProblem, found: RetentionSearch, chased: Iterable[str]) -> Options:
+def options_of(problem: RetentionProblem, found: RetentionSearch, chased: Iterable[str]) -> Options:
     """Keeping and releasing for all who have the choice; buying back, and a card if there is one, for the `chased`."""
     options: Options = {}
-    for key in keeper.contracts:
-        lists = [kept for kept in (found.centre, found.turned.get(key)) if kept is not None]
+    for key in problem.contracts:
+        lists = [kept for kept in (found.advised, found.neighbours.get(key)) if kept is not None]
         options[key] = {KEEP if key in kept else RELEASE: RetentionChoice(kept) for kept in lists}
     for key in chased:
         without = options[key][RELEASE].kept
         options[key][BUY_BACK] = RetentionChoice(without, key)
-        if keeper.may_match(without, key):
+        if problem.may_match(without, key):
             options[key][CARD] = RetentionChoice(without, key, card=True)
     return options
 
 
 def _gain(trials: Trials, choice: RetentionChoice, over: RetentionChoice, stem: str) -> dict[str, float]:
-    gain = trials.gain(choice, over)
-    figures = {stem: float(gain.change), f"{stem}_low": float(gain.low), f"{stem}_high": float(gain.high)}
+    figures = trials.gain(choice, over).interval(stem)
     return figures if trials.fields_a_side(choice, over) else dict.fromkeys(figures, np.nan)
 
 
 def list_table(
     trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
 ) -> pd.DataFrame:
-    """`lists` come with the advised one first."""
-    keeper, rows = trials.keeper, []
+    """A row for each of `lists`, of which the first is the one advised. Gains are over the `standing` list."""
+    problem, rows = trials.problem, []
     for kept in lists:
-        squad, side = keeper.squad(kept), keeper.side(kept)
-        ways = dict(zip(WAYS, trials.gains_by_way(kept, standing), strict=True))
+        squad, team = problem.squad(kept), problem.team_after(kept)
+        by_bidder = dict(zip(BIDDERS, trials.gains_by_bidder(kept, standing), strict=True))
         behind = trials.clearly_beats(RetentionChoice(lists[0]), RetentionChoice(kept))
         verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
         fielded = trials.fields_a_side(RetentionChoice(kept))
         compared = fielded and trials.fields_a_side(RetentionChoice(standing))
         rows.append(
             {
-                "keep": names(keeper, kept) or [NOBODY],
-                "take_back": names(keeper, kept - standing),
-                "release": names(keeper, standing - kept),
+                "keep": names(problem, kept) or [NOBODY],
+                "take_back": names(problem, kept - standing),
+                "release": names(problem, standing - kept),
                 **_gain(trials, RetentionChoice(kept), RetentionChoice(standing), "wins_gain"),
-                **{f"{way}_gain": float(gain.change) if compared else np.nan for way, gain in ways.items()},
+                **{f"{bidder}_gain": float(gain.change) if compared else np.nan for bidder, gain in by_bidder.items()},
                 "verdict": "advised" if kept == lists[0] else verdict if fielded else "no side",
                 "note": labels.get(kept, ""),
                 "wins": trials.wins(RetentionChoice(kept)) if fielded else np.nan,
                 "players": len(kept),
                 "fees_lakh": sum(held.fee_lakh for held in squad),
                 "charged_lakh": sum(held.charge_lakh for held in squad),
-                "purse_lakh": side.purse_lakh,
-                "cards": side.rtm_cards,
+                "purse_lakh": team.purse_lakh,
+                "cards": team.rtm_cards,
             }
         )
     return pd.DataFrame(rows)
@@ -76,45 +76,42 @@ def list_table(
 
 def option_table(trials: Trials, options: Options) -> pd.DataFrame:
     """A row for each option of each player, against releasing him. `cost_lakh` is what leaves the purse for him."""
-    keeper, rows = trials.keeper, []
-    for place, (key, choices) in enumerate(options.items()):
+    problem, rows = trials.problem, []
+    for index, (key, choices) in enumerate(options.items()):
         ranked = sorted(choices, key=lambda option: -trials.wins(choices[option]))
         released = choices.get(RELEASE, choices[ranked[0]])
         for option, choice in ((option, choices[option]) for option in ranked):
-            result, best = trials.results[choice][0], choices[ranked[0]]
-            bought = result.bought[place]
-            cost = result.paid[place] / bought if bought else np.nan
+            purchases, best = trials.results[choice][0].purchases, choices[ranked[0]]
+            bought, paid = (amounts[index, problem.seat] for amounts in purchases)
+            cost = paid / bought if bought else np.nan
+            verdict = "worse" if trials.clearly_beats(best, choice) else "as good"
             if option == KEEP:
-                cost = keeper.side(choice.kept - {key}).purse_lakh - keeper.side(choice.kept).purse_lakh
+                cost = problem.team_after(choice.kept - {key}).purse_lakh - problem.team_after(choice.kept).purse_lakh
             rows.append(
                 {
                     "key": key,
-                    "name": keeper.contracts[key].player.name,
+                    "name": problem.contracts[key].player.name,
                     "option": option,
                     **_gain(trials, choice, released, "wins_gain"),
-                    "verdict": "best"
-                    if choice == best
-                    else "worse"
-                    if trials.clearly_beats(best, choice)
-                    else "as good",
-                    "p_ours": 1.0 if option == KEEP else bought / len(result.wins),
+                    "verdict": "best" if choice == best else verdict,
+                    "p_ours": 1.0 if option == KEEP else bought / trials.effort.runs,
                     "cost_lakh": cost,
-                    "in_place_of": names(keeper, released.kept - choice.kept),
+                    "in_place_of": names(problem, released.kept - choice.kept),
                 }
             )
     return pd.DataFrame(rows)
 
 
 def player_table(
-    keeper: RetentionProblem, options: pd.DataFrame, advised: KeepList, fixed: Mapping[str, str]
+    problem: RetentionProblem, options: pd.DataFrame, advised: KeepList, fixed: Mapping[str, str]
 ) -> pd.DataFrame:
-    """A row a player, those held first. `fixed` has the word for those whom the user has settled."""
-    pool, held, rows = keeper.pool, {entry.player.key for entry in keeper.held}, []
+    """A row for each player, those held first. `fixed` has the advice for those whom the user has decided on."""
+    pool, held, rows = problem.pool, {entry.player.key for entry in problem.held}, []
     for key, own in options.groupby("key", sort=False):
-        contract, place = keeper.contracts[str(key)], pool.auction.index_of[str(key)]
-        by_option = own.set_index("option").reindex([KEEP])
-        keep, weighed = by_option.loc[KEEP], len(own) > 1 and KEEP in set(own["option"])
-        advice, price = _advice(own), pool.prices.at(0.5)[place]
+        contract, index = problem.contracts[str(key)], pool.auction.index_of[str(key)]
+        keep = own.set_index("option").reindex([KEEP]).loc[KEEP]
+        weighed = len(own) > 1 and KEEP in set(own["option"])
+        advice, price = _advice(own), pool.prices.at(0.5)[index]
         if advice == CLOSE and key not in advised and keep["cost_lakh"] > _OVERPAID * price:
             advice = RELEASE
         elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
@@ -127,11 +124,9 @@ def player_table(
                 "cost_lakh": keep["cost_lakh"],
                 "fee_lakh": contract.fee_lakh,
                 "auction_price_lakh": price,
-                "impact": pool.players["impact"].iloc[place],
-                "needs_scouting": bool(pool.players["needs_scouting"].iloc[place])
-                if "needs_scouting" in pool.players
-                else False,
-                "set": pool.auction.lots[place].set_code,
+                "impact": pool.players["impact"].iloc[index],
+                "needs_scouting": "needs_scouting" in pool.players and bool(pool.needs_scouting[index]),
+                "set": pool.auction.lots[index].set_code,
                 "held": key in held,
                 "in_place_of": keep["in_place_of"] if weighed else [],
             }
@@ -154,7 +149,7 @@ def ways_back(options: pd.DataFrame) -> pd.DataFrame:
 
 
 def _advice(options: pd.DataFrame) -> str:
-    """A side that releases a player still bids for him at the right price, so a chase must clearly beat that."""
+    """A team that releases a player still bids for him at the right price, so a chase must clearly beat that."""
     good = options.loc[options["verdict"] != "worse", "option"].tolist()
     if KEEP not in set(options["option"]):
         return "cannot be kept"
@@ -165,14 +160,14 @@ def _advice(options: pd.DataFrame) -> str:
     return RELEASE if RELEASE in good else str(good[0])
 
 
-def contract_table(keeper: RetentionProblem) -> pd.DataFrame:
-    """The books as they stand and, before a mini auction, the contracts of last season that have ended."""
-    auction = keeper.board.auction
-    held = {entry.player.key for entry in keeper.held}
-    rows = [(entry, "held") for entry in keeper.held]
+def contract_table(problem: RetentionProblem) -> pd.DataFrame:
+    """The contracts that the team holds and, before a mini auction, the contracts of last season that have ended."""
+    auction = problem.board.auction
+    held = {entry.player.key for entry in problem.held}
+    rows = [(entry, "held") for entry in problem.held]
     for key, old in ({} if auction.rules.mega else last_contracts(auction)).items():
-        if old.team == keeper.team and key not in held:
-            place = auction.index_of.get(key)
-            rows.append((old, "gone" if place is None else "listed" if place < len(auction.lots) else "traded"))
+        if old.team == problem.team and key not in held:
+            index = auction.index_of.get(key)
+            rows.append((old, "gone" if index is None else "listed" if index < len(auction.lots) else "traded"))
     table = [(entry.player.name, status, entry.fee_lakh, entry.charge_lakh) for entry, status in rows]
     return pd.DataFrame(table, columns=["name", "status", "fee_lakh", "charge_lakh"])

@@ -1,1 +1,1 @@
-"""Playing strategies in the same seats on the same luck, and telling them apart."""
+"""Tournaments and tuning: strategies played in the same seats on common random numbers, and compared."""

@@ -1,14 +1,13 @@
-"""Who takes part in a contest, and where, as a user gives it."""
+"""Reads a tournament's auctions, competitors and seats as a user gives them, and describes them for its report."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scenarios.history.record import AuctionRecord
 from scenarios.history.takeover import RECORDED
 from scenarios.studies.opening import board_notes, board_provenance, several
 from scenarios.studies.tournaments.auction import HISTORY, TournamentAuction
-from scenarios.studies.tournaments.schedule import Competitor
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -22,6 +21,15 @@ Given = str | Path | Auction
 _NO_INGREDIENT = "exact"
 
 
+@dataclass(frozen=True)
+class Competitor:
+    """A strategy, and how many rivals use it too. With no strategy, the seat bids as the field does."""
+
+    name: str
+    strategy: Strategy | None
+    copycats: int = 0
+
+
 def distinct(auctions: Given | Sequence[Given]) -> list[Given]:
     """Each auction once, since one given twice would pass for a second season."""
     given = several(auctions)
@@ -31,48 +39,48 @@ def distinct(auctions: Given | Sequence[Given]) -> list[Given]:
 
 
 def competitors_of(strategies: Sequence[str | Strategy]) -> list[Competitor]:
-    """Each once, under a name of its own: a file goes by its path."""
-    entries: dict[str, Competitor] = {}
+    """A competitor for each distinct strategy, with a unique name. A strategy from a file is named by its path."""
+    competitors: dict[str, Competitor] = {}
     for given in several(strategies):
         strategy = None if str(given).strip().lower() == RECORDED else strategy_from(given)
         name = label(strategy, given) if strategy else RECORDED
-        if name in entries and not isinstance(given, str) and entries[name].strategy != strategy:
-            name = f"{name} ({len(entries) + 1})"
-        entries[name] = Competitor(name, strategy)
-    return list(entries.values())
+        if name in competitors and not isinstance(given, str) and competitors[name].strategy != strategy:
+            name = f"{name} ({len(competitors) + 1})"
+        competitors[name] = Competitor(name, strategy)
+    return list(competitors.values())
 
 
-def without_each(entry: Competitor) -> dict[str, Competitor]:
-    """By ingredient: the entry with that one switched off."""
-    if not (strategy := entry.strategy):
+def without_each(competitor: Competitor) -> dict[str, Competitor]:
+    """For an ablation: by the name of each setting that is on, the competitor with it switched off."""
+    if not (strategy := competitor.strategy):
         return {}
     on = [key for key in settings_of(strategy) if getattr(strategy, key) is True and key != _NO_INGREDIENT]
-    return {key: replace(entry, strategy=with_settings(strategy, {key: False})) for key in on}
+    return {key: replace(competitor, strategy=with_settings(strategy, {key: False})) for key in on}
 
 
-def seats_in(arenas: Sequence[TournamentAuction], teams: Sequence[str]) -> list[list[int]]:
-    """For each arena, the seats of `teams`, or all."""
+def seats_in(contexts: Sequence[TournamentAuction], teams: Sequence[str]) -> list[list[int]]:
+    """For each auction, the seats of `teams`, or all."""
     return [
         sorted({auction.codes.index(find_team(auction, team)) for team in several(teams)} or range(len(auction.teams)))
-        for auction in (arena.auction for arena in arenas)
+        for auction in (context.auction for context in contexts)
     ]
 
 
-def field_of(arenas: Sequence[TournamentAuction]) -> str:
-    fields = (HISTORY if isinstance(arena.field, AuctionRecord) else label(arena.field) for arena in arenas)
+def field_of(contexts: Sequence[TournamentAuction]) -> str:
+    fields = (HISTORY if isinstance(context.field, AuctionRecord) else label(context.field) for context in contexts)
     return " or ".join(dict.fromkeys(fields))
 
 
-def latest_notes(arenas: Sequence[TournamentAuction]) -> list[str]:
-    return board_notes(max(arenas, key=lambda arena: arena.auction.date).briefing.board)
+def latest_notes(contexts: Sequence[TournamentAuction]) -> list[str]:
+    return board_notes(max(contexts, key=lambda context: context.auction.date).briefing.board)
 
 
-def provenance_of(arenas: Sequence[TournamentAuction], teams: Sequence[str], effort: Effort) -> dict[str, str | int]:
-    latest = max(arenas, key=lambda arena: arena.auction.date)
+def provenance_of(contexts: Sequence[TournamentAuction], teams: Sequence[str], effort: Effort) -> dict[str, str | int]:
+    latest = max(contexts, key=lambda context: context.auction.date)
     return {
         **board_provenance(latest.briefing.board),
-        "auction": ", ".join(arena.auction.name for arena in arenas),
-        "against": field_of(arenas),
+        "auction": ", ".join(context.auction.name for context in contexts),
+        "against": field_of(contexts),
         "seats": ", ".join(several(teams)) or "all",
         "runs": effort.runs,
         "seed": effort.seed,

@@ -1,105 +1,91 @@
-"""Gains in wins, kept run by run so that any two can be paired, and the intervals around them."""
+"""Gains in wins, kept run by run so that any two can be paired, and their confidence intervals."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simulator.league.arrays import Floats, Ints
+from scenarios.compare.paired import interval_columns
+from simulator.league.arrays import Floats
 
-_LEVEL = 0.975
+EXPECTED, HINDSIGHT = interval_columns("wins_gain"), interval_columns("hindsight_gain")
 _WORST_SHARE = 0.1
+_MEANS = ("worst_tenth_gain", "p_playoffs", "p_playoffs_gain", "left_lakh")
 
 
 @dataclass(frozen=True)
 class Gain:
-    """Sums over some `seats` of one auction. `wins` and `hindsight` are (runs,).
+    """Figures summed over some `seats` of one auction. Wins and odds are NaN for a seat that cannot field a side."""
 
-    `luck` is (players,): the wins in hindsight that are owed to each player's season. It is None, and `hindsight`
-    means nothing, where the season is not known.
-    """
-
-    wins: Floats
-    hindsight: Floats
-    luck: Floats | None
-    playoffs: float
+    wins: Floats  # (runs,) expected wins
+    hindsight: Floats  # (runs,) wins in the season that followed; meaningless if `surprise` is None
+    surprise: Floats | None  # (players,) wins in hindsight due to each player's beating or missing his forecast
+    p_playoffs: float
     left_lakh: float
-    playoffs_gain: float = 0
-    worst_tenth: float = 0
+    p_playoffs_gain: float = 0
+    worst_tenth_gain: float = 0
     seats: int = 1
-    has_baseline: bool = True
-
-    @classmethod
-    def of(cls, wins: Floats, hindsight: Floats, playoffs: Floats, left_lakh: Ints, luck: Floats | None) -> Gain:
-        """One seat's figures, over nothing."""
-        return cls(wins, hindsight, luck, float(playoffs.mean()), float(left_lakh.mean()))
+    has_baseline: bool = True  # whether what it was measured against fields a side
 
     def over(self, other: Gain) -> Gain:
-        """What it gains on another way of filling the same seats, run for run."""
+        """What it gains, run for run, on another way of bidding in the same seats."""
         wins = self.wins - other.wins
         return replace(
             self,
             wins=wins,
             hindsight=self.hindsight - other.hindsight,
-            luck=None if self.luck is None or other.luck is None else self.luck - other.luck,
-            playoffs_gain=self.playoffs - other.playoffs,
-            worst_tenth=float(np.sort(wins)[: max(1, round(len(wins) * _WORST_SHARE))].mean()),
+            surprise=None if self.surprise is None or other.surprise is None else self.surprise - other.surprise,
+            p_playoffs_gain=self.p_playoffs - other.p_playoffs,
+            worst_tenth_gain=float(np.sort(wins)[: max(1, round(len(wins) * _WORST_SHARE))].mean()),
+            has_baseline=self.has_baseline and other.has_baseline and not np.isnan(other.p_playoffs),
         )
 
     def __add__(self, other: Gain) -> Gain:
+        """A seat with no baseline is left out, so that it does not blank the figures of the rest."""
         if self.has_baseline != other.has_baseline:
             return self if self.has_baseline else other
-        pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
-        total = Gain(*(None if mine is None else mine + theirs for mine, theirs in pairs))  # type: ignore[arg-type]
-        return replace(total, has_baseline=self.has_baseline)
+        names = ("wins", "hindsight", "seats", *_MEANS, *(() if self.surprise is None else ("surprise",)))
+        return replace(self, **{name: getattr(self, name) + getattr(other, name) for name in names})
 
 
-def paired(gains: Sequence[Gain], wins: str = "wins_gain", hindsight: str = "hindsight_gain") -> dict[str, float]:
-    """The mean gains of a seat, with 95% intervals, from one `Gain` for each auction. Auctions count equally.
+def intervals(gains: Sequence[Gain]) -> dict[str, float]:
+    """The average seat's gains with their intervals, from one `Gain` for each auction. Auctions count equally.
 
-    Auctions, and the seats of copycats, share their luck, so the error is that of each run's mean over them.
+    Auctions, and the seats of copycats, share their random draws, so an observation is one run's mean over them.
     """
     gains = _with_baseline(gains)
     by_run = np.mean([gain.wins / gain.seats for gain in gains], axis=0)
-    return {**_interval(wins, by_run), **_in_hindsight(hindsight, gains)}
+    return {**_interval("wins_gain", by_run), **_hindsight_interval(gains)}
 
 
 def summary(gains: Sequence[Gain]) -> dict[str, float]:
-    """`paired`, and the other figures of the average seat."""
-    names = {
-        "worst_tenth_gain": "worst_tenth",
-        "p_playoffs": "playoffs",
-        "p_playoffs_gain": "playoffs_gain",
-        "left_lakh": "left_lakh",
-    }
-    gains = _with_baseline(gains)
-    means = {column: float(np.mean([getattr(g, name) / g.seats for g in gains])) for column, name in names.items()}
-    return {**paired(gains), **means}
+    """`intervals`, and the other figures of the average seat."""
+    means = {name: float(np.mean([getattr(g, name) / g.seats for g in _with_baseline(gains)])) for name in _MEANS}
+    return {**intervals(gains), **means}
 
 
 def _with_baseline(gains: Sequence[Gain]) -> Sequence[Gain]:
     return [gain for gain in gains if gain.has_baseline] or gains
 
 
-def _in_hindsight(name: str, gains: Sequence[Gain]) -> dict[str, float]:
-    """More runs do not make a season less lucky, so each auction is one observation.
+def _hindsight_interval(gains: Sequence[Gain]) -> dict[str, float]:
+    """Every run is scored on the same real season, so the error is clustered: each auction is one observation.
 
-    One auction alone has no spread. Its error is then that of its players' seasons, each taken as independent.
+    With one auction, the error is instead that of its players' seasons, each taken as independent.
     """
-    known = [(gain.hindsight / gain.seats, gain.luck / gain.seats) for gain in gains if gain.luck is not None]
+    known = [(gain.hindsight / gain.seats, gain.surprise / gain.seats) for gain in gains if gain.surprise is not None]
     if len(known) != 1:
-        return _interval(name, np.array([by_run.mean() for by_run, _ in known]))
-    by_run, luck = known[0]
-    return _interval(name, by_run, float((luck**2).sum()))
+        return _interval("hindsight_gain", np.array([by_run.mean() for by_run, _ in known]))
+    by_run, surprise = known[0]
+    return _interval("hindsight_gain", by_run, float((surprise**2).sum()))
 
 
-def _interval(name: str, sample: Floats, variance: float = 0) -> dict[str, float]:
-    """Student's interval for the mean of `sample`, with any further `variance` of that mean."""
+def _interval(name: str, gains: Floats, extra_variance: float = 0) -> dict[str, float]:
     from scipy.special import stdtrit
 
-    mean, half, size = float(sample.mean()) if len(sample) else np.nan, np.nan, len(sample)
+    mean, half, size = float(gains.mean()) if len(gains) else np.nan, np.nan, len(gains)
     if size > 1:
-        half = float(stdtrit(size - 1, _LEVEL) * np.sqrt(sample.var(ddof=1) / size + variance))
+        half = float(stdtrit(size - 1, 0.975) * np.sqrt(gains.var(ddof=1) / size + extra_variance))
     return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}

@@ -13,7 +13,7 @@ from simulator.league.errors import UserError
 from strategies.catalogue import find_setting, is_whole, settings_of, split_settings, strategy_from, with_settings
 from strategies.strategy import Strategy
 
-# SciPy needs five to breed from. Its usual fifteen for each setting would leave no trials for later generations.
+# SciPy needs a population of five. Its usual fifteen for each setting would leave no trials for later generations.
 _LEAST_POPULATION, _POPULATION_A_SETTING = 5, 3
 _GENERATIONS = 7
 MOST_TRIALS = 100_000
@@ -21,7 +21,7 @@ MOST_TRIALS = 100_000
 
 @dataclass(frozen=True)
 class DifferentialEvolution:
-    """`ranges` are those of the settings that are free to move."""
+    """A search from the strategy `start`, within the `ranges` of those settings that are free to move."""
 
     start: Strategy
     ranges: dict[str, tuple[float, float]]
@@ -55,7 +55,7 @@ class DifferentialEvolution:
         return cls(start, free, population, trials - trials % population)
 
     def run(self, gains: Callable[[Sequence[Strategy], int], list[float]], seed: int) -> tuple[Strategy, pd.DataFrame]:
-        """The best, and every trial. `gains(candidates, trials so far)` scores a generation, all on the same luck."""
+        """The best strategy, and a table of every trial. `gains(candidates, trials so far)` scores a generation."""
         from scipy.optimize import Bounds, differential_evolution
         from scipy.stats import qmc
 
@@ -95,7 +95,7 @@ class DifferentialEvolution:
         return pd.DataFrame(rows, columns=["setting", "default", "tuned", "least", "most"])
 
     def _as_typed(self, point: Floats) -> tuple[float, ...]:
-        """To a few digits, so that the settings which are printed are exactly those that were played."""
+        """Rounded to a few digits, so that the settings which are printed are exactly those that were played."""
         fields, values = settings_of(self.start), []
         for (key, (low, high)), value in zip(self.ranges.items(), point.tolist(), strict=True):
             if np.isclose(value, present := getattr(self.start, key)):

@@ -7,21 +7,23 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from scenarios.compare.paired import interval_columns
 from scenarios.reports.findings import Chart, TableView
 from simulator.league.money import LAKH_PER_CRORE, crore
 
 Tables = dict[str, pd.DataFrame]
 
-_WINS = ("wins_change", "wins_change_low", "wins_change_high")
+_WINS, _BUYS = interval_columns("wins_change"), interval_columns("p_buys_change")
 _PRICE = ("price_change_lakh", "price_change_low_lakh", "price_change_high_lakh")
-_BUYS = ("p_buys_change", "p_buys_change_low", "p_buys_change_high")
+_SPENT = ("spent_change_lakh", "spent_change_low_lakh", "spent_change_high_lakh")
+# The most players that one sentence of the answer names.
 _NAMED = 3
 # The least change in the chance of a buy that is worth naming in the answer.
 _SHIFT = 0.1
 
 
 def wins_range(change: float, low: float, high: float) -> str:
-    """With a third decimal if two would hide which side of zero a figure is on."""
+    """A change in wins and its interval, with a third decimal if two would hide the sign of a figure."""
     layout = "+.3f" if min(abs(change), abs(low), abs(high)) < 0.005 else "+.2f"
     return f"{change:{layout}} wins" + ("" if np.isnan(low) else f" ({low:{layout}} to {high:{layout}})")
 
@@ -43,7 +45,7 @@ def wins_line(team: pd.Series) -> str:
 
 
 def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
-    """For a single change."""
+    """The answer for a single variant: wins for the teams in `focus`, then buyers and prices."""
     teams, players = tables["teams"], tables["players"]
     if not (teams["wins_change"].ne(0).any() or players["price_change_lakh"].any()):
         return ["Nothing moves: every team's wins and every price are as in the baseline."]
@@ -60,7 +62,7 @@ def one_answer(tables: Tables, focus: Sequence[str]) -> list[str]:
 
 
 def _swaps(buyers: pd.DataFrame, team: str) -> list[str]:
-    """Whom the team gets more often, and less."""
+    """Sentences on the players whom the team buys more often, and less often."""
     own, lines = buyers[(buyers["team"] == team) & (buyers[_BUYS[0]].abs() >= _SHIFT)], []
     for word, some in (("more", own[own[_BUYS[0]] > 0]), ("less", own[own[_BUYS[0]] < 0])):
         shifts = some[["name", "p_buys_before", "p_buys_after"]].head(_NAMED).itertuples(index=False)
@@ -70,7 +72,7 @@ def _swaps(buyers: pd.DataFrame, team: str) -> list[str]:
 
 
 def variants_answer(variants: pd.DataFrame, team: str) -> list[str]:
-    """The best variant for one team, and those that its own runs cannot separate from it."""
+    """The best variant for one team, and those that are not significantly worse."""
     ours = variants[variants["team"] == team].sort_values("wins_change", ascending=False, kind="stable")
     best, close = ours.iloc[0], ours["variant"].iloc[1:][~ours["behind_best"].iloc[1:]].tolist()
     tie = [f"It cannot be told apart from: {'; '.join(close)}."] if close else []
@@ -119,14 +121,7 @@ def views(tables: Tables, several: bool) -> dict[str, TableView]:
         ),
         "roles": TableView(
             "Money spent on each role: among those listed both before and after",
-            (
-                "role",
-                "spent_change_lakh",
-                "spent_change_low_lakh",
-                "spent_change_high_lakh",
-                "spent_change_share",
-                "sold_change",
-            ),
+            ("role", *_SPENT, "spent_change_share", "sold_change"),
             page_only=True,
         ),
         "buyers": TableView("Who gets whom", ("name", "team", *_BUYS, "p_buys_before", "p_buys_after"), 10),

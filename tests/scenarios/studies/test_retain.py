@@ -39,7 +39,7 @@ def test_kkr_pay_57_crore_in_2025_and_are_charged_69(kkr):
     kept = frozenset(held.player.key for held in kkr.held)
     squad = kkr.squad(kept)
     assert (sum(held.fee_lakh for held in squad), sum(held.charge_lakh for held in squad)) == (5700, 6900)
-    assert (kkr.side(kept).purse_lakh, kkr.side(kept).rtm_cards) == (5100, 0)
+    assert (kkr.team_after(kept).purse_lakh, kkr.team_after(kept).rtm_cards) == (5100, 0)
 
 
 def test_the_list_as_it_stands_is_the_real_auction(kkr):

@@ -70,9 +70,9 @@ def test_tougher_winners_take_some_of_the_gain():
 @pytest.mark.parametrize("name", ["optimizer", "bargain-hunter"])
 def test_sold_only_keeps_the_unsold_from_the_seat(name):
     def unsold_bought(sold_only):
-        arena = open_tournament_auction("2024", None, DEFAULT_MODELS, sold_only=sold_only, look_back=False)
-        sales = run_auction(arena.auction_setup(strategy_from(name), (0,)), range(12), 0).sales
-        return (arena.field.winner[sales[sales[:, TEAM] == 0, LOT]] < 0).sum()
+        context = open_tournament_auction("2024", None, DEFAULT_MODELS, sold_only=sold_only, look_back=False)
+        sales = run_auction(context.auction_setup(strategy_from(name), (0,)), range(12), 0).sales
+        return (context.field.winner[sales[sales[:, TEAM] == 0, LOT]] < 0).sum()
 
     assert unsold_bought(True) == 0 < unsold_bought(False)
 

@@ -11,7 +11,7 @@ def test_joined_batches_give_the_figures_of_all_their_sales():
     outcomes = [
         run_auction(Answers.random(auction, runs, runs).auction_setup(auction), range(runs), 0) for runs in (7, 30, 13)
     ]
-    tally = Tally.join(Tally.of(None, outcome) for outcome in outcomes)
+    tally = Tally.join(Tally.from_outcome(outcome) for outcome in outcomes)
     sales = [sale for outcome in outcomes for run in sales_by_run(outcome) for sale in run]
     for lot in range(3):
         _, buyers, prices, matched = np.array([sale for sale in sales if sale[0] == lot]).T
