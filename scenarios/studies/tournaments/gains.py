@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scenarios.compare.paired import interval_columns
+from scenarios.compare.paired import interval_columns, paired
 from simulator.league.arrays import Floats
 
 EXPECTED, HINDSIGHT = interval_columns("wins_gain"), interval_columns("hindsight_gain")
@@ -83,9 +83,4 @@ def _hindsight_interval(gains: Sequence[Gain]) -> dict[str, float]:
 
 
 def _interval(name: str, gains: Floats, extra_variance: float = 0) -> dict[str, float]:
-    from scipy.special import stdtrit
-
-    mean, half, size = float(gains.mean()) if len(gains) else np.nan, np.nan, len(gains)
-    if size > 1:
-        half = float(stdtrit(size - 1, 0.975) * np.sqrt(gains.var(ddof=1) / size + extra_variance))
-    return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}
+    return paired(np.zeros_like(gains), gains, extra_variance=extra_variance).interval(name)
