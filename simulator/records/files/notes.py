@@ -38,8 +38,19 @@ def _promise(column: Column, context: Context) -> tuple[bool, bool, int, float]:
     return _could_be(column, context), likeness >= _ALIKE, len(set(context.cells)) * (column.kind is text), likeness
 
 
+def _repeats_its_label(context: Context) -> bool:
+    """Whether the supposed heading is `Label: value`, and most cells under it start with the same label."""
+    label, _, value = context.header.partition(":")
+    return bool(value) and 2 * sum(cell.startswith(f"{label}:") for cell in context.cells) > len(context.cells)
+
+
 def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare: Sequence[Context]) -> UserError:
     """Offers for each missing column the likeliest of the `spare` ones, by cells and then by heading."""
+    if labelled := [repr(context.header[:40]) for context in spare if _repeats_its_label(context)]:
+        return UserError(
+            f"{path}, row {header.number}: the table has no header, and its cells carry their own labels, as in "
+            f"{some_of(labelled, 3)}. Put the labels in one row at the top, and leave only the values under them."
+        )
     left, lines = list(spare), []
     for column in sorted(missing, key=lambda column: column.kind is text):
         scores = [_promise(column, context) for context in left]

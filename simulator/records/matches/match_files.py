@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 import pyarrow as pa
 
 from simulator.league.errors import UserError
+from simulator.records.files.overwriting import note_read
 from simulator.records.matches.cricsheet import NotTwenty20, check_complete, decode
 from simulator.records.matches.scorecard import score
 from simulator.records.matches.store import tabulate
@@ -115,12 +116,11 @@ def find_files(paths: Sequence[Path]) -> Found:
 
 
 def _files(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    yield from (
-        file for file in sorted(path.rglob("*")) if not _hidden(file.relative_to(path).parts) and file.is_file()
-    )
+    """The file itself, or a folder's visible files. Each is noted as an input here, since workers do the reading."""
+    inside = (file for file in sorted(path.rglob("*")) if not _hidden(file.relative_to(path).parts) and file.is_file())
+    for file in inside if path.is_dir() else [path]:
+        note_read(file)
+        yield file
 
 
 def _members(path: Path, layouts: Counter[str]) -> dict[str, int]:

@@ -7,6 +7,7 @@ from simulator.league.errors import UserError
 from simulator.league.names import compacted
 from simulator.records.auctions import open_auction, shipped_names
 from simulator.records.matches.record import whole_record
+from simulator.records.names.identity import latest_entry
 from simulator.records.roster import Roster, find_player
 
 
@@ -125,3 +126,9 @@ def test_each_ipl_name_on_a_scorecard_finds_its_bearer_and_nobody_else(year):
 def test_the_nearest_name_is_alike_as_a_whole_and_not_only_in_a_common_surname():
     with pytest.raises(UserError, match="Nearest: Kuldeep Sen"):
         find_player(open_auction("2026"), "Kuldeep Singh")
+
+
+def test_a_former_player_is_taken_from_the_last_auction_that_had_him():
+    lists = [open_auction(name) for name in ("2018", "2021", "2022", "2025")]
+    assert latest_entry("suresh  RAINA", lists) is lists[2].player("suresh-raina")
+    assert latest_entry("Raina", lists) is None

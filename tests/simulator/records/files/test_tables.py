@@ -351,3 +351,14 @@ def test_a_misnamed_columns_file_is_not_passed_over(read, tmp_path):
     (tmp_path / "table.csv.columns.toml").write_text("")
     with pytest.raises(UserError, match=r"only under the name table\.columns\.toml"):
         read(CLEAN)
+
+
+def test_cells_that_carry_their_own_labels_are_named_as_the_cause(read):
+    with pytest.raises(UserError, match=r"row 2: the table has no header.*'Name: MS Dhoni'") as error:
+        read("Supply\nName: MS Dhoni|Price: 75L\nName: Jos Buttler|Price: 200L\n")
+    assert "columns.toml" not in str(error.value)
+
+
+def test_a_heading_with_a_colon_in_it_is_still_offered_for_a_missing_column(read):
+    with pytest.raises(UserError, match='"Lot: who" = "name"'):
+        read("Lot: who,price_lakh\nMS Dhoni,75\n")

@@ -4,6 +4,7 @@ import warnings
 
 import pytest
 
+from scenarios.studies.auctions import auctions
 from simulator.league.errors import UserError
 from simulator.league.players import Role
 from simulator.league.results import Sale
@@ -183,3 +184,11 @@ def test_a_listed_player_who_may_be_held_is_asked_about_until_the_user_answers(f
     (path / "links.csv").write_text(f"{header}\nno{question}", encoding="utf-8")
     with warnings.catch_warnings(action="error", category=InputWarning):
         assert len(open_auction(path).players) == 2
+
+
+def test_checking_a_folder_says_once_how_each_table_was_read(folder):
+    path = folder("Name,Role,Base price\nVirat Kohli,Batter,2 cr\n", "Player,Team,Price\nAxar Patel,MI,2 cr\n")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        auctions(path)
+    read = [str(note.message).partition(": read ")[0] for note in caught if ": read " in str(note.message)]
+    assert sorted(read) == [str(path / name) for name in ("lots.csv", "squads.csv", "teams.csv")]

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from simulator.league.errors import UserError
+from simulator.records.files.overwriting import check_overwrite
 from simulator.records.matches import importing, match_files
 from simulator.records.matches.importing import import_files
 from simulator.records.matches.record import whole_record
@@ -228,3 +229,11 @@ def test_the_shipped_totals_are_what_the_importer_computes(shared_data):
     found = outcomes(*(shared_data / "cricsheet" / f"{name}_json.zip" for name in ("hnd_male", "wpl", "it20s_male")))
     assert found == ["unchanged"] * (167 + 88 + 240)
     assert pq.read_metadata(SHIPPED_MATCHES).num_rows == 12_608
+
+
+def test_an_imported_file_is_protected_from_being_saved_over(tmp_path):
+    inside, loose = saved(tmp_path / "folder/9000001.json"), saved(tmp_path / "9000002.json", "2030-04-02")
+    import_files([tmp_path / "folder", loose])
+    for file in (inside, loose):
+        with pytest.raises(UserError, match="has read that file"):
+            check_overwrite(file)
