@@ -52,10 +52,10 @@ def main(source: Path, times: int) -> bool:
         whole, tenth = Path(scratch, "whole.zip"), Path(scratch, "tenth.zip")
         write_new_matches(source, whole, tenth, times)
         (*_, small_cpu, small_memory), (added, seconds, cpu, memory) = measure(tenth), measure(whole)
-    pace, growth = seconds * TARGET_MATCHES / added, (cpu / small_cpu, memory / small_memory)
-    print(f"{pace:.1f} s for {TARGET_MATCHES:,} matches (target {TARGET_SECONDS})")
+    scaled_seconds, growth = seconds * TARGET_MATCHES / added, (cpu / small_cpu, memory / small_memory)
+    print(f"{scaled_seconds:.1f} s for {TARGET_MATCHES:,} matches (target {TARGET_SECONDS})")
     print(f"ten times the matches: {growth[0]:.1f} × CPU, {growth[1]:.1f} × memory (target {TARGET_GROWTH})")
-    return pace <= TARGET_SECONDS and max(growth) <= TARGET_GROWTH
+    return scaled_seconds <= TARGET_SECONDS and max(growth) <= TARGET_GROWTH
 
 
 if __name__ == "__main__":

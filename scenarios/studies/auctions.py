@@ -1,4 +1,4 @@
-"""What is on hand: the shipped auctions, or the state of a user's folder."""
+"""The `auctions` study: a list of the shipped auctions, or a check of a user's folder."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -64,13 +64,13 @@ def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[
 
 
 def _teams(auction: Auction) -> pd.DataFrame:
-    size, abroad = auction.held_by, auction.overseas_held_by
+    size, overseas = auction.held_by, auction.overseas_held_by
     return pd.DataFrame(
         {
             "team": team.code,
             "purse_lakh": team.purse_lakh,
             "held": size[team.code],
-            "overseas": abroad[team.code],
+            "overseas": overseas[team.code],
             "places": auction.rules.squad_max - size[team.code],
             "rtm_cards": team.rtm_cards,
         }
@@ -79,7 +79,7 @@ def _teams(auction: Auction) -> pd.DataFrame:
 
 
 def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
-    """`warned` counts what has been reported since before the folder was read."""
+    """Checks a folder's results and links, and sums it up. `warned` counts the warnings since it was opened."""
     results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.DoubtfulLink, ...]()
     if folder.path.parent != SHIPPED:
         auction, doubts = link_folder(folder, shipped_auctions())

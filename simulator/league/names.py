@@ -1,4 +1,4 @@
-"""Names and words, made fit for comparing."""
+"""Normalising names and other text, so that they can be compared."""
 
 import re
 import unicodedata

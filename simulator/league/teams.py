@@ -1,4 +1,4 @@
-"""Teams by code, or by any name they have had."""
+"""Looking up a team by its code, or by any name that it has had."""
 
 import re
 from collections.abc import Sequence
@@ -29,11 +29,11 @@ FRANCHISES: dict[str, tuple[str, ...]] = {
 }
 _CODES = {compacted(name): code for code, names in FRANCHISES.items() for name in (code, *names)}
 # What stands between a team's name and its code: `Delhi Capitals (DC)`, `DC - Delhi Capitals`.
-_BETWEEN = re.compile(r"[()\[\]:/|,–—]| - ")
+_SEPARATOR = re.compile(r"[()\[\]:/|,–—]| - ")
 
 
 def _parts(text: str) -> list[str]:
-    return [part for part in _BETWEEN.split(text) if normalised(part)]
+    return [part for part in _SEPARATOR.split(text) if normalised(part)]
 
 
 def franchise(text: str) -> str | None:
@@ -46,7 +46,8 @@ def _names(code: str) -> tuple[str, ...]:
     return code, *FRANCHISES.get(franchise(code) or "", ())
 
 
-def _meant(codes: Sequence[str], text: str) -> list[str]:
+def _matching(codes: Sequence[str], text: str) -> list[str]:
+    """The codes that `text` could mean: by code or full name, or else by whole words of a name."""
     wanted, known = normalised(text), franchise(text)
     found = [code for code in codes if normalised(code) == wanted or (known and franchise(code) == known)]
     if found or known or not wanted:
@@ -54,11 +55,11 @@ def _meant(codes: Sequence[str], text: str) -> list[str]:
     return [code for code in codes if any(f" {wanted} " in f" {normalised(name)} " for name in _names(code))]
 
 
-def _likeness(codes: Sequence[str], text: str, code: str) -> float:
+def _similarity(codes: Sequence[str], text: str, code: str) -> float:
     """Spelling from 0 to 1, plus 1 for each word, such as a city, that no other team's names have."""
     from rapidfuzz import fuzz  # only a mistake pays for the import
 
-    own_words = sum(_meant(codes, word) == [code] for word in normalised(text).split()[:8])
+    own_words = sum(_matching(codes, word) == [code] for word in normalised(text).split()[:8])
     return own_words + max(fuzz.ratio(normalised(text), normalised(name)) for name in _names(code)) / 100
 
 
@@ -69,14 +70,14 @@ def team_among(codes: Sequence[str], text: str) -> str:
     """
     if text in codes:
         return text
-    found = _meant(codes, text)
+    found = _matching(codes, text)
     if not found:
-        meanings = [(_meant(codes, part), franchise(part)) for part in _parts(text)]
-        understood = [set(meant) for meant, known in meanings if meant or known]
+        readings = [(_matching(codes, part), franchise(part)) for part in _parts(text)]
+        understood = [set(matched) for matched, known in readings if matched or known]
         found = list(set.intersection(*understood)) if understood else []
     if len(found) == 1:
         return found[0]
-    raise unknown_name_error("team", text, codes, lambda code: _likeness(codes, text, code))
+    raise unknown_name_error("team", text, codes, lambda code: _similarity(codes, text, code))
 
 
 def find_team(auction: Auction, text: str) -> str:

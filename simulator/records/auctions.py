@@ -49,13 +49,13 @@ def _users_folder(path: Path) -> Folder:
 
 
 def open_folder(name_or_folder: str | Path) -> Folder:
-    """A folder as it is written, before any names are linked."""
+    """An auction's folder as it is written, before any player is linked to his matches."""
     path = locate(name_or_folder)
     return _shipped(path.name) if path.parent == SHIPPED else _users_folder(path)
 
 
 def open_auction(name_or_folder: str | Path | Auction) -> Auction:
-    """An auction on its eve, with nothing of its results."""
+    """An auction as it stood before the first lot, without its results."""
     if isinstance(name_or_folder, Auction):
         return name_or_folder
     folder = open_folder(name_or_folder)
@@ -63,6 +63,6 @@ def open_auction(name_or_folder: str | Path | Auction) -> Auction:
 
 
 def open_results(name_or_folder: str | Path) -> Results | None:
-    """What happened; None for an auction that is still to come."""
+    """The recorded results; None for an auction that is still to come."""
     path = locate(name_or_folder)
     return _shipped_results(path.name) if path.parent == SHIPPED else read_results(_users_folder(path))

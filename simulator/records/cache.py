@@ -1,4 +1,4 @@
-"""The user's Warroom folder, and results kept there between commands."""
+"""The user's Warroom folder, and a disk cache of results that lasts between commands."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""How a model reads matches and earlier auctions: nothing from its date on, and no auction of its own season."""
+"""The matches and auctions that a model may read: nothing from its date on, and no auction of its own season."""
 
 from __future__ import annotations
 
@@ -44,10 +44,11 @@ class Past:
 
     @cached_property
     def matches_to(self) -> dt.date | None:
+        """The day on which the last known match ended."""
         return self._record.latest(self.date)
 
     def before(self, earlier: dt.date) -> Past:
-        """The past of an earlier day. A later one gives no more than this."""
+        """What was known on an earlier day. A later day gives the same as this one."""
         return replace(self, date=min(earlier, self.date))
 
     def known_to(self, auction: Auction) -> Past:
@@ -65,10 +66,10 @@ class Past:
     def appearances(self) -> pd.DataFrame:
         """A row a player and match, in order of `date`, the day on which it ended.
 
-        The match: match_id, date, competition, season, venue, international, playoff.
-        His side: team, opponent, innings (1 or 2, when it batted), won (a super over counts; 0.5 if neither won).
-        He: player (Cricsheet id), name (as that file has it), bat_position (0 if he did not bat), fours, sixes,
-        dots_faced, dots_bowled, catches, stumpings, run_outs, bat_wpa and bowl_wpa (win probability added), and
+        Of the match: match_id, date, competition, season, venue, international, playoff.
+        Of his side: team, opponent, innings (1 or 2, when it batted), won (a super over counts; 0.5 if neither won).
+        Of the player: player (Cricsheet id), name (as that file has it), bat_position (0 if he did not bat), fours,
+        sixes, dots_faced, dots_bowled, catches, stumpings, run_outs, bat_wpa and bowl_wpa (win probability added), and
         bat_balls, bat_runs, bat_outs, bowl_balls, bowl_runs, bowl_wickets, each also by phase, as in bat_runs_pp.
         The files do not name the keeper, so `kept` is true only where a stumping shows it.
         """
@@ -98,6 +99,7 @@ class Past:
 
 
 def before(date: dt.date, gender: str = "male") -> Past:
+    """All that was known on the morning of a date. Unlike `known_before`, it does not limit auctions by season."""
     return Past(date, whole_record(gender))
 
 

@@ -1,1 +1,1 @@
-"""Any file of a user's: its text, its table, its cells and what is wrong with it."""
+"""Reading users' files (text, TOML, CSV and workbooks), reporting their faults, and writing files safely."""

@@ -1,6 +1,5 @@
-"""Kinds of cell: numbers, money, flags and dates as people type them.
-
-A kind takes a cell's text and its `Context`, and returns the value or raises a `UserError` that says what was expected.
+"""Parsers for table cells: numbers, money, flags and dates as people type them. // A parser, or `Kind`, takes a cell's
+text and its `Context`. It returns the value, or raises a `UserError` that says what was expected.
 """
 
 import re
@@ -43,7 +42,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 def header_words(header: str) -> list[str]:
-    """`Player's BasePrice_Cr` is player, base, price and cr."""
+    """Split a heading into words: `Player's BasePrice_Cr` is player, base, price and cr."""
     return normalised(re.sub(r"['’`][sS]\b|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)).split()
 
 
@@ -56,7 +55,7 @@ def unit_in(header: str) -> str | None:
 
 @dataclass(frozen=True)
 class _BareAmounts:
-    """Of a column's amounts without lakh or crore after them. `largest` leaves out those that must be rupees."""
+    """A summary of a column's amounts that have no unit. `largest` leaves out those that must be rupees."""
 
     largest: Decimal
     has_fractions: bool
@@ -65,9 +64,9 @@ class _BareAmounts:
 
 @dataclass(frozen=True)
 class Context:
-    """The column around a cell, which settles what the cell alone cannot. `marks` are the file's decimal marks.
-
-    `stated_unit` overrides the header's. Reading an amount whose cell names no unit adds to `units_taken`.
+    """The column that a cell is in, used to resolve an ambiguous unit, decimal mark or order of day and month. //
+    `marks` are the decimal marks that the file may use. `stated_unit` overrides the header's unit. `units_taken`
+    collects the units assumed for amounts that name none, so that the user can be told.
     """
 
     header: str
@@ -101,8 +100,9 @@ class Context:
 
     @cached_property
     def day_first(self) -> bool | None:
+        """Whether the column's dates put the day before the month; None if they do not show it."""
         dates = [found for cell in self.cells if (found := _SHORT_DATE.match(cell))]
-        days, months = (sum(int(found[place]) > 12 for found in dates) for place in (1, 2))
+        days, months = (sum(int(found[group]) > 12 for found in dates) for group in (1, 2))
         return None if days == months else days > months
 
 
@@ -116,7 +116,7 @@ def text(cell: str, context: Context) -> str:
 
 
 def _decimal(cell: str, context: Context, expected: str, fits: Callable[[Decimal], bool] = lambda _: True) -> Decimal:
-    """`1,500` has two readings. The column's other cells, the kind of file or `fits` must leave one."""
+    """Parse a number. `1,500` has two readings, of which the column, the file's marks or `fits` must leave one."""
     cell = cell.lower().replace("−", "-")
     readings = {
         mark: Decimal(re.sub(rf"[^\d{mark}e+-]", "", cell).replace(mark, "."))
@@ -137,7 +137,7 @@ def _decimal(cell: str, context: Context, expected: str, fits: Callable[[Decimal
 
 
 def number(cell: str, context: Context) -> float:
-    """`45%` is 0.45."""
+    """Any number. `45%` is 0.45."""
     return float(_decimal(cell.removesuffix("%").strip(), context, "a number") / (100 if cell.endswith("%") else 1))
 
 
@@ -172,7 +172,9 @@ def _unit_of_bare(amount: Decimal, context: Context, surely_lakh: int) -> str:
 
 
 def money_from(surely_lakh: int) -> Kind:
-    """Integer lakh. A column with no unit is in lakh if it reaches `surely_lakh`, or in crore if it has fractions."""
+    """A parser of money, as integer lakh. // A column with no unit is taken as lakh if it reaches `surely_lakh`, or
+    else as crore if it has fractions.
+    """
 
     def read(cell: str, context: Context) -> int:
         if not (found := _amount_in(cell)):
@@ -208,7 +210,7 @@ money = money_from(200)
 
 
 def choice(words: Mapping[T, str]) -> Kind:
-    """One of the keys of `words`. Each value lists its spellings with commas, the plainest first."""
+    """A parser that gives a key of `words`. Each value lists that key's spellings with commas, the plainest first."""
     meanings = {compacted(word): value for value, listed in words.items() for word in listed.split(",")}
 
     def read(cell: str, context: Context) -> T:
@@ -228,6 +230,7 @@ flag = choice({True: YES, False: NO})
 
 
 def day(cell: str, context: Context) -> date:
+    """A date in any common form, or as an Excel serial number."""
     if re.fullmatch(r"\d{5}(\.0+)?", cell):
         return _EXCEL_EPOCH + timedelta(int(cell[:5]))
     try:

@@ -21,7 +21,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 @dataclass(frozen=True)
 class Grid:
-    """One way to see a file: a sheet of a workbook, or text cut at one delimiter. `marks` are its decimal marks."""
+    """One possible reading of a file: a sheet, or text split at one delimiter. `marks` are its decimal marks."""
 
     rows: Callable[[], Iterable[list[str]]]
     marks: str = "."
@@ -29,6 +29,7 @@ class Grid:
 
 
 def grids(path: Path) -> list[Grid]:
+    """Every possible reading of a file. `find_header` chooses among them."""
     raw = read_bytes(path)
     if raw.startswith(_WORKBOOK_STARTS):
         return [Grid(partial(_as_text, rows), sheet=name) for name, rows in read_sheets(path, raw).items()]
@@ -49,6 +50,7 @@ def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
 
 
 def _delimited_rows(path: Path, content: str, delimiter: str) -> Iterator[list[str]]:
+    """Parse delimited text, refusing a quotation mark that is left open and would absorb the rows after it."""
     lines: list[str] = []  # those of the row being read
     ended = False
 
@@ -84,11 +86,11 @@ def _closed_by_a_later_row(row: Sequence[str], lines: Sequence[str], delimiter: 
         # Text straight after the closing mark shows that the mark was meant to open a cell of its own.
         if _LINE_BREAK.search(cell[1]) and cell[2].strip() and cell[1].rstrip(" ")[-1] in (delimiter, "\r", "\n"):
             return True
-    place = next(place for place, cell in enumerate(row) if _LINE_BREAK.search(cell))
+    index = next(index for index, cell in enumerate(row) if _LINE_BREAK.search(cell))
     joined = delimiter.join(cell if _LINE_BREAK.search(cell) else cell.replace(delimiter, "") for cell in row)
     first, *later = (line.split(delimiter) for line in _LINE_BREAK.split(joined))
     spaced = f"{delimiter} " in lines[0].partition('"')[0]
-    return len(first) >= len(row) and any(_is_row_like(cells, first, place, spaced) for cells in later)
+    return len(first) >= len(row) and any(_is_row_like(cells, first, index, spaced) for cells in later)
 
 
 def _is_row_like(cells: Sequence[str], first: Sequence[str], quoted: int, spaced: bool) -> bool:
@@ -100,7 +102,7 @@ def _is_row_like(cells: Sequence[str], first: Sequence[str], quoted: int, spaced
         return False
     if bool(_NUMBER.match(cells[0])) != bool(_NUMBER.match(first[0])):
         return False
-    numbers = [place for place, cell in enumerate(first) if place != quoted and _NUMBER.match(cell)]
-    if any(_NUMBER.match(cells[place]) for place in numbers if 0 < place < len(cells)):
+    numbers = [index for index, cell in enumerate(first) if index != quoted and _NUMBER.match(cell)]
+    if any(_NUMBER.match(cells[index]) for index in numbers if 0 < index < len(cells)):
         return len(cells) >= quoted
     return len(cells) == len(first) and not spaced

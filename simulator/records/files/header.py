@@ -1,4 +1,7 @@
-"""Finding a table's header in a file, and telling which column is which."""
+"""Finding a table's header in a file, and telling which column is which. // A reader describes what it wants as
+`Column`s, which are matched to the headings by name or alias. A user can override the matching in a columns file,
+`STEM.columns.toml`, beside the table.
+"""
 
 import json
 import re
@@ -38,10 +41,10 @@ _ROWS_ABOVE_HEADER = 50
 
 @dataclass(frozen=True)
 class Column:
-    """`aliases` are other headers, the likeliest first; case, punctuation and money units do not count.
-
-    A `required` column must be there, and be filled in every row unless `blanks`. Under one of its `doubtful`
-    headers, or under an empty one if it is `unlabelled`, a column is taken only if most of its cells are of the kind.
+    """A column that a table may have. `kind` parses its cells. // `aliases` are other headings, the likeliest first;
+    case, punctuation and money units do not count. A `required` column must be there, and be filled in every row unless
+    `blanks`. Under one of its `doubtful` headings, or under an empty one if it is `unlabelled`, a column is taken only
+    if most of its cells can be parsed.
     """
 
     name: str
@@ -58,7 +61,7 @@ class Column:
         return self.name.removesuffix("_lakh")
 
     def read(self, context: Context) -> tuple[dict[str, Any], dict[str, str]]:
-        """The value of each distinct cell, and the complaint about each bad one."""
+        """Parse each distinct cell. Returns the values of the good cells and the complaints about the bad, by text."""
         values: dict[str, Any] = {}
         complaints = {}
         for cell in set(context.cells):
@@ -96,7 +99,7 @@ PLAYER = Column(
 
 @lru_cache(maxsize=4096)
 def label_of(header: str) -> str:
-    """`Reserve Price Rs\\nLakh` and `ReservePriceCr` are `reserveprice`, and `2024 Team` is `yearteam`."""
+    """A heading normalised for matching: `Reserve Price Rs Lakh` is `reserveprice`, and `2024 Team` is `yearteam`."""
     words = header_words(re.sub(r"(?<!\d)20\d\d(?!\d)", " year ", header[:200]))
     return "".join(word for word in words if word not in UNITS and word not in (*CURRENCY, "in")) or "".join(words)
 
@@ -109,7 +112,7 @@ def clean(cell: str) -> str:
 
 @dataclass(frozen=True)
 class Meaning:
-    """What one line says: `heading` is the column `name`, or is not to be read if that is None."""
+    """One line of a columns file: `heading` is the column `name`, or is not to be read if that is None."""
 
     heading: str
     name: str | None
@@ -120,18 +123,18 @@ def columns_file(table: Path) -> Path:
     return table.with_name(f"{table.stem}.columns.toml")
 
 
-def heading_at(header: Sequence[str], place: int) -> str:
+def heading_at(header: Sequence[str], index: int) -> str:
     """A column with no heading goes by its number."""
-    return header[place] or f"column {place + 1}"
+    return header[index] or f"column {index + 1}"
 
 
-def line(heading: str, meaning: str) -> str:
-    """A line of the file, ready to be copied."""
+def toml_line(heading: str, meaning: str) -> str:
+    """A line of a columns file, ready to be copied."""
     return f'{json.dumps(heading, ensure_ascii=False)} = "{meaning}"'
 
 
 def read_meanings(table: Path, columns: Sequence[Column], unwanted: set[str] | None) -> list[Meaning]:
-    """Empty if the table has no such file. `unwanted` are the labels of columns that this reading passes over."""
+    """The lines of a table's columns file, if any. `unwanted` are the labels that this reader ignores."""
     path, problems, meanings = columns_file(table), Problems(), list[Meaning]()
     if not path.exists():
         for misnamed in (Path(f"{table}.columns.toml"), Path(f"{path}.txt")):
@@ -145,8 +148,8 @@ def read_meanings(table: Path, columns: Sequence[Column], unwanted: set[str] | N
     for heading, value in given.items():
         with problems.at(f"{path}, {heading[:60]!r}"):
             meaning = _meaning(heading, value, columns, unwanted)
-            if twin := next((other for other in meanings if other.name and other.name == meaning.name), None):
-                raise UserError(f"{twin.heading!r} is already {twin.name}. Keep one of the two lines.")
+            if duplicate := next((other for other in meanings if other.name and other.name == meaning.name), None):
+                raise UserError(f"{duplicate.heading!r} is already {duplicate.name}. Keep one of the two lines.")
             meanings.append(meaning)
     problems.stop_if_any()
     return meanings
@@ -172,7 +175,7 @@ def _meaning(heading: str, value: object, columns: Sequence[Column], unwanted: s
     if unit_words and (unit is None or label_of(f"{named} {unit_words}") != label):
         raise unknown_name_error("unit", unit_words[:60], ("crore", "lakh", "rupees"))
     if unit and not name.endswith("_lakh"):
-        raise UserError(f"{name} is not money, so it takes no unit. Write {line(heading, name)}.")
+        raise UserError(f"{name} is not money, so it takes no unit. Write {toml_line(heading, name)}.")
     return Meaning(heading, name, unit)
 
 
@@ -180,28 +183,30 @@ def _comparable(heading: str) -> str:
     return clean(heading).casefold().replace(" ", "").replace("’", "'")
 
 
-def meanings_by_place(header: Sequence[str], meanings: Sequence[Meaning]) -> dict[int, Meaning]:
-    """A line names its column by heading, or as `column 3`. Of two columns with one heading, it names the first."""
+def meanings_by_index(header: Sequence[str], meanings: Sequence[Meaning]) -> dict[int, Meaning]:
+    """Match a columns file's lines to the header, by heading or as `column 3`. // Of two columns with one heading, a
+    line names the first.
+    """
     headings = [_comparable(cell) for cell in header] if meanings else []
-    placed = {}
+    found = {}
     for meaning in meanings:
         wanted = _comparable(meaning.heading)
         numbered = re.fullmatch(r"column([1-9]\d{0,2})", wanted)
         if wanted in headings:
-            placed[headings.index(wanted)] = meaning
+            found[headings.index(wanted)] = meaning
         elif numbered and int(numbered[1]) <= len(header):
-            placed[int(numbered[1]) - 1] = meaning
-    return placed
+            found[int(numbered[1]) - 1] = meaning
+    return found
 
 
-def check_placed(table: Path, header: Sequence[str], meanings: Sequence[Meaning], at: Mapping[int, Meaning]) -> None:
+def _check_meanings(table: Path, header: Sequence[str], meanings: Sequence[Meaning], at: Mapping[int, Meaning]) -> None:
     """Refuses a line that names no column of the table, or one that a later line names again."""
     problems = Problems()
     for meaning in (meaning for meaning in meanings if meaning not in at.values()):
-        if meanings_by_place(header, [meaning]):
+        if meanings_by_index(header, [meaning]):
             problems.add(columns_file(table), f"the column {meaning.heading!r} has two lines. Keep one.")
         else:
-            headings = [heading_at(header, place) for place in range(len(header))]
+            headings = [heading_at(header, index) for index in range(len(header))]
             problems.add(
                 columns_file(table), str(unknown_name_error(f"heading of {table.name}", meaning.heading[:60], headings))
             )
@@ -210,7 +215,7 @@ def check_placed(table: Path, header: Sequence[str], meanings: Sequence[Meaning]
 
 @dataclass(frozen=True)
 class Header:
-    """Row `number` of `grid`. `stated` is what the user's columns file says, by place in the row."""
+    """Row `number` of `grid`. `stated` is what the user's columns file says, by index in the row."""
 
     grid: Grid
     number: int
@@ -218,30 +223,32 @@ class Header:
     stated: Mapping[int, Meaning]
 
 
-def places_of(
+def column_indexes(
     titles: Sequence[str],
     columns: Sequence[Column],
     stated: Mapping[int, Meaning],
-    fits: Callable[[Column, int], bool] = lambda column, place: True,
+    fits: Callable[[Column, int], bool] = lambda column, index: True,
 ) -> dict[str, list[int]]:
-    """Where each column stands: as `stated`, or else by its own name, an alias, or a doubtful header that `fits`."""
-    labels = ["" if place in stated else label_of(cell) for place, cell in enumerate(titles[:MAX_COLUMNS])]
-    places = {meaning.name: [place] for place, meaning in stated.items() if meaning.name}
-    name_is_stated = PLAYER.name in places
-    wishes = [(False, rank, c, n) for c in columns for rank, n in enumerate((c.name, *c.aliases))]
-    wishes += [(True, rank, c, n) for c in columns for rank, n in enumerate(c.doubtful)]
-    for doubtful, _, column, heading in sorted(wishes, key=lambda wish: wish[:2]):
-        if column.name not in places and (label := label_of(heading)) in labels:
-            place = labels.index(label)
-            if not doubtful or fits(column, place):
-                places[column.name], labels[place] = [place], ""
+    """Each column's index in `titles`: as `stated`, or by its name, an alias or a doubtful heading that `fits`. // The
+    player's name has two indexes if the first name and surname are in separate columns.
+    """
+    labels = ["" if index in stated else label_of(cell) for index, cell in enumerate(titles[:MAX_COLUMNS])]
+    indexes = {meaning.name: [index] for index, meaning in stated.items() if meaning.name}
+    name_is_stated = PLAYER.name in indexes
+    candidates = [(False, rank, c, n) for c in columns for rank, n in enumerate((c.name, *c.aliases))]
+    candidates += [(True, rank, c, n) for c in columns for rank, n in enumerate(c.doubtful)]
+    for doubtful, _, column, heading in sorted(candidates, key=lambda candidate: candidate[:2]):
+        if column.name not in indexes and (label := label_of(heading)) in labels:
+            index = labels.index(label)
+            if not doubtful or fits(column, index):
+                indexes[column.name], labels[index] = [index], ""
     first, last = (
-        places.pop(part, []) or [i for i, label in enumerate(labels) if label in spellings and not name_is_stated][:1]
+        indexes.pop(part, []) or [i for i, label in enumerate(labels) if label in spellings and not name_is_stated][:1]
         for part, spellings in NAME_PARTS.items()
     )
     if last and any(column.name == PLAYER.name for column in columns):
-        places[PLAYER.name] = (first or places.get(PLAYER.name, [])) + last
-    return places
+        indexes[PLAYER.name] = (first or indexes.get(PLAYER.name, [])) + last
+    return indexes
 
 
 def find_header(path: Path, columns: Sequence[Column], meanings: Sequence[Meaning]) -> Header:
@@ -252,12 +259,14 @@ def find_header(path: Path, columns: Sequence[Column], meanings: Sequence[Meanin
         try:
             for number, row in enumerate(islice(grid.rows(), _ROWS_ABOVE_HEADER), 1):
                 if filled := sum(bool(cell.strip()) for cell in row):
-                    stated = meanings_by_place(row[:MAX_COLUMNS], meanings)
-                    places = places_of(row, columns, stated)
-                    named_so = normalised(grid.sheet or "") == normalised(path.stem)
-                    known = len(places) + sum(meaning.name is None for meaning in stated.values())
-                    found.append(((len(required & places.keys()), named_so, known, filled > 1), grid, number, row))
-                    if required <= places.keys() and len(places) > 1 and filled > 1:
+                    stated = meanings_by_index(row[:MAX_COLUMNS], meanings)
+                    indexes = column_indexes(row, columns, stated)
+                    sheet_matches = normalised(grid.sheet or "") == normalised(path.stem)
+                    known = len(indexes) + sum(meaning.name is None for meaning in stated.values())
+                    found.append(
+                        ((len(required & indexes.keys()), sheet_matches, known, filled > 1), grid, number, row)
+                    )
+                    if required <= indexes.keys() and len(indexes) > 1 and filled > 1:
                         break
         except UserError as error:
             # Text cut at the wrong delimiter can seem to have a quotation mark left open.
@@ -273,6 +282,6 @@ def find_header(path: Path, columns: Sequence[Column], meanings: Sequence[Meanin
     if any(titles[MAX_COLUMNS:]):
         raise UserError(f"{path}: has more than the limit of {MAX_COLUMNS} columns.")
     titles = titles[:MAX_COLUMNS]
-    stated = meanings_by_place(titles, meanings)
-    check_placed(path, titles, meanings, stated)
+    stated = meanings_by_index(titles, meanings)
+    _check_meanings(path, titles, meanings, stated)
     return Header(grid, number, titles, stated)

@@ -1,11 +1,11 @@
-"""What a user is told about a table's columns: how they were read, and how to have them read otherwise."""
+"""Messages about a table's columns: how they were read, and how to have them read otherwise."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from simulator.league.errors import UserError
 from simulator.records.files.cells import TOO_SMALL, UNIT_UNKNOWN, Context, text
-from simulator.records.files.header import IGNORE, NEEDS_VALUE, Column, Header, columns_file, label_of, line
+from simulator.records.files.header import IGNORE, NEEDS_VALUE, Column, Header, columns_file, label_of, toml_line
 from simulator.records.files.problems import some_of
 from simulator.records.files.workbook import UNCALCULATED
 
@@ -17,14 +17,14 @@ _LIKELY_LAKH = 30
 _LARGEST_PURSE_LAKH = 20_000
 
 
-def _likeness(column: Column, heading: str) -> float:
+def _similarity(column: Column, heading: str) -> float:
     from rapidfuzz import fuzz  # only a mistake pays for the import
 
     return max(fuzz.ratio(label_of(heading), label_of(name)) for name in (column.name, *column.aliases))
 
 
 def _could_be(column: Column, context: Context) -> bool:
-    """Text fits any cells, so it is asked to be words, and small numbers could be money in either unit."""
+    """Whether the cells suit the column. Text must be mostly words, and small numbers may be money in crore."""
     if column.kind is text:
         return 2 * sum(cell[:1].isalpha() for cell in context.cells) > len(context.cells)
     if column.name.endswith("_lakh") and column.fits(Context(context.header, context.cells, context.marks, "crore")):
@@ -32,10 +32,10 @@ def _could_be(column: Column, context: Context) -> bool:
     return column.fits(context)
 
 
-def _promise(column: Column, context: Context) -> tuple[bool, bool, int, float]:
-    """For ranking. Among columns of text, that of names has the most distinct cells."""
-    likeness = _likeness(column, context.header)
-    return _could_be(column, context), likeness >= _ALIKE, len(set(context.cells)) * (column.kind is text), likeness
+def _candidate_rank(column: Column, context: Context) -> tuple[bool, bool, int, float]:
+    """A sort key for how likely these cells are to be the column. Names are the text with most distinct cells."""
+    similarity = _similarity(column, context.header)
+    return _could_be(column, context), similarity >= _ALIKE, len(set(context.cells)) * (column.kind is text), similarity
 
 
 def _repeats_its_label(context: Context) -> bool:
@@ -45,7 +45,7 @@ def _repeats_its_label(context: Context) -> bool:
 
 
 def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare: Sequence[Context]) -> UserError:
-    """Offers for each missing column the likeliest of the `spare` ones, by cells and then by heading."""
+    """The error for missing columns. It suggests for each the likeliest `spare` one, by cells and heading."""
     if labelled := [repr(context.header[:40]) for context in spare if _repeats_its_label(context)]:
         return UserError(
             f"{path}, row {header.number}: the table has no header, and its cells carry their own labels, as in "
@@ -53,9 +53,9 @@ def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare
         )
     left, lines = list(spare), []
     for column in sorted(missing, key=lambda column: column.kind is text):
-        scores = [_promise(column, context) for context in left]
+        scores = [_candidate_rank(column, context) for context in left]
         likeliest = left.pop(scores.index(max(scores))) if any(any(score[:2]) for score in scores) else None
-        lines.append(line(likeliest.header if likeliest else "YOUR HEADING", column.short_name))
+        lines.append(toml_line(likeliest.header if likeliest else "YOUR HEADING", column.short_name))
     names = ", ".join(sorted(column.name for column in missing))
     shown = some_of([repr(title[:40]) for title in header.titles if title], 30)
     return UserError(
@@ -66,29 +66,30 @@ def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare
 
 
 def unread_columns(path: Path, unread: Sequence[Context], free: Sequence[Column]) -> str:
-    """`free` are the columns that the table does not give. Those nearest to an unread heading are named."""
+    """The warning for columns that were not understood. `free` are those that the table could still give."""
     message = f"{path}: not understood, and so not used: {some_of([repr(c.header[:40]) for c in unread], 12)}."
     where = columns_file(path).name
     if not free:
-        return f"{message} To hear no more of one, put a line such as {line(unread[0].header, IGNORE)} in {where}."
-    nearest = {column.name: max(unread, key=lambda c: _likeness(column, c.header)) for column in free}
-    ranked = sorted(free, key=lambda column: -_likeness(column, nearest[column.name].header))
+        return f"{message} To hear no more of one, put a line such as {toml_line(unread[0].header, IGNORE)} in {where}."
+    nearest = {column.name: max(unread, key=lambda c: _similarity(column, c.header)) for column in free}
+    ranked = sorted(free, key=lambda column: -_similarity(column, nearest[column.name].header))
     best, context = ranked[0], nearest[ranked[0].name]
-    if _likeness(best, context.header) >= _ALIKE and _could_be(best, context):
-        example = f'{line(context.header, best.short_name)} in {where}, or "{IGNORE}" to leave it out'
+    if _similarity(best, context.header) >= _ALIKE and _could_be(best, context):
+        example = f'{toml_line(context.header, best.short_name)} in {where}, or "{IGNORE}" to leave it out'
     else:
-        example = f"{line(unread[0].header, IGNORE)} in {where}, or a column's name in place of {IGNORE}"
+        example = f"{toml_line(unread[0].header, IGNORE)} in {where}, or a column's name in place of {IGNORE}"
     offered = some_of([column.short_name for column in ranked], 6)
     return f"{message} Columns that could be given: {offered}. To say what one is, put a line such as {example}."
 
 
 def bad_cell(path: Path, column: Column, context: Context, cell: str, complaint: str) -> str:
+    """The message for a cell that cannot be parsed, with a line for the columns file if its unit is the trouble."""
     if complaint == NEEDS_VALUE:
         return f"{context.header} is {repr(cell) if cell else 'empty'}, but {complaint}."
     message = f"{shown_cell(cell)} under {context.header!r} {complaint}."
     if complaint.startswith((UNIT_UNKNOWN, TOO_SMALL)) and context.bare_amounts.largest < _LARGEST_PURSE_LAKH:
         unit, other = ("crore", "lakh") if context.bare_amounts.largest < _LIKELY_LAKH else ("lakh", "crore")
-        stated = line(context.header, f"{column.short_name} in {unit}")
+        stated = toml_line(context.header, f"{column.short_name} in {unit}")
         return f"{message} If the column is in {unit}, put {stated} in {columns_file(path)}; likewise for {other}."
     return message
 
@@ -98,7 +99,7 @@ def shown_cell(cell: str) -> str:
 
 
 def how_read(path: Path, header: Header, rows: int, headings: Mapping[str, str], units: Mapping[str, str]) -> str:
-    """`headings` and `units` are by column name. A heading that is the column's name is given alone."""
+    """The note that says how a table was read. `headings` and `units` are by column name."""
     taken = []
     for name, heading in headings.items():
         short = name.removesuffix("_lakh")

@@ -1,7 +1,7 @@
 """Keeps an output from replacing a file that was read, or another output of the same command.
 
 Readers call `note_read`, and writers call `check_overwrite` and then `note_written`. Files are compared by identity,
-so links and other spellings of a path count as the same file. The record covers one command, or else the whole of a
+so links and other spellings of a path count as the same file. The log covers one command, or else the whole of a
 Python session.
 """
 
@@ -18,7 +18,7 @@ from simulator.league.errors import UserError
 
 
 @dataclass
-class _Record:
+class _FileLog:
     """`declared` holds the outputs named on the command line, and `written` each file's state as we left it."""
 
     is_command: bool = False
@@ -27,40 +27,42 @@ class _Record:
     written: dict[Path, os.stat_result] = field(default_factory=dict)
 
 
-_record = _Record()
+_log = _FileLog()
 
 
 @contextmanager
 def one_command() -> Iterator[None]:
-    """A record of its own for what is done inside."""
-    global _record
-    outer, _record = _record, _Record(is_command=True)
+    """Track the files read and written inside the block apart from all others."""
+    global _log
+    outer, _log = _log, _FileLog(is_command=True)
     try:
         yield
     finally:
-        _record = outer
+        _log = outer
 
 
 def declare_output(path: Path) -> Path:
-    """`path`, which the command will write. Reading it is refused from now on, so a clash stops before the work."""
-    for other in _record.declared:
+    """Register a file that the command will write, and return it. // Reading it is refused from now on, so that a clash
+    stops the command before it does its work.
+    """
+    for other in _log.declared:
         if os.path.realpath(path) == os.path.realpath(other) or _is_same(path, other):
             raise _written_twice(path)
-    _record.declared.append(path)
+    _log.declared.append(path)
     if path.exists():
         _watch_opens()
     return path
 
 
 def note_read(path: Path) -> None:
-    _record.read.add(path.absolute())
-    for output in _record.declared:
+    _log.read.add(path.absolute())
+    for output in _log.declared:
         if _is_same(output, path) and output.is_file():
             raise _is_input(output, path)
 
 
 def note_written(path: Path) -> None:
-    _record.written[path.resolve()] = path.stat()
+    _log.written[path.resolve()] = path.stat()
 
 
 def check_overwrite(path: Path) -> None:
@@ -68,13 +70,13 @@ def check_overwrite(path: Path) -> None:
     if not path.is_file():
         return
     now = path.stat()
-    ours = [then for file, then in list(_record.written.items()) if _is_same(path, file)]
-    if ours and _record.is_command:
+    ours = [earlier for file, earlier in list(_log.written.items()) if _is_same(path, file)]
+    if ours and _log.is_command:
         raise _written_twice(path)
     # A script may save a file, read it back and save it again: nobody has edited it, so nothing is lost.
-    if any((then.st_mtime_ns, then.st_size) == (now.st_mtime_ns, now.st_size) for then in ours):
+    if any((earlier.st_mtime_ns, earlier.st_size) == (now.st_mtime_ns, now.st_size) for earlier in ours):
         return
-    for source in list(_record.read):
+    for source in list(_log.read):
         if _is_same(path, source):
             raise _is_input(path, source)
 
@@ -84,7 +86,7 @@ def _watch_opens() -> None:
     """Notes every file that a command opens to read, such as a user's strategy and any table that it opens itself."""
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and _record.declared:
+        if event == "open" and _log.declared:
             file, _, flags = arguments
             if not isinstance(file, int) and not flags & os.O_WRONLY:
                 note_read(Path(os.fsdecode(file)))
@@ -101,7 +103,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _is_input(output: Path, source: Path) -> UserError:
-    reader = "this command reads" if _record.is_command else "this Python session has read"
+    reader = "this command reads" if _log.is_command else "this Python session has read"
     alias = "" if output.absolute() == source.absolute() else f" as {source}"
     return UserError(f"Cannot write {output}: {reader} that file{alias}, and it would be lost. Give another name.")
 

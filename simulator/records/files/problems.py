@@ -1,4 +1,4 @@
-"""What is wrong with a user's files, gathered so that all of it is told at once."""
+"""Errors and warnings about a user's files, collected so that all of them are reported at once."""
 
 import re
 import warnings
@@ -23,12 +23,12 @@ class ReadingNote(UserWarning):
 
 
 def some_of(items: Sequence[str], most: int) -> str:
-    """`a, b and 3 more`."""
+    """The first `most` items as text: `a, b and 3 more`."""
     return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def rows_text(numbers: Iterable[int]) -> str:
-    """`row 2`, or `rows 2-5, 9`."""
+    """Row numbers as text: `row 2`, or `rows 2-5, 9`."""
     ordered, spans = sorted(set(numbers)), list[list[int]]()
     for number in ordered:
         if spans and spans[-1][-1] == number - 1:
@@ -46,7 +46,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
-    """Turns the system's refusal to write into a message."""
+    """Turns an `OSError` raised in the block into a `UserError`."""
     try:
         yield
     except OSError as error:
@@ -55,7 +55,7 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def errors_from(where: object) -> Iterator[None]:
-    """Says where a `UserError` raised in the block came from."""
+    """Puts `where` before the message of a `UserError` raised in the block."""
     try:
         yield
     except UserError as error:
@@ -63,12 +63,12 @@ def errors_from(where: object) -> Iterator[None]:
 
 
 class TooManyProblems(UserError):
-    pass
+    """Raised at `MAX_PROBLEMS`. `Problems.at` does not catch it."""
 
 
 @dataclass
 class _Problem:
-    """A cause as it was told where it was first met, and the value in each row that has it."""
+    """One cause: its message from the first row that has it, and the value in each such row."""
 
     message: str
     rows: dict[int, str] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class _Problem:
 
 
 class Problems:
-    """Each cause is told once for a file, with all the rows that have it."""
+    """Collects errors. Each cause is reported once for a file, with all the rows that have it."""
 
     def __init__(self) -> None:
         self._by_cause: dict[tuple[str, str], _Problem] = {}
@@ -112,6 +112,7 @@ class Problems:
             self.add(where, str(error))
 
     def stop_if_any(self) -> None:
+        """Raises one `UserError` that lists everything collected."""
         if found := self.found:
             heading = [f"{len(found)} problems:"] if len(found) > 1 else []
             raise UserError("\n".join(heading + found))

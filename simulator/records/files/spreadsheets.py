@@ -1,4 +1,4 @@
-"""CSV files in which a spreadsheet takes no text for a formula."""
+"""Writing CSV files, with text escaped so that a spreadsheet does not run it as a formula."""
 
 import csv
 import io

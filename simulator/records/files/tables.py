@@ -17,13 +17,13 @@ from simulator.records.files.header import (
     Column,
     Header,
     clean,
+    column_indexes,
     columns_file,
     find_header,
     heading_at,
     label_of,
-    line,
-    places_of,
     read_meanings,
+    toml_line,
 )
 from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.workbook import UNCALCULATED
@@ -37,6 +37,10 @@ class Row(dict[str, Any]):
     __slots__ = ("number", "where")
     number: int
     where: str
+
+    @property
+    def file(self) -> str:
+        return self.where.rpartition(", row ")[0]
 
 
 class Table(list[Row]):
@@ -82,7 +86,7 @@ def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
 
 
 def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
-    """Lone cells below the table, with an empty row between."""
+    """Removes rows of a single cell that stand below the table with an empty row between."""
     lone = list(takewhile(lambda number: sum(map(bool, body[number])) == 1, reversed(body)))
     if 0 < len(lone) < len(body) and lone[-1] - 1 not in body:
         texts = [next(filter(None, body.pop(number)))[:40] for number in reversed(lone)]
@@ -99,39 +103,39 @@ def _contexts(
     titles, stated = header.titles, header.stated
     cells = list(zip(*body, strict=True)) or [() for _ in titles]
     given = [
-        Context(heading_at(titles, place), column, header.grid.marks, stated[place].unit if place in stated else None)
-        for place, column in enumerate(cells)
+        Context(heading_at(titles, index), column, header.grid.marks, stated[index].unit if index in stated else None)
+        for index, column in enumerate(cells)
     ]
-    places = places_of(titles, columns, stated, lambda column, place: column.fits(given[place]))
-    used = {place for at in places.values() for place in at} | stated.keys()
+    indexes = column_indexes(titles, columns, stated, lambda column, index: column.fits(given[index]))
+    used = {index for at in indexes.values() for index in at} | stated.keys()
     spare = []
-    for place, title in enumerate(titles):
-        if place in used or not any(cells[place]):
+    for index, title in enumerate(titles):
+        if index in used or not any(cells[index]):
             continue
-        same = (at[0] for at in places.values() if at[0] not in stated and label_of(titles[at[0]]) == label_of(title))
-        if title and (twin := next(same, None)) is not None:
-            if cells[twin] != cells[place]:
-                unused = line(f"column {place + 1}" if title in titles[:place] else title, IGNORE)
+        same = (at[0] for at in indexes.values() if at[0] not in stated and label_of(titles[at[0]]) == label_of(title))
+        if title and (duplicate := next(same, None)) is not None:
+            if cells[duplicate] != cells[index]:
+                unused = toml_line(f"column {index + 1}" if title in titles[:index] else title, IGNORE)
                 raise UserError(
-                    f"{path}: the columns {titles[twin]!r} and {title!r} mean the same. "
+                    f"{path}: the columns {titles[duplicate]!r} and {title!r} mean the same. "
                     f"Remove one, or put {unused} in {columns_file(path)}."
                 )
             continue
-        unlabelled = (c for c in columns if c.unlabelled and not title and c.name not in places)
-        if column := next((c for c in unlabelled if c.fits(given[place])), None):
-            places[column.name] = [place]
+        unlabelled = (c for c in columns if c.unlabelled and not title and c.name not in indexes)
+        if column := next((c for c in unlabelled if c.fits(given[index])), None):
+            indexes[column.name] = [index]
         else:
-            spare.append(given[place])
+            spare.append(given[index])
     unread = [context for context in spare if label_of(context.header) not in (ignore or ())]
-    if missing := [column for column in columns if column.required and column.name not in places]:
+    if missing := [column for column in columns if column.required and column.name not in indexes]:
         raise notes.missing_columns(path, header, missing, unread)
     if ignore is not None and unread:
-        warn(notes.unread_columns(path, unread, [column for column in columns if column.name not in places]))
+        warn(notes.unread_columns(path, unread, [column for column in columns if column.name not in indexes]))
     contexts, headings = {}, {}
-    for name, at in sorted(places.items(), key=lambda entry: entry[1]):
+    for name, at in sorted(indexes.items(), key=lambda entry: entry[1]):
         first = given[at[0]]
         contexts[name] = replace(first, cells=list(map(_full_name, first.cells, cells[at[1]]))) if at[1:] else first
-        headings[name] = " + ".join(given[place].header for place in at)
+        headings[name] = " + ".join(given[index].header for index in at)
     return contexts, headings
 
 
@@ -155,10 +159,10 @@ def read_table(
     One `UserError` lists every bad cell. Given `problems`, they are added to it instead, and read as None.
     A `ReadingNote` says how the table was read, unless every column in use is headed with its own name.
     """
-    path, noted = Path(path), problems or Problems()
+    path, collected = Path(path), problems or Problems()
     unwanted = None if ignore is None else {label_of(name) for name in ignore}
     header = find_header(path, columns, read_meanings(path, columns, unwanted))
-    body = _body(path, header, max_rows, noted)
+    body = _body(path, header, max_rows, collected)
     header = replace(header, titles=_with_units(header.titles, body))
     if sum(column.required or column.blanks for column in columns) > 1:
         _drop_footnotes(path, body)
@@ -179,9 +183,9 @@ def read_table(
                     bad.append((row, column, cell, complaints[cell]))
     for row, column, cell, complaint in sorted(bad, key=lambda entry: entry[0].number):
         what = notes.bad_cell(path, column, contexts[column.name], cell, complaint)
-        noted.add(row.where, what, cause=f"{column.name} {complaint}", value=notes.shown_cell(cell))
+        collected.add(row.where, what, cause=f"{column.name} {complaint}", value=notes.shown_cell(cell))
     if problems is None:
-        noted.stop_if_any()
+        collected.stop_if_any()
     if table and not bad and any(heading != name for name, heading in headings.items()):
         units = {name: " and ".join(sorted(c.units_taken)) for name, c in contexts.items() if c.units_taken}
         warnings.warn(notes.how_read(path, header, len(table), headings, units), ReadingNote, stacklevel=2)

@@ -14,7 +14,7 @@ _BASE_SHARE = 0.5
 
 
 class BasePriceGuesser:
-    """Guesses what a player would enter at, from the prices in use on the last list and what he entered at before."""
+    """Guesses a player's base price from the tiers on the last list and his own last base price."""
 
     def __init__(self, lists: Sequence[Auction]) -> None:
         if not lists[-1].lots:
@@ -28,10 +28,11 @@ class BasePriceGuesser:
             self._tiers[capped] = sorted([price for price in prices if prices[price] > 1] or prices)
 
     def of(self, player: Player, worth: float = 0) -> int:
+        """The highest tier not above his last base price or, if he is capped, half his `worth` in lakh."""
         tiers = self._tiers[player.capped]
         # Uncapped players nearly all enter at the lowest price, whatever they are worth.
-        asked = max(self._last.get(player.key, 0), _BASE_SHARE * worth if player.capped else 0)
-        return max((tier for tier in tiers if tier <= asked), default=tiers[0])
+        ceiling = max(self._last.get(player.key, 0), _BASE_SHARE * worth if player.capped else 0)
+        return max((tier for tier in tiers if tier <= ceiling), default=tiers[0])
 
 
 def with_base_prices(listed: Auction, earlier: Sequence[Auction], most: int, *, lowest: bool = False) -> list[Lot]:

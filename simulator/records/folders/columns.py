@@ -24,8 +24,8 @@ HELD_WORDS = (
 )
 _NOT_KNOWN = ("", "unknown", "not known", "tbc", "tbd", "tba")
 
-# Lists also print the particular job within a role.
-_JOBS = {
+# Lists also print a playing position in place of the role.
+_POSITION_WORDS = {
     Role.BATTER: "opener,opening batter,top order batter,middle order batter,"
     "opening batsman,top order batsman,middle order batsman",
     Role.KEEPER: "wk batter,wk batsman,wk bat,batter wk,wicketkeeper batter,wicketkeeper batsman,"
@@ -33,7 +33,7 @@ _JOBS = {
     Role.ALLROUNDER: "batting allrounder,bowling allrounder,batter allrounder,bowler allrounder",
     Role.BOWLER: "fast bowler,pace bowler,spin bowler,pacer,seamer,spinner,pace,spin,fast,fa,sp",
 }
-_role_word = choice({kind: f"{ROLE_WORDS[kind]},{_JOBS[kind]}" for kind in Role})
+_role_word = choice({kind: f"{ROLE_WORDS[kind]},{_POSITION_WORDS[kind]}" for kind in Role})
 _STYLES = (
     (Bowling.WRIST_SPIN, re.compile(r"leg|wrist|unorthodox|chinaman|googly|^(lbg?|lws|slc)$")),
     (Bowling.FINGER_SPIN, re.compile(r"off|orthodox|finger|slow|spin|^(ob|sla|slo)$")),

@@ -13,7 +13,7 @@ from simulator.league.names import normalised
 
 # What a list says in place of a country.
 HOME, ABROAD = "Domestic", "Overseas"
-_IN_PLACE = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;international;overseas player"}
+_PLACEHOLDERS = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;international;overseas player"}
 # The codes of each country's domestic competitions.
 HOME_LEAGUES = {
     "India": ("sma",),
@@ -40,7 +40,7 @@ def _spelling(text: str) -> str:
 def _spellings() -> dict[str, str]:
     """Each country's other spellings, with semicolons between them."""
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
-        return {row["country"]: row["spellings"] for row in csv.DictReader(file)} | _IN_PLACE
+        return {row["country"]: row["spellings"] for row in csv.DictReader(file)} | _PLACEHOLDERS
 
 
 @cache

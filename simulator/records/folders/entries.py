@@ -1,4 +1,4 @@
-"""The players in the rows of a list or squad table."""
+"""Making players from the rows of a list or squad table, with blanks filled from earlier auctions and matches."""
 
 import warnings
 from collections import Counter
@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from simulator.league.auction import Auction, Lot
 from simulator.league.names import without_tags
 from simulator.league.players import Player, Role
-from simulator.records.files.problems import ReadingNote, some_of
+from simulator.records.files.problems import ReadingNote
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
 from simulator.records.folders.countries import ABROAD, HOME, HOME_LEAGUES, country_name, is_country
+from simulator.records.folders.list_rows import names_of
 from simulator.records.folders.settings import Settings
 from simulator.records.names.identity import assign_keys
 
@@ -26,7 +27,7 @@ _RECENT_MATCHES, _BALLS_BOWLED, _LOWEST_POSITION = 40, 4, 8
 # Gives the Cricsheet ids that are sure, for the players of an auction who have these keys.
 FindIds = Callable[[Auction, set[str]], Mapping[str, str | None]]
 
-_LASTING = ("born", "left_handed", "bowling", "left_arm")
+_FIXED_TRAITS = ("born", "left_handed", "bowling", "left_arm")
 # The commonest role on the shipped lists.
 _LIKELIEST_ROLE = Role.ALLROUNDER
 # The home country of the shipped auctions, to which their overseas flags refer.
@@ -35,6 +36,8 @@ _SHIPPED_HOME = "India"
 
 @dataclass(frozen=True)
 class _Profile:
+    """A player's role and country as his matches show them."""
+
     role: Role
     country: str | None
 
@@ -67,6 +70,7 @@ def _profiles(ids: Collection[str], day: date, gender: str) -> dict[str, _Profil
 
 
 def mark_inferred(row: Row, *names: str) -> None:
+    """Adds these column names to the row's `inferred` cell."""
     row["inferred"] = " ".join(dict.fromkeys((*(row["inferred"] or "").split(), *names))) or None
 
 
@@ -103,10 +107,10 @@ def _lacks_origin(row: Row) -> bool:
     return row["overseas"] is None and row["country"] is None
 
 
-def _completed(row: Row, player: Player, old: Player | None, profile: _Profile | None, home: str) -> Player:
+def _with_blanks_filled(row: Row, player: Player, old: Player | None, profile: _Profile | None, home: str) -> Player:
     """With the row's blanks filled from his `old` entry in an earlier auction, or else from his matches."""
     if old:
-        blank = [name for name in _LASTING if getattr(player, name) is None]
+        blank = [name for name in _FIXED_TRAITS if getattr(player, name) is None]
         blank += [name for name in ("role", "capped") if row[name] is None]
         player = replace(player, **{name: getattr(old, name) for name in blank})
     elif profile and row["role"] is None:
@@ -125,13 +129,12 @@ def _note_inferred(rows: Sequence[Row], unknown: Sequence[Row]) -> None:
         "role": sum(row["role"] is None for row in rows),
         "overseas flag": sum(map(_lacks_origin, rows)),
     }
-    if told := " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count):
-        message = f"{rows[0].where.rpartition(', row ')[0]}: inferred {told} from earlier auctions and matches."
+    if summary := " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count):
+        message = f"{rows[0].file}: inferred {summary} from earlier auctions and matches."
         if unknown:
             guesses = ["an all-rounder"] * any(row["role"] is None for row in unknown)
             guesses += ["a home player"] * any(map(_lacks_origin, unknown))
-            names = some_of([row["name"] or "?" for row in unknown], 3)
-            message += f" With no record ({names}), a blank is taken to mean {' and '.join(guesses)}."
+            message += f" With no record ({names_of(unknown)}), a blank is taken to mean {' and '.join(guesses)}."
         warnings.warn(message, ReadingNote, stacklevel=2)
 
 
@@ -149,13 +152,13 @@ def read_players(
     """
     players = [_player(row, name, settings.home_country) for row, name in zip(rows, _names(rows), strict=True)]
     if known or not all(player.key for player in players):
-        roleless = {place for place, row in enumerate(rows) if row["role"] is None and not by_id}
+        roleless = {index for index, row in enumerate(rows) if row["role"] is None and not by_id}
         keys = assign_keys(players, settings.season, known, by_id=by_id, roleless=roleless)
         players = [replace(player, key=key) for player, key in zip(players, keys, strict=True)]
     earlier = {player.key: player for auction in known if auction.date < settings.date for player in auction.players}
     pairs = list(zip(rows, players, strict=True))
     if find_ids is None:
-        return [_completed(row, p, earlier.get(p.key), None, settings.home_country) for row, p in pairs]
+        return [_with_blanks_filled(row, p, earlier.get(p.key), None, settings.home_country) for row, p in pairs]
 
     lacking = [(row, p) for row, p in pairs if p.key not in earlier and (row["role"] is None or _lacks_origin(row))]
     ids = {player.key: player.cricsheet_id for _, player in lacking}
@@ -172,10 +175,10 @@ def read_players(
     for row, player in pairs:
         found = ids.get(player.key) or ""
         old, profile = earlier.get(player.key) or with_id.get(found), seen.get(found)
-        players.append(_completed(row, player, old, profile, settings.home_country))
+        players.append(_with_blanks_filled(row, player, old, profile, settings.home_country))
         blank = {"role": row["role"] is None, "country": players[-1].country != player.country}
         mark_inferred(row, *(name for name, is_so in (blank | {"overseas": _lacks_origin(row)}).items() if is_so))
-        in_file, unknown = files.setdefault(row.where.rpartition(", row ")[0], ([], []))
+        in_file, unknown = files.setdefault(row.file, ([], []))
         in_file.append(row)
         if player.key in ids and not (old or profile):
             unknown.append(row)

@@ -1,4 +1,4 @@
-"""An auction read from its folder. Shipped auctions and users' own go through here alike."""
+"""Reading an auction from its folder, whether shipped or the user's own."""
 
 import warnings
 from collections import Counter
@@ -34,7 +34,7 @@ RESULT_MARK = "sale_order"
 
 @dataclass(frozen=True)
 class Folder:
-    """`rows` holds each player's row in `lots` or `squads`, by his key, in the order of the files."""
+    """An auction with its source. `rows` has each player's row in `lots` or `squads`, by key, in the files' order."""
 
     path: Path
     settings: Settings
@@ -115,8 +115,8 @@ def listed_lots(
     return fill_sets(with_base_prices(listed, earlier, purse_lakh // max(1, settings.rules.squad_min), lowest=lowest))
 
 
-def _with_overseas_room(auction: Auction, kept: Sequence[tuple[Row, Player]], where: Path) -> Auction:
-    """A squad is not refused for overseas players whom the folder never called so: the limit gives way."""
+def _with_overseas_limit_raised(auction: Auction, kept: Sequence[tuple[Row, Player]], where: Path) -> Auction:
+    """Raises `overseas_max`, with a warning, if only inferred overseas flags take a squad past it."""
     stated = Counter(row["team"] for row, player in kept if player.overseas and not is_inferred(row, "overseas"))
     limit, most = auction.rules.overseas_max, max(auction.overseas_held_by.values(), default=0)
     if not max(stated.values(), default=0) <= limit < most:
@@ -128,8 +128,8 @@ def _with_overseas_room(auction: Auction, kept: Sequence[tuple[Row, Player]], wh
     return replace(auction, rules=replace(auction.rules, overseas_max=most))
 
 
-def _with_rights(auction: Auction, eligible: list[Row], problems: Problems) -> Auction:
-    """Who may match whom: as the folder says, or else each player's previous team."""
+def _with_rtm_teams(auction: Auction, eligible: list[Row], problems: Problems) -> Auction:
+    """Sets the team with the right to match for each lot: as the folder says, or else the previous team."""
     lots = list(auction.lots)
     if auction.rules.right_to_match == "none":
         lots = [replace(lot, rtm_team=None) if lot.rtm_team else lot for lot in lots]
@@ -158,12 +158,12 @@ def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
 def read_folder(
     path: Path, known: Sequence[Auction] = (), find_ids: FindIds | None = None, *, settings: Settings | None = None
 ) -> Folder:
-    """The auction on its eve. One `UserError` lists every problem; no result is kept.
+    """Read an auction as it stood before the first lot. One `UserError` lists every problem; results are not read.
 
     `known` auctions give players their keys, and with `find_ids` they and the matches fill in what rows leave
     blank. `settings` are given only when the shipped data is built.
     """
-    problems, building = Problems(), settings is not None
+    problems, is_rebuild = Problems(), settings is not None
     with problems.at():
         settings = settings or read_settings(path)
     table = read_part(path, "lots", columns.LIST, problems, LOTS_UNUSED, MAX_PLAYERS)
@@ -198,7 +198,7 @@ def read_folder(
     settings = settings or Settings(date.max, 0, Rules(0, MAX_PLAYERS, MAX_PLAYERS, purse_limit_lakh=10**9))
     known = [auction for auction in known if auction.rules.gender == settings.rules.gender]
     squads = [row for row in (*squads, *retained) if row["team"]]
-    players = read_players([*lots, *squads], settings, known, None if problems.found else find_ids, by_id=building)
+    players = read_players([*lots, *squads], settings, known, None if problems.found else find_ids, by_id=is_rebuild)
     purse = max(row["purse_lakh"] or 0 for row in teams) or settings.rules.purse_limit_lakh or 0
     # A guess above the lowest price could be more than a player was sold for.
     has_prices = isinstance(table, Table) and "paid_lakh" in table.headings
@@ -209,12 +209,12 @@ def read_folder(
         listed = fill_sets([*listed, *released])
     rules = own_limit(settings, teams, [row for row, _ in kept])
     earlier = [auction.held for auction in known if auction.season == settings.season - 1]
-    sides, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
-    auction = Auction(path.resolve().name, settings.date, settings.season, rules, sides, listed, held)
+    built_teams, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
+    auction = Auction(path.resolve().name, settings.date, settings.season, rules, built_teams, listed, held)
     if settings.infer_called_in_full:
         auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))
-    auction = _with_rights(auction, eligible, problems)
-    auction = _with_overseas_room(auction, kept, path)
+    auction = _with_rtm_teams(auction, eligible, problems)
+    auction = _with_overseas_limit_raised(auction, kept, path)
     checks.check_teams(auction, teams, problems)
     problems.stop_if_any()
     checks.warn_of_fees(auction, squads)

@@ -1,4 +1,4 @@
-"""Which file of an auction's folder is which, whatever the case of its name."""
+"""Finding the files of an auction folder, whatever the case of their names."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The rows of a list: which are for sale, which are held players, and which are no player at all."""
+"""Sorting a list's rows into lots for sale, held players, and titles or notes."""
 
 import re
 from collections.abc import Sequence
@@ -20,8 +20,8 @@ _SECTION = re.compile(
 
 
 def place_of(rows: Sequence[Row]) -> str:
-    """`lots.csv, rows 2-5`, for rows of one file."""
-    return f"{rows[0].where.rpartition(', row ')[0]}, {rows_text(row.number for row in rows)}"
+    """Where some rows of one file are, for a message: `lots.csv, rows 2-5`."""
+    return f"{rows[0].file}, {rows_text(row.number for row in rows)}"
 
 
 def names_of(rows: Sequence[Row]) -> str:
@@ -120,7 +120,9 @@ def resolve_previous_teams(rows: Sequence[Row], codes: Sequence[str]) -> None:
 
 
 def warn_of_other_year(path: object, table: Table, season: int) -> None:
-    """The league heads the sets with the season, and the previous team with the season before."""
+    """Warns if a year in the headings does not fit the season. // The league heads the sets with the season, and the
+    previous team with the season before.
+    """
     allowed = {"set_code": (season,), "previous_team": (season - 1,)}
     by_heading = {table.headings.get(name): years for name, years in allowed.items()}
     years = {title: [int(year) for year in re.findall(r"(?<!\d)20\d\d(?!\d)", title)] for title in table.header}

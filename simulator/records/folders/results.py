@@ -1,4 +1,4 @@
-"""The results in a folder: the result columns of `lots`, and `bids`."""
+"""Reading a folder's results (the result columns of `lots`, and `bids`), and inferring the order of sale."""
 
 import warnings
 from collections import defaultdict
@@ -21,73 +21,77 @@ from simulator.records.roster import Roster
 _COLUMNS = (replace(PLAYER, blanks=True), *columns.RESULTS)
 
 
-class Books:
-    """Every team's purse and places, as sales are booked and undone."""
+class _TeamTotals:
+    """Every team's purse, squad size and overseas count, as sales are added and undone."""
 
     def __init__(self, auction: Auction) -> None:
         self.rules, self.lowest = auction.rules, auction.lowest_base
         self.overseas = {player.key: player.overseas for player in auction.players}
         self.purse = {team.code: team.purse_lakh for team in auction.teams}
-        self.size, self.abroad = auction.held_by, auction.overseas_held_by
+        self.size, self.overseas_count = auction.held_by, auction.overseas_held_by
 
-    def book(self, sale: Sale, sign: int = 1) -> None:
+    def add(self, sale: Sale, sign: int = 1) -> None:
         self.purse[sale.team] -= sign * sale.price_lakh
         self.size[sale.team] += sign
-        self.abroad[sale.team] += sign * self.overseas[sale.player]
+        self.overseas_count[sale.team] += sign * self.overseas[sale.player]
 
     def allows(self, bid: LastBid) -> bool:
         rules, size = self.rules, self.size[bid.team]
-        full = size >= rules.squad_max or (self.overseas[bid.player] and self.abroad[bid.team] >= rules.overseas_max)
+        overseas_full = self.overseas[bid.player] and self.overseas_count[bid.team] >= rules.overseas_max
+        full = size >= rules.squad_max or overseas_full
         return not full and bid.lakh <= self.purse[bid.team] - max(0, rules.squad_min - size - 1) * self.lowest
 
     def allows_without(self, bid: LastBid, sale: Sale) -> bool:
-        self.book(sale, -1)
+        self.add(sale, -1)
         allowed = self.allows(bid)
-        self.book(sale)
+        self.add(sale)
         return allowed
 
 
-def legal_order(auction: Auction, sales: Sequence[Sale], bids: Sequence[LastBid], wanted: Sequence[str]) -> list[str]:
+def _legal_order(auction: Auction, sales: Sequence[Sale], bids: Sequence[LastBid], wanted: Sequence[str]) -> list[str]:
     """The keys of `wanted`, moved only where a team could not otherwise have made a bid that it lost.
 
-    The order is built from the last lot back. Undoing a sale never makes a bid illegal, so always taking a lot that
-    may stand last finds a legal order whenever there is one. Where there is none, the lot keeps its place.
+    Set order is not sale order: names are drawn within a set, and the record does not mark a player bought on recall.
+    In set order a team can therefore seem to bid with money or a squad slot that it no longer had.
+
+    The order is built greedily from the last lot back. Undoing a sale never makes a bid illegal, so always taking a
+    lot that may stand last finds a legal order whenever there is one. Where there is none, the lot is not moved.
     """
-    books, sale_of = Books(auction), {sale.player: sale for sale in sales}
+    totals, sale_of = _TeamTotals(auction), {sale.player: sale for sale in sales}
     set_of = {lot.player.key: lot.set_no for lot in auction.lots}
     lost: dict[str, list[LastBid]] = {key: [] for key in set_of}
     for bid in bids:
-        # A bid that was illegal before the first lot is so in every order, and must not drag others about.
-        if not bid.won and books.allows(bid):
+        # A bid that was illegal before the first lot is so in every order, and must not move other lots.
+        if not bid.won and totals.allows(bid):
             lost[bid.player].append(bid)
     for sale in sales:
-        books.book(sale)
+        totals.add(sale)
 
-    def stand_in(left: list[str], blocked: LastBid) -> str:
-        """Who comes after a lot that cannot: one of its set, else the likeliest recall, else the latest that can."""
-        free = [key for key in reversed(left) if all(map(books.allows, lost[key]))]
+    def substitute(left: list[str], blocked: LastBid) -> str:
+        """The lot to put last in place of a blocked one: of its set, the likeliest recall, or the latest."""
+        free = [key for key in reversed(left) if all(map(totals.allows, lost[key]))]
         if not free or set_of[free[0]] == set_of[blocked.player]:
             return free[0] if free else blocked.player
         bought = [sale_of[key] for key in free if key in sale_of and sale_of[key].team == blocked.team]
-        if enough := [sale for sale in bought if books.allows_without(blocked, sale)]:
+        if enough := [sale for sale in bought if totals.allows_without(blocked, sale)]:
             # Recalled players mostly go uncontested.
             return min(enough, key=lambda sale: len(lost[sale.player])).player
         return bought[0].player if bought else free[0]
 
     left, order = list(wanted), []
     while left:
-        if blocked := next((bid for bid in lost[left[-1]] if not books.allows(bid)), None):
-            order.append(left.pop(left.index(stand_in(left, blocked))))
+        if blocked := next((bid for bid in lost[left[-1]] if not totals.allows(bid)), None):
+            order.append(left.pop(left.index(substitute(left, blocked))))
         else:
             order.append(left.pop())
         if order[-1] in sale_of:
-            books.book(sale_of[order[-1]], -1)
+            totals.add(sale_of[order[-1]], -1)
     return order[::-1]
 
 
 def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sale, ...]:
     auction, rules = folder.auction, folder.auction.rules
-    books, sales = Books(auction), []
+    totals, sales = _TeamTotals(auction), []
     stated = any(p.overseas and not is_inferred(folder.rows[p.key], "overseas") for p in auction.players)
     for lot in auction.lots:
         row, name = rows[lot.player.key], lot.player.name
@@ -103,12 +107,12 @@ def _sales(folder: Folder, rows: dict[str, Row], problems: Problems) -> tuple[Sa
             problems.add(row.where, what)
         else:
             sales.append(Sale(lot.player.key, team, price, bool(row["rtm"])))
-            books.book(sales[-1])
-            if -price <= books.purse[team] < 0:
+            totals.add(sales[-1])
+            if -price <= totals.purse[team] < 0:
                 problems.add(row.where, f"{name} takes {team} past its purse.")
-            if books.size[team] == rules.squad_max + 1:
+            if totals.size[team] == rules.squad_max + 1:
                 problems.add(row.where, f"{name} takes {team} past squad_max, {rules.squad_max}.")
-            if lot.player.overseas and books.abroad[team] == rules.overseas_max + 1:
+            if lot.player.overseas and totals.overseas_count[team] == rules.overseas_max + 1:
                 what = f"{name} takes {team} past overseas_max, {rules.overseas_max}."
                 if stated:
                     problems.add(row.where, what)
@@ -130,34 +134,34 @@ def _bids(folder: Folder, sales: tuple[Sale, ...], problems: Problems) -> tuple[
 
 
 def _recorded_order(folder: Folder, rows: dict[str, Row]) -> list[str]:
-    """Those known to have been called, by `sale_order`. One who has none stands among his set."""
+    """The keys of the lots known to be called, by `sale_order`. A lot with none takes its set's median."""
     auction = folder.auction
     # A record that never says "not called" may list as unsold those whom nobody nominated.
-    tells_apart = any(row["status"] == "not_called" or row["sale_order"] is not None for row in rows.values())
+    marks_uncalled = any(row["status"] == "not_called" or row["sale_order"] is not None for row in rows.values())
     called = [
         (lot, row["sale_order"])
-        for place, lot in enumerate(auction.lots)
+        for index, lot in enumerate(auction.lots)
         if (row := rows[lot.player.key])["status"] == "sold"
-        or (row["status"] == "unsold" and (tells_apart or place < auction.lots_called_in_full))
+        or (row["status"] == "unsold" and (marks_uncalled or index < auction.lots_called_in_full))
     ]
     in_set = defaultdict(list)
-    for lot, place in called:
-        if place is not None:
-            in_set[lot.set_no].append(place)
-    middle = {number: median(places) for number, places in in_set.items()}
+    for lot, order in called:
+        if order is not None:
+            in_set[lot.set_no].append(order)
+    middle = {number: median(orders) for number, orders in in_set.items()}
     called.sort(key=lambda entry: middle.get(entry[0].set_no, float("inf")) if entry[1] is None else entry[1])
     return [lot.player.key for lot, _ in called]
 
 
 def read_results(folder: Folder) -> Results | None:
-    """None if the folder has no results. One `UserError` lists every problem with them."""
+    """A folder's results, or None if it has none. One `UserError` lists every problem with them."""
     problems, auction = Problems(), folder.auction
     # Columns that nobody understands were reported when the list was read.
     with warnings.catch_warnings(action="ignore", category=ReadingNote):
-        whole = read_part(folder.path, "lots", _COLUMNS, problems, ignore=None)
+        all_rows = read_part(folder.path, "lots", _COLUMNS, problems, ignore=None)
     problems.stop_if_any()
-    by_place = {row.where: row for row in whole}
-    rows = {key: by_place[row.where] for key, row in folder.rows.items() if "list_no" in row}
+    by_location = {row.where: row for row in all_rows}
+    rows = {key: by_location[row.where] for key, row in folder.rows.items() if "list_no" in row}
     table = list(rows.values())
     if not any(row["status"] or (row["team"] and row["price_lakh"]) for row in table):
         return None
@@ -170,6 +174,6 @@ def read_results(folder: Folder) -> Results | None:
     problems.stop_if_any()
 
     recorded = _recorded_order(folder, rows)
-    order = legal_order(auction, sales, bids, recorded)
+    order = _legal_order(auction, sales, bids, recorded)
     guessed = (rows[key]["sale_order"] is None or RESULT_MARK in (folder.rows[key]["inferred"] or "") for key in order)
     return Results(sales, bids, tuple(order), order != recorded or any(guessed))

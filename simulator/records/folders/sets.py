@@ -1,4 +1,4 @@
-"""Sets and list numbers for lots that have none, from the list alone and never from results."""
+"""Inferring sets and list numbers for lots that have none, from the list alone and never from results."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from simulator.league.players import Bowling, Role
 MISSING = -1
 # The usual size of a set on the official lists.
 _SET_SIZE = 8
-# Lots called in full for each open squad place: the median of the six auctions whose cut-off was published.
-_CALLED_PER_PLACE = 0.91
+# Lots called in full for each open squad slot: the median of the six auctions whose cut-off was published.
+_CALLED_PER_SLOT = 0.91
 _GROUPS = ("BA", "AL", "WK", "FA", "SP")
 _GROUP_OF = {Role.BATTER: "BA", Role.ALLROUNDER: "AL", Role.KEEPER: "WK", Role.BOWLER: "BO"}
 
@@ -37,22 +37,27 @@ def deal(lots: Sequence[Lot]) -> list[tuple[str, Sequence[Lot]]]:
         spins = lot.player.bowling in (Bowling.FINGER_SPIN, Bowling.WRIST_SPIN)
         group = _GROUP_OF[lot.player.role].replace("BO", "SP" if spins else "FA")
         groups.setdefault((not lot.player.capped, _GROUPS.index(group)), []).append(lot)
-    sets = {(turn, *group): part for group, members in groups.items() for turn, part in enumerate(_split(members), 1)}
+    sets = {
+        (round_no, *group): part
+        for group, members in groups.items()
+        for round_no, part in enumerate(_split(members), 1)
+    }
     return [
-        (f"{'U' if uncapped else ''}{_GROUPS[group]}{turn}", part)
-        for (turn, uncapped, group), part in sorted(sets.items())
+        (f"{'U' if uncapped else ''}{_GROUPS[group]}{round_no}", part)
+        for (round_no, uncapped, group), part in sorted(sets.items())
     ]
 
 
 def _find_sets(lots: Sequence[Lot]) -> list[tuple[str, Sequence[Lot]]]:
-    runs = [list(run) for _, run in groupby(lots, _kind)]
-    # In random order, runs of one kind of player average under two lots.
-    if len(lots) >= 3 * len(runs):
-        turns: Counter[str] = Counter()
+    """Sets for a list that has none: cut where the role changes, or else by list number, or else by `deal`."""
+    stretches = [list(stretch) for _, stretch in groupby(lots, _kind)]
+    # In random order, stretches of one kind of player average under two lots.
+    if len(lots) >= 3 * len(stretches):
+        rounds: Counter[str] = Counter()
         sets = []
-        for part in (part for run in runs for part in _split(run)):
-            turns[_kind(part[0])] += 1
-            sets.append((f"{_kind(part[0])}{turns[_kind(part[0])]}", part))
+        for part in (part for stretch in stretches for part in _split(stretch)):
+            rounds[_kind(part[0])] += 1
+            sets.append((f"{_kind(part[0])}{rounds[_kind(part[0])]}", part))
         return sets
     if all(lot.list_no != MISSING for lot in lots):
         return [(f"S{number}", part) for number, part in enumerate(_split(lots), 1)]
@@ -89,26 +94,26 @@ def fill_sets(lots: Sequence[Lot]) -> tuple[Lot, ...]:
         filled.append(lot)
     filled.sort(key=lambda lot: lot.set_no)
     last = max(0, *(lot.list_no for lot in lots))
-    for place, lot in enumerate(filled):
+    for index, lot in enumerate(filled):
         if lot.list_no == MISSING:
             last += 1
-            filled[place] = replace(lot, list_no=last, inferred=_marked(lot, "list_no"))
+            filled[index] = replace(lot, list_no=last, inferred=_marked(lot, "list_no"))
     return tuple(filled)
 
 
 def join_set(lot: Lot, listed: Sequence[Lot]) -> Lot:
-    """A late addition, in the first set of his kind that has a player no dearer than he."""
+    """Puts a late addition in the first set of his role and capped status that has a player no dearer than he."""
     alike = sorted((other for other in listed if _kind(other) == _kind(lot)), key=lambda other: other.set_no)
     if not alike:
         return lot
-    host = next((other for other in alike if other.base_price_lakh <= lot.base_price_lakh), alike[-1])
-    return replace(lot, set_no=host.set_no, set_code=host.set_code, inferred=_marked(lot, "set_no", "set_code"))
+    nearest = next((other for other in alike if other.base_price_lakh <= lot.base_price_lakh), alike[-1])
+    return replace(lot, set_no=nearest.set_no, set_code=nearest.set_code, inferred=_marked(lot, "set_no", "set_code"))
 
 
 def likely_called_in_full(auction: Auction) -> int:
-    """The list number that ends the last set before the accelerated round, judged from the open squad places."""
-    places = len(auction.teams) * auction.rules.squad_max - len(auction.held)
-    reached = auction.lots[: max(1, round(_CALLED_PER_PLACE * places))][-1].set_no
+    """The list number that ends the last set before the accelerated round, judged from the open squad slots."""
+    slots = len(auction.teams) * auction.rules.squad_max - len(auction.held)
+    reached = auction.lots[: max(1, round(_CALLED_PER_SLOT * slots))][-1].set_no
     # Late additions to early sets carry high numbers, so the cut-off is the last number before any later set.
     later = [lot.list_no for lot in auction.lots if lot.set_no > reached]
     return max(1, min(later) - 1) if later else max(lot.list_no for lot in auction.lots)

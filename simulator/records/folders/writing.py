@@ -1,4 +1,4 @@
-"""An auction as the tables of a folder."""
+"""Writing an auction as the tables of a folder."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -34,18 +34,18 @@ def held_cells(held: Held) -> Cells:
 
 
 def write_record(path: Path, auction: Auction, results: Results) -> None:
-    """The tables of a past auction, with keys and order spelt out so that reading them infers nothing."""
+    """Writes a past auction's tables, with keys and order spelt out so that reading them infers nothing."""
     sale_of = {sale.player: sale for sale in results.sales}
-    place_of = {key: place for place, key in enumerate(results.order, 1)}
+    order_of = {key: number for number, key in enumerate(results.order, 1)}
     lots: list[Mapping[str, object]] = []
     for lot in auction.lots:
         key, cells = lot.player.key, lot_cells(lot)
         sale = sale_of.get(key)
-        if key in place_of and results.order_inferred:
+        if key in order_of and results.order_inferred:
             cells["inferred"] = " ".join((*lot.inferred, RESULT_MARK))
-        cells |= {"key": key, "status": "sold" if sale else "unsold" if key in place_of else None}
+        cells |= {"key": key, "status": "sold" if sale else "unsold" if key in order_of else None}
         cells |= {"team": sale and sale.team, "price_lakh": sale and sale.price_lakh, "rtm": sale and sale.rtm}
-        lots.append(cells | {"sale_order": place_of.get(key)})
+        lots.append(cells | {"sale_order": order_of.get(key)})
     write_table(path / "lots.csv", lots)
     _write_teams(path, auction)
     write_table(path / "bids.csv", [_bid_cells(auction, bid) for bid in results.bids])
@@ -63,7 +63,7 @@ def _bid_cells(auction: Auction, bid: LastBid) -> Cells:
 
 
 def write_eve(path: Path, auction: Auction) -> None:
-    """A coming auction, with keys, charges, purses and cards spelt out so that it reads back as it is."""
+    """Writes an auction without results, with keys, charges, purses and cards spelt out so that it reads back."""
     settings = Settings(auction.date, auction.season, auction.rules)
     (path / FILE).write_text(settings_text(settings, {}), encoding="utf-8")
     write_table(path / "lots.csv", [lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])

@@ -1,1 +1,1 @@
-"""Linking the players on a list to their matches."""
+"""Record linkage: finding the Cricsheet id of each player on a list, so that his matches can be used."""

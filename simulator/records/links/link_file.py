@@ -1,4 +1,4 @@
-"""`links.csv`: doubtful links, for the user to settle with a yes or a no."""
+"""Reading and writing `links.csv`, in which the user answers yes or no to each doubtful link."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +39,8 @@ class DoubtfulLink:
 
 @dataclass(frozen=True)
 class Links:
+    """The sure Cricsheet ids by player key, and the doubtful candidates for the other players."""
+
     ids: dict[str, str]
     doubts: tuple[DoubtfulLink, ...] = ()
 
@@ -64,6 +66,6 @@ def doubt_rows(auction: Auction, doubts: tuple[DoubtfulLink, ...]) -> list[dict[
 
 
 def write_doubts(folder: Path, auction: Auction, doubts: tuple[DoubtfulLink, ...]) -> None:
-    """The open doubts, then the answers already given."""
+    """Writes the unanswered links, and then the answers already given."""
     answers = [row | {"same": "yes" if row["same"] else "no"} for row in read_answers(folder)]
     write_table(folder / FILE, [*doubt_rows(auction, doubts), *answers], [column.name for column in _COLUMNS])

@@ -1,4 +1,4 @@
-"""A user's folder with the Cricsheet ids that it lacks."""
+"""Filling in the Cricsheet ids that a user's folder lacks, from the linking model and the user's answers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -17,7 +17,7 @@ from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.links.link_file import DoubtfulLink, Links, read_answers, write_doubts
 
-# Two like names are a question for the user, and no model weighs them.
+# The chance shown for a listed and a held player of similar names, which no model estimates.
 _EVEN_CHANCE = 0.5
 
 
@@ -27,6 +27,7 @@ def _with_players(auction: Auction, changed: Callable[[Player], Player]) -> Auct
 
 
 def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
+    """The auction with these Cricsheet ids, given by player key."""
     return _with_players(auction, lambda p: replace(p, cricsheet_id=ids[p.key]) if p.key in ids else p)
 
 
@@ -39,15 +40,23 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
 
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
     matches = whole_record(auction.rules.gender).digest(date.max)
-    marks = [lot.inferred for lot in auction.lots]
-    key = ("links", auction.players, teams, marks, auction.date, auction.season, sorted(wanted), matches)
+    inferred = [lot.inferred for lot in auction.lots]
+    key = ("links", auction.players, teams, inferred, auction.date, auction.season, sorted(wanted), matches)
     return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
 
 
 def as_given(auction: Auction, rows: Iterable[tuple[str, Row]]) -> Auction:
-    """Without the countries that the rows, by key, do not give: what was inferred from a link is no evidence for it."""
+    """The auction without inferred countries, since what was inferred from a link is no evidence for it. // `rows`
+    pairs each player's key with his row.
+    """
     blank = {key for key, row in rows if row["country"] is None and is_inferred(row, "overseas")}
     return _with_players(auction, lambda p: replace(p, country=None, overseas=False) if p.key in blank else p)
+
+
+def _without_refused(links: Links, answers: Sequence[Row]) -> Links:
+    refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
+    doubts = tuple(doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused)
+    return Links(dict(links.ids.items() - refused), doubts)
 
 
 def sure_ids(
@@ -56,26 +65,27 @@ def sure_ids(
     """Ids for the `wanted` keys: the answers in the folder's `links.csv`, and the sure links that it does not deny."""
     answers = [row for row in read_answers(folder) if row["key"] in wanted] if folder else []
     agreed = {row["key"]: row["cricsheet_id"] for row in answers if row["same"]}
-    refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
-    return dict(find_links(auction, wanted - agreed.keys(), known).ids.items() - refused) | agreed
+    return {**_without_refused(find_links(auction, wanted - agreed.keys(), known), answers).ids, **agreed}
 
 
-def _doubles(folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]) -> list[DoubtfulLink]:
+def _check_doubles(
+    folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]
+) -> list[DoubtfulLink]:
     """Reports each listed player who may also be held, and asks about whichever of the two has no record."""
     if not auction.held:
         return []
     from simulator.records.names.identity import possible_doubles
 
-    said, doubts, problems = {(row["key"], row["cricsheet_id"]): row["same"] for row in answers}, [], Problems()
+    answered, doubts, problems = {(row["key"], row["cricsheet_id"]): row["same"] for row in answers}, [], Problems()
     for listed, held in possible_doubles(auction, known):
         asked, other = (held.player, listed) if listed.cricsheet_id else (listed, held.player)
         found, where = other.cricsheet_id or NO_RECORD, folder.rows[listed.key].where
-        twin = f"{held.player.name}, whom {held.team} holds at {folder.rows[held.player.key].where}"
-        same = said.get((asked.key, found))
-        if same or said.get((other.key, found)):
-            problems.add(where, f"links.csv says that {listed.name} is {twin}. Remove one of the two rows.")
+        held_text = f"{held.player.name}, whom {held.team} holds at {folder.rows[held.player.key].where}"
+        same = answered.get((asked.key, found))
+        if same or answered.get((other.key, found)):
+            problems.add(where, f"links.csv says that {listed.name} is {held_text}. Remove one of the two rows.")
         elif same is None and folder.rows[asked.key]["cricsheet_id"] != NO_RECORD:
-            warn(f"{where}: {listed.name} may be {twin}. If so, remove one row; if not, say no in links.csv.")
+            warn(f"{where}: {listed.name} may be {held_text}. If so, remove one row; if not, say no in links.csv.")
             career = "is on the list" if other is listed else f"is held by {held.team}"
             doubts.append(DoubtfulLink(asked.key, found, other.name, career, _EVEN_CHANCE))
     problems.stop_if_any()
@@ -103,11 +113,9 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
         wanted -= {p.key for old in known if old.date == auction.date for p in old.players if not p.cricsheet_id}
 
     auction = with_ids(auction, agreed)
-    links = find_links(as_given(auction, folder.rows.items()), wanted, known)
-    refused = {(row["key"], row["cricsheet_id"]) for row in answers if not row["same"]}
-    auction = with_ids(auction, dict(links.ids.items() - refused))
-    doubts = [doubt for doubt in links.doubts if (doubt.key, doubt.cricsheet_id) not in refused]
-    return auction, (*_doubles(folder, auction, known, answers), *doubts)
+    links = _without_refused(find_links(as_given(auction, folder.rows.items()), wanted, known), answers)
+    auction = with_ids(auction, links.ids)
+    return auction, (*_check_doubles(folder, auction, known, answers), *links.doubts)
 
 
 def open_linked(folder: Folder, known: Sequence[Auction]) -> Auction:

@@ -1,8 +1,8 @@
 """Linking listed players to Cricsheet's people. A wrong link is worse than none.
 
-A player takes the id that he had in an earlier auction. Failing that, a logit weighs each person whose name could be
-his. Those who had played by the auction are weighed first, on those matches alone, so that no later match can change
-whose record a forecast uses.
+A player takes the id that he had in an earlier auction. Failing that, a conditional logit scores each person whose name
+could be his. Those who had played by the auction are scored first, on those matches alone, so that no later match
+can change whose record a forecast uses.
 """
 
 import json
@@ -26,7 +26,7 @@ from simulator.records.names.aliases import early_names
 from simulator.records.names.identity import assign_keys
 
 WEIGHTS_FILE = SHIPPED / "link_logit.json"
-# Later lists are kept for measuring.
+# Later lists are held out, to measure accuracy.
 LAST_FITTED_SEASON = 2022
 # Between the two the user is asked. At 0.8, over one link in 200 was wrong; at 0.9, too few sold players were linked.
 _SURE, _POSSIBLE = 0.85, 0.15
@@ -37,7 +37,9 @@ _RIDGE = 0.1
 
 @dataclass(frozen=True)
 class _Search:
-    """`inherited` are ids from earlier auctions, by key; `sought` are the rest, each with his last team."""
+    """The players to be linked. // `inherited` are ids from earlier auctions, by key. `sought` are the other players,
+    each with his last team. `aliases` are earlier entries with ids, which give more spellings of the names.
+    """
 
     inherited: dict[str, str]
     sought: list[tuple[Player, str | None]]
@@ -50,7 +52,7 @@ def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Se
     id_of = {player.key: player.cricsheet_id for player in aliases}
     # Keys are found afresh, since a shipped season's own keys were settled with the help of its ids.
     unkeyed = [replace(player, key="") for player in auction.players]
-    roleless = {place for place, lot in enumerate(auction.lots) if "role" in lot.inferred}
+    roleless = {index for index, lot in enumerate(auction.lots) if "role" in lot.inferred}
     keys = assign_keys(unkeyed, auction.season, earlier, roleless=roleless)
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
     search = _Search({}, [], [*early_names(auction.season), *aliases])
@@ -62,7 +64,7 @@ def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Se
     return search
 
 
-def _crowds(auction: Auction, aliases: Sequence[Player]) -> Iterator[People]:
+def _candidate_pools(auction: Auction, aliases: Sequence[Player]) -> Iterator[People]:
     """Those who had played before the auction, then those who first played after it."""
     columns = ["player", "name", "date", "competition", "team", "international", "bowl_balls", "stumpings"]
     rows = whole_record(auction.rules.gender).appearances[columns]
@@ -90,19 +92,19 @@ def _odds(
     return odds
 
 
-def _chances(odds: dict[str, dict[str, float]], elsewhere: dict[str, float]) -> dict[str, dict[str, float]]:
+def _chances(odds: dict[str, dict[str, float]], outside_odds: dict[str, float]) -> dict[str, dict[str, float]]:
     """Chances by player and person, given that nobody is two players (belief propagation over the matching)."""
     free = {key: dict.fromkeys(row, 1.0) for key, row in odds.items()}
     for _ in range(_ROUNDS):
-        claims, claimed = {}, defaultdict[str, float](float)
+        messages, received = {}, defaultdict[str, float](float)
         for key, row in odds.items():
             total = sum(row[found] * free[key][found] for found in row)
             for found, value in row.items():
-                claims[key, found] = value / (elsewhere[key] + max(0.0, total - value * free[key][found]))
-                claimed[found] += claims[key, found]
-        for (key, found), claim in claims.items():
-            free[key][found] = 1 / (1 + claimed[found] - claim)
-    return {key: {found: claims[key, found] / (1 + claimed[found]) for found in row} for key, row in odds.items()}
+                messages[key, found] = value / (outside_odds[key] + max(0.0, total - value * free[key][found]))
+                received[found] += messages[key, found]
+        for (key, found), message in messages.items():
+            free[key][found] = 1 / (1 + received[found] - message)
+    return {key: {found: messages[key, found] / (1 + received[found]) for found in row} for key, row in odds.items()}
 
 
 def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
@@ -112,21 +114,21 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
     ids = {key: found for key, found in search.inherited.items() if found not in taken}
     if not search.sought:
         return Links(ids)
-    # The odds of being none of the present crowd: nobody at all, or one of the crowd before.
-    elsewhere = {player.key: 1.0 for player, _ in search.sought}
+    # The odds of being outside the current pool: nobody on record, or someone in the pool before.
+    outside_odds = {player.key: 1.0 for player, _ in search.sought}
     doubts: list[DoubtfulLink] = []
     roleless = {lot.player.key for lot in auction.lots if "role" in lot.inferred}
-    for people in _crowds(auction, search.aliases):
+    for people in _candidate_pools(auction, search.aliases):
         taken |= set(ids.values())
         odds = {
             p.key: _odds(people, p, team, taken, p.key not in roleless) for p, team in search.sought if p.key not in ids
         }
-        for key, chances in _chances(odds, elsewhere).items():
+        for key, chances in _chances(odds, outside_odds).items():
             best = sorted(chances.items(), key=lambda entry: -entry[1])[:_CANDIDATES_SHOWN]
             if best and best[0][1] >= _SURE:
                 ids[key] = best[0][0]
             doubts += [_doubt(key, chance, people.by_id[found]) for found, chance in best if chance >= _POSSIBLE]
-            elsewhere[key] /= max(1e-9, 1 - sum(chances.values()))
+            outside_odds[key] /= max(1e-9, 1 - sum(chances.values()))
     taken |= set(ids.values())
     return Links(ids, tuple(doubt for doubt in doubts if doubt.key not in ids and doubt.cricsheet_id not in taken))
 
@@ -139,10 +141,10 @@ def _doubt(key: str, chance: float, person: Person) -> DoubtfulLink:
 
 
 def _examples(auction: Auction, known: Sequence[Auction]) -> Iterator[list[tuple[bool, dict[str, float]]]]:
-    """For each newcomer to the lists, the evidence on every candidate and whether it is he."""
+    """Training data: for each player new to the lists, whether each candidate is the match, and its features."""
     search = _search(auction, set(auction.index_of), known)
     taken = set(search.inherited.values())
-    for people in _crowds(auction, search.aliases):
+    for people in _candidate_pools(auction, search.aliases):
         for player, team in (entry for entry in search.sought if entry[0].cricsheet_id not in taken):
             # Each is also seen as in a bare list of names.
             bare = replace(player, country=None, overseas=False, capped=False, born=None)
@@ -152,13 +154,13 @@ def _examples(auction: Auction, known: Sequence[Auction]) -> Iterator[list[tuple
 
 
 def fit_weights(auctions: Sequence[Auction]) -> dict[str, float]:
-    """A conditional logit on the model-labelled ids, with "nobody on record" as one more choice."""
+    """Fits the conditional logit to the shipped ids, with a ridge penalty and "nobody on record" as a choice."""
     from scipy.optimize import minimize
 
     fitted = [auction for auction in auctions if auction.season <= LAST_FITTED_SEASON]
     choices = [choice for auction in fitted for choice in _examples(auction, auctions) if choice]
     table = pd.DataFrame([{"intercept": 1, **evidence} for choice in choices for _, evidence in choice], dtype=float)
-    right = np.array([is_he for choice in choices for is_he, _ in choice])
+    right = np.array([is_match for choice in choices for is_match, _ in choice])
     group, features = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices]), table.to_numpy()
     nobody = np.bincount(group, right) == 0
 

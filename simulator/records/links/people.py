@@ -1,4 +1,4 @@
-"""Cricsheet's people, as their matches and earlier lists show them, and the evidence that one is a listed player."""
+"""Cricsheet's people as candidates for linking, and the features that show whether one is a listed player."""
 
 import math
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from simulator.records.names.spelling import Name, blocking_keys, compare, parts
 
 @dataclass
 class Person:
-    """`sides` are (competition, team), the latest first. `listed` is his entry on an earlier list."""
+    """One career. `sides` are (competition, team), the latest first. `listed` is his entry on an earlier list."""
 
     id: str
     name: str
@@ -33,7 +33,7 @@ class Person:
 
 
 class People:
-    """Everyone in these appearances. `aliases` are players whose ids are already known."""
+    """Everyone in these appearances, indexed by name. `aliases` are players whose ids are already known."""
 
     def __init__(self, appearances: pd.DataFrame, aliases: Sequence[Player], on: date) -> None:
         self.on = on
@@ -47,8 +47,8 @@ class People:
         )
         careers[["first", "last"]] = careers[["first", "last"]].apply(lambda days: days.dt.date)
         self.by_id = {row[0]: Person(*row) for row in careers.itertuples()}
-        spells = appearances[["player", "name", "competition", "team", "international"]][::-1].drop_duplicates()
-        for identifier, name, competition, team, international in spells.to_numpy():
+        teams_played = appearances[["player", "name", "competition", "team", "international"]][::-1].drop_duplicates()
+        for identifier, name, competition, team, international in teams_played.to_numpy():
             person = self.by_id[identifier]
             person.names.add(parts(name))
             person.sides.append((competition, team))
@@ -64,19 +64,19 @@ class People:
         for person in self.by_id.values():
             sounds.update({phonetic_code(word) for name in person.names for word in name})
             for name in sorted(filter(None, person.names)):
-                for handle in blocking_keys(name) | {(name[-1], nation) for nation in person.nations}:
-                    self._index[handle].append((person, name))
-        # 1 for a word that one person bears, and 0 for one that a thousand do.
+                for block in blocking_keys(name) | {(name[-1], nation) for nation in person.nations}:
+                    self._index[block].append((person, name))
+        # 1 for a word that one person has, and 0 for one that a thousand have.
         self._rarity = {word: 1 - math.log(count, 1000) for word, count in sounds.items()}
 
     def evidence(self, player: Player, team: str | None) -> Iterator[tuple[Person, dict[str, float]]]:
-        """For each recorded name that could be his, whose it is and what speaks for and against."""
+        """For each recorded name that could be this player's, its person and the linking model's features."""
         listed, seen = parts(player.name), set()
         if not listed:
             return
-        # An international may go by a nickname (Gus for AAP Atkinson), so surname and nation are a handle too.
-        for handle in (*sorted(blocking_keys(listed)), (listed[-1], player.country or "")):
-            for person, name in self._index.get(handle, ()):
+        # An international may go by a nickname (Gus for AAP Atkinson), so surname and nation are a blocking key too.
+        for block in (*sorted(blocking_keys(listed)), (listed[-1], player.country or "")):
+            for person, name in self._index.get(block, ()):
                 if (person.id, name) not in seen:
                     seen.add((person.id, name))
                     spelling = compare(listed, name, self._rarity)
@@ -93,16 +93,16 @@ class People:
         # Indian men may play in no league abroad.
         abroad = bool(nations) or (country == "India" and bool(leagues - AUCTION_LEAGUES))
         bowls = person.balls_bowled / person.matches
-        sure = min(person.matches, 5) / 5
+        confidence = min(person.matches, 5) / 5
         # From 0 to 1, by balls bowled a match.
-        misfit = {
+        role_misfit = {
             Role.BATTER: (bowls - 6) / 12,
             Role.KEEPER: bowls / 6,
             Role.ALLROUNDER: float(person.stumpings > 0),
             Role.BOWLER: (12 - bowls) / 12,
         }[player.role]
         debut_age = player.age(person.first)
-        dated = bool(old and old.born and player.born)
+        both_dated = bool(old and old.born and player.born)
         return {
             "at home": at_home,
             "other country": country is not None and not at_home and abroad,
@@ -112,13 +112,13 @@ class People:
             "uncapped, but has been": country is not None and not player.capped and bool(person.nations),
             "country unknown": country is None,
             "overseas initials": player.overseas and len(parts(person.name)[0]) == 1,
-            "role misfit": min(1.0, max(0.0, misfit)) * sure,
+            "role misfit": min(1.0, max(0.0, role_misfit)) * confidence,
             "same team": any(side == team for competition, side in person.sides if competition in AUCTION_LEAGUES),
             "auction league": not leagues.isdisjoint(AUCTION_LEAGUES),
             "years idle": min(6.0, max((self.on - person.last).days, (person.first - self.on).days, 0) / 365.25),
             "matches": math.log(person.matches),
             "too young": debut_age is not None and debut_age < 17,
-            "other birthday": dated and old is not None and not same_birthday(player, old),
+            "other birthday": both_dated and old is not None and not same_birthday(player, old),
             "age at debut": 0.0 if debut_age is None else min(15.0, abs(debut_age - 23)) / 5 - 0.6,
             "later debut": person.first >= self.on,
         }

@@ -1,4 +1,4 @@
-"""Cricsheet's JSON match format (https://cricsheet.org/format/json/), as far as the totals need it."""
+"""Decoding and checking Cricsheet's JSON (https://cricsheet.org/format/json/), as far as the totals need it."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -139,7 +139,7 @@ class _Layout(Struct):
 
 
 class NotTwenty20(Exception):
-    """A sound match of another kind, which is the argument: Test, ODI and so on."""
+    """A valid match of another format, which is the argument: Test, ODI and so on."""
 
 
 def decode(content: bytes) -> Match:

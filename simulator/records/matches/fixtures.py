@@ -1,4 +1,4 @@
-"""One name for each competition, side and ground, judged from a match's own file and these fixed tables."""
+"""Standard names for competitions, sides and grounds, from a match's own file and fixed tables of renamings."""
 
 import re
 import unicodedata
@@ -106,9 +106,9 @@ def side(info: Info, team: str) -> str:
 
 
 def venue(info: Info) -> str:
-    name, *places = info.venue.split(",")
+    name, *address = info.venue.split(",")
     name = " ".join(re.sub(r"[.-]", " ", name).split())
-    town = places[-1].strip() if places else info.city
+    town = address[-1].strip() if address else info.city
     return f"{name}, {town}" if name in _SHARED_NAMES and town else _RENAMED_GROUNDS.get(name, name)
 
 
@@ -117,7 +117,7 @@ def is_playoff(info: Info) -> bool:
 
 
 def fixture(info: Info) -> str:
-    """What tells a match from every other, whatever its file is called. Two sides can meet twice in a day."""
+    """A key for a match that does not depend on its file's name. Two sides can meet twice in a day."""
     teams = sorted(side(info, team) for team in info.teams)
     number = info.match_type_number or info.event.match_number or info.event.stage
     return f"{info.dates[0]} {info.gender} {teams[0]} v {teams[1]} {number}"

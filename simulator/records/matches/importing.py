@@ -27,7 +27,9 @@ _FAULTS_SHOWN = 20
 
 @dataclass(frozen=True)
 class Imported:
-    """`matches` has a row for each T20 read: match_id, date, gender, competition, first, second and `outcome`."""
+    """The report of an import. `not_t20` and `other_layouts` count the files skipped; `damaged` gives their faults. //
+    `matches` has a row for each T20 read: match_id, date, gender, competition, first, second and `outcome`.
+    """
 
     matches: pd.DataFrame
     not_t20: Counter[str]
@@ -48,6 +50,7 @@ def import_files(
     skip_damaged: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Imported:
+    """Imports the matches in these zips, folders and files. `progress` is given the files done and the total."""
     found = find_files(paths)
     tables, not_t20, damaged = _score(found, jobs, progress)
     usable = sum(map(len, tables))
@@ -91,8 +94,8 @@ def _score(
 def _store(incoming: pa.Table, path: Path) -> pd.DataFrame:
     stored = StoredMatches(path).read() if path.exists() else incoming.slice(0, 0)
     fields = list(_Version._fields)
-    held = overlay(StoredMatches(SHIPPED_MATCHES).read(fields), stored.select(fields))
-    ids, outcomes = _judge(_versions(incoming), _versions(held))
+    existing = overlay(StoredMatches(SHIPPED_MATCHES).read(fields), stored.select(fields))
+    ids, outcomes = _reconcile(_versions(incoming), _versions(existing))
     incoming = incoming.set_column(incoming.column_names.index("match_id"), "match_id", pa.array(ids, pa.string()))
     if rows := {ids[row]: row for row, outcome in enumerate(outcomes) if outcome in ("added", "corrected")}:
         changed = incoming.take(list(rows.values()))
@@ -107,20 +110,20 @@ def _versions(matches: pa.Table) -> list[_Version]:
     return list(map(_Version, *(matches[name].to_pylist() for name in _Version._fields)))
 
 
-def _judge(incoming: list[_Version], held: list[_Version]) -> tuple[list[str], list[str]]:
-    """The id under which each incoming match belongs, and which of `OUTCOMES` it meets."""
-    by_id = {match.match_id: match for match in held}
-    by_fixture = {match.fixture: match.match_id for match in held}
+def _reconcile(incoming: list[_Version], existing: list[_Version]) -> tuple[list[str], list[str]]:
+    """For each incoming match, the id under which it belongs and which of `OUTCOMES` applies."""
+    by_id = {match.match_id: match for match in existing}
+    by_fixture = {match.fixture: match.match_id for match in existing}
     ids, outcomes = [""] * len(incoming), [""] * len(incoming)
-    # Of several copies of a match, the highest revision and then the last named is met first, and stands.
+    # Of several copies of a match, the highest revision and then the last named is processed first, and is kept.
     settled = set()
     for row in sorted(range(len(incoming)), key=lambda row: (incoming[row].revision, row), reverse=True):
         match = incoming[row]
         old = by_id.get(match.match_id)
-        if old is None and (twin := by_id.get(by_fixture.get(match.fixture, ""))):
+        if old is None and (same_fixture := by_id.get(by_fixture.get(match.fixture, ""))):
             # Two ids from Cricsheet are two matches unless their totals agree. A renamed file has only its fixture.
-            renamed = not match.match_id or twin.match_id == _made_up_id(twin)
-            old = twin if renamed or twin.digest == match.digest else None
+            renamed = not match.match_id or same_fixture.match_id == _made_up_id(same_fixture)
+            old = same_fixture if renamed or same_fixture.digest == match.digest else None
         ids[row] = old.match_id if old else match.match_id or _made_up_id(match)
         if old and old.digest == match.digest:
             outcomes[row] = "unchanged"

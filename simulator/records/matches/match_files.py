@@ -1,4 +1,4 @@
-"""Finding the match files among the zips, folders and files that a user names, and scoring them."""
+"""Finding the match files among the zips, folders and files that a user names, and adding up each match."""
 
 import lzma
 import re
@@ -45,7 +45,7 @@ _ADVICE = "Warroom imports Cricsheet's JSON, from https://cricsheet.org/download
 
 @dataclass(frozen=True)
 class Batch:
-    """Members of one zip or, with no `archive`, files."""
+    """One worker's task: members of one zip or, with no `archive`, files."""
 
     archive: Path | None
     names: Sequence[str]
@@ -53,7 +53,7 @@ class Batch:
 
 @dataclass
 class Found:
-    """`other_layouts` counts the files passed over, by what they are."""
+    """The files to import. `other_layouts` counts those skipped, by what they are, and `size` is in bytes."""
 
     batches: list[Batch] = field(default_factory=list)
     damaged: list[tuple[str, str]] = field(default_factory=list)
@@ -82,7 +82,7 @@ class Found:
 
 @dataclass(frozen=True)
 class Scored:
-    """`matches` has an empty `match_id` where the file's name gave none. `damaged` pairs a file with its fault."""
+    """A batch's totals. `match_id` is empty where a file's name gave none. `damaged` pairs a file with its fault."""
 
     matches: pa.Table
     not_t20: Counter[str]
@@ -90,7 +90,7 @@ class Scored:
 
 
 def find_files(paths: Sequence[Path]) -> Found:
-    """Reads no match, so a wrong path, another layout or too much is refused at once."""
+    """Lists the match files without reading them, so that a wrong path, layout or size is refused at once."""
     found = Found()
     loose: dict[str, int] = {}
     for path in paths:
@@ -143,7 +143,7 @@ def _layout(name: str) -> str | None:
 
 
 def _is_match(name: str, layouts: Counter[str]) -> bool:
-    """Counts a file that is not in `layouts`, if it is of a kind that a user might have meant."""
+    """Whether a file is JSON. Any other that a user might have meant as a match is counted in `layouts`."""
     if name.lower().endswith(".json"):
         return True
     if layout := _layout(name):

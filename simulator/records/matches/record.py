@@ -50,7 +50,7 @@ class MatchRecord:
         return day
 
     def digest(self, before: date) -> str:
-        """Of the totals of every match that ended before a date."""
+        """A hash of the totals of every match that ended before a date, for cache keys."""
         digests = "".join(self._earlier(before)["digest"].to_pylist())
         return hashlib.blake2b(digests.encode(), digest_size=8).hexdigest()
 
@@ -76,7 +76,7 @@ class MatchRecord:
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
-        """Each name that a scorecard has used, with the id of its bearer."""
+        """Each name that a scorecard has used, with that player's id."""
         players = pa.Table.from_struct_array(pc.list_flatten(self._matches([*_INDEX, "players"])["players"]))
         pairs = players.group_by(["name", "player"]).aggregate([])
         return list(zip(pairs["name"].to_pylist(), pairs["player"].to_pylist(), strict=True))
@@ -98,7 +98,7 @@ def rows_before(rows: pd.DataFrame, day: date) -> pd.DataFrame:
 
 
 def overlay(shipped: pa.Table, imported: pa.Table) -> pa.Table:
-    """An imported match takes the place of a shipped one, unless an upgrade has since shipped a later revision."""
+    """Both tables' matches. An imported match replaces a shipped one, unless the shipped revision is later."""
     shipped_revision = shipped["revision"].take(pc.index_in(imported["match_id"], shipped["match_id"]))
     imported = imported.filter(pc.greater_equal(imported["revision"], shipped_revision.fill_null(0)))
     return pa.concat_tables([without(shipped, imported["match_id"]), imported])

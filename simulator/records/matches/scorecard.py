@@ -35,9 +35,8 @@ _FIRST_DEATH_OVER = 16
 
 @dataclass(frozen=True)
 class Scorecard:
-    """`facts` are the match's own. `counts` is (players, COUNTS), in the order of `players` (ids) and `names`.
-
-    `duels` has batter, bowler, balls, runs and outs, for the auction leagues alone.
+    """One match's totals. `counts` is (players, COUNTS), in the order of `players` (ids) and `names`. // `facts`
+    describe the match. `duels` has batter, bowler, balls, runs and outs, for the auction leagues alone.
     """
 
     facts: dict[str, Any]
@@ -48,7 +47,7 @@ class Scorecard:
 
 
 class PlayerTotals:
-    """The scorer's book for one match. `plays` has the course of each innings."""
+    """Adds up one match's deliveries by player. `plays` has each innings' state after every delivery."""
 
     def __init__(self, match: Match) -> None:
         info, played = match.info, match.played
@@ -63,11 +62,11 @@ class PlayerTotals:
         self.duels: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
         self.plays: list[Play] = []
         self._charged: list[tuple[Ints, Ints]] = []
-        places = iter(range(len(self.names)))
-        first, second = ({name: next(places) for name in info.players[team]} for team in self.sides)
+        indexes = iter(range(len(self.names)))
+        first, second = ({name: next(indexes) for name in info.players[team]} for team in self.sides)
         for number, side in enumerate((first, second), start=1):
-            for place in side.values():
-                self.rows[place][_INNINGS] = number
+            for index in side.values():
+                self.rows[index][_INNINGS] = number
         for innings, batting, fielding in zip(played, (first, second), (second, first), strict=False):
             try:
                 self._score(innings, batting, fielding)
@@ -79,7 +78,7 @@ class PlayerTotals:
         # The Hundred's powerplay is five sets of five balls; its last four sets are the same fifth as overs 17 to 20.
         powerplay = 5 if self.match.info.balls_per_over == 5 else 6
         order: dict[str, None] = {}
-        course = [0] * 5
+        deliveries = [0] * 5
         for over in innings.overs:
             phase = bisect((powerplay, _FIRST_DEATH_OVER), over.over)
             for ball in over.deliveries:
@@ -109,11 +108,11 @@ class PlayerTotals:
                         rows[charged][_BAT_OUTS + phase] += 1
                         duel[2] += wicket.kind in _BOWLERS_WICKETS
                         self._credit(wicket, bowl, fielding, phase)
-                course += (ball.runs.total, legal, fallen, charged, bowler)
+                deliveries += (ball.runs.total, legal, fallen, charged, bowler)
         for position, name in enumerate(order, start=1):
             rows[batting[name]][_POSITION] = position
         # Every entry fits a byte, and bytes become an array far sooner than a list does.
-        self._follow(innings, np.frombuffer(bytes(course), np.uint8).astype(np.int64).reshape(-1, 5))
+        self._add_play(innings, np.frombuffer(bytes(deliveries), np.uint8).astype(np.int64).reshape(-1, 5))
 
     def _credit(self, wicket: Wicket, bowler: list[int], fielding: dict[str, int], phase: int) -> None:
         bowler[_BOWL_WICKETS + phase] += wicket.kind in _BOWLERS_WICKETS
@@ -122,9 +121,9 @@ class PlayerTotals:
             if wicket.kind in _FIELDING and fielder.name in fielding:  # a substitute has no row
                 self.rows[fielding[fielder.name]][_FIELDING[wicket.kind]] += 1
 
-    def _follow(self, innings: Innings, course: Ints) -> None:
-        """`course`: a row of zeros, then for each delivery its runs, legal balls, wickets, batter and bowler."""
-        runs, balls, down = course[:, :3].cumsum(axis=0).T
+    def _add_play(self, innings: Innings, deliveries: Ints) -> None:
+        """`deliveries`: a row of zeros, then for each delivery its runs, legal balls, wickets, batter and bowler."""
+        runs, balls, down = deliveries[:, :3].cumsum(axis=0).T
         per_over = self.match.info.balls_per_over
         if self.plays:
             overs, part = divmod(round((innings.target.overs or 20) * 10), 10)
@@ -134,10 +133,12 @@ class PlayerTotals:
             # A first innings that ended with wickets in hand was as long as the weather let it be.
             length = 20 * per_over if down[-1] >= 10 else balls[-1]
         self.plays.append(Play(bool(self.plays), runs, np.maximum(length - balls, 0), down))
-        self._charged.append((course[1:, 3], course[1:, 4]))
+        self._charged.append((deliveries[1:, 3], deliveries[1:, 4]))
 
     def counts(self, weights: Floats) -> Ints:
-        """(players, COUNTS). Each delivery's swing in the chance of winning goes to the batter, and from the bowler."""
+        """The totals, (players, COUNTS), with win probability added. // Each delivery's change in the chance of winning
+        is added to the batter and subtracted from the bowler.
+        """
         counts = np.array(self.rows, dtype=np.int64).reshape(-1, len(COUNTS))
         if self.match.info.outcome.result != "no result":
             for play, (batters, bowlers) in zip(self.plays, self._charged, strict=True):
@@ -148,35 +149,35 @@ class PlayerTotals:
 
 
 def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
-    """Raises a `ValueError` for a match that contradicts itself. `weights` are those of the win logit."""
-    info, tally = match.info, PlayerTotals(match)
-    if missing := [name for name in tally.names if name not in info.registry.people]:
+    """Adds up a match, or raises a `ValueError` if it contradicts itself. `weights` are those of the win logit."""
+    info, totals = match.info, PlayerTotals(match)
+    if missing := [name for name in totals.names if name not in info.registry.people]:
         raise ValueError(f"{missing[0]!r} has no id in the file's registry")
     winner = info.outcome.winner or info.outcome.eliminator or info.outcome.bowl_out
     if winner not in (*info.teams, None):
         raise ValueError(f"the winner, {winner!r}, is neither of the teams")
-    players = [info.registry.people[name] for name in tally.names]
-    counts = tally.counts(weights)
+    players = [info.registry.people[name] for name in totals.names]
+    counts = totals.counts(weights)
     facts = {
         "date": max(info.dates),
         "gender": info.gender,
         "competition": fixtures.competition(info),
         "season": fixtures.season(info),
         "venue": fixtures.venue(info),
-        "first": fixtures.side(info, tally.sides[0]),
-        "second": fixtures.side(info, tally.sides[1]),
-        "winner": (None, *tally.sides).index(winner),
+        "first": fixtures.side(info, totals.sides[0]),
+        "second": fixtures.side(info, totals.sides[1]),
+        "winner": (None, *totals.sides).index(winner),
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }
-    met = tally.duels.items() if facts["competition"] in AUCTION_LEAGUES else ()
+    met = totals.duels.items() if facts["competition"] in AUCTION_LEAGUES else ()
     duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
     # Of the totals and not of the file, so that a match saved another way is the same match.
-    totals = repr((facts, players, tally.names, duels)).encode() + counts.astype("<i4").tobytes()
+    content = repr((facts, players, totals.names, duels)).encode() + counts.astype("<i4").tobytes()
     facts |= {
         "match_id": match_id,
         "fixture": fixtures.fixture(info),
         "revision": match.meta.revision,
-        "digest": hashlib.blake2b(totals, digest_size=8).hexdigest(),
+        "digest": hashlib.blake2b(content, digest_size=8).hexdigest(),
     }
-    return Scorecard(facts, players, tally.names, counts, duels)
+    return Scorecard(facts, players, totals.names, counts, duels)

@@ -34,9 +34,9 @@ def _early_innings(folder: Path) -> Iterator[tuple[Play, bool]]:
             and info.outcome.winner
             and not info.outcome.method
         ):
-            tally = PlayerTotals(match)
+            totals = PlayerTotals(match)
             yield from (
-                (play, side == info.outcome.winner) for play, side in zip(tally.plays, tally.sides, strict=False)
+                (play, side == info.outcome.winner) for play, side in zip(totals.plays, totals.sides, strict=False)
             )
 
 

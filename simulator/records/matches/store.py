@@ -37,6 +37,7 @@ def imported_path() -> Path:
 
 
 def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
+    """Scorecards as a table in the stored layout."""
     counts = np.concatenate([np.empty((0, len(COUNTS))), *(card.counts for card in cards)]).T.astype(np.int32)
     ids = pa.array([player for card in cards for player in card.players], pa.string())
     names = pa.array([name for card in cards for name in card.names], pa.string())
@@ -50,6 +51,7 @@ def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
 
 
 def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None:
+    """Replaces the file in one step. The caller must be its only writer."""
     with atomic_write(path, path.resolve().with_suffix(".draft")) as file:
         pq.write_table(
             table.replace_schema_metadata({_FORMAT_KEY: str(FORMAT)}),

@@ -1,4 +1,4 @@
-"""The batting side's chance of winning from the state of play: a logit for each innings (Akhtar and Scarf 2012)."""
+"""Win probability from the state of play: a logistic regression for each innings (Akhtar and Scarf 2012)."""
 
 import json
 from collections.abc import Iterable
@@ -43,7 +43,9 @@ class Play:
 
 
 def win_chances(play: Play, weights: Floats) -> Floats:
-    """(deliveries + 1,) from `weights`, (innings, terms). A chase that is over has its result, a tie being a half."""
+    """The batting side's chance of winning, (deliveries + 1,). `weights` is (innings, terms). // A chase that is over
+    has its result, a tie being a half.
+    """
     chances: Floats = 0.5 + 0.5 * np.tanh(play.terms() @ weights[int(play.chasing)] / 2)
     if play.chasing:
         over = (play.balls_left == 0) | (play.wickets_down >= 10)
@@ -53,7 +55,7 @@ def win_chances(play: Play, weights: Floats) -> Floats:
 
 
 def fit_weights(innings: Iterable[tuple[Play, bool]]) -> Floats:
-    """(innings, terms), from innings and whether the batting side won."""
+    """Fits the two regressions to pairs of an innings and whether the batting side won. Returns (innings, terms)."""
     from sklearn.linear_model import LogisticRegression
 
     innings = list(innings)

@@ -68,7 +68,7 @@ class Aliases:
         return player.cricsheet_id or self._ids.get(player.key, player.key)
 
     def is_new(self, player: Player) -> bool:
-        """Whether he has neither an id nor a place on a shipped list, and so could be anyone on a scorecard."""
+        """Whether he has neither an id nor an entry on a shipped list, and so could be anyone on a scorecard."""
         return not player.cricsheet_id and player.key not in self._keys
 
     @cached_property

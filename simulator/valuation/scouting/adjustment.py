@@ -1,4 +1,4 @@
-"""A board corrected by the user's scouting. A view of a player's value leaves his price alone, and the reverse."""
+"""Adjusting a board by scouting reports. A report of a player's value leaves his price alone, and the reverse."""
 
 from __future__ import annotations
 
@@ -26,20 +26,23 @@ from simulator.valuation.scouting.table import Report
 GRADE_IMPACT = {"A": (70, 90, np.inf), "B": (45, 55, 70), "C": (15, 30, 45), "D": (-np.inf, 0, 15)}
 # Judged: a scout's price is right to within about half either way, and he is seldom wrong that there will be a sale.
 _PRICE_SPREAD, _P_SOLD = 0.3, 0.95
-# A scouted player is as sure as a half-trusted record, and is picked as often as this many of the nearest impact.
+# The least certainty of a scouted player, and how many players of the nearest impact set his chance of being picked.
 _CERTAINTY, _PEERS = 0.5, 15
-# What a rating that gives only `impact` is taken to say of a player.
+# Defaults for a rating that gives only `impact`.
 _USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0}
 
-Player = dict[str, Any]
+# One player's row of the board.
+_Columns = dict[str, Any]
 
 
-class _Valuer:
-    """Reads every report against the board as it stood, so that their order does not matter."""
+class _Revaluer:
+    """Applies each report to the unadjusted board, so that the order of the reports does not matter."""
 
     def __init__(self, board: Board) -> None:
         self.auction = board.auction
-        self.rows: list[Player] = [_USUAL | {str(k): v for k, v in r.items()} for r in board.players.to_dict("records")]
+        self.rows: list[_Columns] = [
+            _USUAL | {str(k): v for k, v in r.items()} for r in board.players.to_dict("records")
+        ]
         self.impact, self.p_picked = board.column("impact"), np.array([row["p_picked"] for row in self.rows])
         self.overseas = np.array([player.overseas for player in self.auction.players])
         self.matches = max(self.auction.rules.season_matches, 1)
@@ -56,19 +59,19 @@ class _Valuer:
     def _domestic(self) -> Par:
         return domestic_par(self._past)
 
-    def scouted(self, report: Report) -> Player:
-        place = self.auction.index_of[report.player]
-        row = self.rows[place]
-        if view := self._view(report, row):
-            row = self._revalued(row, view, self.overseas[place])
+    def scouted(self, report: Report) -> _Columns:
+        index = self.auction.index_of[report.player]
+        row = self.rows[index]
+        if reported := self._reported_value(report, row):
+            row = self._revalued(row, reported, self.overseas[index])
             grade = report.grade or next(g for g in GRADES if row["impact"] * 14 / self.matches >= GRADE_IMPACT[g][0])
             row |= {chance: float(letter == grade) for chance, letter in zip(CHANCES, GRADES, strict=True)}
             row |= {"grade": grade, "grade_rule": "your scouting", "p_little_play": 1 - row["p_picked"]}
         present = 1 - report.matches_missed / self.matches
         return row | {name: row[name] * present for name in ("impact", "availability", *PART_COLUMNS) if name in row}
 
-    def _view(self, report: Report, row: Player) -> Player:
-        """His `impact` by the report, and whatever else it settles; nothing if it is silent on value."""
+    def _reported_value(self, report: Report, row: _Columns) -> _Columns:
+        """His `impact` by the report, and any other columns that it sets; empty if it gives no value."""
         if report.impact is not None:
             return {"impact": report.impact}
         if figures := report.projection:
@@ -77,27 +80,27 @@ class _Valuer:
             balls = figures.balls / (self.matches * row["availability"])
             return {"impact": sum(parts), "balls_a_match": balls, **dict(zip(PART_COLUMNS, parts, strict=True))}
         if report.plays_like:
-            model = self.rows[self.auction.index_of[report.plays_like]]
+            comparable = self.rows[self.auction.index_of[report.plays_like]]
             shared = ["impact", "balls_a_match", "availability", *PART_COLUMNS]
-            # Nobody gains or loses the gloves by batting like someone else.
-            if Position.KEEPER not in (row["position"], model["position"]):
+            # Playing like someone else neither makes a player a wicketkeeper nor stops him being one.
+            if Position.KEEPER not in (row["position"], comparable["position"]):
                 shared.append("position")
-            return {name: model[name] for name in shared if name in model}
+            return {name: comparable[name] for name in shared if name in comparable}
         if report.grade:
             least, typical, most = np.array(GRADE_IMPACT[report.grade]) * self.matches / 14
             return {"impact": row["impact"] if least <= row["impact"] <= most else typical}
         if figures := report.domestic:
-            # Evidence, not opinion: it is weighed against what the record already says.
+            # Statistics are shrunk towards the existing rating, the more so the fewer balls they cover.
             rate = sum(self._domestic.above(figures)) / figures.balls + REPLACEMENT
             weight = figures.balls / (figures.balls + HALF_TRUSTED_BALLS / (1 - row["certainty"]))
             return {"impact": row["impact"] + weight * (rate * self._season_balls(row) - row["impact"])}
         return {}
 
-    def _season_balls(self, row: Player) -> float:
+    def _season_balls(self, row: _Columns) -> float:
         return float(max(row["balls_a_match"] * row["availability"] * self.matches, 1))
 
-    def _revalued(self, old: Player, view: Player, overseas: bool) -> Player:
-        impact = view["impact"]
+    def _revalued(self, old: _Columns, reported: _Columns, overseas: bool) -> _Columns:
+        impact = reported["impact"]
         row = old | {"needs_scouting": False, "certainty": max(old["certainty"], _CERTAINTY)}
         if "impact_batting" in old:
             bowled = min(6 * old["overs"] / max(6 * old["overs"] + old["balls_faced"], 1e-9), 1)
@@ -106,29 +109,30 @@ class _Valuer:
         for name in LATER_COLUMNS:
             if name in old:
                 row[name] = impact * (old[name] / old["impact"] if old["impact"] > 0 else 1)
-        row |= view
+        row |= reported
         if impact != old["impact"]:
             alike = np.flatnonzero(self.overseas == overseas)
             peers = alike[np.argsort(np.abs(self.impact[alike] - impact), kind="stable")[:_PEERS]]
-            nearer = max if impact > old["impact"] else min
-            row["p_picked"] = nearer(old["p_picked"], self.p_picked[peers].mean())
+            bound = max if impact > old["impact"] else min
+            row["p_picked"] = bound(old["p_picked"], self.p_picked[peers].mean())
             row["quality"] = impact / self._season_balls(row) - REPLACEMENT
         return row
 
 
 def _repriced(board: Board, reports: list[Report]) -> PriceForecast:
+    """The price forecast, with a lognormal distribution around each price that a report gives."""
     auction = board.auction
     p_sold, quantiles = board.prices.p_sold.copy(), board.prices.quantiles.copy()
     spread = np.exp(_PRICE_SPREAD * np.array([NormalDist().inv_cdf(level) for level in PRICE_LEVELS]))
     spread /= PriceForecast(np.ones(1), spread[None]).at(0.5)  # so that the median is the scout's own figure
     richest = max((team.purse_lakh for team in auction.teams), default=0)
     for report in reports:
-        place = auction.index_of[report.player]
+        index = auction.index_of[report.player]
         if report.price_lakh:
-            p_sold[place] = max(p_sold[place], _P_SOLD)
-            quantiles[place] = (report.price_lakh * spread).clip(max=richest).clip(auction.lots[place].base_price_lakh)
+            p_sold[index] = max(p_sold[index], _P_SOLD)
+            quantiles[index] = (report.price_lakh * spread).clip(max=richest).clip(auction.lots[index].base_price_lakh)
         elif report.price_lakh == 0:
-            p_sold[place] = 0
+            p_sold[index] = 0
     return PriceForecast(p_sold, quantiles)
 
 
@@ -139,14 +143,14 @@ def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
         report.check(board.auction)
     players = board.players.assign(scouted=board.players.get("scouted", False))
     if reports:
-        valuer = _Valuer(board)
-        places = players.index[[board.auction.index_of[report.player] for report in reports]]
-        changed = pd.DataFrame([valuer.scouted(report) for report in reports], index=places).assign(scouted=True)
+        revaluer = _Revaluer(board)
+        labels = players.index[[board.auction.index_of[report.player] for report in reports]]
+        changed = pd.DataFrame([revaluer.scouted(report) for report in reports], index=labels).assign(scouted=True)
         if "quality_low" in players:
             changed = intervals(changed, board.auction.rules.season_matches)
         elif "expected_runs" in players:
             changed["expected_runs"] = changed["impact"] * changed["p_picked"]
-        changed["position"] = pd.Series([Position(name) for name in changed["position"]], places, dtype=object)
+        changed["position"] = pd.Series([Position(name) for name in changed["position"]], labels, dtype=object)
         changed = changed[players.columns].astype(players.dtypes.to_dict())
-        players = pd.concat([players.drop(places), changed]).loc[players.index]
+        players = pd.concat([players.drop(labels), changed]).loc[players.index]
     return replace(board, players=players, prices=_repriced(board, reports))

@@ -68,7 +68,9 @@ BOWLING: dict[str, tuple[cells.Kind, tuple[str, ...]]] = {
 
 
 def figure_columns(prefixes: tuple[str, ...]) -> list[Column]:
-    """Named after the first prefix. A shared heading is batting's, unless it is marked as in `Bowl Av` or `bowl_sr`."""
+    """A column for each figure, named after the first prefix. // A heading that both skills use is batting's, unless it
+    is marked as in `Bowl Av` or `bowl_sr`.
+    """
     columns = []
     for figures, marks in ((BATTING, ("bat", "batting")), (BOWLING, ("bowl", "bowling"))):
         for name, (kind, own) in figures.items():
@@ -118,7 +120,7 @@ def _bowling(given: Mapping[str, float], kind: str) -> tuple[float, float, float
         balls = BALLS_AN_OVER * (conceded or average * (wickets or 0)) / economy
     if not balls and kind == "projected":
         balls = _SEASONS_OVERS * BALLS_AN_OVER
-    # A table of wickets and rates cannot say how much a man without a wicket bowled, and a spell can be all wides.
+    # A table of wickets and rates cannot say how much a player without a wicket bowled, and a spell can be all wides.
     if not balls and not wickets and conceded <= _EXTRAS and (wickets == 0 or given.get("overs") == 0):
         return 0, 0, None
     conceded = conceded or balls / BALLS_AN_OVER * economy
@@ -134,7 +136,7 @@ def _bowling(given: Mapping[str, float], kind: str) -> tuple[float, float, float
 
 
 def totals(given: Mapping[str, float], kind: str) -> Figures | None:
-    """`given` are a row's filled figures by name, and `kind` is "domestic" or "projected"."""
+    """The totals that a row's filled figures, `given` by name, imply. `kind` is "domestic" or "projected"."""
     (runs, faced, outs), (conceded, bowled, wickets) = _batting(given, kind), _bowling(given, kind)
     for what, count, balls, most in (
         ("runs", runs, faced, 6 * faced + 1),

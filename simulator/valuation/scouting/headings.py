@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from simulator.league.errors import UserError
 from simulator.records.files.cells import Context
-from simulator.records.files.header import Column, Header, clean, columns_file, label_of, line, places_of
+from simulator.records.files.header import Column, Header, clean, column_indexes, columns_file, label_of, toml_line
 from simulator.valuation.scouting.figures import BALLS_AN_OVER, BATTING, BOWLING, SHARED, lacking
 
 # A column's value in each sampled row, NaN where blank.
@@ -38,12 +38,12 @@ _ENOUGH_ROWS = 5
 
 
 def _mostly(holds: NDArray[np.bool_], tested: NDArray[np.bool_]) -> bool | None:
-    """None if no row can tell."""
+    """Whether a condition holds in most of the tested rows; None if no row is tested."""
     return bool(holds[tested].mean() >= 0.7) if tested.any() else None
 
 
 def _equal(a: Values, b: Values) -> bool | None:
-    """To within the rounding of a published table."""
+    """Whether two columns mostly agree, to within the rounding of a published table."""
     return _mostly(np.abs(a - b) <= 0.03 * np.abs(b) + 0.1, np.isfinite(a + b) & (a > 0) & (b > 0))
 
 
@@ -53,7 +53,7 @@ def _typical(values: Values, limits: tuple[float, float]) -> bool | None:
 
 
 def _evidence(figures: Mapping[str, Values], rows: int) -> tuple[int, int, int]:
-    """How much speaks against a reading, and how many identities of bowling and of batting bear it out."""
+    """For one reading: a weighted count of failed checks, and the bowling and batting identities that hold."""
     blank = np.full(rows, np.nan)
     overs, balls_bowled, economy, conceded, wickets, average, rate = (figures.get(name, blank) for name in BOWLING)
     runs, faced, batting_rate = (figures.get(name, blank) for name in ("runs", "balls", "strike_rate"))
@@ -93,7 +93,7 @@ def _evidence(figures: Mapping[str, Values], rows: int) -> tuple[int, int, int]:
 
 @dataclass(frozen=True)
 class _Table:
-    """`known` is the figure at each place whose heading settles it, and `shared` the two that it could be otherwise."""
+    """`known` is the figure at each index whose heading is clear, and `shared` the two that it could be otherwise."""
 
     labels: list[str]
     known: dict[int, str]
@@ -101,11 +101,12 @@ class _Table:
     values: dict[int, Values]
     rows: int
 
-    def places(self, figures: Mapping[str, object], labels: set[str]) -> list[int]:
-        """Of the headings that belong to batting alone, or to bowling alone."""
+    def indexes(self, figures: Mapping[str, object], labels: set[str]) -> list[int]:
+        """The indexes of the headings that belong to batting alone, or to bowling alone."""
         return [at for at, label in enumerate(self.labels) if label in labels or self.known.get(at) in figures]
 
     def readings(self) -> Iterator[dict[int, str]]:
+        """Every way to assign the shared headings in which no figure appears twice."""
         for names in product(*self.shared.values()):
             if len({*names, *self.known.values()}) == len(names) + len(self.known):
                 yield dict(zip(self.shared, names, strict=True))
@@ -118,11 +119,11 @@ class _Table:
         against, bowling, batting = self.evidence(reading)
         names = {*self.known.values(), *reading.values()}
         short = set(lacking(names))
-        if self.places(BATTING, _BATTING_LABELS) and not names & BATTING.keys() and not bowling:
+        if self.indexes(BATTING, _BATTING_LABELS) and not names & BATTING.keys() and not bowling:
             short.add("batting")
         # Failing those, each skill's columns stand together, and bowling's begin with a heading of its own.
-        own = self.places(BOWLING, _BOWLING_LABELS)
-        bowls = dict.fromkeys(self.places(BATTING, _BATTING_LABELS), False) | dict.fromkeys(own, True)
+        own = self.indexes(BOWLING, _BOWLING_LABELS)
+        bowls = dict.fromkeys(self.indexes(BATTING, _BATTING_LABELS), False) | dict.fromkeys(own, True)
         bowls |= {at: name in BOWLING for at, name in reading.items()}
         changes = sum(bowls[left] != bowls[right] for left, right in pairwise(sorted(bowls)))
         return -against, -len(short), bowling + batting, -changes, -sum(bowls[at] for at in reading if at < own[0])
@@ -136,13 +137,13 @@ class _Table:
         without = {at: name for at, name in reading.items() if at != runs}
         if self.evidence(reading)[1] > self.evidence(without)[1]:
             return False
-        if self.places(BATTING, _BATTING_LABELS):
+        if self.indexes(BATTING, _BATTING_LABELS):
             return True
-        bowling = [*self.places(BOWLING, _BOWLING_LABELS), *(at for at in without if without[at] == "balls_bowled")]
+        bowling = [*self.indexes(BOWLING, _BOWLING_LABELS), *(at for at in without if without[at] == "balls_bowled")]
         return not (min(bowling) < runs or self.follows_overs(runs) or _BOWLING_LABELS.intersection(self.labels))
 
     def follows_overs(self, runs: int) -> bool:
-        """Whether the runs at this place make a likely economy for nearly all who have bowled a spell or more."""
+        """Whether the runs at this index make a likely economy for nearly all who have bowled a spell or more."""
         overs = next((self.values[at] for at, name in self.known.items() if name == "overs"), np.zeros(self.rows))
         economies = self.values[runs][overs >= 4] / overs[overs >= 4]
         likely = (economies >= _ECONOMY[0]) & (economies <= _ECONOMY[1])
@@ -154,8 +155,8 @@ def _table(header: Header, columns: Sequence[Column]) -> _Table:
     bare = {at: label_of(_REPEAT.sub("", title)) for at, title in enumerate(header.titles) if at not in header.stated}
     shared = {at: _SHARED_LABELS[label] for at, label in bare.items() if label in _SHARED_LABELS}
     others = ["" if at in shared else title for at, title in enumerate(header.titles)]
-    places = places_of(others, columns, header.stated)
-    known = {at[0]: name.removeprefix(_PREFIX) for name, at in places.items() if name.startswith(_PREFIX)}
+    indexes = column_indexes(others, columns, header.stated)
+    known = {at[0]: name.removeprefix(_PREFIX) for name, at in indexes.items() if name.startswith(_PREFIX)}
     rows = list(islice(header.grid.rows(), header.number, header.number + _SAMPLED_ROWS))
     values = {}
     for at in (*known, *shared):
@@ -166,16 +167,18 @@ def _table(header: Header, columns: Sequence[Column]) -> _Table:
     return _Table(labels, known, shared, values, len(rows))
 
 
-def _ambiguous(path: Path, header: Header, places: Sequence[int], table: _Table) -> UserError:
+def _ambiguous(path: Path, header: Header, indexes: Sequence[int], table: _Table) -> UserError:
     titles = header.titles
 
-    def lines(side: int) -> str:
-        headings = {at: titles[at] if titles.count(titles[at]) == 1 else f"column {at + 1}" for at in places}
+    def lines(skill: int) -> str:
+        headings = {at: titles[at] if titles.count(titles[at]) == 1 else f"column {at + 1}" for at in indexes}
         # Of two columns with one heading, the second is the other skill's.
-        sides = {at: (side + [table.shared[p] for p in places if p < at].count(table.shared[at])) % 2 for at in places}
-        return "".join(f"\n  {line(headings[at], _PREFIX + table.shared[at][sides[at]])}" for at in places)
+        skills = {
+            at: (skill + [table.shared[p] for p in indexes if p < at].count(table.shared[at])) % 2 for at in indexes
+        }
+        return "".join(f"\n  {toml_line(headings[at], _PREFIX + table.shared[at][skills[at]])}" for at in indexes)
 
-    named = ", ".join(dict.fromkeys(repr(titles[at]) for at in places))
+    named = ", ".join(dict.fromkeys(repr(titles[at]) for at in indexes))
     return UserError(
         f"{path}, row {header.number}: {named} could be batting or bowling figures, and the other columns do not show "
         f"which. Say so in a file {columns_file(path)}, either like this:{lines(0)}\nor like this:{lines(1)}"
@@ -184,23 +187,23 @@ def _ambiguous(path: Path, header: Header, places: Sequence[int], table: _Table)
 
 def wicketless_rows(header: Header, columns: Sequence[Column]) -> set[int]:
     """The numbers of the rows with a dash for wickets, which the reader takes as blank."""
-    places = places_of(header.titles, columns, header.stated).get(f"{_PREFIX}wickets", [])
+    indexes = column_indexes(header.titles, columns, header.stated).get(f"{_PREFIX}wickets", [])
     rows = enumerate(header.grid.rows(), 1)
-    return {number for at in places for number, row in rows if at < len(row) and row[at].strip() in _DASHES}
+    return {number for at in indexes for number, row in rows if at < len(row) and row[at].strip() in _DASHES}
 
 
 def with_shared_headings(path: Path, header: Header, columns: Sequence[Column]) -> list[Column]:
     """`columns`, with each shared heading of this table given to the figure that it stands for."""
     table = _table(header, columns)
-    if len(table.shared) > 2 * len(SHARED) or not table.places(BOWLING, _BOWLING_LABELS):
+    if len(table.shared) > 2 * len(SHARED) or not table.indexes(BOWLING, _BOWLING_LABELS):
         return list(columns)
     scored = [(table.score(reading), reading) for reading in table.readings()]
     if not scored:
         return list(columns)
     best, *equal = (reading for score, reading in scored if score == max(score for score, _ in scored))
     filled = [at for at in table.shared if np.nan_to_num(table.values[at]).any()]
-    if places := [at for at in filled if any(other[at] != best[at] for other in equal)]:
-        raise _ambiguous(path, header, places, table)
+    if indexes := [at for at in filled if any(other[at] != best[at] for other in equal)]:
+        raise _ambiguous(path, header, indexes, table)
     if table.is_doubtful(best):
         raise _ambiguous(path, header, [at for at in filled if best[at] in BOWLING], table)
     # Of two columns with one heading, the alias that comes earlier in its list is given the first.

@@ -15,9 +15,9 @@ _RARE_SURNAME = 5
 _SHOWN = 30
 
 
-def _is_distinctive(roster: Roster, place: int, name: str) -> bool:
+def _is_distinctive(roster: Roster, index: int, name: str) -> bool:
     """Whether a name that only fits a player ends in his surname, a rare one that nobody else has with that initial."""
-    player, typed = roster.auction.players[place], parts(name)
+    player, typed = roster.auction.players[index], parts(name)
     if not typed or typed[-1] != parts(written_out(player.name))[-1]:
         return False
     person = roster.aliases.person(player)
@@ -25,31 +25,31 @@ def _is_distinctive(roster: Roster, place: int, name: str) -> bool:
     return len(others) < _RARE_SURNAME and not any(len(typed) == 1 or typed[0][0] in first for first in others)
 
 
-def _is_shared(roster: Roster, place: int, name: str) -> bool:
+def _is_shared(roster: Roster, index: int, name: str) -> bool:
     """Whether scorecards give this name to several people, and it is not his name on this list."""
-    spelling, listed = compacted(name), compacted(roster.auction.players[place].name)
+    spelling, listed = compacted(name), compacted(roster.auction.players[index].name)
     return spelling != listed and len(roster.aliases.on_scorecards.get(spelling, ())) > 1
 
 
 def _scorecard_namesakes(roster: Roster, found: dict[int, int], names: Sequence[str]) -> list[int]:
-    """In a table that spells names as scorecards do, the rows whose name is a listed man's but another's on those.
+    """In a table that spells names as scorecards do, the rows whose name is a listed player's but another's on those.
 
     There `Rohit Sharma` is not India's captain, who is `RG Sharma`.
     """
     aliases, as_scored, as_listed, doubtful = roster.aliases, 0, 0, []
-    for at, place in found.items():
-        player = roster.auction.players[place]
-        bearers = aliases.on_scorecards.get(compacted(names[at]), set())
-        if aliases.person(player) in bearers:
+    for at, index in found.items():
+        player = roster.auction.players[index]
+        people = aliases.on_scorecards.get(compacted(names[at]), set())
+        if aliases.person(player) in people:
             as_scored += compacted(names[at]) != compacted(player.name)
-        elif player.cricsheet_id and bearers:
+        elif player.cricsheet_id and people:
             doubtful.append(at)
         elif player.cricsheet_id:
             as_listed += 1
     return doubtful if as_scored > as_listed else []
 
 
-def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[int]) -> None:
+def _warn_of_unused(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[int]) -> None:
     players = roster.auction.players
     by_name: dict[str, list[int]] = defaultdict(list)
     for row in left_out:
@@ -57,7 +57,7 @@ def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[
     doubts, outsiders = [], []
     for name, numbers in by_name.items():
         if near := roster.near_misses(written_out(name), used):
-            could_be = some_of([f"{players[place].name} ({roster.handle(place)})" for place in near], 3)
+            could_be = some_of([f"{players[index].name} ({roster.handle(index)})" for index in near], 3)
             doubts.append(f"\n  {rows_text(numbers)}, {name!r}: {could_be}")
         else:
             outsiders += [repr(name)] * len(numbers)
@@ -74,9 +74,9 @@ def _tell(path: Path, roster: Roster, left_out: Sequence[Row], used: Collection[
 
 
 def players_in(path: Path, rows: Sequence[Row], roster: Roster, taken: Collection[int]) -> list[tuple[Row, int]]:
-    """The rows that are surely of one player here, each with his place. Notes say what became of the rest.
+    """The rows that are surely of one player here, each with his index. Notes say what became of the rest.
 
-    `taken` are the places of those whom the table's other rows are about.
+    `taken` are the indexes of those whom the table's other rows are about.
     """
     names = [written_out(row["name"]) for row in rows]
     found, fitted = {}, {}
@@ -88,17 +88,21 @@ def players_in(path: Path, rows: Sequence[Row], roster: Roster, taken: Collectio
             fitted[at] = fitting[0]
     if len(found) + len(fitted) == len(rows):
         # Nothing shows that the table goes beyond this auction, so its names are taken as they are anywhere else.
-        return [(rows[at], place) for at, place in sorted((found | fitted).items())]
+        return [(rows[at], index) for at, index in sorted((found | fitted).items())]
 
     for at in _scorecard_namesakes(roster, found, names):
         del found[at]
-    found = {at: place for at, place in found.items() if not _is_shared(roster, place, names[at])}
+    found = {at: index for at, index in found.items() if not _is_shared(roster, index, names[at])}
     named = {*found.values(), *taken}
     found |= {at: p for at, p in fitted.items() if p not in named and _is_distinctive(roster, p, names[at])}
-    claims: dict[int, list[int]] = defaultdict(list)
-    for at, place in found.items():
-        claims[place].append(at)
-    sure = {his[0]: place for place, his in claims.items() if all(rows[at] == rows[his[0]] for at in his)}
+    rows_of: dict[int, list[int]] = defaultdict(list)
+    for at, index in found.items():
+        rows_of[index].append(at)
+    sure = {
+        own_rows[0]: index
+        for index, own_rows in rows_of.items()
+        if all(rows[at] == rows[own_rows[0]] for at in own_rows)
+    }
     used = set(sure.values())
-    _tell(path, roster, [row for at, row in enumerate(rows) if found.get(at) not in used], {*used, *taken})
-    return [(rows[at], place) for at, place in sorted(sure.items())]
+    _warn_of_unused(path, roster, [row for at, row in enumerate(rows) if found.get(at) not in used], {*used, *taken})
+    return [(rows[at], index) for at, index in sorted(sure.items())]

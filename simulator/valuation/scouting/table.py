@@ -1,4 +1,4 @@
-"""The user's own view of players, as typed reports and as a table."""
+"""Scouting reports, and reading them from the user's table."""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -29,8 +29,9 @@ _IMPACT_RANGE = (-200, 500)
 
 @dataclass(frozen=True)
 class Report:
-    """`player` and `plays_like` are players' keys. His value comes from the first given of `impact` (runs over a
-    replacement), `projection` (a full season's figures), `plays_like`, `grade` and `domestic`. A price of 0 is no sale.
+    """The user's view of one player. `player` and `plays_like` are players' keys. // His value comes from the first
+    given of `impact` (runs over a replacement), `projection` (a full season's figures), `plays_like`, `grade` and
+    `domestic`. A price of 0 means that he will not be sold.
     """
 
     player: str
@@ -43,11 +44,12 @@ class Report:
     price_lakh: int | None = None
 
     def check(self, auction: Auction) -> None:
+        """Raises a `UserError` if the report cannot apply to this auction."""
         for key in (self.player, self.plays_like):
             if key is not None and key not in auction.index_of:
                 raise UserError(f"No player in this auction has the key {key!r}.")
-        place, matches = auction.index_of[self.player], auction.rules.season_matches
-        name = auction.players[place].name
+        index, matches = auction.index_of[self.player], auction.rules.season_matches
+        name = auction.players[index].name
         if self.grade is not None and self.grade not in GRADES:
             raise UserError(f"{name}'s grade is {self.grade!r}; expected one of {', '.join(GRADES)}.")
         if self.impact is not None and not _IMPACT_RANGE[0] <= self.impact <= _IMPACT_RANGE[1]:
@@ -57,9 +59,9 @@ class Report:
             )
         if not 0 <= self.matches_missed <= matches:
             raise UserError(f"{name} cannot miss {self.matches_missed} matches of {matches}.")
-        if self.price_lakh is not None and (held := auction.held_at(place)):
+        if self.price_lakh is not None and (held := auction.held_at(index)):
             raise UserError(f"{name} is held by {held.team}, so has no price.")
-        if self.price_lakh and self.price_lakh < (base := auction.lots[place].base_price_lakh):
+        if self.price_lakh and self.price_lakh < (base := auction.lots[index].base_price_lakh):
             raise UserError(
                 f"{name}'s price, {crore(self.price_lakh)}, is under his base price of {crore(base)}. "
                 "Write 0 if you expect no sale."
@@ -123,10 +125,10 @@ def _rows(path: Path, problems: Problems) -> list[Row]:
     return rows
 
 
-def _report(row: Row, place: int, roster: Roster) -> Report:
+def _report(row: Row, index: int, roster: Roster) -> Report:
     players = roster.auction.players
     return Report(
-        players[place].key,
+        players[index].key,
         impact=row["impact"],
         projection=totals(_given(row, "projected"), "projected"),
         plays_like=row["plays_like"] and players[roster.find(row["plays_like"])].key,
@@ -146,22 +148,22 @@ def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
     rows = _rows(path, problems)
     has_statistics = any(_given(row, "domestic") for row in rows)
     _drop_incomplete(path, rows, problems)
-    placed, statistics = [], []
+    identified, statistics = [], []
     for row in rows:
         if has_statistics and not _has_opinion(row):
             statistics.append(row)
         else:
             with problems.at(row.where):
-                placed.append((row, roster.find(row["name"])))
-    placed += players_in(path, statistics, roster, {place for _, place in placed})
+                identified.append((row, roster.find(row["name"])))
+    identified += players_in(path, statistics, roster, {index for _, index in identified})
 
     reports: list[Report] = []
     first_rows: dict[int, int] = {}
-    for row, place in sorted(placed, key=lambda entry: entry[0].number):
+    for row, index in sorted(identified, key=lambda entry: entry[0].number):
         with problems.at(row.where):
-            if (first := first_rows.setdefault(place, row.number)) != row.number:
-                raise UserError(f"{auction.players[place].name} is also in row {first}. Keep one row a player.")
-            reports.append(_report(row, place, roster))
+            if (first := first_rows.setdefault(index, row.number)) != row.number:
+                raise UserError(f"{auction.players[index].name} is also in row {first}. Keep one row a player.")
+            reports.append(_report(row, index, roster))
             reports[-1].check(auction)
     problems.stop_if_any()
     if all(report == Report(report.player) for report in reports):

@@ -87,7 +87,7 @@ def test_a_name_that_two_people_have_had_finds_neither_under_another():
         ("yb jaiswal", "Yashasvi Jaiswal"),
     ],
 )
-def test_scorecard_spellings_initials_and_tagged_names_find_their_man(typed, listed):
+def test_scorecard_spellings_initials_and_tagged_names_find_their_player(typed, listed):
     auction = open_auction("2025")
     assert auction.players[find_player(auction, typed)].name == listed
 
@@ -111,7 +111,7 @@ def test_a_name_with_a_part_that_does_not_fit_or_that_is_anothers_finds_nobody(y
 
 
 @pytest.mark.parametrize("year", shipped_names())
-def test_each_ipl_name_on_a_scorecard_finds_its_bearer_and_nobody_else(year):
+def test_each_ipl_name_on_a_scorecard_finds_its_player_and_nobody_else(year):
     appearances, auction = whole_record("male").appearances, open_auction(year)
     roster, ids = Roster(auction), {player.cricsheet_id for player in auction.players}
     bearers = appearances[appearances["competition"] == "ipl"].groupby("name")["player"].agg(set)

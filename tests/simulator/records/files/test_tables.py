@@ -264,7 +264,7 @@ def test_an_amount_whose_unit_is_in_doubt_is_refused(read, heading, amounts, cau
         read(priced(heading, amounts), BASE)
 
 
-def test_one_cause_is_told_once_with_its_rows(read):
+def test_one_cause_is_reported_once_with_its_rows(read):
     with pytest.raises(UserError) as refusal:
         read(priced("Base", "1 2 " * 150 + "30L 3"), BASE)
     assert "\n" not in str(refusal.value)
@@ -272,7 +272,7 @@ def test_one_cause_is_told_once_with_its_rows(read):
     assert str(refusal.value).endswith("The same goes for rows 3-301, 303 ('2', '3').")
 
 
-def test_any_readers_repeated_message_is_told_once_for_each_file():
+def test_any_readers_repeated_message_is_reported_once_for_each_file():
     problems = Problems()
     for where in ("a.csv, row 2", "b.csv, row 2", "a.csv, row 7"):
         problems.add(where, "Unknown team 'X'.")
@@ -304,7 +304,7 @@ def test_how_a_table_was_read_is_said_unless_its_headings_are_exact(read, recwar
     assert note.endswith("table.csv: read 2 rows under the header in row 2: 'Player' as name, price in crore.")
 
 
-def test_the_lines_that_a_missing_column_error_shows_mend_the_table(read, tmp_path):
+def test_the_lines_that_a_missing_column_error_shows_fix_the_table(read, tmp_path):
     content = 'Our list\nNo,Opening,"The ""man"""\n1st,2 cr,Virat Kohli\n2nd,75L,MS Dhoni\n'
     with pytest.raises(UserError, match="row 2: no column for name, price_lakh") as refusal:
         read(content)

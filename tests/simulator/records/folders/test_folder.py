@@ -79,7 +79,7 @@ def test_a_folder_that_cannot_be_right_is_refused(folder, changes, cause):
         open_folder(folder(**changes))
 
 
-def test_like_takes_the_rules_of_a_year_or_a_folder_but_not_a_limit_that_the_purses_belie(folder):
+def test_like_takes_the_rules_of_a_year_or_a_folder_but_not_a_limit_that_the_purses_contradict(folder):
     folder("first", auction_toml='date = 2026-07-01\nlike = "2025"\n[rules]\nsquad_min = 1\ngender = "Female"\n')
     second = folder("second", auction_toml='date = 2026-07-02\nlike = "../first"\n[rules]\nuncapped_slab_lakh = "1 cr"')
     rules = open_folder(second).auction.rules
@@ -97,7 +97,7 @@ def test_result_columns_give_results_in_an_order_that_the_bids_allow(folder):
     assert (results.order, results.order_inferred) == (("bo-dee", "anil-cee"), True)
 
 
-def test_impossible_results_are_refused_but_leave_the_eve_alone(folder):
+def test_impossible_results_are_refused_but_the_list_still_opens(folder):
     path = folder(lots_csv=RESULTS.format(520))
     assert len(open_folder(path).auction.lots) == 2
     with pytest.raises(UserError, match="row 3: Bo Dee takes PBKS past its purse"):

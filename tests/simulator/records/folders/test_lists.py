@@ -168,7 +168,7 @@ def test_a_squads_team_may_be_headed_current_team_and_give_its_code(folder):
         ),
     ],
 )
-def test_a_likely_slip_is_reported(folder, changes, said):
+def test_a_likely_mistake_is_reported(folder, changes, said):
     with pytest.warns(InputWarning, match=said):
         open_folder(folder(**changes))
 

@@ -124,7 +124,7 @@ def test_a_damaged_file_is_named_and_nothing_is_stored(tmp_path, content, fault)
         ([THIRTY, SIX | {"penalty_runs": {"pre": 10, "post": 10}}], {"winner": HOME, "by": {"runs": 4}}),
     ],
 )
-def test_rain_a_forfeit_penalty_runs_or_a_scorers_slip_is_not_damage(tmp_path, played, outcome):
+def test_rain_a_forfeit_penalty_runs_or_a_scorers_error_is_not_damage(tmp_path, played, outcome):
     assert outcomes(saved(tmp_path / "9000001.json", played=played, outcome=outcome)) == ["added"]
 
 

@@ -60,7 +60,7 @@ def test_a_view_of_price_moves_no_value(board):
     assert scout(board, STAR, price_lakh=0).prices.p_sold[find_player(board.auction, STAR)] == 0
 
 
-def test_plays_like_takes_the_other_players_unscouted_value_and_place(board):
+def test_plays_like_takes_the_other_players_unscouted_value_and_position(board):
     like = Report(key(board, "Priyansh Arya"), plays_like=key(board, STAR))
 
     his = row(apply_scouting(board, [Report(key(board, STAR), impact=0), like]), "Priyansh Arya")
