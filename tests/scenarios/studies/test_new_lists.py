@@ -100,7 +100,7 @@ PUBLISHED = {
     "2025/auction.csv": 574,
     "2025/sold_by_team/CSK_Auction.csv": 20,
     "2026/RetainedPlayers.csv": "nobody is for sale",
-    "2026/Supply.csv": "no column for name",
+    "2026/Supply.csv": "cells carry their own labels",
     "2026/auction_2026.csv": 77,
 }
 # These two were capped after their lists came out, and the tidy tables have their base prices on the day.
