@@ -1,4 +1,4 @@
-"""Worker processes that do not outlive a parent which is killed outright."""
+"""Ending a worker process when its parent is killed. The engine and the match importer both use it."""
 
 import os
 import threading
@@ -6,7 +6,7 @@ import time
 
 
 def exit_with_parent(parent: int) -> None:
-    """Called in a worker, which would otherwise wait for ever to hand back its results."""
+    """Call it in a worker, which would otherwise wait for ever to return its results to a dead parent."""
 
     def watch() -> None:
         while os.getppid() == parent:

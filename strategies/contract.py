@@ -159,7 +159,7 @@ def uses_no_results(trial: Trial) -> str | None:
     if not repeats:
         return "This cannot be told until it repeats by seed."
     # A player with no match so far has an id only because he went on to play.
-    board, named = trial.briefing.board, _named(trial)
+    board, named = trial.briefing.board, _lots_on_sheet(trial)
     hidden = (board.column("t20_matches") == 0) & ~np.isin(np.arange(len(board.players)), named)
     lots = tuple(
         replace(lot, player=replace(lot.player, cricsheet_id=None)) if hide else lot
@@ -191,13 +191,13 @@ def starts_mid_auction(trial: Trial) -> str | None:
     middle = int(np.median([lot for lot, *_ in made])) if made else 0
     sales = [Sale(keys[lot], auction.codes[team], price, bool(rtm)) for lot, team, price, rtm in made if lot < middle]
     passed = tuple(key for key in keys[:middle] if all(sale.player != key for sale in sales))
-    return _ends_sanely(trial.on(board, Progress(tuple(sales), passed, keys[middle] if keys else None)))
+    return _reports_nan(trial.on(board, Progress(tuple(sales), passed, keys[middle] if keys else None)))
 
 
 def plays_a_tiny_auction(trial: Trial) -> str | None:
     """plays two teams and a handful of lots"""
     board = trial.briefing.board
-    auction, named = board.auction, _named(trial)
+    auction, named = board.auction, _lots_on_sheet(trial)
     spread = range(0, len(auction.lots), max(1, len(auction.lots) // _TINY_LOTS))[:_TINY_LOTS]
     lots = [auction.lots[index] for index in sorted({*spread, *named})]
     teams = (auction.teams[trial.seat :] + auction.teams[: trial.seat])[:_TINY_TEAMS]
@@ -205,14 +205,14 @@ def plays_a_tiny_auction(trial: Trial) -> str | None:
     tiny = replace(auction, rules=rules, teams=teams, lots=tuple(lots), held=())
     # A sheet's `orders` can name held players, whom this auction lacks.
     strategy = replace(trial.strategy, orders=()) if isinstance(trial.strategy, BidSheet) else trial.strategy
-    return _ends_sanely(Trial(strategy, Briefing(reappraise(board, tiny))))
+    return _reports_nan(Trial(strategy, Briefing(reappraise(board, tiny))))
 
 
-def _ends_sanely(trial: Trial) -> str | None:
+def _reports_nan(trial: Trial) -> str | None:
     return answers_sanely(trial) if trial.played[1].not_a_number is not None else None
 
 
-def _named(trial: Trial) -> list[int]:
+def _lots_on_sheet(trial: Trial) -> list[int]:
     """The players without whom a bid sheet could not be read."""
     return list(trial.strategy.limits(trial.briefing.board.auction)) if isinstance(trial.strategy, BidSheet) else []
 
@@ -238,7 +238,7 @@ def run_check(check: Check, trial: Trial) -> str | None:
         return str(error)
 
 
-def breaches(trial: Trial) -> list[str | None]:
+def run_checks(trial: Trial) -> list[str | None]:
     """The result of each of `CHECKS`. `uses_no_results` runs last, so that it covers the other checks' runs too."""
     found = {check: run_check(check, trial) for check in sorted(CHECKS, key=lambda check: check is uses_no_results)}
     return [found[check] for check in CHECKS]

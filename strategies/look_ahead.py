@@ -24,7 +24,7 @@ from simulator.records.matches.store import imported_path
 from simulator.records.past import Past
 
 _WARROOM = ("simulator.", "strategies.", "scenarios.")
-# These read whatever file they are given, so the file is charged to their caller.
+# These read whatever file they are given, so their caller is responsible for it.
 _FILE_READERS = ("simulator.records.files.", "simulator.records.folders.", "simulator.records.matches.store")
 # These open the data for their own use, and pass on only what the calls that are traced ask for.
 _DATA_USERS = ("simulator.records.", "simulator.valuation.", __name__)
@@ -42,8 +42,9 @@ class LookAhead:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
+        """Trace this thread's calls and opened files for the length of the block."""
         _install_audit_hook()
-        early_sales.cache_clear()  # a call that is answered from its memo cannot be traced
+        early_sales.cache_clear()  # a call that is answered from its cache cannot be traced
         token, tracer = _ACTIVE.set(self), sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -74,12 +75,12 @@ class LookAhead:
             if direct and isinstance(day := arguments["date"], date) and day.toordinal() > today:
                 return f"before({day}) goes past the day of the auction, {auction.date}"
         elif module == early_sales.__module__:
-            return self._fault_in_opening(name, arguments.get("name_or_folder"), direct)
+            return self._fault_in_opening_auction(name, arguments.get("name_or_folder"), direct)
         elif direct and (name == "whole_record" or module.startswith("scenarios.history.")):
             return f"{frame.f_code.co_qualname} gives what happened later"
         return None
 
-    def _fault_in_opening(self, name: str, given: Any, direct: bool) -> str | None:
+    def _fault_in_opening_auction(self, name: str, given: Any, direct: bool) -> str | None:
         own = self.auction.season
         if name == "open_results" or (direct and name in ("open_auction", "open_folder")):
             try:

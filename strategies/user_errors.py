@@ -18,10 +18,10 @@ from strategies.wrappers import BidderWrapper
 
 T = TypeVar("T")
 
-# What cloudpickle calls the file of code that it has sent to a worker.
-_SENT = "<dynamic-code>"
+# The file name that cloudpickle gives to code that it has sent to a worker.
+_PICKLED_FILE = "<dynamic-code>"
 _ARRAYS = "Each figure is an array over many runs: use"
-# By words in the error.
+# Advice on common mistakes, by words in the error message.
 _HINTS = {
     "truth value": f"{_ARRAYS} np.where for if, & and | for and and or, np.minimum for min.",
     "to Python scalars": f"{_ARRAYS} NumPy's functions, such as np.log and np.round, for Python's.",
@@ -33,25 +33,26 @@ _HINTS = {
 def strategy_error(
     strategy: str, doing: str, error: BaseException, file: str, method: Callable[..., object] | None = None
 ) -> UserError:
-    """Points at the last line of `file` that ran, or else at the `method` whose answer was wrong."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename in (file, _SENT)]
-    said = f"{type(error).__name__}: {error}" if not isinstance(error, UserError) else str(error)
+    """An error that names the last line of `file` that ran, or else the `method` whose answer was wrong."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename in (file, _PICKLED_FILE)]
+    message = f"{type(error).__name__}: {error}" if not isinstance(error, UserError) else str(error)
     if isinstance(error, SyntaxError) and error.filename == file:
-        lines, said = [error.lineno], f"{type(error).__name__}: {error.msg}"
-    if not lines and (code := getattr(method, "__code__", None)) and code.co_filename in (file, _SENT):
+        lines, message = [error.lineno], f"{type(error).__name__}: {error.msg}"
+    if not lines and (code := getattr(method, "__code__", None)) and code.co_filename in (file, _PICKLED_FILE):
         lines = [code.co_firstlineno]
     line = f", line {lines[-1]}" if lines else ""
-    hints = [hint for words, hint in _HINTS.items() if words in said]
-    return UserError("\n".join([f"Strategy {strategy} failed {doing}, at {file}{line}.", said, *hints]))
+    hints = [hint for words, hint in _HINTS.items() if words in message]
+    return UserError("\n".join([f"Strategy {strategy} failed {doing}, at {file}{line}.", message, *hints]))
 
 
 def source_of(strategy: Strategy) -> str:
-    """The file that defines it."""
-    kind = type(strategy)
-    if "_source" in vars(kind):
-        return str(vars(kind)["_source"])
-    methods = (item for base in kind.__mro__ for item in vars(base).values() if inspect.isfunction(item))
-    # Those that `dataclass` writes are in no file.
+    """The file that defines a strategy's class."""
+    cls = type(strategy)
+    if "_source" in vars(cls):
+        return str(vars(cls)["_source"])
+    methods = (item for base in cls.__mro__ for item in vars(base).values() if inspect.isfunction(item))
+    # The special methods that `dataclass` generates have no file.
     return next(method.__code__.co_filename for method in methods if not method.__name__.startswith("__"))
 
 
@@ -64,6 +65,7 @@ def describe_lot(auction: Auction, seats: Ints, lot: int) -> str:
 
 @contextmanager
 def strategy_errors(strategy: Strategy, doing: str | Callable[[], str]) -> Iterator[None]:
+    """Turn any exception in the block into a `UserError` that says what the strategy was `doing`."""
     try:
         yield
     except UserError:
@@ -74,34 +76,33 @@ def strategy_errors(strategy: Strategy, doing: str | Callable[[], str]) -> Itera
         ) from error
 
 
-def report_errors_of(kind: Any, file: str) -> None:
-    """Have a class from a user's `file` named for whatever goes wrong in its `prepare`, or in its bidders."""
-    prepare = kind.prepare
+def report_errors_of(cls: Any, file: str) -> None:
+    """Patch a strategy class from a user's `file`, so that errors in its `prepare` or its bidders name it."""
+    prepare = cls.prepare
 
     def guarded(strategy: Strategy, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         with strategy_errors(strategy, "to prepare"):
-            return partial(_Guard, strategy, briefing.board.auction, prepare(strategy, briefing, seats))
+            return partial(_ErrorReporter, strategy, briefing.board.auction, prepare(strategy, briefing, seats))
 
-    kind._source, kind.prepare = file, guarded
+    cls._source, cls.prepare = file, guarded
 
 
-class _Guard(BidderWrapper):
+class _ErrorReporter(BidderWrapper):
+    """Calls a user's bidder under `strategy_errors`, and checks the shape of its answers."""
+
     def __init__(self, strategy: Strategy, auction: Auction, inner: MakeBidder, view: View) -> None:
         self.strategy, self.auction = strategy, auction
         with strategy_errors(strategy, "to make its bidder"):
             super().__init__(inner, view)
 
-    def _put(self, question: Callable[[], T]) -> T:
+    def _call(self, question: Callable[[], T]) -> T:
         with strategy_errors(
             self.strategy, lambda: describe_lot(self.auction, self.view.seats, self.view.state.lot[0])
         ):
             return question()
 
     def _amounts(self, question: Callable[[], Floats]) -> Floats:
-        def shaped() -> Floats:
-            return np.asarray(question(), np.float32).reshape(self.view.runs, len(self.view.seats))
-
-        return self._put(shaped)
+        return self._call(lambda: np.asarray(question(), np.float32).reshape(self.view.runs, len(self.view.seats)))
 
     def limits(self) -> Floats:
         return self._amounts(self.inner.limits)
@@ -113,16 +114,16 @@ class _Guard(BidderWrapper):
         return self._amounts(self.inner.final_bids)
 
     def nominations(self) -> Flags:
-        return self._put(lambda: np.broadcast_to(self.inner.nominations(), self.view.state.owner.shape).astype(bool))
+        return self._call(lambda: np.broadcast_to(self.inner.nominations(), self.view.state.owner.shape).astype(bool))
 
     def avoided_lots(self) -> Flags | bool:
-        return self._put(self.inner.avoided_lots)
+        return self._call(self.inner.avoided_lots)
 
     def reasons(self) -> list[str]:
-        return self._put(self.inner.reasons)
+        return self._call(self.inner.reasons)
 
     def set_opens(self) -> None:
-        self._put(self.inner.set_opens)
+        self._call(self.inner.set_opens)
 
     def hammer_falls(self) -> None:
-        self._put(self.inner.hammer_falls)
+        self._call(self.inner.hammer_falls)

@@ -1,4 +1,4 @@
-"""Bidders made of other bidders."""
+"""Bidders that change or combine the answers of other bidders. To watch an auction, write an `Observer` instead."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from strategies.strategy import MakeBidder
 
 
 class BidderWrapper(Bidder):
-    """Passes every question and event to `inner`, unless a subclass takes it."""
+    """Passes every question and event to `inner`, unless a subclass overrides it."""
 
     def __init__(self, inner: MakeBidder, view: View) -> None:
         super().__init__(view)
@@ -45,59 +45,59 @@ class BidderWrapper(Bidder):
 
 
 class ForcedBid(NamedTuple):
-    """The lakh to which a side must `bid` and `match` for a lot, and the `reason` that the log gives."""
+    """The limits in lakh to which a team must `bid` and `match` for a lot, and the `reason` that the log gives."""
 
     bid: int = 0
     match: int = 0
     reason: str = "as it was told"
 
 
-def with_forced_bids(bidder_group: BidderGroup, lot: int, orders: Mapping[int, ForcedBid]) -> BidderGroup:
-    """The same desk, but for one lot, on which the teams in `orders` do as they are told.
+def with_forced_bids(group: BidderGroup, lot: int, forced: Mapping[int, ForcedBid]) -> BidderGroup:
+    """The same group, except that on one lot the teams in `forced` (by seat) make those bids.
 
-    He must come up at the same turn in every run, as he does when he is on the block or the order is fixed.
+    The lot must be called at the same turn in every run, as it is when it is on the block or the order is fixed.
     """
-    own = [orders.get(seat) for seat in bidder_group.seats]
-    return BidderGroup(bidder_group.seats, partial(_Told, lot, own, bidder_group.bidder)) if any(own) else bidder_group
+    own = [forced.get(seat) for seat in group.seats]
+    return BidderGroup(group.seats, partial(_ForcedBidder, lot, own, group.bidder)) if any(own) else group
 
 
-class _Told(BidderWrapper):
-    def __init__(self, lot: int, orders: Sequence[ForcedBid | None], inner: MakeBidder, view: View) -> None:
+class _ForcedBidder(BidderWrapper):
+    def __init__(self, lot: int, forced: Sequence[ForcedBid | None], inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
-        self.lot, self.orders = lot, orders
-        self.bound = np.array([order is not None for order in orders])
-        self.bids = np.array([order.bid if order else 0 for order in orders], np.float32)
-        self.matches = np.array([order.match if order else 0 for order in orders], np.float32)
+        self.lot, self.forced = lot, forced
+        self.is_forced = np.array([bid is not None for bid in forced])
+        self.bids = np.array([bid.bid if bid else 0 for bid in forced], np.float32)
+        self.matches = np.array([bid.match if bid else 0 for bid in forced], np.float32)
 
     def limits(self) -> Floats:
-        return self._but(self.bids, self.inner.limits())
+        return self._override(self.bids, self.inner.limits())
 
     def match_limits(self) -> Floats:
-        return self._but(self.matches, self.inner.match_limits())
+        return self._override(self.matches, self.inner.match_limits())
 
     def final_bids(self) -> Floats:
-        return self._but(self.bids, self.inner.final_bids())
+        return self._override(self.bids, self.inner.final_bids())
 
     def avoided_lots(self) -> Flags:
-        him = np.arange(len(self.view.terms.opening)) == self.lot
-        return np.asarray(self.inner.avoided_lots() | (self.bound[:, None] & him))
+        is_lot = np.arange(len(self.view.terms.opening)) == self.lot
+        return np.asarray(self.inner.avoided_lots() | (self.is_forced[:, None] & is_lot))
 
     def reasons(self) -> list[str]:
         own = self.inner.reasons()
         if self.view.state.lot[0] != self.lot:
             return own
-        return [order.reason if order else reason for order, reason in zip(self.orders, own, strict=True)]
+        return [bid.reason if bid else reason for bid, reason in zip(self.forced, own, strict=True)]
 
-    def _but(self, ordered: Floats, own: Floats) -> Floats:
+    def _override(self, amounts: Floats, own: Floats) -> Floats:
         view = self.view
         # Only in a recall can he be on the block in another run and not in the first.
         if view.round is Round.RECALL or view.state.lot[0] == self.lot:
-            return np.where((view.state.lot == self.lot)[:, None] & self.bound, ordered, own)
+            return np.where((view.state.lot == self.lot)[:, None] & self.is_forced, amounts, own)
         return own
 
 
 class PerSeatBidders(Bidder):
-    """A bidder of its own for each seat."""
+    """Combines one bidder for each seat into a bidder for the group."""
 
     def __init__(self, makers: Sequence[MakeBidder], view: View) -> None:
         super().__init__(view)

@@ -49,15 +49,15 @@ def random_auction(seed):
         keep_max=one_of(*KEEP_LIMITS),
     )
     codes = [f"T{seat}" for seat in range(teams)]
-    sides = tuple(Team(code, one_of(0, 35, 150, 600, 2000, 2000), one_of(0, 1, 3)) for code in codes)
+    franchises = tuple(Team(code, one_of(0, 35, 150, 600, 2000, 2000), one_of(0, 1, 3)) for code in codes)
     sets = np.sort(rng.integers(5, size=lots)).tolist()
     listed = tuple(
         Lot(n + 1, sets[n], "S", player(n, *rng.random(2) < 0.4), one_of(20, 30, 47, 125), None, one_of(None, *codes))
         for n in range(lots)
     )
-    keepers = [code for code in codes for _ in range(rng.integers(min(squad_max, 2) + 1))]
-    held = tuple(Held(code, player(lots + n, capped=rng.random() < 0.5)) for n, code in enumerate(keepers))
-    return Auction("random", date(2024, 11, 24), 2025, rules, sides, listed, held)
+    holding_teams = [code for code in codes for _ in range(rng.integers(min(squad_max, 2) + 1))]
+    held = tuple(Held(code, player(lots + n, capped=rng.random() < 0.5)) for n, code in enumerate(holding_teams))
+    return Auction("random", date(2024, 11, 24), 2025, rules, franchises, listed, held)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Answers:
         return cls(limits, matches, raises, rng.random((3, *shape)) < 0.6 / shape[2], warming=15)
 
     def auction_setup(self, auction, start=None):
-        """The odd and the even seats have a desk each."""
+        """The odd and the even seats have a bidder group each."""
         seats = range(len(auction.teams))
         bidder_groups = tuple(
             BidderGroup(tuple(seats[first::2]), partial(_Scripted, self)) for first in (0, 1) if seats[first:]
@@ -153,7 +153,7 @@ class Books:
         return entitled and self.cards[team] > 0 and room
 
     def within_reach(self, team):
-        """Whom a side under the minimum could still take, cheapest first."""
+        """Whom a team under the minimum could still take, cheapest first."""
         bases = {lot: self.auction.lots[lot].base_price_lakh for lot in sorted(self.unsold)}
         able = [lot for lot, base in bases.items() if base <= self.purse[team] and self.has_room(team, lot)]
         return sorted(able, key=bases.get) if len(self.squad[team]) < self.rules.squad_min else []
@@ -185,5 +185,5 @@ def assert_legal(auction, outcome):
             books.sell(lot, team, price, matched)
         assert books.purse == outcome.state.purse[run].tolist()
         for team, squad in enumerate(outcome.state.squads[run].tolist()):
-            assert [auction.players[place] for place in squad if place >= 0] == books.squad[team]
+            assert [auction.players[index] for index in squad if index >= 0] == books.squad[team]
             assert not books.within_reach(team)

@@ -1,4 +1,4 @@
-"""Strategies in some seats of a past auction, against rivals held to what they really bid."""
+"""A takeover: strategies bid for some teams of a past auction, against rivals who bid as they really did."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,14 +21,14 @@ from strategies.wrappers import ForcedBid, with_forced_bids
 
 # The name under which a seat is left to bid as it really did.
 RECORDED = "recorded"
-# A side does not give the place of a lost buy to one who would use less than this of the money that it freed.
-_FAIR_PART = 0.3
+# A team that lost a real buy does not replace him with a player who costs under this share of the money freed.
+_LEAST_SHARE_OF_FREED = 0.3
 
 
 def take_over(
     record: AuctionRecord, briefing: Briefing, chosen: Mapping[str, Strategy], toughness: float = 1
 ) -> AuctionSetup:
-    """`chosen` is by team code. `toughness` multiplies how far a real winner would have gone on."""
+    """Seat the `chosen` strategies, by team code. `toughness` scales how far past the price a real winner would go."""
     codes = record.auction.codes
     seated = bidder_groups(briefing, {codes.index(code): strategy for code, strategy in chosen.items()})
     return among_real_rivals(record, briefing, seated, toughness)
@@ -37,87 +37,89 @@ def take_over(
 def among_real_rivals(
     record: AuctionRecord, briefing: Briefing, seated: tuple[BidderGroup, ...], toughness: float = 1
 ) -> AuctionSetup:
-    """The `seated` desks, and after them one for all the other teams, which is told the `briefing`."""
+    """The `seated` groups, followed by one of real rivals for all the other teams, which gets the `briefing`."""
     codes = record.auction.codes
-    taken = {codes[seat] for bidder_group in seated for seat in bidder_group.seats}
+    taken = {codes[seat] for group in seated for seat in group.seats}
     if rivals := tuple(seat for seat, code in enumerate(codes) if code not in taken):
-        margin = toughness * winners_margin(briefing)
-        seated += (BidderGroup(rivals, partial(_Rival, record.completed, margin, Market().prepare(briefing, rivals))),)
+        margin, market = toughness * winners_margin(briefing), Market().prepare(briefing, rivals)
+        seated += (BidderGroup(rivals, partial(_RealRival, record.completed, margin, market)),)
     return record.auction_setup(briefing.start, seated, taken)
 
 
-def letting_go(auction_setup: AuctionSetup, record: AuctionRecord, lots: Sequence[int]) -> AuctionSetup:
+def letting_go(setup: AuctionSetup, record: AuctionRecord, lots: Sequence[int]) -> AuctionSetup:
     """The same day, but the real buyers of these `lots` stay out of the bidding for them."""
-    seated = auction_setup.bidder_groups
+    seated = setup.bidder_groups
     for lot in lots:
         staying_out = {int(record.winner[lot]): ForcedBid(reason="it lets him go")}
-        seated = tuple(with_forced_bids(bidder_group, lot, staying_out) for bidder_group in seated)
+        seated = tuple(with_forced_bids(group, lot, staying_out) for group in seated)
     # With its buyer gone, a lot no longer has to start at the price that he paid.
-    openings = {lot: lakh for lot, lakh in auction_setup.openings.items() if lot not in lots}
-    return replace(auction_setup, bidder_groups=seated, openings=openings)
+    openings = {lot: lakh for lot, lakh in setup.openings.items() if lot not in lots}
+    return replace(setup, bidder_groups=seated, openings=openings)
 
 
 def winners_margin(briefing: Briefing) -> Floats:
     """(lots,) the mean of the log of a winner's limit over the hammer price.
 
-    It is the expected gap between the keenest side and the next, at the spread of views fitted on earlier auctions.
+    It is the expected gap between the top two order statistics of the teams' valuations, at their fitted spread.
     """
     auction = briefing.board.auction
     gap = expected_order_statistic(1, len(auction.teams)) - expected_order_statistic(2, len(auction.teams))
     return np.asarray(gap * interpolate(habits_for(auction).spread, price_level(briefing.board)))
 
 
-def _beyond_price(record: AuctionRecord, margin: Floats, view: View, purpose: str) -> Floats:
-    """(lots, runs) lakh: the real price, times a draw whose logarithm is exponential."""
+def _draw_limits_above_price(record: AuctionRecord, margin: Floats, view: View, purpose: str) -> Floats:
+    """(lots, runs) lakh: the real price, times a Pareto draw whose logarithm has mean `margin`."""
     sold, limits = np.flatnonzero(record.price), np.zeros((len(margin), view.runs), np.float32)
-    luck = uniforms(view.terms.lot_keys[sold], view.luck(purpose))
-    limits[sold] = record.price[sold, None] * (1 - luck) ** -margin[sold, None]
+    draws = uniforms(view.terms.lot_keys[sold], view.rng_keys(purpose))
+    limits[sold] = record.price[sold, None] * (1 - draws) ** -margin[sold, None]
     return limits
 
 
-class _Rival(RecordedBidder):
-    """When it loses a player whom it really bought, it spends that money on another.
+class _RealRival(RecordedBidder):
+    """Bids as recorded, and when it loses a player whom it really bought, spends the freed money on a fallback.
 
-    For one of the same role it bids as `market` does. For any who was really contested and would use a fair part of
-    the money, it is as keen as a real winner.
+    For a player of the same role it bids as `market` does. For any player who was really contested and would use
+    enough of the money, it draws a limit as it does for a real winner.
     """
 
     def __init__(self, record: AuctionRecord, margin: Floats, market: MakeBidder, view: View) -> None:
         super().__init__(record, view)
         self.market = market(view)
-        self.winning = _beyond_price(record, margin, view, "real winner's limit")
-        self.falling_back = _beyond_price(record, margin, view, "fallback limit")
+        self.winning_limits = _draw_limits_above_price(record, margin, view, "real winner's limit")
+        self.contested_limits = _draw_limits_above_price(record, margin, view, "fallback limit")
         self.roles = np.array([list(Role).index(lot.player.role) for lot in record.auction.lots], int)
-        self.owed = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
-        # Lakh that its lost buys have freed, less what it has spent on others; and that it really had at this point.
-        self.freed = np.zeros(self.owed.shape[1:], np.int32)
+        # (roles, runs, seats) real buys that it has lost and not yet replaced.
+        self.unreplaced = np.zeros((len(Role), view.runs, len(view.seats)), np.int8)
+        # (runs, seats) lakh that its lost buys have freed, less what it has spent on fallbacks.
+        self.freed = np.zeros(self.unreplaced.shape[1:], np.int32)
+        # (seats,) lakh that it really had at this point.
         self.real_purse = np.array(view.state.purse[0, view.seats], int)
         self.as_recorded = True
 
     def winning_limit(self) -> Floats:
-        return np.asarray(self.winning[self.view.state.lot[0]])
+        return np.asarray(self.winning_limits[self.view.state.lot[0]])
 
     def limits(self) -> Floats:
-        self.spare = self._with_freed_money() if (self.freed > 0).any() else np.zeros_like(self.freed, np.float32)
-        return np.maximum(super().limits(), self.spare) if self.as_recorded else self.spare
+        self.fallback = self._fallback_limits() if (self.freed > 0).any() else np.zeros_like(self.freed, np.float32)
+        return np.maximum(super().limits(), self.fallback) if self.as_recorded else self.fallback
 
-    def _with_freed_money(self) -> Floats:
+    def _fallback_limits(self) -> Floats:
         """(runs, seats) lakh that it would bid for this lot as a fallback."""
         view, state = self.view, self.view.state
-        keen = self.market.limits() * (self.owed[self.roles[state.lot], np.arange(view.runs)] > 0)
+        limits = self.market.limits() * (self.unreplaced[self.roles[state.lot], np.arange(view.runs)] > 0)
         if self.as_recorded:
             price, base = self.record.price[state.lot[0]], view.terms.opening[state.lot[0]]
             if price > base:
-                keen = np.maximum(keen, self.falling_back[state.lot[0], :, None])
-            keen *= max(price, base) >= _FAIR_PART * self.freed
+                limits = np.maximum(limits, self.contested_limits[state.lot[0], :, None])
+            limits *= max(price, base) >= _LEAST_SHARE_OF_FREED * self.freed
         money = np.where(self.freed > 0, state.purse[:, view.seats] - self.real_purse, 0)
-        return np.asarray(np.minimum(keen, money).clip(0), np.float32)
+        return np.asarray(np.minimum(limits, money).clip(0), np.float32)
 
     def match_limits(self) -> Floats:
-        return super().match_limits() if self.as_recorded else np.zeros_like(self.spare)
+        return super().match_limits() if self.as_recorded else np.zeros_like(self.fallback)
 
     def nominations(self) -> Flags:
-        return np.asarray(self.market.nominations() & (self.owed.max(axis=2) > 0).T[:, self.roles])
+        return np.asarray(self.market.nominations() & (self.unreplaced.max(axis=2) > 0).T[:, self.roles])
 
     def set_opens(self) -> None:
         self.as_recorded = self.view.round is Round.FULL
@@ -125,15 +127,16 @@ class _Rival(RecordedBidder):
 
     def hammer_falls(self) -> None:
         state = self.view.state
+        real_price = self.record.price[state.lot[0]]
         self.market.hammer_falls()
-        if not self.record.price[state.lot[0]] and state.leader.max() == NOBODY:
+        if not real_price and state.leader.max() == NOBODY:
             return
         bought = (state.leader[:, None] == self.view.seats) & (state.lot[:, None] >= 0)
-        really = self.wins[state.lot[0]] & self.as_recorded
-        self.real_purse -= self.record.price[state.lot[0]] * really
-        self.freed += self.record.price[state.lot[0]] * (really & ~bought) - state.price[:, None] * (bought & ~really)
-        self.owed[self.roles[state.lot], np.arange(self.view.runs)] += really.astype(np.int8) - bought
+        really_bought = self.wins[state.lot[0]] & self.as_recorded
+        self.real_purse -= real_price * really_bought
+        self.freed += real_price * (really_bought & ~bought) - state.price[:, None] * (bought & ~really_bought)
+        self.unreplaced[self.roles[state.lot], np.arange(self.view.runs)] += really_bought.astype(np.int8) - bought
 
     def reasons(self) -> list[str]:
-        said = zip(self.spare[0], super().reasons(), strict=True)
-        return ["a fallback for a real buy that it lost" if spare > 0 else reason for spare, reason in said]
+        pairs = zip(self.fallback[0], super().reasons(), strict=True)
+        return ["a fallback for a real buy that it lost" if fallback > 0 else reason for fallback, reason in pairs]

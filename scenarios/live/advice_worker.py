@@ -23,14 +23,14 @@ _AHEAD = 12
 class LiveAdvice:
     """The advice for one state of the auction. An estimate is None until a background thread has made it.
 
-    `overtaken` is set when the real auction moves on, which cancels the simulations. `earlier` is the advice on the
+    `superseded` is set when the real auction moves on, which cancels the simulations. `earlier` is the advice on the
     same sales before this lot was called. `informed` is the latest adviser whose forecast of the room is ready. `ahead`
     has the prices that were played out between lots. `refined` is set when the play-outs end, and `finished` when the
     solver does.
     """
 
     def __init__(self, briefing: Briefing, team: str, effort: Effort, earlier: "LiveAdvice | None" = None) -> None:
-        self.overtaken = threading.Event()
+        self.superseded = threading.Event()
         self.adviser = self._cancellable_adviser(briefing, team, effort)
         self.informed: Adviser | None = earlier.informed if earlier else None
         self.ahead: dict[int, WalkAway] = earlier.ahead if earlier else {}
@@ -52,7 +52,7 @@ class LiveAdvice:
         adviser, seat = self.adviser, self.adviser.seat
         start = seat.briefing.start
         for lot in sorted(start.to_come[start.sets == 0].tolist(), key=lambda lot: -adviser.limits[lot])[:_AHEAD]:
-            _stop_if(self.overtaken)
+            _cancel_if(self.superseded)
             if lot not in self.ahead:
                 called = self._cancellable_adviser(seat.calling(lot).briefing, seat.team, adviser.effort)
                 self.ahead[lot] = called.played(lot, adviser.effort)
@@ -60,28 +60,28 @@ class LiveAdvice:
 
     def _cancellable_adviser(self, briefing: Briefing, team: str, effort: Effort) -> Adviser:
         adviser = Adviser(briefing, team, effort=effort)
-        adviser.seat = _CancellableContext(briefing, team, adviser.seat.field, self.overtaken)
+        adviser.seat = _CancellableContext(briefing, team, adviser.seat.field, self.superseded)
         return adviser
 
 
 @dataclass(frozen=True, eq=False)
 class _CancellableContext(TeamContext):
-    """Its simulations are cancelled once `overtaken` is set."""
+    """Its simulations are cancelled once `superseded` is set."""
 
-    overtaken: threading.Event
+    superseded: threading.Event
 
     @property
     def auction_setup(self) -> AuctionSetup:
-        return replace(super().auction_setup, observers=(CancelWhenSet(self.overtaken),))
+        return replace(super().auction_setup, observers=(CancelWhenSet(self.superseded),))
 
 
-def _stop_if(overtaken: threading.Event) -> None:
-    if overtaken.is_set():
+def _cancel_if(superseded: threading.Event) -> None:
+    if superseded.is_set():
         raise CancelledError
 
 
 class BackgroundWorker:
-    """A thread for each kind of slow work, so that one which stalls holds up neither the others nor the page."""
+    """One thread for each kind of slow estimate, so that a stalled one delays neither the others nor the page."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
@@ -106,7 +106,7 @@ class BackgroundWorker:
             # It goes last, so as not to take a core from the play-outs.
             forecast_made.wait()
             advice.refined.wait()
-            _stop_if(advice.overtaken)
+            _cancel_if(advice.superseded)
             if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
                 advice.solved = price
 
@@ -126,7 +126,7 @@ class BackgroundWorker:
 
     def _run_task(self, advice: LiveAdvice, work: Callable[[], None], what: str, done: threading.Event) -> None:
         try:
-            _stop_if(advice.overtaken)
+            _cancel_if(advice.superseded)
             work()
         except CancelledError:
             pass

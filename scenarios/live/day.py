@@ -33,7 +33,7 @@ from strategies.strategy import Briefing
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The record and the advice on it, replaced together so that no reader sees one without the other."""
+    """The journal and the advice on it, replaced together so that no reader sees one without the other."""
 
     journal: Journal
     counsel: LiveAdvice
@@ -48,14 +48,17 @@ class Snapshot:
 
     @property
     def walk_away(self) -> WalkAway | None:
-        """The frozen figure once bidding has opened; until then the best that there is."""
+        """The frozen walk-away price once bidding has opened; until then the best estimate so far."""
         if self.block and (figure := self.block.figure):
             return WalkAway(figure.lakh, figure.low_lakh, figure.high_lakh, figure.basis)
         return self.counsel.walk_away
 
 
 class Day:
-    """Carries on the journal at `path`; see `open_day` to begin one. `version` changes whenever the page should."""
+    """Continues the journal at `path`; `open_day` begins one.
+
+    `now` is the current `Snapshot`. `version` changes whenever the page should be redrawn.
+    """
 
     def __init__(self, path: Path, effort: Effort = LIVE_EFFORT) -> None:
         journal = read_journal(path)
@@ -67,8 +70,8 @@ class Day:
         self._lock = threading.RLock()
         board = apply_scouting(self.unscouted, journal.scouting)
         self.now = Snapshot(journal, LiveAdvice(_briefing(journal, board), self.setup.team, self.effort))
-        self._back_room = BackgroundWorker(self._changed)
-        self._take_up()
+        self._worker = BackgroundWorker(self._changed)
+        self._start_advice()
 
     @property
     def auction(self) -> Auction:
@@ -89,13 +92,13 @@ class Day:
         return self.auction.lot(self.block.player).base_price_lakh
 
     def call(self, player: str) -> None:
-        """Put him on the block. To call the man who is on it leaves his figure frozen."""
+        """Put a player on the block. If he is already on it, his frozen walk-away price is kept."""
         key = self.auction.players[self.roster.find(player)].key
         if self.now.journal.progress.on_block != key:
             self.record(Called(key))
 
     def ask(self, lakh: int) -> None:
-        """The auctioneer's present ask. The first freezes our walk-away price."""
+        """Record the auctioneer's present ask. The first on a lot freezes our walk-away price."""
         with self._lock:
             self.record(self._asked(lakh))
 
@@ -114,7 +117,7 @@ class Day:
             self.record(Undone(move))
 
     def record(self, *entries: Entry) -> None:
-        """All of them as one move, or none with a `UserError` that says why."""
+        """Write the entries as one move, or write none and raise a `UserError` that says why."""
         with self._lock:
             journal = self.now.journal
             for entry in entries:
@@ -122,17 +125,17 @@ class Day:
             standing = journal.standing.after(entries)
             check_passes(self.auction, standing)
             # Made first, so that nothing is ever written from which the day could not be resumed.
-            moment = self._moment_of(replace(journal, standing=standing))
+            snapshot = self._snapshot_of(replace(journal, standing=standing))
             try:
                 append(self.path, standing.rows[len(journal.standing.rows) :])
             except Stale:
-                self._move_to(self._moment_of(read_journal(self.path)))
+                self._replace_snapshot(self._snapshot_of(read_journal(self.path)))
                 raise
-            self._move_to(moment)
+            self._replace_snapshot(snapshot)
 
     @contextmanager
     def still(self, revision: int | None = None) -> Iterator[None]:
-        """Keeps other threads out. With the `revision` that the caller last saw, what is sent twice is done once."""
+        """Hold the day's lock. Raises `Stale` unless `revision` is current, so a request sent twice is done once."""
         with self._lock:
             if revision is not None and revision != self.revision:
                 raise Stale("Not recorded: another entry came first. The page is now current, so look and try again.")
@@ -150,8 +153,8 @@ class Day:
         return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
-        self.now.counsel.overtaken.set()
-        self._back_room.close()
+        self.now.counsel.superseded.set()
+        self._worker.close()
 
     def _asked(self, lakh: int) -> Asked:
         block, richest = self.block, int(self.now.seat.state.purse.max())
@@ -162,7 +165,7 @@ class Day:
         assert self.now.walk_away is not None
         return Asked(block.player, lakh, FrozenPrice(*astuple(self.now.walk_away)))
 
-    def _moment_of(self, journal: Journal) -> Snapshot:
+    def _snapshot_of(self, journal: Journal) -> Snapshot:
         old, board = self.now, self.now.seat.briefing.board
         same_facts = journal.standing.facts == old.journal.standing.facts
         if same_facts and journal.progress == old.journal.progress:
@@ -176,20 +179,20 @@ class Day:
             journal, LiveAdvice(briefing, self.setup.team, self.effort, old.counsel if same_facts else None)
         )
 
-    def _move_to(self, moment: Snapshot) -> None:
-        old, self.now = self.now, moment
-        if moment.counsel is not old.counsel:
-            old.counsel.overtaken.set()
-            self._take_up()
+    def _replace_snapshot(self, snapshot: Snapshot) -> None:
+        old, self.now = self.now, snapshot
+        if snapshot.counsel is not old.counsel:
+            old.counsel.superseded.set()
+            self._start_advice()
         self._changed()
 
-    def _take_up(self) -> None:
-        counsel, last_fact = self.now.counsel, max(self.now.journal.standing.facts, default=0)
-        self._back_room.take_up(counsel, partial(self._note_wins, counsel, last_fact))
+    def _start_advice(self) -> None:
+        advice, last_fact = self.now.counsel, max(self.now.journal.standing.facts, default=0)
+        self._worker.take_up(advice, partial(self._note_wins, advice, last_fact))
 
-    def _note_wins(self, counsel: LiveAdvice, number: int, wins: float) -> None:
+    def _note_wins(self, advice: LiveAdvice, number: int, wins: float) -> None:
         with self._lock:
-            if not (counsel.overtaken.is_set() or math.isnan(wins)):
+            if not (advice.superseded.is_set() or math.isnan(wins)):
                 note_wins(self.path, number, wins)
                 journal = self.now.journal
                 self.now = Snapshot(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)

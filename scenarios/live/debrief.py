@@ -1,4 +1,4 @@
-"""How a practice went, against the plan."""
+"""The debrief of a finished practice: the user's auction compared with the plan's."""
 
 from scenarios.history.entries import Answered, Asked, EffectiveEntries, Sold
 from scenarios.live.lot_panel import Facts
@@ -8,18 +8,18 @@ from simulator.engine.setup import StartingState
 
 
 def debrief(day: Practice) -> Facts:
-    """Our squad beside the one that the plan buys in the same room, and each lot where we left our own figure."""
+    """Our squad and the plan's in the same auction, and each lot where we departed from our walk-away price."""
     standing, planned = day.now.journal.standing, EffectiveEntries().after(day.by_the_plan.hammers)
     return {
-        "ours": _haul(day, standing),
-        "plan": _haul(day, planned),
+        "ours": _squad_summary(day, standing),
+        "plan": _squad_summary(day, planned),
         "departures": _departures(day, standing),
         "skipped": _skipped(day, standing, planned),
     }
 
 
 def _skipped(day: Practice, standing: EffectiveEntries, planned: EffectiveEntries) -> list[str]:
-    """The plan's buys, dearest first, who went by while we held the paddle without our being asked."""
+    """The plan's buys, dearest first, whom the user skipped without being asked to bid."""
     answers = [row.entry for row in standing.kept if isinstance(row.entry, Answered)]
     handed_over = next((answer.call for answer in answers if answer.question == "finish"), None)
     seen = {standing.hammers[answer.call].player for answer in answers}
@@ -29,7 +29,7 @@ def _skipped(day: Practice, standing: EffectiveEntries, planned: EffectiveEntrie
     return [name_of(day.auction, s.player) for s in sales if s.team == day.setup.team and s.player in gone_by]
 
 
-def _haul(day: Practice, standing: EffectiveEntries) -> Facts:
+def _squad_summary(day: Practice, standing: EffectiveEntries) -> Facts:
     auction, seat = day.auction, day.now.seat
     buys = sorted((s for s in standing.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
     wins = seat.league_wins(StartingState(auction, standing.progress).state.squads)[0]
@@ -42,19 +42,19 @@ def _haul(day: Practice, standing: EffectiveEntries) -> Facts:
 
 
 def _departures(day: Practice, standing: EffectiveEntries) -> list[Facts]:
-    """Those bought above the walk-away price, and those let go when the next bid was within it; the widest first."""
+    """Those bought above the walk-away price, and those let go when the next bid was within it; largest gap first."""
     auction = day.auction
-    figures: dict[int, int] = {}  # by call
-    figure = 0
+    walk_away_by_call: dict[int, int] = {}
+    frozen_lakh = 0
     for _, _, entry in standing.kept:
         if isinstance(entry, Asked):
-            figure = entry.figure.lakh
+            frozen_lakh = entry.figure.lakh
         elif isinstance(entry, Answered):
-            figures[entry.call] = figure
-            if entry.question == "finish":  # the plan saw this lot out, whatever we had bid
-                del figures[entry.call]
+            walk_away_by_call[entry.call] = frozen_lakh
+            if entry.question == "finish":  # the plan bid for this lot, whatever we had answered
+                del walk_away_by_call[entry.call]
     rows = []
-    for call, lakh in figures.items():
+    for call, lakh in walk_away_by_call.items():
         if isinstance(sale := standing.hammers[call], Sold):
             ours = sale.team == day.setup.team
             overpaid = ours and sale.price_lakh > lakh

@@ -13,7 +13,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.folders.settings import locate
 from strategies.catalogue import as_typed, label, settings_of, strategy_from
-from strategies.contract import CHECKS, Trial, breaches
+from strategies.contract import CHECKS, Trial, run_checks
 from strategies.look_ahead import LookAhead
 from strategies.strategy import Briefing, Strategy
 
@@ -33,7 +33,7 @@ def check_strategy(
     board = open_board(opened, models)
     name, codes = label(chosen, strategy), board.auction.codes
     trial = Trial(chosen, Briefing(board), codes.index(find_team(board.auction, team)) if team else 0, look_ahead)
-    problems = breaches(trial)
+    problems = run_checks(trial)
     checks = pd.DataFrame(
         {"check": [check.__doc__ for check in CHECKS], "passed": [not p for p in problems], "problem": problems}
     )

@@ -1,4 +1,7 @@
-"""Luck, keyed by seed, purpose, run, player and team, so that it never depends on what else is simulated."""
+"""Counter-based random numbers: a draw is a hash of the seed, its purpose, the run, the player and the team.
+
+So a draw never depends on what else is simulated, and two scenarios with one seed have common random numbers.
+"""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -13,6 +16,7 @@ Keys = NDArray[np.uint64]
 
 
 def name_keys(names: Iterable[str]) -> Keys:
+    """A 64-bit hash of each name."""
     return np.frombuffer(b"".join(blake2b(name.encode(), digest_size=8).digest() for name in names), "<u8").copy()
 
 
@@ -39,12 +43,12 @@ def _mix_all(rows: Keys, columns: Keys, out: Keys) -> None:
 
 
 def random_bits(rows: Keys, columns: Keys) -> Keys:
-    """(rows, columns) random bits."""
+    """(rows, columns) 64 random bits for each pair of keys."""
     out = np.empty((len(rows), len(columns)), np.uint64)
     _mix_all(rows, columns, out)
     return out
 
 
 def uniforms(rows: Keys, columns: Keys) -> Floats:
-    """(rows, columns) from 0 to under 1."""
+    """(rows, columns) uniform draws on [0, 1)."""
     return np.asarray((random_bits(rows, columns) >> np.uint64(11)) / 2**53)

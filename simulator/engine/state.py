@@ -1,4 +1,4 @@
-"""The arrays of the room: the terms, which every run shares, and the state, with an entry for each run."""
+"""The engine's arrays: `Terms`, which every run shares, and `State`, with an entry for each run."""
 
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,20 +16,22 @@ NOBODY = -1
 TO_COME, PASSED = -1, -2
 # The columns of a sale in `State.ledger`.
 LOT, TEAM, PRICE, MATCHED = range(4)
-# Bidders answer in float32, which counts every lakh up to here.
+# Bidders answer in float32, which holds every whole number up to this.
 MOST_LAKH = 2**24
 # A team is held in an int8, and a player in an int16.
 MOST_TEAMS, MOST_PLAYERS = 2**7 - 1, 2**15 - 1
 
 
 class Terms(NamedTuple):
+    """The list and the rules as arrays, for compiled code. They do not change during an auction."""
+
     opening: Ints  # (lots,) lakh: the first bid
     overseas: Ints  # (lots,) 0 or 1
     rtm_team: Ints  # (lots,) who may match, or NOBODY
-    keep_groups: Flags  # (lots, groups) the limited kinds that he counts toward, if matched
-    bands: Ints  # (bands, 2) the ladder
-    lot_keys: Keys
-    team_keys: Keys
+    keep_groups: Flags  # (lots, groups) the `keep_max` groups that he counts toward, if matched
+    bands: Ints  # (bands, 2) lakh: the price at which each band of the bidding ladder starts, and its step
+    lot_keys: Keys  # (lots,) for random draws
+    team_keys: Keys  # (teams,)
     squad_min: int
     squad_max: int
     overseas_max: int
@@ -37,24 +39,24 @@ class Terms(NamedTuple):
 
 
 class State(NamedTuple):
-    """All of it is public."""
+    """The state of each run of a batch. Every bidder may see all of it."""
 
     purse: Ints  # (runs, teams) lakh
-    size: Ints  # (runs, teams)
-    overseas: Ints  # (runs, teams)
-    cards: Ints  # (runs, teams)
+    size: Ints  # (runs, teams) players in the squad
+    overseas: Ints  # (runs, teams) overseas players in the squad
+    cards: Ints  # (runs, teams) right-to-match cards left
     ceiling: Ints  # (runs, 2, teams) lakh: the most it may bid for a home and for an overseas player
-    keep_room: Ints  # (runs, teams, groups) how many more of each limited kind it may match
-    squads: Ints  # (runs, teams, squad_max) places in `auction.players`, padded with NOBODY
+    keep_room: Ints  # (runs, teams, groups) how many more of each `keep_max` group it may match
+    squads: Ints  # (runs, teams, squad_max) indices in `auction.players`, padded with NOBODY
     owner: Ints  # (runs, lots) a team, TO_COME or PASSED
     sold: Ints  # (runs,) sales so far
-    ledger: Ints  # (runs, most sales, 4) the sales in order
+    ledger: Ints  # (runs, most sales, 4) the sales in order: LOT, TEAM, PRICE, MATCHED
     lot: Ints  # (runs,) on the block; NOBODY in a run whose round has ended
     offered: Ints  # (runs,) the lot, in runs where a right to match is on offer; else NOBODY
-    stage: Ints  # (runs,) how many of the lots that were to come the auctioneer has gone past
+    stage: Ints  # (runs,) how far the auctioneer has got through `StartingState.to_come`
     leader: Ints  # (runs,) who holds the highest bid, or NOBODY
-    underbidder: Ints  # (runs,)
-    price: Ints  # (runs,) lakh
+    underbidder: Ints  # (runs,) who made the last losing bid, or NOBODY
+    price: Ints  # (runs,) lakh: the highest bid
 
     def repeated(self, runs: int) -> "State":
         """`runs` copies of a single run."""
@@ -65,7 +67,7 @@ Arrays = TypeVar("Arrays", Terms, State)
 
 
 def read_only(arrays: Arrays) -> Arrays:
-    """Views that follow the arrays and cannot change them."""
+    """Read-only NumPy views of the same arrays."""
     items: list[Any] = [as_strided(item, writeable=False) if isinstance(item, np.ndarray) else item for item in arrays]
     return type(arrays)(*items)
 
@@ -78,6 +80,7 @@ def matchable(terms: Terms, state: State, runs: Ints | int, lots: Ints) -> Flags
 
 
 def terms_of(auction: Auction) -> Terms:
+    """Raises a `UserError` if the auction does not fit the engine's number types."""
     rules, lots = auction.rules, auction.lots
     if not 1 <= len(auction.teams) <= MOST_TEAMS or max(len(auction.players), rules.squad_max) > MOST_PLAYERS:
         raise UserError(
@@ -108,7 +111,7 @@ def terms_of(auction: Auction) -> Terms:
 
 
 def initial_state(auction: Auction) -> State:
-    """One run, before the first lot. Its ceilings are still to be set."""
+    """One run, before the first lot. The caller must set its ceilings with `hammer.set_ceilings`."""
     rules, teams = auction.rules, len(auction.teams)
     squads = np.full((1, teams, rules.squad_max), NOBODY, np.int16)
     size, overseas = np.zeros((2, 1, teams), np.int32)

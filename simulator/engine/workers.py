@@ -1,4 +1,4 @@
-"""Where tasks are done: on this machine's threads or processes, or on a Dask cluster."""
+"""Running tasks in parallel: on local threads or processes through joblib, or on a Dask cluster."""
 
 import os
 import pickle
@@ -18,7 +18,7 @@ from simulator.records.cache import CacheWarning, code_version
 
 T = TypeVar("T")
 
-_PRODUCT = ("simulator", "strategies", "scenarios")
+_PACKAGES = ("simulator", "strategies", "scenarios")
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 15
 # Tasks kept at a cluster for each of its threads: enough that none waits for work while an earlier result is late.
 _QUEUED = 4
@@ -26,7 +26,7 @@ _QUEUED = 4
 
 @dataclass(frozen=True)
 class Pickled(Generic[T]):
-    """Something large that many tasks need. A worker unpacks it once, and keeps whatever it works out about it."""
+    """A large object that many tasks share. Each worker unpickles it once, so its cached properties are kept too."""
 
     packed: bytes
 
@@ -37,20 +37,20 @@ class Pickled(Generic[T]):
         return cls(cloudpickle.dumps(item))
 
     def open(self) -> T:
-        return cast(T, _unpacked(self.packed))
+        return cast(T, _cached_loads(self.packed))
 
 
-_unpacked = lru_cache(maxsize=6)(pickle.loads)
+_cached_loads = lru_cache(maxsize=6)(pickle.loads)
 
 
 @contextmanager
 def on_cores(tasks: Sequence[Callable[[], T]], workers: int, processes: bool) -> Iterator[Iterator[T]]:
-    """The results, in order. Leaving early drops the tasks that are left."""
+    """The results of local workers, in order. Leaving the context early cancels the remaining tasks."""
     from joblib import Parallel, delayed
 
     # A pool of processes is kept between calls only while its size stays the same.
     count = 1 if len(tasks) < 2 else workers if processes else min(workers, len(tasks))
-    backend = {"backend": "loky", "initializer": _serve} if processes else {"backend": "threading"}
+    backend = {"backend": "loky", "initializer": _initialise_worker} if processes else {"backend": "threading"}
     results = Parallel(count, return_as="generator", batch_size=1, **backend)(delayed(task)() for task in tasks)
     try:
         yield results
@@ -60,10 +60,10 @@ def on_cores(tasks: Sequence[Callable[[], T]], workers: int, processes: bool) ->
             results.close()
 
 
-def _serve() -> None:
-    """A worker leaves Ctrl-C to its parent, which ends it; and it goes if the parent is killed outright."""
+def _initialise_worker() -> None:
+    """A worker process ignores Ctrl-C, which its parent handles, and exits if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    warnings.simplefilter("ignore", CacheWarning)  # the parent has said it
+    warnings.simplefilter("ignore", CacheWarning)  # the parent has already warned
     exit_with_parent(os.getppid())
 
 
@@ -86,13 +86,13 @@ def on_cluster(tasks: Sequence[Callable[[], T]], address: str) -> Iterator[Itera
 
 
 def _check_workers(client: Any, address: str) -> None:
-    """Other code or other data would give other results, and nothing would show it."""
+    """Refuse workers with another version of Warroom, whose results would silently differ."""
     try:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError:
         raise UserError(f"The Dask scheduler at {address} has no workers. Start one: dask worker {address}") from None
 
-    # Defined here so that it is sent whole, and can run on a worker that lacks Warroom.
+    # Defined here so that it is pickled by value, and can run on a worker that lacks Warroom.
     def version(folders: tuple[str, ...]) -> str | None:
         try:
             from simulator.records import cache
@@ -100,8 +100,8 @@ def _check_workers(client: Any, address: str) -> None:
             return None
         return cache.code_version(folders)
 
-    versions = client.run(version, _PRODUCT, on_error="ignore")
-    if others := [worker for worker, theirs in versions.items() if theirs != code_version(_PRODUCT)]:
+    versions = client.run(version, _PACKAGES, on_error="ignore")
+    if others := [worker for worker, theirs in versions.items() if theirs != code_version(_PACKAGES)]:
         raise UserError(f"Each worker needs this same version of Warroom installed; {', '.join(others)} has not.")
 
 
@@ -113,8 +113,8 @@ def _in_order(client: Any, tasks: Iterator[Callable[[], T]], address: str) -> It
     queue: deque[Any] = deque()
     try:
         while True:
-            room = _QUEUED * max(1, sum(client.nthreads().values())) - len(queue)
-            queue.extend(client.submit(task, pure=False) for task in islice(tasks, max(room, 0)))
+            free = _QUEUED * max(1, sum(client.nthreads().values())) - len(queue)
+            queue.extend(client.submit(task, pure=False) for task in islice(tasks, max(free, 0)))
             if not queue:
                 return
             yield queue.popleft().result()

@@ -1,4 +1,4 @@
-"""Keeping some players from a seat, whatever its strategy."""
+"""A wrapper that stops any strategy from buying certain players."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -20,10 +20,10 @@ class Barred(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         barred = np.isin(np.arange(len(briefing.board.auction.lots)), self.lots)
-        return partial(_Bidder, barred, self.inner.prepare(briefing, seats))
+        return partial(_BarredBidder, barred, self.inner.prepare(briefing, seats))
 
 
-class _Bidder(BidderWrapper):
+class _BarredBidder(BidderWrapper):
     def __init__(self, barred: Flags, inner: MakeBidder, view: View) -> None:
         super().__init__(inner, view)
         self.barred = barred

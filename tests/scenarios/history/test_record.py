@@ -89,7 +89,7 @@ def test_whatever_the_room_has_sold_it_can_replay_from_the_sales_alone():
     assert sold > 500
 
 
-def test_a_side_that_really_ended_short_is_given_no_players():
+def test_a_team_that_really_ended_short_is_given_no_players():
     assert replayed(auction_of([30] * 4, [500] * 2, squad_min=2), [("p1", "A", 30)]) == [(1, 0, 30, 0)]
 
 

@@ -1,5 +1,6 @@
 import threading
 import time
+from concurrent.futures import CancelledError
 
 import pytest
 
@@ -83,3 +84,13 @@ def test_a_failure_in_the_play_outs_is_shown_and_the_quick_price_stands(begin, m
     state = panels(day)
     assert "The play-outs failed" in state["trouble"]
     assert (state["lot"]["walk_away"]["basis"], state["lot"]["refining"]) == ("quick", False)
+
+
+def test_the_simulations_for_a_lot_are_cancelled_once_it_is_sold(day):
+    day.call("Rishabh Pant")
+    adviser = day.now.counsel.adviser
+    day.sell("LSG", 2700)
+    with pytest.raises(CancelledError):
+        _ = adviser.room
+    with pytest.raises(CancelledError):
+        adviser.played(2, day.effort)

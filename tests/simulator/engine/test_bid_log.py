@@ -51,7 +51,7 @@ def test_the_log_is_a_legal_bidding_that_ends_in_the_sales():
         assert books.sales == sales_by_run(outcome)[0]
 
 
-def test_a_lot_is_a_duel_that_a_third_side_joins_only_when_one_drops_out():
+def test_a_lot_is_a_duel_that_a_third_team_joins_only_when_one_drops_out():
     auction, counts = auction_of([30] * 40, [90_000] * 6, squad_max=40), []
     log = log_table(Answers.fixed([[100, 200, 300, 400, 500, 600]] * 40).auction_setup(auction), 1, 0)
     for _, lot in log.groupby("list_no"):

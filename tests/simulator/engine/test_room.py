@@ -47,7 +47,7 @@ def test_the_winner_pays_the_rung_above_the_runner_up(base, limits, sold):
     assert sales(auction_of([base], [2000] * 3), [limits]) == sold
 
 
-def test_a_side_keeps_back_the_lowest_base_price_for_each_player_it_must_still_buy():
+def test_a_team_keeps_back_the_lowest_base_price_for_each_player_it_must_still_buy():
     auction = auction_of([30, 30, 30, 30, 30, 30], [260, 2000], squad_min=3)
     assert sales(auction, [[np.inf, 500]] + [[0, 0]] * 5)[0] == (0, 1, 220, 0)
 
@@ -77,7 +77,7 @@ def test_a_declined_card_is_kept_and_a_used_one_is_spent():
     assert found == [(0, 0, 200, 0), (1, 1, 50, 1), (2, 0, 30, 0)]
 
 
-def test_a_side_that_keeps_its_fill_of_capped_players_can_match_only_an_uncapped_one():
+def test_a_team_that_keeps_the_most_capped_players_can_match_only_an_uncapped_one():
     rules = {"right_to_match": "match", "keep_max": (("capped", 1), ("uncapped", 1))}
     held = [Held("B", player(9, capped=True))]
     auction = auction_of(
@@ -100,7 +100,7 @@ def test_no_answer_breaks_a_rule(seeds):
     assert sold > 500
 
 
-def test_sides_that_never_bid_are_given_the_cheapest_players_they_can_take():
+def test_teams_that_never_bid_are_given_the_cheapest_players_they_can_take():
     auction = auction_of([50, 20, 30, 40, 200], [500], abroad=[1], overseas_max=0, squad_min=3)
     assert sales(auction, [[0]] * 5) == [(2, 0, 30, 0), (3, 0, 40, 0), (0, 0, 50, 0)]
 
