@@ -1,4 +1,4 @@
-"""A folder for a coming auction, from the one before it."""
+"""`warroom new`: makes a folder for a coming auction from the one before it."""
 
 import shlex
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ from simulator.valuation.releases import likely_releases
 
 
 def _worth(pool: Auction) -> dict[str, float]:
-    """Lakh by key: the mean of his forecast price and the price at his rank by impact.
+    """Each player's worth, in lakh by key: the mean of his forecast price and the price at his rank by impact.
 
     Of the blends tried on 2022 this found the most real retentions; his present salary did not help.
     """
@@ -42,8 +42,8 @@ def _worth(pool: Auction) -> dict[str, float]:
     return dict(zip(pool.index_of, ((price + by_impact) / 2).tolist(), strict=True))
 
 
-def _pooled(draft: Draft, listed: Auction | None) -> Draft:
-    """Once the list is out, only the retentions are left to guess, among those who are not on it."""
+def _with_mega_guesses(draft: Draft, listed: Auction | None) -> Draft:
+    """Guesses a mega auction's retentions and, unless it is already `listed`, its list."""
     pool = everyone_listed(draft)
     worth = _worth(pool)
     # Those whom the list shows as retained are kept first.
@@ -68,7 +68,7 @@ def _write(folder: Path, draft: Draft) -> None:
 
 @contextmanager
 def _undone_on_failure(folder: Path) -> Iterator[None]:
-    """Removes the auction's files and the folders that the block made. No such file was there before it."""
+    """If the block fails, removes the auction's files, which were not there before, and any folders that it made."""
     with writing_to(folder):
         made = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
@@ -93,7 +93,7 @@ def _refuse_to_overwrite(folder: Path) -> None:
         raise UserError(f"{folder} already holds {', '.join(found)}. Choose another folder; nothing was changed.")
 
 
-def _advice(draft: Draft, held_before: int, listed: Auction | None, folder: Path) -> list[str]:
+def _next_steps(draft: Draft, held_before: int, listed: Auction | None, folder: Path) -> list[str]:
     lines = [f"{key} in auction.toml is {why}." for key, why in draft.guesses.items()]
     if draft.retentions_guessed:
         guessed = "Retentions" if listed else "Retentions, sets and base prices"
@@ -145,7 +145,7 @@ def new(
         if listed:
             draft = with_list(draft, listed)
         if mega and not (listed and gives_squads(listed, draft.codes)):
-            draft = _pooled(draft, listed)
+            draft = _with_mega_guesses(draft, listed)
         if releases:
             if results is None:
                 raise UserError(f"{old.name} has no results, so --releases has no squads of last season to guess from.")
@@ -153,5 +153,5 @@ def new(
         with _undone_on_failure(folder):
             _write(folder, draft)
             checked = check_folder(open_folder(folder), warned)
-    answer = [*checked.answer, *_advice(draft, len(carried.held), listed, folder)]
+    answer = [*checked.answer, *_next_steps(draft, len(carried.held), listed, folder)]
     return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)

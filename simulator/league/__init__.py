@@ -1,1 +1,1 @@
-"""Money, rules, players, teams and auctions: facts, with no input or output."""
+"""The league's facts and rules: money, players, teams, auctions and retention. Nothing here reads or writes a file."""

@@ -1,4 +1,4 @@
-"""Names for the kinds of array passed between the parts."""
+"""Type aliases for NumPy arrays."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""An auction on its eve: all that is public before the first lot, and no result."""
+"""An auction before it starts: everything that is public before the first lot, and no result."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,7 +15,11 @@ from simulator.league.rules import Rules
 
 @dataclass(frozen=True, slots=True)
 class Lot:
-    """`inferred` names the fields that the list did not give, such as `list_no` or `set_no`."""
+    """A player on the auction list.
+
+    `rtm_team` may use a right-to-match card on him. `inferred` names the fields that the list did not give, such as
+    `list_no` or `set_no`.
+    """
 
     list_no: int
     set_no: int
@@ -40,6 +44,8 @@ class Held:
 
 @dataclass(frozen=True, slots=True)
 class Team:
+    """A franchise, with the purse and the right-to-match cards that it starts the auction with."""
+
     code: str
     purse_lakh: int
     rtm_cards: int = 0
@@ -47,7 +53,10 @@ class Team:
 
 @dataclass(frozen=True)
 class Auction:
-    """`lots` are in order of set, then list number. `season` is the year of the tournament that it buys for."""
+    """The rules, teams, list and held players of one auction.
+
+    `lots` are in order of set, then list number. `season` is the year of the tournament that it buys for.
+    """
 
     name: str
     date: date
@@ -69,7 +78,7 @@ class Auction:
 
     @cached_property
     def index_of(self) -> dict[str, int]:
-        """A player's place in `players`, by his key. For a listed player it is also his place in `lots`."""
+        """A player's index in `players`, by his key. For a listed player it is also his index in `lots`."""
         return {player.key: index for index, player in enumerate(self.players)}
 
     @cached_property
@@ -87,7 +96,7 @@ class Auction:
 
     @property
     def lowest_base(self) -> int:
-        """Lakh that a team must keep for each place that it has to fill; 0 for an empty list."""
+        """Lakh that a team must keep for each squad slot that it has to fill; 0 for an empty list."""
         return min((lot.base_price_lakh for lot in self.lots), default=0)
 
     @property
@@ -105,16 +114,16 @@ class Auction:
     def lot(self, key: str) -> Lot:
         return self.lots[self.index_of[key]]
 
-    def held_at(self, place: int) -> Held | None:
-        """The contract of the player at this place in `players`; None if he is listed."""
-        return self.held[place - len(self.lots)] if place >= len(self.lots) else None
+    def held_at(self, index: int) -> Held | None:
+        """The contract of the player at this index in `players`; None if he is listed."""
+        return self.held[index - len(self.lots)] if index >= len(self.lots) else None
 
     def contract(self, sale: Sale) -> Held:
-        """The purse is charged the whole price, though an overseas player's fee may be capped."""
+        """The contract from a sale. The purse is charged the whole price, even if an overseas fee is capped."""
         player = self.player(sale.player)
         cap = self.rules.overseas_fee_cap_lakh if player.overseas else None
         return Held(sale.team, player, min(sale.price_lakh, cap or sale.price_lakh), sale.price_lakh)
 
     def squad(self, team: str) -> list[int]:
-        """The places in `players` of those whom a team holds."""
+        """The indices in `players` of those whom a team holds."""
         return [len(self.lots) + index for index, held in enumerate(self.held) if held.team == team]

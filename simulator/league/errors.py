@@ -1,4 +1,4 @@
-"""Mistakes that the user can mend."""
+"""Errors for bad input, which the user can correct."""
 
 from collections.abc import Callable, Iterable
 

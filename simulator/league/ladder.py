@@ -1,4 +1,4 @@
-"""The steps by which bids rise."""
+"""Bid increments: the prices at which a bid can be made."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,7 +11,7 @@ from simulator.league.errors import UserError
 
 @dataclass(frozen=True)
 class Ladder:
-    """Bands of (from this price, this step), in lakh.
+    """The bid increments, as bands of (from this price, this step) in lakh. A rung is a price that they lead to.
 
     A lot opens at its base price, on a rung or not; every later bid is the next rung up.
     """

@@ -1,4 +1,4 @@
-"""Money is integer lakh. People read crore, and type either."""
+"""Reading and printing money. It is held as integer lakh, printed in crore, and typed in either."""
 
 import re
 from decimal import Decimal

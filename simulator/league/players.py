@@ -15,7 +15,7 @@ class Role(StrEnum):
 
 
 class Position(StrEnum):
-    """The place he takes in a side, judged from how he has lately been used.
+    """A player's position in a side, judged from how he has lately been used.
 
     Whoever bowls close to a full quota is a front-line bowler (the last three), however well he bats.
     """
@@ -30,6 +30,8 @@ class Position(StrEnum):
 
 
 class Bowling(StrEnum):
+    """A style of bowling."""
+
     PACE = "pace"
     FINGER_SPIN = "finger spin"
     WRIST_SPIN = "wrist spin"
@@ -37,7 +39,7 @@ class Bowling(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """`key` is ours, and the same in every auction. A trait that the list does not give is None."""
+    """`key` is Warroom's identifier for him, the same in every auction. What the list does not give is None."""
 
     key: str
     name: str

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, slots=True)
 class Sale:
-    """`player` is the player's key."""
+    """A lot that was sold. `player` is the player's key, and `rtm` is whether a right-to-match card was used."""
 
     player: str
     team: str
@@ -16,7 +16,7 @@ class Sale:
 
 @dataclass(frozen=True, slots=True)
 class LastBid:
-    """The highest that one team went for one player."""
+    """The highest bid that one team made for one player."""
 
     player: str
     team: str
@@ -26,9 +26,10 @@ class LastBid:
 
 @dataclass(frozen=True)
 class Results:
-    """`order` has the key of every player known to have been called, sold or not, at his last call.
+    """The sales and recorded bids of a finished auction.
 
-    Where the record has no order of sale it is inferred, so as to leave the recorded bids legal.
+    `order` has the key of every player known to have been called, sold or not, in the order of their last calls.
+    Where the record has no order of sale, one is inferred in which the recorded bids are legal.
     """
 
     sales: tuple[Sale, ...]

@@ -7,9 +7,9 @@ from simulator.league.errors import unknown_name_error
 from simulator.league.names import compacted
 from simulator.league.players import Position, Role
 
-Job = TypeVar("Job", Role, Position)
+RoleOrPosition = TypeVar("RoleOrPosition", Role, Position)
 
-# The plainest comes first. Spaces and punctuation do not count.
+# The usual spelling comes first. Spaces and punctuation do not count.
 ROLE_WORDS = {
     Role.BATTER: "batter,batters,batsman,batsmen,batswoman,bat,ba,batting",
     Role.KEEPER: "keeper,keepers,wicketkeeper,wicketkeepers,wk,wkt,wkt keeper",
@@ -35,8 +35,8 @@ def find_position(text: str) -> Position:
     return _find("position", text, _POSITION_WORDS)
 
 
-def _find(kind: str, text: str, words: Mapping[Job, str]) -> Job:
-    for job, spellings in words.items():
+def _find(kind: str, text: str, words: Mapping[RoleOrPosition, str]) -> RoleOrPosition:
+    for meaning, spellings in words.items():
         if compacted(text) in map(compacted, spellings.split(",")):
-            return job
+            return meaning
     raise unknown_name_error(kind, text, map(str, words))

@@ -10,7 +10,7 @@ from simulator.league.players import Player
 
 # By gender, the competition that an auction buys for, and on whose scale its players are rated.
 HOME_LEAGUE = {"male": "ipl", "female": "wpl"}
-# In these a season is a calendar year, and sides go by their codes.
+# In these competitions a season is a calendar year, and teams are named by their codes.
 AUCTION_LEAGUES = frozenset(HOME_LEAGUE.values())
 
 # The kinds of player on which `keep_max` can set a limit.
@@ -26,6 +26,8 @@ KEEP_GROUPS: dict[str, Callable[[Player], bool]] = {
 
 @dataclass(frozen=True)
 class Rules:
+    """The figures of one auction. `retention.py` applies those on retention, and the engine those on bidding."""
+
     squad_min: int = 18
     squad_max: int = 25
     overseas_max: int = 8

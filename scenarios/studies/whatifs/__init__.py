@@ -1,1 +1,1 @@
-"""Changing an auction, and measuring the change on the same luck."""
+"""What-ifs: reading one, applying its changes to an auction, and reporting the difference that they make."""

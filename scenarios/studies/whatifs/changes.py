@@ -1,4 +1,4 @@
-"""A world with a what-if's changes made, or the reasons why they cannot be."""
+"""Applies a what-if's changes to a scenario, and describes each in a sentence."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
@@ -18,65 +18,69 @@ from simulator.records.roster import Roster
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import label, strategy_from
 
-# Ratings and wins are counted in these, so two arms that differed in them would not be on one scale.
+# Ratings and wins are measured in terms of these rules, so scenarios that differ in them cannot be compared.
 _SCALE_RULES = ("gender", "season_matches")
 
 
 def changed(base: Scenario, changes: Sequence[Change], where: str) -> Scenario:
-    """The order in which changes are written does not matter: rules come first, then players, then the rest."""
+    """`base` with the changes applied. One `UserError` lists those that cannot be.
+
+    The order in which changes are written does not matter: rules come first, then players, then the rest.
+    """
     scenario, problems = replace(base, said=(), reports=()), Problems()
 
-    def make(*kinds: str) -> None:
+    def apply(*kinds: str) -> None:
         nonlocal scenario
         for change in (change for kind in kinds for change in changes if change.kind == kind):
             with problems.at("" if change.kind == "rules" else change.where):
-                scenario, said = _MAKERS[change.kind](scenario, change)
+                scenario, said = _APPLY[change.kind](scenario, change)
                 scenario = replace(scenario, said=(*scenario.said, *said))
 
-    make("rules")
+    apply("rules")
     scenario = move_players(scenario, [change for change in changes if change.kind in MOVES], problems)
-    make("sets", "purse", "cards", "strategy", "rating")
+    apply("sets", "purse", "cards", "strategy", "rating")
     breaches = newly_broken(base.auction, scenario.auction)
     for breach in breaches:
         problems.add(where, breach)
     if not breaches:
         with problems.at(where):
-            scenario.briefing.start.check()  # a sale of the day may no longer be possible
-            make("sale", "fixation")
+            scenario.briefing.start.check()  # a sale already made may no longer be possible
+            apply("sale", "fixation")
     problems.stop_if_any()
-    return replace(scenario, said=(*scenario.said, *_books(base, scenario)))
+    return replace(scenario, said=(*scenario.said, *_purse_changes(base, scenario)))
 
 
-def _books(base: Scenario, scenario: Scenario) -> list[str]:
-    """What each side whose squad or rules changed now pays, is charged and has left."""
+def _purse_changes(base: Scenario, scenario: Scenario) -> list[str]:
+    """A sentence on the fees, charges and purse of each team whose fees or charges changed."""
 
-    def accounts(arm: Scenario, code: str) -> tuple[int, int]:
-        squad = [held for held in arm.auction.held if held.team == code]
+    def fees_and_charges(version: Scenario, code: str) -> tuple[int, int]:
+        squad = [held for held in version.auction.held if held.team == code]
         return sum(held.fee_lakh for held in squad), sum(held.charge_lakh for held in squad)
 
     lines = []
     for was, now in zip(base.auction.teams, scenario.auction.teams, strict=True):
-        if (books := accounts(scenario, now.code)) != accounts(base, now.code):
+        if (totals := fees_and_charges(scenario, now.code)) != fees_and_charges(base, now.code):
             cards = f", and the cards from {was.rtm_cards} to {now.rtm_cards}" if was.rtm_cards != now.rtm_cards else ""
             lines.append(
-                f"{now.code} pay {crore(books[0])} in fees and are charged {crore(books[1])}. "
+                f"{now.code} pay {crore(totals[0])} in fees and are charged {crore(totals[1])}. "
                 f"The purse goes from {crore(was.purse_lakh)} to {crore(now.purse_lakh)}{cards}."
             )
     return lines
 
 
-Made = tuple[Scenario, list[str]]
+# The scenario after one change, and the sentences that describe the change.
+Applied = tuple[Scenario, list[str]]
 
 
 def _teams(scenario: Scenario, change: Change) -> tuple[tuple[str, ...], str]:
-    """The codes that a change names, and a word for them."""
+    """The codes of the teams that a change names, and what to call them in a sentence."""
     if change["team"].lower() == EVERY_TEAM:
         return scenario.auction.codes, "All teams"
     code = find_team(scenario.auction, change["team"])
     return (code,), code
 
 
-def _rules(scenario: Scenario, change: Change) -> Made:
+def _rules(scenario: Scenario, change: Change) -> Applied:
     old = scenario.auction
     rules = change_rules(old.rules, change.values, change.where)
     moved = {name: (was, now) for name, was in asdict(old.rules).items() if was != (now := getattr(rules, name))}
@@ -92,19 +96,19 @@ def _rules(scenario: Scenario, change: Change) -> Made:
     return scenario.with_auction(new), said
 
 
-def _sets(scenario: Scenario, change: Change) -> Made:
+def _sets(scenario: Scenario, change: Change) -> Applied:
     first, last = change["first"] or [], change["last"] or []
-    places = (("first", first), ("last before the accelerated round", last))
-    said = [f"Called {when}: {', '.join(names)}." for when, names in places if names]
+    ends = (("first", first), ("last before the accelerated round", last))
+    said = [f"Called {when}: {', '.join(names)}." for when, names in ends if names]
     return (scenario.with_auction(reordered(scenario.auction, first, last)) if said else scenario), said
 
 
-def _purse(scenario: Scenario, change: Change) -> Made:
+def _purse(scenario: Scenario, change: Change) -> Applied:
     codes, who = _teams(scenario, change)
     lakh, signed = change["value"]
     teams = []
     for team in scenario.auction.teams:
-        # In the middle of a day, a purse is what a side has left.
+        # Once the auction is under way, the amount is what the team has left.
         spent = sum(sale.price_lakh for sale in scenario.briefing.progress.sales if sale.team == team.code)
         purse = lakh + (team.purse_lakh if signed else spent)
         teams.append(replace(team, purse_lakh=purse) if team.code in codes else team)
@@ -112,7 +116,7 @@ def _purse(scenario: Scenario, change: Change) -> Made:
     return scenario.with_auction(replace(scenario.auction, teams=tuple(teams))), [f"{who} have {more} to spend."]
 
 
-def _cards(scenario: Scenario, change: Change) -> Made:
+def _cards(scenario: Scenario, change: Change) -> Applied:
     codes, who = _teams(scenario, change)
     old, cards = scenario.auction, change["value"]
     if cards and old.rules.right_to_match == "none":
@@ -127,7 +131,7 @@ def _cards(scenario: Scenario, change: Change) -> Made:
     return scenario.with_auction(with_new_rtm_rights(old, replace(old, teams=teams))), said
 
 
-def _strategy(scenario: Scenario, change: Change) -> Made:
+def _strategy(scenario: Scenario, change: Change) -> Applied:
     codes, who = _teams(scenario, change)
     name, settings = change["value"]
     strategy = strategy_from(name, settings, change.folder)
@@ -135,11 +139,11 @@ def _strategy(scenario: Scenario, change: Change) -> Made:
     return replace(scenario, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]
 
 
-def _rating(scenario: Scenario, change: Change) -> Made:
+def _rating(scenario: Scenario, change: Change) -> Applied:
     auction, find = scenario.auction, Roster(scenario.auction).find
-    place, like, grade = find(change["player"]), change["plays_like"], change["grade"]
+    index, like, grade = find(change["player"]), change["plays_like"], change["grade"]
     report = Report(
-        auction.players[place].key,
+        auction.players[index].key,
         impact=change["impact"],
         plays_like=like and auction.players[find(like)].key,
         grade=grade and grade.upper(),
@@ -151,20 +155,20 @@ def _rating(scenario: Scenario, change: Change) -> Made:
     if sum(view is not None for view in (report.impact, like, grade)) > 1:
         raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
     board = apply_scouting(scenario.board, [report])
-    was, now = (arm.column("impact")[place] for arm in (scenario.board, board))
-    said = f"{auction.players[place].name} is worth {now:.0f} runs a season"
+    was, now = (version.column("impact")[index] for version in (scenario.board, board))
+    said = f"{auction.players[index].name} is worth {now:.0f} runs a season"
     if now != was:
         said += f", not {was:.0f}"
     if report.matches_missed:
         said += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
     if report.price_lakh is not None:
         said += f"; the room would pay {f'about {crore(report.price_lakh)}' if report.price_lakh else 'nothing'}"
-    elif place < len(auction.lots):
+    elif index < len(auction.lots):
         said += "; the room's idea of his price is unchanged"
     return replace(scenario.on(board), reports=(*scenario.reports, replace(report, price_lakh=None))), [f"{said}."]
 
 
-def _sale(scenario: Scenario, change: Change) -> Made:
+def _sale(scenario: Scenario, change: Change) -> Applied:
     auction, progress = scenario.auction, scenario.briefing.progress
     player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
     sales = (*progress.sales, Sale(player.key, team, change["price"], bool(change["rtm"])))
@@ -176,16 +180,16 @@ def _sale(scenario: Scenario, change: Change) -> Made:
     return replace(scenario, briefing=briefing), [f"{team} buy {player.name}{how} for {crore(change['price'])}."]
 
 
-def _fixation(scenario: Scenario, change: Change) -> Made:
+def _fixation(scenario: Scenario, change: Change) -> Applied:
     auction, limit = scenario.auction, change["up_to"]
     player, team = auction.players[Roster(auction).find(change["player"])], find_team(auction, change["team"])
-    # It must be a bid that the side could make as things stand.
+    # It must be a bid that the team could make as things stand.
     _sale(scenario, replace(change, values={**change.values, "price": limit, "rtm": None}))
     fixations = {**scenario.fixations, team: {**scenario.fixations.get(team, {}), player.key: limit}}
     return replace(scenario, fixations=fixations), [f"{team} go to {crore(limit)} for {player.name}."]
 
 
-_MAKERS: dict[str, Callable[[Scenario, Change], Made]] = {
+_APPLY: dict[str, Callable[[Scenario, Change], Applied]] = {
     "rules": _rules,
     "sets": _sets,
     "purse": _purse,

@@ -11,6 +11,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def examples() -> dict[str, Path]:
+    """The example what-if files, by name."""
     return {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
 
 
@@ -19,7 +20,7 @@ def titles() -> dict[str, str]:
 
 
 def copy_examples(folder: Path) -> list[Path]:
-    """Copies to edit. Nothing is written if any would replace a file that has been changed."""
+    """Copies the examples into a folder. Nothing is written if any would replace a file that has been edited."""
     copies = {folder / path.name: path for path in sorted(EXAMPLES.glob("*.*"))}
     with writing_to(folder):
         for copy, path in copies.items():

@@ -1,4 +1,4 @@
-"""A what-if's auction as a folder, so that every other command can start from a decision once it is made."""
+"""Saves a what-if's changed auction as a folder, which every other command can then open."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from simulator.records.folders.writing import write_eve
 
 
 def check_folder(folder: Path) -> None:
+    """Refuses a folder that already holds something."""
     empty = folder.is_dir() and not any(folder.iterdir())
     if folder.exists() and not empty:
         raise UserError(f"{folder}: is already there, and is not overwritten. Give a new name.")

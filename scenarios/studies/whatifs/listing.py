@@ -18,13 +18,17 @@ from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting
 
-# Judgement: a star is among the league's best by impact, this many to a side.
-_STARS_A_SIDE = 3
+# A star is among the league's best players by impact, this many for each team. The figure is a judgement.
+_STARS_PER_TEAM = 3
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`fee_lakh` is what he was paid, and `price_lakh` what the user expects him to fetch. The rest can be guessed."""
+    """A player who joins the list.
+
+    `fee_lakh` is what he was paid, and `price_lakh` what the user expects him to fetch. A missing base price or set
+    is guessed.
+    """
 
     player: Player
     team: str | None = None
@@ -41,8 +45,8 @@ class Entrant:
 def with_entrants(board: Board, entrants: Sequence[Entrant]) -> Board:
     """The board with these players listed, and any of them who was held released. Other forecasts stay as they are.
 
-    A set tells the price model what the teams think of a player, so each is priced twice: once among the first of
-    his kind, to learn his worth, and again in the set where players of that worth stand.
+    The price model takes a player's set as a feature, so each entrant is priced twice: first in the earliest set of
+    his role, to estimate his worth, and again in the set that holds players of that worth.
     """
     if not entrants:
         return board
@@ -52,40 +56,41 @@ def with_entrants(board: Board, entrants: Sequence[Entrant]) -> Board:
     for entrant in entrants:
         base = entrant.base_price_lakh or base_prices.of(entrant.player, entrant.price_lakh or entrant.fee_lakh)
         lots.append(join_set(Lot(MISSING, MISSING, "", entrant.player, base, entrant.team), auction.lots))
-    trial = reappraise(board, _listed(auction, lots))
-    for place, entrant in enumerate(entrants):
+    trial = reappraise(board, _with_lots(auction, lots))
+    for index, entrant in enumerate(entrants):
         row = trial.auction.index_of[entrant.player.key]
         forecast = trial.prices.mean[row]
         worth = entrant.price_lakh or float(np.sqrt(forecast * (entrant.fee_lakh or forecast)))
-        lot = lots[place]
+        lot = lots[index]
         if entrant.set_name:
-            host = set_named(auction, entrant.set_name)[0]
+            set_mate = set_named(auction, entrant.set_name)[0]
         else:
-            host = _peer(board, entrant.player, bool(trial.players["spin"].iloc[row]), worth) or lot
+            set_mate = _lot_in_fitting_set(board, entrant.player, bool(trial.players["spin"].iloc[row]), worth) or lot
         base = entrant.base_price_lakh or max(lot.base_price_lakh, base_prices.of(entrant.player, worth))
-        lots[place] = replace(lot, set_no=host.set_no, set_code=host.set_code, base_price_lakh=base)
-    listed = reappraise(board, _listed(auction, lots))
-    prices = [(entrant.player.key, _price(entrant, auction, listed)) for entrant in entrants]
+        lots[index] = replace(lot, set_no=set_mate.set_no, set_code=set_mate.set_code, base_price_lakh=base)
+    listed = reappraise(board, _with_lots(auction, lots))
+    prices = [(entrant.player.key, _price_override(entrant, auction, listed)) for entrant in entrants]
     reports = [Report(key, price_lakh=lakh) for key, lakh in prices if lakh is not None]
     return apply_scouting(listed, reports) if reports else listed
 
 
-def _price(entrant: Entrant, old: Auction, listed: Board) -> int | None:
-    """What takes the place of his forecast, if anything.
+def _price_override(entrant: Entrant, old: Auction, listed: Board) -> int | None:
+    """The price in lakh that replaces an entrant's forecast, or None to keep the forecast.
 
-    The price model learns from players who were let go, and so marks down one whom his side would rather keep. A star
-    fetches his fee at least. Before a mega auction any fee is fresh, but partly the slab's doing, and is met half way.
+    The price model is trained on players who were released, so it underprices one whom his team would rather keep.
+    A star therefore fetches at least his fee. Before a mega auction a fee is recent but partly set by the slabs, so
+    other players get the geometric mean of fee and forecast.
     """
-    place, fee = listed.auction.index_of[entrant.player.key], entrant.fee_lakh
-    forecast, impact = listed.prices.at(0.5)[place], listed.column("impact")
+    index, fee = listed.auction.index_of[entrant.player.key], entrant.fee_lakh
+    forecast, impact = listed.prices.at(0.5)[index], listed.column("impact")
     if entrant.price_lakh is not None or entrant.player.key not in old.index_of or fee <= forecast:
         return entrant.price_lakh
-    if (impact > impact[place]).sum() < _STARS_A_SIDE * len(old.teams):
+    if (impact > impact[index]).sum() < _STARS_PER_TEAM * len(old.teams):
         return fee
     return round(np.sqrt(forecast * fee)) if old.rules.mega else None
 
 
-def _listed(auction: Auction, lots: Sequence[Lot]) -> Auction:
+def _with_lots(auction: Auction, lots: Sequence[Lot]) -> Auction:
     keys = {lot.player.key for lot in lots}
     held = tuple(held for held in auction.held if held.player.key not in keys)
     listed = fill_sets([*auction.lots, *lots])
@@ -96,28 +101,29 @@ def _listed(auction: Auction, lots: Sequence[Lot]) -> Auction:
     return settle(auction, replace(auction, rules=rules, lots=listed, held=held))
 
 
-def _peer(board: Board, player: Player, spins: bool, worth: float) -> Lot | None:
-    """A lot from the first set, marquee or of his kind, in which he would be worth as much as the middle player."""
+def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float) -> Lot | None:
+    """A lot from the first set, marquee or of his role, whose median forecast is no more than his `worth`."""
     lots, prices, spinners = board.auction.lots, board.prices.mean, board.players["spin"].to_numpy()
-    host, at_head = None, True
-    for _, members in groupby(range(len(lots)), lambda place: lots[place].set_no):
-        places = list(members)
-        roles = [lots[place].player.role for place in places]
-        at_head &= 2 * max(map(roles.count, Role)) <= len(roles)
+    set_mate, marquee = None, True
+    for _, members in groupby(range(len(lots)), lambda index: lots[index].set_no):
+        indices = list(members)
+        roles = [lots[index].player.role for index in indices]
+        # The marquee sets are the opening ones in which no role has a majority.
+        marquee &= 2 * max(map(roles.count, Role)) <= len(roles)
         alike = sum(
-            (lots[place].player.role, lots[place].player.capped) == (player.role, player.capped)
-            and (player.role is not Role.BOWLER or spinners[place] == spins)
-            for place in places
+            (lots[index].player.role, lots[index].player.capped) == (player.role, player.capped)
+            and (player.role is not Role.BOWLER or spinners[index] == spins)
+            for index in indices
         )
-        if (at_head and player.capped) or 2 * alike > len(places):
-            host = lots[places[0]]
-            if worth >= np.median(prices[places]):
+        if (marquee and player.capped) or 2 * alike > len(indices):
+            set_mate = lots[indices[0]]
+            if worth >= np.median(prices[indices]):
                 break
-    return host
+    return set_mate
 
 
 def former_player(auction: Auction, name: str) -> Entrant | None:
-    """One who is not in this auction, as the latest auction to have his name described him."""
+    """A player from the latest earlier auction that had exactly one of this name, or None."""
     for earlier in reversed(earlier_auctions(auction)):
         found = [player for player in earlier.players if normalised(player.name) == normalised(name)]
         if len(found) == 1:
@@ -135,7 +141,7 @@ def set_named(auction: Auction, name: str) -> list[Lot]:
 
 
 def reordered(auction: Auction, first: Sequence[str], last: Sequence[str]) -> Auction:
-    """With these sets called first, and these last before the accelerated round. List numbers stay as they are."""
+    """The auction with these sets called first, and these last before the accelerated round. List numbers stay."""
     early, late = (
         [number for name in names for number in dict.fromkeys(lot.set_no for lot in set_named(auction, name))]
         for names in (first, last)

@@ -24,7 +24,7 @@ MOVES = ("withdraw", "retain", "add", *_FROM_SQUADS)
 
 
 class _Moves:
-    """Gathers the moves, so that a swap is judged by where it ends and not half way."""
+    """Collects the moves and applies them together, so that a swap is checked only once both players have moved."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.auction, self.roster = scenario, scenario.auction, Roster(scenario.auction)
@@ -34,43 +34,43 @@ class _Moves:
         self.entrants: list[Entrant] = []
         self.said: list[str] = []
 
-    def take(self, change: Change) -> None:
+    def add(self, change: Change) -> None:
         progress = self.scenario.briefing.progress
         if change.kind == "add":
-            self._enter(self._newcomer(change), change)
+            self._add_to_list(self._newcomer(change), change)
             return
         if change.kind != "withdraw" and (progress.sales or progress.passed):
             raise UserError("squads are closed once the auction is under way. Start from its eve.")
         lots = len(self.auction.lots)
-        # Only a held player can be released or traded, so his namesakes on the list are no rivals for the name.
-        able = [at for at in self.roster.matches(change["player"]) if at >= lots and change.kind in _FROM_SQUADS]
-        place = able[0] if len(able) == 1 else self.roster.find(change["player"])
-        player = self.auction.players[place]
-        self._claim(player, change)
-        held = self.auction.held_at(place)
+        # Only a held player can be released or traded, so his namesakes on the list do not make the name ambiguous.
+        in_squads = [at for at in self.roster.matches(change["player"]) if at >= lots and change.kind in _FROM_SQUADS]
+        index = in_squads[0] if len(in_squads) == 1 else self.roster.find(change["player"])
+        player = self.auction.players[index]
+        self._mark_moved(player, change)
+        held = self.auction.held_at(index)
         if change.kind == "withdraw":
             if sale := next((sale for sale in progress.sales if sale.player == player.key), None):
                 raise UserError(f"{player.name} is already sold to {sale.team}. Start before his lot.")
             self.gone.add(player.key)
             self.said.append(f"{player.name} {f'leaves {held.team} and is not listed' if held else 'withdraws'}.")
         elif change.kind == "retain":
-            self._retain(place, held, change)
+            self._retain(index, held, change)
         elif held is None:
             raise UserError(f"{player.name} is on the list, and no team holds him. Use retain or sale.")
         elif change.kind == "release":
-            self._enter(Entrant.released(held), change)
+            self._add_to_list(Entrant.released(held), change)
         else:
             self._trade(held, find_team(self.auction, change["to"]), change["fee"])
 
-    def _claim(self, player: Player, change: Change) -> None:
+    def _mark_moved(self, player: Player, change: Change) -> None:
         if self.moved.setdefault(player.key, change.kind) != change.kind or player.key in self.contracts:
             raise UserError(f"{player.name} is also under {self.moved[player.key]}. Move a player once.")
         if any(entrant.player.key == player.key for entrant in self.entrants):
             raise UserError(f"{player.name} is named twice.")
 
-    def _retain(self, place: int, held: Held | None, change: Change) -> None:
-        name = self.auction.players[place].name
-        own = held.team if held else last_team(self.auction.lots[place])
+    def _retain(self, index: int, held: Held | None, change: Change) -> None:
+        name = self.auction.players[index].name
+        own = held.team if held else last_team(self.auction.lots[index])
         team = find_team(self.auction, change["team"]) if change["team"] else own
         if held and change["fee"] is None:
             raise UserError(f"{held.team} already hold {name}. Give a fee to change his terms, or use trade.")
@@ -78,7 +78,7 @@ class _Moves:
             raise UserError(f"the list gives {name} no team of last season. Give the team that keeps him.")
         if own in self.auction.codes and team != own:
             raise UserError(f"a side may retain only its own players, and {name} was with {own}. Use sale or trade.")
-        contract = retained(self.scenario.board, place, team, change["fee"])
+        contract = retained(self.scenario.board, index, team, change["fee"])
         self.contracts[contract.player.key] = contract
         self.said.append(f"{team} retain {name} for a fee of {crore(contract.fee_lakh)}.")
 
@@ -104,31 +104,31 @@ class _Moves:
             if player.cricsheet_id and other.cricsheet_id == player.cricsheet_id:
                 raise UserError(f"{name} is already in this auction, as {other.name}.")
         player = replace(player, key=assign_keys([*self.auction.players, player], self.auction.season, ())[-1])
-        self._claim(player, change)
+        self._mark_moved(player, change)
         return replace(entrant, player=player)
 
-    def _enter(self, entrant: Entrant, change: Change) -> None:
+    def _add_to_list(self, entrant: Entrant, change: Change) -> None:
         if change["set"]:
             set_named(self.auction, change["set"])
         price, base = change["price"], change["base_price"]
         self.entrants.append(replace(entrant, price_lakh=price, base_price_lakh=base, set_name=change["set"]))
 
-    def made(self) -> Scenario:
+    def apply(self) -> Scenario:
         board = with_entrants(self.scenario.board, self.entrants)
         for entrant in self.entrants:
-            place = board.auction.index_of[entrant.player.key]
-            lot = board.auction.lots[place]
+            index = board.auction.index_of[entrant.player.key]
+            lot = board.auction.lots[index]
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
             self.said.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
-                f"median forecast {crore(board.prices.at(0.5)[place])}."
+                f"median forecast {crore(board.prices.at(0.5)[index])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
         return replace(self.scenario.on(board), said=(*self.scenario.said, *self.said))
 
 
 def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection[str] = ()) -> Auction:
-    """With these players held on these terms, wherever they were, and without those who are `gone`."""
+    """The auction with these contracts in force, and without the players whose keys are in `gone`."""
     terms = {held.player.key: held for held in contracts}
     lots = tuple(lot for lot in auction.lots if lot.player.key not in gone and lot.player.key not in terms)
     if not lots:
@@ -138,14 +138,15 @@ def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection
 
 
 def move_players(scenario: Scenario, changes: Sequence[Change], problems: Problems) -> Scenario:
+    """The scenario after these changes, whose kinds are `MOVES`. Raises a `UserError` if there are any `problems`."""
     if not changes:
         return scenario
     moves = _Moves(scenario)
     for change in changes:
         with problems.at(change.where):
-            moves.take(change)
+            moves.add(change)
     problems.stop_if_any()
     with problems.at(changes[0].where):
-        scenario = moves.made()
+        scenario = moves.apply()
     problems.stop_if_any()
     return scenario

@@ -1,4 +1,4 @@
-"""Changes typed as options, put into the keys of a what-if file."""
+"""Converts command-line options into the keys of a what-if file."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -33,15 +33,15 @@ def _split(option: str, typed: str, example: str) -> list[str]:
 
 
 def as_keys(options: Mapping[str, Sequence[str] | None]) -> dict[str, Any]:
-    """`options` has what was typed after each, by its name."""
+    """The table that a what-if file would hold for these options, given as the typed values by option name."""
     keys: dict[str, Any] = {}
     for option, entries in options.items():
         for typed in entries or ():
-            _enter(keys, option, typed)
+            _add_option(keys, option, typed)
     return keys
 
 
-def _enter(keys: dict[str, Any], option: str, typed: str) -> None:
+def _add_option(keys: dict[str, Any], option: str, typed: str) -> None:
     if option == "retain":
         player, _, fee = typed.partition("=")
         keys.setdefault(option, []).append({"player": player, "fee": fee} if fee else player)
@@ -61,7 +61,7 @@ def _enter(keys: dict[str, Any], option: str, typed: str) -> None:
 
 
 def by_player(option: str, typed: Sequence[str] | None) -> dict[str, str]:
-    """Money as typed, from each `PLAYER=MONEY`."""
+    """The typed amount by player, from each `PLAYER=MONEY`."""
     pairs = [_split(option, entry, "Ruturaj Gaikwad=18cr") for entry in typed or ()]
     amounts = {pair[0]: pair[1] for pair in pairs}
     if len(amounts) < len(pairs):
@@ -70,7 +70,7 @@ def by_player(option: str, typed: Sequence[str] | None) -> dict[str, str]:
 
 
 def _rule(typed: str) -> object:
-    """As TOML would read it, but a word needs no quotes."""
+    """A rule's value as TOML would read it, except that a word needs no quotes."""
     try:
         return tomllib.loads(f"rule = {typed}")["rule"]
     except (tomllib.TOMLDecodeError, RecursionError):

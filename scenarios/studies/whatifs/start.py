@@ -1,4 +1,4 @@
-"""Where a what-if starts: an auction's eve, the middle of a real one, or a live journal."""
+"""Where a what-if starts: before an auction, part of the way through a real one, or at the end of a live journal."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -21,9 +21,9 @@ from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing
 
 
-def starting_scenario(question: WhatIf, models: Models, start: Briefing | None) -> tuple[Scenario, str | None]:
-    """The day before any change, and the code of the user's own team if it is known."""
-    settings, origins, problems = question.settings, question.origins, Problems()
+def starting_scenario(what_if: WhatIf, models: Models, start: Briefing | None) -> tuple[Scenario, str | None]:
+    """The scenario before any change, and the code of the user's own team if it is known."""
+    settings, origins, problems = what_if.settings, what_if.origins, Problems()
 
     def path(key: str) -> Path:
         return origins[key].folder / Path(settings[key]).expanduser()
@@ -32,13 +32,13 @@ def starting_scenario(question: WhatIf, models: Models, start: Briefing | None) 
         return f"{origins[key].where}, {key}" if key in origins else ""
 
     if start is None and "auction" not in settings and "journal" not in settings:
-        raise UserError(f'{question.where}: needs a line such as auction = "2025", or a journal.')
+        raise UserError(f'{what_if.where}: needs a line such as auction = "2025", or a journal.')
     if "start_at" in settings and (start or "journal" in settings):
         raise UserError(f"{where('start_at')}: a journal starts from its last entry, so this cannot be set.")
     if start is None and "journal" in settings:
         start = read_journal(path("journal")).briefing()
     if start is None:
-        start = _eve_or_later(question, models)
+        start = _auction_briefing(what_if, models)
 
     team, field = next(iter(start.briefs), None), strategy_from(DEFAULT_FIELD)
     if "scouting" in settings:
@@ -57,8 +57,9 @@ def starting_scenario(question: WhatIf, models: Models, start: Briefing | None) 
     return Scenario(start, dict.fromkeys(start.board.auction.codes, field)), team
 
 
-def _eve_or_later(question: WhatIf, models: Models) -> Briefing:
-    settings, origins = question.settings, question.origins
+def _auction_briefing(what_if: WhatIf, models: Models) -> Briefing:
+    """The named auction at its start, or as it really stood just before the `start_at` lot."""
+    settings, origins = what_if.settings, what_if.origins
     auction = settings["auction"]
     with errors_from(f"{origins['auction'].where}, auction"):
         if not isinstance(auction, Auction):

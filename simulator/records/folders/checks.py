@@ -1,4 +1,4 @@
-"""Whether the rows of a folder can all be true at once."""
+"""Consistency checks across the rows of an auction folder, and warnings about values that look wrong."""
 
 from collections.abc import Callable, Sequence
 from statistics import median
@@ -23,10 +23,11 @@ _MOST_CRORE = 30
 _OLD_FEES_LAKH = (20, 25)
 
 
-def check_unique(rows: Sequence[Row], what: str, mark: Callable[[Row], object], problems: Problems) -> None:
+def check_unique(rows: Sequence[Row], what: str, value_of: Callable[[Row], object], problems: Problems) -> None:
+    """Adds a problem for each row that repeats the value of an earlier one. `what` names the value."""
     seen: dict[object, Row] = {}
     for row in rows:
-        if (value := mark(row)) not in (None, "") and (first := seen.setdefault(value, row)) is not row:
+        if (value := value_of(row)) not in (None, "") and (first := seen.setdefault(value, row)) is not row:
             name = str(row.get("name") or row.get("team"))
             problems.add(row.where, f"{name} has the same {what} as {first.where}.", cause=f"same {what}", value=name)
 
@@ -42,18 +43,18 @@ def _particulars(row: Row) -> object:
     return normalised(row["name"]), *(row.get(name) for name in ("dob", "role", "country", "capped", "list_no"))
 
 
-def _may_be_one(held: Row, listed: Row) -> bool:
+def _may_be_same_player(held: Row, listed: Row) -> bool:
     facts = ("cricsheet_id", "key", "dob", "role", "capped")
     return all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
 
 
 def name_words(row: Row) -> tuple[str, ...]:
-    """The same for `Kohli, Virat` and `Virat Kohli (c)`."""
+    """The sorted words of a name, which are the same for `Kohli, Virat` and `Virat Kohli (c)`."""
     return tuple(sorted(normalised(without_tags(row["name"] or "")).split()))
 
 
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
-    """Nobody is there twice. Namesakes must differ in something."""
+    """Checks that no player appears twice. Namesakes must differ in something."""
     everyone = [*lots, *squads]
     check_unique(lots, "list number", lambda row: row["list_no"], problems)
     check_unique(everyone, "cricsheet_id", _id, problems)
@@ -62,10 +63,10 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
         check_unique(rows, "name and particulars (a namesake needs a birth date)", _particulars, problems)
     held = {name_words(row): row for row in squads if row["name"]}
     for row in lots:
-        twin = held.get(name_words(row))
-        if twin and _may_be_one(twin, row) and not (_id(twin) and _id(row)):
+        other = held.get(name_words(row))
+        if other and _may_be_same_player(other, row) and not (_id(other) and _id(row)):
             what = (
-                f"{row['name']} is also in a squad, at {twin.where}. Remove one, or give namesakes their birth dates."
+                f"{row['name']} is also in a squad, at {other.where}. Remove one, or give namesakes their birth dates."
             )
             problems.add(row.where, what)
         if row["base_price_lakh"] == 0:
@@ -73,8 +74,8 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
 
 
 def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) -> None:
-    """Birth dates and countries, in the rows of one table. Where home is no country, any place will do."""
-    home, unknown, at_odds = settings.home_country, dict[str, list[Row]](), []
+    """Checks one table's birth dates and countries. If `home_country` is not a country, any place is accepted."""
+    home, unknown, clashing = settings.home_country, dict[str, list[Row]](), []
     for row in rows:
         if row["dob"] and row["dob"] >= settings.date:
             what = f"{row['name']}'s birth date, {row['dob']}, is not before the auction on {settings.date}."
@@ -82,16 +83,16 @@ def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) ->
         if row["country"] and is_country(home) and not is_country(row["country"]):
             unknown.setdefault(row["country"], []).append(row)
         elif row["country"] and row["overseas"] == (row["country"] in (home, HOME)):
-            at_odds.append(row)
+            clashing.append(row)
     for country, group in unknown.items():
         what = f"Unknown country {country!r}. Nearest: {', '.join(nearest_countries(country))}."
         if all(row["overseas"] is not None for row in group):
             warn(f"{place_of(group)}: {what}")
         else:
             problems.add(place_of(group), f"{what} {HOME} or {ABROAD} will also do.")
-    if at_odds:
+    if clashing:
         warn(
-            f"{place_of(at_odds)}: `overseas` disagrees with the country for {names_of(at_odds)}, as home is {home}. "
+            f"{place_of(clashing)}: `overseas` disagrees with the country for {names_of(clashing)}, as home is {home}. "
             "It is followed; clear it to go by the country."
         )
 
@@ -104,7 +105,7 @@ def _warn_of_unit(rows: Sequence[Row], column: str, what: str, *, small: bool) -
 
 
 def warn_of_base_prices(lots: Sequence[Row]) -> None:
-    """Those that are out of scale with the rest of the list, and would be in scale in the other unit."""
+    """Warns of base prices that are far from the rest of the list, and would fit it in the other unit."""
     column = "base_price_lakh"
     if priced := [row for row in lots if row[column]]:
         usual = median(row[column] for row in priced)
@@ -116,7 +117,7 @@ def warn_of_base_prices(lots: Sequence[Row]) -> None:
 
 
 def warn_of_fees(auction: Auction, squads: Sequence[Row]) -> None:
-    """Fees that no sale under these base prices and purses could have given."""
+    """Warns of fees that no sale under these base prices and purses could have given."""
     lowest, rules = auction.lowest_base, auction.rules
     paid = [row for row in squads if row["price_lakh"] and row["price_lakh"] not in _OLD_FEES_LAKH]
     low = [row for row in paid if row["price_lakh"] < min(lowest, _MOST_CRORE)]
@@ -127,7 +128,7 @@ def warn_of_fees(auction: Auction, squads: Sequence[Row]) -> None:
 
 
 def warn_of_short_list(auction: Auction, where: object) -> None:
-    """Overseas players count only as far as the teams have overseas places."""
+    """Warns if the list cannot fill the minimum squads. Overseas players count only up to the overseas slots."""
     rules, size, abroad = auction.rules, auction.held_by, auction.overseas_held_by
     short = {code: max(0, rules.squad_min - size[code]) for code in auction.codes}
     room = sum(max(0, min(short[code], rules.overseas_max - abroad[code])) for code in auction.codes)
@@ -141,7 +142,7 @@ def warn_of_short_list(auction: Auction, where: object) -> None:
 
 
 def check_teams(auction: Auction, rows: Sequence[Row], problems: Problems) -> None:
-    """Each team starts within the squad limits. One that cannot reach the minimum may still take part."""
+    """Checks that each team starts within its limits. One that cannot afford a minimum squad gets only a warning."""
     rules, lowest, squads = auction.rules, auction.lowest_base, squads_by_team(auction.held)
     for team, row in zip(auction.teams, rows, strict=True):
         for rule, players, most in exceeded(squad_limits(rules), squads[team.code]):

@@ -44,21 +44,22 @@ class Draft:
     released: frozenset[str] = frozenset()
 
     def purse(self, team: str) -> int:
+        """The purse limit less the charges for the players whom the team keeps, in lakh."""
         kept = (held for held in self.held if held.team == team and held.player.key not in self.released)
         charged = sum(held.charge_lakh for held in kept) + self.other_charges.get(team, 0)
         return (self.settings.rules.purse_limit_lakh or 0) - charged
 
 
-def _outlay(auction: Auction) -> dict[str, int]:
-    """Each team's purse and charges together."""
+def _purse_plus_charges(auction: Auction) -> dict[str, int]:
+    """Each team's purse plus the charges for its held players, in lakh by team code."""
     totals = {team.code: team.purse_lakh for team in auction.teams}
     for held in auction.held:
         totals[held.team] += held.charge_lakh
     return totals
 
 
-def _limit(auction: Auction) -> int:
-    return auction.rules.purse_limit_lakh or max(_outlay(auction).values())
+def _purse_limit(auction: Auction) -> int:
+    return auction.rules.purse_limit_lakh or max(_purse_plus_charges(auction).values())
 
 
 def same_league(source: Auction, shipped: Sequence[Auction]) -> list[Auction]:
@@ -66,15 +67,16 @@ def same_league(source: Auction, shipped: Sequence[Auction]) -> list[Auction]:
     last = shipped[-1]
     shared_teams = len(set(source.codes) & set(last.codes))
     alike = source.rules.gender == last.rules.gender and 2 * shared_teams > len(last.codes)
-    return list(shipped) if alike and 2 * _limit(source) > _limit(last) else []
+    return list(shipped) if alike and 2 * _purse_limit(source) > _purse_limit(last) else []
 
 
 def next_settings(
     source: Auction, finished: bool, league: Sequence[Auction], mega: bool, held_on: date | None, purse: int | None
 ) -> tuple[Settings, dict[str, str]]:
-    """The settings, and those of them that are guesses. A source that is not `finished` is itself the coming auction.
+    """The next auction's settings, and a remark on each that is a guess, by key.
 
-    A season's rules are announced months before its auction, so those of a shipped season count as known.
+    A source that is not `finished` is itself the coming auction. A season's rules are announced months before its
+    auction, so those of a shipped season count as known.
     """
     guesses = {}
     season = source.season + 1 if finished else source.season
@@ -88,7 +90,7 @@ def next_settings(
         raise UserError(f"The new auction's date, {held_on}, must be after {source.date}. Give it with --date.")
 
     rules = (announced or source).rules
-    limit = _limit(announced or source)
+    limit = _purse_limit(announced or source)
     if finished and league and not announced:
         limit += _YEARLY_RISE_LAKH * max(0, season - source.season)
         guesses["purse_limit_lakh"] = "a guess: the limit has been rising by 5 crore a year"
@@ -118,29 +120,29 @@ def _newly_capped(source: Auction, until: date) -> set[str]:
 
 
 def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot]]] = ()) -> tuple[Lot, ...]:
-    """The `first` sets, then `lots` dealt as the league would; all numbered afresh, and marked as guesses."""
+    """The `first` sets, then `lots` divided into sets as the league would, all renumbered and marked as inferred."""
     dealt = [(number, code, lot) for number, (code, part) in enumerate([*first, *deal(lots)], 1) for lot in part]
     marks = ("list_no", "set_no", "set_code")
     return tuple(
-        replace(lot, list_no=place, set_no=number, set_code=code, inferred=(*marks, *lot.inferred))
-        for place, (number, code, lot) in enumerate(dealt, 1)
+        replace(lot, list_no=list_no, set_no=number, set_code=code, inferred=(*marks, *lot.inferred))
+        for list_no, (number, code, lot) in enumerate(dealt, 1)
     )
 
 
 def carry_over(source: Auction, results: Results | None, settings: Settings, history: Sequence[Auction]) -> Draft:
-    """Every squad as `source` left it, and a list of those whom it did not sell."""
+    """A draft with every squad as `source` left it, and a list of the players whom it did not sell."""
     capped = _newly_capped(source, settings.date)
     base_prices = BasePriceGuesser([*(auction for auction in history if auction.date < source.date), source])
 
-    def today(player: Player) -> Player:
+    def updated(player: Player) -> Player:
         return replace(player, capped=True) if player.key in capped else player
 
     squads = squads_after(source, results) if results else source.held
-    held, signed = [replace(old, player=today(old.player)) for old in squads], {old.player.key for old in squads}
+    held, signed = [replace(old, player=updated(old.player)) for old in squads], {old.player.key for old in squads}
     unsold = []
     for lot in source.lots:
         if lot.player.key not in signed:
-            player = today(lot.player)
+            player = updated(lot.player)
             base = base_prices.of(player) if player.capped != lot.player.capped else lot.base_price_lakh
             unsold.append(Lot(MISSING, MISSING, "", player, base, inferred=("base_price_lakh",)))
     held.sort(key=lambda entry: (source.codes.index(entry.team), -entry.charge_lakh))
@@ -152,5 +154,5 @@ def carry_over(source: Auction, results: Results | None, settings: Settings, his
         lots=in_guessed_sets(unsold) if results else source.lots,
         held=tuple(held),
         base_prices=base_prices,
-        other_charges={code: _limit(source) - total for code, total in _outlay(source).items()},
+        other_charges={code: _purse_limit(source) - total for code, total in _purse_plus_charges(source).items()},
     )

@@ -1,4 +1,4 @@
-"""The league's list as published, laid over a coming auction."""
+"""Reads the league's published list, and merges it into the draft of a coming auction."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ from simulator.records.next_auction.draft import Draft
 
 
 def read_list(path: Path, settings: Settings, codes: Sequence[str], known: Sequence[Auction]) -> Auction:
-    """An auction of this list alone, with its players' keys and the ids that are sure.
+    """An auction of this list alone, with its players' keys and the Cricsheet ids that are certain.
 
     Its `held` are those whom the list shows as retained, with a team of "" or a fee of 0 where it gives none.
     """
@@ -52,17 +52,17 @@ def read_list(path: Path, settings: Settings, codes: Sequence[str], known: Seque
 
 
 def gives_squads(listed: Auction, codes: Sequence[str]) -> bool:
-    """A list that shows retained players for every team is taken to show all of them."""
+    """Whether the list gives the complete squads, as it is taken to if it shows retained players for every team."""
     return set(codes) <= listed.held_by.keys()
 
 
 def with_list(draft: Draft, listed: Auction) -> Draft:
-    """The list decides who is in the auction, so a listed player leaves his squad, and a retained one is in his."""
+    """The draft with this list. A listed player leaves his squad, and one shown as retained is put in his."""
     by_key = {held.player.key: held for held in draft.held}
     by_id = {held.player.cricsheet_id: held for held in draft.held if held.player.cricsheet_id}
     ids = {player.cricsheet_id for player in listed.players}
 
-    def taken_out(player: Player) -> tuple[Player, Held | None]:
+    def pop_contract(player: Player) -> tuple[Player, Held | None]:
         old = by_id.get(player.cricsheet_id or "") or by_key.get(player.key)
         if old is None:
             return player, None
@@ -72,17 +72,17 @@ def with_list(draft: Draft, listed: Auction) -> Draft:
 
     lots, retained = [], []
     for lot in listed.lots:
-        player, old = taken_out(lot.player)
+        player, old = pop_contract(lot.player)
         lots.append(replace(lot, player=player, previous_team=lot.previous_team or (old.team if old else None)))
     for held in listed.held:
-        player, old = taken_out(held.player)
+        player, old = pop_contract(held.player)
         if old and not held.fee_lakh:
             held = replace(held, fee_lakh=old.fee_lakh, charge_lakh=old.charge_lakh)
         retained.append(replace(held, player=player, team=held.team or (old.team if old else "")))
-    if lost := [held.player.name for held in retained if not held.team]:
-        warn(f"The list gives no team for {some_of(lost, 5)}, whom it shows as retained. Add them to squads.csv.")
-    whole = gives_squads(listed, draft.codes)
-    squads = [*(held for held in retained if held.team), *(() if whole else by_key.values())]
+    if teamless := [held.player.name for held in retained if not held.team]:
+        warn(f"The list gives no team for {some_of(teamless, 5)}, whom it shows as retained. Add them to squads.csv.")
+    complete = gives_squads(listed, draft.codes)
+    squads = [*(held for held in retained if held.team), *(() if complete else by_key.values())]
     squads.sort(key=lambda held: (draft.codes.index(held.team), -held.charge_lakh))
-    other_charges = {} if whole and draft.settings.rules.mega else draft.other_charges
+    other_charges = {} if complete and draft.settings.rules.mega else draft.other_charges
     return replace(draft, lots=tuple(lots), held=tuple(squads), other_charges=other_charges)

@@ -9,8 +9,8 @@ from simulator.league.rules import Rules
 from simulator.records.folders.sets import MISSING
 from simulator.records.next_auction.draft import Draft, in_guessed_sets
 
-# A side keeps a player whose worth is this share of what keeping him adds to its bill. Once the list is out, being
-# absent from it says the most, and less will do. Both chosen on 2022.
+# A team keeps a player who is worth at least this share of what he adds to its charges. Once the list is out, a player
+# who is not on it was probably kept, so the share is lower. Both were chosen on the 2022 auction.
 _WORTH_KEEPING, _WORTH_KEEPING_UNLISTED = 0.5, 0.3
 # As in 2025; 2018 had two sets of eight and 2022 one of ten.
 _MARQUEE_SETS, _MARQUEE_SIZE = 2, 6
@@ -29,24 +29,25 @@ def everyone_listed(draft: Draft) -> Auction:
 
 
 def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share: float) -> list[Held]:
-    """Those worth their slab, the best first, within the limits on whom a side may keep."""
+    """A greedy choice, the most valuable first, of the players worth their slabs, within the retention limits."""
     kept: list[Held] = []
     has_slabs = bool(rules.capped_slabs_lakh)
     for held in sorted(squad, key=lambda held: -worth[held.player.key]):
         # A slab replaces the old fee. Without slabs the old contract runs on.
         trial = [*kept, replace(held, fee_lakh=0) if has_slabs else held]
-        bill = sum(slab_charges(rules, trial))
-        added = bill - sum(slab_charges(rules, kept))
+        charged = sum(slab_charges(rules, trial))
+        added = charged - sum(slab_charges(rules, kept))
         within = not exceeded(retention_limits(rules), trial)
         # The fee is the slab, so it cannot be guessed for more capped players than there are slabs.
         within &= not has_slabs or sum(contract.player.capped for contract in trial) <= len(rules.capped_slabs_lakh)
-        if within and bill < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= share * added:
+        if within and charged < (rules.purse_limit_lakh or 0) and worth[held.player.key] >= share * added:
             kept = trial
     charges = slab_charges(rules, kept)
     return [replace(held, fee_lakh=charge, charge_lakh=charge) for held, charge in zip(kept, charges, strict=True)]
 
 
 def guess_retentions(draft: Draft, worth: Mapping[str, float], listed: bool) -> Draft:
+    """The draft with only the likely retentions held. `worth` is lakh by key; `listed` is whether the list is out."""
     share = _WORTH_KEEPING_UNLISTED if listed else _WORTH_KEEPING
     squads = squads_by_team(draft.held)
     kept = tuple(held for code in draft.codes for held in _kept(draft.settings.rules, squads[code], worth, share))
@@ -54,7 +55,7 @@ def guess_retentions(draft: Draft, worth: Mapping[str, float], listed: bool) -> 
 
 
 def guess_list(draft: Draft, pool: Auction, worth: Mapping[str, float]) -> Draft:
-    """Everyone in the `pool` who is not kept, the best in the earliest sets."""
+    """The draft with a list of everyone in the `pool` who is not kept, the best in the earliest sets."""
     kept = {held.player.key for held in draft.held}
     lots = [
         replace(

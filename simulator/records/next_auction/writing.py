@@ -17,7 +17,7 @@ _REMARKS = {
 
 
 def write_draft(path: Path, draft: Draft) -> None:
-    """What follows from other cells (cards, slab charges, purses) is left to follow the user's edits."""
+    """Writes the folder's files. Cards, slab charges and purses are left to be worked out, so they follow edits."""
     rules = draft.settings.rules
     (path / FILE).write_text(settings_text(draft.settings, _REMARKS | draft.guesses), encoding="utf-8")
     write_table(path / "lots.csv", [lot_cells(lot) for lot in draft.lots])
