@@ -73,7 +73,7 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
 
     check_format(path, given.get("format", FORMAT), FORMAT)
     held_on = check_auction_file(given, path, problems)
-    season = given.get("season", held_on and season_of(held_on))
+    season = given.get("season", season_of(held_on) if held_on else 0)
     if held_on and season not in (held_on.year, held_on.year + 1):
         problems.add(path, f"season {season!r} should be the year of the date or the next.")
 
