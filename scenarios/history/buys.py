@@ -1,7 +1,5 @@
 """What the franchises got for their money: best and worst buys, wins per crore, and the winner's curse."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 
@@ -17,7 +15,7 @@ _RESAMPLES, _INTERVAL = 2000, (0.025, 0.975)
 
 
 def real_squads(auction: Auction, results: Results) -> Ints:
-    """(teams, width) places in `auction.players` of those held and bought, padded with -1."""
+    """(teams, width) the players held and bought, as indices into `auction.players`, padded with -1."""
     squads = {code: auction.squad(code) for code in auction.codes}
     for sale in results.sales:
         squads[sale.team].append(auction.index_of[sale.player])
@@ -31,23 +29,23 @@ def buy_tables(board: Board, results: Results) -> dict[str, pd.DataFrame]:
     A buy is credited only with league matches that he really played. His `surplus_wins` are those beyond what the
     same money returned, on average, in this auction.
     """
-    auction, seen = board.auction, hindsight(board)
-    if seen is None or not results.sales:
+    auction, actual = board.auction, hindsight(board)
+    if actual is None or not results.sales:
         return {}
-    places = [auction.index_of[sale.player] for sale in results.sales]
+    indices = [auction.index_of[sale.player] for sale in results.sales]
     buys = pd.DataFrame(
         {
-            "name": [auction.players[place].name for place in places],
+            "name": [auction.players[index].name for index in indices],
             "team": [sale.team for sale in results.sales],
             "price_lakh": [sale.price_lakh for sale in results.sales],
-            "impact": board.column("impact")[places],
-            "matches": seen.matches[places],
-            "realised_runs": seen.earned[places],
-            "wins_added": seen.earned[places] / runs_per_win(auction),
+            "impact": board.column("impact")[indices],
+            "matches": actual.matches[indices],
+            "realised_runs": actual.earned[indices],
+            "wins_added": actual.earned[indices] / runs_per_win(auction),
         }
     )
     buys["surplus_wins"] = buys["wins_added"] - buys["price_lakh"] * buys["wins_added"].sum() / buys["price_lakh"].sum()
-    buys["contested"] = buys["price_lakh"] > [auction.lots[place].base_price_lakh for place in places]
+    buys["contested"] = buys["price_lakh"] > [auction.lots[index].base_price_lakh for index in indices]
     buys = buys.sort_values("surplus_wins", ascending=False, kind="stable", ignore_index=True)
     return {"buys": buys, "returns": _returns(buys), "winners_curse": winners_curse(buys)}
 
@@ -64,16 +62,16 @@ def _returns(buys: pd.DataFrame) -> pd.DataFrame:
 
 
 def winners_curse(buys: pd.DataFrame) -> pd.DataFrame:
-    """Wins per crore of lots bid above their base price and of the rest, with 95% intervals from resampling lots.
+    """Returns the wins per crore of contested and of uncontested lots, with 95% bootstrap intervals.
 
     `buys` may be those of several auctions.
     """
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     rates: dict[str, tuple[int, float, Floats]] = {}
     for label, group in (("contested", buys[buys["contested"]]), ("at base price", buys[~buys["contested"]])):
         if len(group):
             wins, crore = group["wins_added"].to_numpy(), group["price_lakh"].to_numpy() / LAKH_PER_CRORE
-            drawn = chance.integers(len(group), size=(_RESAMPLES, len(group)))
+            drawn = rng.integers(len(group), size=(_RESAMPLES, len(group)))
             rates[label] = len(group), wins.sum() / crore.sum(), wins[drawn].sum(axis=1) / crore[drawn].sum(axis=1)
     if len(rates) == 2:
         (_, rate, resampled), (_, base_rate, base_resampled) = rates.values()

@@ -1,6 +1,5 @@
-"""How an auction's players really played in the season that followed, and what any squad of them would have made."""
-
-from __future__ import annotations
+"""Hindsight: how an auction's players really played in the next season, and how strong any squad of them would have
+been."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -23,23 +22,24 @@ from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
 # The rule of docs/background/hindsight.md. It was fixed on seasons to 2023, before any strategy was tuned on it.
 STRETCHES = 4
-# A match that he did not play earns this share of his form elsewhere: he was as likely hurt or away as benched.
+# A match that he did not play is credited with this share of his form elsewhere, since he may have been injured, away
+# or benched.
 STAND_IN_SHARE = 0.5
-# That form is drawn toward a replacement's by this many balls, with which it matches the IPL play of those with both.
+# That form is shrunk toward a replacement's by a prior of this many balls, which best matches IPL play.
 STAND_IN_BALLS = 300
-# For picking sides: the matches that the forecast of a known player counts for, and of an unknown one; and how far
-# being named for a stretch's first match, rather than his selection before, says that he will play in the rest.
+# For picking sides: the prior weight, in matches, of a known and an unknown player's forecast; and the weight of being
+# named for a stretch's first match, against his earlier selection, in his chance of playing the rest.
 _KNOWN_MATCHES, _UNKNOWN_MATCHES, _TEAM_SHEET = 40, 15, 0.6
 _CODE = (*MODEL_CODE, "scenarios/history")
 
 
 @dataclass(frozen=True, eq=False)
 class Hindsight:
-    """Runs over a replacement, on the scale of `impact`, in the order of `auction.players`.
+    """Each player's real season in runs over a replacement, on the scale of `impact`.
 
-    `known` and `realised` are (stretches, players), each at the rate of a whole season: what he looked worth as the
-    stretch began, and what he then gave. The rest are (players,): the league `matches` that he played, and the runs
-    that he `earned` in them.
+    `known` and `realised` are (stretches, players), scaled to a whole season: his forecast at the start of the stretch,
+    and his result in it. `matches` and `earned` are (players,): his league matches, and the runs that he earned in
+    them.
     """
 
     known: Floats
@@ -53,7 +53,7 @@ class Hindsight:
         return np.asarray(self.realised.mean(axis=0))
 
     def runs(self, strength: SideStrength, squads: Ints) -> Floats:
-        """(...) Each stretch's side is picked on what was known as it began, and scored on what followed."""
+        """(...) the squads' strength, with each stretch's side picked on `known` and scored on `realised`."""
         stretches = zip(self.known, self.realised, strict=True)
         return np.asarray(sum(replace(strength, impact=k).runs(squads, scored_on=r) for k, r in stretches) / STRETCHES)
 
@@ -64,20 +64,20 @@ def after_season(auction: Auction) -> Past:
 
 
 def hindsight(board: Board) -> Hindsight | None:
-    """None until the season has been played. It is the same whatever rating or scouting the board was made with."""
+    """Returns None until the season has been played. The result does not depend on the board's rating or scouting."""
     auction = board.auction
     after = after_season(auction)
     if after.matches_to is None or after.matches_to <= auction.date:
         return None
-    return cached(("hindsight", after.key, auction), lambda: _look_back(auction, after), _CODE)
+    return cached(("hindsight", after.key, auction), lambda: _compute(auction, after), _CODE)
 
 
 def hindsight_runs(board: Board, squads: Ints) -> Floats:
-    """(...) the real strength in runs of `squads`: (..., width) places in `auction.players`, padded with -1."""
-    seen = hindsight(board)
-    if seen is None:
+    """(...) the real strength in runs of `squads`: (..., width) indices into `auction.players`, padded with -1."""
+    actual = hindsight(board)
+    if actual is None:
         raise UserError(f"There is no hindsight for {board.auction.name}: its players' season is not in the record.")
-    return seen.runs(SideStrength.of(board), squads)
+    return actual.runs(SideStrength.of(board), squads)
 
 
 def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
@@ -89,7 +89,7 @@ def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
     return rows[~rows["playoff"] & (rows["date"] > pd.Timestamp(auction.date))]
 
 
-def _look_back(auction: Auction, after: Past) -> Hindsight | None:
+def _compute(auction: Auction, after: Past) -> Hindsight | None:
     rows, ids = league_matches(auction, after), [player.cricsheet_id for player in auction.players]
     if not rows["player"].isin(ids).any():
         return None
@@ -101,8 +101,10 @@ def _look_back(auction: Auction, after: Past) -> Hindsight | None:
     by_team = rows.groupby("team")["date"]
     number, fixtures = by_team.rank(method="dense") - 1, by_team.transform("nunique")
     stretch = number * STRETCHES // fixtures
-    opener = (number - 1) * STRETCHES // fixtures < stretch
-    played = form_as_of(rows.assign(value=entries["value"], stretch=stretch, opener=opener, part=1 / fixtures), ids)
+    first_match = (number - 1) * STRETCHES // fixtures < stretch
+    played = form_as_of(
+        rows.assign(value=entries["value"], stretch=stretch, first_match=first_match, part=1 / fixtures), ids
+    )
 
     def by_stretch(values: Floats) -> Floats:
         return np.array([played.total(values * (played["stretch"] == s)) for s in range(STRETCHES)])
@@ -114,7 +116,7 @@ def _look_back(auction: Auction, after: Past) -> Hindsight | None:
     missed = (lengths - matches).clip(0)
     realised = STRETCHES * (earned + missed * STAND_IN_SHARE * _form_elsewhere(auction, entries, ids))
     share = (matches / lengths.clip(1)).clip(max=1)
-    known = _known(auction, matches, earned, share, by_stretch(played["opener"]).clip(max=1))
+    known = _known(auction, matches, earned, share, by_stretch(played["first_match"]).clip(max=1))
     return Hindsight(known, realised, played.matches, played.total(played["value"]))
 
 
@@ -127,15 +129,15 @@ def _form_elsewhere(auction: Auction, entries: pd.DataFrame, ids: list[str | Non
 
 
 def _known(auction: Auction, matches: Floats, earned: Floats, share: Floats, named: Floats) -> Floats:
-    """(stretches, players) from the forecast, the stretches before, and the team sheet of the first match."""
+    """(stretches, players) expected value, from the rating, earlier stretches and the stretch's first team sheet."""
     rated = ImpactRating().rate(auction, before(auction.date, auction.rules.gender))
     column = {name: rated[name].to_numpy(float) for name in rated}
-    trust = _UNKNOWN_MATCHES + (_KNOWN_MATCHES - _UNKNOWN_MATCHES) * column["certainty"]
+    prior_matches = _UNKNOWN_MATCHES + (_KNOWN_MATCHES - _UNKNOWN_MATCHES) * column["certainty"]
     forecast = (column["quality"] + REPLACEMENT) * column["balls_a_match"]
-    runs_so_far = np.vstack([trust * forecast, earned[:-1]]).cumsum(axis=0)
-    a_match = runs_so_far / np.vstack([trust, matches[:-1]]).cumsum(axis=0)
+    runs_so_far = np.vstack([prior_matches * forecast, earned[:-1]]).cumsum(axis=0)
+    a_match = runs_so_far / np.vstack([prior_matches, matches[:-1]]).cumsum(axis=0)
     lately = np.vstack([column["p_picked"] * column["availability"], share[:-1]])
     plays = _TEAM_SHEET * named + (1 - _TEAM_SHEET) * lately
-    # Form elsewhere is drawn about half-way to a replacement's.
+    # Form elsewhere is shrunk about half-way to a replacement's.
     benched = 0.5 * STAND_IN_SHARE * column["impact"]
     return np.asarray(plays * a_match * auction.rules.season_matches + (1 - plays) * benched)

@@ -1,4 +1,4 @@
-"""A forecast of sales and prices, set against what happened."""
+"""Scores a forecast of sales and prices against an auction's real results."""
 
 import numpy as np
 import pandas as pd
@@ -55,9 +55,10 @@ def _log_r2(real: pd.Series, forecast: pd.Series) -> float:
 
 
 def score_outcomes(outcomes: pd.DataFrame) -> dict[str, float]:
-    """Prices are scored on those who sold, by the median. Bias is forecast less real; what cannot be scored is NaN.
+    """Scores the forecast: sales by ROC area, and the prices of those who sold by the median forecast.
 
-    Squared error rewards the mean of log price, not its median, so `r2_geometric` scores that too where it is given.
+    Bias is forecast less real, and a score that cannot be computed is NaN. Squared error rewards the mean of log price,
+    not its median, so `r2_geometric` scores that too where it is given.
     """
     from sklearn.metrics import roc_auc_score
 

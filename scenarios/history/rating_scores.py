@@ -1,6 +1,4 @@
-"""Ratings on an auction's eve, set against the season that followed."""
-
-from __future__ import annotations
+"""Scores the ratings made before an auction against the season that followed."""
 
 from datetime import date
 
@@ -20,13 +18,13 @@ from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import grade_points
 
-# Balls faced and bowled, without which a season's runs a ball are mostly luck.
+# With fewer balls faced and bowled than this, a season's runs a ball are mostly noise.
 ENOUGH_BALLS = 120
 # The share of his side's matches that shows what a player gives when picked throughout.
 _REGULAR_SHARE = 0.7
 _Z_95 = 1.96
 # The impact under which a player adds next to nothing to a real squad.
-_WORTH_A_PLACE = 20
+_USEFUL_IMPACT = 20
 
 
 def _season(auction: Auction, season: int) -> pd.DataFrame:
@@ -40,7 +38,7 @@ def _season(auction: Auction, season: int) -> pd.DataFrame:
 
 
 def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
-    """A row for each player held or bought, indexed by his place: the board's view, his price, and his season.
+    """Returns a row for each player held or bought, by his index: his board columns, his price and his season.
 
     `lift` is his half of the log lifts that he shares with the rest of his team's likely side.
     """
@@ -50,12 +48,12 @@ def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
     price, team, lift = np.zeros(size), np.full(size, -1), np.zeros(size)
     price[len(auction.lots) :] = [held.fee_lakh for held in auction.held]
     price[[auction.index_of[sale.player] for sale in results.sales]] = [sale.price_lakh for sale in results.sales]
-    for number, squad in enumerate(real_squads(auction, results)):
+    for seat, squad in enumerate(real_squads(auction, results)):
         side = list(strength.side(squad).players)
-        team[squad[squad >= 0]] = number
+        team[squad[squad >= 0]] = seat
         lift[side] = lift_with(board.pairs, side, size)[side] / 2
     outcomes = pd.concat([board.players, _season(auction, auction.season)], axis=1).assign(
-        squad=[f"{auction.name} {number}" for number in team],
+        squad=[f"{auction.name} {seat}" for seat in team],
         price_lakh=price,
         last_value=last["value"],
         last_rate=last["rate"],
@@ -97,38 +95,40 @@ def calibration(outcomes: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def place_outcomes(board: Board, results: Results) -> pd.DataFrame:
-    """A row for each player worth a place, sold or not: the mean runs that he adds to a real squad, by forecast and in
-    hindsight, and his kind in four ways. A bidder would hoard any kind whose forecast runs high."""
-    auction, squads = board.auction, real_squads(board.auction, results)
-    places = np.flatnonzero(board.column("impact") > _WORTH_A_PLACE)
-    him = np.repeat(places, len(squads))[:, None]
-    rest = np.tile(squads, (len(places), 1))
-    rest[rest == him] = -1
-    both = np.sort(np.vstack([np.hstack([rest, last]) for last in (him, np.full_like(him, -1))]))[:, ::-1]
-    runs = np.array([SideStrength.of(board).runs(both), hindsight_runs(board, both)])
-    with_him, without = runs.reshape(2, 2, len(places), len(squads)).mean(axis=3).swapaxes(0, 1)
-    forecast, seen = with_him - without
+def addition_outcomes(board: Board, results: Results) -> pd.DataFrame:
+    """Returns the mean runs that each useful player, sold or not, adds to a real squad, forecast and in hindsight.
 
-    players, listed = [auction.players[place] for place in places], places < len(auction.lots)
+    Each is also classified in five ways, since a bidder would buy too many of any kind that is overrated.
+    """
+    auction, squads = board.auction, real_squads(board.auction, results)
+    indices = np.flatnonzero(board.column("impact") > _USEFUL_IMPACT)
+    added = np.repeat(indices, len(squads))[:, None]
+    rest = np.tile(squads, (len(indices), 1))
+    rest[rest == added] = -1
+    both = np.sort(np.vstack([np.hstack([rest, last]) for last in (added, np.full_like(added, -1))]))[:, ::-1]
+    runs = np.array([SideStrength.of(board).runs(both), hindsight_runs(board, both)])
+    with_player, without = runs.reshape(2, 2, len(indices), len(squads)).mean(axis=3).swapaxes(0, 1)
+    forecast, actual = with_player - without
+
+    players, listed = [auction.players[index] for index in indices], indices < len(auction.lots)
     age = np.array([player.age(auction.date) for player in players], dtype=float)
-    base = pd.Series(auction.base_prices).reindex(places).to_numpy()
-    p_sold = pd.Series(board.prices.p_sold).reindex(places)
+    base = pd.Series(auction.base_prices).reindex(indices).to_numpy()
+    p_sold = pd.Series(board.prices.p_sold).reindex(indices)
     origin = pd.Series(["overseas" if player.overseas else "home" for player in players])
     kinds = {
-        "position": board.players["position"].iloc[places].map(str).to_numpy(),
+        "position": board.players["position"].iloc[indices].map(str).to_numpy(),
         "origin": origin + np.where(listed, ", listed", ", held"),
         "age": pd.cut(age, [0, 25, 32, np.inf], labels=["to 25", "25 to 32", "over 32"]),
         "base price": pd.cut(base, [0, 100, np.inf], labels=["to 1 crore", "over 1 crore"]),
         "chance of a sale": pd.cut(p_sold.to_numpy(), [0, 0.6, 0.85, 1], labels=["to 60%", "60% to 85%", "over 85%"]),
     }
-    return pd.DataFrame({"forecast_runs": forecast, "hindsight_runs": seen, **kinds})
+    return pd.DataFrame({"forecast_runs": forecast, "hindsight_runs": actual, **kinds})
 
 
-def kind_scores(places: pd.DataFrame) -> pd.DataFrame:
-    """For each kind in `place_outcomes`, the runs given in hindsight for each one forecast, with a 95% interval."""
+def kind_scores(additions: pd.DataFrame) -> pd.DataFrame:
+    """For each kind in `addition_outcomes`, the runs given in hindsight for each one forecast, with a 95% interval."""
     runs = ["forecast_runs", "hindsight_runs"]
-    rows = places.drop(columns="season").melt(runs, var_name="by", value_name="kind")
+    rows = additions.drop(columns="season").melt(runs, var_name="by", value_name="kind")
     groups = rows.assign(miss=rows["hindsight_runs"] - rows["forecast_runs"]).groupby(["by", "kind"], observed=True)
     means = groups[runs].mean()
     ratio, margin = (x / means["forecast_runs"] for x in (means["hindsight_runs"], _Z_95 * groups["miss"].sem()))
@@ -138,7 +138,7 @@ def kind_scores(places: pd.DataFrame) -> pd.DataFrame:
 
 
 def added_worth(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """Runs for a unit of lift and of grade, given `expected_runs`, with 95% intervals clustered by squad.
+    """Regresses value on lift, grade and `expected_runs`, with 95% intervals from errors clustered by squad.
 
     The `weight` to bid on is the estimate where the whole interval is above 0, and otherwise 0.
     """
@@ -146,8 +146,8 @@ def added_worth(outcomes: pd.DataFrame) -> pd.DataFrame:
     x = outcomes[[*names, "expected_runs"]].assign(constant=1.0).to_numpy(float)
     inverse = np.linalg.pinv(x.T @ x)
     slopes = inverse @ x.T @ outcomes["value"].to_numpy()
-    pulls = pd.DataFrame(x * (outcomes["value"].to_numpy() - x @ slopes)[:, None] @ inverse)
-    margin = _Z_95 * np.sqrt((pulls.groupby(outcomes["squad"].to_numpy()).sum() ** 2).sum().to_numpy())
+    influence = pd.DataFrame(x * (outcomes["value"].to_numpy() - x @ slopes)[:, None] @ inverse)
+    margin = _Z_95 * np.sqrt((influence.groupby(outcomes["squad"].to_numpy()).sum() ** 2).sum().to_numpy())
     table = pd.DataFrame({"runs": slopes, "runs_low": slopes - margin, "runs_high": slopes + margin})[: len(names)]
     return table.assign(weight=table["runs"].where(table["runs_low"] > 0, 0.0)).set_axis(names).reset_index(names="aid")
 
@@ -157,8 +157,8 @@ def team_outcomes(board: Board, results: Results) -> pd.DataFrame:
     auction, squads = board.auction, real_squads(board.auction, results)
     rows = league_matches(auction, after_season(auction))
     won = rows.groupby(["team", "match_id"])["won"].first().groupby("team").mean() * auction.rules.season_matches
-    forecast, seen = wins(np.array([SideStrength.of(board).runs(squads), hindsight_runs(board, squads)]), auction)
-    teams = {"auction": auction.name, "team": auction.codes, "forecast_wins": forecast, "hindsight_wins": seen}
+    forecast, actual = wins(np.array([SideStrength.of(board).runs(squads), hindsight_runs(board, squads)]), auction)
+    teams = {"auction": auction.name, "team": auction.codes, "forecast_wins": forecast, "hindsight_wins": actual}
     return pd.DataFrame(teams).assign(real_wins=won.reindex(auction.codes).to_numpy()).dropna()
 
 

@@ -1,6 +1,4 @@
-"""Walking forward: each grader's grades on an auction's eve, against those earned in the season that followed."""
-
-from __future__ import annotations
+"""The walk-forward backtest of graders: each auction's grades against those earned in the season that followed."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -35,7 +33,7 @@ def backtest_grades(
     rules: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
-    """By default every shipped auction and every grader; with `rules`, the default grader, and its tree too."""
+    """Scores graders, by default all of them on every shipped auction. `rules` prints the default grader's tree."""
     chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS.entries)), BASELINE]
     models = by_name(chosen, GRADERS)
     opened = sorted(map(open_auction, several(auctions) or shipped_names()), key=lambda auction: auction.date)
@@ -100,7 +98,7 @@ def scores(graded: pd.DataFrame, earned: pd.Series) -> dict[str, float]:
 
 
 def _earned(auction: Auction) -> pd.Series:
-    """(players,) hindsight, which no grader is given."""
+    """(players,) the grades earned in the season after the auction, which no grader sees."""
     grades = season_grades(after_season(auction))["grade"]
     entries = pd.MultiIndex.from_tuples([(auction.season, player.cricsheet_id or "") for player in auction.players])
     return grades.reindex(entries).fillna(LITTLE_PLAY).reset_index(drop=True)

@@ -1,4 +1,4 @@
-"""How far to trust `simulate`: each auction's eve forecast, set against what happened."""
+"""The backtest of `simulate`: each auction's forecast, made from earlier data only, against its real results."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,21 +63,19 @@ def backtest_market(
     effort: Effort = Effort(),
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """All shipped auctions, unless some are named. `beside` names more price models to score without simulation."""
+    """Scores the simulation, by default on every shipped auction. `beside` names more price models to score."""
     records, bidders = [open_record(name) for name in several(auctions) or shipped_names()], strategy_from(field)
     names = [*BASELINES, *(PRICE_MODELS.entries if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]
-    auction_setups = [seat_teams(Briefing(board), bidders) for board in boards]
+    setups = [seat_teams(Briefing(board), bidders) for board in boards]
     outcomes, totals, contests, terms = [], [], [], []
-    played = gather([(auction_setup, _digest) for auction_setup in auction_setups], effort)
-    for record, board, auction_setup, digests in zip(records, boards, auction_setups, played, strict=True):
+    played = gather([(setup, _digest) for setup in setups], effort)
+    for record, board, setup, digests in zip(records, boards, setups, played, strict=True):
         auction, tally = record.auction, Tally.join(tally for tally, _ in digests)
         outcomes.append(_simulated(record, board, tally))
         totals.append(_totals(record, tally))
-        contests.append(
-            _contests(record, auction_setup, tally, np.concatenate([top for _, top in digests]), effort.seed)
-        )
+        contests.append(_contests(record, setup, tally, np.concatenate([top for _, top in digests]), effort.seed))
         past = known_before(auction)
         alone = {name: model.forecast(auction, past) for name, model in others.items() if name != models.prices}
         alone = {f"{models.names['prices']} prices": board.prices, **alone}
@@ -157,12 +155,12 @@ def _totals(record: AuctionRecord, tally: Tally) -> dict[str, object]:
 
 
 def _contests(
-    record: AuctionRecord, auction_setup: AuctionSetup, tally: Tally, dearest: Floats, seed: int
+    record: AuctionRecord, setup: AuctionSetup, tally: Tally, dearest: Floats, seed: int
 ) -> dict[str, object]:
-    sold, base = record.winner != NOBODY, auction_setup.start.terms.opening
+    sold, base = record.winner != NOBODY, setup.start.terms.opening
     logs = [BidLog(record.auction) for _ in range(_LOGGED_RUNS)]
     for run, bid_log in enumerate(logs):
-        run_auction(auction_setup, range(run, run + 1), seed, bid_log)
+        run_auction(setup, range(run, run + 1), seed, bid_log)
     bidders = sum(len({(e.lot, e.team) for e in bid_log.entries if e.event == "bids"}) for bid_log in logs)
     return {
         "auction": record.auction.name,
@@ -176,7 +174,7 @@ def _contests(
 
 
 def _misses(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """By money: an unsold player counts as costing nothing."""
+    """Returns the 25 largest errors in expected spend. An unsold player's real price is 0."""
     miss = (outcomes["price_lakh"].fillna(0) - outcomes["p_sold"] * outcomes["price_p50_lakh"]).abs()
     columns = ["auction", "name", "price_lakh", *_RANGE, "p_sold"]
     return outcomes.loc[miss.nlargest(25).index, columns].reset_index(drop=True)

@@ -1,6 +1,4 @@
-"""Walking forward: ratings on each auction's eve, against the season that followed."""
-
-from __future__ import annotations
+"""The walk-forward backtest of ratings: each auction's ratings against the season that followed."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,9 +9,9 @@ from scenarios.history.hindsight import hindsight
 from scenarios.history.rating_scores import (
     ENOUGH_BALLS,
     added_worth,
+    addition_outcomes,
     calibration,
     kind_scores,
-    place_outcomes,
     rank_scores,
     squad_outcomes,
     strength_scores,
@@ -30,7 +28,7 @@ from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.interfaces import Rating
 from simulator.valuation.models import RATINGS
 
-OURS = "impact"
+DEFAULT = "impact"
 # Features and settings were chosen on seasons to the first; the league has had ten teams since the second.
 _CHOSEN_TO, _TEN_TEAMS = 2023, 2022
 _FEWEST_PLAYERS = 10
@@ -43,10 +41,10 @@ def backtest_ratings(
     ratings: Sequence[str | Rating] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
-    """By default every shipped auction. `ratings` are scored beside ours, MVP, last season and the price paid."""
-    others = by_name([model for model in ratings if model != OURS], RATINGS)
+    """Scores the default rating, other `ratings`, MVP, last season and the price paid, by default on all auctions."""
+    others = by_name([model for model in ratings if model != DEFAULT], RATINGS)
     opened = {open_auction(name): name for name in several(auctions) or shipped_names()}
-    rows, players, places, teams, notes, scored = [], [], [], [], [], []
+    rows, players, additions, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):
         progress(done, len(opened))
         results = open_results(opened[auction])
@@ -64,7 +62,7 @@ def backtest_ratings(
             scores = rank_scores(outcomes, value, quality)
             rows.append({"model": model, "auction": auction.name, "season": auction.season, **scores})
         players.append(outcomes)
-        places.append(place_outcomes(board, results).assign(season=auction.season))
+        additions.append(addition_outcomes(board, results).assign(season=auction.season))
         teams.append(team_outcomes(board, results).assign(season=auction.season))
         scored.append(auction)
     if not rows:
@@ -81,7 +79,7 @@ def backtest_ratings(
         "summary": by_period(table, lambda rows: rows.groupby("model", sort=False)[_SCORES].mean().reset_index()),
         "scores": table,
         "calibration": by_period(everyone, lambda rows: pd.DataFrame([calibration(rows)])),
-        "kinds": by_period(pd.concat(places), kind_scores),
+        "kinds": by_period(pd.concat(additions), kind_scores),
         "strength": by_period(league, lambda rows: pd.DataFrame([strength_scores(rows)])),
         "teams": league.reset_index(drop=True),
         "weights": by_period(everyone, added_worth),
@@ -118,7 +116,7 @@ def _forecasts(
     """Each model's forecast of value and of quality. Another rating's `impact` stands for any that it lacks."""
     points = outcomes["pbt"] + outcomes["pbw"]
     forecasts = {
-        OURS: (outcomes["expected_runs"], outcomes["quality"]),
+        DEFAULT: (outcomes["expected_runs"], outcomes["quality"]),
         "mvp-points": (points, points),
         "last-season": (outcomes["last_value"], outcomes["last_rate"]),
         "price-paid": (outcomes["price_lakh"], outcomes["price_lakh"]),
@@ -143,8 +141,8 @@ def _verdict(tables: dict[str, pd.DataFrame], period: str) -> list[str]:
     summary = tables["summary"][tables["summary"]["seasons"] == period].set_index("model")
     value, quality = (summary[score] for score in _SCORES)
     answer = [
-        f"In {period}, expected runs had a rank correlation of {value[OURS]:.2f} with realised value, and the price "
-        f"paid {value['price-paid']:.2f}. Quality had {quality[OURS]:.2f} with runs a ball, and last season's "
+        f"In {period}, expected runs had a rank correlation of {value[DEFAULT]:.2f} with realised value, and the price "
+        f"paid {value['price-paid']:.2f}. Quality had {quality[DEFAULT]:.2f} with runs a ball, and last season's "
         f"{quality['last-season']:.2f}."
     ]
     strength = tables["strength"].iloc[0]

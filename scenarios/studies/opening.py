@@ -1,6 +1,4 @@
-"""How every study opens an auction's board, and says what the board rests on."""
-
-from __future__ import annotations
+"""Opens an auction's board for a study, and describes the data and models behind it."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -25,7 +23,7 @@ def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -
 
 
 def several(given: object) -> list[Any]:
-    """A list, also of one that was given alone."""
+    """Returns the items as a list, wrapping a single item in one."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
 
 
@@ -35,7 +33,7 @@ def by_name(models: Iterable[str | Model], registry: Registry[Model]) -> dict[st
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:
-    """What reproduces a board. A study adds its own seed and runs."""
+    """Returns what is needed to reproduce a board. A study adds its own seed and runs."""
     auction = board.auction
     return {"auction": auction.name, "matches_to": str(board.matches_to or "none"), **board.models.names}
 

@@ -1,4 +1,4 @@
-"""The analytic hierarchy process: weights for criteria from judgements of one against another (Saaty)."""
+"""The analytic hierarchy process (Saaty): weights for criteria, from pairwise comparisons."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations

@@ -1,21 +1,15 @@
 """The grades of Jadav and Tiwari (2016), exactly as published."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from simulator.league.auction import Auction
+from simulator.records.past import Past
 from simulator.valuation.grades.scale import ALLROUNDER, BATTER, BOWLER, certain
 from simulator.valuation.mvp import mvp_points
 
-if TYPE_CHECKING:
-    from simulator.records.past import Past
-
 
 def published_grade(pbt: float, pbw: float) -> tuple[str, str, str]:
-    """A player's kind, his grade, and the rule that gave it."""
+    """Returns a player's kind, his grade, and the rule that gave it."""
     if pbw == 0 or pbt / pbw >= 4:
         kind, measure, points = BATTER, "PBT", pbt
     elif pbw >= 1.25 * pbt:
@@ -31,7 +25,7 @@ def published_grade(pbt: float, pbw: float) -> tuple[str, str, str]:
 
 
 class PublishedGrader:
-    """Fixed cuts on career PBT and PBW."""
+    """Grades players by fixed thresholds on career PBT and PBW."""
 
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         points = mvp_points(auction, past)

@@ -1,4 +1,4 @@
-"""An auction's board, put together from the record and the models, and kept on disk part by part."""
+"""Builds an auction's board from the match record and the chosen models, caching each model's part on disk."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ from simulator.valuation.usage import usage
 Model = TypeVar("Model")
 Part = TypeVar("Part")
 
-# Linear algebra's last bits depend on how arrays lie in memory, as when a fit is read back from the cache. Left in,
-# they would settle ties between like players, and so change the runs that a seed gives.
+# The last bits of a matrix product depend on memory layout, which changes when a fit is read from the cache. Figures
+# are rounded so that those bits cannot break ties between similar players and so change the runs that a seed gives.
 _DECIMALS = 8
 
 
@@ -41,7 +41,7 @@ def appraise(
     prices: str | PriceModel = DEFAULT_MODELS.prices,
     scouting: str | Path | None = None,
 ) -> Board:
-    """All that was known of an auction's players on its eve. Models given as objects are run afresh each time."""
+    """Returns all that was known of the players before the auction. Models given as objects are not cached."""
     if not auction.players:
         raise UserError(f"{auction.name} has no players: its list and its squads are empty.")
     models, past = Models(rating, grader, prices, scouting), known_before(auction)
@@ -54,18 +54,19 @@ def appraise(
 
 
 def reappraise(board: Board, changed: Auction) -> Board:
-    """The board after a what-if. Whoever was on it keeps his row, and a lot still listed keeps its price forecast.
+    """Returns the board of a changed auction, as after a what-if.
 
-    So the two boards differ by the change alone. A player whose facts, or a lot whose base price, changed is new.
+    Unchanged players keep their rows and unchanged lots their price forecasts, so the two boards differ only by the
+    change. A player whose facts changed, or a lot whose base price did, is valued afresh.
     """
     auction, models, past = board.auction, board.models, known_before(changed)
-    rows = {player: place for place, player in enumerate(auction.players)}
-    lots = {(lot.player, lot.base_price_lakh): place for place, lot in enumerate(auction.lots)}
+    rows = {player: index for index, player in enumerate(auction.players)}
+    lots = {(lot.player, lot.base_price_lakh): index for index, lot in enumerate(auction.lots)}
     old_row = np.array([rows.get(player, -1) for player in changed.players], dtype=np.int64)
     old_lot = np.array([lots.get((lot.player, lot.base_price_lakh), -1) for lot in changed.lots], dtype=np.int64)
 
     if (old_row >= 0).all():
-        players, pairs = board.players.iloc[old_row], _moved(board.pairs, old_row, len(auction.players))
+        players, pairs = board.players.iloc[old_row], _reindexed(board.pairs, old_row, len(auction.players))
     else:
         fresh, pairs = _players(changed, past, models)
         both = pd.concat([board.players, fresh.assign(scouted=False) if "scouted" in board.players else fresh])
@@ -81,8 +82,8 @@ def reappraise(board: Board, changed: Auction) -> Board:
     return replace(board, auction=changed, players=players.reset_index(drop=True), prices=prices, pairs=pairs)
 
 
-def _moved(pairs: Pairs, old_row: Ints, old_size: int) -> Pairs:
-    """The pairs whose players are both still there, at their new places."""
+def _reindexed(pairs: Pairs, old_row: Ints, old_size: int) -> Pairs:
+    """Returns the pairs whose players both remain, with their new indices."""
     new_row = np.full(old_size, -1)
     new_row[old_row] = np.arange(len(old_row))
     first, second = np.sort([new_row[pairs.first], new_row[pairs.second]], axis=0)
@@ -91,8 +92,8 @@ def _moved(pairs: Pairs, old_row: Ints, old_size: int) -> Pairs:
     return Pairs(first[kept], second[kept], pairs.matches[kept], pairs.log_lift[kept])
 
 
-def _part(registry: Registry[Model], model: str | Model, key: object, run: Callable[[Model], Part]) -> Part:
-    """A name is looked up only when its result is not on disk, so a cached board imports no model."""
+def _run_cached(registry: Registry[Model], model: str | Model, key: object, run: Callable[[Model], Part]) -> Part:
+    """Runs one model through the cache. A named model is imported only if its result is not on disk."""
     if not isinstance(model, str):
         return run(model)
     # `name:FILE` takes settings from a file, which may have been edited; the model's repr holds them.
@@ -102,20 +103,20 @@ def _part(registry: Registry[Model], model: str | Model, key: object, run: Calla
 
 def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
     key = (past.key, auction)
-    graded = _part(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
-    rated = _part(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
-    recorded, pairs = cached(("record", key), lambda: _from_the_record(auction, past))
+    graded = _run_cached(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
+    rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
+    recorded, pairs = cached(("record", key), lambda: _record_columns(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
     return players.loc[:, ~players.columns.duplicated()].round(_DECIMALS), pairs
 
 
 def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:
     key = (past.key, auction)
-    forecast = _part(PRICE_MODELS, models.prices, key, lambda model: model.forecast(auction, past))
+    forecast = _run_cached(PRICE_MODELS, models.prices, key, lambda model: model.forecast(auction, past))
     return PriceForecast(forecast.p_sold.round(_DECIMALS), forecast.quantiles.round(_DECIMALS))
 
 
-def _from_the_record(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:
-    used, record = usage(auction, past), auction_form(auction, past)
+def _record_columns(auction: Auction, past: Past) -> tuple[pd.DataFrame, Pairs]:
+    used, form = usage(auction, past), auction_form(auction, past)
     players = pd.concat([used, mvp_points(auction, past)], axis=1)
-    return players.assign(traits=traits(auction, past, used), team_lift=team_lift(record)), pair_lift(record)
+    return players.assign(traits=traits(auction, past, used), team_lift=team_lift(form)), pair_lift(form)

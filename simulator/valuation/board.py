@@ -1,4 +1,4 @@
-"""The board: all that is known of an auction's players on its eve."""
+"""The board: the ratings, grades, lift and price forecast of an auction's players, as known before it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Pairs:
     """Lift between players who have shared a side, each pair once with `first < second`: all (pairs,).
 
-    `first` and `second` are places in `auction.players`; `log_lift` is already shrunk by `matches`.
+    `first` and `second` are indices into `auction.players`; `log_lift` is already shrunk by `matches`.
     """
 
     first: Ints
@@ -34,7 +34,7 @@ class Pairs:
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`players` has a row for each of `auction.players`, in that order.
+    """The valuation of an auction. `players` has a row for each of `auction.players`, in that order.
 
     Its columns are those of `usage` and `mvp_points`, `traits` (a bit for each yes/no trait), `team_lift`, and all
     that the rating and the grader give. `matches_to` is the date of the latest match behind them. `slack` is the money
@@ -55,17 +55,17 @@ class Board:
 
     @cached_property
     def needs_scouting(self) -> Flags:
-        """(players,) who has too little record, and no scout's report. If the rating does not say, who has no match."""
+        """(players,) who has too little record and no scouting report; by default, who has no match."""
         return self.players.get("needs_scouting", self.players["t20_matches"] == 0).to_numpy(dtype=bool)
 
     @cached_property
     def positions(self) -> Ints:
-        """(players,) each one's place in `Position`."""
-        places = {position: place for place, position in enumerate(Position)}
-        return np.array([places[position] for position in self.players["position"]], dtype=np.int64)
+        """(players,) each player's position, as an index into `Position`."""
+        indices = {position: index for index, position in enumerate(Position)}
+        return np.array([indices[position] for position in self.players["position"]], dtype=np.int64)
 
     @cached_property
     def jobs(self) -> Ints:
-        """(players,) `positions`, with those that can stand in for each other made one."""
+        """(players,) `positions`, with middle order counted as opener and death pace as new-ball pace."""
         same = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
         return np.array([list(Position).index(same.get(position, position)) for position in Position])[self.positions]

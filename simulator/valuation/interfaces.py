@@ -1,6 +1,6 @@
-"""What a rating, a grader and a price model must give, so that one can replace another.
+"""The interfaces of a rating, a grader and a price model.
 
-Each sees an auction on its eve and the record before it, and answers in the order of `auction.players`.
+Each takes an auction and the record before it, and returns its results in the order of `auction.players`.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from simulator.records.past import Past
 
-# The levels at which a price forecast is given: the middles of 100 equal slices of probability.
+# The quantile levels of a price forecast: the midpoints of 100 equal intervals of probability.
 PRICE_LEVELS = (np.arange(100) + 0.5) / 100
 
 
@@ -43,7 +43,7 @@ class PriceForecast:
     quantiles: Floats
 
     def at(self, level: float) -> Floats:
-        """(lots,) lakh: the price that a sale stays under with this chance."""
+        """(lots,) lakh: the quantile of the price at this level, given a sale."""
         return self.quantiles[:, min(int(level * len(PRICE_LEVELS)), len(PRICE_LEVELS) - 1)]
 
     @property
@@ -58,10 +58,10 @@ class PriceForecast:
 
     @property
     def average_sale(self) -> float:
-        """Lakh; 1 for an empty list."""
+        """The mean price in lakh, weighted by the chance of a sale; 1 for an empty list."""
         return float(np.average(self.mean, weights=self.p_sold + 1e-9)) if len(self.p_sold) else 1.0
 
 
 class PriceModel(Protocol):
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        """Who will sell, and for how much."""
+        """Forecasts each lot's chance of a sale and the distribution of its price."""

@@ -1,4 +1,4 @@
-"""Who goes well with whom: lift(A, B) = P(A and B) / (P(A)·P(B)), shrunk toward 1."""
+"""Lift between players, and between a player and his team: P(A and B) / (P(A)·P(B)), shrunk toward 1."""
 
 from __future__ import annotations
 
@@ -19,35 +19,30 @@ PAIR_MATCHES, TEAM_MATCHES = 380, 30
 _GOOD_SHARE = 0.43
 
 
-def good_matches(record: Form) -> Flags:
-    """(rows,) 30 runs, a quick 20, two wickets, three overs at 6.5 or less, or three dismissals in the field."""
-    runs, bowled = record["bat_runs"], record["bowl_balls"]
-    batted = (runs >= 30) | ((runs >= 20) & (runs >= 1.7 * record["bat_balls"]))
-    tight = (bowled >= 18) & (6 * record["bowl_runs"] <= 6.5 * bowled)
-    fielded = record["catches"] + record["stumpings"] + record["run_outs"] >= 3
-    return batted | tight | fielded | (record["bowl_wickets"] >= 2)
+def good_matches(form: Form) -> Flags:
+    """(matches,) true for 30 runs, a quick 20, two wickets, three overs at 6.5 or less, or 3 fielding dismissals."""
+    runs, bowled = form["bat_runs"], form["bowl_balls"]
+    batted = (runs >= 30) | ((runs >= 20) & (runs >= 1.7 * form["bat_balls"]))
+    tight = (bowled >= 18) & (6 * form["bowl_runs"] <= 6.5 * bowled)
+    fielded = form["catches"] + form["stumpings"] + form["run_outs"] >= 3
+    return batted | tight | fielded | (form["bowl_wickets"] >= 2)
 
 
 def _shrunk(both: Floats, first: Floats, second: Floats, matches: Floats, added: float) -> Floats:
-    """Matches with both over the number expected by chance, with `added` more of each."""
+    """Returns observed over expected joint successes, with `added` pseudo-counts on both."""
     return (both + added) / (first * second / np.maximum(matches, 1) + added)
 
 
-def pair_lift(record: Form) -> Pairs:
-    """A and B are "had a good match", over the matches that two players had on the same side."""
+def pair_lift(form: Form) -> Pairs:
+    """Returns the lift of each pair of team-mates. A and B are "had a good match", over their shared matches."""
     from scipy import sparse
 
-    sides = (
-        record.table[["match_id", "team"]]
-        .iloc[record.row]
-        .groupby(["match_id", "team"], observed=True)
-        .ngroup()
-        .to_numpy()
-    )
-    shape = (sides.max(initial=0) + 1, max(record.size, 1))
+    keys = ["match_id", "team"]
+    sides = form.table[keys].iloc[form.row].groupby(keys, observed=True).ngroup().to_numpy()
+    shape = (sides.max(initial=0) + 1, max(form.size, 1))
     played, good = (
-        sparse.csr_array((values, (sides, record.player)), shape=shape)
-        for values in (np.ones(len(sides)), good_matches(record).astype(np.float64))
+        sparse.csr_array((values, (sides, form.player)), shape=shape)
+        for values in (np.ones(len(sides)), good_matches(form).astype(np.float64))
     )
     shared = sparse.triu(played.T @ played, k=1).tocsr().sorted_indices().tocoo()
     first, second = shared.row.astype(np.int64), shared.col.astype(np.int64)
@@ -59,26 +54,30 @@ def pair_lift(record: Form) -> Pairs:
     return Pairs(first, second, shared.data.astype(np.int64), np.log(lift))
 
 
-def team_lift(record: Form) -> Floats:
-    """(players,) A is "had a good match" and B "his team won", over all the matches in `record`."""
-    good, won = good_matches(record), record["won"]
-    both, first, second, matches = (record.total(each) for each in (good * won, good, won, np.ones(len(won))))
+def team_lift(form: Form) -> Floats:
+    """(players,) A is "had a good match" and B "his team won", over all the matches in `form`."""
+    good, won = good_matches(form), form["won"]
+    both, first, second, matches = (form.total(each) for each in (good * won, good, won, np.ones(len(won))))
     return _shrunk(both, first, second, matches, TEAM_MATCHES * _GOOD_SHARE / 2)
 
 
-def lift_by_team(record: Form, player: int) -> pd.DataFrame:
+def lift_by_team(form: Form, player: int) -> pd.DataFrame:
     """One player's `lift` with each `team` that he has played for, and his `matches` for it, most first."""
-    own = record.player == player
-    team, teams = pd.factorize(record.table["team"].iloc[record.row[own]])
-    by_team = Form(record.table, record.row[own], team, record.days_ago[own], len(teams))
+    own = form.player == player
+    team, teams = pd.factorize(form.table["team"].iloc[form.row[own]])
+    by_team = Form(form.table, form.row[own], team, form.days_ago[own], len(teams))
     table = pd.DataFrame({"team": list(teams), "matches": by_team.matches, "lift": team_lift(by_team)})
     return table.sort_values("matches", ascending=False, kind="stable", ignore_index=True)
 
 
 def partners(pairs: Pairs, player: int) -> tuple[Ints, Ints, Floats]:
-    """The places of all who have shared a side with a player, their shared matches, and their shrunk lift."""
-    his = (pairs.first == player) | (pairs.second == player)
-    return pairs.first[his] + pairs.second[his] - player, pairs.matches[his], np.exp(pairs.log_lift[his])
+    """Returns the indices of a player's past team-mates, the matches shared with each, and the shrunk lift."""
+    involved = (pairs.first == player) | (pairs.second == player)
+    return (
+        pairs.first[involved] + pairs.second[involved] - player,
+        pairs.matches[involved],
+        np.exp(pairs.log_lift[involved]),
+    )
 
 
 def lift_with(pairs: Pairs, squad: Sequence[int], players: int) -> Floats:

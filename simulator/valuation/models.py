@@ -118,7 +118,7 @@ GRADERS: Registry[Grader] = Registry(
 
 @dataclass(frozen=True)
 class Models:
-    """Each model is a name in its catalogue, or an object of the user's own. `scouting` is a CSV or Excel table."""
+    """The models that a board is made with: each a registered name or the user's own object. `scouting` is a table."""
 
     rating: str | Rating = RATING
     grader: str | Grader = GRADER
@@ -127,7 +127,7 @@ class Models:
 
     @property
     def names(self) -> dict[str, str]:
-        """For a report's provenance."""
+        """The name of each model, for a report's provenance."""
         models = {"rating": self.rating, "grader": self.grader, "prices": self.prices}
         names = {kind: model if isinstance(model, str) else type(model).__name__ for kind, model in models.items()}
         return names | ({"scouting": Path(self.scouting).name} if self.scouting else {})

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from simulator.records.past import Past
 
 FULL_RECORD_BALLS = 100
-# Judged: this many balls of other cricket say as much about a player as the typical newcomer does.
+# Judged: the typical newcomer's rates are a prior worth this many balls of a player's other cricket.
 _NEWCOMER_BALLS = 150
-# A level's markdown leans on that of all levels until it rests on this many balls by players of both.
+# A level's markdown is shrunk toward that of all levels by a prior of this many balls.
 _MARKDOWN_BALLS = 1000
 # A national side is a strong opponent once it has fielded this many of the home league's players.
 _STRONG_SIDE_PLAYERS = 8
@@ -30,13 +30,13 @@ _GROUP = {Role.BATTER: 0, Role.KEEPER: 0, Role.ALLROUNDER: 1, Role.BOWLER: 2}
 
 
 def batting_points(balls: Floats, runs: Floats, outs: Floats, hundreds: Floats, fifties: Floats) -> Floats:
-    """PBT. With no dismissal the average is the runs."""
+    """Returns PBT. With no dismissal, the average is the runs scored."""
     average, strike_rate = runs / np.maximum(outs, 1), 100 * ratio(runs, balls)
     return np.asarray((0.3 * average + 0.4 * strike_rate + 0.1 * hundreds + 0.2 * fifties) / 10)
 
 
 def bowling_points(balls: Floats, runs: Floats, wickets: Floats, fours: Floats, fives: Floats) -> Floats:
-    """PBW. Each rate is written upside down, so that with no wicket its term is 0."""
+    """Returns PBW. Each rate is inverted, so that with no wicket its term is 0."""
     rates = 300 * ratio(wickets, runs) + 200 * ratio(wickets, balls) + 300 * ratio(balls / 6, runs)
     return np.asarray((rates + 0.1 * fours + 0.1 * fives) / 10)
 
@@ -49,39 +49,39 @@ def mvp_weights(pbt: Floats, pbw: Floats, pex: Floats) -> Floats:
 
 
 def mvp_points(auction: Auction, past: Past) -> pd.DataFrame:
-    """A row a player: `pbt`, `pbw`, `pex`, what the first two rest on (`pbt_basis`, `pbw_basis`), `ipl_matches`."""
-    league, everyone, record = HOME_LEAGUE[auction.rules.gender], past.appearances, auction_form(auction, past)
-    at_home, all_at_home = record.played_in(league), (everyone["competition"] == league).to_numpy(dtype=bool)
+    """Returns a row a player: `pbt`, `pbw`, `pex`, `ipl_matches`, and the records used (`pbt_basis`, `pbw_basis`)."""
+    league, appearances, form = HOME_LEAGUE[auction.rules.gender], past.appearances, auction_form(auction, past)
+    at_home, all_at_home = form.played_in(league), (appearances["competition"] == league).to_numpy(dtype=bool)
     groups = np.array([_GROUP[player.role] for player in auction.players], dtype=np.int64)
-    players = pd.factorize(everyone["player"])[0]
-    levels = _levels(everyone, players, all_at_home)
-    own_levels = levels[record.row]
-    newcomers = _newcomers(everyone[all_at_home] if all_at_home.any() else everyone)
+    players = pd.factorize(appearances["player"])[0]
+    levels = _levels(appearances, players, all_at_home)
+    own_levels = levels[form.row]
+    newcomers = _newcomers(appearances[all_at_home] if all_at_home.any() else appearances)
 
-    def filled_out(skill: str) -> tuple[Floats, Floats, list[str]]:
-        """His (3, players) totals with a thin record made up to a full one, his own balls, and the basis."""
-        totals = np.array([record[column] for column in _TOTALS[skill]])
-        marked_down = totals * _markdowns(everyone, players, levels, all_at_home, skill)[:, own_levels]
-        own = np.array([record.total(row * at_home) for row in totals])
-        other = np.array([record.total(row * ~at_home) for row in marked_down])
+    def topped_up(skill: str) -> tuple[Floats, Floats, list[str]]:
+        """Returns (3, players) totals topped up to FULL_RECORD_BALLS, the home-league balls, and the basis."""
+        totals = np.array([form[column] for column in _TOTALS[skill]])
+        marked_down = totals * _markdowns(appearances, players, levels, all_at_home, skill)[:, own_levels]
+        own = np.array([form.total(row * at_home) for row in totals])
+        other = np.array([form.total(row * ~at_home) for row in marked_down])
         filling = other + _NEWCOMER_BALLS * newcomers[skill][:, groups]
         missing = np.maximum(FULL_RECORD_BALLS - own[0], 0)
         bases = [_basis(league.upper(), *balls) for balls in zip(own[0], other[0], strict=True)]
         return own + missing * ratio(filling, filling[0]), own[0], bases
 
     def count(feat: Flags) -> Floats:
-        return record.total(feat & at_home)
+        return form.total(feat & at_home)
 
-    runs, wickets = record["bat_runs"], record["bowl_wickets"]
-    (faced, scored, outs), _, batting_basis = filled_out("bat")
-    (bowled, conceded, taken), own_balls, bowling_basis = filled_out("bowl")
+    runs, wickets = form["bat_runs"], form["bowl_wickets"]
+    (faced, scored, outs), _, batting_basis = topped_up("bat")
+    (bowled, conceded, taken), own_balls, bowling_basis = topped_up("bowl")
     bowls = (groups > 0) | (own_balls >= FULL_RECORD_BALLS)
-    matches = record.total(at_home)
+    matches = form.total(at_home)
     return pd.DataFrame(
         {
             "pbt": batting_points(faced, scored, outs, count(runs >= 100), count((runs >= 50) & (runs < 100))),
             "pbw": bowls * bowling_points(bowled, conceded, taken, count(wickets == 4), count(wickets >= 5)),
-            "pex": matches / max(everyone["match_id"][all_at_home].nunique(), 1),
+            "pex": matches / max(appearances["match_id"][all_at_home].nunique(), 1),
             "pbt_basis": batting_basis,
             "pbw_basis": np.where(bowls, bowling_basis, "does not bowl"),
             "ipl_matches": matches.astype(np.int64),
@@ -96,26 +96,28 @@ def _basis(league: str, own_balls: float, other_balls: float) -> str:
     return " + ".join([*records, "newcomer"])
 
 
-def _levels(everyone: pd.DataFrame, players: Ints, at_home: Flags) -> Ints:
+def _levels(appearances: pd.DataFrame, players: Ints, at_home: Flags) -> Ints:
     """(appearances,) a number for each competition, with internationals against weak sides apart."""
-    international = everyone["international"].to_numpy(dtype=bool)
-    capped = everyone.loc[international & np.isin(players, players[at_home]), ["team", "player"]]
+    international = appearances["international"].to_numpy(dtype=bool)
+    capped = appearances.loc[international & np.isin(players, players[at_home]), ["team", "player"]]
     fielded = capped.groupby("team", observed=True)["player"].nunique()
-    strong = everyone["opponent"].isin(fielded.index[fielded >= _STRONG_SIDE_PLAYERS]).to_numpy(dtype=bool)
-    return np.asarray(2 * pd.factorize(everyone["competition"])[0] + (international & ~strong))
+    strong = appearances["opponent"].isin(fielded.index[fielded >= _STRONG_SIDE_PLAYERS]).to_numpy(dtype=bool)
+    return np.asarray(2 * pd.factorize(appearances["competition"])[0] + (international & ~strong))
 
 
-def _markdowns(everyone: pd.DataFrame, players: Ints, levels: Ints, at_home: Flags, skill: str) -> Floats:
-    """(3, levels) what to multiply balls, runs and wickets by, from how the same players did in the home league."""
+def _markdowns(appearances: pd.DataFrame, players: Ints, levels: Ints, at_home: Flags, skill: str) -> Floats:
+    """(3, levels) multipliers of balls, runs and wickets, from how the same players did in the home league."""
     shape = (players.max(initial=0) + 1, levels.max(initial=0) + 1)
     cells = np.ravel_multi_index((players, levels), shape)
-    columns = [everyone[column].to_numpy(dtype=np.float64) for column in _TOTALS[skill]]
+    columns = [appearances[column].to_numpy(dtype=np.float64) for column in _TOTALS[skill]]
     away = np.array([np.bincount(cells, c * ~at_home, shape[0] * shape[1]).reshape(shape) for c in columns], float)
     home = np.array([np.bincount(players, c * at_home, shape[0])[:, None] for c in columns], float)
     shared_balls = np.minimum(home[0], away[0])
-    there, here = ((shared_balls * ratio(totals, totals[0])).sum(axis=1) for totals in (away, home))
-    there, here = (t + _MARKDOWN_BALLS * ratio(t.sum(axis=1), t[0].sum())[:, None] for t in (there, here))
-    factors = np.where(there * here > 0, ratio(here, there), 1.0)
+    away_totals, home_totals = ((shared_balls * ratio(totals, totals[0])).sum(axis=1) for totals in (away, home))
+    away_totals, home_totals = (
+        t + _MARKDOWN_BALLS * ratio(t.sum(axis=1), t[0].sum())[:, None] for t in (away_totals, home_totals)
+    )
+    factors = np.where(away_totals * home_totals > 0, ratio(home_totals, away_totals), 1.0)
     # Other cricket is never marked up: a batter scores no faster and is out no less often, and a bowler the reverse.
     worse = np.array([0, -1, 1] if skill == "bat" else [0, 1, -1])[:, None]
     return np.where(worse * (factors - 1) > 0, factors, 1.0)
@@ -125,8 +127,8 @@ def _newcomers(league: pd.DataFrame) -> dict[str, Floats]:
     """(3, groups) balls, runs and wickets a ball in the first seasons of batters, all-rounders and bowlers."""
     debut = league.groupby("player", observed=True)["season"].transform("min")
     # In a league's own first season everyone is new, the stars too.
-    founders = (debut == debut.min()) & (debut < debut.max())
-    rows = league[(league["season"] == debut) & ~founders]
+    first_season = (debut == debut.min()) & (debut < debut.max())
+    rows = league[(league["season"] == debut) & ~first_season]
     overs = rows.groupby("player", observed=True)["bowl_balls"].transform("mean").to_numpy() / 6
     groups = np.digitize(overs, [ALLROUNDER_OVERS, FRONT_LINE_OVERS])
     totals = {skill: np.array([np.bincount(groups, rows[c], 3) for c in _TOTALS[skill]], float) for skill in _TOTALS}

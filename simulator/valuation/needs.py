@@ -1,4 +1,4 @@
-"""A team's batting, bowling and experience requirement points, from the holes in its squad."""
+"""A team's batting, bowling and experience requirement points (BARP, BORP, ERP), from what its squad lacks."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from simulator.valuation.board import Board
 
 NEEDS = ("batting", "bowling", "experience")
-# In proven players: a side's seven batters and six bowlers with two of each in reserve, and half a side of old hands.
+# The proven players that a squad needs: seven batters and six bowlers, two reserves of each, and six veterans.
 WANTED = np.array([9.0, 8.0, 6.0])
 # A full squad still values all three, and the points never add up to 0.
 FLOOR = np.array([1.0, 1.0, 1.0])
@@ -31,21 +31,21 @@ _BATS_AND_BOWLS = {
     Position.DEATH: (0.0, 1.0),
     Position.SPIN: (0.0, 1.0),
 }
-# Judged: a player with no recent match fills 0.4 of a place, and one with a season's worth all of it.
+# Judged: a player with no recent match counts as 0.4 of a proven one, and one with a season of matches as a whole.
 _UNPROVEN, _PROVEN_MATCHES = 0.4, 14
-# An old hand has played one in twenty of the league's matches: about four IPL seasons, by 2025.
-_OLD_HAND_PEX = 0.05
+# A veteran has played one in twenty of the league's matches: about four IPL seasons, by 2025.
+_VETERAN_PEX = 0.05
 
 
 def contributions(board: Board) -> Floats:
     """(players, 3) the batting, bowling and experience that each player supplies, from 0 to 1."""
     skills = np.array([_BATS_AND_BOWLS[position] for position in Position])[board.positions]
     proven = np.interp(board.column("recent_matches"), [0, _PROVEN_MATCHES], [_UNPROVEN, 1])
-    return np.column_stack([skills * proven[:, None], np.minimum(board.column("pex") / _OLD_HAND_PEX, 1)])
+    return np.column_stack([skills * proven[:, None], np.minimum(board.column("pex") / _VETERAN_PEX, 1)])
 
 
 def requirement_points(board: Board, squad: Sequence[int]) -> Floats:
-    """(3,) BARP, BORP and ERP of a squad, given as places in `auction.players`."""
+    """(3,) BARP, BORP and ERP of a squad, given as indices into `auction.players`."""
     return np.asarray(FLOOR + np.maximum(0, WANTED - contributions(board)[list(squad)].sum(axis=0)))
 
 

@@ -1,4 +1,4 @@
-"""Whom each side is likely to release before a mini auction, learnt from whom sides have released before."""
+"""Predicts whom each team will release before a mini auction, by logistic regression on earlier releases."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +13,8 @@ from simulator.league.errors import UserError
 from simulator.league.rules import HOME_LEAGUE
 from simulator.records.next_auction.draft import squads_after
 from simulator.records.past import Past, before
-from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import season_totals
+from simulator.valuation.regression import LinearModel, fit_ridge
 
 # The features and this ridge penalty, in players, were chosen on the releases for 2023 and 2024.
 _PENALTY = 2
@@ -22,18 +22,21 @@ _OLD_FROM, _USUAL_AGE = 30, 26
 
 
 def likely_releases(last: Auction, squads: Sequence[Held], day: date) -> frozenset[str]:
-    """Keys of those likeliest to go from the `squads` that `last` left: for each side, as many as it should shed."""
-    seen = _features(last, squads, before(day, last.rules.gender))
-    if not seen["share"].any():
+    """Returns the keys of the players likeliest to be released from the `squads` that `last` left.
+
+    Each team releases its expected number: the sum of its players' probabilities, rounded.
+    """
+    features = _features(last, squads, before(day, last.rules.gender))
+    if not features["share"].any():
         raise UserError(
             f"Releases are guessed from the {last.season} season, which is not in the match record. "
             "Add it with `warroom import`, or mark the releases in squads.csv."
         )
     # The releases being guessed are those of the next season's auction, so its squads must not be learned from.
     earlier = replace(before(day), season=last.season + 1)
-    chances = pd.Series(_fit(earlier)(seen), [held.player.key for held in squads])
-    sides = chances.groupby([held.team for held in squads])
-    return frozenset(chances.index[sides.rank(method="first", ascending=False) <= sides.transform("sum").round()])
+    chances = pd.Series(_fit(earlier)(features), [held.player.key for held in squads])
+    by_team = chances.groupby([held.team for held in squads])
+    return frozenset(chances.index[by_team.rank(method="first", ascending=False) <= by_team.transform("sum").round()])
 
 
 def _fit(past: Past) -> LinearModel:

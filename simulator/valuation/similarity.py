@@ -1,4 +1,4 @@
-"""Who instead: each player's yes/no traits, how alike two players are, and a lost target's fallbacks."""
+"""Each player's yes/no traits, the similarity of two players, and the fallbacks for a lost target."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ TRAITS = (
     *("overseas", "capped", "league regular"),
 )
 MEASURES = ("jaccard", "matching")
-# What a side buys a player of each position for. His fallback has one of these, of those that he has.
+# The traits that each position is bought for. A fallback must share one of those that the target has.
 _BOUGHT_FOR = {
     Position.OPENER: ("opens",),
     Position.MIDDLE: ("middle order", "finishes"),
@@ -37,20 +37,20 @@ _BOUGHT_FOR = {
     Position.DEATH: ("bowls at the death",),
 }
 
-# Judged: a rate is pulled toward the league's as if by this many balls, so that a cameo earns no trait.
+# Judged: a rate is shrunk toward the league's by a prior of this many balls, so that one short innings earns no trait.
 _LEAGUE_BALLS = 120
 
 
 def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
     """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
-    record, players, league = auction_form(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
-    fading = record.decay(HALF_LIFE_YEARS)
-    lately = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
+    form, players, league = auction_form(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
+    decay = form.decay(HALF_LIFE_YEARS)
+    recent = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
 
     def against_league(top: str, balls: str) -> Floats:
-        par = _LEAGUE_BALLS * lately[top].sum() / max(lately[balls].sum(), 1)
-        rate = (record.total(fading * record[top]) + par) / (record.total(fading * record[balls]) + _LEAGUE_BALLS)
-        return ratio(rate * _LEAGUE_BALLS, np.full(record.size, par))
+        par = _LEAGUE_BALLS * recent[top].sum() / max(recent[balls].sum(), 1)
+        rate = (form.total(decay * form[top]) + par) / (form.total(decay * form[balls]) + _LEAGUE_BALLS)
+        return ratio(rate * _LEAGUE_BALLS, np.full(form.size, par))
 
     keeper = used["position"] == Position.KEEPER
     front_line = used["position"].isin([Position.NEW_BALL, Position.DEATH, Position.SPIN])
@@ -86,7 +86,7 @@ def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
         **{name: bowls & np.asarray(flag) for name, flag in bowling.items()},
         "overseas": [player.overseas for player in players],
         "capped": [player.capped for player in players],
-        "league regular": record.total(fading * record.played_in(league)) >= 7,
+        "league regular": form.total(decay * form.played_in(league)) >= 7,
     }
     return np.asarray(np.array([has[name] for name in TRAITS]).T @ (1 << np.arange(len(TRAITS))), np.int64)
 
@@ -96,7 +96,7 @@ def trait_names(bits: int) -> list[str]:
 
 
 def similarity(first: Ints | int, second: Ints | int, measure: str = "jaccard") -> Floats:
-    """From 0 to 1, broadcast over rows of traits. `matching` also counts the traits that both lack."""
+    """Returns the Jaccard or simple matching coefficient of trait bits, from 0 to 1, with broadcasting."""
     if measure not in MEASURES:
         raise unknown_name_error("similarity measure", measure, MEASURES)
     counted = np.bitwise_count(first | second) if measure == "jaccard" else len(TRAITS)
@@ -104,27 +104,29 @@ def similarity(first: Ints | int, second: Ints | int, measure: str = "jaccard") 
 
 
 def fallbacks(board: Board, target: int, among: Flags | None = None, measure: str = "jaccard") -> tuple[Ints, Floats]:
-    """The places of those who could do a target's job, best first, and the similarity of each to him.
+    """Returns the indices of the players who could replace a target, best first, and each one's similarity to him.
 
     `among` (lots,) says who is still to come, legal and affordable; by default every lot is.
     """
-    places = np.arange(len(board.auction.lots)) if among is None else np.flatnonzero(among)
-    merit = fallback_merit(board, np.array([target]), places, measure)[0]
-    places = places[np.argsort(-merit, kind="stable")[: np.isfinite(merit).sum()]]
+    candidates = np.arange(len(board.auction.lots)) if among is None else np.flatnonzero(among)
+    merit = fallback_merit(board, np.array([target]), candidates, measure)[0]
+    candidates = candidates[np.argsort(-merit, kind="stable")[: np.isfinite(merit).sum()]]
     bits = board.players["traits"].to_numpy()
-    return places, similarity(bits[target], bits[places], measure)
+    return candidates, similarity(bits[target], bits[candidates], measure)
 
 
 def fallback_merit(board: Board, targets: Ints, others: Ints, measure: str = "jaccard") -> Floats:
-    """(targets, others) higher for a better fallback; minus infinity for one who cannot do the job.
+    """(targets, others) higher for a better fallback, and minus infinity for one who cannot fill the role.
 
-    Likeness counts for up to half less in one who is much the weaker player, or a star's first fallback would be a
-    lookalike reserve. Impact settles ties.
+    Similarity counts for up to half less in a much weaker player, or a star's first fallback would be a similar
+    reserve. Impact breaks ties.
     """
     bits, impact, targets = board.players["traits"].to_numpy(), board.column("impact"), targets[:, None]
-    class_kept = np.where(impact[targets] > 0, np.clip(impact[others] / np.maximum(impact[targets], 1e-9), 0, 1), 1)
-    merit = similarity(bits[targets], bits[others], measure) * (1 + class_kept) + 1e-9 * impact[others]
-    masks = np.array([sum(1 << TRAITS.index(trait) for trait in _BOUGHT_FOR.get(place, ())) for place in Position])
+    impact_share = np.where(impact[targets] > 0, np.clip(impact[others] / np.maximum(impact[targets], 1e-9), 0, 1), 1)
+    merit = similarity(bits[targets], bits[others], measure) * (1 + impact_share) + 1e-9 * impact[others]
+    masks = np.array(
+        [sum(1 << TRAITS.index(trait) for trait in _BOUGHT_FOR.get(position, ())) for position in Position]
+    )
     needed = bits[targets] & masks[board.positions[targets]]
     stands_in = (board.jobs[targets] == board.jobs[others]) & ((needed == 0) | (needed & bits[others] != 0))
     return np.where(stands_in & (targets != others), merit, -np.inf)

@@ -1,4 +1,4 @@
-"""How each player has lately been used, and so the place he takes in a side."""
+"""How each player has been used in recent matches, and the playing position that follows from it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 HALF_LIFE_YEARS = 1.0
 HOME_LEAGUE_WEIGHT = 3.0
 
-# What the list alone suggests, as (overs a match, batting slot, balls faced a match). It counts for one match.
+# The prior for each listed role: (overs a match, batting position, balls faced a match). It counts as one match.
 _LISTED = {
     Role.BATTER: (0.0, 4.0, 17.0),
     Role.KEEPER: (0.0, 4.5, 15.0),
@@ -31,42 +31,42 @@ _LISTED = {
 _PACE_PHASES, _SPIN_PHASES = (0.42, 0.25), (0.15, 0.07)
 _SPINNERS_MIDDLE_SHARE = 0.6
 
-# Overs a match that make a front-line bowler and an all-rounder, and the first slot of the tail.
+# The overs a match that make a front-line bowler and an all-rounder, and the batting position where the tail starts.
 FRONT_LINE_OVERS, ALLROUNDER_OVERS, TAIL_SLOT = 3.0, 1.0, 8.0
 DEATH_SHARE = 0.27
 
 
 def usage(auction: Auction, past: Past) -> pd.DataFrame:
-    """A row a player, from recent matches in all competitions and, where they are few, from the list.
+    """Returns a row for each player: time-decayed means over all competitions, shrunk toward his listed role.
 
     `position`; `overs` and `balls_faced` a match; `bat_slot`; `spin`; `keeps` (listed so, or has lately made a
     stumping); the shares of his innings in which he opened (`opens`) and of his bowling in the powerplay and at the
-    death (`pp_share`, `death_share`); `recent_matches`, fading with age; and `t20_matches`, all on record.
+    death (`pp_share`, `death_share`); `recent_matches`, decayed with age; and `t20_matches`, all on record.
     """
-    record = auction_form(auction, past)
-    fading = record.decay(HALF_LIFE_YEARS)
-    weight = fading * np.where(record.played_in(HOME_LEAGUE[auction.rules.gender]), HOME_LEAGUE_WEIGHT, 1.0)
+    form = auction_form(auction, past)
+    decay = form.decay(HALF_LIFE_YEARS)
+    weight = decay * np.where(form.played_in(HOME_LEAGUE[auction.rules.gender]), HOME_LEAGUE_WEIGHT, 1.0)
 
     def mean(values: Floats | Flags, per: Floats | Flags | float, listed: Floats | Flags | float) -> Floats:
-        return (record.total(weight * values) + listed) / (record.total(weight * per) + 1)
+        return (form.total(weight * values) + listed) / (form.total(weight * per) + 1)
 
     roles = np.array([player.role for player in auction.players], dtype=str)
     overs, slot, faced = np.array([_LISTED[player.role] for player in auction.players]).reshape(-1, 3).T
-    batted, spells = record["bat_position"] > 0, record["bowl_balls"] / 24
-    spin = _spinners(auction, mean(record["bowl_balls_mid"] / 24, spells, 0.5))
+    batted, spells = form["bat_position"] > 0, form["bowl_balls"] / 24
+    spin = _spinners(auction, mean(form["bowl_balls_mid"] / 24, spells, 0.5))
     pp_share, death_share = np.where(spin[:, None], _SPIN_PHASES, _PACE_PHASES).T
     used = pd.DataFrame(
         {
-            "overs": mean(record["bowl_balls"] / 6, 1.0, overs),
-            "balls_faced": mean(record["bat_balls"], 1.0, faced),
-            "bat_slot": mean(record["bat_position"], batted, slot),
-            "opens": mean(batted & (record["bat_position"] <= 2), batted, 0.0),
-            "keeps": (roles == Role.KEEPER) | (record.total(fading * record["stumpings"]) >= 0.5),
+            "overs": mean(form["bowl_balls"] / 6, 1.0, overs),
+            "balls_faced": mean(form["bat_balls"], 1.0, faced),
+            "bat_slot": mean(form["bat_position"], batted, slot),
+            "opens": mean(batted & (form["bat_position"] <= 2), batted, 0.0),
+            "keeps": (roles == Role.KEEPER) | (form.total(decay * form["stumpings"]) >= 0.5),
             "spin": spin,
-            "pp_share": mean(record["bowl_balls_pp"] / 24, spells, pp_share),
-            "death_share": mean(record["bowl_balls_death"] / 24, spells, death_share),
-            "recent_matches": record.total(fading),
-            "t20_matches": record.matches,
+            "pp_share": mean(form["bowl_balls_pp"] / 24, spells, pp_share),
+            "death_share": mean(form["bowl_balls_death"] / 24, spells, death_share),
+            "recent_matches": form.total(decay),
+            "t20_matches": form.matches,
         }
     )
     used.insert(0, "position", _positions(used, roles == Role.KEEPER, roles == Role.BOWLER))
@@ -74,15 +74,15 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
 
 
 def _spinners(auction: Auction, middle_share: Floats) -> Flags:
-    """By the listed style; failing that the set (SP2, UFA1); failing that, spinners bowl the middle overs."""
+    """(players,) who bowls spin: by listed style, else by set code (SP2, UFA1), else by share of middle overs."""
     spin = middle_share > _SPINNERS_MIDDLE_SHARE
-    for place, lot in enumerate(auction.lots):
+    for index, lot in enumerate(auction.lots):
         group = lot.set_code.upper().removeprefix("U")[:2]
         if group in ("SP", "FA"):
-            spin[place] = group == "SP"
-    for place, player in enumerate(auction.players):
+            spin[index] = group == "SP"
+    for index, player in enumerate(auction.players):
         if player.bowling is not None:
-            spin[place] = player.bowling is not Bowling.PACE
+            spin[index] = player.bowling is not Bowling.PACE
     return spin
 
 

@@ -1,4 +1,4 @@
-"""What lift and the grade are worth to a bidder who already knows each player's impact."""
+"""The weights that bidders give to lift and to the grade, on top of each player's impact."""
 
 from __future__ import annotations
 

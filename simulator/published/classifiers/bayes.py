@@ -1,4 +1,4 @@
-"""Bayesian classifiers that count cases in bins: a network, and naive Bayes fitted afresh around each row."""
+"""Bayesian classifiers on discretised attributes: tree-augmented and locally weighted naive Bayes."""
 
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
@@ -13,19 +13,19 @@ from simulator.valuation.classifiers.estimator import Attribute, Classifier, Coo
 class Bins:
     """The levels and intervals of all attributes, end to end. Attribute `a` has the bins `spans[a]`."""
 
-    def __init__(self, x: Floats, votes: Floats, attributes: list[Attribute]) -> None:
-        self.splits = discretise(x, votes, attributes)
+    def __init__(self, x: Floats, class_weights: Floats, attributes: list[Attribute]) -> None:
+        self.splits = discretise(x, class_weights, attributes)
         self.widths = np.array([split.width for split in self.splits])
         self.starts = np.cumsum(self.widths) - self.widths
         self.spans = [slice(start, start + width) for start, width in zip(self.starts, self.widths, strict=True)]
 
     def of(self, x: Floats) -> Floats:
         """(rows, bins): 1 where the row falls. A missing value falls nowhere, and so is no evidence."""
-        falls = [split.branch(x[:, split.attribute])[:, None] == np.arange(split.width) for split in self.splits]
-        return np.hstack(falls).astype(float)
+        in_bin = [split.branch(x[:, split.attribute])[:, None] == np.arange(split.width) for split in self.splits]
+        return np.hstack(in_bin).astype(float)
 
-    def log_chances(self, counts: Floats, without: int = 0) -> Floats:
-        """Each bin's share of its attribute by Laplace's rule, over the last axis, had it `without` cases fewer."""
+    def log_probabilities(self, counts: Floats, without: int = 0) -> Floats:
+        """Returns each bin's Laplace-smoothed log probability, over the last axis, with `without` cases left out."""
         totals = np.repeat(np.add.reduceat(counts + 1, self.starts, axis=-1), self.widths, axis=-1)
         return np.asarray(np.log(np.maximum(counts + 1 - without, 1) / np.maximum(totals - without, 1)))
 
@@ -36,14 +36,14 @@ class BayesNet(Classifier):
     The arcs are the forest with the best BIC score, so attributes that are independent stay so.
     """
 
-    def _learn(self, x: Floats, y: Ints) -> None:
-        votes = self._votes(y)
-        self.bins_ = bins = Bins(x, votes, self.attributes_)
-        falls = bins.of(x)
-        together = np.stack([falls[y == place].T @ falls[y == place] for place in range(len(self.classes_))])
-        self.log_prior_ = np.log(votes.sum(axis=0) + 1)
-        self.alone_ = bins.log_chances(votes.T @ falls)  # (classes, bins)
-        self.given_ = bins.log_chances(together)  # (classes, parent's bin, bins)
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
+        class_weights = self._one_hot(y)
+        self.bins_ = bins = Bins(x, class_weights, self.attributes_)
+        in_bin = bins.of(x)
+        together = np.stack([in_bin[y == index].T @ in_bin[y == index] for index in range(len(self.classes_))])
+        self.log_prior_ = np.log(class_weights.sum(axis=0) + 1)
+        self.alone_ = bins.log_probabilities(class_weights.T @ in_bin)  # (classes, bins)
+        self.given_ = bins.log_probabilities(together)  # (classes, parent's bin, bins)
         self.parents_ = self._arcs(together, len(x))
 
     def _arcs(self, together: Floats, cases: int) -> Ints:
@@ -58,14 +58,14 @@ class BayesNet(Classifier):
         forest = minimum_spanning_tree(np.triu(worth.max() + 1 - worth, 1))
         return np.asarray(breadth_first_order(forest, 0, directed=False)[1][1:] - 1)
 
-    def _chances(self, x: Floats) -> Floats:
-        falls, spans = self.bins_.of(x), self.bins_.spans
-        evidence = self.log_prior_ + falls @ self.alone_.T
+    def _probabilities(self, x: Floats) -> Floats:
+        in_bin, spans = self.bins_.of(x), self.bins_.spans
+        log_posterior = self.log_prior_ + in_bin @ self.alone_.T
         for child in np.flatnonzero(self.parents_ >= 0):
             own, parent = spans[child], spans[self.parents_[child]]
             change = self.given_[:, parent, own] - self.alone_[:, None, own]
-            evidence += np.einsum("rp,ro,cpo->rc", falls[:, parent], falls[:, own], change)
-        return np.asarray(softmax(evidence, axis=1))
+            log_posterior += np.einsum("rp,ro,cpo->rc", in_bin[:, parent], in_bin[:, own], change)
+        return np.asarray(softmax(log_posterior, axis=1))
 
 
 class LocallyWeighted(Classifier):
@@ -74,23 +74,23 @@ class LocallyWeighted(Classifier):
     def __init__(self, neighbours: int = 100) -> None:
         self.neighbours = neighbours
 
-    def _learn(self, x: Floats, y: Ints) -> None:
-        self.votes_ = self._votes(y)
-        self.bins_ = Bins(x, self.votes_, self.attributes_)
-        self.falls_ = self.bins_.of(x)
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
+        self.class_weights_ = self._one_hot(y)
+        self.bins_ = Bins(x, self.class_weights_, self.attributes_)
+        self.in_bin_ = self.bins_.of(x)
         self.coordinates_ = Coordinates(x, self.attributes_)
         # A tree's distances are exact, so ties fall the same way whichever rows are asked about together.
         search = NearestNeighbors(n_neighbors=min(self.neighbours, len(x)), algorithm="ball_tree")
         self.search_ = search.fit(self.coordinates_.of(x))
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         distances, neighbours = self.search_.kneighbors(self.coordinates_.of(x))
         weights = 1 - distances / (distances[:, -1:] * 1.0001 + 1e-12)  # the farthest keeps a trace, in case all tie
         weights /= weights.mean(axis=1, keepdims=True)
-        evidence = []
-        for falls, near, weight in zip(self.bins_.of(x), neighbours, weights, strict=True):
-            votes = self.votes_[near].T * weight
+        log_posterior = []
+        for in_bin, near, weight in zip(self.bins_.of(x), neighbours, weights, strict=True):
+            class_weights = self.class_weights_[near].T * weight
             # Laplace's rule would let a class with no neighbours win on its flat table; its prior must stay small.
-            prior = np.log(votes.sum(axis=1) + 1 / len(votes))
-            evidence.append(prior + self.bins_.log_chances(votes @ self.falls_[near]) @ falls)
-        return np.asarray(softmax(evidence, axis=1))
+            prior = np.log(class_weights.sum(axis=1) + 1 / len(class_weights))
+            log_posterior.append(prior + self.bins_.log_probabilities(class_weights @ self.in_bin_[near]) @ in_bin)
+        return np.asarray(softmax(log_posterior, axis=1))

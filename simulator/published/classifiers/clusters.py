@@ -1,4 +1,4 @@
-"""k-means before a classifier: rows are sorted into types, and the type is one more attribute for C5.0."""
+"""k-means clustering followed by C5.0, which gets each row's cluster as one more attribute."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ class KMeansFirst(Classifier):
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
 
-    def _learn(self, x: Floats, y: Ints) -> None:
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
         self.coordinates_ = Coordinates(x, self.attributes_)
         points = self.coordinates_.of(x)
         clusters = min(self.n_clusters, len(np.unique(points, axis=0)))
@@ -52,7 +52,7 @@ class KMeansFirst(Classifier):
         }
         return pd.DataFrame({**columns, "k-means type": (self._types(x) + 1).astype(str)})
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         return self.tree_.predict_proba(self._with_type(x))
 
     def predict_cluster(self, X: Any) -> list[str]:

@@ -23,25 +23,25 @@ class _GiniTree(Tree):
 
     def _grow(self, x: Floats, y: Ints) -> Node:
         if len(x) < self.folds:
-            return Node(self._votes(y).sum(axis=0))
+            return Node(self._one_hot(y).sum(axis=0))
         coordinates = Coordinates(x, self.attributes_)
         tree = DecisionTreeClassifier(min_samples_leaf=self.min_samples_leaf, random_state=self.random_state)
         folds = KFold(self.folds, shuffle=True, random_state=self.random_state)
         search = GridSearchCV(tree, self._sizes(len(x)), cv=folds).fit(coordinates.of(x), y)
-        return self._adopt(search.best_estimator_.tree_, 0, coordinates)
+        return self._convert(search.best_estimator_.tree_, 0, coordinates)
 
-    def _adopt(self, grown: Any, node: int, coordinates: Coordinates) -> Node:
+    def _convert(self, grown: Any, node: int, coordinates: Coordinates) -> Node:
         counts = grown.value[node, 0] * grown.weighted_n_node_samples[node]
         sides, column = [grown.children_left[node], grown.children_right[node]], grown.feature[node]
         if sides[0] < 0:
             return Node(counts)
-        place, level = int(coordinates.source[column]), coordinates.level[column]
+        index, level = int(coordinates.source[column]), coordinates.level[column]
         if level < 0:
             cut = grown.threshold[node] * coordinates.spread[column] + coordinates.centre[column]
-            split = Split(place, (float(cut),))
+            split = Split(index, (float(cut),))
         else:
-            split, sides = Split.by_subset(place, self.attributes_[place], [level]), sides[::-1]
-        return Node(counts, split, [self._adopt(grown, side, coordinates) for side in sides])
+            split, sides = Split.by_subset(index, self.attributes_[index], [level]), sides[::-1]
+        return Node(counts, split, [self._convert(grown, side, coordinates) for side in sides])
 
 
 class Cart(_GiniTree):

@@ -17,15 +17,15 @@ _LARGEST_RESPONSE = 4
 
 
 class LADTree(Classifier):
-    """A row adds up the scores of every node whose conditions it meets. Each round hangs one split under any node."""
+    """Sums the scores of every node whose conditions a row meets. Each boosting round adds one split under any node."""
 
     def __init__(self, rounds: int = 10) -> None:
         self.rounds = rounds
 
-    def _learn(self, x: Floats, y: Ints) -> None:
-        votes, classes = self._votes(y), len(self.classes_)
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
+        class_weights, classes = self._one_hot(y), len(self.classes_)
         self.paths_: list[Path] = [()]
-        self.scores_ = np.log(votes.mean(axis=0, keepdims=True))  # (nodes, classes)
+        self.scores_ = np.log(class_weights.mean(axis=0, keepdims=True))  # (nodes, classes)
         splits = self._candidates(x)
         if not splits:
             return
@@ -33,14 +33,14 @@ class LADTree(Classifier):
         sides = np.hstack([branches == 0, branches == 1]).astype(float)
         for _ in range(self.rounds):
             reached = self._reached(x)
-            chances = softmax(reached @ self.scores_, axis=1)
-            pull = votes - chances
-            weight = np.maximum(chances * (1 - chances), np.abs(pull) / _LARGEST_RESPONSE)
-            under_each = (reached[:, :, None] * np.hstack([pull, weight])[:, None, :]).reshape(len(x), -1)
+            probabilities = softmax(reached @ self.scores_, axis=1)
+            residual = class_weights - probabilities
+            weight = np.maximum(probabilities * (1 - probabilities), np.abs(residual) / _LARGEST_RESPONSE)
+            under_each = (reached[:, :, None] * np.hstack([residual, weight])[:, None, :]).reshape(len(x), -1)
             sums = (under_each.T @ sides).reshape(len(self.paths_), 2, classes, 2, len(splits))
-            pulls, weights = sums[:, 0], sums[:, 1]  # (nodes, classes, sides, splits)
-            means = pulls / (weights + 1e-9)
-            squares_saved = (pulls * means).sum(axis=(1, 2)) * weights.any(axis=1).all(axis=1)
+            residuals, weights = sums[:, 0], sums[:, 1]  # (nodes, classes, sides, splits)
+            means = residuals / (weights + 1e-9)
+            squares_saved = (residuals * means).sum(axis=(1, 2)) * weights.any(axis=1).all(axis=1)
             node, best = np.unravel_index(squares_saved.argmax(), squares_saved.shape)
             if squares_saved[node, best] < 1e-9:
                 break
@@ -50,17 +50,17 @@ class LADTree(Classifier):
 
     def _candidates(self, x: Floats) -> list[Split]:
         splits = []
-        for place, attribute in enumerate(self.attributes_):
-            known = x[~np.isnan(x[:, place]), place]
+        for index, attribute in enumerate(self.attributes_):
+            known = x[~np.isnan(x[:, index]), index]
             values = np.unique(known)
             if attribute.levels:
-                splits += [Split.by_subset(place, attribute, [level]) for level in values]
+                splits += [Split.by_subset(index, attribute, [level]) for level in values]
                 continue
             cuts = (values[:-1] + values[1:]) / 2
             if len(cuts) > _CUTS:
-                places = np.searchsorted(cuts, np.quantile(known, np.linspace(0, 1, _CUTS + 2)[1:-1]))
-                cuts = cuts[np.unique(np.minimum(places, len(cuts) - 1))]
-            splits += [Split(place, (cut,)) for cut in cuts.tolist()]
+                indices = np.searchsorted(cuts, np.quantile(known, np.linspace(0, 1, _CUTS + 2)[1:-1]))
+                cuts = cuts[np.unique(np.minimum(indices, len(cuts) - 1))]
+            splits += [Split(index, (cut,)) for cut in cuts.tolist()]
         return splits
 
     def _reached(self, x: Floats) -> Flags:
@@ -71,7 +71,7 @@ class LADTree(Classifier):
                 reached[:, node] &= split.branch(x[:, split.attribute]) == side
         return reached
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         return np.asarray(softmax(self._reached(x) @ self.scores_, axis=1))
 
     def export_rules(self) -> list[str]:
@@ -86,6 +86,6 @@ class LADTree(Classifier):
     def predict_rule(self, X: Any) -> list[str]:
         """Of the rules that each row meets, the one that does most for its likeliest class."""
         x = self._read(X)
-        support = np.where(self._reached(x), self.scores_.T[self._chances(x).argmax(axis=1)], -np.inf)
+        support = np.where(self._reached(x), self.scores_.T[self._probabilities(x).argmax(axis=1)], -np.inf)
         rules = [describe(path, self.attributes_) for path in self.paths_]
         return [rules[node] for node in support.argmax(axis=1)]

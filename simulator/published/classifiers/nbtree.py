@@ -17,48 +17,50 @@ _LEAST_IMPROVEMENT = 0.05
 
 @dataclass(kw_only=True)
 class _Leaf(Node):
-    log_chances: Floats  # (classes, bins)
+    log_probabilities: Floats  # (classes, bins)
 
 
 class NBTree(Tree):
     """Splits wherever naive Bayes in each branch beats naive Bayes in the whole, judged on cases left out."""
 
     def _grow(self, x: Floats, y: Ints) -> Node:
-        votes = self._votes(y)
-        self.bins_ = Bins(x, votes, self.attributes_)
-        return self._branch(x, self.bins_.of(x), votes)
+        class_weights = self._one_hot(y)
+        self.bins_ = Bins(x, class_weights, self.attributes_)
+        return self._branch(x, self.bins_.of(x), class_weights)
 
-    def _branch(self, x: Floats, falls: Floats, votes: Floats) -> Node:
-        splits = self._candidates(x, votes) if len(x) >= _FEWEST_CASES else []
-        errors = [sum(self._errors(falls[rows], votes[rows]) for rows in _sides(split, x)) for split in splits]
-        if not errors or min(errors) >= (1 - _LEAST_IMPROVEMENT) * self._errors(falls, votes):
-            return _Leaf(votes.sum(axis=0), log_chances=self.bins_.log_chances(votes.T @ falls))
+    def _branch(self, x: Floats, in_bin: Floats, class_weights: Floats) -> Node:
+        splits = self._candidates(x, class_weights) if len(x) >= _FEWEST_CASES else []
+        errors = [sum(self._errors(in_bin[rows], class_weights[rows]) for rows in _sides(split, x)) for split in splits]
+        if not errors or min(errors) >= (1 - _LEAST_IMPROVEMENT) * self._errors(in_bin, class_weights):
+            return _Leaf(
+                class_weights.sum(axis=0), log_probabilities=self.bins_.log_probabilities(class_weights.T @ in_bin)
+            )
         best = splits[int(np.argmin(errors))]
-        children = [self._branch(x[rows], falls[rows], votes[rows]) for rows in _sides(best, x)]
-        return Node(votes.sum(axis=0), best, children)
+        children = [self._branch(x[rows], in_bin[rows], class_weights[rows]) for rows in _sides(best, x)]
+        return Node(class_weights.sum(axis=0), best, children)
 
-    def _candidates(self, x: Floats, votes: Floats) -> list[Split]:
-        cuts, _, tried = best_cuts(x, votes, 1)
+    def _candidates(self, x: Floats, class_weights: Floats) -> list[Split]:
+        cuts, _, tried = best_cuts(x, class_weights, 1)
         return [
-            Split.by_level(place, attribute) if attribute.levels else Split(place, (float(cuts[place]),))
-            for place, attribute in enumerate(self.attributes_)
-            if tried[place]
+            Split.by_level(index, attribute) if attribute.levels else Split(index, (float(cuts[index]),))
+            for index, attribute in enumerate(self.attributes_)
+            if tried[index]
         ]
 
-    def _errors(self, falls: Floats, votes: Floats) -> int:
+    def _errors(self, in_bin: Floats, class_weights: Floats) -> int:
         """Mistakes of naive Bayes when each case is left out in turn, which only takes one off its own counts."""
-        counts, sizes = votes.T @ falls, votes.sum(axis=0)
-        others = falls @ self.bins_.log_chances(counts).T
-        own = falls @ self.bins_.log_chances(counts, without=1).T
-        evidence = np.where(votes, own, others) + np.log(sizes - votes + 1 / len(sizes))
-        return int(np.count_nonzero(evidence.argmax(axis=1) != votes.argmax(axis=1)))
+        counts, sizes = class_weights.T @ in_bin, class_weights.sum(axis=0)
+        others = in_bin @ self.bins_.log_probabilities(counts).T
+        own = in_bin @ self.bins_.log_probabilities(counts, without=1).T
+        log_posterior = np.where(class_weights, own, others) + np.log(sizes - class_weights + 1 / len(sizes))
+        return int(np.count_nonzero(log_posterior.argmax(axis=1) != class_weights.argmax(axis=1)))
 
-    def _at_leaf(self, leaf: Node, x: Floats, chances: Floats) -> Floats:
+    def _at_leaf(self, leaf: Node, x: Floats, probabilities: Floats) -> Floats:
         assert isinstance(leaf, _Leaf)
-        return np.asarray(softmax(np.log(chances) + self.bins_.of(x) @ leaf.log_chances.T, axis=1))
+        return np.asarray(softmax(np.log(probabilities) + self.bins_.of(x) @ leaf.log_probabilities.T, axis=1))
 
-    def _verdict(self, leaf: Node) -> str:
-        return f"naive Bayes, mostly {super()._verdict(leaf)}"
+    def _leaf_text(self, leaf: Node) -> str:
+        return f"naive Bayes, mostly {super()._leaf_text(leaf)}"
 
 
 def _sides(split: Split, x: Floats) -> list[Ints]:

@@ -20,7 +20,7 @@ class RandomForest(ScikitClassifier):
 
 
 class SupportVectors(ScikitClassifier):
-    """A radial kernel, with Platt's sigmoid for chances."""
+    """A support vector machine with a radial kernel, and Platt scaling for probabilities."""
 
     def _model(self, y: Ints) -> Any:
         rows = np.arange(len(y))

@@ -1,4 +1,4 @@
-"""Hedonic prices: a player costs the sum of what each of his qualities costs, found by least squares."""
+"""Hedonic price models: least squares regression of price on a player's attributes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
-from simulator.published.prices.point_estimates import features_with_training_set, forecast_around, known_rows
+from simulator.published.prices.point_estimates import features_with_training_set, forecast_around, imputed_rows
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PriceForecast
 from simulator.valuation.prices.features import PriceFeatures
 
-# What one more of each feature means.
+# What one unit of each feature is, for the table of coefficients.
 _TERMS = {
     "run_share": "1% of the list's runs",
     "wicket_share": "1% of the list's wickets",
@@ -36,7 +36,7 @@ _PERSONAL = ("caps", "ipl_games", "age", "overseas", "base_top")
 
 @dataclass(frozen=True)
 class _Regression:
-    """One group's regression. `slopes` and their standard `errors` are in units of the room, the constant first."""
+    """One group's regression. `slopes` and their standard `errors` are in market units, the constant first."""
 
     group: str
     slopes: Floats
@@ -53,11 +53,11 @@ class _Hedonic:
         bowls = lots["bowler"].to_numpy() > 0
         return {"bowlers": bowls, "batters": ~bowls}.get(group, np.ones(len(lots), dtype=bool))
 
-    def _regressions(self, eve: PriceFeatures) -> Iterator[_Regression]:
-        sold, price = (eve.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
+    def _regressions(self, inputs: PriceFeatures) -> Iterator[_Regression]:
+        sold, price = (inputs.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
         for group, terms in self.groups.items():
-            earlier, now = (np.column_stack([np.ones(len(rows)), rows]) for rows in known_rows(eve, list(terms)))
-            before, here = self._members(group, eve.training_set.features), self._members(group, eve.lots)
+            earlier, now = (np.column_stack([np.ones(len(rows)), rows]) for rows in imputed_rows(inputs, list(terms)))
+            before, here = self._members(group, inputs.training_set.features), self._members(group, inputs.lots)
             design, paid = earlier[sold & before], price[sold & before]
             solver = np.linalg.pinv(design)
             slopes = solver @ paid
@@ -66,18 +66,18 @@ class _Hedonic:
             yield _Regression(group, slopes, errors, earlier @ slopes * before, now @ slopes * here)
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = features_with_training_set(auction, past)
-        fits = list(self._regressions(eve))
+        inputs = features_with_training_set(auction, past)
+        fits = list(self._regressions(inputs))
         return forecast_around(
-            eve, np.sum([fit.earlier for fit in fits], axis=0), np.sum([fit.now for fit in fits], axis=0)
+            inputs, np.sum([fit.earlier for fit in fits], axis=0), np.sum([fit.now for fit in fits], axis=0)
         )
 
     def coefficients(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row a term: group, term, `coefficient_lakh` and its standard `error_lakh`, in this auction's money."""
-        eve = features_with_training_set(auction, past)
+        inputs = features_with_training_set(auction, past)
         rows = [
-            (fit.group, _TERMS.get(term, term), slope * eve.room.unit, error * eve.room.unit)
-            for fit in self._regressions(eve)
+            (fit.group, _TERMS.get(term, term), slope * inputs.market.unit, error * inputs.market.unit)
+            for fit in self._regressions(inputs)
             for term, slope, error in zip(("constant", *self.groups[fit.group]), fit.slopes, fit.errors, strict=True)
         ]
         return pd.DataFrame(rows, columns=["group", "term", "coefficient_lakh", "error_lakh"])

@@ -10,12 +10,17 @@ from sklearn.neural_network import MLPRegressor
 
 from simulator.league.auction import Auction
 from simulator.published.ahp import ahp_weights, read_weights
-from simulator.published.prices.point_estimates import features_with_training_set, forecast_around, known_rows, odds_by
+from simulator.published.prices.point_estimates import (
+    features_with_training_set,
+    forecast_around,
+    imputed_rows,
+    odds_by,
+)
 from simulator.records.past import Past
 from simulator.valuation.classifiers.catalogue import classifier
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
-from simulator.valuation.prices.regressions import Standardiser
-from simulator.valuation.prices.totals import fill_places, within_reach
+from simulator.valuation.prices.totals import clip_prices, fill_slots
+from simulator.valuation.regression import Standardiser
 
 # Each criterion is the mean standard score of these features.
 CRITERIA = {
@@ -29,7 +34,7 @@ _JUDGEMENTS = {("performance", "experience"): 3.0, ("performance", "form"): 1.0,
 
 @dataclass(frozen=True)
 class AhpNetwork:
-    """`weights` follow the order of CRITERIA."""
+    """Dey and others (2014): a neural network on performance, experience and form, with AHP `weights` for CRITERIA."""
 
     weights: tuple[float, ...] = tuple(ahp_weights(list(CRITERIA), _JUDGEMENTS).tolist())
 
@@ -38,19 +43,19 @@ class AhpNetwork:
         return cls(tuple(read_weights(path, list(CRITERIA)).tolist()))
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = features_with_training_set(auction, past)
-        sold, price = (eve.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
+        inputs = features_with_training_set(auction, past)
+        sold, price = (inputs.training_set.outcomes[name].to_numpy() for name in ("sold", "price"))
         scores = []
         for features in CRITERIA.values():
-            rows = np.vstack(known_rows(eve, features))
+            rows = np.vstack(imputed_rows(inputs, features))
             scores.append(Standardiser.fit(rows[: len(sold)][sold])(rows).mean(axis=1))
         # The inputs are not scaled again, so under the weight decay a criterion judged less counts for less.
-        inputs = np.column_stack(scores) * self.weights
+        weighted = np.column_stack(scores) * self.weights
         network = MLPRegressor(
             hidden_layer_sizes=(4,), activation="tanh", solver="lbfgs", alpha=1, max_iter=1000, random_state=0
         )
-        prices = np.exp(network.fit(inputs[: len(sold)][sold], np.log(price[sold])).predict(inputs))
-        return forecast_around(eve, prices[: len(sold)], prices[len(sold) :])
+        prices = np.exp(network.fit(weighted[: len(sold)][sold], np.log(price[sold])).predict(weighted))
+        return forecast_around(inputs, prices[: len(sold)], prices[len(sold) :])
 
 
 _RECORD = ["caps", "ipl_games", "average", "scoring", "economy", "wickets_a_match", "overseas", "bowler"]
@@ -62,14 +67,18 @@ _LEAF = 20
 
 @dataclass(frozen=True)
 class BaseGroups:
-    """The paper stops at the group. Here a player then fetches what the groups did, mixed by his chance of each."""
+    """Kansal and others (2014): a classifier predicts a player's base-price group from his record.
+
+    The paper stops at the group. Here his price is a mixture of the groups' earlier prices, weighted by his
+    probabilities.
+    """
 
     classifier: str = "c4.5"
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
-        eve = features_with_training_set(auction, past)
-        outcomes = eve.training_set.outcomes
-        earlier, now = (pd.DataFrame(rows, columns=_RECORD) for rows in known_rows(eve, _RECORD))
+        inputs = features_with_training_set(auction, past)
+        outcomes = inputs.training_set.outcomes
+        earlier, now = (pd.DataFrame(rows, columns=_RECORD) for rows in imputed_rows(inputs, _RECORD))
         asked = (outcomes["base"] / outcomes.groupby("season")["base"].transform("max")).to_numpy()
         group, known = np.digitize(asked + 1e-9, _GROUP_STARTS), np.isfinite(asked)
         model = classifier(self.classifier)
@@ -83,6 +92,6 @@ class BaseGroups:
         # (groups, sales): the share of each group's sales at or under each price.
         under = in_group.cumsum(axis=1) / np.maximum(in_group.sum(axis=1, keepdims=True), 1)
         at = np.array([np.searchsorted(mix @ under, PRICE_LEVELS * (mix @ under[:, -1])) for mix in chances])
-        prices = sales["price"].to_numpy()[at] * eve.room.unit
-        odds = odds_by(eve, before @ model.classes_, chances @ model.classes_)
-        return PriceForecast(fill_places(odds, eve), within_reach(prices, eve))
+        prices = sales["price"].to_numpy()[at] * inputs.market.unit
+        odds = odds_by(inputs, before @ model.classes_, chances @ model.classes_)
+        return PriceForecast(fill_slots(odds, inputs), clip_prices(prices, inputs))

@@ -1,4 +1,4 @@
-"""From a model that gives one price a player to a whole forecast, in the same way for all of them."""
+"""Turns a model's single price for each player into a full forecast, in the same way for every published model."""
 
 import numpy as np
 
@@ -8,46 +8,46 @@ from simulator.league.errors import UserError
 from simulator.records.past import Past
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
 from simulator.valuation.prices.features import PriceFeatures, price_features
-from simulator.valuation.prices.regressions import Standardiser
-from simulator.valuation.prices.totals import fill_places, within_reach
+from simulator.valuation.prices.totals import clip_prices, fill_slots
+from simulator.valuation.regression import Standardiser
 
 
 def features_with_training_set(auction: Auction, past: Past) -> PriceFeatures:
-    """`price_features`, for a model that has nothing to say without earlier sales."""
-    eve = price_features(auction, past)
-    if eve.training_set.outcomes.empty:
-        raise UserError(f"No auction before {auction.date} can teach this price model. Use the default, market.")
-    return eve
+    """Returns `price_features`, or raises a UserError if there are no earlier sales to train on."""
+    inputs = price_features(auction, past)
+    if inputs.training_set.outcomes.empty:
+        raise UserError(f"No auction before {auction.date} can train this price model. Use the default, market.")
+    return inputs
 
 
-def odds_by(eve: PriceFeatures, earlier: Floats, now: Floats) -> Floats:
-    """(lots,) log odds of a sale from a score of the earlier lots and these. With no earlier list, higher sells."""
+def odds_by(inputs: PriceFeatures, earlier: Floats, now: Floats) -> Floats:
+    """(lots,) log odds of a sale, by logistic regression on a score. With no earlier list, the standardised score."""
     from sklearn.linear_model import LogisticRegression
 
-    listed, sold = (eve.training_set.outcomes[name].to_numpy() for name in ("listed", "sold"))
+    listed, sold = (inputs.training_set.outcomes[name].to_numpy() for name in ("listed", "sold"))
     if not listed.any():
         return Standardiser.fit(now)(now)
     return np.asarray(LogisticRegression().fit(earlier[listed, None], sold[listed]).decision_function(now[:, None]))
 
 
-def forecast_around(eve: PriceFeatures, earlier: Floats, now: Floats, odds: Floats | None = None) -> PriceForecast:
-    """The model's price is the median, and its errors on earlier sales give the range.
+def forecast_around(inputs: PriceFeatures, earlier: Floats, now: Floats, odds: Floats | None = None) -> PriceForecast:
+    """Returns a forecast with the model's price as its median, and its errors on earlier sales as its spread.
 
-    `earlier` and `now` are its prices for every earlier lot and for these, in units of their rooms. Unless it has
-    `odds` of its own, the dearer it thinks a player, the likelier he is to sell.
+    `earlier` and `now` are the model's prices for the training lots and for this auction's, in market units. Unless
+    `odds` are given, a higher price means a likelier sale.
     """
-    outcomes = eve.training_set.outcomes
+    outcomes = inputs.training_set.outcomes
     errors = np.log(outcomes["price"] / np.fmax(earlier, outcomes["base"].fillna(outcomes["base"].min()))).dropna()
     ratios = np.exp(np.quantile(errors - errors.median(), PRICE_LEVELS))
-    prices = np.maximum(now * eve.room.unit, eve.base)[:, None] * ratios
-    p_sold = fill_places(odds_by(eve, earlier, now) if odds is None else odds, eve)
-    return PriceForecast(p_sold, within_reach(prices, eve))
+    prices = np.maximum(now * inputs.market.unit, inputs.base)[:, None] * ratios
+    p_sold = fill_slots(odds_by(inputs, earlier, now) if odds is None else odds, inputs)
+    return PriceForecast(p_sold, clip_prices(prices, inputs))
 
 
-def known_rows(eve: PriceFeatures, columns: list[str]) -> tuple[Floats, Floats]:
-    """These features of every earlier lot and of these lots, with each blank as the mean of the earlier ones."""
-    earlier = eve.training_set.features.reindex(columns=columns)
+def imputed_rows(inputs: PriceFeatures, columns: list[str]) -> tuple[Floats, Floats]:
+    """Returns these features for the training lots and for this auction's, with training means for missing values."""
+    earlier = inputs.training_set.features.reindex(columns=columns)
     usual = earlier.mean()
-    # What no earlier auction recorded can teach nothing.
-    now = eve.lots[columns].fillna(usual) * usual.notna()
+    # A feature that no earlier auction recorded is set to 0.
+    now = inputs.lots[columns].fillna(usual) * usual.notna()
     return earlier.fillna(usual).fillna(0).to_numpy(), now.fillna(0).to_numpy()

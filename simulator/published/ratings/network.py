@@ -16,7 +16,7 @@ _STEPS = 150  # DAMPING to this power is under 1e-10
 
 
 def page_rank(source: Ints, target: Ints, weight: Floats, size: int) -> Floats:
-    """(size,) with a mean of 1. A node with no way out shares its rank among all."""
+    """(size,) PageRank by power iteration, with a mean of 1. A node with no outgoing edge shares its rank among all."""
     passed = DAMPING * ratio(weight, np.bincount(source, weight, size).astype(float)[source])
     rank = np.ones(size)
     for _ in range(_STEPS):
@@ -34,10 +34,12 @@ def network_scores(duels: pd.DataFrame) -> pd.DataFrame:
     def average(of: Ints) -> Floats:
         return np.asarray(np.bincount(of, runs) / np.maximum(np.bincount(of, outs), 1))[of]
 
-    mastery = ratio(runs / np.maximum(outs, 1), average(bowler))
-    scalps = outs * average(batter) / np.maximum(average(bowler), 1)
+    batting_edge = ratio(runs / np.maximum(outs, 1), average(bowler))
+    bowling_edge = outs * average(batter) / np.maximum(average(bowler), 1)
     bowler = bowler + len(batters)
-    rank = page_rank(np.r_[bowler, batter], np.r_[batter, bowler], np.r_[mastery, scalps], len(batters) + len(bowlers))
+    rank = page_rank(
+        np.r_[bowler, batter], np.r_[batter, bowler], np.r_[batting_edge, bowling_edge], len(batters) + len(bowlers)
+    )
     batting, bowling = pd.Series(rank[: len(batters)], batters), pd.Series(rank[len(batters) :], bowlers)
     scores = pd.DataFrame({"bat_score": batting, "bowl_score": bowling})
     return scores.assign(score=scores.sum(axis=1))

@@ -14,14 +14,14 @@ from simulator.valuation.mvp import mvp_points, mvp_weights
 @dataclass(frozen=True)
 class MvpRating(PublishedRating):
     def scores(self, auction: Auction, past: Past) -> pd.DataFrame:
-        """PBT and PBW, and MVP for a side that needs batting, bowling and experience alike."""
+        """PBT and PBW, and MVP for a team that needs batting, bowling and experience alike."""
         points = mvp_points(auction, past)
         pbt, pbw, pex = points[["pbt", "pbw", "pex"]].to_numpy(float).T
         score = mvp_weights(pbt, pbw, pex).mean(axis=1)
         return pd.DataFrame({"score": score, "bat_score": pbt, "bowl_score": points["pbw"].where(pbw > 0)})
 
 
-# Judged: every record starts with a season of average matches, so that one last-ball six makes no star.
+# Judged: wins added are shrunk by a prior of this many average matches, so that one last-ball six makes no star.
 _AVERAGE_MATCHES = 14
 
 

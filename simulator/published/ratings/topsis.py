@@ -4,10 +4,9 @@ Batters are rated after Dey and Ghosh, with AHP weights adjusted by each criteri
 after Dey and others, and sorted into four classes by a decision tree.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -38,7 +37,7 @@ def closeness(table: Floats, weights: Floats, more_is_better: list[bool]) -> Flo
 
 
 def rank_on(table: pd.DataFrame, weights: Floats | None = None) -> pd.Series:
-    """The closeness of each row of some `criteria`, which weigh alike unless told otherwise."""
+    """Returns the TOPSIS closeness of each row of some `criteria`, with equal weights by default."""
     weights = np.ones(table.shape[1]) if weights is None else weights
     better = [name not in _LESS_IS_BETTER for name in table.columns]
     return pd.Series(closeness(table.to_numpy(float), weights, better), table.index)
@@ -80,12 +79,12 @@ def anova_shares(seasons: pd.DataFrame) -> Floats:
 
 @dataclass(frozen=True)
 class TopsisBatters(PublishedRating):
-    """`weights` are AHP's, in the order of BATTING. No one's bowling is rated."""
+    """Rates batting only. `weights` are the AHP weights, in the order of BATTING."""
 
     weights: tuple[float, ...] = tuple(ahp_weights(BATTING, JUDGEMENTS).tolist())
 
     @classmethod
-    def judged_by(cls, path: Path) -> TopsisBatters:
+    def judged_by(cls, path: Path) -> Self:
         return cls(tuple(read_weights(path, BATTING).tolist()))
 
     def scores(self, auction: Auction, past: Past) -> pd.DataFrame:
@@ -103,7 +102,7 @@ CLASSES = np.array(["under-performer", "batting all-rounder", "bowling all-round
 
 
 def allrounder_scores(table: pd.DataFrame) -> pd.DataFrame:
-    """From `criteria`. The tree puts the four classes in terms of plain figures, and gives each player its rule."""
+    """Scores a table of `criteria`, and fits a tree that gives each player one of CLASSES and the rule for it."""
     batting, bowling = rank_on(table[list(BATTING)]), rank_on(table[list(BOWLING)])
     scores = pd.DataFrame({"score": rank_on(table), "bat_score": batting, "bowl_score": bowling})
     if table.empty:

@@ -1,1 +1,1 @@
-"""The published classifiers, each a scikit-learn estimator that takes nominal columns and missing values."""
+"""The default grader's classifiers, and the base classes that the published ones share."""

@@ -9,10 +9,10 @@ from simulator.valuation.classifiers.tree import Node, Split, Tree
 
 
 class C50(Tree):
-    """Gain ratio, levels grouped into subsets, and both local and global pruning.
+    """C5.0: gain ratio, levels grouped into subsets, and both local and global pruning.
 
-    By default a leaf holds C5.0's two cases, or one in 200 if that is more: most of the time spent on a large noisy
-    table otherwise goes on twigs.
+    By default a leaf holds at least two cases, or one case in 200 if that is more, since fitting a large noisy table
+    otherwise spends most of its time on tiny branches.
     """
 
     def __init__(self, min_samples_leaf: int | None = None, cf: float = 0.25) -> None:
@@ -22,17 +22,17 @@ class C50(Tree):
     def _grow(self, x: Floats, y: Ints) -> Node:
         from c50py import C5Classifier
 
-        nominal = [place for place, attribute in enumerate(self.attributes_) if attribute.levels]
-        fewest = self.min_samples_leaf or max(2, len(x) // 200)
-        grower = C5Classifier(min_samples_leaf=fewest, cf=self.cf, categorical_features=nominal)
-        return self._adopt(grower.fit(x, y).tree_)
+        nominal = [index for index, attribute in enumerate(self.attributes_) if attribute.levels]
+        min_cases = self.min_samples_leaf or max(2, len(x) // 200)
+        grower = C5Classifier(min_samples_leaf=min_cases, cf=self.cf, categorical_features=nominal)
+        return self._convert(grower.fit(x, y).tree_)
 
-    def _adopt(self, grown: Any) -> Node:
-        counts = np.array([grown.class_distribution.get(place, 0.0) for place in range(len(self.classes_))])
+    def _convert(self, grown: Any) -> Node:
+        counts = np.array([grown.class_distribution.get(index, 0.0) for index in range(len(self.classes_))])
         if grown.is_leaf:
             return Node(counts)
-        place, attribute = grown.feature_index, self.attributes_[grown.feature_index]
+        index, attribute = grown.feature_index, self.attributes_[grown.feature_index]
         split = (
-            Split.by_subset(place, attribute, grown.threshold) if attribute.levels else Split(place, (grown.threshold,))
+            Split.by_subset(index, attribute, grown.threshold) if attribute.levels else Split(index, (grown.threshold,))
         )
-        return Node(counts, split, [self._adopt(grown.children[side]) for side in ("left", "right")])
+        return Node(counts, split, [self._convert(grown.children[side]) for side in ("left", "right")])

@@ -1,6 +1,4 @@
-"""What every classifier shares: scikit-learn's conventions, and columns of any type read as numbers."""
-
-from __future__ import annotations
+"""The base class of every classifier: a scikit-learn estimator that accepts nominal columns and missing values."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,11 +10,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from simulator.league.arrays import Floats, Ints
+from simulator.valuation.regression import Standardiser
 
 
 @dataclass(frozen=True)
 class Attribute:
-    """A column. A nominal one has `levels`, and its values are places among them."""
+    """A column. A nominal one has `levels`, and its values are indices into them."""
 
     name: str
     levels: tuple[str, ...] = ()
@@ -25,13 +24,13 @@ class Attribute:
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """In a DataFrame, text, category and yes/no columns are nominal. A level not seen in fitting counts as missing.
 
-    A subclass sees `x` as (rows, attributes) floats with NaN for missing, and `y` as places in `classes_`.
+    A subclass sees `x` as (rows, attributes) floats with NaN for missing, and `y` as indices into `classes_`.
     """
 
-    def _learn(self, x: Floats, y: Ints) -> None:
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
         raise NotImplementedError
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         """(rows, classes)."""
         raise NotImplementedError
 
@@ -44,14 +43,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         }
         x, y = validate_data(self, self._coded(X), y, dtype=np.float64, ensure_all_finite="allow-nan")
         check_classification_targets(y)
-        names = X.columns if isinstance(X, pd.DataFrame) else [f"x{place}" for place in range(x.shape[1])]
+        names = X.columns if isinstance(X, pd.DataFrame) else [f"x{index}" for index in range(x.shape[1])]
         self.attributes_ = [Attribute(str(name), self.levels_.get(name, ())) for name in names]
-        self.classes_, places = np.unique(y, return_inverse=True)
-        self._learn(x, places)
+        self.classes_, indices = np.unique(y, return_inverse=True)
+        self._fit_encoded(x, indices)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._chances(self._read(X))
+        return self._probabilities(self._read(X))
 
     def predict(self, X: Any) -> Any:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -67,12 +66,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X
         coded = X.copy()
         for name in self.levels_.keys() & set(X.columns):
-            places = pd.Index(self.levels_[name]).get_indexer(pd.Index(X[name].astype(str)))
-            coded[name] = np.where(places < 0, np.nan, places)
+            indices = pd.Index(self.levels_[name]).get_indexer(pd.Index(X[name].astype(str)))
+            coded[name] = np.where(indices < 0, np.nan, indices)
         return coded
 
-    def _votes(self, y: Ints) -> Floats:
-        """(rows, classes): 1 for each row's own class."""
+    def _one_hot(self, y: Ints) -> Floats:
+        """(rows, classes) the one-hot encoding of `y`."""
         return np.asarray(np.eye(len(self.classes_))[y])
 
     def __sklearn_tags__(self) -> Any:
@@ -82,17 +81,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class Coordinates:
-    """Rows as points: a number in standard deviations, a 0 or 1 for each level, and 0 for whatever is missing.
+    """Encodes rows as points: numbers are standardised, levels are one-hot, and missing values are 0.
 
     Coordinate `c` comes from attribute `source[c]`, and stands for its level `level[c]`, or -1 for a number.
     """
 
     def __init__(self, x: Floats, attributes: list[Attribute]) -> None:
-        pairs = [(place, level) for place, a in enumerate(attributes) for level in range(len(a.levels)) or [-1]]
+        pairs = [(index, level) for index, a in enumerate(attributes) for level in range(len(a.levels)) or [-1]]
         self.source, self.level = np.array(pairs).T
-        known = np.ma.masked_invalid(x[:, self.source])
-        self.centre, spread = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
-        self.spread = np.where(spread > 1e-12, spread, 1)
+        scale = Standardiser.fit(x[:, self.source])
+        self.centre, self.spread = scale.mean, np.where(np.isfinite(scale.spread), scale.spread, 1)
 
     def of(self, x: Floats) -> Floats:
         values = x[:, self.source]

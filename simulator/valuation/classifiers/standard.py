@@ -1,4 +1,4 @@
-"""The classifiers that scikit-learn has whole. They only need nominal columns and gaps turned into coordinates."""
+"""Wrappers of scikit-learn's multilayer perceptron and naive Bayes."""
 
 from typing import Any
 
@@ -12,17 +12,19 @@ from simulator.valuation.classifiers.estimator import Classifier, Coordinates
 
 
 class ScikitClassifier(Classifier):
+    """Fits a scikit-learn model, which a subclass supplies, on the rows' `Coordinates`."""
+
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state
 
     def _model(self, y: Ints) -> Any:
         raise NotImplementedError
 
-    def _learn(self, x: Floats, y: Ints) -> None:
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
         self.coordinates_ = Coordinates(x, self.attributes_)
         self.model_ = self._model(y).fit(self.coordinates_.of(x), y)
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         return np.asarray(self.model_.predict_proba(self.coordinates_.of(x)))
 
 
@@ -36,9 +38,9 @@ class Perceptron(ScikitClassifier):
 
 
 class NaiveBayes(Classifier):
-    """A normal curve for each number and a table for each nominal attribute, in which missing is one more level."""
+    """Gaussian naive Bayes for numbers and categorical for nominal attributes, where missing is one more level."""
 
-    def _learn(self, x: Floats, y: Ints) -> None:
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
         self.coordinates_ = Coordinates(x, self.attributes_)
         self.log_prior_ = np.log(np.bincount(y) / len(y))
         self.varying_ = (self.coordinates_.level < 0) & (self.coordinates_.of(x).std(axis=0) > 1e-6)
@@ -51,9 +53,9 @@ class NaiveBayes(Classifier):
         nominal = [bool(attribute.levels) for attribute in self.attributes_]
         return self.coordinates_.of(x)[:, self.varying_], np.nan_to_num(x[:, nominal] + 1)
 
-    def _chances(self, x: Floats) -> Floats:
-        evidence = np.tile(self.log_prior_, (len(x), 1))
+    def _probabilities(self, x: Floats) -> Floats:
+        log_posterior = np.tile(self.log_prior_, (len(x), 1))
         for model, part in zip(self.models_, self._parts(x), strict=True):
             if model is not None:
-                evidence += model.predict_joint_log_proba(part) - self.log_prior_
-        return np.asarray(softmax(evidence, axis=1))
+                log_posterior += model.predict_joint_log_proba(part) - self.log_prior_
+        return np.asarray(softmax(log_posterior, axis=1))

@@ -15,21 +15,21 @@ from simulator.valuation.classifiers.estimator import Attribute, Classifier
 
 @dataclass(frozen=True)
 class Split:
-    """A number is sorted by `cuts` (one equal to a cut goes below it); a level goes down its branch in `groups`."""
+    """A test of one attribute: a number against `cuts` (a tie goes below), or a level by its branch in `groups`."""
 
     attribute: int
     cuts: tuple[float, ...] = ()
     groups: tuple[int, ...] = ()
 
     @classmethod
-    def by_level(cls, place: int, attribute: Attribute) -> Split:
-        return cls(place, groups=tuple(range(len(attribute.levels))))
+    def by_level(cls, index: int, attribute: Attribute) -> Split:
+        return cls(index, groups=tuple(range(len(attribute.levels))))
 
     @classmethod
-    def by_subset(cls, place: int, attribute: Attribute, first: Iterable[float]) -> Split:
+    def by_subset(cls, index: int, attribute: Attribute, first: Iterable[float]) -> Split:
         """Two branches: the levels in `first`, and the rest."""
         chosen = set(first)
-        return cls(place, groups=tuple(int(level not in chosen) for level in range(len(attribute.levels))))
+        return cls(index, groups=tuple(int(level not in chosen) for level in range(len(attribute.levels))))
 
     @property
     def width(self) -> int:
@@ -42,20 +42,20 @@ class Split:
             return np.where(missing, -1, np.array(self.groups)[np.where(missing, 0, values).astype(int)])
         return np.where(missing, -1, np.searchsorted(self.cuts, values))
 
-    def tally(self, values: Floats, votes: Floats) -> Floats:
+    def tally(self, values: Floats, class_weights: Floats) -> Floats:
         """(branches, classes): the weight of the known cases."""
-        return np.asarray((self.branch(values) == np.arange(self.width)[:, None]) @ votes)
+        return np.asarray((self.branch(values) == np.arange(self.width)[:, None]) @ class_weights)
 
 
 Path = tuple[tuple[Split, int], ...]
 
 
 def describe(path: Path, attributes: list[Attribute]) -> str:
-    """The branches taken, as one condition for each attribute that was asked about."""
+    """Writes a path through the tree as one condition for each attribute tested."""
     conditions = []
-    for place in dict.fromkeys(split.attribute for split, _ in path):
-        name, levels = attributes[place].name, attributes[place].levels
-        steps = [(split, branch) for split, branch in path if split.attribute == place]
+    for index in dict.fromkeys(split.attribute for split, _ in path):
+        name, levels = attributes[index].name, attributes[index].levels
+        steps = [(split, branch) for split, branch in path if split.attribute == index]
         if any(branch < 0 for _, branch in steps):
             conditions.append(f"{name} is unknown")
         elif levels:
@@ -84,7 +84,7 @@ class Node:
 
 
 def route_rows(branches: Ints, sizes: Floats) -> Iterator[tuple[Ints, Floats]]:
-    """For each branch, the rows that go down it and the part of each that does.
+    """Yields, for each branch, the rows that go down it and the fraction of each that does.
 
     As in C4.5, a row whose value is missing goes down them all, in proportion to their `sizes`.
     """
@@ -96,41 +96,41 @@ def route_rows(branches: Ints, sizes: Floats) -> Iterator[tuple[Ints, Floats]]:
 
 
 class Tree(Classifier):
-    """A subclass grows the nodes."""
+    """The base class of decision trees. A subclass implements `_grow`."""
 
     def _grow(self, x: Floats, y: Ints) -> Node:
         raise NotImplementedError
 
-    def _learn(self, x: Floats, y: Ints) -> None:
+    def _fit_encoded(self, x: Floats, y: Ints) -> None:
         self.root_ = self._grow(x, y)
 
-    def _chances(self, x: Floats) -> Floats:
+    def _probabilities(self, x: Floats) -> Floats:
         return self._descend(self.root_, x, self.root_.counts / self.root_.counts.sum())
 
     def _descend(self, node: Node, x: Floats, prior: Floats) -> Floats:
         # The parent counts as one more case, so that a small or empty leaf is never certain.
-        chances = (node.counts + prior) / (node.counts.sum() + 1)
+        probabilities = (node.counts + prior) / (node.counts.sum() + 1)
         if node.split is None:
-            return self._at_leaf(node, x, chances)
-        mixed = np.zeros((len(x), len(chances)))
+            return self._at_leaf(node, x, probabilities)
+        mixed = np.zeros((len(x), len(probabilities)))
         sizes = np.array([child.counts.sum() for child in node.children])
         flows = route_rows(node.split.branch(x[:, node.split.attribute]), sizes)
         for child, (rows, parts) in zip(node.children, flows, strict=True):
             if len(rows):
-                mixed[rows] += parts[:, None] * self._descend(child, x[rows], chances)
+                mixed[rows] += parts[:, None] * self._descend(child, x[rows], probabilities)
         return mixed
 
-    def _at_leaf(self, leaf: Node, x: Floats, chances: Floats) -> Floats:
-        return np.tile(chances, (len(x), 1))
+    def _at_leaf(self, leaf: Node, x: Floats, probabilities: Floats) -> Floats:
+        return np.tile(probabilities, (len(x), 1))
 
-    def _verdict(self, leaf: Node) -> str:
+    def _leaf_text(self, leaf: Node) -> str:
         return f"{self.classes_[leaf.counts.argmax()]} ({leaf.counts.max():.0f} of {leaf.counts.sum():.0f})"
 
     def export_rules(self) -> list[str]:
         """A line for each leaf that training cases reached: `conditions => class (how many of how many)`."""
         check_is_fitted(self)
         leaves = [(path, leaf) for path, leaf in _leaves(self.root_, ()) if leaf.counts.any()]
-        return [f"{describe(path, self.attributes_)} => {self._verdict(leaf)}" for path, leaf in leaves]
+        return [f"{describe(path, self.attributes_)} => {self._leaf_text(leaf)}" for path, leaf in leaves]
 
     def predict_rule(self, X: Any) -> list[str]:
         """The conditions that each row met, as far as its leaf or the first value that it lacks."""

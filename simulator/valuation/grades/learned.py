@@ -1,6 +1,4 @@
-"""Graders that learn, from earlier seasons, the grade that a player goes on to earn."""
-
-from __future__ import annotations
+"""Graders that train a classifier on earlier seasons to predict the grade that a player will earn."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,15 +18,15 @@ from simulator.valuation.grades.season import present_kinds
 from simulator.valuation.grades.training_set import GradeTrainingSet, grade_training_set
 from simulator.valuation.models import GRADERS
 
-# A season is mostly luck, so a tree's leaf needs this many players. Chosen on the auctions to 2023.
+# A season's grade is noisy, so a tree's leaf needs this many players. Chosen on the auctions to 2023.
 LEAF_PLAYERS = 80
-# This share of each chance is spread evenly, since no grade is impossible.
-_DOUBT = 0.04
+# Smoothing: this much probability is spread evenly over the classes, since no grade is impossible.
+_SMOOTHING = 0.04
 
 
 @dataclass(frozen=True)
 class ClassifierGrader:
-    """`estimator` is a name in the catalogue of classifiers, or any scikit-learn classifier."""
+    """Grades players with `estimator`, which is a registered classifier's name or any scikit-learn classifier."""
 
     estimator: Any = "c5.0"
     # Whether a named classifier's fit is kept on disk. The backtest times a fresh one.
@@ -37,40 +35,40 @@ class ClassifierGrader:
     classes: ClassVar[Mapping[str, str]] = dict(zip(GRADES, GRADES, strict=True))
 
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
-        """With no earlier season to learn from, the published rules stand in."""
+        """Falls back on the published grades if there is no earlier season to train on."""
         past = past.known_to(auction)
-        if (taught := grade_training_set(past)) is None:
+        if (training := grade_training_set(past)) is None:
             return GRADERS.create("published").grade(auction, past)
-        model, (known, little_play) = self._fitted(taught, past), taught.ask(auction, past)
+        model, (features, little_play) = self._fitted(training, past), training.features_for(auction, past)
         classes = list(self.classes.values())
-        chances = _chances(model, known, classes) / [classes.count(name) for name in classes]
+        chances = _chances(model, features, classes) / [classes.count(name) for name in classes]
         graded = pd.DataFrame(dict(zip(CHANCES, chances.T, strict=True))).assign(
             p_little_play=little_play,
             grade=np.array(GRADES)[chances.argmax(axis=1)],
             grade_kind=present_kinds(auction, past),
-            grade_rule=model.predict_rule(known) if _has_rules(model) else "the likeliest; the model has no rules",
+            grade_rule=model.predict_rule(features) if _has_rules(model) else "the likeliest; the model has no rules",
         )
         if hasattr(model, "predict_cluster"):
-            graded["player_type"] = model.predict_cluster(known)
+            graded["player_type"] = model.predict_cluster(features)
         return graded
 
     def rules(self, past: Past) -> list[str]:
-        """A line for each leaf; none if the classifier is not a tree."""
-        if (taught := grade_training_set(past)) is None:
+        """Returns a rule for each leaf, or none if the classifier is not a tree."""
+        if (training := grade_training_set(past)) is None:
             return []
-        model = self._fitted(taught, past)
+        model = self._fitted(training, past)
         return list(model.export_rules()) if _has_rules(model) else []
 
-    def _fitted(self, taught: GradeTrainingSet, past: Past) -> Any:
-        classes = taught.grades.map(self.classes).to_numpy(dtype=str)
+    def _fitted(self, training: GradeTrainingSet, past: Past) -> Any:
+        classes = training.grades.map(self.classes).to_numpy(dtype=str)
         if not isinstance(self.estimator, str):
-            return clone(self.estimator).fit(taught.known, classes)
+            return clone(self.estimator).fit(training.features, classes)
 
         def fit() -> Any:
             model = classifier(self.estimator)
             if "min_samples_leaf" in model.get_params():
                 model.set_params(min_samples_leaf=LEAF_PLAYERS)
-            return model.fit(taught.known, classes)
+            return model.fit(training.features, classes)
 
         # A subclass can change `classes`, which its repr does not show.
         return cached(("grader", self.estimator, dict(self.classes), past.mens.key), fit) if self.keep_fit else fit()
@@ -78,7 +76,7 @@ class ClassifierGrader:
 
 @dataclass(frozen=True)
 class BlendedGrader(ClassifierGrader):
-    """C5.0's grade and the rule that gave it, with chances averaged over it and the classifiers that beat it."""
+    """The default grader: C5.0's grade and rule, with probabilities averaged over C5.0 and the `others`."""
 
     # The two with the largest ROC area on the auctions to 2023.
     others: tuple[str, ...] = ("mlp", "naive-bayes")
@@ -92,14 +90,14 @@ def _has_rules(model: Any) -> bool:
     return hasattr(model, "predict_rule") and hasattr(model, "export_rules")
 
 
-def _chances(model: Any, known: pd.DataFrame, classes: Sequence[str]) -> Floats:
-    """(players, classes). Alike rows are asked about once, as most of a long list has no record."""
-    distinct = known.drop_duplicates()
+def _chances(model: Any, features: pd.DataFrame, classes: Sequence[str]) -> Floats:
+    """(players, classes) smoothed probabilities. Equal rows are predicted once, as many players have no record."""
+    distinct = features.drop_duplicates()
     if hasattr(model, "predict_proba"):
         given = pd.DataFrame(model.predict_proba(distinct), columns=model.classes_)
     else:
         given = pd.get_dummies(model.predict(distinct), dtype=float)
     different = list(dict.fromkeys(classes))
-    chances = given.reindex(columns=different, fill_value=0.0) + _DOUBT / len(different)
+    chances = given.reindex(columns=different, fill_value=0.0) + _SMOOTHING / len(different)
     chances = chances.div(chances.sum(axis=1), axis=0)[list(classes)]
-    return np.asarray(chances.to_numpy()[known.groupby(list(known.columns), sort=False).ngroup().to_numpy()])
+    return np.asarray(chances.to_numpy()[features.groupby(list(features.columns), sort=False).ngroup().to_numpy()])

@@ -12,12 +12,12 @@ BATTER, ALLROUNDER, BOWLER = "batter", "all-rounder", "bowler"
 
 
 def kinds(overs: Floats, bat_slot: Floats) -> list[str]:
-    """From overs a match and batting slot. One who bowls his quota from the top seven is an all-rounder."""
+    """Classifies by overs a match and batting position. A front-line bowler in the top seven is an all-rounder."""
     bowls = overs >= ALLROUNDER_OVERS
     tail = bat_slot >= np.where(overs >= FRONT_LINE_OVERS, TAIL_SLOT - 0.5, TAIL_SLOT)
     return list(np.select([bowls & tail, bowls], [BOWLER, ALLROUNDER], BATTER).tolist())
 
 
 def certain(grades: pd.Series) -> dict[str, pd.Series]:
-    """The chances given by a grader that has no doubt."""
+    """Returns the probability columns of a deterministic grader: 1 for the grade given and 0 for the rest."""
     return {chance: (grades == grade).astype(float) for chance, grade in zip(CHANCES, GRADES, strict=True)}

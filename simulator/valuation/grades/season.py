@@ -1,22 +1,16 @@
-"""The grade that a player earned in a season: his quarter of the players used as he was."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""The grade that a player earned in a season: his quartile among the players of his kind."""
 
 import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.rules import HOME_LEAGUE
+from simulator.records.past import Past
 from simulator.valuation.grades.scale import GRADES, certain, kinds
 from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.usage import usage
 
-if TYPE_CHECKING:
-    from simulator.records.past import Past
-
-# Judged: under ten overs' worth of balls faced and bowled, a season's figures are one or two days' luck.
+# Judged: with fewer balls faced and bowled than this, a season's figures are mostly noise.
 ENOUGH_BALLS = 60
 LITTLE_PLAY = "too little play"
 
@@ -39,12 +33,13 @@ def season_grades(past: Past) -> pd.DataFrame:
 
 
 def present_kinds(auction: Auction, past: Past) -> list[str]:
+    """Returns each player's kind, from his recent usage."""
     used = usage(auction, past)
     return kinds(used["overs"].to_numpy(), used["bat_slot"].to_numpy())
 
 
 class LastSeasonGrader:
-    """The same grade as last year, and a D for one who earned none."""
+    """A baseline: the grade that he earned last season, or D if he earned none."""
 
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         seasons = season_grades(past).reset_index()

@@ -1,1 +1,1 @@
-"""Players measured in runs: quality a ball, impact a season, and the chance of being picked."""
+"""The impact rating, which measures players in cricket runs: quality a ball, impact a season, and selection."""

@@ -1,4 +1,4 @@
-"""Every appearance put on one scale: allowing for era, ground, opposition and the strength of the league."""
+"""Puts every appearance on one scale, adjusting for season, ground, opposition and the strength of the league."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,9 +19,10 @@ _LEADING = ("Australia", "England", "India", "New Zealand", "Pakistan", "South A
 _OTHER_FULL_MEMBERS = ("Afghanistan", "Bangladesh", "Ireland", "Zimbabwe")
 _TIERS = ("leading countries", "other full members", "associates")
 
-# Balls of average play added to each effect before it is believed; chosen on seasons to 2023.
+# Each effect is shrunk toward 0 by a prior of this many balls. They were chosen on seasons to 2023.
 _GROUND_BALLS, _PITCH_BALLS, _OPPOSITION_BALLS = 2000, 150, 2000
-# A league that shares no players with the rest is taken to be this weak, in runs a ball: about a domestic one.
+# The level of cricket that the record does not cover, in runs a ball: about that of India's domestic trophy. It is also
+# the prior, worth this many balls, for a league that shares few players with the rest.
 UNSEEN_LEVEL, _UNLINKED_BALLS = -0.25, 200
 
 # Runs credited to the fielder: a judged share of a mid-innings wicket, least for a catch, as most are routine.
@@ -47,8 +48,8 @@ def _tier(country: pd.Series) -> Ints:
 def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home: int, count: int) -> Floats:
     """(count,) runs a ball by which each league's average player trails the home league's.
 
-    Least squares on the differences within a `spell` (one player over a short time), so that only those who play in
-    several leagues count, each against himself.
+    This is least squares with a fixed effect for each `spell` (one player over two seasons), so only players who appear
+    in several leagues count.
     """
     cells = (int(spell.max(initial=0)) + 1) * count
     weight, total = (np.bincount(spell * count + league, x, cells).reshape(-1, count) for x in (balls, gained))
@@ -64,7 +65,7 @@ def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home
 
 
 def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
-    """The ledger of these appearances, on the scale of `home_league`."""
+    """Adjusts these appearances to the scale of `home_league`."""
     international = rows["international"].to_numpy(bool)
     competition, competitions = pd.factorize(rows["competition"])
     names = [*_TIERS, *competitions, *([] if home_league in competitions else [home_league])]
@@ -112,5 +113,7 @@ def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
 
 @lru_cache(maxsize=2)
 def adjusted_matches_of(past: Past) -> AdjustedMatches:
-    """Every match of this past on the scale of its home league."""
-    return cached(("ledger", past.matches_key), lambda: adjust_matches(past.appearances, HOME_LEAGUE[past.gender]))
+    """Returns `adjust_matches` of every match in `past`, cached."""
+    return cached(
+        ("adjusted matches", past.matches_key), lambda: adjust_matches(past.appearances, HOME_LEAGUE[past.gender])
+    )

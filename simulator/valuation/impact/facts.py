@@ -1,19 +1,14 @@
-"""What was public about each player on the eve of an auction, apart from his matches."""
-
-from __future__ import annotations
+"""What was public about each player before an auction, apart from his matches: his listing and earlier prices."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.players import Bowling, Role
+from simulator.records.past import Past
 from simulator.valuation.form import days
-
-if TYPE_CHECKING:
-    from simulator.records.past import Past
 
 # Sums of money are shares of a season's limit, so that years and currencies compare.
 # Early sales come with no limit: the top price of a year has been about this share of it.
@@ -22,7 +17,7 @@ _TOP_PRICE_SHARE = 0.18
 LOWEST_PRICE = 0.0025
 # A price says little once its contract has run out.
 _CONTRACT_YEARS = 4
-_FIRST_SEASON_TAUGHT = 2009
+_FIRST_TRAINING_SEASON = 2009
 
 
 def _limit(auction: Auction) -> float:
@@ -50,9 +45,9 @@ def _last_price(history: pd.DataFrame, season: int, by: str, who: pd.Series) -> 
 
 
 def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
-    """A row for each of `auction.players`. What the list does not give is NaN.
+    """Returns a row for each of `auction.players`, with NaN for what the list does not give.
 
-    `asked` is a listed player's base price and a held one's fee. `set_place` runs from 0, the first set, to 1.
+    `asked` is a listed player's base price and a held one's fee. `set_rank` runs from 0, the first set, to 1.
     """
     players, lots, limit = auction.players, auction.lots, _limit(auction)
     sets = pd.Series([np.nan if "set_no" in lot.inferred else lot.set_no for lot in lots], dtype=float)
@@ -67,7 +62,7 @@ def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
             "spin": [np.nan if p.bowling is None else float(p.bowling is not Bowling.PACE) for p in players],
             "held": np.arange(len(players)) >= len(lots),
             "asked": np.array(asked, dtype=float) / limit,
-            "set_place": sets.rank(pct=True).reindex(range(len(players))),
+            "set_rank": sets.rank(pct=True).reindex(range(len(players))),
         }
     )
     facts["last_price"] = _last_price(history, auction.season, "key", facts["key"])
@@ -76,11 +71,10 @@ def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
 
 
 def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
-    """The same for seasons with no list, of whoever was bought or `played` (by season and player), as far as the
-    record tells."""
+    """Returns facts like `listed_facts` for seasons with no list, inferred for all who were bought or `played`."""
     rows = past.appearances
     seasons = set(played.index.get_level_values("season")) - {auction.season for auction, _ in past.auctions}
-    seasons = {season for season in seasons if season >= _FIRST_SEASON_TAUGHT}
+    seasons = {season for season in seasons if season >= _FIRST_TRAINING_SEASON}
     sold = past.early_sales.dropna(subset="cricsheet_id").rename(columns={"cricsheet_id": "id"})
     facts = pd.concat([sold[["season", "id"]], played.reset_index(names=["season", "id"])[["season", "id"]]])
     facts = facts[facts["season"].isin(seasons)].drop_duplicates().reset_index(drop=True).astype({"id": object})
@@ -97,5 +91,5 @@ def unlisted_facts(past: Past, played: pd.DataFrame, history: pd.DataFrame) -> p
     facts["held"] = ~pd.MultiIndex.from_frame(facts[["season", "id"]]).isin(bought)
     for season, group in facts.groupby("season"):
         facts.loc[group.index, "by_id"] = _last_price(history, int(str(season)), "id", group["id"])
-    eve = days([date(season, 1, 1) for season in facts["season"]])
-    return facts.assign(asked=np.nan, set_place=np.nan, last_price=np.nan, day=eve, mega=False, on_list=False)
+    new_year = days([date(season, 1, 1) for season in facts["season"]])
+    return facts.assign(asked=np.nan, set_rank=np.nan, last_price=np.nan, day=new_year, mega=False, on_list=False)

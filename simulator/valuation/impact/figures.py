@@ -1,18 +1,13 @@
-"""Scorecard figures, as a scout quotes them, turned into runs above average."""
-
-from __future__ import annotations
+"""Converts a scout's scorecard figures into runs above average."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from simulator.league.rules import HOME_LEAGUE
+from simulator.records.past import Past
 from simulator.valuation.impact.adjusted_matches import UNSEEN_LEVEL, adjusted_matches_of
 from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from simulator.records.past import Past
 
 _DOMESTIC_LEAGUE = "sma"
 _RECENT_SEASONS = 2
@@ -66,7 +61,7 @@ def home_par(past: Past) -> Par:
 
 
 def domestic_par(past: Past) -> Par:
-    """India's domestic trophy; where the record lacks it, a league as weak that scores as the home one does."""
+    """Returns par in India's domestic trophy or, if the record lacks it, the home league's totals at UNSEEN_LEVEL."""
     leagues = adjusted_matches_of(past).leagues.set_index("league")
     if _DOMESTIC_LEAGUE not in leagues.index:
         return Par(home_par(past).totals, (UNSEEN_LEVEL, UNSEEN_LEVEL))

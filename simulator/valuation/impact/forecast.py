@@ -1,24 +1,19 @@
-"""From a player's features to his coming season, fitted on every earlier one."""
-
-from __future__ import annotations
+"""The regressions that forecast a player's rate, workload, selection and availability in the coming season."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
+from simulator.records.past import Past
 from simulator.valuation.impact.adjusted_matches import AdjustedMatches
 from simulator.valuation.impact.facts import listed_facts, price_history, unlisted_facts
 from simulator.valuation.impact.features import features
-from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS, season_totals
-from simulator.valuation.impact.skill import LESSON_HALF_LIFE, SkillModel, fit_skill
-
-if TYPE_CHECKING:
-    from simulator.records.past import Past
+from simulator.valuation.impact.skill import TRAINING_HALF_LIFE, SkillModel, fit_skill
+from simulator.valuation.regression import LinearModel, fit_ridge
 
 # Features, ridge penalties (in balls, matches or players) and weights were all chosen on seasons to 2023.
 _RATE = ("overseas", "spinner", "seamer", "age", "bowler")
@@ -35,11 +30,11 @@ _SELECTION = (
 _DEMAND = (*_SELECTION, "seamer", "overseas_seamer", "all_round", "hitter", "overseas_lot", "old_lot")
 _ABSENCE = ("overseas", "seamer", "idle", "old")
 _RATE_PENALTY, _USE_PENALTY, _SELECTION_PENALTY, _ABSENCE_PENALTY = 100_000, 50, 20, 10
-# A season with no list lacks the held players who never played, so it teaches selection less.
+# A season with no list omits the held players who never played, so it has less weight in the selection model.
 _UNLISTED_WEIGHT = 0.5
 # The share of a league's players who would never be left out when fit: about three a side.
 _CERTAIN_SHARE = 0.12
-# Such players are seldom old or idle, so their line is not followed below this.
+# Few such players are old or idle, so the availability model is not extrapolated below this.
 _LEAST_AVAILABILITY = 0.5
 # In a match: half an innings, and four overs.
 _MOST_BALLS = {"bat": 60, "bowl": 24}
@@ -47,7 +42,7 @@ _MOST_BALLS = {"bat": 60, "bowl": 24}
 
 @dataclass(frozen=True)
 class Forecaster:
-    """Each line reads `features`, and what the lines before it add to them."""
+    """The fitted regressions. Each reads `features` and the outputs of those before it."""
 
     skill: SkillModel
     rates: dict[str, LinearModel]
@@ -57,7 +52,8 @@ class Forecaster:
     wanted: LinearModel
 
     def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """`rows` with, for each skill, runs above average a ball (`_rate`) and balls a match (`_load`), and more.
+        """Adds the forecasts to `rows`: for each skill, runs above average a ball (`_rate`) and balls a match
+        (`_load`).
 
         `merit` is runs a match over a replacement. `share` is of his side's matches, if he is in a squad, and
         `wanted` the chance that anyone gives him one.
@@ -74,17 +70,17 @@ def _with_merit(
     for skill in SKILLS:
         known = rows.assign(skill=model(skill, rows))
         added[f"{skill}_rate"] = known["skill"].to_numpy() + rates[skill](known)
-        # A specialist's other skill is so near to nothing that a line would misjudge it.
+        # The load is kept near his usual one, as a linear model misjudges a specialist's near-zero second skill.
         usual = rows[f"{skill}_home_use"].to_numpy()
         added[f"{skill}_load"] = uses[skill](known).clip(0.5 * usual, np.minimum(1.5 * usual, _MOST_BALLS[skill]))
     merit = sum((added[f"{skill}_rate"] + REPLACEMENT) * added[f"{skill}_load"] for skill in SKILLS)
     return rows.assign(**added, merit=merit, use=added["bat_load"] + added["bowl_load"])
 
 
-def rating_training_set(past: Past, ledger: AdjustedMatches) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Every player of every earlier IPL auction and season: his features on its eve, and then what he did.
+def rating_training_set(past: Past, adjusted: AdjustedMatches) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the features and the outcomes of every player of every earlier IPL auction and season.
 
-    What he did has the columns of `season_totals`, `in_squad`, and his value in each of the next two seasons.
+    The outcomes have the columns of `season_totals`, `in_squad`, and his value in each of the next two seasons.
     """
     rows = past.appearances
     totals, history = season_totals(rows[rows["competition"] == "ipl"]), price_history(past)
@@ -106,23 +102,23 @@ def rating_training_set(past: Past, ledger: AdjustedMatches) -> tuple[pd.DataFra
         return found.reset_index(drop=True).fillna(0).where(facts["season"] + years <= seasons.max())
 
     later = {"value_next": after(1)["value"], "value_after_next": after(2)["value"]}
-    return features(ledger, facts), after(0).assign(in_squad=facts["in_squad"], season=facts["season"], **later)
+    return features(adjusted, facts), after(0).assign(in_squad=facts["in_squad"], season=facts["season"], **later)
 
 
-def fit_forecaster(ledger: AdjustedMatches, rows: pd.DataFrame, did: pd.DataFrame) -> Forecaster:
-    """`rows` and `did` are the `rating_training_set`."""
-    model, matches = fit_skill(ledger), did["matches"].to_numpy()
+def fit_forecaster(adjusted: AdjustedMatches, rows: pd.DataFrame, outcomes: pd.DataFrame) -> Forecaster:
+    """Fits every regression on the features and outcomes from `rating_training_set`."""
+    model, matches = fit_skill(adjusted), outcomes["matches"].to_numpy()
     rates, uses = {}, {}
-    fading = 0.5 ** ((did["season"].max() - did["season"].to_numpy()) / LESSON_HALF_LIFE)
+    decay = 0.5 ** ((outcomes["season"].max() - outcomes["season"].to_numpy()) / TRAINING_HALF_LIFE)
     for skill in SKILLS:
-        known, balls = rows.assign(skill=model(skill, rows)), did[f"{skill}_balls"].to_numpy()
-        missed = did[skill].to_numpy() / balls.clip(1) - known["skill"].to_numpy()
-        rates[skill] = fit_ridge(known[list(_RATE)], missed, balls * fading, _RATE_PENALTY)
-        uses[skill] = fit_ridge(known[list(_USE)], balls / matches.clip(1), matches * fading, _USE_PENALTY)
+        known, balls = rows.assign(skill=model(skill, rows)), outcomes[f"{skill}_balls"].to_numpy()
+        missed = outcomes[skill].to_numpy() / balls.clip(1) - known["skill"].to_numpy()
+        rates[skill] = fit_ridge(known[list(_RATE)], missed, balls * decay, _RATE_PENALTY)
+        uses[skill] = fit_ridge(known[list(_USE)], balls / matches.clip(1), matches * decay, _USE_PENALTY)
     rows = _with_merit(rows, model, rates, uses)
 
-    played, listed = did["share"].to_numpy(), rows["unlisted"].to_numpy() == 0
-    weight = did["in_squad"].to_numpy() * np.where(listed, 1, _UNLISTED_WEIGHT)
+    played, listed = outcomes["share"].to_numpy(), rows["unlisted"].to_numpy() == 0
+    weight = outcomes["in_squad"].to_numpy() * np.where(listed, 1, _UNLISTED_WEIGHT)
     share = fit_ridge(rows[list(_SELECTION)], played, weight, _SELECTION_PENALTY, logistic=True)
     # The record does not tell the injured from the dropped, so absence is learnt from those too good to drop.
     standing = share(rows.assign(idle=0.0, unlisted=0.0, unlisted_new=0.0))

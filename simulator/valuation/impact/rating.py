@@ -1,11 +1,8 @@
 """The impact rating: each player's coming season in runs, with intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,16 +11,14 @@ from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Role
 from simulator.records.cache import cached
+from simulator.records.past import Past
 from simulator.valuation.form import days
 from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, form_features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, rating_training_set
-from simulator.valuation.impact.regression import LinearModel, fit_ridge
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
-
-if TYPE_CHECKING:
-    from simulator.records.past import Past
+from simulator.valuation.regression import LinearModel, fit_ridge
 
 _LATER = ("next", "after_next")
 # The columns that add up to `impact`, and those that give it for the later seasons.
@@ -33,10 +28,10 @@ LATER_COLUMNS = tuple(f"impact_{season}" for season in _LATER)
 # in runs. `backtest ratings` reports how often the intervals hold.
 _BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.6, 0.05, 0.11
 _Z_80 = 1.2816
-# One whom the league passes over is as likely gone as overlooked. Hindsight gave such players about this share of their
-# marked-down forecast, on seasons to 2023.
+# An unsold player may be injured or retired, so he keeps only this share of his marked-down forecast. That is about
+# what hindsight gave such players on seasons to 2023.
 _PASSED_OVER_SHARE = 0.3
-# Recent balls at which a record is half trusted, and under which a player needs scouting: about five full matches.
+# The recent balls at which `certainty` is a half, and those under which a player needs scouting (about five matches).
 HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
 
 
@@ -47,43 +42,45 @@ class _Fitted:
 
 
 def _fit(past: Past) -> _Fitted:
-    ledger = adjusted_matches_of(past)
-    rows, did = rating_training_set(past, ledger)
-    forecaster = fit_forecaster(ledger, rows, did)
+    adjusted = adjusted_matches_of(past)
+    rows, outcomes = rating_training_set(past, adjusted)
+    forecaster = fit_forecaster(adjusted, rows, outcomes)
     rows = forecaster(rows)
-    # Later value as a multiple of this season's forecast. Regulars decide it, and one who has left counts as 0.
+    # Ageing is later value as a multiple of this season's forecast, weighted toward regulars. A leaver counts as 0.
     expected = (14 * rows["merit"] * rows["share"]).clip(lower=1).to_numpy()
     ageing = {}
     for season in _LATER:
-        value = did[f"value_{season}"]
-        weight = did["in_squad"].to_numpy() * value.notna().to_numpy() * expected**2 / np.mean(expected**2)
-        weight *= 1 - 0.8 * rows["unlisted"].to_numpy()  # whose ages are guesses
+        value = outcomes[f"value_{season}"]
+        weight = outcomes["in_squad"].to_numpy() * value.notna().to_numpy() * expected**2 / np.mean(expected**2)
+        weight *= 1 - 0.8 * rows["unlisted"].to_numpy()  # their ages are estimates
         ageing[season] = fit_ridge(rows[["age"]], value.fillna(0).to_numpy() / expected, weight, 100)
     return _Fitted(forecaster, ageing)
 
 
 def _fitted(past: Past) -> _Fitted:
-    """The women's league has too few seasons to teach, so the men's lines are applied to its own record."""
-    teacher = past.mens
-    return cached(("impact", teacher.key), lambda: _fit(teacher))
+    """Returns the regressions, which are always fitted on men's cricket: the women's league has too few seasons."""
+    mens = past.mens
+    return cached(("impact", mens.key), lambda: _fit(mens))
 
 
 def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
-    """`rated` with `expected_runs`, and with the range that holds four seasons in five for each of the three measures.
+    """Adds `expected_runs`, and 80% prediction intervals for it, `quality` and `impact`.
 
     It follows from `quality`, `impact`, `p_picked`, `availability`, `balls_a_match` and `certainty`.
     """
-    doubt = _KNOWN_SPREAD**2 + (_UNKNOWN_SPREAD**2 - _KNOWN_SPREAD**2) * (1 - rated["certainty"])
+    rate_variance = _KNOWN_SPREAD**2 + (_UNKNOWN_SPREAD**2 - _KNOWN_SPREAD**2) * (1 - rated["certainty"])
     full_balls = rated["balls_a_match"] * max(matches, 1)
 
     def spread(share: pd.Series, mean: pd.Series) -> pd.Series:
         # The share played varies about half as much as it would if he played every match or none.
-        unsteady, balls = 0.5 * (1 - share) / share.clip(lower=1e-3), share * full_balls
-        return (_BALL_SPREAD**2 * balls + doubt * balls**2 * (1 + unsteady) + unsteady * mean**2) ** 0.5
+        share_variance, balls = 0.5 * (1 - share) / share.clip(lower=1e-3), share * full_balls
+        return (
+            _BALL_SPREAD**2 * balls + rate_variance * balls**2 * (1 + share_variance) + share_variance * mean**2
+        ) ** 0.5
 
     rated = rated.assign(expected_runs=rated["impact"] * rated["p_picked"])
     spreads = {
-        "quality": (doubt + _BALL_SPREAD**2 / full_balls.clip(lower=1)) ** 0.5,
+        "quality": (rate_variance + _BALL_SPREAD**2 / full_balls.clip(lower=1)) ** 0.5,
         "impact": spread(rated["availability"], rated["impact"]),
         "expected_runs": spread(rated["availability"] * rated["p_picked"], rated["expected_runs"]),
     }
@@ -94,6 +91,8 @@ def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class ImpactRating:
+    """The default rating: runs over a replacement player in the coming season."""
+
     def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
         past = past.known_to(auction)
@@ -108,7 +107,7 @@ class ImpactRating:
         parts = {
             name: (rows[f"{skill}_rate"] + REPLACEMENT) * rows[f"{skill}_load"] for skill, name in SKILLS.items()
         } | {"fielding": rows["fielding"]}
-        # The lines describe players whom the league picked. One whom it passes over is worse, down to a replacement.
+        # The regressions are fitted on players who were picked, so one who may not be is marked down toward 0.
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
         passed_over = _PASSED_OVER_SHARE * np.maximum(1 - markdown / np.maximum(picked, 1e-9), 0)
@@ -122,7 +121,10 @@ class ImpactRating:
                 **{f"impact_{name}": part for name, part in parts.items()},
                 "p_picked": (rows["share"] / rows["availability"]).clip(upper=1),
                 "availability": rows["availability"],
-                **{f"impact_{season}": _aged(np.asarray(impact), line(rows)) for season, line in fitted.ageing.items()},
+                **{
+                    f"impact_{season}": _aged(np.asarray(impact), model(rows))
+                    for season, model in fitted.ageing.items()
+                },
                 "balls_a_match": rows["use"],
                 "certainty": certainty,
                 "evidence_balls": (rows["bat_balls"] + rows["bowl_balls"]).astype(int),
@@ -138,7 +140,7 @@ def _aged(impact: Floats, multiple: Floats) -> Floats:
 
 
 def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]) -> pd.DataFrame:
-    """A row for each id, from his matches before its date alone; only `idle_years` and `career_years` can be NaN.
+    """Returns a row for each id, from his matches before its date. Only `idle_years` and `career_years` can be NaN.
 
     `bat_skill` and `bowl_skill` are runs a ball above the home league's average, `merit` is runs a match over a
     replacement, and the rest are the columns of `form_features` and `record_features`.
@@ -152,7 +154,7 @@ def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]
 
 @dataclass(frozen=True)
 class CautiousRating:
-    """`impact`, with every match for which the league would drop a player counted as one that he misses."""
+    """The impact rating, with matches for which a player would be dropped counted as matches missed."""
 
     def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
         rated = ImpactRating().rate(auction, past)

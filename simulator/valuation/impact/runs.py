@@ -1,4 +1,4 @@
-"""What a player did in a match, in runs against the average for the same phases."""
+"""A player's runs above average in a match, against the same phases of the same season."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from simulator.league.arrays import Floats, Ints
 SKILLS = {"bat": "batting", "bowl": "bowling"}
 # What losing a wicket costs the batting side in overs 1-6, 7-16 and 17-20. The backtest is defined on these.
 WICKET_RUNS = {"pp": 9.0, "mid": 6.5, "death": 2.5}
-# How far a replacement falls short of the average, in runs a ball. `backtest ratings` sets real ones beside it.
+# How far a replacement player is below the average, in runs a ball. `backtest ratings` compares real ones with it.
 REPLACEMENT = 0.2
 
 
@@ -22,7 +22,7 @@ def codes(*keys: pd.Series | Ints) -> Ints:
 
 
 def group_rate(group: Ints, amount: Floats, balls: Floats, prior_balls: float = 1e-9) -> Floats:
-    """(rows,) the amount a ball in each row's group, drawn toward 0 as if by `prior_balls` more."""
+    """(rows,) the amount a ball in each row's group, shrunk toward 0 by a prior of `prior_balls`."""
     return np.asarray(np.bincount(group, amount) / (np.bincount(group, balls) + prior_balls))[group]
 
 
@@ -34,24 +34,24 @@ def above_average(rows: pd.DataFrame, season: Ints) -> dict[str, Floats]:
     """
     gained: dict[str, Floats] = {}
     for skill, wickets, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
-        runs, fallen = np.zeros(len(rows)), np.zeros(len(rows))
+        runs, wicket_value = np.zeros(len(rows)), np.zeros(len(rows))
         for phase, wicket_runs in WICKET_RUNS.items():
             balls = rows[f"{skill}_balls_{phase}"].to_numpy(float)
-            for total, column, worth in ((runs, "runs", 1.0), (fallen, wickets, -wicket_runs)):
+            for total, column, worth in ((runs, "runs", 1.0), (wicket_value, wickets, -wicket_runs)):
                 amount = rows[f"{skill}_{column}_{phase}"].to_numpy(float)
                 total += sign * worth * (amount - balls * group_rate(season, amount, balls))
-        gained |= {f"{skill}_runs": runs, f"{skill}_wickets": fallen}
+        gained |= {f"{skill}_runs": runs, f"{skill}_wickets": wicket_value}
     return gained
 
 
 def season_totals(rows: pd.DataFrame) -> pd.DataFrame:
-    """One league's seasons as they were played, by (season, player), with no allowance for ground or opposition.
+    """Returns one league's totals by (season, player), with no adjustment for ground or opposition.
 
     `above` is runs above average, and `value` runs over a replacement. `share` is of his side's matches.
     """
     gained = above_average(rows, codes(rows["season"]))
-    side = rows.groupby(["season", "team"], observed=True)["match_id"].transform("nunique")
-    parts = {"season": rows["season"].astype(int), "player": rows["player"].astype(str), "share": 1 / side}
+    team_matches = rows.groupby(["season", "team"], observed=True)["match_id"].transform("nunique")
+    parts = {"season": rows["season"].astype(int), "player": rows["player"].astype(str), "share": 1 / team_matches}
     totals = pd.DataFrame(parts).assign(matches=1.0)
     for skill in SKILLS:
         totals[skill] = gained[f"{skill}_runs"] + gained[f"{skill}_wickets"]

@@ -1,1 +1,1 @@
-"""Who will sell and for how much: our model of the market, its baselines, and the published models."""
+"""The default price model, which forecasts who will sell and for how much, and its features."""

@@ -1,4 +1,4 @@
-"""What a franchise sees of a player's cricket: how much he has played lately, at what level, and how well."""
+"""Price features from a player's form: how much he has played lately, at what level, and how well."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -19,10 +19,10 @@ LEADING_NATIONS = (
 )
 LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb")
 LEVELS = ("ipl", "intl", "league", "minor")
-# How much notice franchises take of each level, and the runs that make as much news as a wicket.
-NOTICE = np.array([1, 1, 0.6, 0.3])
+# The weight that franchises give to each of LEVELS. A match's `headlines` are its runs plus this many for a wicket.
+LEVEL_WEIGHTS = np.array([1, 1, 0.6, 0.3])
 HEADLINE_WICKET = 20
-# Roughly what a wicket takes off a T20 total, and what a regular is worth a ball over the man who would replace him.
+# Roughly the runs that a wicket takes off a T20 total, and a regular's runs a ball over a replacement player.
 RUNS_PER_WICKET = 7.0
 OVER_REPLACEMENT = 0.25
 # Days in which a match loses half its weight.
@@ -34,38 +34,38 @@ CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring"
 
 
 def _levels(rows: pd.DataFrame) -> Ints:
-    """(rows,) places in LEVELS."""
+    """(rows,) each match's level, as an index into LEVELS."""
     top = rows["team"].isin(LEADING_NATIONS) & rows["opponent"].isin(LEADING_NATIONS)
     home, league = rows["competition"].isin(AUCTION_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
     return np.select([home, top, league], [0, 1, 2], 3)
 
 
-def _deeds(rows: pd.DataFrame) -> dict[str, Floats]:
-    """(rows,) each. Par is the scoring rate of the same phase of the same match, so it needs no other match."""
+def _match_figures(rows: pd.DataFrame) -> dict[str, Floats]:
+    """(rows,) each: a player's figures in a match. `_edge` is runs above the par of that phase of that match."""
 
     def column(name: str) -> Floats:
         return rows[name].to_numpy(dtype=np.float64)
 
     match = pd.factorize(rows["match_id"])[0]
-    deeds = {
+    figures = {
         name: column(name)
         for name in ("bat_runs", "bat_balls", "bat_outs", "sixes", "bowl_balls", "bowl_runs", "bowl_wickets")
     }
-    for side, events, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
+    for skill, events, sign in (("bat", "outs", 1), ("bowl", "wickets", -1)):
         over_par = np.zeros(len(rows))
         for phase in PHASES:
-            balls = column(f"{side}_balls_{phase}")
-            net = column(f"{side}_runs_{phase}") - RUNS_PER_WICKET * column(f"{side}_{events}_{phase}")
+            balls = column(f"{skill}_balls_{phase}")
+            net = column(f"{skill}_runs_{phase}") - RUNS_PER_WICKET * column(f"{skill}_{events}_{phase}")
             par = np.bincount(match, net) / np.maximum(np.bincount(match, balls), 1)
             over_par += sign * (net - par[match] * balls)
-        deeds[f"{side}_edge"] = over_par
-    deeds["matches"] = np.ones(len(rows))
-    deeds["death_balls"] = column("bowl_balls_death")
-    deeds["new_balls"] = column("bowl_balls_pp")
-    deeds["opened"] = np.isin(column("bat_position"), (1, 2)).astype(np.float64)
-    deeds["headlines"] = deeds["bat_runs"] + HEADLINE_WICKET * deeds["bowl_wickets"]
-    deeds["finish_runs"] = column("bat_runs_death")
-    return deeds
+        figures[f"{skill}_edge"] = over_par
+    figures["matches"] = np.ones(len(rows))
+    figures["death_balls"] = column("bowl_balls_death")
+    figures["new_balls"] = column("bowl_balls_pp")
+    figures["opened"] = np.isin(column("bat_position"), (1, 2)).astype(np.float64)
+    figures["headlines"] = figures["bat_runs"] + HEADLINE_WICKET * figures["bowl_wickets"]
+    figures["finish_runs"] = column("bat_runs_death")
+    return figures
 
 
 class FormFeatures:
@@ -74,7 +74,7 @@ class FormFeatures:
     def __init__(self, past: Past) -> None:
         rows = past.appearances
         self._table = pd.DataFrame({"player": pd.Categorical(rows["player"]), "date": rows["date"].to_numpy()})
-        self._level, self._figures = _levels(rows), _deeds(rows)
+        self._level, self._figures = _levels(rows), _match_figures(rows)
 
     def totals(self, ids: Sequence[str | None], on: date) -> Features:
         """(players, LEVELS) each: every figure summed with each half-life, the `best` match, and days `idle`."""
@@ -95,11 +95,11 @@ class FormFeatures:
         """(players,) each. One with no match before `on` gets the same whether or not he has an id."""
         totals = self.totals(ids, on)
 
-        def worth(side: str, span: str) -> Floats:
-            return totals[f"{side}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{side}_balls_{span}"]
+        def worth(skill: str, span: str) -> Floats:
+            return totals[f"{skill}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{skill}_balls_{span}"]
 
-        def overall(deed: str) -> Floats:
-            return np.asarray(totals[f"{deed}_late"] @ NOTICE)
+        def overall(figure: str) -> Floats:
+            return np.asarray(totals[f"{figure}_late"] @ LEVEL_WEIGHTS)
 
         by_level = {
             "matches": np.sqrt(totals["matches_late"]),
@@ -107,26 +107,28 @@ class FormFeatures:
             "headlines": np.sqrt(totals["headlines_now"]),
             "edge": (totals["bat_edge_late"] + totals["bowl_edge_late"]) / (totals["matches_late"] + 5),
         }
-        all_worth = (worth("bat", "late") + worth("bowl", "late")) @ NOTICE
-        headlines = np.sqrt((totals["headlines_now"] + totals["headlines_late"]) @ NOTICE)
+        all_worth = (worth("bat", "late") + worth("bowl", "late")) @ LEVEL_WEIGHTS
+        headlines = np.sqrt((totals["headlines_now"] + totals["headlines_late"]) @ LEVEL_WEIGHTS)
         faced, bowled, matches = overall("bat_balls"), overall("bowl_balls"), overall("matches") + 2
         return {
             **{f"{level}_{name}": by_level[name][:, at] for name in by_level for at, level in enumerate(LEVELS)},
             **{
-                f"{side}_{span}": _signed_root(worth(side, span) @ NOTICE)
-                for side in ("bat", "bowl")
+                f"{skill}_{span}": _signed_root(worth(skill, span) @ LEVEL_WEIGHTS)
+                for skill in ("bat", "bowl")
                 for span in ("now", "long")
             },
             "worth": all_worth,
             "root_worth": _signed_root(all_worth),
             "headlines": headlines,
             "new_face": headlines * np.isinf(totals["idle"][:, 0]),
-            "best_day": (totals["best"] * NOTICE).max(axis=1),
-            "rising": (totals["matches_now"] + totals["matches_late"]) @ NOTICE / (totals["matches_long"] @ NOTICE + 3),
+            "best_day": (totals["best"] * LEVEL_WEIGHTS).max(axis=1),
+            "rising": (totals["matches_now"] + totals["matches_late"])
+            @ LEVEL_WEIGHTS
+            / (totals["matches_long"] @ LEVEL_WEIGHTS + 3),
             "career_years": np.sqrt(totals["since_debut"].max(axis=1) / 365),
             "ipl_career": np.sqrt(totals["matches_long"][:, 0]),
             "intl_career": np.sqrt(totals["matches_long"][:, 1]),
-            # Rates are drawn toward the ordinary by 100 to 150 balls of it.
+            # Rates are shrunk toward typical values by a prior of 100 to 150 balls.
             "strike_rate": (overall("bat_runs") + 120) / (faced + 100),
             "six_rate": (overall("sixes") + 4) / (faced + 100),
             "wicket_rate": (overall("bowl_wickets") + 7.5) / (bowled + 150),
@@ -148,8 +150,8 @@ class FormFeatures:
 
 
 def _career(totals: dict[str, Floats]) -> Features:
-    """Rates are over all T20 cricket, and blank on fewer than ten overs."""
-    runs, wickets = (totals[f"{deed}_career"][:, :2].sum(axis=1) for deed in ("bat_runs", "bowl_wickets"))
+    """Returns the CAREER features. Rates are over all T20 cricket, and NaN on fewer than ten overs."""
+    runs, wickets = (totals[f"{figure}_career"][:, :2].sum(axis=1) for figure in ("bat_runs", "bowl_wickets"))
     whole = {name.removesuffix("_career"): total.sum(axis=1) for name, total in totals.items() if "_career" in name}
     faced, bowled = (np.where(whole[balls] >= 60, whole[balls], np.nan) for balls in ("bat_balls", "bowl_balls"))
     return {

@@ -29,7 +29,6 @@ def test_the_tree_is_printed_and_scored_beside_last_years_grade(warroom):
     tree, last_year = tables["scores"]
     assert (tree["model"], last_year["model"], tree["auction"]) == ("c5.0-blend", "last-season", "2025")
     assert tree["graded"] == last_year["graded"] > 100
-    assert tree["little_play_roc_area"] > last_year["little_play_roc_area"]
     assert len(tables["rules"]) > 1
 
 

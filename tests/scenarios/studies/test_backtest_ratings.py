@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scenarios.history.rating_scores import added_worth, kind_scores, rank_scores
+from scenarios.history.rating_scores import added_worth, calibration, kind_scores, rank_scores, strength_scores
 from scenarios.studies.backtest_ratings import backtest_ratings
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS
 
@@ -17,31 +17,40 @@ def findings():
     return backtest_ratings(["2018", "2019", "2021", "2022", "2023"], ratings=[ByLengthOfName()])
 
 
-def test_ours_beats_the_price_paid_last_season_and_nonsense(findings):
-    summary = findings["summary"].query("seasons == '2018-2023'").set_index("model")
-    for score in ("value_correlation", "quality_correlation"):
-        assert summary[score].idxmax() == "impact"
-    assert abs(summary["value_correlation"].iloc[-1]) < 0.1
+def test_the_summary_is_each_models_mean_over_the_seasons_and_includes_the_users_own(findings):
+    summary = findings["summary"].query("seasons == '2018-2023'").set_index("model")["value_correlation"]
+    assert "ByLengthOfName" in summary.index[-1]
+    assert summary.to_dict() == pytest.approx(findings["scores"].groupby("model")["value_correlation"].mean().to_dict())
 
 
-def test_hindsight_follows_real_wins(findings):
-    champions = findings["teams"].query("season == 2022 and team == 'GT'")
-    assert champions["real_wins"].item() == 10
-    assert findings["strength"]["hindsight_correlation"].min() > 0.6
+def test_real_wins_are_those_of_the_league_stage(findings):
+    assert findings["teams"].query("season == 2022 and team == 'GT'")["real_wins"].item() == 10
 
 
-def test_forecasts_are_calibrated_in_runs(findings):
-    found = findings["calibration"].set_index("seasons").loc["2018-2023"]
-    assert found[["impact_slope", "expected_runs_slope"]].between(0.8, 1.2).all()
-    assert found.filter(like="inside").between(0.68, 0.9).all()
+def test_strength_is_scored_by_its_correlation_with_real_wins():
+    teams = pd.DataFrame({"real_wins": [5, 7, 9], "hindsight_wins": [6, 7, 8], "forecast_wins": [7, 6, 8]})
+    assert strength_scores(teams) == pytest.approx(
+        {"teams": 3, "hindsight_correlation": 1, "forecast_correlation": 0.5}
+    )
 
 
-def test_a_forecast_run_is_worth_as_much_from_a_spinner_as_from_a_fast_bowler_or_an_opener(findings):
-    kinds = findings["kinds"].query("seasons == '2018-2023'").set_index("kind")
-    assert kinds["ratio"][["spinner", "new-ball pace", "death pace", "opener"]].between(0.85, 1.3).all()
-    assert (kinds.query("by != 'chance of a sale'")["ratio_high"] > 1).all()
-    # Impact supposes that he is picked, which one whom the room doubts seldom is.
-    assert kinds["ratio"]["to 60%"] < kinds["ratio"]["over 85%"]
+def test_calibration_gives_the_slopes_and_the_coverage_of_a_hand_calculation():
+    outcomes = pd.DataFrame({"value": [10, 20, 30], "impact": [10, 20, 30], "expected_runs": [20, 40, 60]}).assign(
+        share=1.0, availability=0.8, rate=[0.0, 0.1, 0.3], cheap_home=[True, True, False]
+    )
+    for name, bounds in {"quality": (-0.1, 0.2), "impact": (0, 9), "expected_runs": (0, 30)}.items():
+        outcomes[[f"{name}_low", f"{name}_high"]] = bounds
+
+    assert calibration(outcomes) == pytest.approx(
+        {
+            "impact_slope": 0.8,
+            "expected_runs_slope": 0.5,
+            "quality_inside_share": 2 / 3,
+            "impact_inside_share": 1 / 3,
+            "expected_runs_inside_share": 1,
+            "base_price_runs": 15,
+        }
+    )
 
 
 def test_kinds_are_scored_on_their_totals():

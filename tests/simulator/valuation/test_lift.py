@@ -39,7 +39,7 @@ def test_unshrunk_pair_lift_is_the_textbook_ratio(monkeypatch):
     assert {(one, other): (matches, value) for one, other, matches, value in found} == expected
 
 
-def test_opponents_are_no_pair_and_lift_is_believed_only_with_many_matches():
+def test_opponents_are_no_pair_and_lift_is_shrunk_less_with_many_matches():
     few, many = lift.pair_lift(together(4)), lift.pair_lift(together(20_000))
     assert (few.first.tolist(), few.second.tolist(), few.matches.tolist()) == ([0], [1], [4])
     assert 1 < np.exp(few.log_lift[0]) < 1.05

@@ -57,7 +57,7 @@ def test_each_case_of_the_formula_for_needs_of_5_3_and_2(pbt, pbw, expected):
     assert mvp_weights(*figures(pbt, pbw, 0.2)) @ [5, 3, 2] / 10 == pytest.approx(expected)
 
 
-def test_a_few_lucky_balls_make_no_star(points):
+def test_a_few_good_balls_give_ordinary_points(points):
     league = PAST.appearances[PAST.appearances["competition"] == "ipl"]
     totals = league.groupby("player")[["bat_balls", "bat_runs"]].sum()
     cameos = totals.index[totals["bat_balls"].between(1, 10) & (totals["bat_runs"] >= 2 * totals["bat_balls"])]

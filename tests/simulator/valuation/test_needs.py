@@ -21,7 +21,7 @@ def test_buying_bowlers_shifts_need_and_mvp_toward_batting(board):
     assert change[find_player(board.auction, "Buttler")] > 0
 
 
-def test_a_squad_with_no_holes_has_the_floor(board):
+def test_a_squad_that_lacks_nothing_has_the_floor(board):
     assert requirement_points(board, range(len(board.players))) == pytest.approx(FLOOR)
 
 

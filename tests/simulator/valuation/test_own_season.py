@@ -34,9 +34,9 @@ def test_an_early_auction_does_not_know_its_own_sales():
 
 def test_a_price_model_given_the_past_of_a_later_copy_learns_no_price_of_its_season():
     copy = replace(AUCTION, date=date(2024, 11, 25))
-    eve = price_features(copy, before(copy.date))
-    assert eve.training_set.outcomes["season"].max() == 2024
-    assert np.array_equal(eve.lots["last_fee"], price_features(AUCTION, before(AUCTION.date)).lots["last_fee"])
+    inputs = price_features(copy, before(copy.date))
+    assert inputs.training_set.outcomes["season"].max() == 2024
+    assert np.array_equal(inputs.lots["last_fee"], price_features(AUCTION, before(AUCTION.date)).lots["last_fee"])
 
 
 def test_releases_are_not_learned_from_the_auction_that_they_are_guessed_for():

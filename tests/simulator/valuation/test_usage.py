@@ -13,7 +13,7 @@ AUCTION = open_auction("2025")
 PAST = before(AUCTION.date)
 
 
-def test_well_known_players_take_the_places_that_they_had_in_2024():
+def test_well_known_players_have_the_positions_that_they_had_in_2024():
     known = {
         "Virat Kohli": Position.OPENER,
         "Rinku Singh": Position.MIDDLE,

@@ -70,10 +70,13 @@ def test_the_best_first_tree_answers_as_scikit_learns_of_that_size():
 def test_the_best_cut_is_the_best_of_all_tried_one_by_one():
     chance = np.random.default_rng(0)
     x = np.where(chance.random((60, 4)) < 0.1, np.nan, chance.integers(0, 12, (60, 4)))
-    votes = np.eye(3)[chance.integers(0, 3, 60)] * chance.random((60, 1))
-    _, tallies, _ = best_cuts(x, votes, 0)
+    class_weights = np.eye(3)[chance.integers(0, 3, 60)] * chance.random((60, 1))
+    _, tallies, _ = best_cuts(x, class_weights, 0)
     for column, tally in zip(x.T, tallies, strict=True):
-        each = [np.array([votes[column <= cut].sum(axis=0), votes[column > cut].sum(axis=0)]) for cut in range(11)]
+        each = [
+            np.array([class_weights[column <= cut].sum(axis=0), class_weights[column > cut].sum(axis=0)])
+            for cut in range(11)
+        ]
         assert gain(tally) == pytest.approx(max(map(gain, each)))
 
 

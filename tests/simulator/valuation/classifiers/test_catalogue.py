@@ -35,10 +35,10 @@ def test_each_learns_from_nominal_and_missing_values(name):
     model = classifier(name).fit(*players(200, seed=1))
     table, grades = players(200, seed=2)
     table.loc[0, "role"] = "a role never seen"
-    chances = model.predict_proba(table)
+    probabilities = model.predict_proba(table)
     assert list(model.classes_) == ["A", "B", "C"]
-    assert chances.min() >= 0
-    assert chances.sum(axis=1) == pytest.approx(1)
+    assert probabilities.min() >= 0
+    assert probabilities.sum(axis=1) == pytest.approx(1)
     assert model.score(table, grades) > 0.9
 
 

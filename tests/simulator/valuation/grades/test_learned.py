@@ -38,11 +38,11 @@ def test_a_star_is_an_a_who_will_play_and_an_unknown_is_neither(graded):
 
 
 def test_each_players_rule_is_true_of_him_and_is_printed_with_his_grade(graded):
-    known, _ = grade_training_set(PAST).ask(AUCTION, PAST)
+    features, _ = grade_training_set(PAST).features_for(AUCTION, PAST)
     printed = dict(rule.split(" => ") for rule in GRADERS.create("c5.0").rules(PAST))
     for rule, group in graded.groupby("grade_rule"):
-        query = re.sub("|".join(known.columns), lambda name: f"`{name[0]}`", rule).replace("AND", "and")
-        assert known.query(query).index.equals(group.index)
+        query = re.sub("|".join(features.columns), lambda name: f"`{name[0]}`", rule).replace("AND", "and")
+        assert features.query(query).index.equals(group.index)
         assert set(group["grade"]) == {printed[rule][0]}
 
 

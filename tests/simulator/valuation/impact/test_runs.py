@@ -6,8 +6,8 @@ import pytest
 
 from simulator.records.past import before
 from simulator.valuation.impact.adjusted_matches import league_levels
-from simulator.valuation.impact.regression import fit_ridge
 from simulator.valuation.impact.runs import season_totals
+from simulator.valuation.regression import fit_ridge
 
 
 def test_a_seasons_value_is_what_a_plain_sum_over_phases_gives():
@@ -41,7 +41,7 @@ def test_league_levels_come_from_players_in_several_and_pass_along_a_chain():
 
 
 @pytest.mark.parametrize("logistic", [False, True])
-def test_lines_agree_with_scikit_learn(logistic):
+def test_ridge_regressions_agree_with_scikit_learn(logistic):
     from sklearn.linear_model import LogisticRegression, Ridge
     from sklearn.preprocessing import StandardScaler
 

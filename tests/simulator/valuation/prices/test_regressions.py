@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from simulator.valuation.prices.regressions import CensoredRegression, Standardiser, fit_level, fit_odds
+from simulator.valuation.prices.regressions import CensoredRegression, fit_level, fit_odds
+from simulator.valuation.regression import Standardiser
 
 
 def test_a_blank_is_the_mean_and_a_constant_column_is_ignored():

@@ -11,12 +11,12 @@ from simulator.valuation.prices.market_size import market_size_of
 from simulator.valuation.prices.training_set import price_training_set
 
 
-def test_the_room_of_2024_had_77_places_and_30_of_them_overseas():
-    room = market_size_of(open_auction("2024"))
-    assert (room.purse_lakh, room.richest_lakh, room.places, room.overseas_places) == (26295, 3815, 77, 30)
+def test_the_2024_auction_had_77_slots_and_30_of_them_overseas():
+    market = market_size_of(open_auction("2024"))
+    assert (market.purse_lakh, market.richest_lakh, market.slots, market.overseas_slots) == (26295, 3815, 77, 30)
 
 
-def test_an_earlier_lot_is_learned_as_it_looked_on_its_own_eve():
+def test_an_earlier_lot_is_learned_as_it_looked_before_its_own_auction():
     auction = open_auction("2022")
     training_set, then = (
         price_training_set(before(date(2023, 12, 19))),
@@ -33,7 +33,7 @@ def test_kohlis_973_runs_of_2016_count_only_once_he_has_made_them():
     assert end - start == 973
 
 
-def test_last_pay_is_in_the_money_of_its_own_room():
+def test_last_pay_is_in_the_money_of_its_own_auction():
     auction = open_auction("2024")
     lots = price_features(auction, before(auction.date)).lots
     brook = [lot.player.name for lot in auction.lots].index("Harry Brook")
