@@ -13,41 +13,46 @@ import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
+from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
+# One element of a NumPy structured array, whose fields are read and written by name, and such an array.
+Record = Any
+Records = NDArray[Any]
 
 _config: Any = numba.config
+# Division by zero gives inf, as in NumPy. No wrapper for C callers is built, and no references are counted.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 # `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
 at: Any = int if _config.DISABLE_JIT else np.uint64
 
 
 def kernel(function: F) -> F:
-    """A loop that Python calls: compiled on first use, kept on disk, and free of the interpreter's lock.
+    """Compile a function that Python calls: on first use, cached on disk, and releasing the GIL.
 
-    It is given every array that it needs and allocates none, which spares it all reference counting.
+    It must be given every array that it needs and allocate none, which spares it all reference counting.
     """
     if _config.DISABLE_JIT:
         # Hashing relies on unsigned products that wrap, of which NumPy would warn.
         return np.errstate(over="ignore")(function)
     # Numba recompiles only when a kernel's own file changes. Its name picks the cache's file, so it carries the rest.
     settings = repr((_config.BOUNDSCHECK, _field_names(*get_type_hints(function).values())))
-    function.__qualname__ += f"_{zlib.crc32(settings.encode() + _borrowed(function)):08x}"
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+    function.__qualname__ += f"_{zlib.crc32(settings.encode() + _imported_code(function)):08x}"
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # Numba found no folder that it may write to, so each process compiles for itself
         compiled._cache = _KernelCache(function)
     return cast(F, compiled)
 
 
 def step(function: F) -> F:
-    """A piece of a kernel, compiled into each one that calls it."""
-    compile_ = numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
-    return cast(F, compile_(function))
+    """Compile a function that only kernels call. It is inlined into each of them."""
+    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callable[[], T]:
-    """A kernel's call on arrays that are changed in place, to be made at every lot.
+    """Bind a kernel to arrays that are changed in place, for a call that is made at every lot.
 
     Numba finds the types of named tuples anew at each call, which takes longer than a hundred runs do.
     """
@@ -93,12 +98,12 @@ def _field_names(*annotations: Any) -> list[str]:
     return names
 
 
-def _borrowed(function: Callable[..., Any]) -> bytes:
+def _imported_code(function: Callable[..., Any]) -> bytes:
     """The constants, and the source of the steps, that a function's module may have taken from other files."""
     parts = []
     for name, item in function.__globals__.items():
         if name.isupper() and isinstance(item, int | float | np.ndarray):
             parts.append(np.asarray(item).tobytes())
         elif (theirs := getattr(item, "py_func", function)).__module__ != function.__module__:
-            parts += [Path(inspect.getfile(theirs)).read_bytes(), _borrowed(theirs)]
+            parts += [Path(inspect.getfile(theirs)).read_bytes(), _imported_code(theirs)]
     return b"".join(parts)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategies.agent.baseline import baseline_config, going_rate
+from strategies.agent.bidder import baseline_config, going_rate
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from simulator.engine.bidder import View
 from simulator.league.arrays import Floats
-from strategies.agent.baseline import baseline_config, going_rate
+from strategies.agent.bidder import baseline_config, going_rate
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 from strategies.wrappers import BidderWrapper
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strategies.agent.affinities import AFFINITIES, last_teams
-from strategies.agent.baseline import biased_config
+from strategies.agent.bidder import biased_config
+from strategies.agent.market_params import AFFINITIES, last_teams
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategies.agent.baseline import biased_config, share_spent_before
+from strategies.agent.bidder import biased_config
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 
@@ -17,6 +17,9 @@ class LateSets(Strategy):
     early_discount: float = setting(0.5, 0.1, 0.9)
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        early = share_spent_before(briefing.board) < self.wait
-        lean = np.log(max(1 - self.early_discount, 1e-3)) * early[:, None]
-        return biased_config(briefing.board, ("", "waiting for the later sets"), lean).prepare(briefing, seats)
+        board = briefing.board
+        sets = np.unique([lot.set_no for lot in board.auction.lots], return_inverse=True)[1]
+        spend = np.bincount(sets, board.prices.p_sold * board.prices.mean)
+        early = (spend.cumsum() - spend)[sets] / max(spend.sum(), 1) < self.wait
+        bias = np.log(max(1 - self.early_discount, 1e-3)) * early[:, None]
+        return biased_config(board, ("", "waiting for the later sets"), bias).prepare(briefing, seats)

@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass
 
-from strategies.agent.affinities import AFFINITIES, affinities_of
 from strategies.agent.bidder import AgentConfig
-from strategies.agent.market_params import MarketParams, habits_for, interpolate, price_level, room_views
+from strategies.agent.market_params import (
+    AFFINITIES,
+    MarketParams,
+    affinities_of,
+    interpolate,
+    market_params_for,
+    price_level,
+    room_views,
+)
 from strategies.strategy import Briefing, MakeBidder, Strategy
 
 FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
@@ -19,7 +26,7 @@ class Market(Strategy):
 
     def agent_config(self, briefing: Briefing, seats: tuple[int, ...]) -> AgentConfig:
         board, dear = briefing.board, price_level(briefing.board)
-        market_params = self.market_params or habits_for(board.auction)
+        market_params = self.market_params or market_params_for(board.auction)
         unspent, unfilled = market_params.leftovers(board)
         weights = {motive: interpolate(getattr(market_params, motive), dear) for motive in FITTED_MOTIVES}
         spread, ties = interpolate(market_params.spread, dear), affinities_of(board)

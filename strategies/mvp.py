@@ -15,8 +15,7 @@ from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.needs import mvp, requirement_points
 from simulator.valuation.weights import grade_points
-from strategies.agent.baseline import baseline_config, going_rate, unsold_discount
-from strategies.agent.bidder import AgentConfig
+from strategies.agent.bidder import AgentConfig, baseline_config, going_rate, unsold_discount
 from strategies.agent.list_outlook import outlook_of
 from strategies.agent.plans import PILOT_RUNS, PILOT_SEED, Plans, opening_plans, revised_plans
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting

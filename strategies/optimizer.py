@@ -1,4 +1,4 @@
-"""Our best bidder."""
+"""The strongest built-in strategy. Its planner is in `strategies.marginal`."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,12 +9,12 @@ from simulator.compiled import bound
 from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
-from strategies.marginal.bids import final_raises, place_bids
-from strategies.marginal.candidates import new_scratch, recall_candidates, shortlist
+from strategies.agent.limits import final_raises
+from strategies.marginal.best_plan import LAYER_LISTS, LAYERS, record_buys
+from strategies.marginal.candidates import Candidates, recall_candidates, shortlist
 from strategies.marginal.precompute import OptimizerInputs, OptimizerSettings, precompute
 from strategies.marginal.quotas import count_sales
-from strategies.marginal.shadow_prices import price_lots
-from strategies.marginal.state import Candidates, record_buys
+from strategies.marginal.shadow_prices import place_bids, price_lots
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 from strategies.wrappers import PerSeatBidders
 
@@ -44,25 +44,26 @@ AT_FACE_VALUE = Optimizer(caution=0, deference=0, curse=0)
 class _Bidder(Bidder):
     def __init__(self, settings: Optimizer, inputs: OptimizerInputs, view: View) -> None:
         super().__init__(view)
-        self.settings, self.inputs, self.team = settings, inputs, int(view.seats[0])
-        self.book, self.orders = inputs.book.repeated(view.runs), inputs.orders.repeated(view.runs)
+        self.settings, self.inputs, self.seat = settings, inputs, int(view.seats[0])
+        self.optimizer_state, self.quotas = inputs.optimizer_state.repeat(view.runs), inputs.quotas.repeated(view.runs)
         self.worth = np.zeros(view.runs)
         self.bids, self.raises = np.zeros((2, view.runs, 1), np.float32)
-        manner = self.team, inputs.caps, float(settings.boldness), settings.cards
-        self.place_bids = bound(place_bids, view.terms, view.state, *manner, self.worth, self.bids)
-        self.record_buys = bound(record_buys, view.state, inputs.candidates, self.book, inputs.values)
-        self.count_sales = bound(count_sales, view.state, self.orders)
-        self.look_to(inputs.candidates)
+        bidding = self.seat, inputs.caps, float(settings.boldness), settings.cards
+        self.place_bids = bound(place_bids, view.terms, view.state, *bidding, self.worth, self.bids)
+        self.record_buys = bound(record_buys, view.state, inputs.candidates, self.optimizer_state, inputs.values)
+        self.count_sales = bound(count_sales, view.state, self.quotas)
+        self.use_candidates(inputs.candidates)
 
-    def look_to(self, candidates: Candidates) -> None:
-        view, books = self.view, (self.inputs.strength.tables, self.book, new_scratch(), self.orders)
-        self.candidates = candidates
-        self.price_lots = bound(price_lots, view.terms, view.state, candidates, *books, self.worth)
+    def use_candidates(self, candidates: Candidates) -> None:
+        view, lists, self.candidates = self.view, np.zeros(LAYERS, LAYER_LISTS), candidates
+        arrays = self.inputs.strength.tables, self.optimizer_state, lists, self.quotas, self.worth
+        self.price_lots = bound(price_lots, view.terms, view.state, candidates, *arrays)
 
     def set_opens(self) -> None:
         view, inputs = self.view, self.inputs
         if view.round is Round.RECALL:
-            self.look_to(recall_candidates(inputs.candidates, view.state.owner, inputs.recall_price, view.rounds_left))
+            recalled = recall_candidates(inputs.candidates, view.state.owner, inputs.recall_price, view.rounds_left)
+            self.use_candidates(recalled)
 
     def nominations(self) -> Flags:
         view, candidates = self.view, self.candidates
@@ -72,8 +73,8 @@ class _Bidder(Bidder):
             wanted = wanted[:, :-1]
         else:
             wanted = shortlist(self.inputs.briefing.start, candidates.classes, candidates.own_value)[None]
-        affordable = view.state.ceiling[:, view.terms.overseas, self.team] >= view.terms.opening
-        return (wanted | self.orders.nominations(view.state.owner, candidates.own_value)) & affordable
+        affordable = view.state.ceiling[:, view.terms.overseas, self.seat] >= view.terms.opening
+        return (wanted | self.quotas.nominations(view.state.owner, candidates.own_value)) & affordable
 
     def limits(self) -> Floats:
         self.price_lots()
@@ -82,7 +83,7 @@ class _Bidder(Bidder):
 
             # A player whom the fast mode finds no use for at any price is not worth two solves.
             for run in np.flatnonzero(self.worth).tolist():
-                level, estimate = self.book.level[run], self.worth[run]
+                level, estimate = self.optimizer_state["price_level"][run], self.worth[run]
                 self.worth[run] = exact_limit(self.inputs, self.candidates, self.view, run, level, estimate)
         self.place_bids()
         return self.bids
@@ -91,7 +92,9 @@ class _Bidder(Bidder):
         return self.worth[:, None] * self.settings.cards
 
     def final_bids(self) -> Floats:
-        return final_raises(self.view.state, self.worth[:, None].astype(np.float32), self.settings.bluff, self.raises)
+        state, limits = self.view.state, self.worth[:, None].astype(np.float32)
+        final_raises(state.offered, state.price, limits, np.float32(self.settings.bluff), self.raises)
+        return self.raises
 
     def avoided_lots(self) -> Flags:
         return np.asarray(self.inputs.caps < self.view.terms.opening)
@@ -102,8 +105,8 @@ class _Bidder(Bidder):
 
     def reasons(self) -> list[str]:
         lot = self.view.state.lot[0]
-        runs, worth = self.inputs.values[lot], self.worth[0]
+        value, worth = self.inputs.values[lot], self.worth[0]
         if worth < self.view.terms.opening[lot]:
-            return [f"at {runs:.0f} runs a season, it can finish a better squad without him"]
+            return [f"at {value:.0f} runs a season, it can finish a better squad without him"]
         card = "; it waits to use a card" if self.bids[0, 0] < np.float32(worth) else ""
-        return [f"at {runs:.0f} runs a season, he improves its best squad up to {crore(worth)}{card}"]
+        return [f"at {value:.0f} runs a season, he improves its best squad up to {crore(worth)}{card}"]

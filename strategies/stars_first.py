@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strategies.agent.baseline import biased_config
+from strategies.agent.bidder import biased_config
 from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 
 

@@ -16,10 +16,9 @@ from scenarios.history.recorded import watch
 from simulator.engine.bidder import Bidder
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
-from strategies.agent.affinities import AFFINITIES, affinities_of
 from strategies.agent.bidder import Agent
 from strategies.agent.limits import MOTIVES
-from strategies.agent.market_params import MarketParams, interpolate, price_level
+from strategies.agent.market_params import AFFINITIES, MarketParams, affinities_of, interpolate, price_level
 from strategies.market import FITTED_MOTIVES, Market
 from strategies.strategy import Briefing
 

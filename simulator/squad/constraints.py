@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,7 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.players import Role
 from simulator.squad.shapes import POSITIONS
-
-if TYPE_CHECKING:
-    from simulator.squad.strength import SideStrength
+from simulator.squad.strength import SideStrength
 
 BOWLING_ROLES = (Role.BOWLER, Role.ALLROUNDER)
 

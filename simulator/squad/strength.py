@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -14,12 +15,7 @@ from simulator.league.rules import Rules
 from simulator.squad.horizon import season_values
 from simulator.squad.picking import CLASSES, DEPTH, pick_sides
 from simulator.squad.shapes import POSITIONS, RESERVE_SHARE, Layer, ShapeTable, layers, shape_table
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from simulator.squad.brief import Brief
-    from simulator.valuation.board import Board
+from simulator.valuation.board import Board
 
 # A usual side, by position. It only names the holes when several would do.
 _USUAL = np.array([2, 2.5, 1.2, 1.3, 1.4, 1.4, 2])
@@ -36,6 +32,16 @@ class Side:
     positions: tuple[Position, ...]
     holes: tuple[Position, ...]
     cover: tuple[int, ...]
+
+
+class SideRequirements(Protocol):
+    """The part of a team's `Brief` that changes how its side is picked."""
+
+    @property
+    def side(self) -> Mapping[Position, int]: ...
+
+    @property
+    def plays(self) -> tuple[int, ...]: ...
 
 
 class Strength(Protocol):
@@ -66,7 +72,7 @@ class SideStrength:
     regulars: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, board: Board, brief: Brief | None = None, horizon: int = 1) -> SideStrength:
+    def of(cls, board: Board, brief: SideRequirements | None = None, horizon: int = 1) -> SideStrength:
         """Over a `horizon` of several seasons, a player's value is his mean for one of them."""
         overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
         strength = cls(season_values(board, horizon).mean(axis=0), board.positions, overseas, board.auction.rules)

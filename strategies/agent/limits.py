@@ -1,66 +1,62 @@
-"""How high a franchise agent goes. Compiled.
-
-The logarithm of a limit is the room's view of the player, plus the side's taste for him and its own whim, plus a
-weighted sum of its motives. The weights are what tell one kind of agent from another.
-"""
+"""The kernels that compute a franchise agent's limit, and its final raise against a right to match."""
 
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from simulator.compiled import at, kernel, step
+from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.random_keys import mix_keys
 from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats, Ints
 from strategies.agent.list_outlook import ListOutlook
-from strategies.agent.state import (
-    CEILING,
-    FREE,
-    HOLES,
-    MEAN_HOLE,
-    MEANS,
-    MONEY,
-    OTHERS,
-    OWED,
-    PLACES,
-    POINTS,
-    SHORT,
-    AgentState,
-    first_seat,
-)
+from strategies.agent.state import AgentState
 
-# All that moves a limit. A whim is weighted by the spread, and thrift only says whether money held the side back.
-MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation", "whim", "thrift")
-LIFT, TARGET, INFLATION, WHIM, THRIFT = range(len(MOTIVES))[-5:]
+# The terms of a log limit. The weight of "noise" is the spread. "thrift" has none: it records that money set the limit.
+MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation", "noise", "thrift")
+NEED, PANIC, POINTS, WEALTH, PLACES, LIFT, TARGET, INFLATION, NOISE, THRIFT = range(len(MOTIVES))
 
-NORMAL = np.array([NormalDist().inv_cdf((level + 0.5) / 256) for level in range(256)], np.float32)
-# A table is several times quicker than exp, and 0.4% is finer than any ladder.
-_STEPS = 256
-_EXP = np.exp(np.arange(17 * _STEPS) / _STEPS).astype(np.float32)
-# A side will put at least this share of its spare money on one player, however many places it has to fill.
-_BOLDEST_SHARE = np.float32(0.3)
-_ZERO = np.float32(0)
+# Equally likely quantiles of the standard normal distribution. The top bits of a 64-bit random key choose one.
+_DRAW_BITS = 8
+NORMAL = np.array([NormalDist().inv_cdf((level + 0.5) / 2**_DRAW_BITS) for level in range(2**_DRAW_BITS)], np.float32)
+_DRAW_SHIFT = 64 - _DRAW_BITS
+# A table of exp in steps of 0.4%, which is finer than any ladder, up to more than any purse.
+_EXP_STEPS = 256
+_EXP = np.exp(np.arange(17 * _EXP_STEPS) / _EXP_STEPS).astype(np.float32)
+# However many slots it has to fill, a team may spend this share of its ceiling, or this many lowest base prices.
+_LEAST_SHARE, _LEAST_BASE_PRICES = np.float32(0.3), 2
+_ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 class AgentArrays(NamedTuple):
-    views: Floats  # (lots, 1 or 256) log lakh: equally likely views that the room may take
-    bias: Floats  # (lots, seats) log
+    """An `AgentConfig` in the form that the kernels read."""
+
+    views: Floats  # (lots, 1 or 256) log lakh: equally likely values that the room may put on the player
+    bias: Floats  # (lots, seats) added to the log limit
     weights: Floats  # (lots, motives)
-    marks: Ints  # the same shape as `views`: how far he is from a bid at that view, for `nominate`
-    par: Floats  # (stages, 3) what `AgentState.room` would hold if the day went as forecast
-    keep_back: Floats  # (stages,) lakh saved for each other open place
-    reach: float  # a side whose log limit is this close to the base price still bids it
-    fill: float  # how much further it reaches when places are being left open
+    priorities: Ints  # the same shape as `views`: his priority for nomination at each view
+    expected_funds: Records  # (stages,) what `AgentState.room` would hold if the auction went as forecast
+    keep_back: Floats  # (stages,) lakh saved for each other open slot
+    reach: float  # a team whose log limit is this close to the log base price still bids the base price
+    fill: float  # how much `reach` grows with the log of the room's open slots over those expected
 
 
-@step
-def draw_room_view(
-    terms: Terms, agent_arrays: AgentArrays, agent_state: AgentState, run: int, lot: int
-) -> tuple[np.uint64, np.uint64]:
-    """Random bits for a player in a run, and which of his `views` the room takes."""
-    luck = mix_keys(agent_state.view_keys[run], terms.lot_keys[lot])
-    return luck, luck & at(agent_arrays.views.shape[1] - 1)
+class _Lot(NamedTuple):
+    """What all teams share about one run's lot. Reading it once spares the loop over teams from reading it again."""
+
+    overseas: int
+    position: int
+    duty: int
+    rng_key: np.uint64
+    inflation: float  # log of the room's money over that expected
+    log_value: float  # the room's view, with inflation
+    base: np.float32  # lakh
+    log_threshold: float  # a team whose log value is under this does not bid
+    keep_back: float
+    scarcity: float
+    room_log_money: float
+    room_log_slots: float
+    skills: tuple[float, float, float]
 
 
 @kernel
@@ -68,78 +64,138 @@ def compute_limits(
     terms: Terms,
     state: State,
     outlook: ListOutlook,
-    agent_arrays: AgentArrays,
+    arrays: AgentArrays,
     agent_state: AgentState,
     urgency: Floats,
     limits: Floats,
     motives: Floats | None,
 ) -> None:
-    """Fill `limits` (runs, seats). For the log of a single run, fill `motives` (seats, motives) of zeros too.
+    """Fill `limits` (runs, seats) lakh. To explain a single run, also fill `motives` (seats, motives), given as zeros.
 
-    Numba compiles a call with None apart, so keeping the motives costs the other runs nothing.
-    `urgency` (2,) is added to a side's reach for a duty, and when it is short of the minimum.
+    `urgency` (2,) is added to a team's reach for a player whose duty it lacks, and when under the minimum squad.
+    Numba compiles a call with `motives=None` separately, so the explanation costs other runs nothing.
     """
-    seats, for_duty, when_short = len(agent_state.seats), urgency[0], urgency[1]
-    least = np.float32(2 * terms.lowest_base)
+    for_duty, below_minimum = urgency[0], urgency[1]
+    least = np.float32(_LEAST_BASE_PRICES * terms.lowest_base)
     for run in range(len(limits)):
         if state.lot[run] == NOBODY:
             continue
-        # All that the seats share is read first: the compiler cannot know that writing a limit leaves it unchanged.
-        lot, stage = at(state.lot[run]), at(state.stage[run])
-        abroad, position, duty = at(terms.overseas[lot]), at(outlook.position[lot]), at(outlook.duty[lot])
-        places = at(PLACES) + abroad
-        room_money, room_places = agent_state.room[run, MONEY], agent_state.room[run, places]
-        (luck, taken), w = draw_room_view(terms, agent_arrays, agent_state, run, lot), agent_arrays.weights[lot]
-        inflation = room_money - agent_arrays.par[stage, MONEY]
-        view, spread = agent_arrays.views[lot, taken] + w[INFLATION] * inflation, w[WHIM]
-        reach = np.float32(agent_arrays.reach + agent_arrays.fill * (room_places - agent_arrays.par[stage, places]))
-        base, floor = np.float32(terms.opening[lot]), outlook.log_base[lot] - reach
-        dry, keep_back = outlook.dry[stage, position], agent_arrays.keep_back[stage]
-        weights, for_lift, for_target = (w[0], w[1], w[2], w[3], w[4]), w[LIFT], w[TARGET]
-        batting, bowling, experience = outlook.skills[lot, 0], outlook.skills[lot, 1], outlook.skills[lot, 2]
-
-        # Taste, and the motives that few sides have, are added up in the place that the limit will take.
-        for seat in range(seats):
-            limits[run, seat] = agent_arrays.bias[lot, seat]
-        for rank in range(outlook.partners.shape[1] if for_lift else 0):
-            owner = state.owner[run, at(max(outlook.partners[lot, rank], 0))]
-            seat = agent_state.seat_of[at(max(owner, 0))]
-            lift = outlook.partner_lift[lot, rank] * np.float32(np.int32((owner | seat) >= 0))
-            limits[run, at(max(seat, 0))] += for_lift * lift
+        lot, row = at(state.lot[run]), limits[run]
+        shared, weights = _read_lot(terms, state, outlook, arrays, agent_state, run), arrays.weights[lot]
+        squad_weights = weights[NEED], weights[PANIC], weights[POINTS], weights[WEALTH], weights[PLACES]
+        spread, for_target = weights[NOISE], weights[TARGET]
+        # Until a team's limit is written, its entry holds the sum of its bias and its weighted lift.
+        for index in range(len(row)):
+            row[index] = arrays.bias[lot, index]
+        if weights[LIFT]:
+            _add_lift(state.owner[run], outlook, agent_state.index_of, lot, weights[LIFT], row, motives)
+        for index in range(len(row)):
+            team, is_target = agent_state.teams[run, index], agent_state.is_target[lot, run, index]
+            # The key is already well mixed, so one multiplication gives each team an independent draw.
+            noise = NORMAL[shared.rng_key * agent_state.team_keys[index] >> at(_DRAW_SHIFT)]
+            squad_motives = _squad_motives(team, shared)
+            log_value = shared.log_value + (row[index] + (for_target if is_target else _ZERO)) + spread * noise
+            log_value = _add_weighted(log_value, squad_weights, squad_motives)
+            urged = log_value + min(team["owed"][shared.duty], _ONE) * for_duty + team["below_minimum"] * below_minimum
+            value = budget = _ZERO
+            if urged >= shared.log_threshold:
+                value, budget = max(_exp(log_value), shared.base), _budget(team, shared, least)
+            row[index] = min(value, budget)
             if motives is not None:
-                motives[at(max(seat, 0)), LIFT] += lift
-        for word in range(agent_state.wanted.shape[2]):
-            bits = np.int64(agent_state.wanted[lot, run, word])
-            while bits:
-                seat, bits = first_seat(word, bits), bits & (bits - 1)
-                limits[run, at(seat)] += for_target
-                if motives is not None:
-                    motives[at(seat), TARGET] = 1
+                for motive in range(len(squad_motives)):
+                    motives[index, motive] = squad_motives[motive]
+                motives[index, TARGET], motives[index, INFLATION] = is_target, shared.inflation
+                motives[index, NOISE], motives[index, THRIFT] = noise, budget < value
 
-        for seat in range(seats):
-            side = agent_state.sides[run, seat]
-            hole = side[at(HOLES) + position]
-            felt = (
-                hole - side[MEAN_HOLE],
-                max(hole, _ZERO) * dry,
-                batting * side[POINTS] + bowling * side[POINTS + 1] + experience * side[POINTS + 2],
-                side[MEANS + MONEY] - room_money,
-                side[at(MEANS) + places] - room_places,
-            )
-            # The bits are already well mixed, so one multiplication gives each side a draw of its own.
-            whim = NORMAL[luck * agent_state.team_keys[seat] >> at(56)]
-            worth = view + limits[run, seat] + spread * whim
-            worth += (weights[0] * felt[0] + weights[1] * felt[1]) + (weights[2] * felt[2] + weights[3] * felt[3])
-            worth += weights[4] * felt[4]
 
-            limit = most = _ZERO
-            if worth + min(side[at(OWED) + duty], np.float32(1)) * for_duty + side[SHORT] * when_short >= floor:
-                spare = side[at(CEILING) + abroad]
-                most = max(max(spare - side[OTHERS] * keep_back, _BOLDEST_SHARE * spare), least)
-                limit = _EXP[at(np.int32(min(max(worth * np.float32(_STEPS), _ZERO), np.float32(len(_EXP) - 1))))]
-                limit, most = max(limit, base), min(most, side[at(FREE) + duty])
-            limits[run, seat] = min(limit, most)
-            if motives is not None:
-                for motive in range(len(felt)):
-                    motives[seat, motive] = felt[motive]
-                motives[seat, INFLATION], motives[seat, WHIM], motives[seat, THRIFT] = inflation, whim, most < limit
+@step
+def draw_view(terms: Terms, arrays: AgentArrays, agent_state: AgentState, run: int, lot: int) -> tuple[np.uint64, int]:
+    """A player's random key in a run, and which column of `views` the room takes. Columns are a power of two."""
+    rng_key = mix_keys(agent_state.view_keys[run], terms.lot_keys[lot])
+    return rng_key, rng_key & at(arrays.views.shape[1] - 1)
+
+
+@step
+def _read_lot(
+    terms: Terms, state: State, outlook: ListOutlook, arrays: AgentArrays, agent_state: AgentState, run: int
+) -> _Lot:
+    lot, stage = at(state.lot[run]), at(state.stage[run])
+    overseas, position = at(terms.overseas[lot]), at(outlook.position[lot])
+    room, expected = agent_state.room[run], arrays.expected_funds[stage]
+    rng_key, view = draw_view(terms, arrays, agent_state, run, lot)
+    inflation = room["log_money"] - expected["log_money"]
+    reach = np.float32(arrays.reach + arrays.fill * (room["log_slots"][overseas] - expected["log_slots"][overseas]))
+    return _Lot(
+        overseas=overseas,
+        position=position,
+        duty=at(outlook.duty[lot]),
+        rng_key=rng_key,
+        inflation=inflation,
+        log_value=arrays.views[lot, view] + arrays.weights[lot, INFLATION] * inflation,
+        base=np.float32(terms.opening[lot]),
+        log_threshold=outlook.log_base[lot] - reach,
+        keep_back=arrays.keep_back[stage],
+        scarcity=outlook.scarcity[stage, position],
+        room_log_money=room["log_money"],
+        room_log_slots=room["log_slots"][overseas],
+        skills=(outlook.skills[lot, 0], outlook.skills[lot, 1], outlook.skills[lot, 2]),
+    )
+
+
+@step
+def _add_lift(
+    owners: Ints, outlook: ListOutlook, index_of: Ints, lot: int, weight: float, sums: Floats, motives: Floats | None
+) -> None:
+    """Add to `sums` (seats,) the player's weighted log lift with each partner whom a team has bought."""
+    for rank in range(outlook.partners.shape[1]):
+        # Padding has no lift, and a partner whom none of these teams owns adds 0 to the first: neither needs a branch.
+        owner = owners[at(max(outlook.partners[lot, rank], 0))]
+        index = index_of[at(max(owner, 0))]
+        lift = outlook.partner_lift[lot, rank] * np.float32(np.int32((owner >= 0) & (index >= 0)))
+        sums[at(max(index, 0))] += weight * lift
+        if motives is not None:
+            motives[at(max(index, 0)), LIFT] += lift
+
+
+@step
+def _squad_motives(team: Record, lot: _Lot) -> tuple[float, ...]:
+    """The first five of MOTIVES, which depend on the team's squad and purse."""
+    hole, points = team["holes"][lot.position], team["points"]
+    batting, bowling, experience = lot.skills
+    return (
+        hole - team["mean_hole"],
+        max(hole, _ZERO) * lot.scarcity,
+        batting * points[0] + bowling * points[1] + experience * points[2],
+        team["funds"]["log_money"] - lot.room_log_money,
+        team["funds"]["log_slots"][lot.overseas] - lot.room_log_slots,
+    )
+
+
+@step
+def _add_weighted(total: float, weights: tuple[float, ...], motives: tuple[float, ...]) -> float:
+    needs = weights[NEED] * motives[NEED] + weights[PANIC] * motives[PANIC]
+    total += needs + (weights[POINTS] * motives[POINTS] + weights[WEALTH] * motives[WEALTH])
+    return total + weights[PLACES] * motives[PLACES]
+
+
+@step
+def _budget(team: Record, lot: _Lot, least: np.float32) -> np.float32:
+    """The most lakh that the team will pay for one player, keeping money for its other slots and its duties."""
+    ceiling = team["ceiling"][lot.overseas]
+    paced = max(max(ceiling - team["other_slots"] * lot.keep_back, _LEAST_SHARE * ceiling), least)
+    return min(paced, team["spendable"][lot.duty])  # type: ignore[no-any-return]
+
+
+@step
+def _exp(log_lakh: float) -> np.float32:
+    index = min(max(log_lakh * np.float32(_EXP_STEPS), _ZERO), np.float32(len(_EXP) - 1))
+    return _EXP[at(np.int32(index))]  # type: ignore[no-any-return]
+
+
+@kernel
+def final_raises(offered: Ints, prices: Ints, limits: Floats, bluff: np.float32, raises: Floats) -> None:
+    """Where a right to match is `offered`, fill `raises` (runs, seats): a share, `bluff`, from price to limit."""
+    for run in range(len(limits)):
+        price = np.float32(prices[run])
+        for index in range(limits.shape[1] if offered[run] != NOBODY else 0):
+            raises[run, index] = price + bluff * (limits[run, index] - price)

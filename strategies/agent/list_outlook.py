@@ -1,4 +1,4 @@
-"""What every side can work out on the eve: who does which job, what is still to come, and who could stand in."""
+"""What the agent computes once from the list: each player's position and fallbacks, and the supply still to come."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.setup import StartingState
+from simulator.engine.state import NOBODY
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position, Role
 from simulator.squad.shapes import SPIN
@@ -14,59 +15,60 @@ from simulator.valuation.needs import contributions, need_weights
 from simulator.valuation.similarity import fallback_merit
 from strategies.strategy import Briefing
 
-# What no side will end the day without: a keeper, a spin bowler and other bowlers. Every real squad has had as many.
+# A duty is a role that every real squad has filled: a wicketkeeper, a spin bowler, and other bowlers.
 KEEPING, SPINNING, BOWLING, NO_DUTY = range(4)
-_BOWLERS_IN_25 = 5
-# Players of a regular's standard that a squad looks for, by `Position`: a side of twelve and cover for it.
+DUTIES = NO_DUTY + 1
+# A squad of the usual size wants this many bowlers, and this many first-choice players and cover in each `Position`.
+_USUAL_SQUAD, _BOWLERS = 25, 5
 _REGULARS = np.array([2.0, 2.5, 1.7, 2.0, 2.0, 1.8, 2.5])
-# Even the weakest player goes this far toward filling a hole.
-_LEAST_STANDING = 0.2
-# Lengths that keep the work in step with the size of the list.
+# Even the weakest player fills this much of a hole.
+_LEAST_QUALITY = 0.2
+# Caps that keep the work linear in the size of the list.
 _FALLBACKS, _FALLBACK_POOL, _PARTNERS = 12, 600, 24
 
 
 class ListOutlook(NamedTuple):
-    """A stage is an entry of `State.stage`; there is one more than there are lots to come."""
+    """Arrays that all runs share. A stage is a value of `State.stage`. Lists of lots are padded with NOBODY."""
 
     position: Ints  # (players,)
-    standing: Floats  # (players,) how much of a regular he is, up to 1
-    supplies: Floats  # (players, 3) batting, bowling and experience
+    quality: Floats  # (players,) his value over that of the weakest first-choice player, up to 1
+    contributions: Floats  # (players, 3) batting, bowling and experience
     duty: Ints  # (players,) the one that he meets, or NO_DUTY
     regulars: Floats  # (positions,) wanted in a squad
-    duties: Ints  # (duties + 1,) wanted in a squad
-    stopgaps: Ints  # (duties, n) lots that any side could turn to: cheap and from home first, padded with -1
-    skills: Floats  # (lots, 3) the share of his MVP that comes from each of the three
+    duties: Ints  # (DUTIES,) wanted in a squad
+    stopgaps: Ints  # (duties, n) lots who meet each duty, cheap home players first
+    skills: Floats  # (lots, 3) the shares of his MVP that come from batting, bowling and experience
     price: Floats  # (lots,) lakh, the median given a sale
     log_base: Floats  # (lots,)
-    similar: Ints  # (lots, n) fallbacks, best first, padded with -1
-    partners: Ints  # (lots, n) the listed players with whom his lift is furthest from 1, padded with -1
+    fallbacks: Ints  # (lots, n) similar players in the same or a later set, best first
+    partners: Ints  # (lots, n) the listed players with whom his lift is furthest from 1
     partner_lift: Floats  # (lots, n) log lift
     spend_due: Floats  # (stages,) lakh that the lots still to come are expected to take
-    sales_due: Floats  # (stages, 2) home and overseas
-    dry: Floats  # (stages, positions) from near 0, with many regulars to come, to 1 with none
+    sales_due: Floats  # (stages, 2) home and overseas sales still expected
+    scarcity: Floats  # (stages, positions) from near 0, with many regulars to come, to 1 with none
 
 
 @lru_cache(maxsize=4)
 def outlook_of(briefing: Briefing) -> ListOutlook:
     board, start = briefing.board, briefing.start
     auction, prices, lots = board.auction, board.prices, len(board.auction.lots)
-    values, scale = briefing.strength.values, auction.rules.squad_max / 25
+    values, scale = briefing.strength.values, auction.rules.squad_max / _USUAL_SQUAD
     regular = np.sort(values)[::-1][: len(auction.teams) * auction.rules.side_size].min(initial=np.inf)
-    standing = np.clip(values / max(regular, 1), _LEAST_STANDING, 1)
+    quality = np.clip(values / max(regular, 1), _LEAST_QUALITY, 1)
     weights = need_weights(board)[:lots]
     is_position = board.positions[:lots, None] == np.arange(len(Position))
-    regulars_due = _still_due(start, (prices.p_sold * standing[:lots])[:, None] * is_position)
+    regulars_due = _still_due(start, (prices.p_sold * quality[:lots])[:, None] * is_position)
     duty, duties = _duties(board)
     by_ease = np.lexsort((-prices.p_sold, start.terms.opening, start.terms.overseas))
-    stopgaps = np.full((NO_DUTY, 8 * len(auction.teams)), -1, np.int32)
-    for place, row in enumerate(stopgaps):
-        able = by_ease[duty[by_ease] == place][: len(row)]
+    stopgaps = np.full((NO_DUTY, 8 * len(auction.teams)), NOBODY, np.int32)
+    for index, row in enumerate(stopgaps):
+        able = by_ease[duty[by_ease] == index][: len(row)]
         row[: len(able)] = able
     partners, partner_lift = _partners(board)
     return ListOutlook(
         position=board.positions.astype(np.int32),
-        standing=standing.astype(np.float32),
-        supplies=contributions(board).astype(np.float32, order="C"),
+        quality=quality.astype(np.float32),
+        contributions=contributions(board).astype(np.float32, order="C"),
         duty=duty,
         regulars=(_REGULARS * min(scale, 1)).astype(np.float32),
         duties=duties,
@@ -74,12 +76,12 @@ def outlook_of(briefing: Briefing) -> ListOutlook:
         skills=(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32, order="C"),
         price=prices.at(0.5).astype(np.float32),
         log_base=np.log(start.terms.opening).astype(np.float32),
-        similar=_similar(board),
+        fallbacks=_fallbacks(board),
         partners=partners,
         partner_lift=partner_lift,
         spend_due=_still_due(start, (prices.p_sold * prices.mean)[:, None])[:, 0].copy(),
         sales_due=_still_due(start, prices.p_sold[:, None] * (start.terms.overseas[:, None] == np.arange(2))),
-        dry=1 / (1 + regulars_due / np.float32(len(auction.teams) / 4)),
+        scarcity=1 / (1 + regulars_due / np.float32(len(auction.teams) / 4)),
     )
 
 
@@ -93,7 +95,7 @@ def _duties(board: Board) -> tuple[Ints, Ints]:
         spins[:] = False
     spinners = int(spins.any())
     duty = np.select([roles == Role.KEEPER, spins, roles == Role.BOWLER], [KEEPING, SPINNING, BOWLING], NO_DUTY)
-    bowlers = np.ceil(_BOWLERS_IN_25 * min(auction.rules.squad_max / 25, 1))
+    bowlers = np.ceil(_BOWLERS * min(auction.rules.squad_max / _USUAL_SQUAD, 1))
     return duty.astype(np.int32), np.array([1, spinners, bowlers - spinners, 0], np.int32)
 
 
@@ -106,17 +108,20 @@ def _still_due(start: StartingState, amounts: Floats) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _similar(board: Board) -> Ints:
+def _fallbacks(board: Board) -> Ints:
+    """`ListOutlook.fallbacks`, among the players most likely to sell."""
     likely = np.argsort(-board.prices.p_sold, kind="stable")[: max(_FALLBACK_POOL, 20 * len(board.auction.teams))]
-    similar = np.full((len(board.auction.lots), _FALLBACKS), -1, np.int32)
+    similar = np.full((len(board.auction.lots), _FALLBACKS), NOBODY, np.int32)
     sets = np.array([lot.set_no for lot in board.auction.lots])[likely]
     merit = np.where(sets >= sets[:, None], fallback_merit(board, likely, likely), -np.inf)
     best = np.argsort(-merit, axis=1, kind="stable")[:, :_FALLBACKS]
-    similar[likely, : best.shape[1]] = np.where(np.isfinite(np.take_along_axis(merit, best, axis=1)), likely[best], -1)
+    exists = np.isfinite(np.take_along_axis(merit, best, axis=1))
+    similar[likely, : best.shape[1]] = np.where(exists, likely[best], NOBODY)
     return similar
 
 
 def _partners(board: Board) -> tuple[Ints, Floats]:
+    """`ListOutlook.partners` and `ListOutlook.partner_lift`."""
     pairs, lots = board.pairs, len(board.auction.lots)
     listed = pairs.second < lots
     first, second, lift = pairs.first[listed], pairs.second[listed], np.tile(pairs.log_lift[listed], 2)
@@ -124,6 +129,6 @@ def _partners(board: Board) -> tuple[Ints, Floats]:
     order = np.lexsort((-np.abs(lift), player))
     rank = np.arange(len(order)) - np.searchsorted(player[order], player[order])
     order, rank = order[rank < _PARTNERS], rank[rank < _PARTNERS]
-    partners, partner_lift = np.full((lots, _PARTNERS), -1, np.int32), np.zeros((lots, _PARTNERS), np.float32)
+    partners, partner_lift = np.full((lots, _PARTNERS), NOBODY, np.int32), np.zeros((lots, _PARTNERS), np.float32)
     partners[player[order], rank], partner_lift[player[order], rank] = partner[order], lift[order]
     return partners, partner_lift

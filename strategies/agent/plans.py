@@ -1,7 +1,7 @@
-"""Squads chosen by PuLP: one on the eve, and others for the states that a side may come to.
+"""Target players chosen by the squad MILP: one plan before the auction, and revisions during it.
 
-A solve is too slow to run in every run. So a pilot, of fixed size and seed, finds a poorer and a richer
-state for each side at each checkpoint, and a run adopts the plan made for the state nearest its own.
+A solve is too slow to repeat in every run. So a pilot simulation, of fixed size and seed, finds a poorer and a richer
+state for each team at each checkpoint, and a run adopts the plan made for the state nearest its own.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,11 +20,12 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.constraints import Situation
 from strategies.agent.list_outlook import ListOutlook
-from strategies.agent.state import SEATS_A_WORD, AgentState
+from strategies.agent.state import TOP_PRIORITY, AgentState
 
 PILOT_RUNS, PILOT_SEED = range(24), 0
 # Plans are revised when these shares of the forecast spend are still to come.
 _CHECKPOINTS = (0.6, 0.25)
+# The pilot runs, in order of a team's purse, that stand for its poorer and richer states: the quartiles.
 _WEALTH_RANKS = (6, 17)
 # In judging which state is nearest, a tenth of the opening purse counts as one player.
 _PURSE_SHARE = 0.1
@@ -48,26 +49,24 @@ class Plans:
         return Plans(self.stage, *(array[list(seats)] for array in arrays))  # type: ignore[arg-type]
 
     def adopt(self, view: View, outlook: ListOutlook, agent_state: AgentState) -> None:
-        """Replace each side's targets."""
+        """Replace each team's targets with those of the plan whose purse and squad are nearest its own."""
         purse, squads = view.state.purse[:, view.seats], view.state.squads[:, view.seats]
         distance = np.abs(purse[..., None] - self.purses) / self.purse_unit[:, None]
         distance += np.abs(_counts(outlook, squads)[:, :, None] - self.counts).sum(axis=3)
         targets = self.targets[np.arange(len(view.seats)), distance.argmin(axis=2)]
-        agent_state.wanted[:] = 0
-        for seat in range(len(view.seats)):
-            runs, places = np.nonzero(targets[:, seat] >= 0)
-            lots = targets[runs, seat, places]
-            agent_state.wanted[lots, runs, seat // SEATS_A_WORD] |= 1 << seat % SEATS_A_WORD
-            agent_state.marks[runs, lots] = 0
+        runs, seats, _ = listed = np.nonzero(targets >= 0)
+        agent_state.is_target[:] = False
+        agent_state.is_target[targets[listed], runs, seats] = True
+        agent_state.priority[runs, targets[listed]] = TOP_PRIORITY
 
 
 def opening_plans(start: StartingState, outlook: ListOutlook, choose: Choose) -> Plans:
-    """For every team."""
+    """Every team's plan before the first lot."""
     return _plans(start, outlook, choose, 0, start.state.purse.T, start.state.squads.transpose(1, 0, 2))
 
 
 def revised_plans(start: StartingState, outlook: ListOutlook, choose: Choose, pilot: Outcome) -> list[Plans]:
-    """For every team, at each checkpoint that falls among the sets called in full."""
+    """Every team's plans at each checkpoint that falls among the sets called in full."""
     set_openings = np.flatnonzero(np.diff(start.sets, prepend=-1))[1:]
     set_openings = set_openings[set_openings <= start.called_in_full]
     if not len(set_openings):
@@ -75,6 +74,7 @@ def revised_plans(start: StartingState, outlook: ListOutlook, choose: Choose, pi
     due = outlook.spend_due[set_openings] / max(outlook.spend_due[0], 1)
     revisions, teams = [], np.arange(len(start.auction.teams))[:, None]
     for stage in sorted({int(set_openings[np.abs(due - share).argmin()]) for share in _CHECKPOINTS}):
+        # Undo the pilot's sales from the checkpoint on, to find each team's purse and squad at it.
         state = pilot.state
         later = np.isin(state.ledger[:, :, LOT], start.to_come[stage:])
         undone = (state.ledger[:, :, TEAM] == teams[:, None]) & (np.cumsum(later, axis=1) > 0)
@@ -104,5 +104,6 @@ def _plans(start: StartingState, outlook: ListOutlook, choose: Choose, stage: in
 
 
 def _counts(outlook: ListOutlook, squads: Ints) -> Ints:
+    """(..., positions) how many players each of `squads` (..., width) has in each position."""
     positions = np.append(outlook.position, -1).astype(np.int8)[squads]
-    return np.stack([(positions == place).sum(axis=-1, dtype=np.int16) for place in range(len(Position))], axis=-1)
+    return np.stack([(positions == index).sum(axis=-1, dtype=np.int16) for index in range(len(Position))], axis=-1)

@@ -1,130 +1,124 @@
-"""What a franchise agent keeps track of in each run, and how a sale changes it. Compiled."""
+"""Each team's needs, funds and targets in each run, and the kernel that updates them after a sale."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from simulator.compiled import at, kernel, step
+from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.bidder import View
 from simulator.engine.random_keys import Keys
-from simulator.engine.state import NOBODY, TO_COME, State, Terms
-from simulator.league.arrays import Floats, Ints
+from simulator.engine.state import NOBODY, TO_COME, State, Terms, read_only
+from simulator.league.arrays import Flags, Ints
 from simulator.league.players import Position
 from simulator.valuation.needs import FLOOR, WANTED
-from strategies.agent.list_outlook import NO_DUTY, ListOutlook, outlook_of
+from strategies.agent.list_outlook import DUTIES, NO_DUTY, ListOutlook, outlook_of
 from strategies.strategy import Briefing
 
-# A side's figures lie together in `AgentState.sides`, for speed. Each name is where a run of them starts.
-HOLES = 0  # by position: regulars still wanted
-MEAN_HOLE = HOLES + len(Position)
-POINTS = MEAN_HOLE + 1  # the three requirement points, scaled to a mean of 1, less 1
-MEANS = POINTS + 3  # logarithms of its spare money, and of its places for home and for overseas players
-CEILING = MEANS + 3  # for a home and for an overseas player
-OTHERS = CEILING + 2  # places that would still be open after one more buy
-SHORT = OTHERS + 1  # 1 if it is under the minimum squad
-OWED = SHORT + 1  # by duty, and none for NO_DUTY: players that it must still buy
-FREE = OWED + NO_DUTY + 1  # by the same: lakh that it can spend on one and still meet its duties
-SUPPLIED = FREE + NO_DUTY + 1  # batting, bowling and experience
-_FIGURES = SUPPLIED + 3
-# Places within MEANS, and within `AgentState.room`.
-MONEY, PLACES = 0, 1
+_POSITIONS, _SKILLS = len(Position), len(WANTED)
+# The logarithms of the lakh that a team can spend on one player, and of its open slots for home and overseas players.
+FUNDS = np.dtype([("log_money", "f4"), ("log_slots", "f4", 2)], align=True)
+# One team in one run. Records keep a team's figures next to each other in memory.
+TEAM = np.dtype(
+    [
+        ("holes", "f4", _POSITIONS),  # first-choice players still wanted in each position
+        ("mean_hole", "f4"),
+        ("points", "f4", _SKILLS),  # requirement points for batting, bowling and experience, over their mean, less 1
+        ("funds", FUNDS),
+        ("ceiling", "f4", 2),  # lakh that the rules let it bid for a home and for an overseas player
+        ("other_slots", "f4"),  # slots that would still be open after one more buy
+        ("below_minimum", "f4"),  # 1 if the squad is under the minimum size, else 0
+        ("owed", "f4", DUTIES),  # players that it must still buy for each duty
+        ("spendable", "f4", DUTIES),  # lakh that it can spend on a player of each duty and still meet the other duties
+        ("contributions", "f4", _SKILLS),  # the squad's batting, bowling and experience
+    ],
+    align=True,
+)
 
-# A side with no places left still has a finite logarithm.
-_SOME_PLACES = 0.5
-# An open overseas place is nearly always kept for an overseas player.
+# Added to a count of slots, so that none has a finite logarithm.
+_SLOT_SMOOTHING = 0.5
+# The share of open overseas slots that teams keep for overseas players.
 KEPT_FOR_OVERSEAS = 0.8
-# Logarithms by a float's leading bits, from a half up: within 0.2%. Calling `log` costs a twentieth of a run.
+# The first `AgentState.priority` to be nominated, which targets have.
+TOP_PRIORITY = 0
+# A table of logarithms from 0.5 up, indexed by a float32's exponent and first 8 mantissa bits. It is within 0.2%.
 _DROPPED_BITS, _HALF = 15, int(np.float32(0.5).view(np.int32))
 _LOG = np.log((_HALF + ((2 * np.arange(28 * 256, dtype=np.int32) + 1) << _DROPPED_BITS - 1)).view(np.float32))
-SEATS_A_WORD = 16
-# The powers of two in a word all leave different remainders by this prime, which finds a bit's place with no loop.
-_BIT_MODULUS = 19
-_PLACE_OF_BIT = np.zeros(_BIT_MODULUS, np.int64)
-_PLACE_OF_BIT[2 ** np.arange(SEATS_A_WORD) % _BIT_MODULUS] = np.arange(SEATS_A_WORD)
 
 
 class AgentState(NamedTuple):
-    seats: Ints  # (seats,) the teams
-    seat_of: Ints  # (teams,) or NOBODY
-    team_keys: Keys  # (seats,) odd
-    view_keys: Keys  # (runs,)
-    sides: Floats  # (runs, seats, figures)
-    room: Floats  # (runs, 3) the MEANS of the average team
-    wanted: NDArray[np.uint16]  # (lots, runs, words) a bit for each seat that has him as a target
-    marks: Ints  # (runs, lots) who is nominated first, from 0, which is a target's mark
+    """What changes during the auction, for the teams that one `Agent` bids for."""
+
+    seats: Ints  # (seats,) those teams' seats in the room
+    index_of: Ints  # (teams,) each team's index in `seats`, or NOBODY
+    team_keys: Keys  # (seats,) odd random keys, for each team's noise
+    view_keys: Keys  # (runs,) random keys, for the room's view of each player
+    teams: Records  # (runs, seats) of TEAM
+    room: Records  # (runs,) the FUNDS of the average team in the room
+    is_target: Flags  # (lots, runs, seats)
+    priority: Ints  # (runs, lots) lower numbers are nominated first
 
 
 def new_agent_state(view: View, outlook: ListOutlook) -> AgentState:
+    """The state before the first lot, with no targets."""
     terms, runs, seats = view.terms, view.runs, len(view.seats)
-    seat_of = np.full(len(terms.team_keys), NOBODY, np.int32)
-    seat_of[view.seats] = np.arange(seats)
-    sides = np.zeros((seats, _FIGURES), np.float32)
-    for side, squad in zip(sides, view.state.squads[0, view.seats], strict=True):
+    index_of = np.full(len(terms.team_keys), NOBODY, np.int32)
+    index_of[view.seats] = np.arange(seats)
+    teams = np.zeros(seats, TEAM)
+    for team, squad in zip(teams, view.state.squads[0, view.seats], strict=True):
         held = squad[squad >= 0]
-        filled = np.bincount(outlook.position[held], outlook.standing[held], len(Position))
-        side[HOLES:MEAN_HOLE] = outlook.regulars - filled
-        side[OWED:FREE] = np.maximum(outlook.duties - np.bincount(outlook.duty[held], minlength=NO_DUTY + 1), 0)
-        side[SUPPLIED:] = outlook.supplies[held].sum(axis=0)
+        team["holes"] = outlook.regulars - np.bincount(outlook.position[held], outlook.quality[held], _POSITIONS)
+        team["owed"] = np.maximum(outlook.duties - np.bincount(outlook.duty[held], minlength=DUTIES), 0)
+        team["contributions"] = outlook.contributions[held].sum(axis=0)
     agent_state = AgentState(
         seats=view.seats,
-        seat_of=seat_of,
+        index_of=index_of,
         team_keys=terms.team_keys[view.seats] | np.uint64(1),
         view_keys=view.luck("view of a player"),
-        sides=np.repeat(sides[None], runs, axis=0),
-        room=np.empty((runs, 3), np.float32),
-        marks=np.zeros((runs, len(terms.opening)), np.int8),
-        wanted=np.zeros((len(terms.opening), runs, -(-seats // SEATS_A_WORD)), np.uint16),
+        teams=np.repeat(teams[None], runs, axis=0),
+        room=np.empty(runs, FUNDS),
+        is_target=np.zeros((len(terms.opening), runs, seats), bool),
+        priority=np.zeros((runs, len(terms.opening)), np.int8),
     )
-    update_after_sale(terms, view.state, outlook, agent_state, True, False, False)
+    update_after_sale(terms, view.state, outlook, agent_state, at_start=True, falls_back=False, chases=False)
     return agent_state
 
 
-def expected_room_means(briefing: Briefing, unspent: float, unfilled: float) -> Floats:
-    """(stages, 3) what `AgentState.room` would hold if the day went as forecast.
+def expected_funds(briefing: Briefing, unspent: float, unfilled: float) -> Records:
+    """(stages,) the FUNDS that the average team would have if the auction went as forecast.
 
-    `unspent` and `unfilled` are the money and places expected to be left at the end, against those used.
+    `unspent` and `unfilled` are the money and slots expected to be left at the end, as shares of those used.
     """
     outlook, start = outlook_of(briefing), briefing.start
     prices, teams = briefing.board.prices, len(start.auction.teams)
     sales = np.bincount(start.terms.overseas, prices.p_sold, minlength=2)
     money = (outlook.spend_due + unspent * (prices.p_sold * prices.mean).sum()) / teams + start.terms.lowest_base
-    places = (outlook.sales_due + unfilled * sales) / teams + _SOME_PLACES
-    return np.log(np.column_stack([np.maximum(money, 1), places])).astype(np.float32, order="C")
+    funds = np.empty(len(money), FUNDS)
+    funds["log_money"] = np.log(np.maximum(money, 1), dtype=float)
+    funds["log_slots"] = np.log((outlook.sales_due + unfilled * sales) / teams + _SLOT_SMOOTHING)
+    return funds
 
 
-@step
-def first_seat(word: int, bits: int | np.int64) -> int:
-    """The seat of the lowest bit that is set, in one word of `AgentState.wanted`."""
-    return word * SEATS_A_WORD + _PLACE_OF_BIT[at(bits & -bits) % at(_BIT_MODULUS)]  # type: ignore[no-any-return]
+def missed_lots(briefing: Briefing) -> dict[tuple[int, int], int]:
+    """By seat and position, the last real lot on which a team was the underbidder, unless it has since bought one."""
+    auction, missed = briefing.board.auction, {}
+    for sale in briefing.progress.sales:
+        lot = auction.index_of[sale.player]
+        position = int(briefing.board.jobs[lot])
+        if sale.underbidder:
+            missed[auction.codes.index(sale.underbidder), position] = lot
+        missed.pop((auction.codes.index(sale.team), position), None)
+    return missed
 
 
-@step
-def average_money(terms: Terms, state: State, run: int) -> float:
-    """Lakh that the average side could put on one player, and a little more."""
-    money = 0
-    for team in range(len(terms.team_keys)):
-        money += state.ceiling[run, 0, team]
-    return money / len(terms.team_keys) + terms.lowest_base
-
-
-@step
-def _review(side: Floats, purse: int, places: int, lowest_base: int) -> None:
-    """Work out again what follows from a side's holes, duties and skills."""
-    holes = points = owed = np.float32(0)
-    for position in range(HOLES, MEAN_HOLE):
-        holes += side[position]
-    side[MEAN_HOLE], side[OTHERS] = holes / (MEAN_HOLE - HOLES), places - 1
-    for need in range(3):
-        side[POINTS + need] = FLOOR[need] + max(0.0, WANTED[need] - side[SUPPLIED + need])
-        points += side[POINTS + need]
-    for need in range(3):
-        side[POINTS + need] = side[POINTS + need] * (np.float32(3) / points) - np.float32(1)
-    for duty in range(NO_DUTY):
-        owed += side[OWED + duty]
-    for duty in range(NO_DUTY + 1):
-        meets = side[OWED + duty] > 0
-        side[FREE + duty] = (purse - (owed - meets) * lowest_base) * (meets or places > owed)
+def retarget_after_misses(
+    view: View, outlook: ListOutlook, agent_state: AgentState, missed: Iterable[tuple[int, int]]
+) -> None:
+    """Choose a fallback for each (seat, lot) that was missed before the simulation, as if he had just been sold."""
+    for seat, lot in missed:
+        lots, buyer, under = (np.full_like(view.state.lot, one) for one in (lot, view.state.owner[0, lot], seat))
+        state = read_only(view.state._replace(lot=lots, leader=buyer, underbidder=under))
+        update_after_sale(view.terms, state, outlook, agent_state, at_start=True, falls_back=True, chases=True)
 
 
 @kernel
@@ -137,71 +131,109 @@ def update_after_sale(
     falls_back: bool,
     chases: bool,
 ) -> None:
-    """Bring the mind up to date with the sale just made in each run, or fill it in `at_start`.
+    """Update `agent_state` with the sale just made in each run. `at_start`, add no player and update every team.
 
-    A side that `falls_back` does so when it loses a target; one that `chases`, also when it was the underbidder.
+    If `falls_back`, a team that loses a target chooses another. If it `chases` too, so does the underbidder.
     """
-    teams, each = len(agent_state.seat_of), 1 / len(agent_state.seat_of)
+    is_target = agent_state.is_target
     for run in range(len(state.lot)):
-        lot, buyer = at(state.lot[run]), state.leader[run]
+        lot, buyer, underbidder = at(state.lot[run]), state.leader[run], state.underbidder[run]
         if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
             continue
-        all_places = all_abroad = 0
-        for team in range(teams):
-            places = terms.squad_max - state.size[run, team]
-            all_places += places
-            all_abroad += min(places, terms.overseas_max - state.overseas[run, team])
-        _log_means(agent_state.room[run], 0, average_money(terms, state, run), all_places * each, all_abroad * each)
-
-        own = agent_state.seat_of[at(max(buyer, 0))]
-        for seat in range(0 if at_start else max(own, 0), len(agent_state.seats) if at_start else own + 1):
-            side, team = agent_state.sides[run, at(seat)], at(agent_state.seats[at(seat)])
-            if not at_start:
-                side[at(HOLES + outlook.position[lot])] -= outlook.standing[lot]
-                side[at(OWED + outlook.duty[lot])] = max(0, side[at(OWED + outlook.duty[lot])] - 1)
-                for need in range(3):
-                    side[SUPPLIED + need] += outlook.supplies[lot, need]
-            places = terms.squad_max - state.size[run, team]
-            abroad = min(places, terms.overseas_max - state.overseas[run, team])
-            side[CEILING], side[CEILING + 1] = state.ceiling[run, 0, team], state.ceiling[run, 1, team]
-            side[SHORT] = state.size[run, team] < terms.squad_min
-            _log_means(side, MEANS, float(side[CEILING] + terms.lowest_base), float(places), float(abroad))
-            _review(side, state.purse[run, team], places, terms.lowest_base)
-
-        under = state.underbidder[run]
-        chaser = agent_state.seat_of[at(max(under, 0))] if chases & (under >= 0) else NOBODY
-        for word in range(agent_state.wanted.shape[2] * falls_back):
-            losers = (agent_state.wanted[lot, run, word] | _bit(chaser, word)) & ~_bit(own, word)
-            while losers:
-                bit = losers & -losers
-                losers -= bit
-                team = at(agent_state.seats[at(first_seat(word, bit))])
-                # The most similar player who is still to come, and whom it can expect to afford, becomes a target.
-                for rank in range(outlook.similar.shape[1]):
-                    if outlook.similar[lot, rank] < 0:
-                        break
-                    other = at(outlook.similar[lot, rank])
-                    affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), team]
-                    if (
-                        affordable & (state.owner[run, other] == TO_COME)
-                        and not agent_state.wanted[other, run, word] & bit
-                    ):
-                        agent_state.wanted[other, run, word] |= bit
-                        agent_state.marks[run, other] = 0
-                        break
+        _update_room(terms, state, run, agent_state.room[run])
+        for index in range(len(agent_state.seats)):
+            seat = agent_state.seats[index]
+            if at_start or seat == buyer:
+                team = agent_state.teams[run, index]
+                if not at_start:
+                    _add_player(outlook, lot, team)
+                _update_needs(team)
+                _update_funds(terms, state, run, at(seat), team)
+            if falls_back and seat != buyer and (is_target[lot, run, index] or (chases and seat == underbidder)):
+                _choose_fallback(terms, state, outlook, agent_state, run, index)
 
 
 @step
-def _bit(seat: int, word: int) -> int:
-    """A seat's bit in one word of `AgentState.wanted`; 0 if it is in another, or is NOBODY."""
-    return (seat // SEATS_A_WORD == word) << (seat % SEATS_A_WORD)
+def average_money(terms: Terms, state: State, run: int) -> float:
+    """Lakh that the average team could bid for one player, plus the lowest base price."""
+    money = 0
+    for seat in range(len(terms.team_keys)):
+        money += state.ceiling[run, 0, seat]
+    return money / len(terms.team_keys) + terms.lowest_base
 
 
 @step
-def _log_means(figures: Floats, start: int, money: float, places: float, abroad: float) -> None:
-    figures[start + MONEY] = _log(max(money, 1.0))
-    figures[start + PLACES] = _log(places - KEPT_FOR_OVERSEAS * abroad + _SOME_PLACES)
-    figures[start + PLACES + 1] = _log(abroad + _SOME_PLACES)
+def _update_room(terms: Terms, state: State, run: int, funds: Record) -> None:
+    all_slots = overseas_slots = 0
+    for seat in range(len(terms.team_keys)):
+        slots = terms.squad_max - state.size[run, seat]
+        all_slots += slots
+        overseas_slots += min(slots, terms.overseas_max - state.overseas[run, seat])
+    share = 1 / len(terms.team_keys)
+    _set_funds(funds, average_money(terms, state, run), all_slots * share, overseas_slots * share)
+
+
+@step
+def _add_player(outlook: ListOutlook, lot: int, team: Record) -> None:
+    duty = at(outlook.duty[lot])
+    team["holes"][at(outlook.position[lot])] -= outlook.quality[lot]
+    team["owed"][duty] = max(0, team["owed"][duty] - 1)
+    for skill in range(_SKILLS):
+        team["contributions"][skill] += outlook.contributions[lot, skill]
+
+
+@step
+def _update_needs(team: Record) -> None:
+    """Recompute the mean hole, and the requirement points of `valuation.needs`."""
+    holes = total = np.float32(0)
+    for position in range(_POSITIONS):
+        holes += team["holes"][position]
+    team["mean_hole"], points = holes / _POSITIONS, team["points"]
+    for skill in range(_SKILLS):
+        points[skill] = FLOOR[skill] + max(0.0, WANTED[skill] - team["contributions"][skill])
+        total += points[skill]
+    for skill in range(_SKILLS):
+        points[skill] = points[skill] * (np.float32(_SKILLS) / total) - np.float32(1)
+
+
+@step
+def _update_funds(terms: Terms, state: State, run: int, seat: int, team: Record) -> None:
+    """Recompute what follows from the team's purse and open slots."""
+    slots = terms.squad_max - state.size[run, seat]
+    overseas_slots = min(slots, terms.overseas_max - state.overseas[run, seat])
+    team["ceiling"][0], team["ceiling"][1] = state.ceiling[run, 0, seat], state.ceiling[run, 1, seat]
+    team["other_slots"], team["below_minimum"] = slots - 1, state.size[run, seat] < terms.squad_min
+    _set_funds(team["funds"], float(team["ceiling"][0] + terms.lowest_base), float(slots), float(overseas_slots))
+    owed = np.float32(0)
+    for duty in range(NO_DUTY):
+        owed += team["owed"][duty]
+    for duty in range(DUTIES):
+        needed = team["owed"][duty] > 0
+        spare = state.purse[run, seat] - (owed - needed) * terms.lowest_base
+        team["spendable"][duty] = spare * (needed or slots > owed)
+
+
+@step
+def _choose_fallback(
+    terms: Terms, state: State, outlook: ListOutlook, agent_state: AgentState, run: int, index: int
+) -> None:
+    """Target the player most like the one just sold, of those still to come whom the team can expect to afford."""
+    lot, seat = at(state.lot[run]), at(agent_state.seats[index])
+    for rank in range(outlook.fallbacks.shape[1]):
+        if outlook.fallbacks[lot, rank] == NOBODY:
+            return
+        other = at(outlook.fallbacks[lot, rank])
+        affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), seat]
+        if affordable & (state.owner[run, other] == TO_COME) and not agent_state.is_target[other, run, index]:
+            agent_state.is_target[other, run, index], agent_state.priority[run, other] = True, TOP_PRIORITY
+            return
+
+
+@step
+def _set_funds(funds: Record, money: float, slots: float, overseas_slots: float) -> None:
+    funds["log_money"] = _log(max(money, 1.0))
+    funds["log_slots"][0] = _log(slots - KEPT_FOR_OVERSEAS * overseas_slots + _SLOT_SMOOTHING)
+    funds["log_slots"][1] = _log(overseas_slots + _SLOT_SMOOTHING)
 
 
 @step

@@ -1,9 +1,12 @@
-"""What one side works out before it bids by `finish`: each player's value to it, and what he should cost."""
+"""What the optimizer computes for one team before it bids: values, expected prices and opening shadow prices."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from simulator.compiled import Records, bound
+from simulator.engine.setup import StartingState
+from simulator.engine.state import read_only
 from simulator.league.arrays import Floats
 from simulator.squad.brief import Brief
 from simulator.squad.constraints import (
@@ -14,25 +17,35 @@ from simulator.squad.constraints import (
     highest_allowed_bid,
     position_limits,
 )
+from simulator.squad.picking import DEPTH
 from simulator.squad.shapes import POSITIONS
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
-from strategies.agent.market_params import habits_for
-from strategies.agent.state import MONEY, expected_room_means
-from strategies.marginal.candidates import awaiting_recall, candidates_of, initial_optimizer_state
+from strategies.agent.market_params import market_params_for
+from strategies.agent.state import expected_funds
+from strategies.marginal.best_plan import LAYER_LISTS, LAYERS, OPTIMIZER_STATE
+from strategies.marginal.candidates import (
+    AVERAGE_RATE_INDEX,
+    Candidates,
+    awaiting_recall,
+    best_of_each_class,
+    candidates_of,
+)
 from strategies.marginal.quotas import Quotas, quotas_of
-from strategies.marginal.state import Candidates, OptimizerState
+from strategies.marginal.shadow_prices import price_lots
 from strategies.strategy import Briefing, setting
 
 # More than any player is worth, so that the plan is built around one who is locked.
-_LOCK_RUNS = 300
+_LOCK_BONUS = 300
+# The opening shadow prices are the mean over this many plans, after as many again to let them converge.
+_BURN_IN = 20
 
 
 @dataclass(frozen=True)
 class OptimizerSettings:
-    """`rivalry` is what it expects to pay for those to come, against their forecast.
+    """How the optimizer values players. `rivalry` is what it expects to pay for those to come, over their forecast.
 
     The last three guard against the winner's curse. A player's value is his impact times his chance of being picked
     to the power of `caution`, plus `deference` runs for each doubling of his forecast price, less `curse` runs for
@@ -52,18 +65,20 @@ class OptimizerSettings:
 
 @dataclass(frozen=True)
 class OptimizerInputs:
+    """What all runs of one team's optimizer share, and the state that each starts from."""
+
     briefing: Briefing
     strength: SideStrength
     values: Floats  # (players,) runs a season
     caps: Floats  # (lots,) lakh that the owner allows
     candidates: Candidates
-    recall_price: Floats  # (lots,) lakh that it expects to pay for one who has been passed over
+    recall_price: Floats  # (lots,) lakh that it expects to pay for one who has gone unsold
     constraints: list[Constraint]  # the brief's
-    orders: Quotas  # its counts, with a keeper, five who bowl, and no position hoarded; one run
-    book: OptimizerState  # one run
+    quotas: Quotas  # the brief's counts, a wicketkeeper, five who bowl and the position limits; one run
+    optimizer_state: Records  # (1,) of OPTIMIZER_STATE
 
 
-def precompute(briefing: Briefing, seat: int, judgement: OptimizerSettings) -> OptimizerInputs:
+def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> OptimizerInputs:
     board, start = briefing.board, briefing.start
     auction, base, code = board.auction, start.terms.opening, board.auction.codes[seat]
     brief, lots = briefing.briefs.get(code, Brief()), np.arange(len(base))
@@ -74,10 +89,10 @@ def precompute(briefing: Briefing, seat: int, judgement: OptimizerSettings) -> O
     sold, typical = board.prices.p_sold, board.prices.typical
     forecast = sold * typical + (1 - sold) * base
     # With a card it need only match the winner's bid, not beat his limit.
-    carded = judgement.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)
-    rivalry = np.where(carded, min(judgement.rivalry, 1), judgement.rivalry)
+    can_match = settings.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)
+    rivalry = np.where(can_match, min(settings.rivalry, 1), settings.rivalry)
     price = np.maximum(forecast + (rivalry - 1) * sold * typical, base)
-    recall_price = base * max(judgement.rivalry, 1.0)
+    recall_price = base * max(settings.rivalry, 1.0)
     price = np.where(awaiting_recall(start), recall_price, price)
     caps = np.array(
         [highest_allowed_bid(lot, constraints, int(start.state.purse[0, seat])) for lot in lots.tolist()], float
@@ -85,34 +100,57 @@ def precompute(briefing: Briefing, seat: int, judgement: OptimizerSettings) -> O
     caps[np.isin(lots, brief.exclude)] = 0
 
     fees = np.append(forecast, [held.fee_lakh for held in auction.held]) / max(start.terms.lowest_base, 1)
-    values = _values(board, strength, squad, judgement) + judgement.deference * np.log2(np.maximum(fees, 1))
-    own = np.where(caps >= base, values[lots] + _LOCK_RUNS * np.isin(lots, brief.lock), 0)
-    market_params = habits_for(auction)
-    par = expected_room_means(briefing, *market_params.leftovers(board))[:, MONEY].copy()
-    hoped_for = np.where((caps >= price) & ~start.finally_unsold, own, 0)
-    candidates = candidates_of(start, seat, strength, hoped_for, price, par)._replace(
+    values = _values(board, strength, squad, settings) + settings.deference * np.log2(np.maximum(fees, 1))
+    own = np.where(caps >= base, values[lots] + _LOCK_BONUS * np.isin(lots, brief.lock), 0)
+    market_params = market_params_for(auction)
+    log_money = expected_funds(briefing, *market_params.leftovers(board))["log_money"].copy()
+    attainable = np.where((caps >= price) & ~start.finally_unsold, own, 0)
+    candidates = candidates_of(start, seat, strength, attainable, price, log_money)._replace(
         own_value=own,
         forecast=forecast,
-        elasticity=float(judgement.learning * market_params.inflation),
-        curse=float(judgement.curse),
-        own_class=judgement.fallbacks,
+        elasticity=float(settings.learning * market_params.inflation),
+        curse=float(settings.curse),
+        use_fallbacks=settings.fallbacks,
     )
 
     situation = Situation(auction, squad, 0, base, caps > 0)
     duties = default_constraints(situation)[2:]
-    # Balance is our taste, and gives way in a position for which the brief names a number or a player to buy.
+    # A position's default limit is dropped if the brief names a number for it, or a player to buy in it.
     insisted = {*brief.squad, *(POSITIONS[strength.positions[lot]] for lot in brief.lock if lot < len(base))}
     balance = zip(POSITIONS, position_limits(strength, situation), strict=True)
-    sense = [count for position, count in balance if position not in insisted]
-    orders = quotas_of(
-        start, seat, [*duties, *sense, *(row for row in constraints if isinstance(row, CountConstraint))]
+    limits = [count for position, count in balance if position not in insisted]
+    quotas = quotas_of(
+        start, seat, [*duties, *limits, *(row for row in constraints if isinstance(row, CountConstraint))]
     )
-    book = initial_optimizer_state(start, candidates, strength, values)
-    return OptimizerInputs(briefing, strength, values, caps, candidates, recall_price, constraints, orders, book)
+    own_state = _initial_state(start, candidates, strength, values)
+    return OptimizerInputs(briefing, strength, values, caps, candidates, recall_price, constraints, quotas, own_state)
 
 
-def _values(board: Board, strength: SideStrength, squad: list[int], judgement: OptimizerSettings) -> Floats:
+def _initial_state(start: StartingState, candidates: Candidates, strength: SideStrength, values: Floats) -> Records:
+    """The OPTIMIZER_STATE of one run, with converged shadow prices. `values` are (players,)."""
+    terms, state, seat = start.terms, start.state, candidates.seat
+    players, ranks = best_of_each_class(state.squads[0, seat, : state.size[0, seat]], values, strength.classes, DEPTH)
+    own = np.zeros(1, OPTIMIZER_STATE)
+    own["held"][0, strength.classes[players], ranks] = np.maximum(values[players], 0)
+    own["rate_index"], own["price_level"] = AVERAGE_RATE_INDEX, 1
+    # Pricing any affordable lot adjusts the shadow prices. The last on the list matters least to the plan.
+    lot = np.flatnonzero(terms.opening <= state.ceiling[0, terms.overseas, seat])[-1:].astype(np.int32)
+    if len(lot):
+        room, lists = (read_only(terms), read_only(state._replace(lot=lot))), np.zeros(LAYERS, LAYER_LISTS)
+        no_quotas, prices = quotas_of(start, seat, []), []
+        plan = bound(price_lots, *room, candidates, strength.tables, own, lists, no_quotas, np.zeros(1))
+        for _ in range(2 * _BURN_IN):
+            plan()
+            own["has_plan"] = False
+            prices.append(own[["rate_index", "slot_price", "overseas_price"]].item())
+        rate_index, own["slot_price"], own["overseas_price"] = np.mean(prices[_BURN_IN:], axis=0)
+        own["rate_index"] = round(rate_index)
+    return own
+
+
+def _values(board: Board, strength: SideStrength, squad: list[int], settings: OptimizerSettings) -> Floats:
+    """(players,) impact, discounted by the chance of not being picked, plus the terms for grade and lift."""
     picked = board.column("p_picked") if "p_picked" in board.players else 1.0
     grade, lift = grade_points(board), lift_with(board.pairs, squad, len(board.players))
-    extras = judgement.grade * GRADE_RUNS * grade + judgement.lift * LIFT_RUNS * lift
-    return np.asarray(strength.values * picked**judgement.caution + extras)
+    extras = settings.grade * GRADE_RUNS * grade + settings.lift * LIFT_RUNS * lift
+    return np.asarray(strength.values * picked**settings.caution + extras)

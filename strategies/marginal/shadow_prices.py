@@ -1,92 +1,46 @@
-"""The best squad that a side can still finish, with and without the player on the block. Compiled.
+"""The optimizer's limit: the price at which its best plan with a player is as strong as its best plan without him.
 
-This is the squad MILP with its purse and places priced instead of enforced. Each player still to come joins the
-squad's own at his value less the runs that his price and his place would buy elsewhere, and the side is picked as
-strength always picks it. The three prices are then nudged until what is picked uses the purse and fits the places.
+The shadow prices of money, a slot and an overseas slot are adjusted by subgradient steps, until the plan spends the
+purse and fits the slots. Values and shadow prices are in runs of strength a season.
 """
 
 import math
+from typing import NamedTuple
 
-import numpy as np
-
-from simulator.compiled import at, kernel, step
+from simulator.compiled import Record, Records, at, kernel, step
+from simulator.engine.hammer import may_match
 from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats
-from simulator.squad.picking import CLASSES, pick_side
-from simulator.squad.shapes import ShapeTable
 from strategies.agent.state import average_money
+from strategies.marginal.best_plan import COVER, SIDE, Plan, ShapeTables, best_plan
+from strategies.marginal.candidates import RATE_STEP, Candidates
 from strategies.marginal.quotas import Quotas, quota_limit
-from strategies.marginal.state import PAID, Candidates, OptimizerState, Scratch, insert, list_layer
 
-# Runs a lakh are held on a grid that grows by this much a rung.
-RATE_STEP = 0.12
-# How many plans may be made, nudging the prices, before a limit is given.
-_TRIES = 2
-# A player is not even tried unless the most that he could add is this share of what he would cost.
-_LENIENCE = 0.8
-# However the day has gone, prices still to come are expected within these multiples of their forecast.
+# The most plans that are made without the player, adjusting the shadow prices in between.
+_MAX_PLANS = 2
+# No plan is made for a player unless the most that he could add is this share of his shadow cost at base price.
+_SCREENING_SHARE = 0.8
+# Prices still to come are expected to stay within these multiples of their forecast.
 _LOWEST_LEVEL, _HIGHEST_LEVEL = 0.4, 2.5
-
-ShapeTables = tuple[ShapeTable, ...]
-
-
-@step
-def _finish(
-    state: State,
-    candidates: Candidates,
-    tables: ShapeTables,
-    book: OptimizerState,
-    work: Scratch,
-    run: int,
-    newcomer: float,
-) -> tuple[float, float, int, int]:
-    """The net worth of the best finish, its cost, and how many it buys in all and from overseas.
-
-    With a `newcomer` (his value; negative for none) it must follow the same call without him, whose lists it reuses.
-    """
-    his, worth, cost, buys, abroad = candidates.classes[state.lot[run]], 0.0, 0.0, 0, 0
-    for layer in range(2):
-        list_layer(state, candidates, book, work, run, layer, newcomer < 0)
-        insert(work, layer, his, newcomer, PAID)
-        weight = candidates.weights[1] + candidates.weights[2] if layer else candidates.weights[0]
-        worth += weight * pick_side(work.lists[layer], tables[layer], work.taken[layer])
-        weakest, picked = np.inf, 0
-        for kind in range(CLASSES):
-            for place in range(work.taken[layer, kind]):
-                weakest, picked = min(weakest, work.lists[layer, kind, place]), picked + 1
-                if work.source[layer, kind, place] != PAID:
-                    cost += candidates.price[at(work.source[layer, kind, place])]
-                    buys, abroad = buys + 1, abroad + (kind & 1)
-        if newcomer < 0:
-            book.weakest[run, layer] = weakest if picked == tables[layer].size else 0
-    return worth, cost * book.level[run], buys, abroad
+# The shadow price of money moves by this power of a plan's cost over its budget, and by at most so many grid steps.
+_RATE_DAMPING, _MAX_RATE_STEPS = 0.6, 5.0
+# A slot's shadow price changes by a share of itself and by a fixed amount, both of which grow with the excess.
+_SLOT_FALL, _SLOT_RISE, _SLOT_STEP, _SLOT_STEP_PER_EXCESS = 0.05, 0.1, 0.2, 0.5
+# Lowest base prices added to both cost and budget, so that their ratio is steady when little is left to buy.
+_SMOOTHING_BASE_PRICES = 2.0
+# The limit and the winner's curse depend on each other, and are found by this many fixed-point iterations.
+_CURSE_ITERATIONS = 2
+_MAX_EXPONENT = 30.0  # keeps exp finite
 
 
-@step
-def _outclassed(work: Scratch, kind: int, value: float) -> bool:
-    """Whether both layers leave out one of his class who is as good, so that he would change nothing."""
-    return bool(value <= min(work.lists[0, kind, work.taken[0, kind]], work.lists[1, kind, work.taken[1, kind]]))
+class _Budget(NamedTuple):
+    """A team's room for more players."""
 
-
-@step
-def _budget(terms: Terms, state: State, run: int, team: int, buys: int) -> float:
-    """The purse, less what it will take to reach the minimum squad after these buys."""
-    return float(state.purse[run, team] - terms.lowest_base * max(0, terms.squad_min - state.size[run, team] - buys))
-
-
-@step
-def _nudged(price: float, excess: int) -> float:
-    """A place's price settles where the last place is only just taken, which is what a newcomer must beat."""
-    if excess < 0:
-        return max(0.0, price * (0.95 + 0.05 * excess) - 0.2)
-    return price * (1.1 + 0.1 * excess) + 0.2 + 0.5 * excess
-
-
-@step
-def _level(terms: Terms, state: State, candidates: Candidates, run: int) -> float:
-    """Prices to come rise and fall with the money that is left for them."""
-    surplus = math.log(max(average_money(terms, state, run), 1.0)) - candidates.par[at(state.stage[run])]
-    return min(max(math.exp(candidates.elasticity * surplus), _LOWEST_LEVEL), _HIGHEST_LEVEL)
+    purse: int  # lakh
+    lowest_base: int
+    below_minimum: int  # players short of the minimum squad; negative if above it
+    slots: int
+    overseas_slots: int
 
 
 @kernel
@@ -95,68 +49,160 @@ def price_lots(
     state: State,
     candidates: Candidates,
     tables: ShapeTables,
-    book: OptimizerState,
-    work: Scratch,
-    orders: Quotas,
+    optimizer_state: Records,
+    lists: Records,
+    quotas: Quotas,
     limits: Floats,
 ) -> None:
-    """Fill `limits` (runs,) with the price at which the best finish with each run's lot is level with the best without.
-
-    It is 0 for a player whom the `orders` forbid.
-    """
-    team, (side, cover, everyone), rungs = candidates.team, candidates.weights, len(candidates.rates)
+    """Fill `limits` (runs,) lakh for each run's lot. It is 0 for a player whom the `quotas` forbid."""
     for run in range(len(limits)):
-        limits[run], lot = 0, state.lot[run]
-        if lot == NOBODY or state.ceiling[run, terms.overseas[lot], team] < terms.opening[lot]:
+        limits[run], lot, own, seat = 0, state.lot[run], optimizer_state[run], candidates.seat
+        if lot == NOBODY or state.ceiling[run, terms.overseas[lot], seat] < terms.opening[lot]:
             continue
-        most, bonus = quota_limit(terms, state, orders, run, candidates.recall, candidates.rounds_left)
-        if most < terms.opening[lot]:
+        base, overseas, size = terms.opening[lot], terms.overseas[lot], state.size[run, seat]
+        most, bonus = quota_limit(terms, state, quotas, run, candidates.recall, candidates.rounds_left)
+        if most < base:
             continue
-        book.level[run] = level = _level(terms, state, candidates, run)
-        group = candidates.group[state.stage[run]]
-        moment = (group + (not candidates.rounds_left)) * 1024 + state.size[run, team]
-        his, slack, base = max(candidates.own_value[lot], 0.0), 2.0 * terms.lowest_base, terms.opening[lot]
-        places = min(terms.squad_max - state.size[run, team], candidates.reserves.shape[2]) - 1
-        as_reserve = 0.0 if candidates.recall else candidates.reserves[group, book.rate[run], places]
-        place = max(book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], as_reserve)
-        rate = candidates.rates[book.rate[run]] / level
-        at_best = side * max(0, his - book.weakest[run, 0]) + cover * max(0, his - book.weakest[run, 1])
-        cost = float(base - terms.lowest_base * (state.size[run, team] < terms.squad_min))
-        if at_best + everyone * his + bonus < _LENIENCE * (place + rate * cost) and moment == book.reviewed[run]:
-            continue
+        overseas_slots = terms.overseas_max - state.overseas[run, seat]
+        budget = _Budget(
+            state.purse[run, seat], terms.lowest_base, terms.squad_min - size, terms.squad_max - size, overseas_slots
+        )
+        own["price_level"] = _price_level(candidates, average_money(terms, state, run), state.stage[run])
+        group, value = candidates.group[state.stage[run]], max(candidates.own_value[lot], 0.0)
+        reserve_index = min(budget.slots, candidates.reserves.shape[2]) - 1
+        reserve = 0.0 if candidates.recall else candidates.reserves[group, own["rate_index"], reserve_index]
 
-        # One call serves to settle the prices and then to try him, so that it is compiled once.
-        tries, newcomer = _TRIES, -1.0
-        book.reviewed[run], without, planned, budget = moment, 0.0, 0.0, 0.0
-        while True:
-            worth, cost, buys, abroad = _finish(state, candidates, tables, book, work, run, newcomer)
-            if newcomer < 0:
-                rate = candidates.rates[book.rate[run]] / level
-                place, tries = book.place[run, 0] + terms.overseas[lot] * book.place[run, 1], tries - 1
-                without, planned = worth, cost + slack
-                budget = max(_budget(terms, state, run, team, buys) + slack, 1.0)
-                move = round(max(-5.0, min(5.0, 0.6 * math.log(planned / budget) / RATE_STEP)))
-                move = max(-book.rate[run], min(move, rungs - 1 - book.rate[run]))
-                over = buys - terms.squad_max + state.size[run, team]
-                over_abroad = abroad - terms.overseas_max + state.overseas[run, team]
-                if not tries or (abs(move) <= 1 and over <= 0 and over_abroad <= 0):
-                    newcomer, tries = his, -1
-                    if not _outclassed(work, candidates.classes[lot], his):
-                        continue
-            book.rate[run] += move
-            book.place[run, 0] = _nudged(book.place[run, 0], over)
-            book.place[run, 1] = _nudged(book.place[run, 1], over_abroad) if state.ceiling[run, 1, team] else 0
-            if tries < 0:
+        # Skip a player who is clearly not worth his base price, unless a new plan is due anyway.
+        group += candidates.last_round
+        if own["has_plan"] and own["planned_group"] == group and own["planned_size"] == size:
+            extra_lakh = float(base - budget.lowest_base * (budget.below_minimum > 0))
+            shadow_cost = max(_slot_cost(own, overseas), reserve) + _rate(candidates, own) * extra_lakh
+            if _highest_gain(candidates, own, value) + bonus < _SCREENING_SHARE * shadow_cost:
+                continue
+        own["has_plan"], own["planned_group"], own["planned_size"] = True, group, size
+
+        can_buy_overseas = state.ceiling[run, 1, seat] > 0
+        for plans_made in range(1, _MAX_PLANS + 1):
+            without = best_plan(state, candidates, tables, own, lists, run, False)
+            rate_steps = _rate_steps(without, budget, own["rate_index"], len(candidates.rates))
+            fits = without.buys <= budget.slots and without.overseas_buys <= budget.overseas_slots
+            if plans_made == _MAX_PLANS or (fits and abs(rate_steps) <= 1):
                 break
+            _adjust_prices(own, without, budget, rate_steps, can_buy_overseas)
+        with_him = without
+        if not _outclassed(lists, candidates.classes[lot], value):
+            with_him = best_plan(state, candidates, tables, own, lists, run, True)
 
-        gain = max(worth - without, everyone * his) + bonus - max(place, as_reserve)
-        weight, shade = cover + everyone + side * (his > book.weakest[run, 0]), 0.0
-        spare, rest = _budget(terms, state, run, team, buys + 1) + slack, cost + slack
-        for _ in range(2):
-            # Money has diminishing returns: runs go with the logarithm of what is left for the rest of the plan.
-            shortfall = planned * math.log(budget / planned) + planned - rest - (gain - shade) / rate
-            needed = rest * math.exp(min(30.0, shortfall / rest))
-            limits[run] = min(spare - needed, most) if gain > shade else 0
-            # To win him at that limit, if it is under the forecast, would be news that the room knows something.
-            halvings = math.log2(candidates.forecast[lot] * level / max(limits[run], base))
-            shade = weight * candidates.curse * max(halvings, 0.0)
+        gain = max(with_him.net_value - without.net_value, candidates.reserve_weight * value) + bonus
+        gain -= max(_slot_cost(own, overseas), reserve)
+        limits[run] = _limit(candidates, own, budget, without, with_him, gain, lot, base, most)
+        _adjust_prices(own, without, budget, rate_steps, can_buy_overseas)
+
+
+@step
+def _price_level(candidates: Candidates, money: float, stage: int) -> float:
+    """Prices to come over their forecast. They rise and fall with the `money` that the average team has left."""
+    surplus = math.log(max(money, 1.0)) - candidates.expected_log_money[at(stage)]
+    return min(max(math.exp(candidates.elasticity * surplus), _LOWEST_LEVEL), _HIGHEST_LEVEL)
+
+
+@step
+def _rate(candidates: Candidates, own: Record) -> float:
+    """The shadow price of a lakh."""
+    return float(candidates.rates[own["rate_index"]] / own["price_level"])
+
+
+@step
+def _slot_cost(own: Record, overseas: int) -> float:
+    return float(own["slot_price"] + overseas * own["overseas_price"])
+
+
+@step
+def _highest_gain(candidates: Candidates, own: Record, value: float) -> float:
+    """What a player would add if he could replace the weakest in both layers of the last plan."""
+    in_side = candidates.side_weight * max(0.0, value - own["weakest"][SIDE])
+    in_cover = candidates.cover_weight * max(0.0, value - own["weakest"][COVER])
+    return float(in_side + in_cover + candidates.reserve_weight * value)
+
+
+@step
+def _outclassed(lists: Records, kind: int, value: float) -> bool:
+    """Whether both layers leave out a player of his class who is as good, so that he would change neither."""
+    side, cover = lists[SIDE], lists[COVER]
+    return bool(value <= min(side["values"][kind, side["taken"][kind]], cover["values"][kind, cover["taken"][kind]]))
+
+
+@step
+def _cost_and_money(budget: _Budget, cost: float, buys: int) -> tuple[float, float]:
+    """A plan's cost, and the purse less what the minimum squad would take after its `buys`. Both are smoothed."""
+    smoothing = _SMOOTHING_BASE_PRICES * budget.lowest_base
+    return cost + smoothing, budget.purse - budget.lowest_base * max(0, budget.below_minimum - buys) + smoothing
+
+
+@step
+def _rate_steps(plan: Plan, budget: _Budget, rate_index: int, grid_size: int) -> int:
+    """How far the shadow price of money should move on its grid: up if the plan costs too much, else down."""
+    cost, money = _cost_and_money(budget, plan.cost, plan.buys)
+    steps = _RATE_DAMPING * math.log(cost / max(money, 1.0)) / RATE_STEP
+    return max(-rate_index, min(round(max(-_MAX_RATE_STEPS, min(_MAX_RATE_STEPS, steps))), grid_size - 1 - rate_index))
+
+
+@step
+def _adjust_prices(own: Record, plan: Plan, budget: _Budget, rate_steps: int, can_buy_overseas: bool) -> None:
+    own["rate_index"] += rate_steps
+    own["slot_price"] = _next_slot_price(own["slot_price"], plan.buys - budget.slots)
+    overseas_price = _next_slot_price(own["overseas_price"], plan.overseas_buys - budget.overseas_slots)
+    own["overseas_price"] = overseas_price if can_buy_overseas else 0.0
+
+
+@step
+def _next_slot_price(price: float, excess: int) -> float:
+    """It rises even with no `excess` of buys over slots, and so settles where the last slot is only just used."""
+    if excess < 0:
+        return max(0.0, price * (1 - _SLOT_FALL + _SLOT_FALL * excess) - _SLOT_STEP)
+    return price * (1 + _SLOT_RISE + _SLOT_RISE * excess) + _SLOT_STEP + _SLOT_STEP_PER_EXCESS * excess
+
+
+@step
+def _limit(
+    candidates: Candidates,
+    own: Record,
+    budget: _Budget,
+    without: Plan,
+    with_him: Plan,
+    gain: float,
+    lot: int,
+    base: int,
+    most: int,
+) -> float:
+    """The price, up to `most`, at which the money given up is worth the `gain`, less the winner's curse.
+
+    Money has diminishing returns: a plan's strength is taken to grow with the logarithm of what is spent on it.
+    """
+    cost, money = _cost_and_money(budget, without.cost, without.buys)
+    other_cost, spare = _cost_and_money(budget, with_him.cost, with_him.buys + 1)
+    starts = max(candidates.own_value[lot], 0.0) > own["weakest"][SIDE]
+    weight = candidates.cover_weight + candidates.reserve_weight + candidates.side_weight * starts
+    limit, curse, rate = 0.0, 0.0, _rate(candidates, own)
+    for _ in range(_CURSE_ITERATIONS):
+        shortfall = cost * math.log(max(money, 1.0) / cost) + cost - other_cost - (gain - curse) / rate
+        needed = other_cost * math.exp(min(_MAX_EXPONENT, shortfall / other_cost))
+        limit = min(spare - needed, most) if gain > curse else 0.0
+        # Winning him for less than his forecast would suggest that the other teams know something against him.
+        halvings = math.log2(candidates.forecast[lot] * own["price_level"] / max(limit, base))
+        curse = weight * candidates.curse * max(halvings, 0.0)
+    return limit
+
+
+@kernel
+def place_bids(
+    terms: Terms, state: State, seat: int, caps: Floats, boldness: float, cards: bool, limits: Floats, bids: Floats
+) -> None:
+    """Scale `limits` (runs,) by `boldness`, within the owner's `caps` (lots,), and fill `bids` (runs, 1)."""
+    for run in range(len(limits)):
+        lot = state.lot[run]
+        if lot != NOBODY:
+            base = terms.opening[at(lot)]
+            limits[run] = min(max(limits[run] * boldness, base * (limits[run] >= base)), caps[at(lot)])
+            # With a right to match it lets the others set the price, and bids only so that he does not go unsold.
+            bids[run, 0] = min(limits[run], base) if cards and may_match(terms, state, run, lot, seat) else limits[run]

@@ -6,7 +6,7 @@ import pytest
 from scenarios.studies.opening import open_board
 from simulator.records.roster import find_player
 from simulator.valuation.appraisal import reappraise
-from strategies.agent.affinities import affinities_of
+from strategies.agent.market_params import affinities_of
 
 
 def tied(board, name, tie):

@@ -6,7 +6,7 @@ from scenarios.studies.planning.advice import Adviser
 from simulator.engine.batches import Effort
 from simulator.league.results import Progress, Sale
 from simulator.records.roster import find_player
-from strategies.agent.fallbacks import missed_lots
+from strategies.agent.state import missed_lots
 from strategies.strategy import Briefing
 
 

@@ -10,7 +10,7 @@ from scenarios.studies.opening import open_board
 from simulator.engine.room import run_auction
 from simulator.engine.tally import Tally
 from simulator.records.auctions import open_auction, shipped_names
-from strategies.agent.market_params import FITTED, MarketParams, habits_for, market_params_before
+from strategies.agent.market_params import FITTED, MarketParams, market_params_before, market_params_for
 from strategies.market import Market
 from strategies.strategy import Briefing, seat_teams
 
@@ -32,7 +32,7 @@ def test_an_auction_takes_the_habits_fitted_up_to_the_one_before_it():
 def test_a_copy_with_a_later_date_takes_the_habits_of_the_original():
     for auction in map(open_auction, shipped_names()):
         for day in (auction.date, auction.date + timedelta(1), date(auction.season, 12, 31)):
-            assert habits_for(replace(auction, date=day)) == market_params_before(auction.date)
+            assert market_params_for(replace(auction, date=day)) == market_params_before(auction.date)
 
 
 def test_a_set_is_fitted_on_no_later_auction(monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from scenarios.history.last_bids import LimitBounds, fit_motives, limit_bounds
 from scenarios.history.record import open_record
 from scenarios.studies.opening import open_board
-from strategies.agent.affinities import AFFINITIES
+from strategies.agent.market_params import AFFINITIES
 from strategies.market import FITTED_MOTIVES
 from strategies.strategy import Briefing
 
