@@ -1,4 +1,4 @@
-"""No stars and no passengers."""
+"""A preset that spreads its purse evenly over the squad."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Buy runs where they are cheap."""
+"""A preset that buys impact where it is cheap."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class BargainHunter(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         prices = briefing.board.prices
-        runs = np.maximum(briefing.strength.values[: len(prices.p_sold)], 0.01)
-        lakh_per_run = (prices.p_sold * prices.mean).sum() / max((prices.p_sold * runs).sum(), 1e-9)
-        worth = np.log(np.maximum(runs * lakh_per_run * (1 - self.discount), 1e-3))
+        impact = np.maximum(briefing.strength.values[: len(prices.p_sold)], 0.01)
+        lakh_per_run = (prices.p_sold * prices.mean).sum() / max((prices.p_sold * impact).sum(), 1e-9)
+        worth = np.log(np.maximum(impact * lakh_per_run * (1 - self.discount), 1e-3))
         return baseline_config(briefing.board, worth).prepare(briefing, seats)

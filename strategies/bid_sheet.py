@@ -24,17 +24,17 @@ from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, MakeBidder, Strategy
 from strategies.wrappers import BidderWrapper
 
-# What a side keeps back for the players on its sheet.
-_KEPT = _LAKH, _PLACES, _OVERSEAS_PLACES = range(3)
+# What a team keeps back for the players on its sheet.
+_KEPT = _LAKH, _SLOTS, _OVERSEAS_SLOTS = range(3)
 # Nearly twice the record price, 27 crore in 2025.
-_UNHEARD_OF_LAKH = 5000
+_IMPLAUSIBLE_LAKH = 5000
 
 
 @dataclass(frozen=True)
 class SheetLine:
-    """`player` is any name for him, and `list_no` tells namesakes apart.
+    """One row of a bid sheet. `player` is any name for him, and `list_no` tells namesakes apart.
 
-    Once the side has `take` players of a `group`, it bids for no more of them.
+    Once the team has `take` players of a `group`, it bids for no more of them.
     """
 
     player: str
@@ -49,7 +49,7 @@ class SheetLine:
 class BidSheet(Strategy):
     """Bids up to the limit stated for each player, and never above it.
 
-    With `fill`, `filler` bids for the other places, out of the money that the sheet is not expected to need,
+    With `fill`, `filler` bids for the other slots, out of the money that the sheet is not expected to need,
     and no more than `others_lakh` for any one. It keeps to `orders`, which are lines of a team brief.
     """
 
@@ -66,9 +66,9 @@ class BidSheet(Strategy):
         names = [normalised(line.group) if line.group else f"#{row}" for row, line in enumerate(self.lines)]
         group = np.unique(names, return_inverse=True)[1]
         takes = np.ones(len(set(names)), int)
-        for line, place in zip(self.lines, group, strict=True):
+        for line, index in zip(self.lines, group, strict=True):
             if line.take is not None:
-                takes[place] = line.take
+                takes[index] = line.take
         limits = np.array([line.limit_lakh for line in self.lines], np.float32)
         within = prices.quantiles[lots] <= limits[:, None]
         base = briefing.start.terms.opening[lots]
@@ -123,11 +123,11 @@ class BidSheet(Strategy):
             as_lakh = limit / LAKH_PER_CRORE
             stated, in_lakh = f"{crore(limit)} for {line.player}", f"Was {as_lakh:g} lakh meant?"
             if 0 < limit < base:
-                in_crore = f" Was {limit} cr meant?" if limit * LAKH_PER_CRORE < min(richest, _UNHEARD_OF_LAKH) else ""
+                in_crore = f" Was {limit} cr meant?" if limit * LAKH_PER_CRORE < min(richest, _IMPLAUSIBLE_LAKH) else ""
                 cause, what = "low", f"{line.player} opens at {crore(base)}, over his limit, so gets no bid.{in_crore}"
             elif limit > richest:
                 cause, what = "over", f"{stated} is over any purse. {in_lakh}"
-            elif as_lakh >= max(base, LEAST_LAKH) or limit >= _UNHEARD_OF_LAKH:
+            elif as_lakh >= max(base, LEAST_LAKH) or limit >= _IMPLAUSIBLE_LAKH:
                 cause, what = "high", f"{stated} is far above his base price of {crore(base)}. {in_lakh}"
             else:
                 continue
@@ -137,13 +137,13 @@ class BidSheet(Strategy):
         others = self.others_lakh or 0
         if 0 < others < auction.lowest_base:
             warn(f"The bid sheet's {others} lakh for anyone else is under every base price. Was {others} cr meant?")
-        elif others >= _UNHEARD_OF_LAKH:
+        elif others >= _IMPLAUSIBLE_LAKH:
             warn(f"The bid sheet allows {crore(others)} for anyone else. Was {others / LAKH_PER_CRORE:g} lakh meant?")
 
 
 @dataclass(frozen=True)
 class _Sheet:
-    """All (lines,), but for `takes`, which is (groups,), and the limit for `others`."""
+    """A bid sheet as arrays. All are (lines,), except `takes`, which is (groups,), and the limit for `others`."""
 
     lots: Ints
     limits: Floats
@@ -155,6 +155,8 @@ class _Sheet:
 
 
 class _Idle(Bidder):
+    """The filler of a sheet that bids for nobody else."""
+
     def limits(self) -> Floats:
         return np.zeros((self.view.runs, len(self.view.seats)))
 
@@ -218,17 +220,18 @@ class _Bidder(BidderWrapper):
         ]
 
     def _answer(self, others: Floats) -> Floats:
+        """The sheet's limit for a player on it; else the filler's, within the money and slots not kept back."""
         view, sheet, state = self.view, self.sheet, self.view.state
         line, seats = self.line_of[state.lot], view.seats
         stated = sheet.limits[line, None] * (self.wanted[np.arange(view.runs), :, sheet.group[line]] > 0)
-        free_abroad = state.overseas[:, seats] + self.kept[..., _OVERSEAS_PLACES] < view.terms.overseas_max
-        free = state.size[:, seats] + self.kept[..., _PLACES] < view.terms.squad_max
+        free_abroad = state.overseas[:, seats] + self.kept[..., _OVERSEAS_SLOTS] < view.terms.overseas_max
+        free = state.size[:, seats] + self.kept[..., _SLOTS] < view.terms.squad_max
         free &= free_abroad | (view.terms.overseas[state.lot, None] == 0)
         spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., _LAKH]) * free
         return np.where(line[:, None] == NOBODY, np.minimum(spare, sheet.others), stated)
 
     def _reserve(self, runs: Ints, group: int) -> None:
-        """Keep money and places for the dearest of a group who are still to come, as many as it still wants."""
+        """Keep money and slots for the dearest of a group who are still to come, as many as it still wants."""
         sheet = self.sheet
         lines = np.flatnonzero((sheet.group == group) & (sheet.reserves > 0))
         lines = lines[np.argsort(-sheet.reserves[lines], kind="stable")]

@@ -1,4 +1,4 @@
-"""A bid sheet as a spreadsheet."""
+"""Reading a bid sheet from a CSV or Excel file."""
 
 import tomllib
 from pathlib import Path
@@ -27,12 +27,12 @@ _COLUMNS = (
 _NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
 # In place of a name, this makes a row the limit for every player who is not on the sheet.
 ANYONE_ELSE = "Anyone else"
-# This, and then a line of a team brief, makes a row an order to the filler.
+# This, and then a line of a team brief, makes a row a constraint on the strategy that fills the other slots.
 BRIEF = "Brief:"
 
 
 def read_bid_sheet(path: Path) -> BidSheet:
-    rows, orders = _without_orders(read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000))
+    rows, orders = _split_brief_lines(read_table(path, _COLUMNS, ignore=_NOTES, max_rows=20_000))
     takes: dict[str, int] = {}
     for row in rows:
         group, take = row["group"], row["take"]
@@ -47,7 +47,7 @@ def read_bid_sheet(path: Path) -> BidSheet:
     return BidSheet(lines, others_lakh=min(others, default=None), orders=orders)
 
 
-def _without_orders(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
+def _split_brief_lines(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
     bids, orders, problems = [], [], Problems()
     for row in rows:
         if row["name"].casefold().startswith(BRIEF.casefold()):

@@ -1,4 +1,4 @@
-"""Drain the rivals' purses."""
+"""A preset that bids up prices to use up its rivals' purses."""
 
 from dataclasses import dataclass
 from functools import partial

@@ -1,4 +1,4 @@
-"""Keep last year's side together."""
+"""A preset that buys back last season's players."""
 
 from dataclasses import dataclass, replace
 
@@ -18,5 +18,5 @@ class BuyBack(Strategy):
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         former = last_teams(briefing.board.auction)[:, list(seats)]
-        agent_config = biased_config(briefing.board, AFFINITIES["former"], np.log(self.premium) * former)
-        return replace(agent_config, loyalty=1.25).prepare(briefing, seats)
+        config = biased_config(briefing.board, AFFINITIES["former"], np.log(self.premium) * former)
+        return replace(config, loyalty=1.25).prepare(briefing, seats)

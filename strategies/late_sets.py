@@ -1,4 +1,4 @@
-"""Let the others spend first."""
+"""A preset that saves its purse for the later sets."""
 
 from dataclasses import dataclass
 

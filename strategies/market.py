@@ -1,4 +1,4 @@
-"""The default rival."""
+"""The default rival: the franchise agent with parameters fitted to real auctions."""
 
 from dataclasses import dataclass
 
@@ -19,31 +19,31 @@ FITTED_MOTIVES = ("need", "panic", "points", "target", "wealth", "places")
 
 @dataclass(frozen=True)
 class Market(Strategy):
-    """Bids as real franchises have: the room's view and its own, needs, fallbacks, old ties, pace and panic."""
+    """Bids as real franchises have: the room's view and its own, needs, fallbacks, old affinities, pace and panic."""
 
     name = "market"
     market_params: MarketParams | None = None
 
     def agent_config(self, briefing: Briefing, seats: tuple[int, ...]) -> AgentConfig:
         board, dear = briefing.board, price_level(briefing.board)
-        market_params = self.market_params or market_params_for(board.auction)
-        unspent, unfilled = market_params.leftovers(board)
-        weights = {motive: interpolate(getattr(market_params, motive), dear) for motive in FITTED_MOTIVES}
-        spread, ties = interpolate(market_params.spread, dear), affinities_of(board)
+        params = self.market_params or market_params_for(board.auction)
+        unspent, unfilled = params.leftovers(board)
+        weights = {motive: interpolate(getattr(params, motive), dear) for motive in FITTED_MOTIVES}
+        spread, affinities = interpolate(params.spread, dear), affinities_of(board)
         return AgentConfig(
-            views=room_views(board, market_params),
+            views=room_views(board, params),
             spread=spread,
-            weights={**weights, "inflation": market_params.inflation},
+            weights={**weights, "inflation": params.inflation},
             biases={
-                AFFINITIES[name]: getattr(market_params, name) * spread[:, None] * ties[name][:, list(seats)]
+                AFFINITIES[name]: getattr(params, name) * spread[:, None] * affinities[name][:, list(seats)]
                 for name in AFFINITIES
             },
-            reach=market_params.reach,
-            fill=market_params.fill,
-            thrift=market_params.thrift,
+            reach=params.reach,
+            fill=params.fill,
+            thrift=params.thrift,
             unspent=unspent,
             unfilled=unfilled,
-            loyalty=market_params.loyalty,
+            loyalty=params.loyalty,
             chases=True,
         )
 

@@ -1,4 +1,4 @@
-"""The franchise agent of the published methods."""
+"""The franchise agent that values players by the published methods: MVP, grade and lift."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -24,7 +24,7 @@ from strategies.strategy import Briefing, MakeBidder, Strategy, setting
 _MVP_TILT, _GRADE_TILT, _LIFT_TILT = 0.2, 0.15, 0.1
 # A pair's shrunk log lift is about 0.015, so this moves a limit by a few per cent.
 _LIFT_WEIGHT = 1.0
-# Two sides never see a player quite alike.
+# The standard deviation of a team's noise.
 _SPREAD = 0.15
 # The squad model wants runs: a player at the average price counts as a regular, and value grows slower than price.
 _REGULAR_RUNS, _RETURNS = 50, 0.7
@@ -66,7 +66,7 @@ class Mvp(Strategy):
         )
 
     def tilts(self, board: Board, squad: list[int]) -> dict[tuple[str, str], Floats]:
-        """(players,) what each ingredient adds to the log of a player's worth, for a side that holds `squad`."""
+        """(players,) what each ingredient adds to the log of a player's worth, for a team that holds `squad`."""
         roles = np.array([player.role.value for player in board.auction.players])
         points = board.players.assign(mvp=mvp(board, requirement_points(board, squad)))["mvp"]
         percentile = points.groupby(roles).rank(pct=True).to_numpy()
@@ -93,6 +93,7 @@ class Mvp(Strategy):
 
 @lru_cache(maxsize=8)
 def _plans(strategy: Mvp, briefing: Briefing) -> list[Plans]:
+    """Every team's opening and revised plans, cached on disk."""
     # A pilot at the default boldness serves every setting of it, so that tuning solves nothing again.
     pilot = replace(strategy, boldness=Mvp.boldness, premium=Mvp.premium, fallbacks=True)
 

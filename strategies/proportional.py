@@ -1,4 +1,4 @@
-"""The naive control."""
+"""A naive baseline, and the shortest example of a strategy with its own `Bidder`."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,10 +23,10 @@ class Proportional(Strategy):
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         start = briefing.start
         points = mvp(briefing.board, np.ones(3))[: len(start.auction.lots)]
-        open_places = int((start.terms.squad_max - start.state.size).sum())
+        open_slots = int((start.terms.squad_max - start.state.size).sum())
         ranks = (-points).argsort(kind="stable").argsort()
-        typical = points[ranks < max(open_places, 1)].mean() if len(points) else 1
-        return partial(_Bidder, (self.scale * points / max(typical, 1e-9)).astype(np.float32), ranks < open_places)
+        typical = points[ranks < max(open_slots, 1)].mean() if len(points) else 1
+        return partial(_Bidder, (self.scale * points / max(typical, 1e-9)).astype(np.float32), ranks < open_slots)
 
 
 @kernel
@@ -56,7 +56,7 @@ class _Bidder(Bidder):
         return self.last_limits
 
     def nominations(self) -> Flags:
-        # Whoever it has twice let go will not suit it a third time.
+        # It nominates nobody in the last recall, having passed on everyone twice.
         return self.shortlist[None] & (self.view.round is Round.ACCELERATED or self.view.rounds_left > 0)
 
     def reasons(self) -> list[str]:

@@ -64,6 +64,7 @@ class Seat:
 
     @property
     def places(self) -> Ints:
+        """Open squad slots."""
         return self.view.terms.squad_max - self.size
 
     @property
@@ -83,14 +84,14 @@ class Seat:
 
     def holds(self, job: str) -> Ints:
         """How many players of a role or position it has, such as `"bowler"` or `"spinner"`."""
-        if job not in (jobs := [*map(str, Role), *map(str, Position)]):
-            raise unknown_name_error("role or position", job, jobs)
+        if job not in (known := [*map(str, Role), *map(str, Position)]):
+            raise unknown_name_error("role or position", job, known)
         does = np.append((self.facts["role"] == job) | (self.facts["position"] == job), False)
         return np.asarray(does[self.view.state.squads[:, self.view.seats[0]]].sum(axis=1))
 
 
 class SimpleStrategy(Strategy):
-    """Give `limit`. The other answers follow from it, unless they are given too."""
+    """A strategy that need only define `limit`. The other answers follow from it, unless they are overridden."""
 
     @abstractmethod
     def limit(self, seat: Seat) -> ArrayLike:

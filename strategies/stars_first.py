@@ -1,4 +1,4 @@
-"""Win the marquee sets, and make do afterwards."""
+"""A preset that spends most of its purse on the dearest players."""
 
 from dataclasses import dataclass, replace
 
@@ -20,5 +20,5 @@ class StarsFirst(Strategy):
         board = briefing.board
         rank = (-board.prices.p_sold * board.prices.mean).argsort().argsort()
         star = rank < self.stars_per_team * len(board.auction.teams)
-        agent_config = biased_config(board, ("a star", ""), np.log(self.premium) * star[:, None])
-        return replace(agent_config, thrift=0.05).prepare(briefing, seats)
+        config = biased_config(board, ("a star", ""), np.log(self.premium) * star[:, None])
+        return replace(config, thrift=0.05).prepare(briefing, seats)

@@ -21,7 +21,7 @@ MakeBidder = Callable[[View], Bidder]
 
 @dataclass(frozen=True, eq=False)
 class Briefing:
-    """All that a strategy may know before it bids. `briefs` and `horizon` are what a team's owners ask of it."""
+    """All that a strategy may know before it bids. `briefs` are by team, and `horizon` counts seasons."""
 
     board: Board
     progress: Progress = field(default_factory=Progress)
@@ -67,7 +67,7 @@ def setting(default: float, low: float, high: float) -> float:
 
 
 def bidder_groups(briefing: Briefing, seated: Mapping[int, Strategy]) -> tuple[BidderGroup, ...]:
-    """Teams with the same strategy share a desk, which is quicker."""
+    """Group the teams that have the same strategy, since one bidder for all of them is quicker."""
     groups: dict[int, tuple[int, ...]] = {}
     for seat, strategy in sorted(seated.items()):
         first = next((other for other in groups if seated[other] == strategy), seat)

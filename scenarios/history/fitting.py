@@ -1,4 +1,4 @@
-"""Fitting the `market` bidder: `python -m scenarios.history.fitting` rewrites its shipped habits.
+"""Fitting the `market` bidder: `python -m scenarios.history.fitting` rewrites its shipped parameters.
 
 There is a set for each auction's date, fitted on that auction and those before it, for use on later ones.
 """
@@ -21,7 +21,7 @@ from strategies.agent.market_params import FITTED, MarketParams
 from strategies.market import Market
 from strategies.strategy import Briefing, seat_teams
 
-# The habits that are fitted by simulation: how far from its default each may be expected to lie, and its least.
+# The parameters that are fitted by simulation, each with its prior standard deviation and its lower bound.
 _LEVELS = {
     "contest": (0.2, -1.0),
     "threshold": (0.3, 0.0),
@@ -45,22 +45,20 @@ Auctions = Sequence[tuple[AuctionRecord, Briefing]]
 
 
 def fit_by_date(auctions: Auctions) -> Iterator[tuple[str, MarketParams]]:
-    """`auctions` are in order of date. Each fit starts from the one before."""
-    seen, market_params = [limit_bounds(*auction) for auction in auctions], MarketParams()
+    """Each auction's date and parameters. `auctions` are in order of date, and each fit starts from the last."""
+    seen, params = [limit_bounds(*auction) for auction in auctions], MarketParams()
     for count, (record, _) in enumerate(auctions, 1):
-        market_params = fit_levels(
-            auctions[:count], fit_motives(seen[:count]).with_numbers(_LEVELS, market_params.numbers(_LEVELS))
-        )
-        yield record.auction.date.isoformat(), market_params
+        params = fit_levels(auctions[:count], fit_motives(seen[:count]).with_numbers(_LEVELS, params.numbers(_LEVELS)))
+        yield record.auction.date.isoformat(), params
 
 
-def fit_levels(auctions: Auctions, market_params: MarketParams) -> MarketParams:
-    """Gauss-Newton steps on the errors of simulated auctions, always on the same luck."""
-    prior, levels = MarketParams().numbers(_LEVELS), market_params.numbers(_LEVELS)
+def fit_levels(auctions: Auctions, params: MarketParams) -> MarketParams:
+    """Simulated method of moments: Gauss-Newton steps on the errors, with common random numbers."""
+    prior, levels = MarketParams().numbers(_LEVELS), params.numbers(_LEVELS)
     scale, least = np.array(list(_LEVELS.values())).T
 
     def errors(levels: Floats) -> Floats:
-        trial = market_params.with_numbers(_LEVELS, levels)
+        trial = params.with_numbers(_LEVELS, levels)
         return np.concatenate([(levels - prior) / scale, *(_errors(*auction, trial) for auction in auctions)])
 
     error = errors(levels)
@@ -73,12 +71,12 @@ def fit_levels(auctions: Auctions, market_params: MarketParams) -> MarketParams:
             if ((after := errors(trial)) ** 2).sum() >= (error**2).sum():
                 break
         levels, error = trial, after
-    return market_params.with_numbers(_LEVELS, levels.round(3))
+    return params.with_numbers(_LEVELS, levels.round(3))
 
 
-def _errors(record: AuctionRecord, briefing: Briefing, market_params: MarketParams) -> Floats:
-    """Simulated less real, each in units of the error to be expected of it."""
-    outcome = run_auction(seat_teams(briefing, Market(market_params=market_params)), _RUNS, _SEED)
+def _errors(record: AuctionRecord, briefing: Briefing, params: MarketParams) -> Floats:
+    """Standardised residuals: simulated less real, each over its expected error."""
+    outcome = run_auction(seat_teams(briefing, Market(market_params=params)), _RUNS, _SEED)
     tally, sold, base = Tally.of(None, outcome), record.winner != NOBODY, briefing.start.terms.opening
     chance, price, prices = tally.sold / tally.runs, record.price[sold], briefing.board.prices
     # One sale at the forecast price is added, to steady a player whom few runs sold.
@@ -95,13 +93,13 @@ def _errors(record: AuctionRecord, briefing: Briefing, market_params: MarketPara
         (tally.per_run(tally.price == base[tally.lot]).sum() / chance.sum() - (price == base[sold]).mean()) / 0.04,
         np.log(dearest / np.sort(price)[-10:].sum()) / 0.08,
         (tally.matched.sum() / tally.runs - record.matched.sum()) / 2,
-        _surprise(price > high),
-        _surprise(under),
+        _tail_z_score(price > high),
+        _tail_z_score(under),
     ]
     return np.concatenate([totals, (chance - sold) / 0.35, (log_price[sold] - np.log(price)) / 0.7])
 
 
-def _surprise(outside: Flags) -> float:
+def _tail_z_score(outside: Flags) -> float:
     """Standard errors by which more than one price in ten fell outside one end of its range."""
     return float((outside - 0.1).sum() / np.sqrt(0.1 * 0.9 * max(len(outside), 1)))
 
@@ -109,7 +107,7 @@ def _surprise(outside: Flags) -> float:
 def rebuild_market_params() -> None:
     records = [open_record(name) for name in shipped_names()]
     fitted = fit_by_date([(record, Briefing(appraise(record.auction))) for record in records])
-    lines = [f"{json.dumps(day)}: {json.dumps(asdict(market_params))}" for day, market_params in fitted]
+    lines = [f"{json.dumps(day)}: {json.dumps(asdict(params))}" for day, params in fitted]
     FITTED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 

@@ -29,9 +29,9 @@ _PRIOR_SPREAD = 0.25
 
 @dataclass(frozen=True)
 class LimitBounds:
-    """The sales of one auction. A side's limit lay from `low` to `high`: (sales, teams) log, against the price."""
+    """The sales of one auction. A team's limit lay from `low` to `high`: (sales, teams) log, against the price."""
 
-    features: Mapping[str, Floats]  # (sales, teams) by motive or tie
+    features: Mapping[str, Floats]  # (sales, teams) by motive or affinity
     dear: Floats  # (sales,)
     low: Floats
     high: Floats
@@ -39,15 +39,18 @@ class LimitBounds:
 
 
 def limit_bounds(record: AuctionRecord, briefing: Briefing) -> LimitBounds:
-    """The motives are the `market` bidder's own, read from it as it watches the real day."""
+    """Bounds on each team's limit in each sale.
+
+    The motives are the `market` bidder's own, read from it as it follows the real auction.
+    """
     auction, everyone = record.auction, tuple(range(len(record.auction.teams)))
     motives = np.zeros((len(auction.lots), len(everyone), len(MOTIVES)))
 
-    def look(agent: Bidder) -> None:
+    def read_motives(agent: Bidder) -> None:
         assert isinstance(agent, Agent)
         motives[agent.view.state.lot[0]] = agent.motives()
 
-    watch(record, Market(market_params=MarketParams()).prepare(briefing, everyone), look)
+    watch(record, Market(market_params=MarketParams()).prepare(briefing, everyone), read_motives)
     features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | affinities_of(briefing.board)
 
     # A sale whose bids are not all on record says too little.
@@ -58,7 +61,7 @@ def limit_bounds(record: AuctionRecord, briefing: Briefing) -> LimitBounds:
     declined, won = above(above(bids)), record.winner[lots, None] == np.array(everyone)
     low = np.where(won, price, bids)
     high = np.where(bids > 0, declined, above(price))
-    # A side whose bid was matched, or that had no more to bid, might have gone on.
+    # A team whose bid was matched, or that had no more to bid, might have gone on.
     unbounded = won | (bids == price) | (ceilings < high)
     with np.errstate(divide="ignore"):
         bounds = np.log(low / price), np.where(unbounded, np.inf, np.log(high / price))
@@ -67,31 +70,31 @@ def limit_bounds(record: AuctionRecord, briefing: Briefing) -> LimitBounds:
 
 
 def fit_motives(auctions: Sequence[LimitBounds]) -> MarketParams:
-    """The default habits, with the spread, the weights of motives and the pull of ties fitted."""
+    """The default parameters, with the spread, motives and affinities fitted under a normal prior (MAP)."""
     names = ("spread", *FITTED_MOTIVES, *AFFINITIES)
     prior = MarketParams().numbers(names)
 
     def loss(numbers: Floats) -> float:
-        market_params = MarketParams().with_numbers(names, numbers)
-        surprise = ((numbers - prior) ** 2).sum() / (2 * _PRIOR_SPREAD**2)
-        return float(surprise - sum(_likelihood(contests, market_params) for contests in auctions))
+        params = MarketParams().with_numbers(names, numbers)
+        penalty = ((numbers - prior) ** 2).sum() / (2 * _PRIOR_SPREAD**2)
+        return float(penalty - sum(_log_likelihood(contests, params) for contests in auctions))
 
-    # A few hundred contests cannot show that a side ignores its needs, so no motive falls under half of its prior.
+    # A few hundred contests cannot show that a team ignores its needs, so no motive falls under half of its prior.
     bounds = [(least, None) for least in prior / 2]
     return MarketParams().with_numbers(names, minimize(loss, prior, bounds=bounds, options={"ftol": 1e-6}).x.round(3))
 
 
-def _likelihood(contests: LimitBounds, market_params: MarketParams) -> float:
+def _log_likelihood(contests: LimitBounds, params: MarketParams) -> float:
     """The log likelihood of who bid what, given each price."""
     dear, alone = contests.dear[:, None], contests.alone
-    spread = interpolate(market_params.spread, dear)[..., None]
-    motives = sum(interpolate(getattr(market_params, name), dear) * contests.features[name] for name in FITTED_MOTIVES)
-    ties = sum(getattr(market_params, name) * contests.features[name] for name in AFFINITIES)
+    spread = interpolate(params.spread, dear)[..., None]
+    motives = sum(interpolate(getattr(params, name), dear) * contests.features[name] for name in FITTED_MOTIVES)
+    affinities = sum(getattr(params, name) * contests.features[name] for name in AFFINITIES)
     # (sales, teams, _VIEWS) in spreads above the price.
-    centre = (np.expand_dims(motives, 2) + _VIEWS) / spread + np.expand_dims(ties, 2)
+    centre = (np.expand_dims(motives, 2) + _VIEWS) / spread + np.expand_dims(affinities, 2)
     low, high = (ndtr((bound[..., None] / spread - centre)[~alone]) for bound in (contests.low, contests.high))
     contested = logsumexp(np.log(np.maximum(high - low, 1e-12)).sum(axis=1), axis=1)
-    # Where one side alone bid, that it was alone is left to the fit of the room's level: only which side counts here.
+    # Where one team alone bid, that it was alone is left to the fit of the room's level: only which team counts here.
     won = contests.low[alone] == 0
     could = (np.isfinite(contests.high[alone]) | won)[..., None]
     keen = ndtr(centre[alone]).clip(1e-12, 1 - 1e-12)

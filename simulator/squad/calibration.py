@@ -1,4 +1,4 @@
-"""Where the constants of strength come from. Each function takes one league's `Past.appearances`."""
+"""The fits behind the constants in `shapes.py` and `season.py`. Each function takes one league's `Past.appearances`."""
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,13 @@ def appearance_shares(rows: pd.DataFrame, side_size: int = 11, squad_size: int =
     matches = rows.groupby(["season", "team"])["match_id"].nunique()
     rank = played.groupby(["season", "team"]).rank(method="first", ascending=False)
     layer = np.digitize(rank, [side_size, side_size + COVER], right=True)
-    places = np.array([side_size, COVER, squad_size - side_size - COVER]) * len(matches)
-    side, cover, reserve = np.bincount(layer, played / matches, minlength=3) / places
+    slots = np.array([side_size, COVER, squad_size - side_size - COVER]) * len(matches)
+    side, cover, reserve = np.bincount(layer, played / matches, minlength=3) / slots
     return float(side), float(cover), float(reserve)
 
 
 def fit_runs_per_win(rows: pd.DataFrame) -> float:
-    """From the line of each team's league wins above half its matches on its players' runs above average."""
+    """The inverse slope of a least-squares line of a team's league wins on its players' runs above average."""
     rows = rows[~rows["playoff"]]
     gained = rows.assign(runs=sum(above_average(rows, codes(rows["season"])).values()))
     matches = gained.groupby(["season", "team", "match_id"]).agg(runs=("runs", "sum"), won=("won", "first"))

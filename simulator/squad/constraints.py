@@ -1,4 +1,4 @@
-"""Where a team stands in an auction, and what its finished squad must satisfy."""
+"""A team's squad, purse and options at one point in an auction, and the constraints on its finished squad."""
 
 from __future__ import annotations
 
@@ -21,8 +21,9 @@ BOWLING_ROLES = (Role.BOWLER, Role.ALLROUNDER)
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """`held` are places in `auction.players`. `prices` (lakh) and `available` are (lots,).
+    """What a team holds, and what it can buy.
 
+    `held` are indices in `auction.players`. `prices` (lakh) and `available` are (lots,).
     `spent_lakh`, in this auction so far, matters only to the minimum spend.
     """
 
@@ -35,6 +36,7 @@ class Situation:
 
     @classmethod
     def on_the_eve(cls, auction: Auction, team: str, prices: Floats | Ints) -> Situation:
+        """Before the first lot, with every player available."""
         purse = auction.teams[auction.codes.index(team)].purse_lakh
         return cls(auction, auction.squad(team), purse, prices, np.ones(len(auction.lots), dtype=np.bool_))
 
@@ -52,7 +54,7 @@ class Situation:
 
 @dataclass(frozen=True)
 class CountConstraint:
-    """From `least` to `most` of these `players` (places in `auction.players`), held or bought. None is everyone."""
+    """The squad must have from `least` to `most` of `players`: indices in `auction.players`, or None for all."""
 
     name: str
     players: tuple[int, ...] | None
@@ -68,7 +70,7 @@ class CountConstraint:
 
 @dataclass(frozen=True)
 class PriceCap:
-    """The owner's limit for these `players`, or for anyone."""
+    """The most that the owner allows for each of `players`, or for anyone if that is None."""
 
     name: str
     players: tuple[int, ...] | None
@@ -79,7 +81,7 @@ Constraint = CountConstraint | PriceCap
 
 
 class Infeasible(UserError):
-    """No squad is possible. `names` are constraints that cannot all hold, none of them needlessly."""
+    """No squad is possible. `names` are a minimal set of constraints that cannot all hold."""
 
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__(names)
@@ -121,7 +123,8 @@ def role_minimum(auction: Auction, roles: Sequence[Role], least: int) -> CountCo
 
 
 def places(flags: Iterable[object]) -> tuple[int, ...]:
-    return tuple(place for place, flag in enumerate(flags) if flag)
+    """The indices of the true flags."""
+    return tuple(index for index, flag in enumerate(flags) if flag)
 
 
 def default_constraints(situation: Situation) -> list[CountConstraint]:
@@ -137,14 +140,14 @@ def default_constraints(situation: Situation) -> list[CountConstraint]:
 
 
 def position_limits(strength: SideStrength, situation: Situation) -> list[CountConstraint]:
-    """No position has more than the wider group can use and one over, though two may always be bought.
+    """Cap each position at one more than the side and its cover can use, but allow two more than are held.
 
     Strength counts a reserve the same in any position, and would let spare money buy a seventh spinner.
     """
     counts = []
-    for place, position in enumerate(POSITIONS):
-        plays = strength.positions == place
-        most = max(strength.layers[-1].quotas[place].most + 1, int(plays[list(situation.held)].sum()) + 2)
+    for index, position in enumerate(POSITIONS):
+        plays = strength.positions == index
+        most = max(strength.layers[-1].quotas[index].most + 1, int(plays[list(situation.held)].sum()) + 2)
         counts.append(CountConstraint(f"at most {most} as {position}", places(plays), most=most))
     return counts
 

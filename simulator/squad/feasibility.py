@@ -1,4 +1,4 @@
-"""When a squad is hard to make at all: which standing orders must give way, and which constraints clash."""
+"""Relaxing the default constraints where they cannot be met, and finding which constraints conflict."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,22 +12,22 @@ from simulator.squad.strength import SideStrength
 
 
 def relaxed_default_constraints(strength: SideStrength, situation: Situation) -> list[CountConstraint]:
-    """The standing orders, each minimum in turn lowered to what the pool and the purse can still supply."""
-    orders = default_constraints(situation)
-    if _met_by_the_cheapest(strength, situation, orders):
-        return orders
-    eased = [replace(order, least=0) for order in orders]
-    for place, order in enumerate(orders):
-        if order.least:
-            most = SquadMilp(strength, situation, eased).most_of(eased[place])
-            eased[place] = replace(order, least=min(order.least, most))
-    return eased
+    """The default constraints, with each minimum in turn lowered to what the pool and the purse can still supply."""
+    counts = default_constraints(situation)
+    if _met_by_the_cheapest(strength, situation, counts):
+        return counts
+    relaxed = [replace(count, least=0) for count in counts]
+    for index, count in enumerate(counts):
+        if count.least:
+            most = SquadMilp(strength, situation, relaxed).most_of(relaxed[index])
+            relaxed[index] = replace(count, least=min(count.least, most))
+    return relaxed
 
 
 def conflicting_constraints(
     strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]
 ) -> Infeasible:
-    """Drops constraints, in ever smaller batches, for as long as what is left is still impossible."""
+    """Find an irreducible infeasible subset by a deletion filter, dropping constraints in ever smaller batches."""
 
     def possible(rows: Sequence[Constraint], within: Situation) -> bool:
         return SquadMilp(strength, within, rows).cheapest() is not None
@@ -47,14 +47,14 @@ def conflicting_constraints(
     return Infeasible(names)
 
 
-def _met_by_the_cheapest(strength: SideStrength, situation: Situation, orders: Sequence[CountConstraint]) -> bool:
+def _met_by_the_cheapest(strength: SideStrength, situation: Situation, counts: Sequence[CountConstraint]) -> bool:
     """Whether the cheapest home players meet them. They nearly always do, which spares the solver."""
     home = np.flatnonzero(situation.available & ~strength.overseas[: len(situation.lakh)])
     home = home[np.argsort(situation.lakh[home], kind="stable")]
     squad = list(situation.held)
-    for order in reversed(orders):
+    for count in reversed(counts):
         offered = home[np.isin(home, squad, invert=True)]
-        offered = offered if order.players is None else offered[np.isin(offered, order.players)]
-        squad += offered[: max(order.least - order.among(squad), 0)].tolist()
+        offered = offered if count.players is None else offered[np.isin(offered, count.players)]
+        squad += offered[: max(count.least - count.among(squad), 0)].tolist()
     cost = situation.lakh[squad[len(situation.held) :]].sum()
-    return cost <= situation.purse_lakh and all(order.holds(squad) for order in orders)
+    return cost <= situation.purse_lakh and all(count.holds(squad) for count in counts)

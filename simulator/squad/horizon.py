@@ -1,16 +1,10 @@
 """What a player is worth when the auction buys more than one season of him."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from simulator.league.arrays import Floats
 from simulator.league.errors import UserError
-
-if TYPE_CHECKING:
-    from simulator.valuation.board import Board
+from simulator.valuation.board import Board
 
 SEASON_COLUMNS = ("impact", "impact_next", "impact_after_next")
 # Judgement: a released fee is spent in a mini auction, where few good players are left and money buys about half.
@@ -18,7 +12,7 @@ RESPENT_SHARE = 0.5
 
 
 def season_values(board: Board, horizon: int) -> Floats:
-    """(horizon, players) runs from each one's place in the squad, season by season.
+    """(horizon, players) the runs that each player's slot yields, season by season.
 
     After the first he is kept at his aged impact, or released if his fee would buy more than that.
     """

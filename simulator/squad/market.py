@@ -1,4 +1,4 @@
-"""The market without playing the auction out: what players will cost, and how the other teams will fill up."""
+"""Estimates that need no simulation: what each player will cost, and the other teams' final squads."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -31,8 +31,8 @@ def fill_league(
 ) -> Ints:
     """(teams, width) squads, padded with -1: the `settled` ones, and the others filled from the lots that are left.
 
-    Rivals go by the market's view, not by our ratings. Lots go at `prices` (lakh), the most wanted first, each to the
-    team that gains most by him in proportion to its money for each open place. A team left short fills up at base
+    Rivals value players by price, not by our ratings. Lots go at `prices` (lakh), the most wanted first, each to the
+    team that gains most by him in proportion to its money for each open slot. A team left short fills up at base
     prices.
     """
     rules, lots = auction.rules, len(auction.lots)

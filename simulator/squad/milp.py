@@ -1,6 +1,7 @@
-"""Choosing a squad as a mixed-integer programme. This is the one file that knows PuLP.
+"""Choosing a squad as a mixed-integer linear programme (MILP). This is the only file that imports PuLP.
 
-Given the buys, picking each layer is a flow, whose optimum is whole anyway. Saying so helps the solver to branch.
+Given the buys, picking each layer is a network flow, whose optimum is integral anyway. Declaring those variables as
+integers still helps the solver to branch.
 """
 
 import time
@@ -17,10 +18,10 @@ from simulator.squad.shapes import POSITIONS, Layer
 from simulator.squad.shortlist import shortlist
 from simulator.squad.strength import SideStrength
 
-# A squad this near the best is the best: under a thousandth of a win, or less than a step of the ladder.
+# The absolute MIP gaps: under a thousandth of a win, or less than a step of the ladder.
 RUNS_GAP, LAKH_GAP = 0.1, 4.0
 # Of equally strong squads the cheaper wins.
-_THRIFT_RUNS_PER_LAKH = 1e-4
+_TIE_BREAK_PER_LAKH = 1e-4
 # These programmes have about a thousand variables and close in a few dozen nodes, so HiGHS's heuristics, restarts and
 # large cut pool cost more than they save.
 _HIGHS_OPTIONS = {
@@ -57,7 +58,7 @@ class Solution:
 
 
 class SquadMilp:
-    """One problem, to be solved for one aim."""
+    """The MILP for one situation. Each instance is solved once, for one objective."""
 
     def __init__(
         self,
@@ -80,12 +81,13 @@ class SquadMilp:
             self._counts[count] = self._row([*bought, (total, -1)], pulp.LpConstraintEQ, -members[self._held].sum())
 
     def strongest(self) -> Solution | None:
-        thrift = [(buy, lakh * _THRIFT_RUNS_PER_LAKH) for buy, lakh in self._cost]
-        aim = pulp.LpAffineExpression(thrift) - pulp.LpAffineExpression(self._runs())
-        return self._solve(aim, RUNS_GAP)
+        """The strongest squad, or None if there is none."""
+        tie_break = [(buy, lakh * _TIE_BREAK_PER_LAKH) for buy, lakh in self._cost]
+        objective = pulp.LpAffineExpression(tie_break) - pulp.LpAffineExpression(self._runs())
+        return self._solve(objective, RUNS_GAP)
 
     def margins(self, counts: Sequence[CountConstraint]) -> list[float]:
-        """After `strongest`: the runs from one more lakh, and one more place in each count, if buys could be split."""
+        """After `strongest`: the shadow prices of a lakh and of each count, from the duals of the LP relaxation."""
         _run(self._problem, pulp.HiGHS(mip=False, msg=False, threads=1))
         return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
 
@@ -99,14 +101,14 @@ class SquadMilp:
         return self._solve(pulp.LpAffineExpression(self._cost), LAKH_GAP)
 
     def most_of(self, count: CountConstraint) -> int:
-        """How many of one of its counts a squad can have."""
+        """The most players of one of its count constraints that a squad can have."""
         members = dict(self._shortlist.counts).get(count)
-        aim = [(buy, -1) for lot, buy in self._buy.items() if members is not None and members[lot]]
-        found = self._solve(pulp.LpAffineExpression(aim), 0.5)
+        objective = [(buy, -1) for lot, buy in self._buy.items() if members is not None and members[lot]]
+        found = self._solve(pulp.LpAffineExpression(objective), 0.5)
         return count.among([*self._held, *(found.buys if found else ())])
 
     def _runs(self) -> Terms:
-        """Strength, but for the little that the held add by being there at all."""
+        """Strength as a linear expression, less the constant reserve value of the players already held."""
         strength = self._strength
         runs = [(buy, strength.weights[-1] * strength.values[lot]) for lot, buy in self._buy.items()]
         for layer, contenders in zip(strength.layers, self._shortlist.contenders, strict=True):
@@ -114,6 +116,7 @@ class SquadMilp:
         return runs
 
     def _layer(self, layer: Layer, contenders: list[int]) -> Terms:
+        """Add the variables and rows that pick one layer, and return its worth."""
         strength = self._strength
         picks = {player: self._variable() for player in contenders}
         for player, pick in picks.items():
@@ -124,7 +127,7 @@ class SquadMilp:
 
         shape = [self._variable(quota.insisted, layer.size) for quota in layer.quotas[: len(POSITIONS)]]
         self._row([(count, 1) for count in shape], pulp.LpConstraintEQ, layer.size)
-        for position, count in enumerate(shape):  # replacements take the places that are left
+        for position, count in enumerate(shape):  # replacements take the slots that are left
             filled = [(pick, 1.0) for player, pick in picks.items() if strength.positions[player] == position]
             self._row([*filled, (count, -1)], pulp.LpConstraintLE, 0)
 
@@ -148,9 +151,9 @@ class SquadMilp:
         self._problem.addConstraint(row)
         return row
 
-    def _solve(self, aim: Any, gap: float) -> Solution | None:
+    def _solve(self, objective: Any, gap: float) -> Solution | None:
         problem, limit = self._problem, self._time_limit
-        problem.setObjective(aim)
+        problem.setObjective(objective)
         _run(problem, _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=limit, **_HIGHS_OPTIONS))
         status = problem.sol_status  # `status` says "Optimal" even after a time limit
         if status == pulp.LpSolutionInfeasible:

@@ -1,7 +1,7 @@
 """The best squad that a purse buys, the cheapest of a given strength, and what one player is worth paying.
 
-Every squad is held to `default_constraints`, eased where the pool or the purse cannot meet them, and to `constraints`,
-which are never eased: if they cannot be met, `Infeasible` names them. With a `time_limit` (seconds a solve) an answer
+Every squad keeps to `default_constraints`, relaxed where the pool or the purse cannot meet them, and to `constraints`,
+which are never relaxed: if they cannot be met, `Infeasible` names them. With a `time_limit` (seconds a solve) an answer
 may be unproven or `OutOfTime` raised; without one the same question always gets the same answer.
 """
 
@@ -39,7 +39,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Margins:
-    """Runs from one more of each. A place is worth less than nothing when the least squad forces buys."""
+    """Shadow prices: the runs from one more lakh, slot or overseas slot. The minimum squad can make one negative."""
 
     lakh: float
     place: float
@@ -48,7 +48,10 @@ class Margins:
 
 @dataclass(frozen=True)
 class Plan:
-    """`buys` and `squad` (held, then bought) are places in `auction.players`. `eased` says which orders gave way."""
+    """A chosen squad. `buys` and `squad` (held, then bought) are indices in `auction.players`.
+
+    `runs` is its strength, and `eased` names the default constraints that it does not meet.
+    """
 
     buys: tuple[int, ...]
     squad: tuple[int, ...]
@@ -66,21 +69,19 @@ def best_squad(
     constraints: Sequence[Constraint] = (),
     time_limit: float | None = None,
 ) -> Plan:
-    orders = relaxed_default_constraints(strength, situation)
-    programme = SquadMilp(strength, situation, [*orders, *constraints], time_limit)
+    """The strongest squad that the purse buys."""
+    defaults = relaxed_default_constraints(strength, situation)
+    programme = SquadMilp(strength, situation, [*defaults, *constraints], time_limit)
     found = programme.strongest()
     if found is None:
-        raise conflicting_constraints(strength, situation, [*orders, *constraints])
-    return replace(_plan(strength, situation, found), margins=Margins(*programme.margins(orders[:2])))
+        raise conflicting_constraints(strength, situation, [*defaults, *constraints])
+    return replace(_plan(strength, situation, found), margins=Margins(*programme.margins(defaults[:2])))
 
 
 def balanced_squad(
     strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]
 ) -> tuple[Plan, Sequence[Constraint]]:
-    """The best squad that hoards no position, and the constraints that it was held to.
-
-    Balance is our taste, and gives way to the brief and the list.
-    """
+    """The best squad within `position_limits`, or without them if they conflict, and the constraints applied."""
     balanced = [*constraints, *position_limits(strength, situation)]
     try:
         return best_squad(strength, situation, balanced), balanced
@@ -91,10 +92,9 @@ def balanced_squad(
 def cheapest_squad(
     strength: SideStrength, situation: Situation, runs: float, constraints: Sequence[Constraint] = ()
 ) -> Plan | None:
-    """None if the purse cannot buy that many runs."""
-    found = SquadMilp(strength, situation, [*relaxed_default_constraints(strength, situation), *constraints]).cheapest(
-        runs
-    )
+    """The cheapest squad with a strength of at least `runs`, or None if the purse cannot buy one."""
+    rows = [*relaxed_default_constraints(strength, situation), *constraints]
+    found = SquadMilp(strength, situation, rows).cheapest(runs)
     return _plan(strength, situation, found) if found else None
 
 
@@ -108,7 +108,7 @@ def next_best_squads(
 ) -> list[Plan]:
     """Up to `count` more, each doing without `changes` of the first-choice buys of every plan before it.
 
-    Swapping a reserve for his twin is no alternative. Where fewer such buys are free to change, all of them must.
+    Swapping one reserve for another would not be a real alternative. If fewer such buys can change, all must.
     """
     plans, rows = [best], [*relaxed_default_constraints(strength, situation), *constraints]
     locked = {
@@ -135,7 +135,7 @@ def walk_away_price(
     time_limit: float | None = None,
     best: Plan | None = None,
 ) -> int:
-    """Lakh at which the best squad with him is just as strong as the best without; 0 if he is not worth a place.
+    """Lakh at which the best squad with him is just as strong as the best without; 0 if he is not worth a slot.
 
     It is within the purse and the owner's caps, but is not rounded to a legal bid and may be under his base price.
     If he cannot be done without, it is all that can be spared. `best`, the plan for this same situation, saves one of
@@ -150,11 +150,9 @@ def walk_away_price(
         runs = _plan(strength, situation, without).runs if without else None
     free = situation.priced(lot, 0)
     rest = SquadMilp(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
-    return (
-        highest_allowed_bid(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum()))
-        if rest
-        else 0
-    )
+    if rest is None:
+        return 0
+    return highest_allowed_bid(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum()))
 
 
 def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:
@@ -167,6 +165,6 @@ def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan
         runs=float(strength.runs(np.array([squad], dtype=np.int64))[0]),
         cost_lakh=cost,
         spend_shortfall_lakh=max(round(situation.purse_lakh - cost - may_keep), 0),
-        eased=tuple(order.name for order in default_constraints(situation) if not order.holds(squad)),
+        eased=tuple(count.name for count in default_constraints(situation) if not count.holds(squad)),
         proven=found.proven,
     )

@@ -1,4 +1,4 @@
-"""From runs to wins, and from wins to the odds of the play-offs and the title. Each row is a league of its own."""
+"""Strength to wins, and wins to the chances of the play-offs and the title. Each row is a separate league."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,12 +22,12 @@ RUNS_PER_WIN = {
     2026: 153,
     2027: 142,
 }
-# The spread, in wins of 14, of a side's true strength about its forecast.
+# The standard deviation, in wins of 14, of a team's true strength about its forecast.
 RATING_ERROR = 1.0
 # A champion wins two or three knock-out matches, and a high finish spares it one.
 _TITLE_MATCHES = 3.0
 _LOGISTIC_SCALE = 1.702  # the logistic curve nearest to the normal one
-_HALVINGS = 27
+_BISECTIONS = 27
 # The fewest players who make a side. An Impact Player is optional.
 _ELEVEN = 11
 
@@ -44,7 +44,7 @@ def runs_per_win(auction: Auction) -> int:
 def wins(runs: Floats, auction: Auction) -> Floats:
     """(n, teams) expected wins from (n, teams) runs a season. A league's wins add up to half its matches played.
 
-    Each match is won by Bradley and Terry's odds, which follow the fitted line and bend only towards 0 and all.
+    Each match follows the Bradley-Terry model, with the slope that `runs_per_win` gives between equal teams.
     """
     teams, matches = runs.shape[-1], auction.rules.season_matches
     if teams < 2 or not matches:
@@ -72,7 +72,7 @@ def no_side_notes(teams: Iterable[str]) -> list[str]:
 
 
 def odds(expected_wins: Floats, rules: Rules) -> Odds:
-    """(n, teams) chances, which add up to the play-off places and to 1. They allow for luck and for rating error."""
+    """(n, teams) chances, allowing for match randomness and rating error. They sum to the play-off places and 1."""
     matches = max(rules.season_matches, 1)
     places = min(rules.playoff_places, expected_wins.shape[-1])
     spread = np.sqrt(matches / 4 + (RATING_ERROR * matches / 14) ** 2)
@@ -85,14 +85,14 @@ def odds(expected_wins: Floats, rules: Rules) -> Odds:
 
 
 def _finish_within(standing: Floats, places: int) -> Floats:
-    """The chance of passing the cut that `places` teams pass on average, which is found by halving."""
+    """The chance of passing the cut that `places` teams pass on average, which is found by bisection."""
     if places in (0, standing.shape[-1]):
         return np.full(standing.shape, float(places > 0))
     # Teams come first, since NumPy is slow to add along short rows.
     behind = np.ascontiguousarray(standing.max(axis=-1).T - standing.T)
     against, stride = np.exp(behind), behind.max(axis=0) + 10
     cut = np.zeros_like(stride)
-    for _ in range(_HALVINGS):
+    for _ in range(_BISECTIONS):
         stride /= 2
         chances = 1 / (1 + against * np.exp(cut))
         cut += np.where(chances.sum(axis=0) > places, stride, -stride)

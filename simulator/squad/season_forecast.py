@@ -12,12 +12,12 @@ from simulator.league.auction import Auction
 from simulator.squad.season import fields_a_side, odds, wins
 from simulator.squad.strength import SideStrength
 
-_HALVINGS = 40
+_BISECTIONS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class SeasonForecast:
-    """`squads` is (teams, width); whichever squad is asked about takes the place of `team`'s own."""
+    """A league of `squads` (teams, width), in which the squad that is asked about replaces that of `team`."""
 
     auction: Auction
     team: str
@@ -44,9 +44,9 @@ class SeasonForecast:
         return table[table["team"] == self.team].drop(columns="team").reset_index(drop=True)
 
     def runs_for(self, target: float, most: float) -> float:
-        """The runs a season, up to `most`, that give `target` wins a season."""
+        """The runs a season, up to `most`, that give `target` wins a season, found by bisection."""
         low, high, seat = -most - 1, most, self.auction.codes.index(self.team)
-        for _ in range(_HALVINGS):
+        for _ in range(_BISECTIONS):
             middle = (low + high) / 2
             enough = wins(self._league(np.array([middle])), self.auction)[:, seat].mean() >= target
             low, high = (low, middle) if enough else (middle, high)

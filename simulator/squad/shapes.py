@@ -1,7 +1,7 @@
 """The shapes that a side may take: how many in each position, and what an awkward balance costs.
 
-The quotas are the one statement of the model. The compiled picker reads them as a table, the optimiser as rows.
-Any two groups of positions are nested or apart, and costs never fall with distance: both are exact because of it.
+The quotas define the model. The compiled picker reads them as a table, and the MILP as constraints. Both are exact
+because any two groups of positions are nested or disjoint (a laminar family) and the costs are convex.
 """
 
 from dataclasses import dataclass, replace
@@ -85,7 +85,7 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
     """The side, with a coach's `minimums` for it, and the wider group.
 
     The free ranges are what IPL sides mostly fielded from 2018 to 2023, and the illegal ones what they hardly ever
-    did. The costs are judgement: a clearly better player is worth a place out of position, and a slightly better one
+    did. The costs are judgement: a clearly better player is worth picking out of position, and a slightly better one
     is not. A regular's impact is some 50 runs.
     """
     extra = rules.side_size - 11
@@ -102,8 +102,8 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
         Quota(BOWLING_OPTIONS, 6, 7 + extra, under=(15,), over=(20,)),
     ]
     for position, least in minimums:
-        place = POSITIONS.index(position)
-        side[place] = replace(side[place], insisted=least)
+        index = POSITIONS.index(position)
+        side[index] = replace(side[index], insisted=least)
     wider = (
         Quota((OPENER,), 2, 3, under=(10,), over=(12,)),
         Quota((MIDDLE,), 2, 4, under=(10,), over=(10,)),
@@ -125,6 +125,7 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
 
 @cache
 def shape_table(layer: Layer) -> ShapeTable:
+    """Tabulate a layer's cost for every count by position."""
     # One count past the most keeps the picker's look at the next player inside the table.
     lengths = [min(quota.most, layer.size) + 2 for quota in layer.quotas[: len(POSITIONS)]]
     counts = np.indices(lengths, dtype=np.int8, sparse=True)

@@ -1,4 +1,4 @@
-"""The lots worth handing to the solver. One with enough betters, as good and as cheap, is never needed."""
+"""Dominance pruning before a solve: a lot is dropped if enough others of his kind are as good and as cheap."""
 
 import heapq
 from collections import defaultdict
@@ -49,27 +49,27 @@ def shortlist(strength: SideStrength, situation: Situation, constraints: Sequenc
         if count.most is not None:
             room = np.where(members[lots], np.minimum(room, count.most - members[held].sum()), room)
 
-    wanted, contenders = _unbeaten(values[lots], kinds, room), []
+    wanted, contenders = _undominated(values[lots], kinds, room), []
     kinds = kinds * (strength.classes.max(initial=0) + 1) + strength.classes[lots]
     for layer in strength.layers:
         most = np.array([quota.most for quota in layer.quotas])[strength.positions[lots]]
         most = np.where(strength.overseas[lots], np.minimum(most, layer.overseas), most)
-        picked = _unbeaten(values[lots], kinds, np.minimum(most, room)) & (values[lots] > 0)
+        picked = _undominated(values[lots], kinds, np.minimum(most, room)) & (values[lots] > 0)
         contenders.append([player for player in held if values[player] > 0] + lots[picked].tolist())
         wanted |= picked
     return Shortlist(lots[wanted].tolist(), contenders, counts)
 
 
-def _unbeaten(values: Floats, kinds: Ints, room: Ints) -> Flags:
+def _undominated(values: Floats, kinds: Ints, room: Ints) -> Flags:
     """Of players in order of price, those with fewer than `room` of their kind before them who are as good."""
     best: dict[int, list[float]] = defaultdict(list)
     kept = np.zeros(len(values), dtype=np.bool_)
-    for place, (value, kind, most) in enumerate(zip(values.tolist(), kinds.tolist(), room.tolist(), strict=True)):
+    for index, (value, kind, most) in enumerate(zip(values.tolist(), kinds.tolist(), room.tolist(), strict=True)):
         ahead = best[kind]
         if len(ahead) < most:
             heapq.heappush(ahead, value)
-            kept[place] = True
+            kept[index] = True
         elif ahead and value > ahead[0]:
             heapq.heapreplace(ahead, value)
-            kept[place] = True
+            kept[index] = True
     return kept

@@ -1,4 +1,4 @@
-"""A squad's strength in runs a season: its best side, the wider group that covers for it, and a little for all."""
+"""A squad's strength in runs a season: a weighted sum of its best side, that side with its cover, and everyone."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ from simulator.valuation.board import Board
 _USUAL = np.array([2, 2.5, 1.2, 1.3, 1.4, 1.4, 2])
 _TIE_BREAK = 1e-6
 # More than any player is worth, so that one whom the coach always plays is picked first.
-_PREFERMENT = 300.0
+_FORCED_PICK_BONUS = 300.0
 
 
 @dataclass(frozen=True)
 class Side:
-    """Places in `auction.players`, by position and then value. `holes` are left to replacement players."""
+    """A picked side, as indices in `auction.players` by position and then value. Replacements fill the `holes`."""
 
     players: tuple[int, ...]
     positions: tuple[Position, ...]
@@ -45,12 +45,14 @@ class SideRequirements(Protocol):
 
 
 class Strength(Protocol):
+    """What a measure of squad strength must provide."""
+
     @property
     def values(self) -> Floats:
         """(players,) runs a season over a replacement, never negative."""
 
     def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
-        """(...) runs a season of `squads`: (..., width) places in `auction.players`, padded with -1."""
+        """(...) runs a season of `squads`: (..., width) indices in `auction.players`, padded with -1."""
 
     def side(self, squad: Sequence[int] | Ints) -> Side:
         """One squad's likely side."""
@@ -58,8 +60,9 @@ class Strength(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class SideStrength:
-    """`impact` (runs), `positions` (places in `Position`) and `overseas` are all (players,).
+    """Scores a squad by the sides that can be picked from it.
 
+    `impact` (runs), `positions` (indices in `Position`) and `overseas` are all (players,).
     `dataclasses.replace(strength, impact=...)` is the same model on other values, which should be scaled to runs.
     A coach may set `side_minimums` by position, and name `regulars` who are in the side whatever their impact.
     """
@@ -80,19 +83,19 @@ class SideStrength:
 
     @cached_property
     def unbriefed(self) -> SideStrength:
-        """For other teams, whom our coach's wishes do not bind."""
+        """The same model without one team's brief, for scoring the other teams."""
         return replace(self, side_minimums=(), regulars=()) if self.side_minimums or self.regulars else self
 
     @cached_property
     def values(self) -> Floats:
-        """What sides are picked on."""
+        """(players,) the values on which sides are picked: impact, floored at 0, plus a bonus for `regulars`."""
         values = np.fmax(self.impact, 0, dtype=np.float64)
-        values[list(self.regulars)] += _PREFERMENT
+        values[list(self.regulars)] += _FORCED_PICK_BONUS
         return values
 
     def forced_pick_bonus(self, squads: Ints) -> Floats:
-        """(n,) runs by which `values` flatter each squad, for the sake of its `regulars`."""
-        return np.asarray(_PREFERMENT * sum(self.weights) * np.isin(squads, self.regulars).sum(axis=1))
+        """(n,) the runs that the bonus for `regulars` adds to each squad."""
+        return np.asarray(_FORCED_PICK_BONUS * sum(self.weights) * np.isin(squads, self.regulars).sum(axis=1))
 
     @cached_property
     def classes(self) -> Ints:
@@ -108,11 +111,11 @@ class SideStrength:
 
     @cached_property
     def weights(self) -> tuple[float, ...]:
-        """One for each layer, then one for everyone."""
+        """The weight of each layer, then that of the whole squad."""
         return (*(layer.weight for layer in self.layers), RESERVE_SHARE)
 
     def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
-        """(...) runs a season of `squads`: (..., width) places in `auction.players`, padded with -1.
+        """(...) runs a season of `squads`: (..., width) indices in `auction.players`, padded with -1.
 
         With `scored_on` (players,), sides are still picked on `values`, but earn those runs, negative or not.
         """
@@ -142,8 +145,8 @@ class SideStrength:
             counts[np.lexsort((counts - _USUAL, table.penalty[counts @ table.strides + table.strides]))[0]] += 1
         return Side(
             players=tuple(members[playing].tolist()),
-            positions=tuple(POSITIONS[place] for place in self.positions[members[playing]]),
-            holes=tuple(POSITIONS[place] for place in np.repeat(np.arange(len(POSITIONS)), counts - filled)),
+            positions=tuple(POSITIONS[index] for index in self.positions[members[playing]]),
+            holes=tuple(POSITIONS[index] for index in np.repeat(np.arange(len(POSITIONS)), counts - filled)),
             cover=tuple(members[wider & ~playing].tolist()),
         )
 
@@ -158,8 +161,9 @@ class SideStrength:
         count = len(squads)
         worth = np.empty((count, len(self.weights)))
         taken = np.empty((count, len(self.tables), CLASSES), dtype=np.uint8)
-        room = np.empty((CLASSES, DEPTH))
-        pick_sides(np.ascontiguousarray(squads, dtype=np.int16), values, self.classes, self.tables, room, taken, worth)
+        scratch = np.empty((CLASSES, DEPTH))
+        squads = np.ascontiguousarray(squads, dtype=np.int16)
+        pick_sides(squads, values, self.classes, self.tables, scratch, taken, worth)
         return worth, taken
 
     def _picked(self, squads: Ints, taken: Ints) -> Flags:

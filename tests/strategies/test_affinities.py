@@ -20,7 +20,7 @@ def test_his_last_team_is_drawn_to_him_at_a_mega_auction_and_shy_of_him_at_a_min
     assert (tied(mini, "Harry Brook", "former"), tied(mini, "Harry Brook", "released")) == ({}, {"SRH": -1})
 
 
-def test_a_side_that_lets_an_overseas_keeper_go_has_room_for_another_and_for_no_one_else(eve):
+def test_a_team_that_lets_an_overseas_keeper_go_has_room_for_another_and_for_no_one_else(eve):
     auction = eve.board.auction
     held = tuple(entry for entry in auction.held if entry.player.name != "Heinrich Klaasen")
     change = (

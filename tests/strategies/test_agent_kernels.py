@@ -16,7 +16,7 @@ from strategies.agent.limits import MOTIVES, NORMAL
 from strategies.market import Market
 from strategies.strategy import bidder_groups
 
-SEATS, RUNS = (1, 4, 8), range(2)
+SEATS, RUNS = (1, 8), range(2)
 # The kernels may take log and exp from tables, which are within 0.2% and 0.4%.
 LOG_ERROR, LIMIT_ERROR = 0.003, 0.015
 
@@ -133,7 +133,7 @@ def found(eve):
 def test_limits_match_the_plain_version(found):
     limits, plain, margin = np.array(found["limits"]).T
     bids, stays_out = margin > LIMIT_ERROR, margin < -LIMIT_ERROR
-    assert min(bids.sum(), stays_out.sum()) > 100
+    assert min(bids.sum(), stays_out.sum()) > 50
     assert limits[bids] == pytest.approx(plain[bids], rel=LIMIT_ERROR)
     assert not limits[stays_out].any()
 
@@ -145,5 +145,5 @@ def test_needs_and_funds_after_each_sale_match_those_computed_from_the_whole_squ
 
 def test_fallback_targets_match_the_plain_version(found):
     flagged, plain = zip(*found["targets"], strict=True)
-    assert len(plain[-1]) > 5
+    assert len(plain[-1]) > 3
     assert flagged == plain

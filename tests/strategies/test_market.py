@@ -47,7 +47,7 @@ def test_fewer_good_keepers_raises_the_price_of_the_rest_more_than_that_of_other
     assert rises[:6].mean() > max(rises[6:].mean(), 0) + 0.1
 
 
-def test_five_times_the_sides_and_players_does_not_make_the_stars_dearer(eve):
+def test_five_times_the_teams_and_players_does_not_make_the_stars_dearer(eve):
     def copies(entries, **fields):
         return tuple(
             replace(entry, **{name: renamed(getattr(entry, name), copy) for name, renamed in fields.items()})
@@ -82,7 +82,7 @@ def test_the_room_leaves_the_money_that_the_forecast_does(year):
 
 
 @pytest.mark.parametrize("year", ["2025", "2026"])
-def test_no_side_ends_without_a_spinner(year):
+def test_no_team_ends_without_a_spinner(year):
     board = open_board(year)
     squads = run_auction(seat_teams(Briefing(board), Market()), range(200), 0).state.squads
     spins = np.append(board.players["position"] == Position.SPIN, False)

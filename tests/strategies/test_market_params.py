@@ -8,7 +8,7 @@ from strategies.agent.market_params import expected_order_statistic, role_scarci
 
 
 @pytest.mark.parametrize(("rank", "sides", "expected"), [(1, 2, 0.564), (2, 3, 0), (1, 10, 1.539), (2, 50, 1.855)])
-def test_the_keenest_whims_are_the_tabled_normal_order_statistics(rank, sides, expected):
+def test_the_highest_draws_are_the_tabled_normal_order_statistics(rank, sides, expected):
     assert expected_order_statistic(rank, sides) == pytest.approx(expected, abs=0.015)
 
 

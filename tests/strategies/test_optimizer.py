@@ -66,7 +66,7 @@ def test_it_builds_a_stronger_squad_than_the_market_in_the_same_seat():
     assert won(Optimizer()) > won(Market()) + 0.5
 
 
-def test_it_keeps_a_place_for_a_star_who_is_waiting_for_the_recall():
+def test_it_keeps_a_slot_for_a_star_who_is_waiting_for_the_recall():
     auction = board("2025").auction
     star, seat = find_player(auction, "KL Rahul"), auction.codes.index("CSK")
     sales = tuple(sale for sale in open_results("2025").sales[:90] if auction.index_of[sale.player] != star)

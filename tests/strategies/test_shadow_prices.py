@@ -1,6 +1,7 @@
 """The optimizer's kernel against a plain version, which makes every plan afresh from Python lists."""
 
 from collections import Counter
+from dataclasses import replace
 from math import exp, log, log2
 
 import numpy as np
@@ -9,10 +10,12 @@ import pytest
 from simulator.engine.bidder import BidderGroup
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup
+from simulator.league.auction import Team
 from simulator.squad.picking import CLASSES, DEPTH, pick_sides
+from simulator.valuation.appraisal import reappraise
 from strategies.market import Market
 from strategies.optimizer import Optimizer
-from strategies.strategy import bidder_groups
+from strategies.strategy import Briefing, bidder_groups
 
 SEAT, RUN = 2, 0
 PRICES = ("rate_index", "slot_price", "overseas_price")
@@ -129,7 +132,11 @@ def plain_price(bidder, own):
 
 
 def test_limits_and_shadow_prices_match_the_plain_version_at_every_lot(eve):
-    optimizer, paths, compiled, plain = Optimizer().prepare(eve, (SEAT,)), Counter(), [], []
+    # A short list leaves it slots to fill in the recall rounds.
+    real = eve.board.auction
+    teams = tuple(Team(code, 6000, 0) for code in real.codes[:4])
+    short = Briefing(reappraise(eve.board, replace(real, lots=real.lots[:360:3], teams=teams, held=())))
+    optimizer, paths, compiled, plain = Optimizer().prepare(short, (SEAT,)), Counter(), [], []
 
     class Compared(optimizer.func):
         def limits(self):
@@ -144,9 +151,9 @@ def test_limits_and_shadow_prices_match_the_plain_version_at_every_lot(eve):
                 self.place_bids()
             return self.bids
 
-    rivals = bidder_groups(eve, {seat: Market() for seat in range(10) if seat != SEAT})
-    setup = AuctionSetup(eve.start, (BidderGroup((SEAT,), lambda view: Compared(*optimizer.args, view)), *rivals))
+    rivals = bidder_groups(short, {seat: Market() for seat in range(4) if seat != SEAT})
+    setup = AuctionSetup(short.start, (BidderGroup((SEAT,), lambda view: Compared(*optimizer.args, view)), *rivals))
     for run in range(3):
         run_auction(setup, range(run, run + 1), 0)
-    assert set(paths) == {"forbidden", "skipped", "one plan", "two plans", "recall"}
     assert np.array(compiled) == pytest.approx(np.array(plain), rel=1e-4)
+    assert set(paths) == {"forbidden", "skipped", "one plan", "two plans", "recall"}

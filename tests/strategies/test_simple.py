@@ -104,7 +104,7 @@ def test_a_typical_slip_is_explained(tmp_path, line, number, words):
         played(with_body(tmp_path, line))
 
 
-def test_a_file_with_a_bidder_of_its_own_is_blamed_too(tmp_path):
+def test_a_file_with_a_bidder_of_its_own_is_named_in_the_error_too(tmp_path):
     strategy = from_file(
         tmp_path,
         "from simulator.engine.bidder import Bidder\n"
@@ -120,7 +120,7 @@ def test_a_file_with_a_bidder_of_its_own_is_blamed_too(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["reasons", "avoided_lots"])
-def test_a_bidder_is_blamed_for_the_answers_that_it_need_not_give(tmp_path, method):
+def test_a_bidder_is_named_in_errors_from_the_answers_that_it_need_not_give(tmp_path, method):
     strategy = from_file(
         tmp_path,
         "from simulator.engine.bidder import Bidder\n"

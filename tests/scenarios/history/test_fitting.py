@@ -15,7 +15,7 @@ from strategies.market import Market
 from strategies.strategy import Briefing, seat_teams
 
 
-def test_an_auction_takes_the_habits_fitted_up_to_the_one_before_it():
+def test_an_auction_takes_the_parameters_fitted_up_to_the_one_before_it():
     shipped = json.loads(FITTED.read_text())
     days = sorted(open_auction(name).date for name in shipped_names())
     assert [date.fromisoformat(day) for day in shipped] == days
@@ -29,7 +29,7 @@ def test_an_auction_takes_the_habits_fitted_up_to_the_one_before_it():
         )
 
 
-def test_a_copy_with_a_later_date_takes_the_habits_of_the_original():
+def test_a_copy_with_a_later_date_takes_the_parameters_of_the_original():
     for auction in map(open_auction, shipped_names()):
         for day in (auction.date, auction.date + timedelta(1), date(auction.season, 12, 31)):
             assert market_params_for(replace(auction, date=day)) == market_params_before(auction.date)

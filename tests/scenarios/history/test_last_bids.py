@@ -24,7 +24,7 @@ def made_up_sales(spread, wealth, former, sales=500, teams=6):
     return LimitBounds(features, luck.integers(2, size=sales).astype(float), low, high, np.zeros(sales, bool))
 
 
-def test_planted_habits_are_recovered_from_last_bids():
+def test_planted_parameters_are_recovered_from_last_bids():
     market_params = fit_motives([made_up_sales(spread=0.3, wealth=0.35, former=1.2)])
     assert market_params.spread == pytest.approx((0.3, 0.3), abs=0.03)
     assert market_params.wealth == pytest.approx((0.35, 0.35), abs=0.04)
@@ -33,7 +33,7 @@ def test_planted_habits_are_recovered_from_last_bids():
     assert market_params.need == (0.05, 0.05)
 
 
-def test_lone_bids_show_which_sides_are_keener():
+def test_lone_bids_show_which_teams_are_keener():
     sales, teams = 400, 5
     features = {name: np.zeros((sales, teams)) for name in (*FITTED_MOTIVES, *AFFINITIES)}
     features["former"][:, 0] = 1
@@ -48,7 +48,7 @@ def test_lone_bids_show_which_sides_are_keener():
     assert pull(np.where(np.arange(sales) % 2, 0, fair)) > 0.8
 
 
-def test_starcs_winner_is_bounded_below_and_those_who_left_early_on_both_sides():
+def test_starcs_winner_is_bounded_below_and_those_who_left_early_on_both_teams():
     record = open_record("2024")
     seen, codes = limit_bounds(record, Briefing(open_board("2024"))), record.auction.codes
     # MI and DC left him near 10 crore, GT at 24.5, and KKR paid 24.75.
