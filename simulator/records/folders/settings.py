@@ -96,7 +96,7 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
 
 
 def _shipped_settings(held_on: date, table: dict[str, Any]) -> Settings:
-    """A test validates the shipped files, so they are read without Pydantic, which would slow every command."""
+    """A test validates the shipped files, so they are read directly, without the cost of building a schema."""
     infer = table.get("called_in_full") == INFERRED
     fields = table | {"keep_max": list(table.get("keep_max", {}).items())} | ({"called_in_full": None} if infer else {})
     rules = msgspec.convert(fields, Rules)
