@@ -1,7 +1,7 @@
 """Validation of a user's TOML tables and settings with Pydantic: the shared field types, and errors as sentences.
 
-A schema is a `TypedDict`, so that validating a table gives just the keys that the user wrote. Pydantic and the schemas are
-slow to load, so a module that every command uses imports its schema only when it has a user's input to read.
+A schema is a `TypedDict`, so that validating a table gives just the keys that the user wrote. Pydantic and the schemas
+are slow to load, so a module that every command uses imports its schema only when it has a user's input to read.
 """
 
 from collections.abc import Callable, Collection, Mapping
