@@ -6,7 +6,6 @@ set by `find_winners_and_prices` in `hammer.py`.
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from operator import methodcaller
 
 import numpy as np
 import simpy
@@ -104,18 +103,19 @@ class Room:
             respond(group)
 
     def _request_all(self, respond: Callable[[int], None]) -> simpy.Event:
-        """Have each bidder's process call `respond` with its group's index. The event comes when all have done so."""
+        """Have each bidder's process call `respond` with its group's index.
+
+        The auctioneer waits on the same event, and resumes last because SimPy wakes processes in the order they waited.
+        """
         request, self._request = self._request, self.timeline.event()
-        request.succeed(respond)
-        return self.timeline.timeout(1)
+        return request.succeed(respond)
 
     def _ask(self, question: str, lots: Ints) -> simpy.Event:
         """Fill `bids` with the answers of the `Bidder` method named `question`."""
-        answer = methodcaller(question)
 
         def respond(group: int) -> None:
             if group != self.manual_group:
-                self.enter_bids(group, answer(self.bidders[group]), lots)
+                self.enter_bids(group, getattr(self.bidders[group], question)(), lots)
 
         return self._request_all(respond)
 

@@ -3,12 +3,14 @@ import threading
 import weakref
 from concurrent.futures import CancelledError
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from simulator.engine.bidder import Round
+from simulator.engine.bidder import BidderGroup, Round
 from simulator.engine.observers import CancelWhenSet, Observer, RoomEvent
 from simulator.engine.room import Room, run_auction
+from strategies.wrappers import BidderWrapper
 from tests.made_up_auctions import Answers, auction_of, random_auction, sales_by_run
 
 # A buys lot 0 at 110, B buys lot 1 at its base price, and A buys lot 2 at 45.
@@ -101,3 +103,15 @@ def test_a_room_that_has_ended_is_freed_without_a_garbage_collection(act):
         assert reference() is None
     finally:
         gc.enable()
+
+
+def test_an_error_in_a_bidder_reaches_the_caller_before_any_observer_sees_the_lot_sold():
+    class Failing(BidderWrapper):
+        def limits(self):
+            raise ZeroDivisionError
+
+    (first, second), events = THREE_LOTS.bidder_groups, EventList()
+    setup = replace(THREE_LOTS, bidder_groups=(first, BidderGroup(second.seats, partial(Failing, second.bidder))))
+    with pytest.raises(ZeroDivisionError):
+        run_auction(setup, range(1), 0, events)
+    assert events.seen[-1][0] == "LOT_CALLED"
