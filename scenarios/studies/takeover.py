@@ -13,21 +13,23 @@ from scenarios.history.hindsight import hindsight
 from scenarios.history.record import AuctionRecord, open_record
 from scenarios.history.takeover import RECORDED, letting_go, take_over
 from scenarios.reports.findings import Chart, Findings, TableView
-from scenarios.studies.forecast import SalesSink, log_table, play
+from scenarios.studies.forecast import SalesSink, log_table, play, typical_run
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
 from scenarios.studies.replay import real_teams, record_notes
 from scenarios.studies.seating import Seating, by_team
 from scenarios.studies.simulate import forecast_findings
-from scenarios.studies.squad_comparison import COMPARISON_COLUMNS, compare_squads, swaps
 from simulator.engine.batches import Effort
 from simulator.engine.room import run_auction
 from simulator.engine.state import NOBODY
 from simulator.engine.tally import Tally
+from simulator.league.arrays import Ints
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress
 from simulator.records.roster import find_player
 from simulator.squad.season import no_side_notes
+from simulator.squad.shapes import POSITIONS
+from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from strategies.catalogue import label, strategy_from
 from strategies.strategy import Briefing
@@ -39,6 +41,10 @@ _SQUAD_COLUMNS = ("name", "p_bought", "price_lakh", "real_team", "real_price_lak
 _RARE = 0.1
 # The typical run is chosen among the first so many, so that memory does not grow with the runs.
 _TYPICAL_AMONG = 1000
+_SHOWN = ("name", "price_lakh", "hindsight_runs")
+_TYPICAL_COLUMNS = ("place", *_SHOWN, *(f"real_{column}" for column in _SHOWN))
+_POSITION_NAMES = (*map(str, POSITIONS), "bench")
+_SWAPS_NAMED = 3
 
 
 def takeover(
@@ -81,9 +87,9 @@ def takeover(
     if hindsight(board):
         in_hindsight = pd.Series(digest.scores[1].mean(axis=0), codes)
         teams["hindsight_wins"] = teams["team"].map(in_hindsight).where(teams["wins"].notna())
-    squads = pd.concat([_squad(board, record, digest.part(Purchases), digest.runs, code) for code in seated])
+    squads = pd.concat([_spending_table(board, record, digest.part(Purchases), digest.runs, code) for code in seated])
     squads = squads.sort_values(["mean_spend_lakh", "real_price_lakh"], ascending=False, ignore_index=True)
-    typical = {code: compare_squads(board, code, digest.part(Squads), Squads.of(1, replayed)) for code in seated}
+    typical = {code: _typical_table(board, code, digest.part(Squads), Squads.of(1, replayed)) for code in seated}
     tables = {**findings.tables, "teams": teams, "squad": squads}
     tables["typical"] = pd.concat(typical.values(), ignore_index=True)
     whose = ("team",) * (len(seated) > 1)
@@ -92,7 +98,7 @@ def takeover(
     start = f", from {board.auction.players[briefing.start.to_come[0]].name} on" if start_at else ""
     answer = [_forgone_line(record, digest.part(Tally), lot) for lot in forgone]
     for code in seated:
-        answer += [_verdict(teams[teams["team"] == code].iloc[0]), *swaps(typical[code])]
+        answer += [_verdict(teams[teams["team"] == code].iloc[0]), *_swaps(typical[code])]
     return replace(
         findings,
         title=f"The {board.auction.name} auction, with {' and '.join(seated)} bidding otherwise{start}",
@@ -101,7 +107,7 @@ def takeover(
         views={
             "typical": TableView(
                 "A typical squad beside the real one, the side first; no price if already held",
-                whose + tuple(c for c in COMPARISON_COLUMNS if c in tables["typical"]),
+                whose + tuple(c for c in _TYPICAL_COLUMNS if c in tables["typical"]),
             ),
             "squad": TableView(
                 "Where its money goes, over all runs", whose + tuple(c for c in _SQUAD_COLUMNS if c in squads), 8
@@ -139,7 +145,7 @@ def _scoring(briefing: Briefing) -> Scoring:
     return Scoring(partial(season_wins, auction, strengths), parts=parts)
 
 
-def _squad(board: Board, record: AuctionRecord, purchases: Purchases, runs: int, code: str) -> pd.DataFrame:
+def _spending_table(board: Board, record: AuctionRecord, purchases: Purchases, runs: int, code: str) -> pd.DataFrame:
     """A row for each player whom the team often buys, or really bought."""
     auction, seat, lots = board.auction, board.auction.codes.index(code), len(board.auction.lots)
     bought, paid = pd.Series(purchases.times[:, seat]), purchases.paid[:, seat]
@@ -183,3 +189,46 @@ def _verdict(team: pd.Series) -> str:
     in_hindsight = f" In hindsight it has {against('hindsight_')}." if "hindsight_wins" in team else ""
     how = "with its recorded bids" if team["strategy"] == RECORDED else f"bidding as {team['strategy']}"
     return f"{team['team']} {how} expects {against('')}.{in_hindsight}"
+
+
+def _typical_table(board: Board, code: str, simulated: Squads, real: Squads) -> pd.DataFrame:
+    """A typical simulated squad beside the real one: the sides by position, then the benches, dearest first."""
+    strength, seat = SideStrength.of(board), board.auction.codes.index(code)
+    run, _ = typical_run(strength, simulated.players[:, seat])
+    ours = _squad_table(board, strength, simulated.players[run, seat], simulated.lakh[run, seat])
+    theirs = _squad_table(board, strength, real.players[0, seat], real.lakh[0, seat])
+    table = ours.join(theirs.add_prefix("real_"), how="outer").sort_index().reset_index(drop=False)
+    table["place"] = [_POSITION_NAMES[position] for position in table["place"]]
+    table.insert(0, "team", code)
+    return table.drop(columns="rank")
+
+
+def _squad_table(board: Board, strength: SideStrength, squad: Ints, lakh: Ints) -> pd.DataFrame:
+    paid, side = dict(zip(squad[squad >= 0].tolist(), lakh[squad >= 0].tolist(), strict=True)), strength.side(squad)
+    players = [*side.players, *sorted(paid.keys() - set(side.players), key=lambda player: (-paid[player], player))]
+    sheet = pd.DataFrame(
+        {
+            "place": [strength.positions[player] if player in side.players else len(POSITIONS) for player in players],
+            "name": [board.auction.players[player].name for player in players],
+            "price_lakh": [paid[player] or np.nan for player in players],
+            "impact": strength.impact[players],
+        }
+    )
+    if seen := hindsight(board):
+        sheet["hindsight_runs"] = seen.season[players]
+    return sheet.assign(rank=sheet.groupby("place").cumcount()).set_index(["place", "rank"])
+
+
+def _swaps(table: pd.DataFrame) -> list[str]:
+    """In a sentence, the dearest buys that only one of the two squads has; nothing if they bought the same."""
+
+    def only(prefix: str, other: str) -> str:
+        name, price = f"{prefix}name", f"{prefix}price_lakh"
+        buys = table[table[price].notna() & ~table[name].isin(table[f"{other}name"])]
+        buys = buys.sort_values(price, ascending=False, kind="stable")[:_SWAPS_NAMED]
+        return ", ".join(f"{who} ({crore(lakh)})" for who, lakh in zip(buys[name], buys[price], strict=True))
+
+    parts = [
+        f"{verb} {names}" for verb, names in (("goes without", only("real_", "")), ("buys", only("", "real_"))) if names
+    ]
+    return [f"In a typical run it {'; it '.join(parts)}."] if parts else []

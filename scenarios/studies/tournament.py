@@ -55,21 +55,15 @@ def tournament(
     strategy's ingredients in turn. With `hindsight` off, the seasons that followed are not looked at.
     """
     entrants = competitors_of(strategies or (_ABLATED if ablate else list(built_in())))
-    ablated = [
-        (i, key, competitor) for i, e in enumerate(entrants) for key, competitor in without_each(e).items() if ablate
-    ]
+    ablated = [(i, *pair) for i, entrant in enumerate(entrants) for pair in without_each(entrant).items() if ablate]
     if ablate and not ablated:
         raise UserError(f"--ablate needs a strategy with a switch that is on, such as {' or '.join(_ABLATED)}.")
     contexts = [
         open_tournament_auction(given, against, models, toughness, sold_only, hindsight) for given in distinct(auctions)
     ]
     _check(contexts, entrants, copycats)
-    copied = [[replace(competitor, copycats=count) for count in sorted(set(copycats) - {0})] for competitor in entrants]
-    competitors = [
-        *entrants,
-        *(competitor for _, _, competitor in ablated),
-        *(competitor for versions in copied for competitor in versions),
-    ]
+    copied = [replace(entrant, copycats=count) for entrant in entrants for count in sorted(set(copycats) - {0})]
+    competitors = [*entrants, *(competitor for _, _, competitor in ablated), *copied]
     standings = Standings(contexts, competitors, play(contexts, seats_in(contexts, teams), competitors, effort))
 
     tables = standings.tables(len(entrants))
@@ -79,7 +73,7 @@ def tournament(
             {"strategy": entrants[whole].name, "ingredient": key, **standings.difference(whole, less)}
             for less, (whole, key, _) in enumerate(ablated, len(entrants))
         )
-    if copied[0]:
+    if copied:
         tables["copycats"] = pd.DataFrame(
             {"strategy": competitor.name, "copycats": competitor.copycats, **standings.summary(index)}
             for entrant in entrants
@@ -91,18 +85,15 @@ def tournament(
     charts = [Chart("ranges", "Expected gain in wins", "strategies", "strategy", *EXPECTED)]
     if seasons:
         charts.append(Chart("ranges", "Gain in hindsight", "strategies", "strategy", *HINDSIGHT))
+    options = {"toughness": f"{toughness:g}", "sold_only": str(sold_only).lower()}
     return Findings(
         title=f"Strategies against {field}, in {', '.join(context.auction.name for context in contexts)}",
         answer=verdict(tables, baseline),
         tables=tables,
         views=_views(tables, len(contexts), seasons),
         charts=charts,
-        notes=[*standings.no_side_notes, *_notes(contexts, seasons, bool(copied[0])), *latest_notes(contexts)],
-        provenance={
-            **provenance_of(contexts, teams, effort),
-            "toughness": f"{toughness:g}",
-            "sold_only": str(sold_only).lower(),
-        },
+        notes=[*standings.no_side_notes, *_notes(contexts, seasons, bool(copied)), *latest_notes(contexts)],
+        provenance={**provenance_of(contexts, teams, effort), **options},
     )
 
 
@@ -117,7 +108,7 @@ def _check(contexts: Sequence[TournamentAuction], entrants: Sequence[Competitor]
 
 def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict[str, TableView]:
     gains = EXPECTED + HINDSIGHT if seasons else EXPECTED
-    entrants = len(tables["strategies"])
+    entrants, by_auction = len(tables["strategies"]), ("strategy", "auction", *gains)
     views = {
         "strategies": TableView("Wins a season gained, with 95% intervals", ("strategy", *gains)),
         "risks": TableView("The bad case, the play-offs and money left"),
@@ -128,9 +119,7 @@ def _views(tables: dict[str, pd.DataFrame], auctions: int, seasons: int) -> dict
         "copycats": TableView("The gain when rivals use it too", ("strategy", "copycats", *gains)),
     }
     if auctions > 1:
-        views["auctions"] = TableView(
-            "By auction, the best strategy first", ("strategy", "auction", *gains), 3 * auctions
-        )
+        views["auctions"] = TableView("By auction, the best strategy first", by_auction, 3 * auctions)
     elif entrants == 1:
         views["seats"] = TableView("By seat", ("team", *gains, "worst_tenth_gain", "p_playoffs", "left_lakh"))
     return {name: view for name, view in views.items() if name in tables}

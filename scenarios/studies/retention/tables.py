@@ -149,14 +149,13 @@ def ways_back(options: pd.DataFrame) -> pd.DataFrame:
 
 
 def _advice(options: pd.DataFrame) -> str:
-    """A team that releases a player still bids for him at the right price, so a chase must clearly beat that."""
+    """One player's advice. A team still bids for a player whom it releases, so a chase must clearly beat that."""
     good = options.loc[options["verdict"] != "worse", "option"].tolist()
     if KEEP not in set(options["option"]):
         return "cannot be kept"
+    others = [option for option in good if option != KEEP]
     if KEEP in good:
-        return (
-            KEEP if len(good) == 1 else CLOSE if RELEASE in good else f"{KEEP} or {next(o for o in good if o != KEEP)}"
-        )
+        return KEEP if not others else CLOSE if RELEASE in others else f"{KEEP} or {others[0]}"
     return RELEASE if RELEASE in good else str(good[0])
 
 

@@ -47,35 +47,30 @@ class Standings:
 
     def tables(self, entrants: int) -> dict[str, pd.DataFrame]:
         """The tables of the first `entrants` competitors, best first by expected wins."""
-        ranked = sorted(
-            range(entrants), key=lambda competitor: np.nan_to_num(-self.summary(competitor)["wins_gain"], nan=np.inf)
-        )
-        names = {competitor: {"strategy": self.competitors[competitor].name} for competitor in ranked}
+        gains = [self.summary(index)["wins_gain"] for index in range(entrants)]
+        ranked = np.argsort(np.negative(gains), kind="stable").tolist()  # NaN sorts last
+        names = {index: {"strategy": self.competitors[index].name} for index in ranked}
         tables: dict[str, list[dict[str, Any]]] = {
-            "strategies": [
-                {**names[competitor], **self.summary(competitor), **self._ahead(competitor)} for competitor in ranked
-            ],
+            "strategies": [{**names[index], **self.summary(index), **self._ahead(index)} for index in ranked],
             "auctions": [
-                {**names[competitor], "auction": self.contexts[index].auction.name, **summary([gain])}
-                for competitor in ranked
-                for index, gain in self.totals[competitor].items()
+                {**names[index], "auction": self.contexts[auction].auction.name, **summary([gain])}
+                for index in ranked
+                for auction, gain in self.totals[index].items()
             ],
-            "seats": [{**names[competitor], **row} for competitor in ranked for row in self.seat_rows[competitor]],
-            "head_to_head": [self._head_to_head(competitor, other) for competitor, other in combinations(ranked, 2)],
+            "seats": [{**names[index], **row} for index in ranked for row in self.seat_rows[index]],
+            "head_to_head": [self._head_to_head(*pair) for pair in combinations(ranked, 2)],
         }
         return {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
 
     def _ahead(self, competitor: int) -> dict[str, int | None]:
+        """The number of auctions in which it gained in hindsight."""
         seen = [gain.hindsight.mean() for gain in self.totals[competitor].values() if gain.surprise is not None]
         seen = [mean for mean in seen if not np.isnan(mean)]
         return {"ahead_in_hindsight": sum(int(mean > 0) for mean in seen) if seen else None}
 
     def _head_to_head(self, competitor: int, other: int) -> dict[str, object]:
-        gap, first, second = (
-            self.difference(competitor, other),
-            self.competitors[competitor].name,
-            self.competitors[other].name,
-        )
+        gap = self.difference(competitor, other)
+        first, second = self.competitors[competitor].name, self.competitors[other].name
         expected, in_hindsight = (
             _winner(gap, gain, f"{first} is better", f"{second} is better") for gain in ("wins_gain", "hindsight_gain")
         )
@@ -120,11 +115,13 @@ def _ingredients(name: str, table: pd.DataFrame) -> str:
 
 
 def in_words(row: Mapping[Any, Any], gain: str) -> str:
+    """The cell `gain` with its interval, as in "+0.31 (+0.20 to +0.42)"."""
     low, high = row[f"{gain}_low"], row[f"{gain}_high"]
     return f"{row[gain]:+z.2f}" + (f" ({low:+z.2f} to {high:+z.2f})" if pd.notna(low) else "")
 
 
 def _winner(row: Mapping[Any, Any], gain: str, ahead: str, behind: str) -> str | None:
+    """`ahead` or `behind` if the interval of `gain` excludes zero, and otherwise that it is a tie."""
     if pd.isna(row[gain]):
         return None
     return ahead if row[f"{gain}_low"] > 0 else behind if row[f"{gain}_high"] < 0 else _TIED

@@ -35,7 +35,7 @@ def test_ten_crore_more_raises_csks_wins_from_the_plain_forecast(warroom):
     assert csk["wins_before"] == pytest.approx(forecast.loc["CSK", "wins"], abs=1e-3)
 
 
-def test_withdrawing_the_best_keepers_raises_the_price_of_the_rest():
+def test_withdrawing_the_best_wicketkeepers_raises_the_price_of_the_rest():
     findings = run(400, withdraw=KEEPERS)
     players = findings["players"]
     keepers = players[(players["role"] == "keeper") & (players["price_before_lakh"] > 300)]

@@ -19,12 +19,12 @@ def seat():
     return TeamContext(Briefing(open_board("2025")), "CSK", Market())
 
 
-def test_the_level_is_read_between_the_prices_either_side_of_it():
+def test_the_break_even_is_read_between_the_prices_either_side_of_it():
     gains = np.array([[-0.9], [0.3], [0.1], [-0.3]])
     assert interpolate_break_even(np.array([900.0, 100, 300, 500]), gains, RICH).lakh == pytest.approx(350)
 
 
-def test_one_price_and_a_rate_give_the_level_and_its_interval():
+def test_one_price_and_a_rate_give_the_break_even_and_its_interval():
     found = interpolate_break_even(np.array([400.0]), np.array([[0.0, 0.2] * 50]), RICH, rate=0.001)
     assert (found.low_lakh, found.lakh, found.high_lakh) == pytest.approx((483.55, 500, 516.45))
 
@@ -35,13 +35,13 @@ def test_when_money_is_of_no_use_he_is_worth_all_or_nothing(gain, lakh):
 
 
 @pytest.mark.parametrize(("name", "by_card"), [("Rishabh Pant", 0), ("Devon Conway", 1)])
-def test_the_winning_side_buys_him_first_at_the_price_and_spends_a_card_on_its_own(seat, name, by_card):
+def test_winning_buys_him_first_at_the_price_and_spends_a_card_on_its_own(seat, name, by_card):
     lot = find_player(seat.auction, name)
     outcome = run_auction(playout._winning(seat.calling(lot), lot, 333), range(10), 0)
     assert outcome.state.ledger[:, 0].tolist() == [[lot, seat.index, 333, by_card]] * 10
 
 
-def test_on_the_losing_side_a_rival_buys_him_and_pays(seat):
+def test_when_we_lose_him_a_rival_buys_him_and_pays(seat):
     lot = find_player(seat.auction, "KL Rahul")
     end = run_auction(playout._losing(seat.calling(lot), lot), range(20), 0).state
     assert (end.owner[:, lot] != seat.index).all()
