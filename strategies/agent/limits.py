@@ -1,16 +1,17 @@
 """The kernels that compute a franchise agent's limit, and its final raise against a right to match."""
 
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.random_keys import mix_keys
 from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats, Ints
 from strategies.agent.list_outlook import ListOutlook
-from strategies.agent.state import AgentState
+from strategies.agent.state import AgentState, pop_seat
 
 # The terms of a log limit. The weight of "noise" is the spread. "thrift" has none: it records that money set the limit.
 MOTIVES = ("need", "panic", "points", "wealth", "places", "lift", "target", "inflation", "noise", "thrift")
@@ -83,18 +84,19 @@ def compute_limits(
         lot, row = at(state.lot[run]), limits[run]
         shared, weights = _read_lot(terms, state, outlook, arrays, agent_state, run), arrays.weights[lot]
         squad_weights = weights[NEED], weights[PANIC], weights[POINTS], weights[WEALTH], weights[PLACES]
-        spread, for_target = weights[NOISE], weights[TARGET]
-        # Until a team's limit is written, its entry holds the sum of its bias and its weighted lift.
+        spread = weights[NOISE]
+        # Until a team's limit is written, its entry holds the sum of its bias and its weighted lift and target.
         for index in range(len(row)):
             row[index] = arrays.bias[lot, index]
         if weights[LIFT]:
             _add_lift(state.owner[run], outlook, agent_state.index_of, lot, weights[LIFT], row, motives)
+        _add_targets(agent_state.targets[lot, run], weights[TARGET], row, motives)
         for index in range(len(row)):
-            team, is_target = agent_state.teams[run, index], agent_state.is_target[lot, run, index]
+            team = agent_state.teams[run, index]
             # The key is already well mixed, so one multiplication gives each team an independent draw.
             noise = NORMAL[shared.rng_key * agent_state.team_keys[index] >> at(_DRAW_SHIFT)]
             squad_motives = _squad_motives(team, shared)
-            log_value = shared.log_value + (row[index] + (for_target if is_target else _ZERO)) + spread * noise
+            log_value = shared.log_value + row[index] + spread * noise
             log_value = _add_weighted(log_value, squad_weights, squad_motives)
             urged = log_value + min(team["owed"][shared.duty], _ONE) * for_duty + team["below_minimum"] * below_minimum
             value = budget = _ZERO
@@ -104,7 +106,7 @@ def compute_limits(
             if motives is not None:
                 for motive in range(len(squad_motives)):
                     motives[index, motive] = squad_motives[motive]
-                motives[index, TARGET], motives[index, INFLATION] = is_target, shared.inflation
+                motives[index, INFLATION] = shared.inflation
                 motives[index, NOISE], motives[index, THRIFT] = noise, budget < value
 
 
@@ -158,7 +160,19 @@ def _add_lift(
 
 
 @step
-def _squad_motives(team: Record, lot: _Lot) -> tuple[float, ...]:
+def _add_targets(masks: NDArray[np.uint16], weight: float, sums: Floats, motives: Floats | None) -> None:
+    """Add `weight` to `sums` (seats,) for each team that has the player as a target."""
+    for mask in range(len(masks)):
+        bits = np.int64(masks[mask])
+        while bits:
+            index, bits = pop_seat(mask, bits)
+            sums[at(index)] += weight
+            if motives is not None:
+                motives[at(index), TARGET] = 1
+
+
+@step
+def _squad_motives(team: Record, lot: _Lot) -> tuple[Any, ...]:
     """The first five of MOTIVES, which depend on the team's squad and purse."""
     hole, points = team["holes"][lot.position], team["points"]
     batting, bowling, experience = lot.skills
@@ -183,7 +197,7 @@ def _budget(team: Record, lot: _Lot, least: np.float32) -> np.float32:
     """The most lakh that the team will pay for one player, keeping money for its other slots and its duties."""
     ceiling = team["ceiling"][lot.overseas]
     paced = max(max(ceiling - team["other_slots"] * lot.keep_back, _LEAST_SHARE * ceiling), least)
-    return min(paced, team["spendable"][lot.duty])  # type: ignore[no-any-return]
+    return min(paced, team["spendable"][lot.duty])
 
 
 @step

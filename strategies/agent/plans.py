@@ -20,7 +20,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.constraints import Situation
 from strategies.agent.list_outlook import ListOutlook
-from strategies.agent.state import TOP_PRIORITY, AgentState
+from strategies.agent.state import SEATS_PER_MASK, TOP_PRIORITY, AgentState
 
 PILOT_RUNS, PILOT_SEED = range(24), 0
 # Plans are revised when these shares of the forecast spend are still to come.
@@ -54,10 +54,12 @@ class Plans:
         distance = np.abs(purse[..., None] - self.purses) / self.purse_unit[:, None]
         distance += np.abs(_counts(outlook, squads)[:, :, None] - self.counts).sum(axis=3)
         targets = self.targets[np.arange(len(view.seats)), distance.argmin(axis=2)]
-        runs, seats, _ = listed = np.nonzero(targets >= 0)
-        agent_state.is_target[:] = False
-        agent_state.is_target[targets[listed], runs, seats] = True
-        agent_state.priority[runs, targets[listed]] = TOP_PRIORITY
+        agent_state.targets[:] = 0
+        for index in range(len(view.seats)):
+            runs, slots = np.nonzero(targets[:, index] >= 0)
+            lots = targets[runs, index, slots]
+            agent_state.targets[lots, runs, index // SEATS_PER_MASK] |= 1 << index % SEATS_PER_MASK
+            agent_state.priority[runs, lots] = TOP_PRIORITY
 
 
 def opening_plans(start: StartingState, outlook: ListOutlook, choose: Choose) -> Plans:

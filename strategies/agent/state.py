@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.bidder import View
 from simulator.engine.random_keys import Keys
 from simulator.engine.state import NOBODY, TO_COME, State, Terms, read_only
-from simulator.league.arrays import Flags, Ints
+from simulator.league.arrays import Ints
 from simulator.league.players import Position
 from simulator.valuation.needs import FLOOR, WANTED
 from strategies.agent.list_outlook import DUTIES, NO_DUTY, ListOutlook, outlook_of
@@ -41,6 +42,8 @@ _SLOT_SMOOTHING = 0.5
 KEPT_FOR_OVERSEAS = 0.8
 # The first `AgentState.priority` to be nominated, which targets have.
 TOP_PRIORITY = 0
+# Targets are bit masks of this many seats. With a byte for each seat, cache misses make a run about 10% slower.
+SEATS_PER_MASK = 16
 # A table of logarithms from 0.5 up, indexed by a float32's exponent and first 8 mantissa bits. It is within 0.2%.
 _DROPPED_BITS, _HALF = 15, int(np.float32(0.5).view(np.int32))
 _LOG = np.log((_HALF + ((2 * np.arange(28 * 256, dtype=np.int32) + 1) << _DROPPED_BITS - 1)).view(np.float32))
@@ -55,7 +58,7 @@ class AgentState(NamedTuple):
     view_keys: Keys  # (runs,) random keys, for the room's view of each player
     teams: Records  # (runs, seats) of TEAM
     room: Records  # (runs,) the FUNDS of the average team in the room
-    is_target: Flags  # (lots, runs, seats)
+    targets: NDArray[np.uint16]  # (lots, runs, masks) a bit for each of `seats` that has the player as a target
     priority: Ints  # (runs, lots) lower numbers are nominated first
 
 
@@ -77,7 +80,7 @@ def new_agent_state(view: View, outlook: ListOutlook) -> AgentState:
         view_keys=view.luck("view of a player"),
         teams=np.repeat(teams[None], runs, axis=0),
         room=np.empty(runs, FUNDS),
-        is_target=np.zeros((len(terms.opening), runs, seats), bool),
+        targets=np.zeros((len(terms.opening), runs, -(-seats // SEATS_PER_MASK)), np.uint16),
         priority=np.zeros((runs, len(terms.opening)), np.int8),
     )
     update_after_sale(terms, view.state, outlook, agent_state, at_start=True, falls_back=False, chases=False)
@@ -135,7 +138,6 @@ def update_after_sale(
 
     If `falls_back`, a team that loses a target chooses another. If it `chases` too, so does the underbidder.
     """
-    is_target = agent_state.is_target
     for run in range(len(state.lot)):
         lot, buyer, underbidder = at(state.lot[run]), state.leader[run], state.underbidder[run]
         if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
@@ -149,8 +151,28 @@ def update_after_sale(
                     _add_player(outlook, lot, team)
                 _update_needs(team)
                 _update_funds(terms, state, run, at(seat), team)
-            if falls_back and seat != buyer and (is_target[lot, run, index] or (chases and seat == underbidder)):
+        chaser = agent_state.index_of[at(max(underbidder, 0))] if chases & (underbidder != NOBODY) else NOBODY
+        winner = agent_state.index_of[at(max(buyer, 0))]
+        for mask in range(agent_state.targets.shape[2] if falls_back else 0):
+            losers = (np.int64(agent_state.targets[lot, run, mask]) | _bit(chaser, mask)) & ~_bit(winner, mask)
+            while losers:
+                index, losers = pop_seat(mask, losers)
                 _choose_fallback(terms, state, outlook, agent_state, run, index)
+
+
+@step
+def pop_seat(mask: int, bits: np.int64) -> tuple[int, np.int64]:
+    """The first index in `seats` whose bit is set in one mask of `AgentState.targets`, and the bits that are left."""
+    bit = 0
+    while not bits >> bit & 1:
+        bit += 1
+    return mask * SEATS_PER_MASK + bit, bits & (bits - 1)
+
+
+@step
+def _bit(index: int, mask: int) -> int:
+    """The bit for an index in `seats`; 0 if it belongs to another mask, or is NOBODY."""
+    return 1 << int(index % SEATS_PER_MASK) if index // SEATS_PER_MASK == mask else 0
 
 
 @step
@@ -219,13 +241,15 @@ def _choose_fallback(
 ) -> None:
     """Target the player most like the one just sold, of those still to come whom the team can expect to afford."""
     lot, seat = at(state.lot[run]), at(agent_state.seats[index])
+    mask, bit = at(index // SEATS_PER_MASK), 1 << index % SEATS_PER_MASK
     for rank in range(outlook.fallbacks.shape[1]):
         if outlook.fallbacks[lot, rank] == NOBODY:
             return
         other = at(outlook.fallbacks[lot, rank])
         affordable = outlook.price[other] <= state.ceiling[run, at(terms.overseas[other]), seat]
-        if affordable & (state.owner[run, other] == TO_COME) and not agent_state.is_target[other, run, index]:
-            agent_state.is_target[other, run, index], agent_state.priority[run, other] = True, TOP_PRIORITY
+        if affordable & (state.owner[run, other] == TO_COME) and not agent_state.targets[other, run, mask] & bit:
+            agent_state.targets[other, run, mask] |= bit
+            agent_state.priority[run, other] = TOP_PRIORITY
             return
 
 

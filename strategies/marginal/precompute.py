@@ -142,7 +142,7 @@ def _initial_state(start: StartingState, candidates: Candidates, strength: SideS
         for _ in range(2 * _BURN_IN):
             plan()
             own["has_plan"] = False
-            prices.append(own[["rate_index", "slot_price", "overseas_price"]].item())
+            prices.append([own[name][0] for name in ("rate_index", "slot_price", "overseas_price")])
         rate_index, own["slot_price"], own["overseas_price"] = np.mean(prices[_BURN_IN:], axis=0)
         own["rate_index"] = round(rate_index)
     return own

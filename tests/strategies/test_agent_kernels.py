@@ -105,7 +105,7 @@ class Compared(Agent):
                     self.found["figures"].append(np.abs(team[name] - figure).max())
                 self.compare_funds(team["funds"], plain_funds(terms, state, run, [seat]))
                 self.retarget(run, seat, self.targets[run][index])
-                flagged = set(np.flatnonzero(kept.is_target[:, run, index]))
+                flagged = set(np.flatnonzero(kept.targets[:, run, 0] & 1 << index))
                 self.found["targets"].append((flagged, set(self.targets[run][index])))
 
     def compare_funds(self, funds, plain):
