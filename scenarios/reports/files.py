@@ -1,4 +1,4 @@
-"""Checks where a report is to go, and puts it there whole or not at all."""
+"""Checks the path that a report is to be saved to, and writes it atomically."""
 
 from __future__ import annotations
 
@@ -15,19 +15,19 @@ from simulator.records.files.overwriting import check_overwrite, note_written
 if TYPE_CHECKING:
     import pandas as pd
 
-    from scenarios.reports.findings import Findings
+    from scenarios.reports.content import Content
 
 _SUFFIXES = (".html", ".xlsx", ".json")
 
 
 def check_destination(path: Path) -> Path:
-    """`path`, if findings can be saved there. Cheap, so that a mistake is caught before the work."""
+    """Return `path` if findings can be saved there. The check is quick, so that it can come before the work."""
     from simulator.records.folders.layout import settings_file
 
     path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on a name such as ~notes.html
     if path.suffix.lower() in _SUFFIXES:
         return check_file(path, path.suffix.lower())
-    with _explained(path):
+    with _os_errors_as_user_errors(path):
         if path.suffix[1:].isalpha() and not path.is_dir():
             raise UserError(
                 f"Cannot write {path}: give a name ending in {', '.join(_SUFFIXES)}, "
@@ -40,12 +40,12 @@ def check_destination(path: Path) -> Path:
 
 
 def check_file(path: Path, *suffixes: str) -> Path:
-    """`path`, if a file with one of these endings can be written there."""
+    """Return `path` if a file with one of these endings can be written there."""
     from simulator.records.folders.layout import TABLES, settings_file
 
     if path.suffix.lower() not in suffixes:
         raise UserError(f"Cannot write {path}: give a name ending in {' or '.join(suffixes)}.")
-    with _explained(path):
+    with _os_errors_as_user_errors(path):
         if path.is_dir():
             raise UserError(f"Cannot write {path}: it is a folder.")
         check_overwrite(path)
@@ -65,7 +65,7 @@ def _link_target(path: Path) -> Path:
 
 
 def _check_folder(folder: Path, path: Path) -> None:
-    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    nearest = next(parent for parent in (folder, *folder.absolute().parents) if parent.exists())
     if not nearest.is_dir():
         raise UserError(f"Cannot write {path}: {nearest} is a file, not a folder.")
     if not os.access(nearest, os.W_OK):
@@ -73,7 +73,7 @@ def _check_folder(folder: Path, path: Path) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _os_errors_as_user_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -82,7 +82,7 @@ def _explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _saving(path: Path) -> Iterator[BinaryIO]:
-    with _explained(path):
+    with _os_errors_as_user_errors(path):
         path.resolve().parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as file:
             yield file
@@ -90,7 +90,7 @@ def _saving(path: Path) -> Iterator[BinaryIO]:
         note_written(path)
 
 
-def save(findings: Findings, path: str | Path) -> None:
+def save(findings: Content, path: str | Path) -> None:
     """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
     path = check_destination(Path(path))
     match path.suffix.lower():
@@ -107,7 +107,7 @@ def save(findings: Findings, path: str | Path) -> None:
         file.write(render(findings))
 
 
-def _save_folder(findings: Findings, folder: Path) -> None:
+def _save_folder(findings: Content, folder: Path) -> None:
     from scenarios.reports.plain import write_csv
 
     with ExitStack() as drafts:  # no table is replaced until all are written

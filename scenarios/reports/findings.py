@@ -1,75 +1,18 @@
 """What every study returns: an answer in words, and the named tables behind it."""
 
-from __future__ import annotations
+from pathlib import Path
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from scenarios.reports.content import Chart, Content, TableView
+from scenarios.reports.files import save
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    import pandas as pd
+__all__ = ["Chart", "Findings", "TableView"]
 
 
-@dataclass(frozen=True)
-class TableView:
-    """How a table is shown to people. Files and JSON always carry all of it.
+class Findings(Content):
+    """A study's result. Print it to read it, index it for a table as in `findings["players"]`, or `save` it.
 
-    The terminal shows the first `rows` rows of `columns`, dropping columns from the right if it is narrow.
-    A view that is `page_only` is open on the page, and only named in the terminal. One that is `exact` has
-    numbers to be typed again, which are not rounded.
+    `Content` has its fields, and `schema.py` declares the unit of each column.
     """
-
-    title: str
-    columns: tuple[str, ...] = ()
-    rows: int | None = None
-    page_only: bool = False
-    exact: bool = False
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A picture of one table, by the names of its columns.
-
-    ranges: for each `label`, a bar from `low` to `high` with a dot at `value` and a cross at `actual`.
-    bars: for each `label`, a bar of length `value`.
-    lines, scatter: `value` against `label`, for each `series`; lines have a band from `low` to `high`, and a
-    scatter has the diagonal.
-    side: a team sheet, with the names in `label` grouped by `series`, each with its `value`.
-    """
-
-    kind: Literal["ranges", "bars", "lines", "scatter", "side"]
-    title: str
-    table: str
-    label: str
-    value: str
-    low: str | None = None
-    high: str | None = None
-    actual: str | None = None
-    series: str | None = None
-    rows: int | None = None
-
-
-@dataclass(frozen=True, repr=False)
-class Findings:
-    """`findings["players"]` is a table. Money columns end in `_lakh`; chances start with `p_`.
-
-    Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the
-    auction, seed, runs and the date of the match data.
-    """
-
-    title: str
-    answer: list[str]
-    tables: dict[str, pd.DataFrame]
-    views: dict[str, TableView] = field(default_factory=dict)
-    charts: list[Chart] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    provenance: dict[str, str | int] = field(default_factory=dict)
-
-    def __getitem__(self, table: str) -> pd.DataFrame:
-        if table not in self.tables:
-            raise KeyError(f"No table {table!r}. There are: {', '.join(self.tables)}.")
-        return self.tables[table]
 
     def __repr__(self) -> str:
         from scenarios.reports.terminal import as_text
@@ -78,6 +21,4 @@ class Findings:
 
     def save(self, path: str | Path) -> None:
         """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
-        from scenarios.reports.files import save
-
         save(self, path)

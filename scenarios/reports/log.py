@@ -1,4 +1,4 @@
-"""A run's log as a commentary, lot by lot."""
+"""The bid log of one run as a commentary, lot by lot."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ _PREPOSITIONS = {"stops": " at", "claims": " him at", "raises": " to"}
 
 
 def commentary(log: pd.DataFrame) -> Iterator[str]:
-    """Lines for a terminal, from the `log` table of a study. Sides that stay out for one reason share a line."""
+    """Lines for a terminal, from the `log` table of a study. Teams that stay out for one reason share a line."""
     rows = log[["round", "set", "list_no", "name", "event", "team", "price_lakh", "why"]].itertuples(index=False)
     out: dict[str, list[str]] = {}
     for round_, set_code, list_no, name, event, team, price, why in rows:

@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from scenarios.reports.charts import lay_out
-from scenarios.reports.columns import DisplayColumn, columns_of
-from scenarios.reports.findings import Findings, TableView
-from scenarios.reports.wording import heading, key_to, printable, provenance
+from scenarios.reports.columns import DisplayColumn, columns_of, legend
+from scenarios.reports.content import Content, TableView
+from scenarios.reports.wording import heading, printable, provenance
 
 # Rows of a table that show before the reader asks for all: its view's number, held within these.
 _FIRST_ROWS = 25
@@ -24,7 +24,7 @@ def templates_of(package: str, **options: Any) -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, **options)
 
 
-def as_html(findings: Findings) -> bytes:
+def as_html(findings: Content) -> bytes:
     """The answer, the charts, the tables that have views, then the other tables folded away."""
     templates = templates_of(__package__, lstrip_blocks=True)
     others = {
@@ -47,36 +47,37 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
 
 
 def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
+    """What the template needs to draw one table. Columns outside the view are hidden until asked for."""
     first = columns_of(table, view.columns or list(table.columns), view.exact)
     rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
     # The column that says whose row it is stays in view as the table scrolls sideways.
-    pinned = next((column for column in first if column.name == "name"), first[0] if first else None)
+    pinned = next((column for column in first if column.spec.name == "name"), first[0] if first else None)
     heads, cells = [], []
-    for place, column in enumerate(first + rest):
+    for index, column in enumerate(first + rest):
         texts = column.cells()
         prose = not column.numeric and any(len(text) > _PROSE_LENGTH for text in texts)
-        looks = {
+        classes = {
             "n": column.numeric,
             "prose": prose,
             "pin": column is pinned and not prose,
-            "more": place >= len(first),
+            "more": index >= len(first),
         }
-        look = " ".join(name for name, applies in looks.items() if applies)
-        heads.append((column.heading, look))
-        cells.append(_cells(column, texts, look))
+        css_class = " ".join(name for name, applies in classes.items() if applies)
+        heads.append((column.heading, css_class))
+        cells.append(_cells(column, texts, css_class))
     return {
         "title": printable(view.title),
         "heads": heads,
         "rows": [Markup("".join(row)) for row in zip(*cells, strict=True)],
         "first_rows": min(max(view.rows or len(table), _FIRST_ROWS), _MOST_FIRST_ROWS, len(table)),
         "more_columns": len(rest),
-        "key": key_to(column.name for column in first),
+        "key": legend(column.spec.name for column in first),
     }
 
 
-def _cells(column: DisplayColumn, texts: list[str], look: str) -> list[str]:
+def _cells(column: DisplayColumn, texts: list[str], css_class: str) -> list[str]:
     """Escaped cells, built here because a template is slow over the half million of a long list."""
-    start = f'<td class="{look}"' if look else "<td"
+    start = f'<td class="{css_class}"' if css_class else "<td"
     return [
         f'{start} data-v="{value:.7g}">{escape(text)}' if column.numeric and text else f"{start}>{escape(text)}"
         for value, text in zip(column.values, texts, strict=True)

@@ -7,8 +7,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from scenarios.reports.findings import Findings
-from scenarios.reports.wording import is_money, text
+from scenarios.reports.content import Content
+from scenarios.reports.schema import LABEL, MONEY, spec_of
+from scenarios.reports.wording import text
 from simulator.records.files.spreadsheets import escaped
 
 
@@ -26,10 +27,10 @@ def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
         return column
     column = column.replace([np.inf, -np.inf], np.nan)
     # Whole numbers turn into floats as soon as one of them is missing.
-    return column.round().astype("Int64") if is_money(str(column.name)) or column.name == "list_no" else column
+    return column.round().astype("Int64") if spec_of(str(column.name)).unit in (MONEY, LABEL) else column
 
 
-def as_json(findings: Findings) -> bytes:
+def as_json(findings: Content) -> bytes:
     """One object of table name to list of rows."""
     tables = {
         name: [
@@ -38,15 +39,15 @@ def as_json(findings: Findings) -> bytes:
         ]
         for name, table in findings.tables.items()
     }
-    return msgspec.json.encode(tables, enc_hook=_unboxed) + b"\n"
+    return msgspec.json.encode(tables, enc_hook=_to_builtin) + b"\n"
 
 
-def _unboxed(value: object) -> object:
+def _to_builtin(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
 def write_csv(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    """The parts of one table, under one header."""
+    """Write the parts of one table, under one header."""
     import pyarrow as pa
     from pyarrow import csv
 
@@ -63,6 +64,6 @@ def _for_csv(column: "pd.Series[Any]") -> Any:
         return pa.array(column)
     if column.dtype == object:
         column = column.map(text, na_action="ignore")
-    # Each name is looked at once, however many million sales it is in.
+    # Each distinct text is escaped once, since a table of sales has millions of rows.
     codes, distinct = pd.factorize(column)
     return pa.array([escaped(str(value)) for value in distinct], pa.string()).take(pa.array(codes, mask=codes < 0))

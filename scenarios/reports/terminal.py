@@ -1,67 +1,79 @@
-"""Findings in a terminal: the answer, then tables that fit its width."""
+"""Findings in a terminal: the answer, then tables that fit its width.
+
+Only `Text` is given to Rich, never a string, so nothing that a user typed is read as markup.
+"""
 
 import shutil
-from textwrap import wrap
+from textwrap import fill, wrap
+from typing import Literal
 
 import pandas as pd
-from rich.cells import cell_len, set_cell_size
+from rich.box import Box
+from rich.cells import cell_len
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
-from scenarios.reports.columns import DisplayColumn, columns_of
-from scenarios.reports.findings import Findings, TableView
-from scenarios.reports.wording import heading, key_to, printable
+from scenarios.reports.columns import DisplayColumn, columns_of, legend
+from scenarios.reports.content import Content, TableView
+from scenarios.reports.wording import printable
 
-_GAP = "  "
+# No border but a rule under the headings, in characters that every encoding has.
+_BOX = Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+# Between two columns: a space of padding, and the box's blank divider.
+_GAP = 2
 # Text longer than this is a sentence or a list: it wraps rather than push other columns out.
 _PROSE_WIDTH = 26
 # A notebook has no terminal to measure.
 _NOTEBOOK_WIDTH = 110
-# Of what reproduces a result, a terminal shows what the command typed above it may not. Files carry it all.
+# The provenance that a terminal shows, since the command as typed may not. Files carry all of it.
 _FOOTER = ("runs", "seed")
+# Lines that start so are for pasting into a shell, and are never wrapped.
 _TO_PASTE = ("warroom ", "--strategy ")
 
 
-def show(findings: Findings) -> None:
-    """Print the findings. Only `Text` reaches Rich, so nothing that a user typed is read as markup."""
+def show(findings: Content) -> None:
+    """Print the findings."""
     width = shutil.get_terminal_size().columns
+    lines, complete = _body(findings, width)
+    lines += _footer(
+        findings, "" if complete else "For the rest, add --out NAME.html, --out NAME.xlsx or --json.", width
+    )
     console = Console(width=width, soft_wrap=True)
-    lines, whole = _lines(findings, width)
-    footer = _footer(findings, "" if whole else "For the rest, add --out NAME.html, --out NAME.xlsx or --json.")
-    for line, style in lines + _paragraphs(footer, width, "dim"):
-        console.print(Text(line, style))
+    for line in lines:
+        console.print(line)
 
 
-def as_text(findings: Findings) -> str:
-    """What a terminal shows, for a reader in Python: it ends with the names to index by."""
+def as_text(findings: Content) -> str:
+    """What a terminal shows, for a reader in Python: it ends with the names of the tables."""
     width = shutil.get_terminal_size((_NOTEBOOK_WIDTH, 0)).columns
-    footer = _paragraphs(_footer(findings, f"Tables: {', '.join(findings.tables)}."), width, "")
-    return "\n".join(line for line, _ in _lines(findings, width)[0] + footer)
+    lines = _body(findings, width)[0] + _footer(findings, f"Tables: {', '.join(findings.tables)}.", width)
+    return "\n".join(line.plain for line in lines)
 
 
-def _footer(findings: Findings, more: str) -> list[str]:
+def _footer(findings: Content, hint: str, width: int) -> list[Text]:
     facts = ", ".join(f"{name} {findings.provenance[name]}" for name in _FOOTER if name in findings.provenance)
-    last = f"{facts.capitalize()}. {more}".strip() if facts else more
+    last = f"{facts.capitalize()}. {hint}".strip() if facts else hint
     lines = [*findings.notes, last] if last else findings.notes
-    return ["", *lines] if lines else []
+    return _paragraphs(["", *lines], width, "dim") if lines else []
 
 
-def _lines(findings: Findings, width: int) -> tuple[list[tuple[str, str]], bool]:
-    """The answer and the tables, and whether those are all that there is."""
-    lines = _paragraphs([findings.title], width, "bold") + _paragraphs(findings.answer, width, "")
+def _body(findings: Content, width: int) -> tuple[list[Text], bool]:
+    """The lines of the answer and the tables, and whether they show everything."""
+    lines = _paragraphs([findings.title], width, "bold") + _paragraphs(findings.answer, width)
     views = {name: view for name, view in findings.views.items() if not view.page_only}
-    cut = any(name not in views and len(table) for name, table in findings.tables.items())
+    complete = all(name in views or not len(table) for name, table in findings.tables.items())
     for name, view in views.items():
         table, whole = _table(findings[name], view, width)
-        lines += [("", ""), *_paragraphs([view.title], width, "bold cyan"), *table]
-        cut |= not whole
+        lines += _paragraphs(["", view.title], width, "bold cyan") + table
+        complete &= whole
     if more := [view.title.partition(":")[0] for view in findings.views.values() if view.page_only]:
-        lines += _paragraphs(["", f"Also on the page: {'; '.join(more)}."], width, "")
-    return lines, not cut
+        lines += _paragraphs(["", f"Also on the page: {'; '.join(more)}."], width)
+    return lines, complete
 
 
-def _paragraphs(paragraphs: list[str], width: int, style: str) -> list[tuple[str, str]]:
-    """Wrapped to the width. Line breaks and indents are kept, since a printed tree needs them, and commands whole."""
+def _paragraphs(paragraphs: list[str], width: int, style: str = "") -> list[Text]:
+    """Lines wrapped to the width. Line breaks and indents are kept, since a printed decision tree needs them."""
     lines = []
     for line in (printable(line) for paragraph in paragraphs for line in paragraph.split("\n")):
         indent = " " * min(len(line) - len(line.lstrip()), width // 2)
@@ -69,64 +81,66 @@ def _paragraphs(paragraphs: list[str], width: int, style: str) -> list[tuple[str
             lines.append(line)
         else:
             lines += wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
-    return [(line, style) for line in lines]
+    return [Text(line, style) for line in lines]
 
 
-def _table(table: pd.DataFrame, view: TableView, width: int) -> tuple[list[tuple[str, str]], bool]:
-    """The lines of a table, and whether they show all of it."""
+def _table(table: pd.DataFrame, view: TableView, width: int) -> tuple[list[Text], bool]:
+    """The lines of a table and its caption, and whether they show all of it."""
     if table.empty:
-        return [("None.", "")], True
+        return [Text("None.")], True
     shown = table.iloc[: view.rows]
     columns = columns_of(shown, view.columns or list(table.columns), view.exact)
     columns = [column for column in columns if any(column.cells())] or columns
-    cells = [column.cells() for column in columns]
-    widths = _widths(columns, cells, width)
-    columns, dropped, cells = columns[: len(widths)], columns[len(widths) :], cells[: len(widths)]
-
-    def row(texts: tuple[str, ...], sink: bool = False) -> list[str]:
-        blocks = [[t] if cell_len(t) <= w else wrap(t, w) for t, w in zip(texts, widths, strict=True)]
-        height = max(map(len, blocks))
-        blocks = [[""] * (height - len(b)) + b if sink else b + [""] * (height - len(b)) for b in blocks]
-        return [_GAP.join(map(_pad, line, widths, columns)).rstrip() for line in zip(*blocks, strict=True)]
-
-    lines = [(line, "bold") for line in row(tuple(column.heading for column in columns), sink=True)]
-    lines.append((_GAP.join("-" * w for w in widths), "dim"))
-    lines.append(("\n".join(line for texts in zip(*cells, strict=True) for line in row(texts)), ""))
+    grid = _rich_table(columns, width)
+    kept, dropped = columns[: len(grid.columns)], columns[len(grid.columns) :]
+    lines = []
+    for segments in Console(width=width).render_lines(grid, pad=False):
+        lines.append(Text.assemble(*((segment.text, segment.style or "") for segment in segments)))
+        lines[-1].rstrip()
     left_out = [f"First {len(shown):,} of {len(table):,} rows."] if len(shown) < len(table) else []
     if dropped:
-        left_out.append(f"Widen the window for: {', '.join(heading(column.name) for column in dropped)}.")
-    if caption := " ".join([*left_out, key_to(column.name for column in columns)]).strip():
+        left_out.append(f"Widen the window for: {', '.join(column.spec.heading for column in dropped)}.")
+    if caption := " ".join([*left_out, legend(column.spec.name for column in kept)]).strip():
         lines += _paragraphs([caption], width, "dim")
     return lines, not left_out and len(view.columns) in (0, len(table.columns))
 
 
-def _pad(cell: str, width: int, column: DisplayColumn) -> str:
-    return cell.rjust(width) if column.numeric else set_cell_size(cell, width)
-
-
-def _widths(columns: list[DisplayColumn], cells: list[list[str]], room: int) -> list[int]:
-    """A width for each column that fits, from the left. Spare room is shared among prose, then unwraps headings."""
+def _rich_table(columns: list[DisplayColumn], width: int) -> Table:
+    """A table of as many of the columns as fit, from the left. Rich shares the spare width among those of prose."""
+    cells = [column.cells() for column in columns]
     longest = [max(map(cell_len, texts), default=0) for texts in cells]
+    headings = _fitted_headings([column.heading for column in columns], longest, width)
+    grid = Table(box=_BOX, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style="dim")
+    for column, title, length in zip(columns, headings, longest, strict=False):
+        justify: Literal["left", "right"] = "right" if column.numeric else "left"
+        grid.add_column(Text(title), justify=justify, no_wrap=length <= _PROSE_WIDTH, overflow="fold")
+    cells = cells[: len(headings)]
+    if all(column.no_wrap for column in grid.columns):  # Rich is slow for each cell, so one tall row is much quicker
+        cells = [["\n".join(texts)] for texts in cells]
+    for row in zip(*cells, strict=True):
+        grid.add_row(*map(Text, row))
+    return grid
+
+
+def _fitted_headings(headings: list[str], longest: list[int], width: int) -> list[str]:
+    """The headings of the columns that fit, each broken into lines. `longest` is each column's longest cell.
+
+    Left to itself, Rich would squeeze every column in, and break names and ranges before it broke a heading.
+    """
     widths: list[int] = []
-    for column, length in zip(columns, longest, strict=True):
-        needed = max([min(length, _PROSE_WIDTH), 1, *map(cell_len, column.heading.split())])
-        if widths and needed > room:
+    spare = width + _GAP
+    for title, length in zip(headings, longest, strict=True):
+        needed = max([min(length, _PROSE_WIDTH), 1, *map(cell_len, title.split())])
+        if widths and needed + _GAP > spare:
             break
         widths.append(needed)
-        room -= needed + len(_GAP)
-    room += len(_GAP)
-    two_lines = [_narrowest(column.heading) for column in columns]
-    for wanted in (two_lines, longest):
-        short = sorted((wanted[place] - width, place) for place, width in enumerate(widths) if wanted[place] > width)
-        for done, (lacks, place) in enumerate(short):
-            extra = min(lacks, room // (len(short) - done) if wanted is longest else room)
-            widths[place] += extra
-            room -= extra
-    one_line = [max(width, cell_len(column.heading)) for width, column in zip(widths, columns, strict=False)]
-    return one_line if sum(one_line) - sum(widths) <= room else widths
-
-
-def _narrowest(title: str) -> int:
-    """The least width at which a heading takes two lines."""
-    words = title.split()
-    return min((max(len(" ".join(words[:n])), len(" ".join(words[n:]))) for n in range(len(words))), default=0)
+        spare -= needed + _GAP
+    headings = headings[: len(widths)]
+    if sum(map(max, longest, map(cell_len, headings))) - sum(widths) <= spare:
+        return headings
+    fitted = []
+    for title, column_width in zip(headings, widths, strict=True):
+        while spare > 0 and len(wrap(title, column_width)) > 2:
+            column_width, spare = column_width + 1, spare - 1
+        fitted.append(fill(title, column_width))
+    return fitted

@@ -9,7 +9,7 @@ from scenarios.reports.findings import Chart, Findings, TableView
 
 @pytest.fixture
 def findings():
-    """Made-up findings, with names that a page, a terminal or a spreadsheet might take for orders."""
+    """Made-up findings, with names that a page, a terminal or a spreadsheet might read as markup or formulas."""
     players = pd.DataFrame(
         {
             "list_no": [1, 2, np.nan],

@@ -5,8 +5,7 @@ from html.parser import HTMLParser
 import pandas as pd
 import pytest
 
-from scenarios.reports.axes import axis_for
-from scenarios.reports.charts import lay_out
+from scenarios.reports.charts import axis_for, lay_out
 from scenarios.reports.columns import DisplayColumn
 from scenarios.reports.findings import Chart
 from scenarios.reports.page import as_html
@@ -31,8 +30,8 @@ class Page(HTMLParser):
 
 def test_the_answer_comes_before_charts_tables_and_provenance(findings):
     words = Page(findings).words
-    places = [words.index(text) for text in ("CSK gain half a win.", "Prices", "Dearest", "Seed", version())]
-    assert places == sorted(places)
+    indices = [words.index(text) for text in ("CSK gain half a win.", "Prices", "Dearest", "Seed", version())]
+    assert indices == sorted(indices)
 
 
 def test_the_page_needs_no_other_file(findings):
@@ -60,9 +59,10 @@ def test_a_chart_of_little_or_nothing_still_gives_a_page(findings, kind, wins):
 
 
 def test_a_range_is_drawn_in_proportion_with_the_real_price_in_view():
-    table = pd.DataFrame({"name": ["Pant"], "mid_lakh": 1000, "low_lakh": 500, "high_lakh": 2000, "real_lakh": 2700})
-    (row,) = lay_out(Chart("ranges", "", "t", "name", "mid_lakh", "low_lakh", "high_lakh", "real_lakh"), table)["rows"]
-    assert [place / row["dot"] for place in (*row["ends"], row["cross"])] == pytest.approx([0.5, 2, 2.7], abs=0.01)
+    prices = {"price_p50_lakh": 1000, "price_p10_lakh": 500, "price_p90_lakh": 2000, "price_lakh": 2700}
+    table = pd.DataFrame({"name": ["Pant"], **prices})
+    (row,) = lay_out(Chart("ranges", "", "t", "name", *prices), table)["rows"]
+    assert [percent / row["dot"] for percent in (*row["ends"], row["cross"])] == pytest.approx([0.5, 2, 2.7], abs=0.01)
     assert 90 < row["cross"] <= 100
 
 

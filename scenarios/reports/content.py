@@ -1,0 +1,70 @@
+"""The content of a study's findings, which every renderer reads: words, tables, and how to show the tables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class TableView:
+    """How a table is shown to people. Files and JSON always carry all of it.
+
+    The terminal shows the first `rows` rows of `columns`, dropping columns from the right if it is narrow.
+    A view that is `page_only` is open on the page, and only named in the terminal. One that is `exact` has
+    numbers to be typed again, which are not rounded.
+    """
+
+    title: str
+    columns: tuple[str, ...] = ()
+    rows: int | None = None
+    page_only: bool = False
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A chart of one table, given by the names of its columns.
+
+    ranges: for each `label`, a bar from `low` to `high` with a dot at `value` and a cross at `actual`.
+    bars: for each `label`, a bar of length `value`.
+    lines, scatter: `value` against `label`, for each `series`; lines have a band from `low` to `high`, and a
+    scatter has the diagonal.
+    side: a team sheet, with the names in `label` grouped by `series`, each with its `value`.
+    """
+
+    kind: Literal["ranges", "bars", "lines", "scatter", "side"]
+    title: str
+    table: str
+    label: str
+    value: str
+    low: str | None = None
+    high: str | None = None
+    actual: str | None = None
+    series: str | None = None
+    rows: int | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Content:
+    """The fields of `Findings`. They are apart from it so that the renderers, which it calls, need not import it.
+
+    Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the auction,
+    seed, runs and the date of the match data.
+    """
+
+    title: str
+    answer: list[str]
+    tables: dict[str, pd.DataFrame]
+    views: dict[str, TableView] = field(default_factory=dict)
+    charts: list[Chart] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    provenance: dict[str, str | int] = field(default_factory=dict)
+
+    def __getitem__(self, table: str) -> pd.DataFrame:
+        if table not in self.tables:
+            raise KeyError(f"No table {table!r}. There are: {', '.join(self.tables)}.")
+        return self.tables[table]
