@@ -125,6 +125,9 @@ def plan_from(
         "bid_sheet": sheet_table(adviser, targets),
         "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
     }
+    if not adviser.room.fields_a_side:  # the figures still rank the players, but are not wins that anyone can expect
+        for name, column in (("targets", "wins_added"), ("nominations", "wins_added"), ("fallbacks", "wins_lost")):
+            found[name] = found[name].assign(**{column: float("nan")})
     if shortage := _shortage_notes(seat):  # JSON holds only tables
         found["notes"] = pd.DataFrame({"note": shortage})
     if measures:

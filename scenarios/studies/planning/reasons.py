@@ -20,6 +20,8 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
         return f"Locked, so this is all that can be spared for him{'; he needs scouting' if unseen else ''}."
     if unseen:
         return "Needs scouting: he has played too little on record to be priced."
+    if not adviser.room.fields_a_side:
+        return f"{_part(adviser, lot)}, in a squad too small to field a side."
     worth = f"{_part(adviser, lot)} and adds {adviser.room.wins_over(lot):.2f} wins"
     if not walk_away.lakh:
         return f"{worth}, but his base price and his place buy more elsewhere."

@@ -73,10 +73,10 @@ def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFra
 
 
 def _if_lost(adviser: Adviser, lot: int) -> str:
-    others = [
-        f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}, {-other.wins_lost:+z.2f})"
-        for other in adviser.fallbacks(lot)
-    ]
+    others = []
+    for other in adviser.fallbacks(lot):
+        change = f", {-other.wins_lost:+z.2f}" if adviser.room.fields_a_side else ""
+        others.append(f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}{change})")
     return "; ".join(others) or "Nobody is close among those due later."
 
 

@@ -98,6 +98,16 @@ def test_a_plan_with_no_target_keeps_its_exclusion_and_gives_no_wins(auction):
     assert found["squads"][RESULTS].isna().all(axis=None)
 
 
+def test_a_plan_gives_no_wins_to_the_targets_of_a_squad_that_cannot_field_a_side(auction):
+    teams = tuple(replace(team, purse_lakh=team.purse_lakh or 600) for team in auction.teams)  # at most six players
+    found = plan(replace(auction, teams=teams), team="MI", targets=[auction.lots[0].player.name], play=0, effort=FEW)
+    assert NO_SIDE in found.answer
+    assert len(found["targets"]) > 0
+    for table, column in (("targets", "wins_added"), ("nominations", "wins_added"), ("fallbacks", "wins_lost")):
+        assert found[table][column].isna().all()
+    assert not found["targets"]["why"].str.contains("wins").any()
+
+
 def test_a_plan_with_no_target_keeps_its_brief(auction, tmp_path):
     (tmp_path / "brief.toml").write_text("overseas_max = 3\n")
     found = plan(auction, team="MI", brief=tmp_path / "brief.toml", effort=FEW)

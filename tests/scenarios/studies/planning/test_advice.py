@@ -25,7 +25,7 @@ def board():
 
 
 @pytest.fixture(scope="module")
-def eve(board):
+def at_start(board):
     return Adviser(Briefing(board), "CSK", effort=Effort(200))
 
 
@@ -41,43 +41,60 @@ def adviser(board, *sales, on_block=None, **brief):
     return Adviser(Briefing(board, progress, {"CSK": Brief(**brief)}), "CSK", effort=SMALL)
 
 
-def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_fresh_luck(eve, rahul):
-    price = eve.played(rahul, Effort(150))
+def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_another_seed(at_start, rahul):
+    price = at_start.played(rahul, Effort(150))
     assert price.low_lakh < price.lakh < price.high_lakh
     prices = [None, round(0.75 * price.lakh), round(1.25 * price.lakh)]
-    lost, under, over = wins_at(eve.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
+    lost, under, over = wins_at(at_start.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
     assert over < lost < under
-    for other in (eve.quick(rahul), eve.solved(rahul)):
-        assert other.lakh == pytest.approx(price.lakh, rel=0.4)
-        assert other.lakh % 25 == 0
+
+
+@pytest.mark.parametrize("method", ["quick", "solved"])
+def test_acting_on_a_price_that_is_not_played_out_costs_under_a_tenth_of_a_win(at_start, rahul, method):
+    """At a true walk-away price, buying him and losing him give the same wins.
+
+    So the gap between them is the most that a team can lose by trusting the price. A plan gives its wins to one
+    decimal, and the gap should be too small to show there.
+    """
+    price = getattr(at_start, method)(rahul).lakh
+    lost, bought = wins_at(at_start.seat, rahul, [None, price], Effort(400, seed=7)).mean(axis=1)
+    assert bought == pytest.approx(lost, abs=0.1)
+    assert price % 25 == 0  # bids above 5 crore rise by 25 lakh
 
 
 def test_the_chance_of_winning_is_how_often_that_limit_wins(board, rahul):
     advice = adviser(board, on_block=rahul)
     limit = int(advice.room.cost_at(0.5)[rahul])
-    auction_setup = seat_teams(
+    setup = seat_teams(
         advice.seat.briefing, advice.seat.field, {"CSK": BidSheet((SheetLine("KL Rahul", limit),), False)}
     )
-    won = run_auction(auction_setup, range(SMALL.runs), SMALL.seed).state.owner[:, rahul] == advice.seat.index
+    won = run_auction(setup, range(SMALL.runs), SMALL.seed).state.owner[:, rahul] == advice.seat.index
     assert advice.room.p_win(rahul, limit) == pytest.approx(won.mean(), abs=0.05)
     assert (advice.room.p_win(rahul, 0), advice.room.p_win(rahul, 12000)) == (0, 1)
 
 
-def test_a_rival_can_pay_its_purse_less_the_places_that_it_must_fill(eve, rahul):
-    rivals = {rival.team: rival for rival in eve.room.rivals(rahul, 9)}
+def test_a_rival_can_pay_its_purse_less_the_slots_that_it_must_fill(at_start, rahul):
+    rivals = {rival.team: rival for rival in at_start.room.rivals(rahul, 9)}
     assert (rivals["LSG"].most_lakh, rivals["LSG"].has_card) == (6900 - 12 * 30, True)
     assert "CSK" not in rivals
 
 
-def test_a_second_keeper_is_worth_less_once_the_first_is_bought(board, eve, rahul):
-    pant = find_player(board.auction, "Rishabh Pant")
+@pytest.mark.parametrize("method", ["quick", "solved"])
+def test_a_keeper_is_worth_less_to_a_team_that_bought_a_keeper_than_to_one_that_bought_a_bowler(board, rahul, method):
+    """The purse, the open slots and the players left are the same in both cases, so only the need differs."""
+    pant, bowler = (find_player(board.auction, name) for name in ("Rishabh Pant", "Arshdeep Singh"))
+    with_keeper = adviser(board, (rahul, "CSK", 2000), (bowler, "RCB", 2000))
+    with_bowler = adviser(board, (rahul, "RCB", 2000), (bowler, "CSK", 2000))
+    assert getattr(with_keeper, method)(pant).lakh < getattr(with_bowler, method)(pant).lakh
+
+
+def test_a_player_who_is_sold_has_no_price(board, rahul):
     after = adviser(board, (rahul, "CSK", 2000))
-    assert after.solved(pant).lakh < 0.9 * eve.solved(pant).lakh
     assert (after.played(rahul).lakh, reason(after, rahul, after.quick(rahul))) == (0, "Sold to CSK.")
 
 
 @pytest.mark.parametrize(("key", "lakh"), [("max_price", 800), ("price_caps", 600), ("exclude", 0)])
-def test_every_grade_of_price_obeys_the_brief(board, rahul, key, lakh):
+def test_every_kind_of_price_obeys_the_brief(board, rahul, key, lakh):
     advice = adviser(board, **{key: {"max_price": 810, "price_caps": {rahul: 610}, "exclude": (rahul,)}[key]})
     assert [advice.quick(rahul).lakh, advice.solved(rahul).lakh, advice.played(rahul, SMALL).lakh] == [lakh] * 3
 
@@ -88,26 +105,26 @@ def test_losing_a_player_whom_the_brief_demands_does_not_stop_the_advice(board, 
     assert advice.solved(find_player(board.auction, "Rishabh Pant")).lakh > 800
 
 
-def test_a_stalled_solver_gives_the_quick_price_marked_as_such(eve, rahul, monkeypatch):
+def test_a_stalled_solver_gives_the_quick_price_marked_as_such(at_start, rahul, monkeypatch):
     def stall(*arguments):
         raise optimiser.OutOfTime
 
     monkeypatch.setattr(optimiser, "walk_away_price", stall)
-    assert eve.solved(rahul, time_limit=0.1) == replace(eve.quick(rahul), basis="quick")
+    assert at_start.solved(rahul, time_limit=0.1) == replace(at_start.quick(rahul), basis="quick")
 
 
-def test_fallbacks_come_in_later_sets_and_the_last_man_has_none(eve, rahul):
-    lots, others = eve.seat.auction.lots, eve.fallbacks(rahul)
+def test_fallbacks_come_in_later_sets_and_the_last_lot_has_none(at_start, rahul):
+    lots, others = at_start.seat.auction.lots, at_start.fallbacks(rahul)
     assert len(others) == 3
     assert all(lots[other.lot].set_no > lots[rahul].set_no for other in others)
     assert all(lots[other.lot].player.role == "keeper" for other in others)
-    assert eve.fallbacks(len(lots) - 1) == []
+    assert at_start.fallbacks(len(lots) - 1) == []
 
 
-def test_we_match_only_for_our_own_and_only_up_to_the_price(eve, rahul):
-    conway, price = find_player(eve.seat.auction, "Devon Conway"), WalkAway(600, 600, 600, "quick")
-    assert [eve.should_match(conway, lakh, price) for lakh in (600, 625)] == [True, False]
-    assert not eve.should_match(rahul, 200, price)
+def test_we_match_only_for_our_own_and_only_up_to_the_price(at_start, rahul):
+    conway, price = find_player(at_start.seat.auction, "Devon Conway"), WalkAway(600, 600, 600, "quick")
+    assert [at_start.should_match(conway, lakh, price) for lakh in (600, 625)] == [True, False]
+    assert not at_start.should_match(rahul, 200, price)
 
 
 def test_the_final_raise_stops_just_past_what_the_old_team_can_pay(board, rahul):
@@ -118,6 +135,6 @@ def test_the_final_raise_stops_just_past_what_the_old_team_can_pay(board, rahul)
     assert advice.final_raise(rahul, 500, WalkAway(400, 400, 400, "quick")).lakh == 500
 
 
-def test_a_player_with_no_record_needs_scouting(eve):
-    unknown = int(np.flatnonzero(eve.seat.briefing.board.players["t20_matches"] == 0)[0])
-    assert reason(eve, unknown, eve.quick(unknown)).startswith("Needs scouting")
+def test_a_player_with_no_record_needs_scouting(at_start):
+    unknown = int(np.flatnonzero(at_start.seat.briefing.board.players["t20_matches"] == 0)[0])
+    assert reason(at_start, unknown, at_start.quick(unknown)).startswith("Needs scouting")
