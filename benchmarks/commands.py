@@ -49,23 +49,23 @@ COMMANDS = {
 }
 ZIPS = {"mini": "mlc_json.zip", "mega": "ipl_json.zip", "large": "*.zip"}
 # What a row's label leaves out.
-UNTOLD = re.compile(r" --journal .*|( --auction| --from)? \{\S+")
+LEFT_OUT_OF_LABEL = re.compile(r" --journal .*|( --auction| --from)? \{\S+")
 PROGRAM = Path(sys.executable).with_name("warroom")
 
 
-def made_up(folder: Path) -> str:
-    """The men who have played most lately, anywhere, with roles, sets and base prices at random."""
-    draw, people = random.Random(0), whole_record("male").appearances.drop_duplicates("player", keep="last").tail(5770)
+def write_large_auction(folder: Path) -> str:
+    """Write an auction of the players who have played most recently, with random roles and base prices."""
+    rng, people = random.Random(0), whole_record("male").appearances.drop_duplicates("player", keep="last").tail(5770)
     lots = [
         {
             "list_no": number + 1,
             "set_no": number // 10 + 1,
             "name": person.name,
             "cricsheet_id": person.player,
-            "role": draw.choice(["batter", "keeper", "allrounder", "allrounder", "bowler", "bowler"]),
+            "role": rng.choice(["batter", "keeper", "allrounder", "allrounder", "bowler", "bowler"]),
             "previous_team": "CSK" if number in range(0, 300, 100) else "",
-            "overseas": draw.random() < 0.35,
-            "base_price_lakh": draw.choice([30, 30, 30, 50, 75, 200] if number > 500 else [75, 200]),
+            "overseas": rng.random() < 0.35,
+            "base_price_lakh": rng.choice([30, 30, 30, 50, 75, 200] if number > 500 else [75, 200]),
         }
         for number, person in enumerate(people[::-1].itertuples())
     ]
@@ -99,7 +99,7 @@ def in_python(words: list[str]) -> float:
 
 
 def cell(command: str, auction: str, zips: list[Path], root: str) -> str:
-    """The three times, in a home of their own."""
+    """The cold, cached and Python times of one command, in a new Warroom home."""
     os.environ["WARROOM_HOME"], times = mkdtemp(dir=root), []
     for run in (in_shell, in_shell, in_python):
         scratch = mkdtemp(dir=root)
@@ -121,7 +121,7 @@ def main(
             )
         os.environ["WARROOM_HOME"] = mkdtemp(dir=root)
         in_python(["simulate", "2025", "--strategy", "CSK=optimizer", "--runs", "2"])
-        auctions = {"mini": "2026", "mega": "2025", "large": made_up(Path(root, "large"))}
+        auctions = {"mini": "2026", "mega": "2025", "large": write_large_auction(Path(root, "large"))}
         sizes = sizes or list(auctions)
         print(f"| seconds: cold, cached, Python | {' | '.join(sizes)} |\n|---|{'---|' * len(sizes)}")
         for command, when_large in COMMANDS.items():
@@ -132,7 +132,7 @@ def main(
                 options, zips = when_large if size == "large" else "", sorted(cricsheet.glob(ZIPS[size]))
                 lacking = options is None or ("{zips}" in command and not zips)
                 cells.append("" if lacking else cell(f"{command} {options}", auctions[size], zips, root))
-            print(f"| `{UNTOLD.sub('', command)}` | {' | '.join(cells)} |", flush=True)
+            print(f"| `{LEFT_OUT_OF_LABEL.sub('', command)}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ POLL_SECONDS = 0.08
 
 
 class Tab:
+    """A browser tab, as far as its HTTP calls go."""
+
     def __init__(self, address: str) -> None:
         self.http = httpx2.Client(base_url=address, timeout=60, trust_env=False)
         self.revision, self.version, self.html = 0, "", ""
@@ -39,6 +41,7 @@ class Tab:
 
 
 def go_through(tab: Tab, every: int) -> dict[str, list[float]]:
+    """Enter the whole auction, and return the seconds taken for advice, refined advice and recording a sale."""
     results = open_results("2025")
     assert results is not None
     sales = {sale.player: sale for sale in results.sales}

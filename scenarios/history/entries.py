@@ -1,6 +1,7 @@
-"""What can be written in an auction day's journal, and what still stands after undoing and correcting.
+"""The kinds of entry in an auction day's journal, and the state that they leave after undos and corrections.
 
-A `player` is his key, a `team` its code, and a `number` that of an earlier row.
+A `player` is his key, a `team` its code, and a `number` that of an earlier row. An entry's class name is stored as its
+tag, so it cannot change.
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,8 @@ class _Entry(Struct, frozen=True, tag=str.lower, tag_field="kind", forbid_unknow
 
 
 class Sold(_Entry, frozen=True):
+    """A sale. `rtm` is whether it was by right to match."""
+
     player: str
     team: str
     price_lakh: int
@@ -26,16 +29,20 @@ class Sold(_Entry, frozen=True):
 
 
 class Passed(_Entry, frozen=True):
+    """The player went unsold."""
+
     player: str
 
 
 class Marked(_Entry, frozen=True):
+    """The user locked or excluded the player, or took that back."""
+
     player: str
     mark: Literal["lock", "exclude", "free"]
 
 
 class Rated(_Entry, frozen=True):
-    """With neither an `impact` (runs) nor a `grade`, he goes back to the rating that he began with."""
+    """The user's own rating. With neither `impact` (runs) nor `grade`, the original rating is restored."""
 
     player: str
     impact: float | None = None
@@ -46,25 +53,27 @@ Fact = Sold | Passed | Marked | Rated
 
 
 class Corrected(_Entry, frozen=True):
-    """With no `entry`, the row is struck out."""
+    """Replaces the row `number` with `entry`, or with none strikes it out."""
 
     number: int
     entry: Fact | None = None
 
 
 class Underbid(_Entry, frozen=True):
+    """Names the underbidder of the sale in row `number`."""
+
     number: int
     team: str
 
 
 class Called(_Entry, frozen=True):
-    """No `player` clears the block."""
+    """The player comes on the block. None clears the block."""
 
     player: str | None
 
 
 class FrozenPrice(Struct, frozen=True):
-    """Our walk-away price as the table saw it."""
+    """Our walk-away price when bidding opened. It then stays fixed for the lot."""
 
     lakh: int
     low_lakh: int
@@ -73,13 +82,15 @@ class FrozenPrice(Struct, frozen=True):
 
 
 class Asked(_Entry, frozen=True):
+    """The asking price for the player on the block."""
+
     player: str
     ask_lakh: int
     figure: FrozenPrice
 
 
 class Answered(_Entry, frozen=True):
-    """In practice: how far we go at the `call`th lot. One that is not `firm` is asked again if it is beaten."""
+    """In practice mode, our limit for the `call`th lot. One that is not `firm` is asked again if it is outbid."""
 
     call: int
     question: Literal["bid", "match", "raise", "finish"]
@@ -88,6 +99,8 @@ class Answered(_Entry, frozen=True):
 
 
 class Undone(_Entry, frozen=True):
+    """Takes back all the rows of a move."""
+
     move: int
 
 
@@ -104,7 +117,7 @@ class JournalRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
-    """`ask_lakh` is None until bidding opens, and `figure` until it is frozen."""
+    """The player on the block. `ask_lakh` is None until bidding opens, and `figure` until our price is frozen."""
 
     player: str
     ask_lakh: int | None = None
@@ -113,11 +126,12 @@ class Block:
 
 @dataclass(frozen=True)
 class EffectiveEntries:
-    """The day as `rows` leave it."""
+    """The journal's rows, and what is in effect once undos and corrections are applied."""
 
     rows: Sequence[JournalRow] = ()
 
     def after(self, entries: Iterable[Entry]) -> "EffectiveEntries":
+        """These rows with one more move, made of `entries`."""
         move = len(self.rows) + 1
         return EffectiveEntries(
             (*self.rows, *(JournalRow(number, move, entry) for number, entry in enumerate(entries, move)))
@@ -125,12 +139,13 @@ class EffectiveEntries:
 
     @cached_property
     def kept(self) -> list[JournalRow]:
+        """The rows that have not been undone."""
         undone = {row.entry.move for row in self.rows if isinstance(row.entry, Undone)}
         return [row for row in self.rows if row.move not in undone]
 
     @cached_property
     def facts(self) -> dict[int, Fact]:
-        """By row, in order, as corrected."""
+        """The sales, passes, marks and ratings in effect, by row number, in order."""
         facts: dict[int, Fact] = {}
         for number, _, entry in self.kept:
             if isinstance(entry, Fact):
@@ -149,12 +164,12 @@ class EffectiveEntries:
 
     @cached_property
     def revision(self) -> int:
-        """The last row that did more than move the ask."""
+        """The number of the last row that did more than change the asking price."""
         return next((row.number for row in reversed(self.rows) if not isinstance(row.entry, Asked)), 0)
 
     @property
     def last_move(self) -> int | None:
-        """The one that an undo takes back."""
+        """The move that an undo would take back."""
         return next((r.move for r in reversed(self.kept) if isinstance(r.entry, Fact | Corrected | Answered)), None)
 
     @cached_property
@@ -163,15 +178,15 @@ class EffectiveEntries:
         before: dict[int, Block | None] = {}
         for _, move, entry in self.rows:
             before.setdefault(move, block)
-            on_it = block is not None and isinstance(entry, Fact) and entry.player == block.player
+            about_block = block is not None and isinstance(entry, Fact) and entry.player == block.player
             if isinstance(entry, Called):
                 block = Block(entry.player) if entry.player else None
             elif isinstance(entry, Asked):
                 block = Block(entry.player, entry.ask_lakh, entry.figure)
             elif isinstance(entry, Undone):
                 block = before[entry.move]
-            elif block and on_it:
-                # A new instruction about the man himself is the one thing that thaws his figure.
+            elif block and about_block:
+                # Only a new mark or rating for this player updates a frozen walk-away price.
                 block = None if isinstance(entry, Sold | Passed) else replace(block, figure=None)
         sold = block and any(isinstance(fact, Sold) and fact.player == block.player for fact in self.hammers)
         return None if sold else block

@@ -1,4 +1,4 @@
-"""The journal of an auction day: one SQLite file that holds its auction, and rows that are only ever added to."""
+"""The journal of an auction day: one SQLite file that holds the auction and an append-only log of entries."""
 
 import os
 import sqlite3
@@ -27,7 +27,7 @@ from strategies.strategy import Briefing
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"WRRM")
-_BEGINNING = (
+_SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
     "CREATE TABLE setup (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -37,7 +37,7 @@ _BEGINNING = (
 
 
 class Stale(UserError):
-    """The entry was made on a view of the day that is no longer current."""
+    """The entry was made on a state of the day that is no longer current."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ class Setup:
     sheet: dict[int, int] = field(default_factory=dict)
 
     def board(self) -> Board:
-        """Before any scouting."""
+        """The board before any scouting."""
         return appraise(self.auction, rating=self.rating, grader=self.grader, prices=self.prices)
 
 
 @dataclass(frozen=True)
 class Journal:
-    """A journal as it was read. `wins` is what we expected after each entry, by its number; 0 is the eve."""
+    """A journal as it was read. `wins` is our expected wins after each entry, by its number; 0 is the start."""
 
     setup: Setup
     standing: EffectiveEntries = field(default_factory=EffectiveEntries)
@@ -96,7 +96,7 @@ class Journal:
 
     @property
     def brief(self) -> Brief:
-        """With the locks and exclusions made on the day."""
+        """The team brief, with the locks and exclusions made on the day."""
         brief, facts = self.setup.brief, self.standing.facts.values()
         marks = dict.fromkeys(brief.lock, "lock") | dict.fromkeys(brief.exclude, "exclude")
         marks |= {self.auction.index_of[fact.player]: fact.mark for fact in facts if isinstance(fact, Marked)}
@@ -105,7 +105,7 @@ class Journal:
 
     @property
     def scouting(self) -> tuple[Report, ...]:
-        """With the ratings made on the day."""
+        """The scouting reports, with the ratings made on the day."""
         reports = {report.player: report for report in self.setup.scouting}
         latest = {fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)}
         for key, rated in latest.items():
@@ -123,7 +123,7 @@ class Journal:
 
 
 def read_journal(path: str | Path) -> Journal:
-    """Safe while the day is being recorded."""
+    """Read a journal. This is safe while another process writes to it."""
     check_begun(Path(path))
     note_read(Path(path))
     with _transaction(Path(path)) as db:
@@ -141,7 +141,7 @@ def read_journal(path: str | Path) -> Journal:
 
 
 def is_begun(path: Path) -> bool:
-    """A file is left empty if its first commit never came."""
+    """Whether the file holds a database. It is empty if its first transaction was never committed."""
     if not path.is_file():
         return False
     with _transaction(path) as db:
@@ -165,14 +165,14 @@ def write_setup(path: Path, setup: Setup) -> None:
         check_overwrite(path)
     with _transaction(path, create=True) as db:
         if not begun:
-            for statement in _BEGINNING:
+            for statement in _SCHEMA:
                 db.execute(statement)
         parts = [(name, msgspec.json.encode(value).decode()) for name, value in vars(setup).items()]
         db.executemany("REPLACE INTO setup VALUES (?, ?)", parts)
 
 
 def append(path: Path, rows: Sequence[JournalRow]) -> None:
-    """On disk, all or none, when this returns."""
+    """Add the rows in one transaction, which is on disk when this returns."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
     with _transaction(path) as db:
         values = [(row.number, row.move, now, msgspec.json.encode(row.entry).decode()) for row in rows]
@@ -185,6 +185,7 @@ def append(path: Path, rows: Sequence[JournalRow]) -> None:
 
 
 def note_wins(path: Path, number: int, wins: float) -> None:
+    """Store our expected wins after entry `number`."""
     with _transaction(path) as db:
         db.execute("REPLACE INTO outlook VALUES (?, ?)", (number, wins))
 

@@ -1,1 +1,1 @@
-"""Auction day: the record of the room as it happens, the advice on it, and the page that shows both."""
+"""Auction day: recording the sales as they happen, advice on each lot, and the page that shows both."""

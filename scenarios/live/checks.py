@@ -1,4 +1,4 @@
-"""Why an entry cannot go in the journal. The rules of a sale are the engine's, and are not repeated here."""
+"""Validates an entry before it goes in the journal. The engine checks the rules of a sale."""
 
 from scenarios.history.entries import (
     Called,
@@ -19,7 +19,7 @@ from simulator.valuation.scouting import Report
 
 
 def check_entry(journal: Journal, entry: Entry) -> None:
-    """Against the journal as it is before the entry."""
+    """Raise `UserError` if the entry cannot follow those in the journal."""
     auction, facts = journal.auction, journal.standing.facts
     if isinstance(entry, Corrected | Underbid) and entry.number not in facts:
         raise UserError(f"No sale, pass or instruction stands at entry {entry.number}.")
@@ -30,12 +30,12 @@ def check_entry(journal: Journal, entry: Entry) -> None:
             raise UserError(f"Entry {entry.number} is not a sale, so it has no underbidder.")
         _check_teams(auction, sale.team, entry.team)
     elif isinstance(entry, Fact | Called) and entry.player is not None:
-        if (place := auction.index_of.get(entry.player)) is None:
+        if (index := auction.index_of.get(entry.player)) is None:
             raise unknown_name_error("player key", entry.player, auction.index_of)
-        name = auction.players[place].name
+        name = auction.players[index].name
         if isinstance(entry, Rated):
             Report(entry.player, entry.impact, grade=entry.grade).check(auction)
-        elif held := auction.held_at(place):
+        elif held := auction.held_at(index):
             raise UserError(f"{name} is held by {held.team}, and is not for sale.")
         elif isinstance(entry, Sold):
             _check_teams(auction, entry.team, entry.underbidder)
@@ -46,6 +46,7 @@ def check_entry(journal: Journal, entry: Entry) -> None:
 
 
 def check_passes(auction: Auction, standing: EffectiveEntries) -> None:
+    """Raise `UserError` if a player goes unsold after he was sold."""
     buyers: dict[str, str] = {}
     for fact in standing.hammers:
         if isinstance(fact, Passed) and fact.player in buyers:

@@ -1,4 +1,4 @@
-"""Who may see the plan: this machine's own pages, or on a network those who hold the token."""
+"""Access control for the page: checks of host and origin, and a token when it is open to a network."""
 
 import ipaddress
 import socket
@@ -46,20 +46,20 @@ class Guard:
                 message["headers"] += [(k.encode(), v.encode()) for k, v in _HEADERS.items() if k not in given]
             await send(message)
 
-        answer = self._turned_away(Request(scope)) if scope["type"] == "http" else None
+        answer = self._intercept(Request(scope)) if scope["type"] == "http" else None
         await (answer or self.app)(scope, receive, send_guarded)
 
-    def _turned_away(self, request: Request) -> Response | None:
+    def _intercept(self, request: Request) -> Response | None:
         headers = request.headers
         host = headers.get("host", "")
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0].lower()
-        if not self._is_ours(name):
+        if not self._is_allowed_host(name):
             return _refusal(400, "This host name is not the page's. Use the address that Warroom printed.")
         followed_link = request.scope["path"] == "/" and headers.get("sec-fetch-mode") == "navigate"
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_link
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return _refusal(403, "Requests from other sites are refused.")
-        if not is_loopback(self.host) and (answer := self._without_token(request)):
+        if not is_loopback(self.host) and (answer := self._check_token(request)):
             return answer
         if request.method == "POST":
             if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
@@ -68,14 +68,14 @@ class Guard:
                 return _refusal(413, f"Send a Content-Length of at most {_LONGEST_BODY} bytes.")
         return None
 
-    def _is_ours(self, name: str) -> bool:
-        """Another site can point a name of its own at this machine, but cannot do that with a bare address."""
+    def _is_allowed_host(self, name: str) -> bool:
+        """Whether the Host header names this server. This prevents DNS rebinding, which needs a host name."""
         if is_loopback(self.host):
             return is_loopback(name)
         machine = socket.gethostname().lower()
         return bool(_address(name)) or name in ("localhost", self.host.lower(), machine, f"{machine}.local")
 
-    def _without_token(self, request: Request) -> Response | None:
+    def _check_token(self, request: Request) -> Response | None:
         # Browsers share cookies among ports, so two days on one machine need a name each.
         cookie = f"warroom-{request.url.port}"
         if request.method == "GET" and self._is_token(request.query_params.get("token")):

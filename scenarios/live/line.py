@@ -1,5 +1,9 @@
-"""The one line that the analyst types in, and what it could mean. The page lists the meanings; Enter takes one."""
+"""Parses the line that the analyst types, such as `gt 15.75`, `rtm 18 srh`, `u` or `lock conway`.
 
+A line may have several interpretations. The page lists them, and Enter carries out the chosen one.
+"""
+
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,28 +15,34 @@ from scenarios.history.entries import Called, Corrected, Fact, Marked, Passed, R
 from scenarios.live.day import Day
 from scenarios.live.finder import find, named, up_next
 from scenarios.live.practice import Practice
-from scenarios.live.sale_parser import UNSOLD, read_result, split_at_amount, team_of
 from scenarios.live.wording import name_of, outcome, sentence
 from simulator.engine.state import PASSED, TO_COME
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import crore
+from simulator.league.money import crore, parse_money
+from simulator.league.names import normalised
+from simulator.league.teams import find_team
 from simulator.valuation.grades.scale import GRADES
 
-SHOWN = 7
-LONGEST = 200
+MAX_CHOICES = 7
+MAX_LENGTH = 200
 # The keys that name the first ten teams as underbidder.
 TEAM_KEYS = "1234567890"
+UNSOLD = ("u", "unsold", "pass")
+_AMOUNT = re.compile(r"(?<!\S)₹?(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*(cr|crores?|l|lakhs?|lacs?)?(?!\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Interpretation:
+    """One meaning of a line: its description, and the function that carries it out."""
+
     label: str
     act: Callable[[], None]
     note: str = ""
 
 
 def enter(day: Day, text: str, pick: int = 0) -> str:
-    """Do what the line says, and say what was done."""
+    """Carry out interpretation number `pick` of the line, and return its description."""
     found = interpretations(day, text)
     if not 0 <= pick < len(found):
         raise UserError(f"{text!r} has no meaning number {pick + 1}.")
@@ -41,9 +51,9 @@ def enter(day: Day, text: str, pick: int = 0) -> str:
 
 
 def interpretations(day: Day, text: str) -> list[Interpretation]:
-    """The likeliest first. A line that means nothing is a `UserError`."""
-    if len(text) > LONGEST:
-        raise UserError(f"A line can have at most {LONGEST} characters.")
+    """What the line could mean, likeliest first. A line that means nothing raises `UserError`."""
+    if len(text) > MAX_LENGTH:
+        raise UserError(f"A line can have at most {MAX_LENGTH} characters.")
     text = " ".join(text.split())
     verb, _, rest = text.partition(" ")
     if text.lower() == "undo":
@@ -53,7 +63,7 @@ def interpretations(day: Day, text: str) -> list[Interpretation]:
     if mark == "rate":
         return _ratings(day, rest)
     if isinstance(day, Practice):
-        return _paddle(day, mark, rest, text)
+        return _practice_moves(day, mark, rest, text)
     if mark in ("fix", "strike"):
         return _corrections(day, mark, rest)
     if mark == "under" or (day.now.block is None and len(text) == 1 and text in TEAM_KEYS):
@@ -83,25 +93,25 @@ def _next_ask(day: Day, up: bool) -> int:
 
 
 def _undoing(day: Day) -> Interpretation:
-    standing = day.now.journal.standing
-    last = next((row.entry for row in standing.kept if row.move == standing.last_move), None)
+    entries = day.now.journal.standing
+    last = next((row.entry for row in entries.kept if row.move == entries.last_move), None)
     if isinstance(last, Fact):
         return Interpretation(f"Undo {sentence(day.auction, last)}", day.undo)
     return Interpretation("Undo the correction" if isinstance(last, Corrected) else "Undo the last move", day.undo)
 
 
 def _players(day: Day, text: str) -> list[tuple[str, str]]:
-    """The key of each one meant, and where he stands. No name is the man on the block."""
-    places = find(day, text)[:SHOWN] if text else [day.auction.index_of[day.block.player]]
-    if not places:
+    """The key of each player that the text could name, and his status. With no text, the player on the block."""
+    indices = find(day, text)[:MAX_CHOICES] if text else [day.auction.index_of[day.block.player]]
+    if not indices:
         raise UserError(f"No player's name is like {text!r}.")
-    return [(day.auction.players[place].key, _note(day, place)) for place in places]
+    return [(day.auction.players[index].key, _note(day, index)) for index in indices]
 
 
-def _note(day: Day, place: int) -> str:
-    if held := day.auction.held_at(place):
+def _note(day: Day, index: int) -> str:
+    if held := day.auction.held_at(index):
         return f"held by {held.team}"
-    lot, owner = day.auction.lots[place], day.now.seat.state.owner[0, place]
+    lot, owner = day.auction.lots[index], day.now.seat.state.owner[0, index]
     if owner == TO_COME:
         fate = f"base {crore(lot.base_price_lakh)}"
     else:
@@ -116,7 +126,7 @@ def _calls(day: Day, text: str) -> list[Interpretation]:
 
 
 def _results(day: Day, text: str) -> list[Interpretation]:
-    """A bare code is a sale only once bidding is open; until then `mi` is the start of a name."""
+    """The line as a sale, a pass or an ask. A bare team code is a sale only once bidding is open."""
     block = day.now.block
     before, lakh, after = split_at_amount(text, day.base_price_lakh if block else 0)
     if lakh is not None and not before and not after:
@@ -126,7 +136,7 @@ def _results(day: Day, text: str) -> list[Interpretation]:
     if block and block.ask_lakh and text.partition(" ")[0].upper() in map(str.upper, day.auction.codes):
         with suppress(UserError):
             sale = _recording(day, read_result(day.auction, block.player, text, block.ask_lakh))
-            return [sale, *(_calls(day, text)[: SHOWN - 1] if named(day, text) else [])]
+            return [sale, *(_calls(day, text)[: MAX_CHOICES - 1] if named(day, text) else [])]
     return []
 
 
@@ -151,24 +161,27 @@ def _ratings(day: Day, text: str) -> list[Interpretation]:
 
 
 def _corrections(day: Day, verb: str, text: str) -> list[Interpretation]:
-    """His name is the longest run of words that fits someone with an entry, and the rest is what it should say."""
+    """Parse `fix` or `strike`: the most words that name a player with an entry, then what it should say."""
     auction, words, facts = day.auction, text.split(), day.now.journal.standing.facts
-    for cut in range(len(words), 0, -1) if verb == "strike" else _cuts(day, words):
-        keys = {auction.players[place].key for place in named(day, " ".join(words[:cut]))}
-        his = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:SHOWN]
-        if verb == "strike" and his:
+    for length in range(len(words), 0, -1) if verb == "strike" else _name_lengths(day, words):
+        keys = {auction.players[index].key for index in named(day, " ".join(words[:length]))}
+        matching = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:MAX_CHOICES]
+        if verb == "strike" and matching:
             return [
-                Interpretation(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n))) for n, f in his
+                Interpretation(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n)))
+                for n, f in matching
             ]
-        if results := [(number, fact) for number, fact in his if isinstance(fact, Sold | Passed)]:
-            return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[cut:]))][:SHOWN]
+        if results := [(number, fact) for number, fact in matching if isinstance(fact, Sold | Passed)]:
+            return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[length:]))][:MAX_CHOICES]
     raise UserError(f"Name a player who has an entry, as in: {verb} buttler{' gt 15.5' if verb == 'fix' else ''}")
 
 
-def _cuts(day: Day, words: list[str]) -> range:
-    """A name stops short of a team's code, which could be the start of one of his names."""
+def _name_lengths(day: Day, words: list[str]) -> range:
+    """How many words the name could have, most first. It ends before a team code, `unsold` or `is`."""
     stops = {*map(str.lower, day.auction.codes), *UNSOLD, "is"}
-    return range(next((cut for cut, word in enumerate(words) if cut and word.lower() in stops), len(words)), 0, -1)
+    return range(
+        next((length for length, word in enumerate(words) if length and word.lower() in stops), len(words)), 0, -1
+    )
 
 
 def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Interpretation]:
@@ -188,7 +201,7 @@ def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Inter
     ]
 
 
-def _paddle(day: Practice, verb: str, rest: str, text: str) -> list[Interpretation]:
+def _practice_moves(day: Practice, verb: str, rest: str, text: str) -> list[Interpretation]:
     if verb == "skip" and rest:
         found = _players(day, rest)
         return [
@@ -206,3 +219,45 @@ def _paddle(day: Practice, verb: str, rest: str, text: str) -> list[Interpretati
     if lakh is None or after or before.lower() not in ("", "bid"):
         raise UserError("Type bid, an amount to bid up to, pass, skip, skip and a name, or finish.")
     return [Interpretation(f"Go as far as {crore(lakh)}", partial(day.bid, lakh))]
+
+
+def split_at_amount(text: str, base_price: int) -> tuple[str, int | None, str]:
+    """What comes before the amount, its lakh, and what comes after.
+
+    With no unit, a whole number is lakh if that reaches the base price, and any other is crore.
+    """
+    found = _AMOUNT.search(text)
+    if not found:
+        return text, None, ""
+    unit = found[2] or ("L" if found[1].isdecimal() and int(found[1]) >= base_price else "cr")
+    return text[: found.start()].strip(), parse_money(found[1].rstrip(".") + unit), text[found.end() :].strip()
+
+
+def team_of(auction: Auction, text: str) -> str:
+    """The code of the team named by its code, a unique prefix of it, or its name."""
+    typed = normalised(text)
+    matching = [code for code in auction.codes if normalised(code) == typed]
+    matching = matching or [code for code in auction.codes if typed and normalised(code).startswith(typed)]
+    if len(matching) > 1:
+        raise UserError(f"{text!r} could be {' or '.join(matching)}. Type another letter.")
+    return matching[0] if matching else find_team(auction, text)
+
+
+def read_result(auction: Auction, player: str, text: str, price_lakh: int | None = None) -> Sold | Passed:
+    """Parse a buyer, price and underbidder, with `rtm` anywhere. `price_lakh` is used if none is typed."""
+    if text.lower() in UNSOLD:
+        return Passed(player)
+    lot, words = auction.lot(player), text.split()
+    rest = [word for word in words if word.lower() != "rtm"]
+    rtm = len(rest) < len(words)
+    buyer, lakh, under = split_at_amount(" ".join(rest), lot.base_price_lakh)
+    if lakh is None:
+        buyer, _, under = buyer.partition(" ")
+        if (lakh := price_lakh) is None:
+            raise UserError("Give the price after the buyer, as in: gt 15.75")
+    if not buyer and not rtm:
+        buyer, _, under = under.partition(" ")
+    if not buyer and not (rtm and lot.rtm_team):
+        raise UserError(f"No team has a right to match for {lot.player.name}." if rtm else "Give the buyer too.")
+    team = team_of(auction, buyer) if buyer else str(lot.rtm_team)
+    return Sold(player, team, lakh, rtm, team_of(auction, under) if under else None)

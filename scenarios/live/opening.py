@@ -1,4 +1,4 @@
-"""Beginning a day or resuming it, with everything compiled before the first lot."""
+"""Begins or resumes an auction day, with all kernels compiled before the first lot."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -21,7 +21,7 @@ from simulator.valuation.models import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting
 from strategies.bid_sheet_file import read_bid_sheet
 
-_WARMING = Effort(runs=4, jobs=1)
+_WARM_UP_EFFORT = Effort(runs=4, jobs=1)
 
 
 def open_day(
@@ -40,10 +40,13 @@ def open_day(
     prices: str = PRICES,
     effort: Effort = LIVE_EFFORT,
 ) -> Day:
-    """A journal that is begun keeps its auction, models and seed. It takes a new brief, horizon, scouting or sheet."""
+    """Begin a day in a new journal, or resume the one in `journal`.
+
+    A resumed day keeps its auction, models and seed, and takes any new brief, horizon, scouting or sheet.
+    """
     path = Path(journal).expanduser()
     if is_begun(path):
-        setup = stored = _resumed(path, auction, team, practice)
+        setup = stored = _stored_setup(path, auction, team, practice)
     else:
         stored = None
         opened = open_auction(auction)
@@ -70,31 +73,31 @@ def open_day(
     return day
 
 
-def _resumed(path: Path, auction: str | Path | Auction, team: str, practice: str | None) -> Setup:
+def _stored_setup(path: Path, auction: str | Path | Auction, team: str, practice: str | None) -> Setup:
     setup, given = read_journal(path).setup, None
     with suppress(UserError):  # the folder may be on another laptop, and the journal does not need it
         given = open_auction(auction)
-    kept = setup.auction
-    if given and given.lots == kept.lots:  # a folder may have been renamed
-        given = replace(given, name=kept.name)
-    if (given and (given.name, given.season) != (kept.name, kept.season)) or find_team(kept, team) != setup.team:
-        raise UserError(f"{path}: is the journal of {setup.team} at {kept.name}. Name a new one for another day.")
+    stored = setup.auction
+    if given and given.lots == stored.lots:  # a folder may have been renamed
+        given = replace(given, name=stored.name)
+    if (given and (given.name, given.season) != (stored.name, stored.season)) or find_team(stored, team) != setup.team:
+        raise UserError(f"{path}: is the journal of {setup.team} at {stored.name}. Name a new one for another day.")
     if practice != setup.practice:
         how = f"a practice. Add --practice {setup.practice}" if setup.practice else "a real day. Leave out --practice"
         raise UserError(f"{path}: is the journal of {how} to resume it, or name a new one.")
-    if given != kept:
+    if given != stored:
         change = "has changed since" if given else "cannot be opened"
-        warn(f"The auction {change}; the day goes on with the copy of {kept.name} that is in {path.name}.")
+        warn(f"The auction {change}; the day goes on with the copy of {stored.name} that is in {path.name}.")
     return setup
 
 
 def _warm_up(setup: Setup) -> None:
-    """Runs each kind of advice once. It also finds a bad brief, horizon or model before a journal is made of it."""
+    """Run each kind of advice once. This also finds a bad brief, horizon or model before a journal is made."""
     if not setup.auction.lots:
         raise UserError(f"{setup.auction.name} has no players on its list.")
-    adviser = Adviser(Journal(setup).briefing(), setup.team, effort=_WARMING)
+    adviser = Adviser(Journal(setup).briefing(), setup.team, effort=_WARM_UP_EFFORT)
     lot = int(adviser.limits.argmax())
     _ = adviser.room.outlook
-    adviser.played(lot, _WARMING)
+    adviser.played(lot, _WARM_UP_EFFORT)
     adviser.fallbacks(lot)
     adviser.seat.strength.side(adviser.seat.squad)

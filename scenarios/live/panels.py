@@ -1,4 +1,4 @@
-"""The whole day as plain data: what the page is drawn from, and what `GET /api/state` gives."""
+"""The auction day as plain data: what the page is drawn from, and what `GET /api/state` gives."""
 
 from dataclasses import asdict
 
@@ -9,20 +9,23 @@ from scenarios.history.entries import Sold
 from scenarios.live.day import Day, Snapshot
 from scenarios.live.debrief import debrief
 from scenarios.live.finder import up_next
-from scenarios.live.lot_panel import Facts, lot_panel
 from scenarios.live.practice import Practice
-from scenarios.live.wording import name_of, outcome
+from scenarios.live.wording import Facts, name_of, outcome
+from scenarios.studies.planning.advice import Adviser, WalkAway
+from scenarios.studies.planning.reasons import reason
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.squad.shapes import POSITIONS
+from strategies.agent.fallbacks import missed_lots
 
 _UP_NEXT, _BEST_LEFT = 8, 2
 
 
 def panels(day: Day) -> Facts:
+    """The data of every panel of the page, as of one consistent state."""
     with day.still():
         now, coming = day.now, up_next(day)[:_UP_NEXT]
         question = day.question if isinstance(day, Practice) else None
-        looked_back = debrief(day) if isinstance(day, Practice) and not question else None
+        review = debrief(day) if isinstance(day, Practice) and not question else None
     seat, informed, standing = now.seat, now.counsel.informed, now.journal.standing
     no_side = informed is not None and not informed.room.fields_a_side
     auction, wins = day.auction, {} if no_side else now.journal.wins
@@ -34,7 +37,7 @@ def panels(day: Day) -> Facts:
         "working": not now.counsel.finished.is_set(),
         "trouble": now.counsel.trouble,
         "lot": lot_panel(now),
-        "up_next": [] if now.block else [_coming(now, lot) for lot in coming],
+        "up_next": [] if now.block else [_upcoming_lot(now, lot) for lot in coming],
         "teams": _teams(seat),
         "limits": {"players": auction.rules.squad_max, "overseas": auction.rules.overseas_max},
         "side": _side(seat),
@@ -50,21 +53,21 @@ def panels(day: Day) -> Facts:
         "takes_underbidder": just_sold and not (now.block or day.setup.practice),
         "practice": day.setup.practice,
         "question": question and asdict(question),
-        "debrief": looked_back,
+        "debrief": review,
     }
 
 
-def _coming(now: Snapshot, place: int) -> Facts:
+def _upcoming_lot(now: Snapshot, index: int) -> Facts:
     adviser, informed = now.counsel.adviser, now.counsel.informed
-    lot, board = adviser.seat.auction.lots[place], adviser.seat.briefing.board
+    lot, board = adviser.seat.auction.lots[index], adviser.seat.briefing.board
     return {
         "name": lot.player.name,
         "list_no": lot.list_no,
         "set": lot.set_code,
-        "position": POSITIONS[board.positions[place]].value,
+        "position": POSITIONS[board.positions[index]].value,
         "base_price_lakh": lot.base_price_lakh,
-        "expected_lakh": round(float((informed.expected if informed else board.prices.at(0.5))[place])),
-        "walk_away": asdict(now.counsel.ahead.get(place) or adviser.quick(place)),
+        "expected_lakh": round(float((informed.expected if informed else board.prices.at(0.5))[index])),
+        "walk_away": asdict(now.counsel.ahead.get(index) or adviser.quick(index)),
     }
 
 
@@ -78,7 +81,7 @@ def _teams(seat: TeamContext) -> list[Facts]:
             "players": int(state.size[0, team]),
             "overseas": int(state.overseas[0, team]),
             "cards": int(state.cards[0, team]),
-            "squad": [players[place].name for place in state.squads[0, team, : state.size[0, team]]],
+            "squad": [players[index].name for index in state.squads[0, team, : state.size[0, team]]],
         }
         for team, code in enumerate(seat.auction.codes)
     ]
@@ -88,8 +91,8 @@ def _side(seat: TeamContext) -> list[Facts]:
     """In batting order of positions. A hole has no name."""
     side, players = seat.side, seat.auction.players
     rows: list[Facts] = [
-        {"position": position.value, "name": players[place].name, "overseas": players[place].overseas}
-        for position, place in zip(side.positions, side.players, strict=True)
+        {"position": position.value, "name": players[index].name, "overseas": players[index].overseas}
+        for position, index in zip(side.positions, side.players, strict=True)
     ]
     rows += [{"position": hole.value, "name": None, "overseas": False} for hole in side.holes]
     return sorted(rows, key=lambda row: POSITIONS.index(row["position"]))
@@ -104,14 +107,98 @@ def _best_left(seat: TeamContext) -> dict[str, list[Facts]]:
     return {
         position.value: [
             {"name": lots[lot].player.name, "overseas": lots[lot].player.overseas, "impact": float(values[lot])}
-            for lot in ranked[seat.strength.positions[ranked] == kind][:_BEST_LEFT]
+            for lot in ranked[seat.strength.positions[ranked] == index][:_BEST_LEFT]
         ]
-        for kind, position in enumerate(POSITIONS)
+        for index, position in enumerate(POSITIONS)
     }
 
 
 def _price_change(now: Snapshot) -> float | None:
-    """What has been paid over the eve's mean forecast for the same players, as a share of it."""
+    """What has been paid over the pre-auction mean forecast for the same players, as a share of it."""
     sales, board = now.journal.progress.sales, now.seat.briefing.board
     forecast = board.prices.mean[[board.auction.index_of[sale.player] for sale in sales]].sum()
     return float(sum(sale.price_lakh for sale in sales) / forecast - 1) if forecast else None
+
+
+def lot_panel(now: Snapshot) -> Facts | None:
+    """The lot on the block. Figures that need the room forecast are None until it is ready."""
+    block, walk_away, counsel = now.block, now.walk_away, now.counsel
+    if block is None or walk_away is None or counsel.lot is None:
+        return None
+    index, seat, informed = counsel.lot, counsel.adviser.seat, counsel.informed
+    lot, board = seat.auction.lots[index], seat.briefing.board
+    ask, row = block.ask_lakh or lot.base_price_lakh, board.players.iloc[index]
+    price_at = informed.room.cost_at if informed else board.prices.at
+    return {
+        "player": block.player,
+        "name": lot.player.name,
+        "list_no": lot.list_no,
+        "set": lot.set_code,
+        "position": str(row["position"]),
+        "country": lot.player.country,
+        "overseas": lot.player.overseas,
+        "age": None if (age := lot.player.age(seat.auction.date)) is None else int(age),
+        "grade": row["grade"],
+        "impact": float(row["impact"]),
+        "mark": "locked" if index in seat.brief.lock else "excluded" if index in seat.brief.exclude else None,
+        "base_price_lakh": lot.base_price_lakh,
+        "ask_lakh": ask,
+        "walk_away": asdict(walk_away),
+        "sheet_lakh": now.journal.setup.sheet.get(index),
+        "frozen": block.figure is not None,
+        "refining": not (block.figure or counsel.played or counsel.refined.is_set()),
+        "solved_lakh": counsel.solved and counsel.solved.lakh,
+        # A correction can leave us less than a figure that was frozen before it.
+        "bid": bool(ask <= min(walk_away.lakh, seat.most[index])),
+        "expected_lakh": [round(float(price_at(level)[index])) for level in (0.1, 0.5, 0.9)],
+        "match": _match(now, index, ask, walk_away),
+        "bid_to_lakh": informed and informed.bid_to(index, walk_away),
+        "why": informed and reason(informed, index, walk_away),
+        "p_win": informed and informed.room.p_win(index, walk_away.lakh),
+        "rivals": informed and _rivals(informed, index),
+        "fallbacks": informed and _fallbacks(informed, index),
+    }
+
+
+def _match(now: Snapshot, lot: int, ask: int, walk_away: WalkAway) -> Facts | None:
+    """Whether to use our card at the ask; or, against a rival's, how far to raise if we lead at the ask."""
+    adviser, informed = now.counsel.adviser, now.counsel.informed
+    if not adviser.seat.matchable[lot]:
+        return None
+    ours = bool(adviser.seat.cards[lot])
+    raises = not ours and adviser.seat.auction.rules.right_to_match == "final-raise" and ask <= walk_away.lakh
+    return {
+        "team": adviser.seat.auction.lots[lot].rtm_team,
+        "ours": ours,
+        "should_match": adviser.should_match(lot, ask, walk_away),
+        "raise": asdict(informed.final_raise(lot, ask, walk_away)) if informed and raises else None,
+    }
+
+
+def _rivals(adviser: Adviser, lot: int) -> list[Facts]:
+    """The likeliest rival bidders. `missed` is the last player of this role for whom one was the underbidder."""
+    seat, board = adviser.seat, adviser.seat.briefing.board
+    missed = {
+        team: board.auction.players[lost].name
+        for (team, role), lost in missed_lots(seat.briefing).items()
+        if role == board.jobs[lot]
+    }
+    position, rows = board.players["position"].iloc[lot], []
+    for rival in adviser.room.rivals(lot, 4):
+        team = board.auction.codes.index(rival.team)
+        holes = seat.briefing.strength.side(seat.state.squads[0, team]).holes
+        rows.append(asdict(rival) | {"has_hole": position in holes, "missed": missed.get(team)})
+    return rows
+
+
+def _fallbacks(adviser: Adviser, lot: int) -> list[Facts]:
+    lots = adviser.seat.auction.lots
+    return [
+        {
+            "name": lots[other.lot].player.name,
+            "set": lots[other.lot].set_code,
+            "price_lakh": other.price_lakh,
+            "wins_lost": float(other.wins_lost),
+        }
+        for other in adviser.fallbacks(lot)
+    ]

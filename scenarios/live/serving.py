@@ -1,4 +1,4 @@
-"""Listening for the page."""
+"""Runs the web server of the auction-day page."""
 
 import gc
 import os
@@ -19,7 +19,7 @@ from simulator.records.files.problems import warn
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Done before a journal is touched, so that a second copy of the command stops here. Port 0 is any free one."""
+    """Open the socket; port 0 is any free one. Call it before opening a journal, so that a second copy stops here."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -30,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def token_for(day: Day) -> str:
-    """One for each journal, kept so that the table's screens carry on after a restart. It is not in the journal."""
+    """The journal's access token. It is stored in Warroom's home, so that open pages still work after a restart."""
     path = home() / "tokens" / sha256(bytes(day.path.resolve())).hexdigest()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -49,15 +49,15 @@ def _in_address(host: str) -> str:
 
 
 def serve(day: Day, host: str, listener: socket.socket, browser: bool) -> None:
-    """Until Ctrl-C."""
+    """Print the page's address and serve it until Ctrl-C."""
     token = None if is_loopback(host) else token_for(day)
     app = build_app(day, host, token)
     address = f"http://{_in_address(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
     entries = len(day.now.journal.standing.facts)
     print(f"{'Resumed' if entries else 'Ready'}: {day.setup.team} at {day.auction.name}, entries so far: {entries}.")
     print(f"The page is at {address} (Ctrl-C stops it; the same command resumes).", flush=True)
-    gc.freeze()  # a full collection of all that is loaded would be a pause in the middle of a lot
-    sys.setswitchinterval(0.0005)  # a key press waits this long for the lock, each time, behind the slow work
+    gc.freeze()  # a full garbage collection would pause the page in the middle of a lot
+    sys.setswitchinterval(0.0005)  # a key press waits this long for the GIL each time, behind the simulations
     if browser:
         webbrowser.open(address)
     config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)

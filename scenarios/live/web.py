@@ -1,4 +1,4 @@
-"""The page and its HTTP calls. All that they do is in `Day` and `line`."""
+"""The HTTP routes of the auction-day page. Their logic is in `Day` and `line.py`."""
 
 import mimetypes
 from pathlib import Path
@@ -60,7 +60,7 @@ def _templates() -> Environment:
 
 
 def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
-    """`host` is where it will listen."""
+    """The FastAPI application for a day. `host` is the address on which it will listen."""
     # FastAPI's own documentation pages would load scripts from the internet.
     app = FastAPI(openapi_url=None)
     templates, launch = _templates(), token_hex(4)
@@ -73,7 +73,7 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     def version() -> str:
         return f"{launch}-{day.version}"
 
-    def drawn(template: str) -> str:
+    def render(template: str) -> str:
         seen = version()  # read first, so that a change while drawing is fetched again
         return templates.get_template(template).render(panels(day), version=seen)
 
@@ -83,11 +83,11 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
 
     @app.get("/")
     def page() -> Response:
-        return HTMLResponse(drawn("page.html"))
+        return HTMLResponse(render("page.html"))
 
     @app.get("/panels")
     def changed_panels(seen: str = "") -> Response:
-        return Response(status_code=204) if seen == version() else HTMLResponse(drawn("panels.html"))
+        return Response(status_code=204) if seen == version() else HTMLResponse(render("panels.html"))
 
     @app.get("/plan")
     def plan() -> Response:
@@ -98,7 +98,7 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
         return JSONResponse(panels(day))
 
     @app.get("/api/choices")
-    def meanings(text: str = "") -> Response:
+    def choices(text: str = "") -> Response:
         with day.still():
             return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in interpretations(day, text)]})
 
@@ -115,5 +115,5 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
             day.record(sent.entry)
             return JSONResponse({"revision": day.revision})
 
-    drawn("page.html")  # compiles the templates
+    render("page.html")  # compiles the templates
     return app

@@ -1,13 +1,19 @@
-"""Entries and players in the words of the page."""
+"""Journal entries in words, for the page."""
+
+from typing import Any
 
 from scenarios.history.entries import Fact, Marked, Passed, Rated, Sold
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 
+# Plain data for the page's templates and for JSON.
+Facts = dict[str, Any]
+
 _MARKS = {"lock": "locked", "exclude": "excluded", "free": "neither locked nor excluded"}
 
 
 def outcome(fact: Fact) -> str:
+    """What the entry says of its player, such as `to GT at 15.75 cr`."""
     match fact:
         case Sold():
             under = f", over {fact.underbidder}" if fact.underbidder else ""
@@ -25,4 +31,5 @@ def name_of(auction: Auction, key: str) -> str:
 
 
 def sentence(auction: Auction, fact: Fact) -> str:
+    """The player's name and the `outcome`."""
     return f"{name_of(auction, fact.player)} {outcome(fact)}"

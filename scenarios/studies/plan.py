@@ -1,4 +1,4 @@
-"""The sheet that a strategist takes into the room."""
+"""The `plan` study: one team's targets, walk-away prices and budgets. `planning/advice.py` finds the prices."""
 
 from __future__ import annotations
 
@@ -69,20 +69,21 @@ def plan(
     effort: Effort = PLAN_EFFORT,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """`targets` are priced besides those that the plan picks, and at most `play` prices are played out.
+    """The plan for `team`, against rivals who bid as `field`.
 
-    `measures` adds MVP, grade and lift. Rivals bid as `field`.
+    `targets` are priced besides those that the plan picks, and at most `play` prices are played out. `measures` adds
+    MVP, grade and lift.
     """
     opened, rivals = open_auction(auction), strategy_from(field)
     code = find_team(opened, team)
-    wishes = read_brief(brief, opened).also(opened, lock, exclude)
+    team_brief = read_brief(brief, opened).also(opened, lock, exclude)
     asked = [*map(Roster(opened).find, targets)]
     for player in asked:
         if held := opened.held_at(player):
             raise UserError(f"{held.player.name} is held by {held.team}, so cannot be a target.")
     if play < 0:
         raise UserError(f"The number of targets to play out must be 0 or more, not {play}.")
-    briefing = Briefing(open_board(opened, models), progress or Progress(), {code: wishes}, horizon)
+    briefing = Briefing(open_board(opened, models), progress or Progress(), {code: team_brief}, horizon)
     adviser = Adviser(briefing, code, rivals, replace(effort, runs=2 * effort.runs, report=None))
     return plan_from(adviser, effort=effort, asked=asked, play=play, measures=measures)
 
@@ -98,9 +99,9 @@ def plan_from(
     """The plan from wherever the adviser's auction has got to. `asked` are lots to price in any case."""
     seat, board = adviser.seat, adviser.seat.briefing.board
     _ = adviser.best  # first, since it is what refuses a brief that cannot be met
-    # The solver is a process of its own, so it can work while the play-outs hold the interpreter.
-    with ThreadPoolExecutor(1) as aside:
-        solving = aside.submit(squads.whole_squads, adviser)
+    # The solver is a process of its own, so it can work while the play-outs hold the GIL.
+    with ThreadPoolExecutor(1) as executor:
+        solving = executor.submit(squads.whole_squads, adviser)
         priced = price_targets(adviser, shortlist(adviser, asked), play, effort)
         plans = solving.result()
     prices = tables.price_list(adviser, priced)
@@ -157,13 +158,15 @@ def plan_from(
     )  # fmt: skip
 
 
-def _standing(seat: TeamContext) -> str:
+def _resources_line(seat: TeamContext) -> str:
     rules, cards = seat.auction.rules, int(seat.state.cards[0, seat.index])
-    places, abroad = rules.squad_max - len(seat.squad), rules.overseas_max - seat.state.overseas[0, seat.index]
-    means = f"{seat.team} have {crore(seat.purse_lakh)} and {places} open places, {min(abroad, places)} for overseas"
-    means += f", with {cards} right-to-match card{'s' if cards > 1 else ''}" if cards else ""
-    holes = [f"{place} ({count})" if count > 1 else place for place, count in Counter(seat.side.holes).items()]
-    return f"{means}. Holes in the side: {', '.join(holes) or 'none'}."
+    slots, overseas = rules.squad_max - len(seat.squad), rules.overseas_max - seat.state.overseas[0, seat.index]
+    resources = (
+        f"{seat.team} have {crore(seat.purse_lakh)} and {slots} open places, {min(overseas, slots)} for overseas"
+    )
+    resources += f", with {cards} right-to-match card{'s' if cards > 1 else ''}" if cards else ""
+    holes = [f"{position} ({count})" if count > 1 else position for position, count in Counter(seat.side.holes).items()]
+    return f"{resources}. Holes in the side: {', '.join(holes) or 'none'}."
 
 
 def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
@@ -174,7 +177,7 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
         f"({outlook['wins_low']:.1f} to {outlook['wins_high']:.1f}, as the auction falls): "
         f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}."
     )
-    lines = [_standing(seat), *([expected] if adviser.room.fields_a_side else no_side_notes([seat.team]))]
+    lines = [_resources_line(seat), *([expected] if adviser.room.fields_a_side else no_side_notes([seat.team]))]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(_MAIN_TARGETS).index]
     if len(first):
@@ -201,15 +204,15 @@ def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
 def _shortage_notes(seat: TeamContext) -> list[str]:
     """A warning if the unsold players are too few to bring every team up to the minimum squad."""
     terms, state = seat.briefing.start.terms, seat.state
-    short, abroad = (terms.squad_min - state.size[0]).clip(0), terms.overseas[state.owner[0] < 0]
-    overseas_places = (terms.overseas_max - state.overseas[0]).clip(0, short).sum()
-    usable = (abroad == 0).sum() + min(abroad.sum(), overseas_places)
+    short, overseas = (terms.squad_min - state.size[0]).clip(0), terms.overseas[state.owner[0] < 0]
+    overseas_slots = (terms.overseas_max - state.overseas[0]).clip(0, short).sum()
+    usable = (overseas == 0).sum() + min(overseas.sum(), overseas_slots)
     if usable >= short.sum():
         return []
-    limited = f", of whom the overseas limit allows {usable}" if usable < len(abroad) else ""
+    limited = f", of whom the overseas limit allows {usable}" if usable < len(overseas) else ""
     return [
         f"The list cannot fill the minimum squads of {terms.squad_min}: the teams must buy {short.sum()} more players, "
-        f"and it has {len(abroad)} unsold{limited}."
+        f"and it has {len(overseas)} unsold{limited}."
     ]
 
 

@@ -1,4 +1,4 @@
-"""One player's card."""
+"""The `player` study: one player's ratings, price, value to each team, and similar players."""
 
 from __future__ import annotations
 
@@ -26,7 +26,16 @@ from simulator.valuation.needs import NEEDS, mvp, requirement_points
 from simulator.valuation.similarity import fallbacks, similarity
 
 _SIMILAR = 10
-_OF_OTHERS = ["impact", "price_p50_lakh", "grade", "list_no", "held_by", "position", "overseas", "cricsheet_id"]
+_OTHER_PLAYER_COLUMNS = [
+    "impact",
+    "price_p50_lakh",
+    "grade",
+    "list_no",
+    "held_by",
+    "position",
+    "overseas",
+    "cricsheet_id",
+]
 
 
 def player(
@@ -34,29 +43,31 @@ def player(
 ) -> Findings:
     """What a player is worth and will cost, what he adds to each team, whom he goes well with, and who is like him."""
     opened = open_auction(auction)
-    place = find_player(opened, name)
+    index = find_player(opened, name)
     board = open_board(opened, models)
     everyone = player_table(board, np.ones(len(NEEDS)))
     record = careers(opened, before(opened.date, opened.rules.gender))
 
-    def others(places: Ints, **columns: Floats | Ints) -> pd.DataFrame:
-        return everyone.iloc[places].assign(**columns)[["name", *columns, *_OF_OTHERS]].reset_index(drop=True)
+    def others(indices: Ints, **columns: Floats | Ints) -> pd.DataFrame:
+        return (
+            everyone.iloc[indices].assign(**columns)[["name", *columns, *_OTHER_PLAYER_COLUMNS]].reset_index(drop=True)
+        )
 
     bits = board.players["traits"].to_numpy()
-    alike = similarity(bits[place], bits, measure)
-    order = np.lexsort((abs(everyone["impact"] - everyone["impact"][place]), -alike))
-    nearest = order[order != place][:_SIMILAR]
-    instead, likeness = fallbacks(board, place, measure=measure)
-    mates, matches, lift = partners(board.pairs, place)
+    similarities = similarity(bits[index], bits, measure)
+    order = np.lexsort((abs(everyone["impact"] - everyone["impact"][index]), -similarities))
+    nearest = order[order != index][:_SIMILAR]
+    instead, likeness = fallbacks(board, index, measure=measure)
+    mates, matches, lift = partners(board.pairs, index)
     tables = {
-        "player": everyone.iloc[[place]].reset_index(drop=True),
-        "teams": _teams(board, place),
-        "similar": others(nearest, similarity=alike[nearest]),
+        "player": everyone.iloc[[index]].reset_index(drop=True),
+        "teams": _teams(board, index),
+        "similar": others(nearest, similarity=similarities[nearest]),
         "fallbacks": others(instead, similarity=likeness).head(_SIMILAR),
         "team_mates": others(mates, lift=lift, shared_matches=matches).sort_values(
             ["lift", "shared_matches"], ascending=False, ignore_index=True
         ),
-        "team_lift": lift_by_team(record, place),
+        "team_lift": lift_by_team(record, index),
     }
     of_others = ("impact", "price_p50_lakh", "grade", "held_by")
     views = {
@@ -68,10 +79,16 @@ def player(
         "team_mates": TableView("Lift with team-mates", ("name", "lift", "shared_matches", "held_by"), 5),
         "team_lift": TableView("Lift with his teams' wins", rows=4),
     }
-    card = everyone.iloc[place]
+    card = everyone.iloc[index]
     return Findings(
         title=f"{card['name']} at the {opened.name} auction",
-        answer=[_who(board, place, card), _worth(card), _cost(board, place, card), _grade(card), _points(card)],
+        answer=[
+            _profile_line(board, index, card),
+            _impact_line(card),
+            _price_line(board, index, card),
+            _grade_line(card),
+            _points_line(card),
+        ],
         tables=tables,
         views={table: view for table, view in views.items() if len(tables[table])},
         charts=[Chart("bars", "Wins added to each team", "teams", "team", "wins_gain")],
@@ -84,21 +101,21 @@ def player(
     )
 
 
-def _teams(board: Board, place: int) -> pd.DataFrame:
+def _teams(board: Board, index: int) -> pd.DataFrame:
     """What he adds to each squad; to the one that holds him, what it would lose."""
     auction, strength = board.auction, SideStrength.of(board)
-    mates, matches, _ = partners(board.pairs, place)
+    mates, matches, _ = partners(board.pairs, index)
     rows = []
     for team in auction.codes:
-        squad = [held for held in auction.squad(team) if held != place]
-        without, with_him = strength.runs(np.array([[*squad, -1], [*squad, place]]))
+        squad = [held for held in auction.squad(team) if held != index]
+        without, with_him = strength.runs(np.array([[*squad, -1], [*squad, index]]))
         points = requirement_points(board, squad)
         rows.append(
             {
                 "team": team,
                 "wins_gain": (with_him - without) / runs_per_win(auction),
-                "mvp": mvp(board, points)[place],
-                "squad_lift": np.exp(lift_with(board.pairs, squad, len(auction.players))[place]),
+                "mvp": mvp(board, points)[index],
+                "squad_lift": np.exp(lift_with(board.pairs, squad, len(auction.players))[index]),
                 "shared_matches": int(matches[np.isin(mates, squad)].sum()),
                 **{f"{need}_need": point for need, point in zip(NEEDS, points, strict=True)},
             }
@@ -106,16 +123,16 @@ def _teams(board: Board, place: int) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values(["wins_gain", "mvp"], ascending=False, ignore_index=True)
 
 
-def _who(board: Board, place: int, card: pd.Series) -> str:
+def _profile_line(board: Board, index: int, card: pd.Series) -> str:
     age = None if pd.isna(card["age"]) else f"aged {int(card['age'])}"
-    facts = [card["position"].capitalize(), board.auction.players[place].country, age]
+    facts = [card["position"].capitalize(), board.auction.players[index].country, age]
     kind = f" By k-means he is {card['player_type']}." if "player_type" in card else ""
     if isinstance(card.get("allrounder_class"), str) and card["allrounder_class"]:
         kind += f" By TOPSIS his class is {card['allrounder_class']} ({card['allrounder_rule']})."
     return f"{', '.join(fact for fact in facts if fact)}. Traits: {card['traits']}.{kind}"
 
 
-def _worth(card: pd.Series) -> str:
+def _impact_line(card: pd.Series) -> str:
     interval = f" ({card['impact_low']:.0f} to {card['impact_high']:.0f})" if "impact_low" in card else ""
     line = f"Impact: {card['impact']:.0f} runs{interval} over a replacement in a season, or {card['wins']:.1f} wins"
     if "expected_runs" in card:
@@ -123,8 +140,8 @@ def _worth(card: pd.Series) -> str:
     return line + (". Needs scouting: the record says little of him." if card.get("needs_scouting") else ".")
 
 
-def _cost(board: Board, place: int, card: pd.Series) -> str:
-    if held := board.auction.held_at(place):
+def _price_line(board: Board, index: int, card: pd.Series) -> str:
+    if held := board.auction.held_at(index):
         return f"Held by {held.team}" + (f" at {crore(held.fee_lakh)}." if held.fee_lakh else ".")
     low, middle, high = (crore(card[f"price_p{n}_lakh"]) for n in (10, 50, 90))
     return (
@@ -133,7 +150,7 @@ def _cost(board: Board, place: int, card: pd.Series) -> str:
     )
 
 
-def _grade(card: pd.Series) -> str:
+def _grade_line(card: pd.Series) -> str:
     line = f"Grade: {card['grade']} among {card['grade_kind']}s"
     if card[list(CHANCES)].max() < 1:
         chances = ", ".join(f"{grade} {card[chance]:.0%}" for grade, chance in zip(GRADES, CHANCES, strict=True))
@@ -141,7 +158,7 @@ def _grade(card: pd.Series) -> str:
     return f"{line}. Rule: {card['grade_rule']}."
 
 
-def _points(card: pd.Series) -> str:
+def _points_line(card: pd.Series) -> str:
     return (
         f"Points: PBT {card['pbt']:.2f} ({card['pbt_basis']}), PBW {card['pbw']:.2f} ({card['pbw_basis']}), "
         f"PEX {card['pex']:.3f} ({card['ipl_matches']} matches)."

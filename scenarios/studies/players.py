@@ -25,8 +25,8 @@ from simulator.valuation.needs import NEEDS, mvp, read_points, requirement_point
 from simulator.valuation.similarity import trait_names
 
 _SHOWN = ("list_no", "name", "position", "impact", "wins", "price_p50_lakh", "grade", "mvp", "held_by", "p_sold")
-_NAMED = 3
-_WIDE = ("quality", "expected_runs", "pbt", "pbw", "pex")
+_NAMED_IN_ANSWER = 3
+_SHOWN_IF_WIDE = ("quality", "expected_runs", "pbt", "pbw", "pex")
 
 
 def players(
@@ -42,9 +42,10 @@ def players(
     top: int = 30,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """MVP is for `needs` (batting, bowling and experience points), else for `team`'s holes, else for equal needs.
+    """Every player's ratings, grade and forecast price, filtered and sorted.
 
-    The table has everyone who passes the filters; `top` is how many of them a terminal shows.
+    MVP is for `needs` (batting, bowling and experience points), else for `team`'s holes, else for equal needs. The
+    table has everyone who passes the filters; `top` is how many of them a terminal shows.
     """
     roles, positions = list(Role) if role is None else [find_role(role)], _positions(position)
     given_points = None if needs is None else read_points(needs)
@@ -65,11 +66,11 @@ def players(
     if listed_only:
         wanted &= table["list_no"].notna()
     column = _sort_column(table, sort)
-    upwards = column == "list_no" or not pd.api.types.is_numeric_dtype(table[column])
-    table = table[wanted].sort_values([column, "impact"], ascending=[upwards, False], ignore_index=True)
+    ascending = column == "list_no" or not pd.api.types.is_numeric_dtype(table[column])
+    table = table[wanted].sort_values([column, "impact"], ascending=[ascending, False], ignore_index=True)
 
     in_points = ", ".join(f"{need} {point:.1f}" for need, point in zip(NEEDS, points, strict=True))
-    shown = [name for name in (*_SHOWN, *_WIDE) if name in table]
+    shown = [name for name in (*_SHOWN, *_SHOWN_IF_WIDE) if name in table]
     if column not in shown[:8]:
         shown = list(dict.fromkeys([*shown[:4], column, *shown[4:]]))
     return Findings(
@@ -134,7 +135,9 @@ def _headline(table: pd.DataFrame) -> list[str]:
     lines = [f"{len(listed):,} listed and {len(table) - len(listed):,} held."]
     if len(listed):
         # The first few are always within each other's error, so none is named alone.
-        best, dearest = (listed.nlargest(_NAMED, by).to_dict("records") for by in ("impact", "price_p50_lakh"))
+        best, dearest = (
+            listed.nlargest(_NAMED_IN_ANSWER, by).to_dict("records") for by in ("impact", "price_p50_lakh")
+        )
         rated = (f"{row['name']} ({row['impact']:.0f} runs, {row['wins']:.1f} wins)" for row in best)
         priced = (f"{row['name']} ({crore(row['price_p50_lakh'])})" for row in dearest)
         lines += [f"Most impact on the list: {', '.join(rated)}.", f"Likely to cost most: {', '.join(priced)}."]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
-from scenarios.studies.squad_tables import margin_table, member_table, plan_table, side_table
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE, crore
@@ -24,6 +24,7 @@ from simulator.squad.optimiser import Plan, balanced_squad, cheapest_squad, next
 from simulator.squad.season import no_side_notes, runs_per_win
 from simulator.squad.season_forecast import SeasonForecast
 from simulator.squad.strength import Side, SideStrength
+from simulator.valuation.board import Board
 
 MAX_ALTERNATIVES = 20
 _SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "price_p90_lakh")
@@ -42,49 +43,50 @@ def squad(
     price_level: float | None = None,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """With `wins`, the squad is the cheapest that expects that many a season, and the best is shown beside it.
+    """The strongest squad that the team can afford at forecast prices, by mixed-integer programming.
 
-    Players cost their mean price given a sale, or with `price_level` the price that has that chance of being enough.
+    With `wins`, it is the cheapest that expects that many a season, and the best is shown beside it. Players cost their
+    mean price given a sale, or with `price_level` the price that has that chance of being enough.
     """
     opened = open_auction(auction)
     code = find_team(opened, team)
     _check(opened, wins, alternatives, price_level)
-    wishes = read_brief(brief, opened).also(opened, lock, exclude)
+    team_brief = read_brief(brief, opened).also(opened, lock, exclude)
     board = open_board(opened, models)
-    strength = SideStrength.of(board, wishes, horizon)
-    asked = wishes.constraints(opened, code, strength)
+    strength = SideStrength.of(board, team_brief, horizon)
+    asked = team_brief.constraints(opened, code, strength)
     situation = Situation.on_the_eve(opened, code, asking_prices(opened, board.prices, price_level))
     best, constraints = balanced_squad(strength, situation, asked)
 
     seasons = [replace(strength, impact=values) for values in season_values(board, horizon)]
     league = fill_league(opened, strength, asking_prices(opened, board.prices), board.prices.p_sold, {code: best.squad})
-    outlook = SeasonForecast(opened, code, seasons, league)
+    forecast = SeasonForecast(opened, code, seasons, league)
     plans = {"best": best}
     if wins is None:
         others = next_best_squads(strength, situation, best, alternatives, constraints)
         plans |= {f"next {rank}": plan for rank, plan in enumerate(others, start=1)}
-    elif not wins <= (most := outlook.own(best.squad)["wins"].mean()):
+    elif not wins <= (most := forecast.own(best.squad)["wins"].mean()):
         why = "cannot field a side" if pd.isna(most) else f"expects {most:.2f}"
         raise UserError(f"No squad that {code} can afford expects {wins:g} wins. The best {why}.")
     else:
-        cheapest = cheapest_squad(strength, situation, outlook.runs_for(wins, best.runs), constraints)
+        cheapest = cheapest_squad(strength, situation, forecast.runs_for(wins, best.runs), constraints)
         plans = {"cheapest": cheapest or best, "best": best}
 
     kind, plan = next(iter(plans.items()))
-    side, own, everyone = seasons[0].side(plan.squad), outlook.own(plan.squad), outlook.table(plan.squad)
+    side, own, everyone = seasons[0].side(plan.squad), forecast.own(plan.squad), forecast.table(plan.squad)
     # The coach's first choice among those in the side, or failing that in the squad.
-    captain = next((one for group in (side.players, plan.squad) for one in wishes.captain if one in group), None)
-    sheet = member_table(board, situation, seasons[0], plan, captain)
+    captain = next((one for group in (side.players, plan.squad) for one in team_brief.captain if one in group), None)
+    members = _member_table(board, situation, seasons[0], plan, captain)
     fielded = not own["wins"].hasnans
     if not fielded:
-        sheet["wins"] = float("nan")
+        members["wins"] = float("nan")
     tables = {
-        "squad": sheet,
-        "side": side_table(sheet, side),
-        "plans": plan_table(plans, outlook, strength),
+        "squad": members,
+        "side": _side_table(members, side),
+        "plans": _plan_table(plans, forecast, strength),
         "seasons": own,
         "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
-        "margins": margin_table(best, opened, fielded),
+        "margins": _margin_table(best, opened, fielded),
     }
     views = {"squad": TableView("The squad, likely side first", _SHOWN)}
     if horizon > 1:
@@ -97,7 +99,7 @@ def squad(
         tables=tables,
         views=views,
         charts=[Chart("side", "The likely side", "side", "name", "impact", series="position")],
-        notes=[*_notes(sheet, best, opened, price_level), *board_notes(board)],
+        notes=[*_notes(members, best, opened, price_level), *board_notes(board)],
         provenance={**board_provenance(board), "team": code, "horizon": horizon},
     )
 
@@ -113,7 +115,7 @@ def _check(auction: Auction, wins: float | None, alternatives: int, price_level:
 
 def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.DataFrame) -> list[str]:
     auction, first = situation.auction, own.iloc[0]
-    abroad = sum(auction.players[player].overseas for player in plan.squad)
+    overseas = sum(auction.players[player].overseas for player in plan.squad)
     fielded = pd.notna(first["wins"])
     expected = (
         f"{code} would expect {first['wins']:.1f} wins of {auction.rules.season_matches} in {auction.season}, from an "
@@ -122,7 +124,7 @@ def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.Dat
     lines = [
         *([expected] if fielded else no_side_notes([code])),
         f"It buys {len(plan.buys)} for {crore(plan.cost_lakh)} of {crore(situation.purse_lakh)}, which makes a squad "
-        f"of {len(plan.squad)} with {abroad} overseas.",
+        f"of {len(plan.squad)} with {overseas} overseas.",
     ]
     if fielded and len(own) > 1:
         lines.append(
@@ -137,7 +139,7 @@ def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.Dat
     return lines
 
 
-def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float | None) -> list[str]:
+def _notes(members: pd.DataFrame, best: Plan, auction: Auction, price_level: float | None) -> list[str]:
     price = (
         "his mean price if sold" if price_level is None else f"the price that is enough in {price_level:.0%} of sales"
     )
@@ -145,15 +147,89 @@ def _notes(sheet: pd.DataFrame, best: Plan, auction: Auction, price_level: float
         f"This is a ceiling: it wins every target, each at {price}, while rivals fill their squads by the market's "
         "view. `warroom simulate` plays the bidding out.",
     ]
-    if sheet["wins"].notna().any():
+    if members["wins"].notna().any():
         added = best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction)
         notes.append("A player's wins are what this squad would lose without him.")
         notes.append(f"Ten crore more would add about {added:.2f} wins.")
-    if unseen := ", ".join(sheet.loc[sheet["note"].str.contains("needs scouting"), "name"]):
+    if unseen := ", ".join(members.loc[members["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
-    benched = sheet[sheet["place"] != "side"]
+    benched = members[members["place"] != "side"]
     for name in benched.loc[benched["note"].str.contains("captain"), "name"]:
         notes.append(f"The captain, {name}, is not in the strongest side on his rating.")
     if auction.rules.mega and (kept := ", ".join(benched.loc[benched["held"], "name"])):
         notes.append(f"Retained, but out of the side on the ratings: {kept}. `plays` in a --brief overrules them.")
     return notes
+
+
+def _member_table(
+    board: Board, situation: Situation, strength: SideStrength, plan: Plan, captain: int | None
+) -> pd.DataFrame:
+    """A row a player. His `wins` are what the squad would lose with a replacement in his place."""
+    auction, side = board.auction, strength.side(plan.squad)
+    parts = dict.fromkeys(side.players, "side") | dict.fromkeys(side.cover, "cover")
+    parts |= {player: "reserve" for player in plan.squad if player not in parts}
+    members = np.array(list(parts), dtype=np.int64)
+    everyone = [auction.players[player] for player in members]
+    without = np.where(np.eye(len(members), dtype=np.bool_), -1, members)
+    bought = pd.DataFrame(
+        {
+            "list_no": [lot.list_no for lot in auction.lots],
+            "price_lakh": situation.lakh,
+            "price_p90_lakh": board.prices.at(0.9).round(),
+        },
+        dtype="Int64",
+    ).reindex(members)
+    held = members >= len(auction.lots)
+    marks = {"held": held, "captain": members == captain, "needs scouting": board.needs_scouting[members] & ~held}
+    notes = [", ".join(mark for mark, who in marks.items() if who[row]) for row in range(len(members))]
+    return pd.DataFrame(
+        {
+            "name": pd.Series([player.name for player in everyone], dtype=str),
+            "position": [str(position) for position in board.players["position"].iloc[members]],
+            "place": list(parts.values()),
+            "impact": board.column("impact")[members],
+            "wins": (strength.runs(members[None]) - strength.runs(without)) / runs_per_win(auction),
+            "price_lakh": bought["price_lakh"].fillna(0).to_numpy(dtype=np.int64),
+            "overseas": strength.overseas[members],
+            "note": pd.Series(notes, dtype=str),
+            "price_p90_lakh": bought["price_p90_lakh"].array,
+            "held": held,
+            "role": [player.role.value for player in everyone],
+            "list_no": bought["list_no"].array,
+            "cricsheet_id": [player.cricsheet_id for player in everyone],
+        }
+    )
+
+
+def _side_table(members: pd.DataFrame, side: Side) -> pd.DataFrame:
+    holes = [
+        {"name": "(a replacement)", "position": str(hole), "impact": 0.0, "overseas": False} for hole in side.holes
+    ]
+    playing = members.loc[members["place"] == "side", ["name", "position", "impact", "overseas"]]
+    return pd.DataFrame([*playing.to_dict("records"), *holes])
+
+
+def _plan_table(plans: dict[str, Plan], forecast: SeasonForecast, strength: SideStrength) -> pd.DataFrame:
+    """Each plan's first season, and how its buys differ from the first plan's."""
+
+    def names(players: set[int]) -> list[str]:
+        return [forecast.auction.players[n].name for n in sorted(players, key=lambda n: (-strength.values[n], n))]
+
+    first = set(next(iter(plans.values())).buys)
+    return pd.DataFrame(
+        {
+            "plan": name,
+            **forecast.own(plan.squad).drop(columns="season").iloc[0],
+            "cost_lakh": plan.cost_lakh,
+            "without": names(first - set(plan.buys)),
+            "instead": names(set(plan.buys) - first),
+        }
+        for name, plan in plans.items()
+    )
+
+
+def _margin_table(best: Plan, auction: Auction, fielded: bool) -> pd.DataFrame:
+    """Shadow prices: what one more crore, slot or overseas slot would add. No wins unless a side is `fielded`."""
+    runs = np.array([best.margins.lakh * LAKH_PER_CRORE, best.margins.place, best.margins.overseas_place])
+    more = ["crore", "squad place", "overseas place"]
+    return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction) if fielded else np.nan})

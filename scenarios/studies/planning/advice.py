@@ -1,4 +1,15 @@
-"""What one team should do about any lot, from any point in an auction. The plan and the live page both ask here."""
+"""Walk-away prices, and other advice on any lot from any point in an auction, for the plan and the live page alike.
+
+A walk-away price is the price at which buying a player and losing him leave the team the same expected wins. `Adviser`
+finds it by three methods, from the fastest to the most exact:
+
+- `quick`: the limit of the `optimizer` strategy (`strategies/optimizer.py`), from shadow prices of money and slots.
+- `solved`: `walk_away_price` in `simulator/squad/optimiser.py`, which solves the squad MILP with him and without him.
+- `played`: `find_break_even` in `playout.py`, which simulates the rest of the auction with him bought and with him
+  lost, on common random numbers.
+
+`TeamContext.legal` then rounds it down to a bid that the rules, the purse and the brief allow.
+"""
 
 from __future__ import annotations
 
@@ -24,10 +35,10 @@ from strategies.strategy import Briefing, Strategy
 if TYPE_CHECKING:
     from simulator.squad.optimiser import Plan
 
-# Enough for the room's chances to within about three points, in a third of a second.
+# Enough for the room forecast's chances to within about three points, in a third of a second.
 LIVE_EFFORT = Effort(runs=300)
 # A fallback shares this much of a target's traits, keeps this much of his value, and is won this often at our price.
-_ALIKE, _KEEPS, _WITHIN_REACH = 0.4, 0.33, 0.2
+_MIN_SIMILARITY, _MIN_VALUE_SHARE, _MIN_P_WIN = 0.4, 0.33, 0.2
 _FALLBACKS = 3
 # We plan to bid what wins him this often, or this many times his expected price if that is more.
 _ENOUGH, _TIMES_EXPECTED = 0.8, 2
@@ -35,7 +46,7 @@ _ENOUGH, _TIMES_EXPECTED = 0.8, 2
 
 @dataclass(frozen=True)
 class WalkAway:
-    """Legal bids; 0 is to pass. The range of a price that is played out is its 90% interval."""
+    """A walk-away price as a legal bid, or 0 to pass. If it is played out, low to high is its 90% interval."""
 
     lakh: int
     low_lakh: int
@@ -45,7 +56,7 @@ class WalkAway:
 
 @dataclass(frozen=True)
 class Fallback:
-    """`wins_lost` is what our squad loses by the switch, before any money saved."""
+    """A player to turn to if a target is lost. `wins_lost` is the cost of the switch, before any money saved."""
 
     lot: int
     similarity: float
@@ -55,16 +66,16 @@ class Fallback:
 
 @dataclass(frozen=True)
 class Raise:
-    """`p_win` is the chance that the old team then lets him go."""
+    """A final raise against a right to match. `p_win` is the chance that the old team then lets him go."""
 
     lakh: int
     p_win: float
 
 
 class Adviser:
-    """For the state in `briefing`. Make a new one after each sale; each does its work when first asked, and once.
+    """Advice for one team in the state in `briefing`. Results are cached, so make a new one after each sale.
 
-    A `lot` is a place in `auction.lots`, and is priced as if he were called next. `effort` is the room forecast's.
+    A `lot` is an index into `auction.lots`, and is priced as if it were called next. `effort` is the room forecast's.
     """
 
     def __init__(
@@ -120,11 +131,12 @@ class Adviser:
         return bool(self.seat.unseen[lot])
 
     def quick(self, lot: int) -> WalkAway:
+        """The walk-away price by the optimizer's own limit."""
         bid = self.seat.legal(lot, self.limits[lot])
         return WalkAway(bid, bid, bid, "quick")
 
     def solved(self, lot: int, time_limit: float | None = None) -> WalkAway:
-        """By the MILP, in two solves of at most `time_limit` seconds. With no answer, it is the quick price."""
+        """The walk-away price by two MILP solves of at most `time_limit` seconds each, or else the quick price."""
         from simulator.squad.optimiser import OutOfTime, best_squad, walk_away_price
 
         seat = self.seat
@@ -133,7 +145,7 @@ class Adviser:
         best = vars(self).get("best")  # it can save a solve, but is not worth one
         try:
             limit = walk_away_price(seat.strength, self.situation, lot, seat.constraints, time_limit, best)
-            if not limit and seat.constraints:  # is it he, or a brief that can no longer be met?
+            if not limit and seat.constraints:  # raises if the cause is a brief that cannot be met
                 best_squad(seat.strength, self.situation, seat.constraints, time_limit)
         except (OutOfTime, Infeasible):
             return self.quick(lot)
@@ -141,19 +153,20 @@ class Adviser:
         return WalkAway(bid, bid, bid, "solved")
 
     def played(self, lot: int, effort: Effort = LIVE_EFFORT) -> WalkAway:
-        """By playing out the auction both ways. One whom we cannot buy, or have locked, keeps his quick price."""
+        """The walk-away price by play-outs. A player whom we cannot buy, or have locked, keeps his quick price."""
         seat = self.seat
         if not seat.most[lot] or lot in seat.brief.lock:
             return self.quick(lot)
         return self.as_bids(lot, find_break_even(seat, lot, self.limits[lot], effort))
 
     def as_bids(self, lot: int, found: BreakEven) -> WalkAway:
+        """A break-even price and its interval, rounded down to legal bids."""
         lakh, low, high = (self.seat.legal(lot, limit) for limit in (found.lakh, found.low_lakh, found.high_lakh))
         return WalkAway(lakh, low, high, "played out")
 
     @cached_property
     def situation(self) -> Situation:
-        """Ours, for the MILP: everyone unsold is on offer at what it usually takes to win him."""
+        """The MILP's input: our squad and purse, with every unsold player on offer at his `expected` price."""
         seat, costs = self.seat, self.expected
         spent = seat.auction.teams[seat.index].purse_lakh - seat.purse_lakh
         prices = np.where(np.isin(np.arange(len(costs)), seat.brief.lock), np.minimum(costs, seat.most), costs)
@@ -178,17 +191,19 @@ class Adviser:
     def _find_fallbacks(self, lot: int) -> list[Fallback]:
         seat, room, values = self.seat, self.room, self.seat.strength.values
         start, limits = seat.briefing.start, self.limits
-        turn = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
-        turn[start.to_come] = start.sets
-        costs = room.cost_at(_WITHIN_REACH)
-        # Once he is lost, the money that was meant for him is free for the next man.
-        reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(turn)] / max(values[lot], 1)), seat.most)
-        among = (turn >= min(turn[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
-        places, alike = fallbacks(seat.briefing.board, lot, among & (values[: len(turn)] >= _KEEPS * values[lot]))
-        close = np.flatnonzero(alike >= _ALIKE)[:_FALLBACKS]
+        set_order = np.full(len(seat.most), len(start.sets) + 1)  # those passed over come last, in a recall
+        set_order[start.to_come] = start.sets
+        costs = room.cost_at(_MIN_P_WIN)
+        # Once he is lost, the money that was meant for him is free for his replacement.
+        reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(set_order)] / max(values[lot], 1)), seat.most)
+        among = (set_order >= min(set_order[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
+        candidates, alike = fallbacks(
+            seat.briefing.board, lot, among & (values[: len(set_order)] >= _MIN_VALUE_SHARE * values[lot])
+        )
+        close = np.flatnonzero(alike >= _MIN_SIMILARITY)[:_FALLBACKS]
         found = [
             Fallback(other, share, int(self.expected[other]), room.wins_over(lot, other))
-            for other, share in zip(places[close].tolist(), alike[close].tolist(), strict=True)
+            for other, share in zip(candidates[close].tolist(), alike[close].tolist(), strict=True)
         ]
         return sorted(found, key=lambda other: other.wins_lost)
 
@@ -203,7 +218,7 @@ class Adviser:
         """
         seat, terms = self.seat, self.seat.briefing.start.terms
         theirs = self.room.matched_to[:, lot]
-        # A few even guesses stand in where no run saw them go this far.
+        # A uniform prior of ten points stands in where no run saw them go this far.
         theirs = np.append(theirs[theirs >= price], np.linspace(price, 1.5 * price, 10))
         theirs = np.minimum(theirs, seat.state.ceiling[0, terms.overseas[lot], terms.rtm_team[lot]])
         rungs = seat.auction.rules.ladder.rungs(walk_away.lakh)[:-1]

@@ -13,12 +13,13 @@ _SQUADS_TRIED = 200
 
 
 def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
-    seat, unseen = adviser.seat, adviser.needs_scouting(lot)
+    """One sentence that explains the walk-away price of a lot."""
+    seat, needs_scouting = adviser.seat, adviser.needs_scouting(lot)
     if not seat.most[lot]:
-        return _barred(adviser, lot)
+        return _why_unavailable(adviser, lot)
     if lot in seat.brief.lock:
-        return f"Locked, so this is all that can be spared for him{'; he needs scouting' if unseen else ''}."
-    if unseen:
+        return f"Locked, so this is all that can be spared for him{'; he needs scouting' if needs_scouting else ''}."
+    if needs_scouting:
         return "Needs scouting: he has played too little on record to be priced."
     if not adviser.room.fields_a_side:
         return f"{_part(adviser, lot)}, in a squad too small to field a side."
@@ -39,21 +40,21 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
 
 
 def _part(adviser: Adviser, lot: int) -> str:
-    """The part that he would play for us."""
+    """Whether he would start, compete or give cover, and in which position."""
     seat, squads = adviser.seat, adviser.room.squads[:_SQUADS_TRIED]
     with_him = np.column_stack([np.where(squads == lot, -1, squads), [lot] * len(squads)])
     starts = seat.strength.picked(with_him)[:, 0, -1].mean()
     position = POSITIONS[seat.strength.positions[lot]]
     opens = position is Position.KEEPER and "opens" in trait_names(seat.briefing.board.players["traits"].iloc[lot])
-    place = "keeper or opener" if opens else position
+    label = "keeper or opener" if opens else position
     if starts < 1 - _STARTS:
-        return f"Gives cover at {place}"
+        return f"Gives cover at {label}"
     if starts < _STARTS:
-        return f"Competes for a place at {place}"
-    return f"Fills the hole at {position}" if position in seat.side.holes else f"Starts at {place}"
+        return f"Competes for a place at {label}"
+    return f"Fills the hole at {position}" if position in seat.side.holes else f"Starts at {label}"
 
 
-def _barred(adviser: Adviser, lot: int) -> str:
+def _why_unavailable(adviser: Adviser, lot: int) -> str:
     seat, rules = adviser.seat, adviser.seat.auction.rules
     if (owner := seat.state.owner[0, lot]) >= 0:
         return f"Sold to {seat.auction.codes[owner]}."

@@ -25,14 +25,17 @@ _TYPES = {"max_bid_lakh": "Int64", "take": "Int64", "expected_price_lakh": "Int6
 
 
 def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
-    """`targets` is indexed by lot. A group is a place, and takes as many of its targets as we usually end with."""
+    """The bid sheet for `targets`, which is indexed by lot.
+
+    Each position is a group, which takes as many of its targets as we usually end up buying.
+    """
     seat, auction = adviser.seat, adviser.seat.auction
     roster, priced = Roster(auction), targets[targets["walk_away_lakh"].fillna(0) > 0]
     group = priced["place"].mask(priced["basis"] == "locked")
     usual = pd.Series(adviser.room.p_ours[priced.index], priced.index).groupby(group).transform("sum")
     sheet = pd.DataFrame(
         {
-            "name": [_handle(roster, lot) for lot in priced.index],
+            "name": [_unique_name(roster, lot) for lot in priced.index],
             "max_bid_lakh": priced["bid_to_lakh"],
             "group": group,
             "take": np.ceil(usual - 0.25).clip(lower=1).astype("Int64"),
@@ -40,33 +43,33 @@ def sheet_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
             "why": priced["why"],
         }
     )
-    # The optimizer that fills the other places is not told the brief, so the sheet has to carry it.
+    # The optimizer that fills the other slots is not told the brief, so the sheet has to carry it.
     named = [*seat.brief.exclude, *seat.brief.price_caps]
     bound = [lot for lot in dict.fromkeys(named) if lot < len(seat.most) and lot not in priced.index]
     rest = [
-        {"name": _handle(roster, lot), "max_bid_lakh": adviser.quick(lot).lakh, "why": "Limited by the brief."}
+        {"name": _unique_name(roster, lot), "max_bid_lakh": adviser.quick(lot).lakh, "why": "Limited by the brief."}
         for lot in bound
     ]
     if seat.brief.max_price is not None:
         rest.append({"name": ANYONE_ELSE, "max_bid_lakh": seat.brief.max_price, "why": "Limited by the brief."})
-    rest += [{"name": f"{BRIEF} {order}", "why": "From the brief."} for order in _orders(seat.brief, roster)]
+    rest += [{"name": f"{BRIEF} {line}", "why": "From the brief."} for line in _brief_lines(seat.brief, roster)]
     return pd.concat([sheet, pd.DataFrame(rest)], ignore_index=True).astype(_TYPES)
 
 
-def _handle(roster: Roster, place: int) -> str:
+def _unique_name(roster: Roster, index: int) -> str:
     auction = roster.auction
-    name = auction.players[place].name
-    held = place >= len(auction.lots)
-    return name if held or roster.matches(name) == [place] else f"{name} (#{auction.lots[place].list_no})"
+    name = auction.players[index].name
+    held = index >= len(auction.lots)
+    return name if held or roster.matches(name) == [index] else f"{name} (#{auction.lots[index].list_no})"
 
 
-def _orders(brief: Brief, roster: Roster) -> list[str]:
+def _brief_lines(brief: Brief, roster: Roster) -> list[str]:
     """As lines of TOML, what the brief asks of the squad as a whole."""
     asked: dict[str, object] = {
-        key: [_handle(roster, one) for one in getattr(brief, key)] for key in ("captain", "plays")
+        key: [_unique_name(roster, one) for one in getattr(brief, key)] for key in ("captain", "plays")
     }
     asked |= {key: getattr(brief, key) for key in NUMBERS if getattr(brief, key) != getattr(Brief, key)}
-    asked |= {f'{key}."{place}"': least for key in BY_POSITION for place, least in getattr(brief, key).items()}
+    asked |= {f'{key}."{name}"': least for key in BY_POSITION for name, least in getattr(brief, key).items()}
     return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in asked.items() if value != []]
 
 

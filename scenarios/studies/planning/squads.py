@@ -15,7 +15,7 @@ _SQUADS = "ABC"
 # Combinations are made of this many of the leading targets, and this many are shown.
 _LEADING, _COMBINATIONS = 8, 3
 # One whom our bid wins less often than this would fit in any set, and tell nothing.
-_IN_THE_RUNNING = 0.25
+_MIN_P_WIN = 0.25
 
 
 def whole_squads(adviser: Adviser) -> dict[str, Plan]:
@@ -27,12 +27,13 @@ def whole_squads(adviser: Adviser) -> dict[str, Plan]:
 
 
 def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
-    seat, auction, ends = adviser.seat, adviser.seat.auction, adviser.room.end.squads
-    runs = seat.league_runs(ends)
+    """A row for each squad: its wins and odds against the rivals' simulated squads, its cost and its buys."""
+    seat, auction, final_squads = adviser.seat, adviser.seat.auction, adviser.room.end.squads
+    strength_runs = seat.league_runs(final_squads)
     rows = []
     for name, plan in plans.items():
-        runs[:, seat.index] = plan.runs
-        won, side = wins(runs, auction), seat.strength.side(plan.squad)
+        strength_runs[:, seat.index] = plan.runs
+        won, side = wins(strength_runs, auction), seat.strength.side(plan.squad)
         chances = odds(won, auction.rules)
         buys = sorted(plan.buys, key=lambda lot: -adviser.situation.lakh[lot])
         rows.append(
@@ -67,7 +68,7 @@ def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
 
 
 def likely_side(adviser: Adviser) -> pd.DataFrame:
-    """The side of the most typical run. One run's prices are luck, so each is his median in those where he is ours."""
+    """The side of the most typical run. Each price is his median over the runs in which we buy him."""
     seat, room = adviser.seat, adviser.room
     run, share = typical_run(seat.strength, room.squads)
     side = seat.strength.side(room.squads[run])
@@ -76,8 +77,8 @@ def likely_side(adviser: Adviser) -> pd.DataFrame:
         return int(np.quantile(room.prices[room.end.owner[:, lot] == seat.index, lot], 0.5, method="lower"))
 
     rows = [
-        (seat.auction.players[player].name, str(place), 0 if player in seat.squad else paid(player), share[player])
-        for player, place in zip(side.players, side.positions, strict=True)
+        (seat.auction.players[player].name, str(position), 0 if player in seat.squad else paid(player), share[player])
+        for player, position in zip(side.players, side.positions, strict=True)
     ]
     return pd.DataFrame(rows, columns=["name", "place", "price_lakh", "p_starts"])
 
@@ -89,16 +90,16 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
     """
     seat, terms = adviser.seat, adviser.seat.briefing.start.terms
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
-    hope = priced["wins_added"] * priced["p_win"]
+    expected_gain = priced["wins_added"] * priced["p_win"]
     limit = priced["bid_to_lakh"].to_dict()
     chance = pd.Series([adviser.room.p_win(lot, limit[lot]) for lot in priced.index], priced.index, dtype=float)
-    leading = hope[chance >= _IN_THE_RUNNING].nlargest(_LEADING).index.tolist()
+    leading = expected_gain[chance >= _MIN_P_WIN].nlargest(_LEADING).index.tolist()
 
     def fits(lots: tuple[int, ...]) -> bool:
         size = len(seat.squad) + len(lots)
         needed = sum(limit[lot] for lot in lots) + terms.lowest_base * max(terms.squad_min - size, 0)
-        abroad = seat.state.overseas[0, seat.index] + terms.overseas[list(lots)].sum()
-        return bool(needed <= seat.purse_lakh and size <= terms.squad_max and abroad <= terms.overseas_max)
+        overseas = seat.state.overseas[0, seat.index] + terms.overseas[list(lots)].sum()
+        return bool(needed <= seat.purse_lakh and size <= terms.squad_max and overseas <= terms.overseas_max)
 
     fitting = [set(lots) for size in range(len(leading)) for lots in combinations(leading, size + 1) if fits(lots)]
     fullest = [
@@ -106,7 +107,7 @@ def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
         for lots in fitting
         if not any(lots < more for more in fitting)
     ]
-    fullest.sort(key=lambda lots: -sum(hope[lot] for lot in lots))
+    fullest.sort(key=lambda lots: -sum(expected_gain[lot] for lot in lots))
     rows = [
         (
             priced.loc[lots, "name"].tolist(),

@@ -1,4 +1,4 @@
-"""The plan's tables about players and places."""
+"""The plan's tables about players and positions. The column `place` holds a playing position."""
 
 from collections.abc import Sequence
 from dataclasses import astuple
@@ -16,8 +16,8 @@ from simulator.valuation.lift import lift_with
 from simulator.valuation.needs import mvp, requirement_points
 
 _NOMINATED, _SCOUTED = 15, 10
-# The least chance of ending up ours, or of being sold at all, at which a name is worth a line.
-_WORTH_A_LINE = 0.03
+# The least chance of ending up ours, or of being sold at all, at which a player is listed.
+_MIN_CHANCE_LISTED = 0.03
 
 
 def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
@@ -37,7 +37,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
         {
             "list_no": [lot.list_no for lot in lots],
             "name": pd.Series([lot.player.name for lot in lots], dtype=str),
-            "place": [str(POSITIONS[place]) for place in seat.strength.positions[: len(lots)]],
+            "place": [str(POSITIONS[index]) for index in seat.strength.positions[: len(lots)]],
             "overseas": seat.strength.overseas[: len(lots)],
             "set": [lot.set_code for lot in lots],
             "base_price_lakh": [lot.base_price_lakh for lot in lots],
@@ -53,7 +53,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
 
 
 def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFrame) -> pd.DataFrame:
-    """Place by place, and within a place by what we stand to gain: his wins times the chance of getting him."""
+    """The targets by position, and within one by expected gain: wins added times the chance of winning him."""
     seat, room, lots = adviser.seat, adviser.room, [target.lot for target in targets]
     rivals = [[f"{one.team} (card)" if one.has_card else one.team for one in room.rivals(lot)] for lot in lots]
     others = [[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots]
@@ -67,8 +67,8 @@ def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFra
         solved_lakh=pd.Series([target.solved_lakh for target in targets], lots, "Int64").mask(seat.unseen[lots]),
         quick_lakh=pd.Series([adviser.quick(lot).lakh for lot in lots], lots, "Int64").mask(seat.unseen[lots]),
     )
-    hope = (table["wins_added"] * table["p_win"]).fillna(0) + np.isin(lots, seat.brief.lock)
-    table = table.iloc[np.lexsort((-hope, seat.strength.positions[lots]))]
+    expected_gain = (table["wins_added"] * table["p_win"]).fillna(0) + np.isin(lots, seat.brief.lock)
+    table = table.iloc[np.lexsort((-expected_gain, seat.strength.positions[lots]))]
     return table.assign(choice=table.groupby("place").cumcount() + 1)
 
 
@@ -81,13 +81,22 @@ def _if_lost(adviser: Adviser, lot: int) -> str:
 
 
 def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) -> pd.DataFrame:
+    """A row for each fallback of each of these lots."""
     name, due, expected = (prices[column].to_numpy() for column in ("name", "set", "expected_lakh"))
     rows = []
     for lot in lots:
         for other in adviser.fallbacks(lot):
-            him, price = other.lot, other.price_lakh
+            fallback, price = other.lot, other.price_lakh
             rows.append(
-                (name[lot], name[him], due[him], other.similarity, price, other.wins_lost, expected[lot] - price)
+                (
+                    name[lot],
+                    name[fallback],
+                    due[fallback],
+                    other.similarity,
+                    price,
+                    other.wins_lost,
+                    expected[lot] - price,
+                )
             )
     return pd.DataFrame(
         rows, columns=["target", "name", "set", "similarity", "expected_lakh", "wins_lost", "saved_lakh"]
@@ -95,6 +104,7 @@ def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) 
 
 
 def rival_table(adviser: Adviser, lots: Sequence[int]) -> pd.DataFrame:
+    """A row for each likely rival for each of these lots."""
     players = adviser.seat.auction.players
     rows = [(players[lot].name, *astuple(rival)) for lot in lots for rival in adviser.room.rivals(lot)]
     return pd.DataFrame(rows, columns=["name", "team", "p_keenest", "can_pay_lakh", "has_card"])
@@ -106,7 +116,7 @@ def place_table(adviser: Adviser) -> pd.DataFrame:
     positions, side = seat.strength.positions[: len(seat.most)], seat.side
     bought = (room.end.owner == seat.index) & (seat.state.owner[0] < 0)
     paid = np.where(bought, room.prices, 0)
-    spent = np.array([paid[:, positions == place].sum(axis=1) for place in range(len(POSITIONS))])
+    spent = np.array([paid[:, positions == index].sum(axis=1) for index in range(len(POSITIONS))])
     starting = dict(zip(side.players, side.positions, strict=True))
     return pd.DataFrame(
         {
@@ -126,9 +136,9 @@ def place_table(adviser: Adviser) -> pd.DataFrame:
 
 
 def nomination_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
-    """Those who are called only if someone asks, and whom we would bid for."""
+    """The players who are called only if a team nominates them, and whom we would bid for."""
     seat, room, start = adviser.seat, adviser.room, adviser.seat.briefing.start
-    wanted = (prices["walk_away_lakh"].fillna(0).to_numpy() > 0) | (room.p_ours >= _WORTH_A_LINE)
+    wanted = (prices["walk_away_lakh"].fillna(0).to_numpy() > 0) | (room.p_ours >= _MIN_CHANCE_LISTED)
     wanted &= (seat.most > 0) & (prices["basis"] != "needs scouting").to_numpy()
     wanted[start.to_come[: start.called_in_full]] = False
     lots = np.flatnonzero(wanted)
@@ -140,10 +150,10 @@ def nomination_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
 
 
 def scouting_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
-    """The unknowns on whom the room is likely to spend most."""
+    """The players with too little record to price, on whom the room is likely to spend most."""
     seat, room = adviser.seat, adviser.room
     sold, spend = (~np.isnan(room.prices)).mean(axis=0), np.nan_to_num(room.prices).mean(axis=0)
-    lots = np.flatnonzero(seat.unseen & (seat.most > 0) & (sold >= _WORTH_A_LINE))
+    lots = np.flatnonzero(seat.unseen & (seat.most > 0) & (sold >= _MIN_CHANCE_LISTED))
     lots = lots[np.argsort(-spend[lots], kind="stable")][:_SCOUTED]
     return prices.loc[lots, ["list_no", "name", "place", "base_price_lakh", "expected_lakh"]].assign(p_sold=sold[lots])
 

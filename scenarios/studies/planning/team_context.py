@@ -1,4 +1,4 @@
-"""One team's place in the room at one moment: what it holds, what binds it, and who bids against it."""
+"""One team at one point in an auction: its squad and purse, its constraints, and how its rivals bid."""
 
 from __future__ import annotations
 
@@ -37,6 +37,7 @@ class TeamContext:
 
     @cached_property
     def index(self) -> int:
+        """The team's seat: its index in `auction.teams`."""
         return self.auction.codes.index(self.team)
 
     @property
@@ -100,12 +101,12 @@ class TeamContext:
 
     @cached_property
     def cards(self) -> Flags:
-        """(lots,) whether we could."""
+        """(lots,) whether we could use a right-to-match card on him."""
         return np.asarray(self.matchable & (self.briefing.start.terms.rtm_team == self.index))
 
     @cached_property
     def auction_setup(self) -> AuctionSetup:
-        """Our desk is the first."""
+        """The rest of the auction, ready to simulate. Our bidder group is the first."""
         rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
         return AuctionSetup(
             self.briefing.start,
@@ -124,11 +125,12 @@ class TeamContext:
         return self.auction.rules.ladder.legal_bid(min(limit, self.most[lot]), self.auction.lots[lot].base_price_lakh)
 
     def league_wins(self, squads: Ints) -> Floats:
+        """(runs, teams) expected wins a season, of (runs, teams, width) squads."""
         return wins(self.league_runs(squads), self.auction)
 
     def league_runs(self, squads: Ints) -> Floats:
-        """(runs, teams) runs a season over the horizon, of (runs, teams, width) squads."""
-        runs = self.strength.unbriefed.runs(squads)
+        """(runs, teams) strength in cricket runs a season over the horizon, of (runs, teams, width) squads."""
+        strength_runs = self.strength.unbriefed.runs(squads)
         if self.strength is not self.strength.unbriefed:
-            runs[:, self.index] = self.strength.runs(squads[:, self.index])
-        return runs
+            strength_runs[:, self.index] = self.strength.runs(squads[:, self.index])
+        return strength_runs

@@ -1,8 +1,7 @@
 import pytest
 
 from scenarios.history.entries import Passed, Sold
-from scenarios.live.line import enter, interpretations
-from scenarios.live.sale_parser import read_result
+from scenarios.live.line import enter, interpretations, read_result
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results
 
