@@ -16,7 +16,7 @@ from sklearn.datasets import make_classification
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
 from simulator.valuation.classifiers.catalogue import classifier
-from simulator.valuation.models import CLASSIFIERS
+from simulator.valuation.registry import CLASSIFIERS
 
 DATA_SETS = ("breast-cancer", "diabetes", "iris.2D")
 ALLOWED_SHORTFALL = 3

@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scenarios.studies.new import new
+from simulator.league.retention import squads_after
 from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
 from simulator.records.files.problems import InputWarning
 from simulator.records.files.spreadsheets import write_table
-from simulator.records.next_auction.draft import squads_after
 
 
 def guesses(folder: Path, source: str, real_name: str, known_on: date) -> None:

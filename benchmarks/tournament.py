@@ -7,7 +7,7 @@ import tracemalloc
 
 import psutil
 
-from scenarios.studies.tournament import tournament
+from scenarios.studies.tournaments.tournament import tournament
 from simulator.engine import batches
 from simulator.engine.batches import Effort
 from strategies.balanced import Balanced

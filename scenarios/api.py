@@ -12,16 +12,16 @@ from scenarios.studies.plan import plan
 from scenarios.studies.player import player
 from scenarios.studies.players import players
 from scenarios.studies.replay import replay
-from scenarios.studies.retain import retain
+from scenarios.studies.retention.retain import retain
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
 from scenarios.studies.takeover import takeover
-from scenarios.studies.tournament import tournament
-from scenarios.studies.tune import tune, tuned
+from scenarios.studies.tournaments.tournament import tournament
+from scenarios.studies.tournaments.tune import tune, tuned
 from scenarios.studies.whatif import whatif
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
-from simulator.valuation.models import Models
+from simulator.valuation.registry import Models
 
 __all__ = [
     "Effort", "Findings", "Models", "UserError", "auctions", "backtest_grades", "backtest_market", "backtest_ratings",

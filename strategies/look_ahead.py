@@ -27,7 +27,7 @@ _WARROOM = ("simulator.", "strategies.", "scenarios.")
 # These read whatever file they are given, so their caller is responsible for it.
 _FILE_READERS = ("simulator.records.files.", "simulator.records.folders.", "simulator.records.matches.store")
 # These open the data for their own use, and pass on only what the calls that are traced ask for.
-_DATA_USERS = ("simulator.records.", "simulator.valuation.", __name__)
+_DATA_USERS = ("simulator.records.", "simulator.valuation.", "simulator.published.", __name__)
 _RESULT_TABLES = ("lots", "bids")
 
 

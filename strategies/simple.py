@@ -79,7 +79,7 @@ class Seat:
     @property
     def luck(self) -> Floats:
         """A number from 0 to 1 that follows from the seed, the run, the team and the player."""
-        keys = self.view.luck(f"whim of {self.team}") ^ self.view.terms.lot_keys[self.lot]
+        keys = self.view.rng_keys(f"whim of {self.team}") ^ self.view.terms.lot_keys[self.lot]
         return uniforms(keys, np.zeros(1, np.uint64))[:, 0]
 
     def holds(self, job: str) -> Ints:

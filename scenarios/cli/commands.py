@@ -17,7 +17,7 @@ from scenarios.cli.options import ModelOptions, Repeated, RunOptions
 from scenarios.cli.output import Output, progress, sales_to, say_written
 from scenarios.reports.files import check_destination, check_file
 from simulator.league.errors import UserError
-from simulator.records.files.overwriting import declare_output, note_read
+from simulator.records.files.overwriting import declare_output
 
 Command = Callable[..., None]
 # By the words that are typed after `warroom`.
@@ -366,7 +366,7 @@ def retain_command(
 ) -> None:
     """Whom to keep, release, buy back or match."""
     with progress("Playing out keep-lists") as advance:
-        from scenarios.studies.retain import retain
+        from scenarios.studies.retention.retain import retain
         from scenarios.studies.whatifs.options import by_player
 
         findings = retain(
@@ -468,7 +468,7 @@ def tournament_command(
 ) -> None:
     """Which way of bidding is best."""
     with progress("Playing") as advance:
-        from scenarios.studies.tournament import tournament
+        from scenarios.studies.tournaments.tournament import tournament
 
         findings = tournament(
             auctions,
@@ -505,7 +505,7 @@ def tune_command(
 ) -> None:
     """A strategy's best settings."""
     with progress("Tuning") as advance:
-        from scenarios.studies.tune import tune
+        from scenarios.studies.tournaments.tune import tune
 
         findings = tune(
             auctions,
@@ -588,10 +588,6 @@ def import_command(
     """Add newer matches from Cricsheet to your record."""
     from scenarios.studies.import_matches import import_matches
 
-    if output.out:  # worker processes read the matches, and this one would not see it
-        for path in paths:
-            for file in (path, *path.rglob("*")):
-                note_read(file)
     with progress("Importing") as advance:
         findings = import_matches(paths, jobs=jobs, skip_damaged=skip_damaged, progress=advance)
     output.emit(findings)

@@ -15,7 +15,7 @@ from typer import Argument, Option
 
 from scenarios.reports.files import check_file
 from simulator.records.files.overwriting import declare_output
-from simulator.valuation.models import GRADER, PRICES, RATING, Models
+from simulator.valuation.registry import GRADER, PRICES, RATING, Models
 
 if TYPE_CHECKING:
     from simulator.engine.batches import Effort

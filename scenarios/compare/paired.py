@@ -37,6 +37,7 @@ def paired(
     after: Floats,
     counts_before: Floats | float = 1,
     counts_after: Floats | float = 1,
+    *,
     extra_variance: float = 0,
 ) -> Difference:
     """The change in the mean of two (observations, ...) arrays whose rows are pairs. One pair gives no interval.

@@ -18,14 +18,14 @@ from strategies.strategy import Briefing, Strategy, seat_teams
 class Scenario:
     """`fixations` are the lakh up to which a team bids for a player whatever its strategy, by team and player's key.
 
-    `reports` are the scouting reports applied since the baseline, and `said` describes each change in a sentence.
+    `reports` are the scouting reports applied since the baseline. `descriptions` has a sentence for each change.
     """
 
     briefing: Briefing
     strategies: Mapping[str, Strategy]
     fixations: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     reports: tuple[Report, ...] = ()
-    said: tuple[str, ...] = ()
+    descriptions: tuple[str, ...] = ()
 
     @property
     def board(self) -> Board:

@@ -77,7 +77,7 @@ def fit_levels(auctions: Auctions, params: MarketParams) -> MarketParams:
 def _errors(record: AuctionRecord, briefing: Briefing, params: MarketParams) -> Floats:
     """Standardised residuals: simulated less real, each over its expected error."""
     outcome = run_auction(seat_teams(briefing, Market(market_params=params)), _RUNS, _SEED)
-    tally, sold, base = Tally.of(None, outcome), record.winner != NOBODY, briefing.start.terms.opening
+    tally, sold, base = Tally.from_outcome(outcome), record.winner != NOBODY, briefing.start.terms.opening
     chance, price, prices = tally.sold / tally.runs, record.price[sold], briefing.board.prices
     # One sale at the forecast price is added, to steady a player whom few runs sold.
     forecast = np.log(prices.at(0.5))

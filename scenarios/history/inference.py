@@ -15,7 +15,7 @@ Record = TypeVar("Record", bound=RecordedSales)
 
 def infer_missing_bids(record: Record) -> Record:
     """The record, with the losing bids, declined matches and openings that make a replay give every real price."""
-    ceilings, holders = record.means
+    ceilings, holders = record.bidding_power
     ladder, final_raise = record.auction.rules.ladder, record.auction.rules.right_to_match == "final-raise"
     bids = np.minimum(record.losing_bids, ceilings)
     unexplained: list[int] = []
@@ -67,7 +67,7 @@ def infer_missing_bids(record: Record) -> Record:
 
 def _matched_rival(record: RecordedSales, lot: int) -> int:
     """Whose bid was matched: of those who could pay the price, the highest on record, or else the richest."""
-    ceilings, winner = record.means.ceilings[lot], record.winner[lot]
+    ceilings, winner = record.bidding_power.ceilings[lot], record.winner[lot]
     able = [team for team, most in enumerate(ceilings) if team != winner and most >= record.price[lot]]
     if not able:
         raise UserError(

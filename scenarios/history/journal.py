@@ -21,7 +21,7 @@ from simulator.records.files.overwriting import check_overwrite, note_read
 from simulator.squad.brief import Brief
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
-from simulator.valuation.models import GRADER, PRICES, RATING
+from simulator.valuation.registry import GRADER, PRICES, RATING
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.strategy import Briefing
 
@@ -70,7 +70,7 @@ class Journal:
     """A journal as it was read. `wins` is our expected wins after each entry, by its number; 0 is the start."""
 
     setup: Setup
-    standing: EffectiveEntries = field(default_factory=EffectiveEntries)
+    effective: EffectiveEntries = field(default_factory=EffectiveEntries)
     wins: dict[int, float] = field(default_factory=dict)
 
     @property
@@ -79,25 +79,25 @@ class Journal:
 
     @property
     def progress(self) -> Progress:
-        return self.standing.progress
+        return self.effective.progress
 
     @property
     def results(self) -> Results:
         """The day so far, for a replay. An underbidder's last bid is taken to be the one before the winner's."""
         auction, bids = self.auction, []
-        for sale in self.standing.hammers:
+        for sale in self.effective.hammers:
             if isinstance(sale, Sold) and sale.underbidder:
                 base = auction.lot(sale.player).base_price_lakh
                 lakh = sale.price_lakh if sale.rtm else auction.rules.ladder.legal_bid(sale.price_lakh - 1, base)
                 if lakh:
                     bids.append(LastBid(sale.player, sale.underbidder, lakh, won=False))
-        last_calls = dict.fromkeys(fact.player for fact in reversed(self.standing.hammers))
+        last_calls = dict.fromkeys(fact.player for fact in reversed(self.effective.hammers))
         return Results(self.progress.sales, tuple(bids), tuple(reversed(last_calls)))
 
     @property
     def brief(self) -> Brief:
         """The team brief, with the locks and exclusions made on the day."""
-        brief, facts = self.setup.brief, self.standing.facts.values()
+        brief, facts = self.setup.brief, self.effective.facts.values()
         marks = dict.fromkeys(brief.lock, "lock") | dict.fromkeys(brief.exclude, "exclude")
         marks |= {self.auction.index_of[fact.player]: fact.mark for fact in facts if isinstance(fact, Marked)}
         lock, exclude = (tuple(p for p in marks if marks[p] == mark) for mark in ("lock", "exclude"))
@@ -107,7 +107,7 @@ class Journal:
     def scouting(self) -> tuple[Report, ...]:
         """The scouting reports, with the ratings made on the day."""
         reports = {report.player: report for report in self.setup.scouting}
-        latest = {fact.player: fact for fact in self.standing.facts.values() if isinstance(fact, Rated)}
+        latest = {fact.player: fact for fact in self.effective.facts.values() if isinstance(fact, Rated)}
         for key, rated in latest.items():
             if rated.impact is not None or rated.grade:
                 old = reports.get(key, Report(key))

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, ndtr
 
 from scenarios.history.record import AuctionRecord
-from scenarios.history.recorded import watch
+from scenarios.history.recorded import replay_to_bidder
 from simulator.engine.bidder import Bidder
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
@@ -50,12 +50,12 @@ def limit_bounds(record: AuctionRecord, briefing: Briefing) -> LimitBounds:
         assert isinstance(agent, Agent)
         motives[agent.view.state.lot[0]] = agent.motives()
 
-    watch(record, Market(market_params=MarketParams()).prepare(briefing, everyone), read_motives)
+    replay_to_bidder(record, Market(market_params=MarketParams()).prepare(briefing, everyone), read_motives)
     features = {name: motives[:, :, MOTIVES.index(name)] for name in FITTED_MOTIVES} | affinities_of(briefing.board)
 
     # A sale whose bids are not all on record says too little.
     lots = np.setdiff1d(np.flatnonzero(record.winner != NOBODY), np.array(record.completed.unexplained, int))
-    price, bids, ceilings = record.price[lots, None], record.losing_bids[lots], record.means.ceilings[lots]
+    price, bids, ceilings = record.price[lots, None], record.losing_bids[lots], record.bidding_power.ceilings[lots]
     above = np.vectorize(auction.rules.ladder.above)
     # A loser was outbid by one rung and would not give the next.
     declined, won = above(above(bids)), record.winner[lots, None] == np.array(everyone)

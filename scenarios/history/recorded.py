@@ -53,7 +53,7 @@ class RecordedSales:
         return tuple(self.auction.index_of[key] for key in keys)
 
     @cached_property
-    def means(self) -> BiddingPower:
+    def bidding_power(self) -> BiddingPower:
         power = BiddingPower(np.zeros_like(self.losing_bids), np.full(len(self.winner), NOBODY))
 
         def note(bidder: Bidder) -> None:
@@ -63,7 +63,7 @@ class RecordedSales:
             if matchable(terms, state, 0, lot):
                 power.holders[lot] = terms.rtm_team[lot]
 
-        watch(self, partial(RecordedBidder, self), note)
+        replay_to_bidder(self, partial(RecordedBidder, self), note)
         return power
 
 
@@ -118,7 +118,9 @@ class RecordedBidder(Bidder):
         return list(map(reason, self.view.seats.tolist(), self.wins[lot], self.bids[lot], self.claims[lot]))
 
 
-def watch(record: RecordedSales, make_bidder: Callable[[View], Bidder], on_lot: Callable[[Bidder], None]) -> None:
+def replay_to_bidder(
+    record: RecordedSales, make_bidder: Callable[[View], Bidder], on_lot: Callable[[Bidder], None]
+) -> None:
     """Replay the real sales to a bidder that takes no part in them, and pass it to `on_lot` as each lot is called."""
     everyone = tuple(range(len(record.auction.teams)))
     # Each sale comes out as it did if the lot opens at its price, and every rival bids that where a card was used.

@@ -14,7 +14,7 @@ from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import NOBODY
 from simulator.league.arrays import Flags, Floats
 from simulator.league.players import Role
-from strategies.agent.market_params import expected_order_statistic, habits_for, interpolate, price_level
+from strategies.agent.market_params import expected_order_statistic, interpolate, market_params_for, price_level
 from strategies.market import Market
 from strategies.strategy import Briefing, MakeBidder, Strategy, bidder_groups
 from strategies.wrappers import ForcedBid, with_forced_bids
@@ -46,7 +46,7 @@ def among_real_rivals(
     return record.auction_setup(briefing.start, seated, taken)
 
 
-def letting_go(setup: AuctionSetup, record: AuctionRecord, lots: Sequence[int]) -> AuctionSetup:
+def without_real_buyers(setup: AuctionSetup, record: AuctionRecord, lots: Sequence[int]) -> AuctionSetup:
     """The same day, but the real buyers of these `lots` stay out of the bidding for them."""
     seated = setup.bidder_groups
     for lot in lots:
@@ -64,7 +64,7 @@ def winners_margin(briefing: Briefing) -> Floats:
     """
     auction = briefing.board.auction
     gap = expected_order_statistic(1, len(auction.teams)) - expected_order_statistic(2, len(auction.teams))
-    return np.asarray(gap * interpolate(habits_for(auction).spread, price_level(briefing.board)))
+    return np.asarray(gap * interpolate(market_params_for(auction).spread, price_level(briefing.board)))
 
 
 def _draw_limits_above_price(record: AuctionRecord, margin: Floats, view: View, purpose: str) -> Floats:

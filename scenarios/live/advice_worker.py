@@ -88,7 +88,7 @@ class BackgroundWorker:
         self._threads = [_WorkerThread() for _ in range(4)]
         self._forecasts, self._playouts, self._solves, self._look_aheads = self._threads
 
-    def take_up(self, advice: LiveAdvice, on_forecast: Callable[[float], None]) -> None:
+    def submit(self, advice: LiveAdvice, on_forecast: Callable[[float], None]) -> None:
         """Queue the slow estimates for `advice`. `on_forecast` is called with our expected wins."""
         adviser, lot = advice.adviser, advice.lot
         forecast_made = threading.Event()

@@ -20,7 +20,7 @@ from simulator.valuation.scouting import Report
 
 def check_entry(journal: Journal, entry: Entry) -> None:
     """Raise `UserError` if the entry cannot follow those in the journal."""
-    auction, facts = journal.auction, journal.standing.facts
+    auction, facts = journal.auction, journal.effective.facts
     if isinstance(entry, Corrected | Underbid) and entry.number not in facts:
         raise UserError(f"No sale, pass or instruction stands at entry {entry.number}.")
     if isinstance(entry, Corrected) and entry.entry:
@@ -45,10 +45,10 @@ def check_entry(journal: Journal, entry: Entry) -> None:
                     raise UserError(f"{name} is already sold to {earlier.team}. To change that, type: fix {name}")
 
 
-def check_passes(auction: Auction, standing: EffectiveEntries) -> None:
+def check_passes(auction: Auction, effective: EffectiveEntries) -> None:
     """Raise `UserError` if a player goes unsold after he was sold."""
     buyers: dict[str, str] = {}
-    for fact in standing.hammers:
+    for fact in effective.hammers:
         if isinstance(fact, Passed) and fact.player in buyers:
             name = auction.player(fact.player).name
             raise UserError(f"{name} cannot go unsold: he is already sold to {buyers[fact.player]}.")

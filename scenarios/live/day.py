@@ -36,22 +36,22 @@ class Snapshot:
     """The journal and the advice on it, replaced together so that no reader sees one without the other."""
 
     journal: Journal
-    counsel: LiveAdvice
+    advice: LiveAdvice
 
     @property
     def seat(self) -> TeamContext:
-        return self.counsel.adviser.seat
+        return self.advice.adviser.seat
 
     @property
     def block(self) -> Block | None:
-        return self.journal.standing.block
+        return self.journal.effective.block
 
     @property
     def walk_away(self) -> WalkAway | None:
         """The frozen walk-away price once bidding has opened; until then the best estimate so far."""
         if self.block and (figure := self.block.figure):
             return WalkAway(figure.lakh, figure.low_lakh, figure.high_lakh, figure.basis)
-        return self.counsel.walk_away
+        return self.advice.walk_away
 
 
 class Day:
@@ -79,7 +79,7 @@ class Day:
 
     @property
     def revision(self) -> int:
-        return self.now.journal.standing.revision
+        return self.now.journal.effective.revision
 
     @property
     def block(self) -> Block:
@@ -112,7 +112,7 @@ class Day:
     def undo(self) -> None:
         """Take back the last sale, pass, instruction or correction. The block is then as it was before it."""
         with self._lock:
-            if (move := self.now.journal.standing.last_move) is None:
+            if (move := self.now.journal.effective.last_move) is None:
                 raise UserError("There is nothing to undo.")
             self.record(Undone(move))
 
@@ -122,19 +122,19 @@ class Day:
             journal = self.now.journal
             for entry in entries:
                 check_entry(journal, entry)
-            standing = journal.standing.after(entries)
-            check_passes(self.auction, standing)
+            effective = journal.effective.after(entries)
+            check_passes(self.auction, effective)
             # Made first, so that nothing is ever written from which the day could not be resumed.
-            snapshot = self._snapshot_of(replace(journal, standing=standing))
+            snapshot = self._snapshot_of(replace(journal, effective=effective))
             try:
-                append(self.path, standing.rows[len(journal.standing.rows) :])
+                append(self.path, effective.rows[len(journal.effective.rows) :])
             except Stale:
                 self._replace_snapshot(self._snapshot_of(read_journal(self.path)))
                 raise
             self._replace_snapshot(snapshot)
 
     @contextmanager
-    def still(self, revision: int | None = None) -> Iterator[None]:
+    def locked(self, revision: int | None = None) -> Iterator[None]:
         """Hold the day's lock. Raises `Stale` unless `revision` is current, so a request sent twice is done once."""
         with self._lock:
             if revision is not None and revision != self.revision:
@@ -144,7 +144,7 @@ class Day:
     def settle(self, timeout: float | None = None) -> Snapshot:
         """Wait for the forecast, the play-outs and the solver."""
         now = self.now
-        now.counsel.finished.wait(timeout)
+        now.advice.finished.wait(timeout)
         return now
 
     def plan(self, runs: int = PLAN_EFFORT.runs) -> Findings:
@@ -153,7 +153,7 @@ class Day:
         return plan_from(Adviser(briefing, self.setup.team, effort=effort), effort=effort)
 
     def close(self) -> None:
-        self.now.counsel.superseded.set()
+        self.now.advice.superseded.set()
         self._worker.close()
 
     def _asked(self, lakh: int) -> Asked:
@@ -167,35 +167,33 @@ class Day:
 
     def _snapshot_of(self, journal: Journal) -> Snapshot:
         old, board = self.now, self.now.seat.briefing.board
-        same_facts = journal.standing.facts == old.journal.standing.facts
+        same_facts = journal.effective.facts == old.journal.effective.facts
         if same_facts and journal.progress == old.journal.progress:
-            return Snapshot(journal, old.counsel)
+            return Snapshot(journal, old.advice)
         if journal.scouting != old.journal.scouting:
             board = apply_scouting(self.unscouted, journal.scouting)
         briefing = _briefing(journal, board)
         # The engine refuses any sale that is illegal in its turn, so a correction cannot spoil a later one.
         briefing.start.check()
-        return Snapshot(
-            journal, LiveAdvice(briefing, self.setup.team, self.effort, old.counsel if same_facts else None)
-        )
+        return Snapshot(journal, LiveAdvice(briefing, self.setup.team, self.effort, old.advice if same_facts else None))
 
     def _replace_snapshot(self, snapshot: Snapshot) -> None:
         old, self.now = self.now, snapshot
-        if snapshot.counsel is not old.counsel:
-            old.counsel.superseded.set()
+        if snapshot.advice is not old.advice:
+            old.advice.superseded.set()
             self._start_advice()
         self._changed()
 
     def _start_advice(self) -> None:
-        advice, last_fact = self.now.counsel, max(self.now.journal.standing.facts, default=0)
-        self._worker.take_up(advice, partial(self._note_wins, advice, last_fact))
+        advice, last_fact = self.now.advice, max(self.now.journal.effective.facts, default=0)
+        self._worker.submit(advice, partial(self._note_wins, advice, last_fact))
 
     def _note_wins(self, advice: LiveAdvice, number: int, wins: float) -> None:
         with self._lock:
             if not (advice.superseded.is_set() or math.isnan(wins)):
                 note_wins(self.path, number, wins)
                 journal = self.now.journal
-                self.now = Snapshot(replace(journal, wins=journal.wins | {number: wins}), self.now.counsel)
+                self.now = Snapshot(replace(journal, wins=journal.wins | {number: wins}), self.now.advice)
 
     def _changed(self) -> None:
         self.version = next(self._versions)
@@ -203,6 +201,6 @@ class Day:
 
 def _briefing(journal: Journal, board: Board) -> Briefing:
     """The journal's briefing, with the recall rounds that its calls show to have begun."""
-    briefing, block = journal.briefing(board), journal.standing.block
-    calls = [fact.player for fact in journal.standing.hammers] + ([block.player] if block else [])
+    briefing, block = journal.briefing(board), journal.effective.block
+    calls = [fact.player for fact in journal.effective.hammers] + ([block.player] if block else [])
     return replace(briefing, progress=replace(briefing.progress, recalls=recalls_among(board.auction, calls)))

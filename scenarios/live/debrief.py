@@ -1,38 +1,37 @@
 """The debrief of a finished practice: the user's auction compared with the plan's."""
 
 from scenarios.history.entries import Answered, Asked, EffectiveEntries, Sold
-from scenarios.live.lot_panel import Facts
 from scenarios.live.practice import Practice
-from scenarios.live.wording import name_of
+from scenarios.live.wording import Facts, name_of
 from simulator.engine.setup import StartingState
 
 
 def debrief(day: Practice) -> Facts:
     """Our squad and the plan's in the same auction, and each lot where we departed from our walk-away price."""
-    standing, planned = day.now.journal.standing, EffectiveEntries().after(day.by_the_plan.hammers)
+    effective, planned = day.now.journal.effective, EffectiveEntries().after(day.by_the_plan.hammers)
     return {
-        "ours": _squad_summary(day, standing),
+        "ours": _squad_summary(day, effective),
         "plan": _squad_summary(day, planned),
-        "departures": _departures(day, standing),
-        "skipped": _skipped(day, standing, planned),
+        "departures": _departures(day, effective),
+        "skipped": _skipped(day, effective, planned),
     }
 
 
-def _skipped(day: Practice, standing: EffectiveEntries, planned: EffectiveEntries) -> list[str]:
+def _skipped(day: Practice, effective: EffectiveEntries, planned: EffectiveEntries) -> list[str]:
     """The plan's buys, dearest first, whom the user skipped without being asked to bid."""
-    answers = [row.entry for row in standing.kept if isinstance(row.entry, Answered)]
+    answers = [row.entry for row in effective.kept if isinstance(row.entry, Answered)]
     handed_over = next((answer.call for answer in answers if answer.question == "finish"), None)
-    seen = {standing.hammers[answer.call].player for answer in answers}
-    seen |= {sale.player for sale in standing.progress.sales if sale.team == day.setup.team}
-    gone_by = {hammer.player for hammer in standing.hammers[:handed_over]} - seen
+    seen = {effective.hammers[answer.call].player for answer in answers}
+    seen |= {sale.player for sale in effective.progress.sales if sale.team == day.setup.team}
+    gone_by = {hammer.player for hammer in effective.hammers[:handed_over]} - seen
     sales = sorted(planned.progress.sales, key=lambda sale: -sale.price_lakh)
     return [name_of(day.auction, s.player) for s in sales if s.team == day.setup.team and s.player in gone_by]
 
 
-def _squad_summary(day: Practice, standing: EffectiveEntries) -> Facts:
+def _squad_summary(day: Practice, effective: EffectiveEntries) -> Facts:
     auction, seat = day.auction, day.now.seat
-    buys = sorted((s for s in standing.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
-    wins = seat.league_wins(StartingState(auction, standing.progress).state.squads)[0]
+    buys = sorted((s for s in effective.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
+    wins = seat.league_wins(StartingState(auction, effective.progress).state.squads)[0]
     return {
         "wins": float(wins[seat.index]),
         "rank": 1 + int((wins > wins[seat.index]).sum()),
@@ -41,12 +40,12 @@ def _squad_summary(day: Practice, standing: EffectiveEntries) -> Facts:
     }
 
 
-def _departures(day: Practice, standing: EffectiveEntries) -> list[Facts]:
+def _departures(day: Practice, effective: EffectiveEntries) -> list[Facts]:
     """Those bought above the walk-away price, and those let go when the next bid was within it; largest gap first."""
     auction = day.auction
     walk_away_by_call: dict[int, int] = {}
     frozen_lakh = 0
-    for _, _, entry in standing.kept:
+    for _, _, entry in effective.kept:
         if isinstance(entry, Asked):
             frozen_lakh = entry.figure.lakh
         elif isinstance(entry, Answered):
@@ -55,7 +54,7 @@ def _departures(day: Practice, standing: EffectiveEntries) -> list[Facts]:
                 del walk_away_by_call[entry.call]
     rows = []
     for call, lakh in walk_away_by_call.items():
-        if isinstance(sale := standing.hammers[call], Sold):
+        if isinstance(sale := effective.hammers[call], Sold):
             ours = sale.team == day.setup.team
             overpaid = ours and sale.price_lakh > lakh
             let_go = not ours and auction.rules.ladder.above(sale.price_lakh) <= lakh

@@ -35,7 +35,7 @@ def find(day: Day, text: str) -> list[int]:
 def _current_set(day: Day) -> int:
     """The set of the last player called."""
     now, auction = day.now, day.auction
-    last = now.block or next(reversed(now.journal.standing.hammers), None)
+    last = now.block or next(reversed(now.journal.effective.hammers), None)
     return (auction.lot(last.player) if last else auction.lots[0]).set_no
 
 

@@ -93,7 +93,7 @@ def _next_ask(day: Day, up: bool) -> int:
 
 
 def _undoing(day: Day) -> Interpretation:
-    entries = day.now.journal.standing
+    entries = day.now.journal.effective
     last = next((row.entry for row in entries.kept if row.move == entries.last_move), None)
     if isinstance(last, Fact):
         return Interpretation(f"Undo {sentence(day.auction, last)}", day.undo)
@@ -142,7 +142,7 @@ def _results(day: Day, text: str) -> list[Interpretation]:
 
 def _underbid(day: Day, text: str) -> Interpretation:
     auction = day.auction
-    number, sale = next(reversed(day.now.journal.standing.facts.items()), (0, None))
+    number, sale = next(reversed(day.now.journal.effective.facts.items()), (0, None))
     if not isinstance(sale, Sold):
         raise UserError("The last entry is not a sale, so it has no underbidder.")
     team = dict(zip(TEAM_KEYS, auction.codes, strict=False)).get(text) or team_of(auction, text)
@@ -162,7 +162,7 @@ def _ratings(day: Day, text: str) -> list[Interpretation]:
 
 def _corrections(day: Day, verb: str, text: str) -> list[Interpretation]:
     """Parse `fix` or `strike`: the most words that name a player with an entry, then what it should say."""
-    auction, words, facts = day.auction, text.split(), day.now.journal.standing.facts
+    auction, words, facts = day.auction, text.split(), day.now.journal.effective.facts
     for length in range(len(words), 0, -1) if verb == "strike" else _name_lengths(day, words):
         keys = {auction.players[index].key for index in named(day, " ".join(words[:length]))}
         matching = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:MAX_CHOICES]

@@ -17,7 +17,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.files.problems import warn
 from simulator.squad.brief import read_brief
-from simulator.valuation.models import GRADER, PRICES, RATING
+from simulator.valuation.registry import GRADER, PRICES, RATING
 from simulator.valuation.scouting import read_scouting
 from strategies.bid_sheet_file import read_bid_sheet
 

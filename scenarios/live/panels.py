@@ -15,40 +15,40 @@ from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.reasons import reason
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.squad.shapes import POSITIONS
-from strategies.agent.fallbacks import missed_lots
+from strategies.agent.state import missed_lots
 
 _UP_NEXT, _BEST_LEFT = 8, 2
 
 
 def panels(day: Day) -> Facts:
     """The data of every panel of the page, as of one consistent state."""
-    with day.still():
+    with day.locked():
         now, coming = day.now, up_next(day)[:_UP_NEXT]
         question = day.question if isinstance(day, Practice) else None
         review = debrief(day) if isinstance(day, Practice) and not question else None
-    seat, informed, standing = now.seat, now.counsel.informed, now.journal.standing
+    seat, informed, effective = now.seat, now.advice.informed, now.journal.effective
     no_side = informed is not None and not informed.room.fields_a_side
     auction, wins = day.auction, {} if no_side else now.journal.wins
-    just_sold = isinstance(next(reversed(standing.facts.values()), None), Sold)
+    just_sold = isinstance(next(reversed(effective.facts.values()), None), Sold)
     return {
         "auction": auction.name,
         "team": seat.team,
-        "revision": standing.revision,
-        "working": not now.counsel.finished.is_set(),
-        "trouble": now.counsel.trouble,
+        "revision": effective.revision,
+        "working": not now.advice.finished.is_set(),
+        "trouble": now.advice.trouble,
         "lot": lot_panel(now),
         "up_next": [] if now.block else [_upcoming_lot(now, lot) for lot in coming],
         "teams": _teams(seat),
         "limits": {"players": auction.rules.squad_max, "overseas": auction.rules.overseas_max},
         "side": _side(seat),
         "best_left": _best_left(seat),
-        "sold": len(standing.progress.sales),
+        "sold": len(effective.progress.sales),
         "price_change": _price_change(now),
         "outlook": informed.room.outlook if informed and not no_side else None,
-        "wins": [wins[number] for number in (0, *standing.facts) if number in wins],
+        "wins": [wins[number] for number in (0, *effective.facts) if number in wins],
         "entries": [
             {"number": number, "name": name_of(auction, fact.player), "outcome": outcome(fact), **to_builtins(fact)}
-            for number, fact in standing.facts.items()
+            for number, fact in effective.facts.items()
         ],
         "takes_underbidder": just_sold and not (now.block or day.setup.practice),
         "practice": day.setup.practice,
@@ -58,7 +58,7 @@ def panels(day: Day) -> Facts:
 
 
 def _upcoming_lot(now: Snapshot, index: int) -> Facts:
-    adviser, informed = now.counsel.adviser, now.counsel.informed
+    adviser, informed = now.advice.adviser, now.advice.informed
     lot, board = adviser.seat.auction.lots[index], adviser.seat.briefing.board
     return {
         "name": lot.player.name,
@@ -67,7 +67,7 @@ def _upcoming_lot(now: Snapshot, index: int) -> Facts:
         "position": POSITIONS[board.positions[index]].value,
         "base_price_lakh": lot.base_price_lakh,
         "expected_lakh": round(float((informed.expected if informed else board.prices.at(0.5))[index])),
-        "walk_away": asdict(now.counsel.ahead.get(index) or adviser.quick(index)),
+        "walk_away": asdict(now.advice.ahead.get(index) or adviser.quick(index)),
     }
 
 
@@ -122,10 +122,10 @@ def _price_change(now: Snapshot) -> float | None:
 
 def lot_panel(now: Snapshot) -> Facts | None:
     """The lot on the block. Figures that need the room forecast are None until it is ready."""
-    block, walk_away, counsel = now.block, now.walk_away, now.counsel
-    if block is None or walk_away is None or counsel.lot is None:
+    block, walk_away, advice = now.block, now.walk_away, now.advice
+    if block is None or walk_away is None or advice.lot is None:
         return None
-    index, seat, informed = counsel.lot, counsel.adviser.seat, counsel.informed
+    index, seat, informed = advice.lot, advice.adviser.seat, advice.informed
     lot, board = seat.auction.lots[index], seat.briefing.board
     ask, row = block.ask_lakh or lot.base_price_lakh, board.players.iloc[index]
     price_at = informed.room.cost_at if informed else board.prices.at
@@ -146,8 +146,8 @@ def lot_panel(now: Snapshot) -> Facts | None:
         "walk_away": asdict(walk_away),
         "sheet_lakh": now.journal.setup.sheet.get(index),
         "frozen": block.figure is not None,
-        "refining": not (block.figure or counsel.played or counsel.refined.is_set()),
-        "solved_lakh": counsel.solved and counsel.solved.lakh,
+        "refining": not (block.figure or advice.played or advice.refined.is_set()),
+        "solved_lakh": advice.solved and advice.solved.lakh,
         # A correction can leave us less than a figure that was frozen before it.
         "bid": bool(ask <= min(walk_away.lakh, seat.most[index])),
         "expected_lakh": [round(float(price_at(level)[index])) for level in (0.1, 0.5, 0.9)],
@@ -162,7 +162,7 @@ def lot_panel(now: Snapshot) -> Facts | None:
 
 def _match(now: Snapshot, lot: int, ask: int, walk_away: WalkAway) -> Facts | None:
     """Whether to use our card at the ask; or, against a rival's, how far to raise if we lead at the ask."""
-    adviser, informed = now.counsel.adviser, now.counsel.informed
+    adviser, informed = now.advice.adviser, now.advice.informed
     if not adviser.seat.matchable[lot]:
         return None
     ours = bool(adviser.seat.cards[lot])
@@ -181,7 +181,7 @@ def _rivals(adviser: Adviser, lot: int) -> list[Facts]:
     missed = {
         team: board.auction.players[lost].name
         for (team, role), lost in missed_lots(seat.briefing).items()
-        if role == board.jobs[lot]
+        if role == board.position_groups[lot]
     }
     position, rows = board.players["position"].iloc[lot], []
     for rival in adviser.room.rivals(lot, 4):

@@ -70,7 +70,7 @@ class Practice(Day):
     def skip(self, player: str | None = None) -> None:
         """Stay out until this player is called, or the next on our sheet or within the plan's reach."""
         with self._lock:
-            adviser, answer = self.now.counsel.adviser, self._dropping_out()
+            adviser, answer = self.now.advice.adviser, self._dropping_out()
             if player is None:
                 in_reach = adviser.limits >= adviser.seat.briefing.board.prices.at(_IN_REACH)
                 on_sheet = [lot for lot, lakh in self.setup.sheet.items() if lakh]
@@ -101,7 +101,7 @@ class Practice(Day):
 
     @property
     def _answers(self) -> list[Answered]:
-        return [row.entry for row in self.now.journal.standing.kept if isinstance(row.entry, Answered)]
+        return [row.entry for row in self.now.journal.effective.kept if isinstance(row.entry, Answered)]
 
     def _dropping_out(self) -> Answered:
         """The answer that drops out. A bid that we have already made still counts toward the price."""
@@ -118,7 +118,7 @@ class Practice(Day):
         The room is replayed from the journal if the two differ, as on opening, an undo or a refused move. It is also
         replayed for a "finish" in the middle of a lot, which takes back our answers on that lot.
         """
-        answers, hammers, mock = self._answers, self.now.journal.standing.hammers, self._mock
+        answers, hammers, mock = self._answers, self.now.journal.effective.hammers, self._mock
         if answer and answer.question == "finish" and answers and answers[-1].call == answer.call:
             answers, answer = [*answers, answer], None
         self._mock = None  # so that a room which is interrupted on its way is not used again
@@ -136,11 +136,11 @@ class Practice(Day):
 
     def _record_move(self, mock: MockAuction, answer: Answered | None) -> None:
         """Write the answer and all that followed it to the journal, as one move."""
-        standing = self.now.journal.standing
+        effective = self.now.journal.effective
         entries: list[Entry] = [self._asked(self._open_question.ask_lakh), answer] if answer else []
-        entries += mock.hammers[len(standing.hammers) :]
+        entries += mock.hammers[len(effective.hammers) :]
         if mock.question:
-            block, key = standing.after(entries).block, self.auction.players[mock.question.lot].key
+            block, key = effective.after(entries).block, self.auction.players[mock.question.lot].key
             if block is None or block.player != key:
                 entries.append(Called(key))
             elif isinstance(frozen := next(iter(entries), None), Asked):

@@ -53,7 +53,7 @@ def serve(day: Day, host: str, listener: socket.socket, browser: bool) -> None:
     token = None if is_loopback(host) else token_for(day)
     app = build_app(day, host, token)
     address = f"http://{_in_address(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
-    entries = len(day.now.journal.standing.facts)
+    entries = len(day.now.journal.effective.facts)
     print(f"{'Resumed' if entries else 'Ready'}: {day.setup.team} at {day.auction.name}, entries so far: {entries}.")
     print(f"The page is at {address} (Ctrl-C stops it; the same command resumes).", flush=True)
     gc.freeze()  # a full garbage collection would pause the page in the middle of a lot

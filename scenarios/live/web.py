@@ -99,19 +99,19 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
 
     @app.get("/api/choices")
     def choices(text: str = "") -> Response:
-        with day.still():
+        with day.locked():
             return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in interpretations(day, text)]})
 
     @app.post("/api/line")
     def line(body: Body) -> Response:
         typed = _read(body, _Line)
-        with day.still(typed.revision):
+        with day.locked(typed.revision):
             return JSONResponse({"done": enter(day, typed.text, typed.pick), "revision": day.revision})
 
     @app.post("/api/entries")
     def entries(body: Body) -> Response:
         sent = _read(body, _Entry)
-        with day.still(sent.revision):
+        with day.locked(sent.revision):
             day.record(sent.entry)
             return JSONResponse({"revision": day.revision})
 

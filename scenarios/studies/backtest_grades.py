@@ -20,7 +20,7 @@ from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import ENOUGH_BALLS, LITTLE_PLAY, season_grades
 from simulator.valuation.grades.training_set import grade_training_set
 from simulator.valuation.interfaces import Grader
-from simulator.valuation.models import DEFAULT_MODELS, GRADERS
+from simulator.valuation.registry import DEFAULT_MODELS, GRADERS
 
 BASELINE = "last-season"
 _SCORES = ["precision", "f_measure", "roc_area", "little_play_roc_area", "seconds"]

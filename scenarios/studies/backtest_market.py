@@ -23,8 +23,8 @@ from simulator.league.money import crore
 from simulator.records.auctions import shipped_names
 from simulator.records.past import known_before
 from simulator.valuation.board import Board
-from simulator.valuation.models import PRICE_MODELS
 from simulator.valuation.prices.catalogue import price_model
+from simulator.valuation.registry import PRICE_MODELS
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
@@ -120,7 +120,7 @@ def backtest_market(
 
 def _digest(outcome: Outcome) -> tuple[Tally, Floats]:
     """The tally, and (runs,) the lakh paid for the ten dearest."""
-    return Tally.of(None, outcome), np.sort(outcome.state.ledger[:, :, PRICE], axis=1)[:, -10:].sum(axis=1)
+    return Tally.from_outcome(outcome), np.sort(outcome.state.ledger[:, :, PRICE], axis=1)[:, -10:].sum(axis=1)
 
 
 def _simulated(record: AuctionRecord, board: Board, tally: Tally) -> pd.DataFrame:

@@ -26,7 +26,7 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.interfaces import Rating
-from simulator.valuation.models import RATINGS
+from simulator.valuation.registry import RATINGS
 
 DEFAULT = "impact"
 # Features and settings were chosen on seasons to the first; the league has had ten teams since the second.

@@ -9,7 +9,7 @@ from simulator.records.auctions import open_auction
 from simulator.records.freshness import match_data_notes
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
-from simulator.valuation.models import DEFAULT_MODELS, Models, Registry
+from simulator.valuation.registry import DEFAULT_MODELS, Models, Registry
 
 __all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "by_name", "open_board", "several"]
 

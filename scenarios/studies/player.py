@@ -19,7 +19,7 @@ from simulator.records.roster import find_player
 from simulator.squad.season import runs_per_win
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
-from simulator.valuation.careers import careers
+from simulator.valuation.form import auction_form
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.lift import lift_by_team, lift_with, partners
 from simulator.valuation.needs import NEEDS, mvp, requirement_points
@@ -46,7 +46,7 @@ def player(
     index = find_player(opened, name)
     board = open_board(opened, models)
     everyone = player_table(board, np.ones(len(NEEDS)))
-    record = careers(opened, before(opened.date, opened.rules.gender))
+    record = auction_form(opened, before(opened.date, opened.rules.gender))
 
     def others(indices: Ints, **columns: Floats | Ints) -> pd.DataFrame:
         return (

@@ -11,7 +11,7 @@ import pandas as pd
 from scenarios.compare.digest import Purchases, Scoring, Squads, StrengthOf, season_wins
 from scenarios.history.hindsight import hindsight
 from scenarios.history.record import AuctionRecord, open_record
-from scenarios.history.takeover import RECORDED, letting_go, take_over
+from scenarios.history.takeover import RECORDED, take_over, without_real_buyers
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import SalesSink, log_table, play, typical_run
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
@@ -76,7 +76,7 @@ def takeover(
         raise UserError(f"{', '.join(early)} had been sold before {start_at} came up.")
     setup = take_over(record, briefing, chosen, toughness)
     if forgone:
-        setup = letting_go(setup, record, forgone)
+        setup = without_real_buyers(setup, record, forgone)
     digest = play(setup, _scoring(briefing), effort, sales)
     bidding = [label(chosen[code], seated[code]) if code in chosen else RECORDED for code in codes]
     findings = forecast_findings(board, digest, effort, bidding)

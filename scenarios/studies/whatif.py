@@ -143,8 +143,8 @@ def _findings(
             "team", key=lambda codes: codes != team, kind="stable", ignore_index=True
         )
         answer = summary.one_answer(tables, focus)
-    said = [("baseline", base), *((variant.name, arm.scenario) for variant, arm in zip(variants, arms, strict=True))]
-    rows = [(name, line) for name, scenario in said for line in scenario.said]
+    named = [("baseline", base), *((variant.name, arm.scenario) for variant, arm in zip(variants, arms, strict=True))]
+    rows = [(name, line) for name, scenario in named for line in scenario.descriptions]
     tables["changes"] = pd.DataFrame(rows, columns=["variant", "change"])
 
     progress, notes = base.briefing.progress, []
@@ -159,10 +159,9 @@ def _findings(
         f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck, and leave out error in the ratings."
     )
     title = f"What if: the {base.auction.name} auction"
-    if not several and len(variants[0].changes) == 1 and arms[0].scenario.said:
-        title = (
-            f"What if, in the {base.auction.name} auction: {arms[0].scenario.said[0].partition(': ')[0].rstrip('.')}"
-        )
+    if not several and len(variants[0].changes) == 1 and arms[0].scenario.descriptions:
+        change = arms[0].scenario.descriptions[0].partition(": ")[0].rstrip(".")
+        title = f"What if, in the {base.auction.name} auction: {change}"
     return Findings(
         title=question.settings.get("title", title),
         answer=answer,

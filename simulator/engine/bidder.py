@@ -38,10 +38,6 @@ class View:
     def runs(self) -> int:
         return len(self.state.lot)
 
-    @property  # TEMPORARY
-    def luck(self) -> Callable[[str], Keys]:  # TEMPORARY
-        return self.rng_keys  # TEMPORARY
-
 
 class Bidder(ABC):
     """Bids for the teams in `view.seats`, in all runs at once. Amounts are (runs, seats) lakh.

@@ -25,8 +25,6 @@ class Tally:
     buyers: Ints  # (lots, teams) how often each team bought him
     matched: Ints  # (lots,) how often he was bought by right to match
 
-    of = staticmethod(lambda _, outcome: Tally.from_outcome(outcome))  # TEMPORARY
-
     @classmethod
     def from_outcome(cls, outcome: Outcome) -> Tally:
         state, sales = outcome.state, outcome.sales

@@ -159,7 +159,7 @@ def cards_left(rules: Rules, retained: int) -> int:
     return max(0, min(limits, default=0))
 
 
-def resettled(team: Team, old_rules: Rules, old_squad: Sequence[Held], rules: Rules, squad: Sequence[Held]) -> Team:
+def adjusted_team(team: Team, old_rules: Rules, old_squad: Sequence[Held], rules: Rules, squad: Sequence[Held]) -> Team:
     """A team's purse and cards after a change of rules or squad.
 
     Both move by the difference that the change makes, so any part of them that the rules do not explain is kept.
@@ -173,10 +173,10 @@ def resettled(team: Team, old_rules: Rules, old_squad: Sequence[Held], rules: Ru
     return Team(team.code, purse, max(0, cards + cards_left(rules, len(squad)) - cards_left(old_rules, len(old_squad))))
 
 
-def settle(old: Auction, new: Auction) -> Auction:
+def with_adjusted_teams(old: Auction, new: Auction) -> Auction:
     """`new`, which has other squads or rules than `old`, with the charges, purses and cards that follow from them."""
     before, after = squads_by_team(old.held), squads_by_team(new.held)
-    teams = tuple(resettled(team, old.rules, before[team.code], new.rules, after[team.code]) for team in old.teams)
+    teams = tuple(adjusted_team(team, old.rules, before[team.code], new.rules, after[team.code]) for team in old.teams)
     charged = {
         held.player.key: charge
         for code, squad in after.items()

@@ -1,4 +1,4 @@
 """Published methods and simple baselines, kept for comparison with the default models.
 
-Nothing imports this package directly. Its models are loaded by name through `simulator.valuation.models`.
+Nothing imports this package directly. Its models are loaded by name through `simulator.valuation.registry`.
 """

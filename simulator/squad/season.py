@@ -76,20 +76,20 @@ def odds(expected_wins: Floats, rules: Rules) -> Odds:
     matches = max(rules.season_matches, 1)
     places = min(rules.playoff_places, expected_wins.shape[-1])
     spread = np.sqrt(matches / 4 + (RATING_ERROR * matches / 14) ** 2)
-    standing = expected_wins * (_LOGISTIC_SCALE / spread)
-    playoffs = _finish_within(standing, places)
+    log_odds = expected_wins * (_LOGISTIC_SCALE / spread)
+    playoffs = _finish_within(log_odds, places)
     if places < 2:
-        return Odds(playoffs, _finish_within(standing, 1))
+        return Odds(playoffs, _finish_within(log_odds, 1))
     title = playoffs * (np.maximum(expected_wins / matches, 1e-9)) ** _TITLE_MATCHES
     return Odds(playoffs, title / title.sum(axis=-1, keepdims=True))
 
 
-def _finish_within(standing: Floats, places: int) -> Floats:
+def _finish_within(log_odds: Floats, places: int) -> Floats:
     """The chance of passing the cut that `places` teams pass on average, which is found by bisection."""
-    if places in (0, standing.shape[-1]):
-        return np.full(standing.shape, float(places > 0))
+    if places in (0, log_odds.shape[-1]):
+        return np.full(log_odds.shape, float(places > 0))
     # Teams come first, since NumPy is slow to add along short rows.
-    behind = np.ascontiguousarray(standing.max(axis=-1).T - standing.T)
+    behind = np.ascontiguousarray(log_odds.max(axis=-1).T - log_odds.T)
     against, stride = np.exp(behind), behind.max(axis=0) + 10
     cut = np.zeros_like(stride)
     for _ in range(_BISECTIONS):

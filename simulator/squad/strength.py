@@ -168,11 +168,11 @@ class SideStrength:
 
     def _picked(self, squads: Ints, taken: Ints) -> Flags:
         """Those whose rank within their class, in their own squad, is under the number taken from it."""
-        standing = np.lexsort((-self._ranking, self.classes)).argsort().astype(np.int16)[squads]
+        priority = np.lexsort((-self._ranking, self.classes)).argsort().astype(np.int16)[squads]
         classes = np.where(squads >= 0, self.classes[squads], -1).astype(np.int8)
         rank = np.zeros(squads.shape, dtype=np.int16)
         for slot in range(squads.shape[1]):
-            rank += (classes == classes[:, slot, None]) & (standing > standing[:, slot, None])
+            rank += (classes == classes[:, slot, None]) & (priority > priority[:, slot, None])
         return np.asarray(
             (rank[:, None] < np.take_along_axis(taken, classes[:, None], axis=2)) & (classes[:, None] >= 0)
         )

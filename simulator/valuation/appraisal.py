@@ -19,8 +19,8 @@ from simulator.valuation.board import Board, Pairs
 from simulator.valuation.form import auction_form
 from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
 from simulator.valuation.lift import pair_lift, team_lift
-from simulator.valuation.models import DEFAULT_MODELS, GRADERS, PRICE_MODELS, RATINGS, Models, Registry
 from simulator.valuation.mvp import mvp_points
+from simulator.valuation.registry import DEFAULT_MODELS, GRADERS, PRICE_MODELS, RATINGS, Models, Registry
 from simulator.valuation.scouting import apply_scouting, read_scouting
 from simulator.valuation.similarity import traits
 from simulator.valuation.usage import usage

@@ -13,7 +13,7 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Position
 from simulator.valuation.interfaces import PriceForecast
-from simulator.valuation.models import Models
+from simulator.valuation.registry import Models
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +65,7 @@ class Board:
         return np.array([indices[position] for position in self.players["position"]], dtype=np.int64)
 
     @cached_property
-    def jobs(self) -> Ints:
+    def position_groups(self) -> Ints:
         """(players,) `positions`, with middle order counted as opener and death pace as new-ball pace."""
         same = {Position.MIDDLE: Position.OPENER, Position.DEATH: Position.NEW_BALL}
         return np.array([list(Position).index(same.get(position, position)) for position in Position])[self.positions]

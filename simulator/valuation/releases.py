@@ -10,8 +10,8 @@ import pandas as pd
 
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
+from simulator.league.retention import squads_after
 from simulator.league.rules import HOME_LEAGUE
-from simulator.records.next_auction.draft import squads_after
 from simulator.records.past import Past, before
 from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.regression import LinearModel, fit_ridge

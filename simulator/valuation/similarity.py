@@ -128,5 +128,7 @@ def fallback_merit(board: Board, targets: Ints, others: Ints, measure: str = "ja
         [sum(1 << TRAITS.index(trait) for trait in _BOUGHT_FOR.get(position, ())) for position in Position]
     )
     needed = bits[targets] & masks[board.positions[targets]]
-    stands_in = (board.jobs[targets] == board.jobs[others]) & ((needed == 0) | (needed & bits[others] != 0))
+    stands_in = (board.position_groups[targets] == board.position_groups[others]) & (
+        (needed == 0) | (needed & bits[others] != 0)
+    )
     return np.where(stands_in & (targets != others), merit, -np.inf)

@@ -115,9 +115,6 @@ def market_params_for(auction: Auction) -> MarketParams:
     return market_params_before(min(auction.date, date(auction.season - 1, 7, 1)))
 
 
-habits_for = market_params_for  # TEMPORARY
-
-
 def price_level(board: Board) -> Floats:
     """(lots,) 0 for a player expected to cost an eighth of the average sale, up to 1 for eight times it."""
     return np.asarray(np.clip(0.5 + np.log2(board.prices.mean / board.prices.average_sale) / 6, 0, 1))
@@ -194,7 +191,7 @@ def last_teams(auction: Auction) -> Flags:
 def _vacancies(board: Board) -> Floats:
     """(lots, teams) how many fewer than the average team it holds in his position, home and overseas apart."""
     auction, lots = board.auction, len(board.auction.lots)
-    kinds = 2 * board.jobs + np.array([player.overseas for player in auction.players], int)
+    kinds = 2 * board.position_groups + np.array([player.overseas for player in auction.players], int)
     held = np.zeros((2 * len(Position), len(auction.codes)))
     np.add.at(held, (kinds[lots:], np.array([auction.codes.index(entry.team) for entry in auction.held], int)), 1)
     return np.asarray((held.mean(axis=1, keepdims=True) - held)[kinds[:lots]])

@@ -77,7 +77,7 @@ def new_agent_state(view: View, outlook: ListOutlook) -> AgentState:
         seats=view.seats,
         index_of=index_of,
         team_keys=terms.team_keys[view.seats] | np.uint64(1),
-        view_keys=view.luck("view of a player"),
+        view_keys=view.rng_keys("view of a player"),
         teams=np.repeat(teams[None], runs, axis=0),
         room=np.empty(runs, FUNDS),
         targets=np.zeros((len(terms.opening), runs, -(-seats // SEATS_PER_MASK)), np.uint16),
@@ -107,7 +107,7 @@ def missed_lots(briefing: Briefing) -> dict[tuple[int, int], int]:
     auction, missed = briefing.board.auction, {}
     for sale in briefing.progress.sales:
         lot = auction.index_of[sale.player]
-        position = int(briefing.board.jobs[lot])
+        position = int(briefing.board.position_groups[lot])
         if sale.underbidder:
             missed[auction.codes.index(sale.underbidder), position] = lot
         missed.pop((auction.codes.index(sale.team), position), None)

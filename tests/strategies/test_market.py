@@ -16,7 +16,7 @@ from strategies.strategy import Briefing, seat_teams
 
 
 def mean_prices(briefing, players, runs=400):
-    tally = Tally.of(None, run_auction(seat_teams(briefing, Market()), range(runs), 0))
+    tally = Tally.from_outcome(run_auction(seat_teams(briefing, Market()), range(runs), 0))
     lots = [briefing.board.auction.index_of[player.key] for player in players]
     return tally.per_run(tally.price)[lots] * tally.runs / tally.sold[lots]
 
@@ -77,7 +77,7 @@ def test_five_times_the_teams_and_players_does_not_make_the_stars_dearer(eve):
 @pytest.mark.parametrize("year", ["2023", "2024"])
 def test_the_room_leaves_the_money_that_the_forecast_does(year):
     board = open_board(year)
-    tally = Tally.of(None, run_auction(seat_teams(Briefing(board), Market()), range(200), 0))
+    tally = Tally.from_outcome(run_auction(seat_teams(Briefing(board), Market()), range(200), 0))
     assert tally.per_run(tally.price).sum() == pytest.approx(board.prices.p_sold @ board.prices.mean, rel=0.03)
 
 

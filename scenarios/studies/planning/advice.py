@@ -128,7 +128,7 @@ class Adviser:
 
     def needs_scouting(self, lot: int) -> bool:
         """Whether too little is known of him for any of his prices to be trusted."""
-        return bool(self.seat.unseen[lot])
+        return bool(self.seat.needs_scouting[lot])
 
     def quick(self, lot: int) -> WalkAway:
         """The walk-away price by the optimizer's own limit."""
@@ -196,7 +196,7 @@ class Adviser:
         costs = room.cost_at(_MIN_P_WIN)
         # Once he is lost, the money that was meant for him is free for his replacement.
         reach = np.minimum(np.maximum(limits, limits[lot] * values[: len(set_order)] / max(values[lot], 1)), seat.most)
-        among = (set_order >= min(set_order[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.unseen
+        among = (set_order >= min(set_order[lot] + 1, len(start.sets) + 1)) & (costs <= reach) & ~seat.needs_scouting
         candidates, alike = fallbacks(
             seat.briefing.board, lot, among & (values[: len(set_order)] >= _MIN_VALUE_SHARE * values[lot])
         )

@@ -26,7 +26,7 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
     priced = {target.lot: target.price for target in targets}
     prices = [priced.get(lot) or adviser.quick(lot) for lot in range(len(lots))]
     locked = np.isin(np.arange(len(lots)), seat.brief.lock)
-    unpriced = seat.unseen & ~locked & (seat.most > 0)
+    unpriced = seat.needs_scouting & ~locked & (seat.most > 0)
     bids = pd.DataFrame(
         [(adviser.bid_to(lot, price), price.lakh, price.low_lakh, price.high_lakh) for lot, price in enumerate(prices)],
         columns=["bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
@@ -64,8 +64,10 @@ def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFra
         if_lost=[_if_lost(adviser, lot) for lot in lots],
         why=[reason(adviser, target.lot, target.price) for target in targets],
         our_card=seat.cards[lots],
-        solved_lakh=pd.Series([target.solved_lakh for target in targets], lots, "Int64").mask(seat.unseen[lots]),
-        quick_lakh=pd.Series([adviser.quick(lot).lakh for lot in lots], lots, "Int64").mask(seat.unseen[lots]),
+        solved_lakh=pd.Series([target.solved_lakh for target in targets], lots, "Int64").mask(
+            seat.needs_scouting[lots]
+        ),
+        quick_lakh=pd.Series([adviser.quick(lot).lakh for lot in lots], lots, "Int64").mask(seat.needs_scouting[lots]),
     )
     expected_gain = (table["wins_added"] * table["p_win"]).fillna(0) + np.isin(lots, seat.brief.lock)
     table = table.iloc[np.lexsort((-expected_gain, seat.strength.positions[lots]))]
@@ -153,7 +155,7 @@ def scouting_table(adviser: Adviser, prices: pd.DataFrame) -> pd.DataFrame:
     """The players with too little record to price, on whom the room is likely to spend most."""
     seat, room = adviser.seat, adviser.room
     sold, spend = (~np.isnan(room.prices)).mean(axis=0), np.nan_to_num(room.prices).mean(axis=0)
-    lots = np.flatnonzero(seat.unseen & (seat.most > 0) & (sold >= _MIN_CHANCE_LISTED))
+    lots = np.flatnonzero(seat.needs_scouting & (seat.most > 0) & (sold >= _MIN_CHANCE_LISTED))
     lots = lots[np.argsort(-spend[lots], kind="stable")][:_SCOUTED]
     return prices.loc[lots, ["list_no", "name", "place", "base_price_lakh", "expected_lakh"]].assign(p_sold=sold[lots])
 

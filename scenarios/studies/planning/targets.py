@@ -39,7 +39,7 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
     context, room = adviser.seat, adviser.room
     chosen = [lot for lot in dict.fromkeys([*context.brief.lock, *asked]) if lot < len(context.most)]
     chosen = [lot for lot in chosen if lot in asked or context.most[lot]]
-    candidates = np.flatnonzero((room.p_ours >= _LEAST_CHANCE) & (context.most > 0) & ~context.unseen).tolist()
+    candidates = np.flatnonzero((room.p_ours >= _LEAST_CHANCE) & (context.most > 0) & ~context.needs_scouting).tolist()
     gain = {lot: room.p_ours[lot] * room.wins_over(lot) for lot in candidates if lot not in chosen}
     open_slots = np.ceil(starters_bought(adviser) - 0.25) + _SPARES
     found = []
@@ -68,7 +68,9 @@ def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
         solved = dict(zip(lots, solves, strict=True))
     # The two err in different ways: in a mega auction their mean lies nearer to a play-out than either.
     guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], context.most[lot])) / 2 for lot in lots}
-    free = [lot for lot in lots if context.most[lot] and lot not in context.brief.lock and not context.unseen[lot]]
+    free = [
+        lot for lot in lots if context.most[lot] and lot not in context.brief.lock and not context.needs_scouting[lot]
+    ]
     playing = [lot for lot in free if guess[lot] >= _LEAST_PLAYED * context.purse_lakh][:play]
     found = _play_out(context, {lot: guess[lot] for lot in sorted(playing, key=guess.__getitem__)}, effort)
     played = {lot: adviser.as_bids(lot, crossing) for lot, crossing in found}

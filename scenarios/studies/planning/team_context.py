@@ -90,7 +90,7 @@ class TeamContext:
         return np.where(on_offer & (most >= terms.opening), most, 0)
 
     @cached_property
-    def unseen(self) -> Flags:
+    def needs_scouting(self) -> Flags:
         """(lots,) who has too little record, and no scout's report, to be priced."""
         return self.briefing.board.needs_scouting[: len(self.most)]
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from scenarios.compare.digest import Purchases, Scoring, StrengthOf, season_wins
 from scenarios.compare.harness import Case
-from scenarios.studies.whatifs.contracts import broken_rules, charges, last_team, resettled, retained, settle
+from scenarios.studies.whatifs.contracts import retention_contract
 from scenarios.studies.whatifs.listing import Entrant, with_entrants
 from simulator.engine.workers import Pickled
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction, Held, Lot, Team
+from simulator.league.retention import adjusted_team, broken_rules, charges, last_team, with_adjusted_teams
 from simulator.squad.brief import Brief
 from simulator.squad.horizon import season_values
 from simulator.squad.strength import SideStrength
@@ -71,7 +72,9 @@ class RetentionProblem:
         """By key, the terms on which each of last season's squad would stay."""
         auction = self.board.auction
         keys = {index: auction.players[index].key for index in last_squad(auction, self.team)}
-        return {key: retained(self.board, index, self.team, self.asks.get(key)) for index, key in keys.items()}
+        return {
+            key: retention_contract(self.board, index, self.team, self.asks.get(key)) for index, key in keys.items()
+        }
 
     @cached_property
     def held(self) -> list[Held]:
@@ -112,7 +115,7 @@ class RetentionProblem:
         """The purse and cards that a list leaves."""
         auction = self.board.auction
         squad = [self.contracts[key] for key in kept]
-        return resettled(auction.teams[self.seat], auction.rules, self.held, auction.rules, squad)
+        return adjusted_team(auction.teams[self.seat], auction.rules, self.held, auction.rules, squad)
 
     def breaks(self, kept: KeepList) -> list[str]:
         """A sentence for each retention rule that the list breaks."""
@@ -129,7 +132,7 @@ class RetentionProblem:
             return lot if lot.rtm_team == (right := rights.get(lot.player.key)) else replace(lot, rtm_team=right)
 
         lots = tuple(listed(lot) for lot in pool.lots if lot.player.key not in choice.kept)
-        new = settle(old, replace(pool, lots=lots, held=(*pool.held, *self.squad(choice.kept))))
+        new = with_adjusted_teams(old, replace(pool, lots=lots, held=(*pool.held, *self.squad(choice.kept))))
         if choice.chase and not choice.card:
             lots = tuple(replace(lot, rtm_team=None) if lot.player.key == choice.chase else lot for lot in new.lots)
             new = replace(new, lots=lots)

@@ -104,15 +104,15 @@ class RetentionSearch:
 
 
 def search(
-    trials: Trials, standing: KeepList, required: KeepList, free: Sequence[str], own: Sequence[KeepList]
+    trials: Trials, current: KeepList, required: KeepList, free: Sequence[str], own: Sequence[KeepList]
 ) -> RetentionSearch:
-    """Every list has the `required` and any of the `free`. The `standing` list and the user's `own` are played too."""
+    """Every list has the `required` and any of the `free`. The `current` list and the user's `own` are played too."""
     problem = trials.problem
-    score = _rough_score(trials, standing, required, free)
+    score = _rough_score(trials, current, required, free)
     proposed = _best_lists(problem, score, required, free)
-    lists = [standing, *own, *proposed]
+    lists = [current, *own, *proposed]
     trials.play(map(RetentionChoice, lists))
-    advised = _best_safe_list(trials, lists, standing, required)
+    advised = _best_safe_list(trials, lists, current, required)
     for climb in range(_CLIMBS):
         neighbours = {key: _neighbour(problem, score, advised, key, required) for key in free}
         near = [kept for kept in neighbours.values() if kept is not None]
@@ -127,29 +127,29 @@ def search(
                 together = trial
         trials.play([RetentionChoice(together)])
         lists.append(together)
-        if (best := _best_safe_list(trials, lists, standing, required)) == advised:
+        if (best := _best_safe_list(trials, lists, current, required)) == advised:
             break
         advised = best
     return RetentionSearch(list(dict.fromkeys(lists)), advised, neighbours)
 
 
-def _best_safe_list(trials: Trials, lists: Sequence[KeepList], standing: KeepList, required: KeepList) -> KeepList:
+def _best_safe_list(trials: Trials, lists: Sequence[KeepList], current: KeepList, required: KeepList) -> KeepList:
     """Of the lists not clearly worse than the best, the one that changes the squad least."""
     legal = sorted((kept for kept in lists if required <= kept), key=lambda kept: -trials.wins(RetentionChoice(kept)))
     legal = [kept for kept in legal if trials.fields_a_side(RetentionChoice(kept))] or legal
-    safe = [kept for kept in legal if not trials.risky(kept, standing)] or legal
+    safe = [kept for kept in legal if not trials.risky(kept, current)] or legal
     good = [kept for kept in safe if not trials.clearly_beats(RetentionChoice(safe[0]), RetentionChoice(kept))]
-    now = RetentionChoice(standing)
-    worthwhile = [kept for kept in good if kept == standing or trials.clearly_beats(RetentionChoice(kept), now)]
-    return min(worthwhile or good, key=lambda kept: len(kept ^ standing))
+    now = RetentionChoice(current)
+    worthwhile = [kept for kept in good if kept == current or trials.clearly_beats(RetentionChoice(kept), now)]
+    return min(worthwhile or good, key=lambda kept: len(kept ^ current))
 
 
-def _rough_score(full: Trials, standing: KeepList, required: KeepList, free: Sequence[str]) -> Score:
+def _rough_score(full: Trials, current: KeepList, required: KeepList, free: Sequence[str]) -> Score:
     """The additive model of a list's wins, fitted on fewer runs and another seed."""
     problem, effort = full.problem, full.effort
     runs = max(1, round(effort.runs * _FIRST_ROUND_SHARE))
     trials = replace(full, effort=replace(effort, runs=runs, seed=effort.seed + 1), results={})
-    start, team = _with_room(problem, standing), problem.team_after(standing)
+    start, team = _with_room(problem, current), problem.team_after(current)
     least = max(problem.board.auction.rules.squad_min - len(start), 0) * problem.lowest_base
     richest = problem.team_after(frozenset()).purse_lakh
     purses = np.unique(np.linspace(min(least, richest), richest, _PURSES).astype(int))
@@ -163,7 +163,7 @@ def _rough_score(full: Trials, standing: KeepList, required: KeepList, free: Seq
     bought = np.maximum.accumulate([trials.wins(choice) for choice in money])
 
     def score(kept: KeepList) -> float:
-        players = sum(worth[key] + SLIGHT / 2 * (1 if key in standing else -1) for key in sorted(kept - required))
+        players = sum(worth[key] + SLIGHT / 2 * (1 if key in current else -1) for key in sorted(kept - required))
         return players + float(np.interp(problem.team_after(kept).purse_lakh, purses, bought))
 
     return score

@@ -17,7 +17,7 @@ from simulator.squad.season import no_side_notes
 from strategies.catalogue import label
 
 _NAMED, _ALTERNATIVES = 6, 2
-STANDING = "as it stands"
+CURRENT = "as it stands"
 _RIVALS_FULL = (
     "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
     "releases that you expect as `released` in squads.csv."
@@ -26,7 +26,7 @@ _GAIN, _KEEP_GAIN = interval_columns("wins_gain"), interval_columns("keep_gain")
 
 
 def retention_findings(
-    problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList, effort: Effort, typed: str
+    problem: RetentionProblem, tables: dict[str, pd.DataFrame], current: KeepList, effort: Effort, typed: str
 ) -> Findings:
     """The report of a ranking. `typed` names the auction as a command takes it."""
     auction, lists, players = problem.board.auction, tables["lists"], tables["players"]
@@ -43,7 +43,7 @@ def retention_findings(
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     return Findings(
         title=f"Whom {problem.team} should keep for the {auction.name} auction",
-        answer=[*_answer(problem, tables, standing), *warnings, *_next_step(problem, lists.iloc[0], typed)],
+        answer=[*_answer(problem, tables, current), *warnings, *_next_step(problem, lists.iloc[0], typed)],
         tables=tables,
         views={
             "lists": TableView("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
@@ -85,9 +85,9 @@ def _next_step(problem: RetentionProblem, best: pd.Series, typed: str) -> list[s
     return [heading, *(f"  warroom {shlex.join(step)}" for step in steps)] if moves else []
 
 
-def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing: KeepList) -> list[str]:
+def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current: KeepList) -> list[str]:
     lists, players, contracts = tables["lists"], tables["players"], tables["contracts"]
-    rules, best, now = problem.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(STANDING)].iloc[0]
+    rules, best, now = problem.board.auction.rules, lists.iloc[0], lists[lists["note"].str.startswith(CURRENT)].iloc[0]
 
     def finances(row: pd.Series) -> str:
         words = f"{crore(row['fees_lakh'])} in fees"
@@ -103,7 +103,7 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing
     advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
     lines = [f"{advice} That is {finances(best)}." if back or out else "No list clearly beats the squad as it stands."]
     if pd.isna(best["wins_gain"]):
-        lines += no_side_notes([problem.team if pd.isna(best["wins"]) else f"{problem.team}, {STANDING},"])
+        lines += no_side_notes([problem.team if pd.isna(best["wins"]) else f"{problem.team}, {CURRENT},"])
     elif back or out:
         seasons = f"in each of {problem.horizon} seasons" if problem.horizon > 1 else "next season"
         well, usual = (best[f"{bidder}_gain"] for bidder in BIDDERS)
@@ -118,8 +118,8 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], standing
         joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
         if joins and leaves and NOBODY not in joins + leaves:
             lines.append(f"As good: {', '.join(joins)} in place of {', '.join(leaves)}.")
-    lines.append(f"As it stands, {problem.team} keep {len(standing)}: {finances(now)}.")
-    if lost := [held.player.name for held in problem.held if held.player.key not in standing]:
+    lines.append(f"As it stands, {problem.team} keep {len(current)}: {finances(now)}.")
+    if lost := [held.player.name for held in problem.held if held.player.key not in current]:
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."
     if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())

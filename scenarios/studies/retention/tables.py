@@ -43,23 +43,23 @@ def _gain(trials: Trials, choice: RetentionChoice, over: RetentionChoice, stem: 
 
 
 def list_table(
-    trials: Trials, lists: list[KeepList], standing: KeepList, labels: Mapping[KeepList, str]
+    trials: Trials, lists: list[KeepList], current: KeepList, labels: Mapping[KeepList, str]
 ) -> pd.DataFrame:
-    """A row for each of `lists`, of which the first is the one advised. Gains are over the `standing` list."""
+    """A row for each of `lists`, of which the first is the one advised. Gains are over the `current` list."""
     problem, rows = trials.problem, []
     for kept in lists:
         squad, team = problem.squad(kept), problem.team_after(kept)
-        by_bidder = dict(zip(BIDDERS, trials.gains_by_bidder(kept, standing), strict=True))
+        by_bidder = dict(zip(BIDDERS, trials.gains_by_bidder(kept, current), strict=True))
         behind = trials.clearly_beats(RetentionChoice(lists[0]), RetentionChoice(kept))
-        verdict = "worse" if behind else "risky" if trials.risky(kept, standing) else "as good"
+        verdict = "worse" if behind else "risky" if trials.risky(kept, current) else "as good"
         fielded = trials.fields_a_side(RetentionChoice(kept))
-        compared = fielded and trials.fields_a_side(RetentionChoice(standing))
+        compared = fielded and trials.fields_a_side(RetentionChoice(current))
         rows.append(
             {
                 "keep": names(problem, kept) or [NOBODY],
-                "take_back": names(problem, kept - standing),
-                "release": names(problem, standing - kept),
-                **_gain(trials, RetentionChoice(kept), RetentionChoice(standing), "wins_gain"),
+                "take_back": names(problem, kept - current),
+                "release": names(problem, current - kept),
+                **_gain(trials, RetentionChoice(kept), RetentionChoice(current), "wins_gain"),
                 **{f"{bidder}_gain": float(gain.change) if compared else np.nan for bidder, gain in by_bidder.items()},
                 "verdict": "advised" if kept == lists[0] else verdict if fielded else "no side",
                 "note": labels.get(kept, ""),

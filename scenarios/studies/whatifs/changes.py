@@ -10,7 +10,7 @@ from scenarios.studies.whatifs.schema import EVERY_TEAM, Change
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.results import Progress, Sale
-from simulator.league.retention import newly_broken, settle, with_new_rtm_rights
+from simulator.league.retention import newly_broken, with_adjusted_teams, with_new_rtm_rights
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.folders.settings_schema import change_rules
@@ -27,14 +27,14 @@ def changed(base: Scenario, changes: Sequence[Change], where: str) -> Scenario:
 
     The order in which changes are written does not matter: rules come first, then players, then the rest.
     """
-    scenario, problems = replace(base, said=(), reports=()), Problems()
+    scenario, problems = replace(base, descriptions=(), reports=()), Problems()
 
     def apply(*kinds: str) -> None:
         nonlocal scenario
         for change in (change for kind in kinds for change in changes if change.kind == kind):
             with problems.at("" if change.kind == "rules" else change.where):
-                scenario, said = _APPLY[change.kind](scenario, change)
-                scenario = replace(scenario, said=(*scenario.said, *said))
+                scenario, descriptions = _APPLY[change.kind](scenario, change)
+                scenario = replace(scenario, descriptions=(*scenario.descriptions, *descriptions))
 
     apply("rules")
     scenario = move_players(scenario, [change for change in changes if change.kind in MOVES], problems)
@@ -47,7 +47,7 @@ def changed(base: Scenario, changes: Sequence[Change], where: str) -> Scenario:
             scenario.briefing.start.check()  # a sale already made may no longer be possible
             apply("sale", "fixation")
     problems.stop_if_any()
-    return replace(scenario, said=(*scenario.said, *_purse_changes(base, scenario)))
+    return replace(scenario, descriptions=(*scenario.descriptions, *_purse_changes(base, scenario)))
 
 
 def _purse_changes(base: Scenario, scenario: Scenario) -> list[str]:
@@ -88,19 +88,21 @@ def _rules(scenario: Scenario, change: Change) -> Applied:
         raise UserError(f"{change.where}: {name} sets the scale of ratings and wins. Change it in auction.toml.")
     if "purse_limit_lakh" in moved and None in moved["purse_limit_lakh"]:
         raise UserError(f"{change.where}: purses follow purse_limit_lakh only from one figure to another. Use [purse].")
-    new = settle(old, replace(old, rules=rules))
-    said = [f"The rule {name} is {str(now).lower()}, not {str(was).lower()}." for name, (was, now) in moved.items()]
+    new = with_adjusted_teams(old, replace(old, rules=rules))
+    descriptions = [
+        f"The rule {name} is {str(now).lower()}, not {str(was).lower()}." for name, (was, now) in moved.items()
+    ]
     if "right_to_match" in moved and old.rules.right_to_match == "none":
         cards = ", ".join(f"{team.code} {team.rtm_cards}" for team in new.teams if team.rtm_cards)
-        said.append(f"Cards: {cards}." if cards else "The rules leave no team a card; [cards] gives them some.")
-    return scenario.with_auction(new), said
+        descriptions.append(f"Cards: {cards}." if cards else "The rules leave no team a card; [cards] gives them some.")
+    return scenario.with_auction(new), descriptions
 
 
 def _sets(scenario: Scenario, change: Change) -> Applied:
     first, last = change["first"] or [], change["last"] or []
     ends = (("first", first), ("last before the accelerated round", last))
-    said = [f"Called {when}: {', '.join(names)}." for when, names in ends if names]
-    return (scenario.with_auction(reordered(scenario.auction, first, last)) if said else scenario), said
+    descriptions = [f"Called {when}: {', '.join(names)}." for when, names in ends if names]
+    return (scenario.with_auction(reordered(scenario.auction, first, last)) if descriptions else scenario), descriptions
 
 
 def _purse(scenario: Scenario, change: Change) -> Applied:
@@ -124,11 +126,11 @@ def _cards(scenario: Scenario, change: Change) -> Applied:
     if cards > (most := old.rules.squad_max if old.rules.cards_max is None else old.rules.cards_max):
         raise UserError(f"{cards} cards are more than the {most} that cards_max or squad_max allows.")
     teams = tuple(replace(team, rtm_cards=cards) if team.code in codes else team for team in old.teams)
-    said = [f"{who} start with {cards} right-to-match {'card' if cards == 1 else 'cards'}."]
+    descriptions = [f"{who} start with {cards} right-to-match {'card' if cards == 1 else 'cards'}."]
     total = dict(old.rules.keep_max).get("total")
     if total is not None and (full := [code for code in codes if len(old.squad(code)) + cards > total]):
-        said.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
-    return scenario.with_auction(with_new_rtm_rights(old, replace(old, teams=teams))), said
+        descriptions.append(f"{', '.join(full)} cannot use them all, since keep_max allows {total} kept and matched.")
+    return scenario.with_auction(with_new_rtm_rights(old, replace(old, teams=teams))), descriptions
 
 
 def _strategy(scenario: Scenario, change: Change) -> Applied:
@@ -156,16 +158,20 @@ def _rating(scenario: Scenario, change: Change) -> Applied:
         raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
     board = apply_scouting(scenario.board, [report])
     was, now = (version.column("impact")[index] for version in (scenario.board, board))
-    said = f"{auction.players[index].name} is worth {now:.0f} runs a season"
+    descriptions = f"{auction.players[index].name} is worth {now:.0f} runs a season"
     if now != was:
-        said += f", not {was:.0f}"
+        descriptions += f", not {was:.0f}"
     if report.matches_missed:
-        said += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
+        descriptions += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
     if report.price_lakh is not None:
-        said += f"; the room would pay {f'about {crore(report.price_lakh)}' if report.price_lakh else 'nothing'}"
+        descriptions += (
+            f"; the room would pay {f'about {crore(report.price_lakh)}' if report.price_lakh else 'nothing'}"
+        )
     elif index < len(auction.lots):
-        said += "; the room's idea of his price is unchanged"
-    return replace(scenario.on(board), reports=(*scenario.reports, replace(report, price_lakh=None))), [f"{said}."]
+        descriptions += "; the room's idea of his price is unchanged"
+    return replace(scenario.on(board), reports=(*scenario.reports, replace(report, price_lakh=None))), [
+        f"{descriptions}."
+    ]
 
 
 def _sale(scenario: Scenario, change: Change) -> Applied:

@@ -27,7 +27,8 @@ class Arm:
     @property
     def spent(self) -> Floats:
         """(runs, teams) lakh."""
-        return np.array([team.purse_lakh for team in self.scenario.auction.teams], float) - self.digest.purse
+        purses = [team.purse_lakh for team in self.scenario.auction.teams]
+        return np.subtract(purses, self.digest.purse, dtype=float)
 
     @property
     def group_runs(self) -> Floats:

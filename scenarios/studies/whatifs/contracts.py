@@ -4,12 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from simulator.league.auction import Auction, Held
-from simulator.league.retention import broken_rules as broken_rules  # TEMPORARY
-from simulator.league.retention import charges as charges  # TEMPORARY
-from simulator.league.retention import last_team as last_team  # TEMPORARY
 from simulator.league.retention import lowest_slab, squads_after
-from simulator.league.retention import resettled as resettled  # TEMPORARY
-from simulator.league.retention import settle as settle  # TEMPORARY
 from simulator.records.auctions import open_auction, open_results, shipped_names
 from simulator.records.next_auction.draft import same_league
 from simulator.valuation.board import Board
@@ -33,7 +28,7 @@ def _contracts_after(name: str) -> dict[str, Held]:
     return {held.player.key: held for held in (squads_after(auction, results) if results else auction.held)}
 
 
-def retained(board: Board, index: int, team: str, fee: int | None = None) -> Held:
+def retention_contract(board: Board, index: int, team: str, fee: int | None = None) -> Held:
     """The contract on which a team would keep the player at this index, for `fee` lakh or else the usual fee.
 
     The usual fee is the one that he is held at; before a mega auction, the lowest slab; and otherwise last season's.

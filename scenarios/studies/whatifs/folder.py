@@ -5,7 +5,7 @@ from pathlib import Path
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.files.problems import writing_to
-from simulator.records.folders.writing import write_eve
+from simulator.records.folders.writing import write_auction
 
 
 def check_folder(folder: Path) -> None:
@@ -18,4 +18,4 @@ def check_folder(folder: Path) -> None:
 def save_auction(auction: Auction, folder: Path) -> None:
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        write_eve(folder, auction)
+        write_auction(folder, auction)

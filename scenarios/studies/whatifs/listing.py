@@ -11,7 +11,7 @@ from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import normalised
 from simulator.league.players import Player, Role
-from simulator.league.retention import settle
+from simulator.league.retention import with_adjusted_teams
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, fill_sets, join_set
 from simulator.valuation.appraisal import reappraise
@@ -98,7 +98,7 @@ def _with_lots(auction: Auction, lots: Sequence[Lot]) -> Auction:
     if rules.called_in_full is not None:
         # A new list number must not fall within those called in full.
         rules = replace(rules, called_in_full=min(rules.called_in_full, max(lot.list_no for lot in auction.lots)))
-    return settle(auction, replace(auction, rules=rules, lots=listed, held=held))
+    return with_adjusted_teams(auction, replace(auction, rules=rules, lots=listed, held=held))
 
 
 def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float) -> Lot | None:
@@ -122,7 +122,7 @@ def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float)
     return set_mate
 
 
-def former_player(auction: Auction, name: str) -> Entrant | None:
+def latest_entry(auction: Auction, name: str) -> Entrant | None:
     """A player from the latest earlier auction that had exactly one of this name, or None."""
     for earlier in reversed(earlier_auctions(auction)):
         found = [player for player in earlier.players if normalised(player.name) == normalised(name)]

@@ -4,18 +4,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from scenarios.compare.scenario import Scenario
-from scenarios.studies.whatifs.contracts import retained
-from scenarios.studies.whatifs.listing import Entrant, former_player, set_named, with_entrants
+from scenarios.studies.whatifs.contracts import retention_contract
+from scenarios.studies.whatifs.listing import Entrant, latest_entry, set_named, with_entrants
 from scenarios.studies.whatifs.schema import Change
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.names import normalised
 from simulator.league.players import Player
-from simulator.league.retention import last_team, settle
+from simulator.league.retention import last_team, with_adjusted_teams
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
-from simulator.records.folders.keys import assign_keys
+from simulator.records.names.identity import assign_keys
 from simulator.records.roster import Roster
 from simulator.valuation.appraisal import reappraise
 
@@ -32,7 +32,7 @@ class _Moves:
         self.gone: set[str] = set()
         self.contracts: dict[str, Held] = {}
         self.entrants: list[Entrant] = []
-        self.said: list[str] = []
+        self.descriptions: list[str] = []
 
     def add(self, change: Change) -> None:
         progress = self.scenario.briefing.progress
@@ -52,7 +52,9 @@ class _Moves:
             if sale := next((sale for sale in progress.sales if sale.player == player.key), None):
                 raise UserError(f"{player.name} is already sold to {sale.team}. Start before his lot.")
             self.gone.add(player.key)
-            self.said.append(f"{player.name} {f'leaves {held.team} and is not listed' if held else 'withdraws'}.")
+            self.descriptions.append(
+                f"{player.name} {f'leaves {held.team} and is not listed' if held else 'withdraws'}."
+            )
         elif change.kind == "retain":
             self._retain(index, held, change)
         elif held is None:
@@ -78,9 +80,9 @@ class _Moves:
             raise UserError(f"the list gives {name} no team of last season. Give the team that keeps him.")
         if own in self.auction.codes and team != own:
             raise UserError(f"a side may retain only its own players, and {name} was with {own}. Use sale or trade.")
-        contract = retained(self.scenario.board, index, team, change["fee"])
+        contract = retention_contract(self.scenario.board, index, team, change["fee"])
         self.contracts[contract.player.key] = contract
-        self.said.append(f"{team} retain {name} for a fee of {crore(contract.fee_lakh)}.")
+        self.descriptions.append(f"{team} retain {name} for a fee of {crore(contract.fee_lakh)}.")
 
     def _trade(self, held: Held, team: str, fee: int | None) -> None:
         if team == held.team:
@@ -88,10 +90,10 @@ class _Moves:
         # A cut in his fee does not cut the charge: RR paid Jadeja 14 crore in 2026, and were charged his 18.
         fee = held.fee_lakh if fee is None else fee
         self.contracts[held.player.key] = Held(team, held.player, fee, max(fee, held.charge_lakh), "traded")
-        self.said.append(f"{held.player.name} is traded from {held.team} to {team}, on a fee of {crore(fee)}.")
+        self.descriptions.append(f"{held.player.name} is traded from {held.team} to {team}, on a fee of {crore(fee)}.")
 
     def _newcomer(self, change: Change) -> Entrant:
-        name, known = change["player"], former_player(self.auction, change["player"])
+        name, known = change["player"], latest_entry(self.auction, change["player"])
         if not known and change["role"] is None:
             raise UserError(f"{name} is on no earlier list, so he needs a role: batter, keeper, allrounder or bowler.")
         entrant = known or Entrant(Player("", name, change["role"]))
@@ -119,12 +121,12 @@ class _Moves:
             index = board.auction.index_of[entrant.player.key]
             lot = board.auction.lots[index]
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
-            self.said.append(
+            self.descriptions.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
                 f"median forecast {crore(board.prices.at(0.5)[index])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
-        return replace(self.scenario.on(board), said=(*self.scenario.said, *self.said))
+        return replace(self.scenario.on(board), descriptions=(*self.scenario.descriptions, *self.descriptions))
 
 
 def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection[str] = ()) -> Auction:
@@ -134,7 +136,7 @@ def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection
     if not lots:
         raise UserError("nobody would be left on the list.")
     held = {held.player.key: held for held in auction.held if held.player.key not in gone} | terms
-    return settle(auction, replace(auction, lots=lots, held=tuple(held.values())))
+    return with_adjusted_teams(auction, replace(auction, lots=lots, held=tuple(held.values())))
 
 
 def move_players(scenario: Scenario, changes: Sequence[Change], problems: Problems) -> Scenario:

@@ -12,7 +12,7 @@ from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
 from simulator.records.folders.countries import ABROAD, HOME, is_country, nearest_countries
-from simulator.records.folders.list_rows import names_of, place_of
+from simulator.records.folders.list_rows import location_of, names_of
 from simulator.records.folders.settings import Settings
 
 # On the shipped lists, the dearest base price is ten times the cheapest.
@@ -87,13 +87,13 @@ def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) ->
     for country, group in unknown.items():
         what = f"Unknown country {country!r}. Nearest: {', '.join(nearest_countries(country))}."
         if all(row["overseas"] is not None for row in group):
-            warn(f"{place_of(group)}: {what}")
+            warn(f"{location_of(group)}: {what}")
         else:
-            problems.add(place_of(group), f"{what} {HOME} or {ABROAD} will also do.")
+            problems.add(location_of(group), f"{what} {HOME} or {ABROAD} will also do.")
     if clashing:
         warn(
-            f"{place_of(clashing)}: `overseas` disagrees with the country for {names_of(clashing)}, as home is {home}. "
-            "It is followed; clear it to go by the country."
+            f"{location_of(clashing)}: `overseas` disagrees with the country for {names_of(clashing)}, "
+            f"as home is {home}. It is followed; clear it to go by the country."
         )
 
 
@@ -101,7 +101,7 @@ def _warn_of_unit(rows: Sequence[Row], column: str, what: str, *, small: bool) -
     if rows:
         lakh = rows[0][column]
         read, meant = (f"{lakh} lakh", f"{lakh} cr") if small else (crore(lakh), f"{lakh / LAKH_PER_CRORE:g} lakh")
-        warn(f"{place_of(rows)}: {what} for {names_of(rows)}. Was {meant} meant, and not {read}?")
+        warn(f"{location_of(rows)}: {what} for {names_of(rows)}. Was {meant} meant, and not {read}?")
 
 
 def warn_of_base_prices(lots: Sequence[Row]) -> None:

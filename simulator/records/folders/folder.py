@@ -18,10 +18,10 @@ from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.tables import MAX_ROWS, Row, Table, read_table
 from simulator.records.folders import checks, columns
 from simulator.records.folders.base_prices import with_base_prices
-from simulator.records.folders.entries import FindIds, is_inferred, mark_inferred, read_players
 from simulator.records.folders.layout import table_file, warn_of_strays
-from simulator.records.folders.list_rows import place_of, resolve_previous_teams, split_list, warn_of_other_year
-from simulator.records.folders.purses import own_limit, teams_and_held
+from simulator.records.folders.list_rows import location_of, resolve_previous_teams, split_list, warn_of_other_year
+from simulator.records.folders.players import FindIds, is_inferred, mark_inferred, read_players
+from simulator.records.folders.purses import rules_with_implied_limit, teams_and_held
 from simulator.records.folders.sets import MISSING, fill_sets, join_set, likely_called_in_full
 from simulator.records.folders.settings import Settings, read_settings
 from simulator.records.roster import Roster
@@ -106,7 +106,7 @@ def listed_lots(
     """The rows' lots in their sets. Base prices that are guessed let `purse_lakh` buy a minimum squad."""
     if blank := [row for row in rows if row["base_price_lakh"] is None]:
         how = "taken to be the lowest in use" if lowest else "guessed from the prices in use and on earlier lists"
-        warnings.warn(f"{place_of(blank)}: no base price is given, so it is {how}.", ReadingNote, stacklevel=2)
+        warnings.warn(f"{location_of(blank)}: no base price is given, so it is {how}.", ReadingNote, stacklevel=2)
     for row in blank:
         mark_inferred(row, "base_price_lakh")
     lots = tuple(map(_lot_of, rows, players))
@@ -207,7 +207,7 @@ def read_folder(
     kept = [(row, player) for row, player in squad_rows if row["how"] != columns.RELEASED]
     if released := [_released(row, player, listed) for row, player in squad_rows if row["how"] == columns.RELEASED]:
         listed = fill_sets([*listed, *released])
-    rules = own_limit(settings, teams, [row for row, _ in kept])
+    rules = rules_with_implied_limit(settings, teams, [row for row, _ in kept])
     earlier = [auction.held for auction in known if auction.season == settings.season - 1]
     built_teams, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
     auction = Auction(path.resolve().name, settings.date, settings.season, rules, built_teams, listed, held)

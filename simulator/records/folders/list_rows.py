@@ -19,7 +19,7 @@ _SECTION = re.compile(
 )
 
 
-def place_of(rows: Sequence[Row]) -> str:
+def location_of(rows: Sequence[Row]) -> str:
     """Where some rows of one file are, for a message: `lots.csv, rows 2-5`."""
     return f"{rows[0].file}, {rows_text(row.number for row in rows)}"
 
@@ -52,7 +52,7 @@ def _set_sale_prices_apart(table: Table, codes: Sequence[str], has_results: bool
         bought or any(normalised(r["status"] or "") == "sold" for r in table)
     ):
         table.headings["paid_lakh"] = heading = table.headings.pop("base_price_lakh")
-        warn(f"{place_of(table)}: {heading!r} is taken as the sale price, as players have been sold at it.")
+        warn(f"{location_of(table)}: {heading!r} is taken as the sale price, as players have been sold at it.")
         for row in (row for row in table if isinstance(row["base_price_lakh"], int)):
             row["paid_lakh"], row["base_price_lakh"] = row["base_price_lakh"], None
 
@@ -88,14 +88,14 @@ def split_list(
     for row in table:
         (titles if row.number in no_player else held if _is_held(row, table, codes, has_results) else lots).append(row)
     if titles:
-        warn(f"{place_of(titles)}: taken as titles or notes, and not as players: {names_of(titles)}.")
+        warn(f"{location_of(titles)}: taken as titles or notes, and not as players: {names_of(titles)}.")
     if table and not lots:
         heading = table.headings.get("retained_by") or table.headings.get("team")
         hint = f' If {heading!r} is the team that he has left, head that column "Previous team".' if heading else ""
         what = "nobody is for sale, because every player is retained, or has a team and no base price."
-        problems.add(place_of(table), f"{what} Give the auction's list; squads belong in squads.csv.{hint}")
+        problems.add(location_of(table), f"{what} Give the auction's list; squads belong in squads.csv.{hint}")
     elif held:
-        warn(f"{place_of(held)}: not for sale (retained, or with a team and no base price): {names_of(held)}.")
+        warn(f"{location_of(held)}: not for sale (retained, or with a team and no base price): {names_of(held)}.")
     squads = [_squad_row(row, codes) for row in held]
     # A list may show a traded player twice, as retained and as traded.
     traded = {row["name"]: row for row in squads if row["how"] == "traded"}
@@ -112,7 +112,7 @@ def resolve_previous_teams(rows: Sequence[Row], codes: Sequence[str]) -> None:
     if codes and (unknown := [row for row in rows if row["previous_team"] and not code_of[row["previous_team"]]]):
         names = some_of(list(dict.fromkeys(repr(row["previous_team"]) for row in unknown)), 5)
         warn(
-            f"{place_of(unknown)}: the previous team ({names}) is none of {some_of(codes, 12)}, "
+            f"{location_of(unknown)}: the previous team ({names}) is none of {some_of(codes, 12)}, "
             "and so gives no right to match."
         )
     for row in rows:

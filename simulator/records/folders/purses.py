@@ -19,7 +19,7 @@ def _typed_purse(row: Row) -> int | None:
     return None if row["purse_lakh"] == row["worked_out_lakh"] else row["purse_lakh"]
 
 
-def own_limit(settings: Settings, teams: list[Row], squads: list[Row]) -> Rules:
+def rules_with_implied_limit(settings: Settings, teams: list[Row], squads: list[Row]) -> Rules:
     """The folder's rules. A purse limit inherited through `like` is replaced if the purses and fees imply another."""
     rules, totals = settings.rules, {row["team"]: purse for row in teams if (purse := _typed_purse(row)) is not None}
     if "purse_limit_lakh" in settings.stated or rules.purse_limit_lakh is None or len(totals) < len(teams):

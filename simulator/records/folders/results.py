@@ -13,8 +13,8 @@ from simulator.records.files.header import PLAYER
 from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders import columns
-from simulator.records.folders.entries import is_inferred
 from simulator.records.folders.folder import RESULT_MARK, Folder, find_lot, read_part, resolve_teams
+from simulator.records.folders.players import is_inferred
 from simulator.records.roster import Roster
 
 # The name is read only so that the same header is found as for the list.

@@ -6,9 +6,9 @@ from pathlib import Path
 from simulator.league.auction import Auction, Held, Lot
 from simulator.league.results import LastBid, Results
 from simulator.records.files.spreadsheets import write_table
-from simulator.records.folders.entries import player_cells
 from simulator.records.folders.folder import RESULT_MARK
 from simulator.records.folders.layout import FILE
+from simulator.records.folders.players import player_cells
 from simulator.records.folders.settings import Settings, settings_text
 
 Cells = dict[str, object]
@@ -62,7 +62,7 @@ def _bid_cells(auction: Auction, bid: LastBid) -> Cells:
     }
 
 
-def write_eve(path: Path, auction: Auction) -> None:
+def write_auction(path: Path, auction: Auction) -> None:
     """Writes an auction without results, with keys, charges, purses and cards spelt out so that it reads back."""
     settings = Settings(auction.date, auction.season, auction.rules)
     (path / FILE).write_text(settings_text(settings, {}), encoding="utf-8")

@@ -12,9 +12,9 @@ from simulator.records.cache import cached
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.entries import is_inferred
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
+from simulator.records.folders.players import is_inferred
 from simulator.records.links.link_file import DoubtfulLink, Links, read_answers, write_doubts
 
 # The chance shown for a listed and a held player of similar names, which no model estimates.

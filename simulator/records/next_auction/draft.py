@@ -10,7 +10,7 @@ from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError
 from simulator.league.players import Player
 from simulator.league.results import Results
-from simulator.league.retention import squads_after as squads_after  # TEMPORARY
+from simulator.league.retention import squads_after
 from simulator.league.rules import Rules
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, deal

@@ -12,9 +12,9 @@ from simulator.records.files.problems import Problems, some_of, warn
 from simulator.records.files.tables import read_table
 from simulator.records.folders import columns
 from simulator.records.folders.checks import check_players, check_traits, warn_of_base_prices
-from simulator.records.folders.entries import read_players
 from simulator.records.folders.folder import LOTS_UNUSED, MAX_PLAYERS, listed_lots, resolve_teams
 from simulator.records.folders.list_rows import resolve_previous_teams, split_list, warn_of_other_year
+from simulator.records.folders.players import read_players
 from simulator.records.folders.settings import Settings
 from simulator.records.links.linked import as_given, find_links, sure_ids, with_ids
 from simulator.records.next_auction.draft import Draft

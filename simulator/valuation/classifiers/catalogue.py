@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simulator.valuation.models import CLASSIFIERS
+from simulator.valuation.registry import CLASSIFIERS
 
 
 def classifier(name: str, **settings: Any) -> Any:

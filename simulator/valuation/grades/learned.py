@@ -16,7 +16,7 @@ from simulator.valuation.classifiers.catalogue import classifier
 from simulator.valuation.grades.scale import CHANCES, GRADES
 from simulator.valuation.grades.season import present_kinds
 from simulator.valuation.grades.training_set import GradeTrainingSet, grade_training_set
-from simulator.valuation.models import GRADERS
+from simulator.valuation.registry import GRADERS
 
 # A season's grade is noisy, so a tree's leaf needs this many players. Chosen on the auctions to 2023.
 LEAF_PLAYERS = 80

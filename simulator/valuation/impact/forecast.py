@@ -121,8 +121,8 @@ def fit_forecaster(adjusted: AdjustedMatches, rows: pd.DataFrame, outcomes: pd.D
     weight = outcomes["in_squad"].to_numpy() * np.where(listed, 1, _UNLISTED_WEIGHT)
     share = fit_ridge(rows[list(_SELECTION)], played, weight, _SELECTION_PENALTY, logistic=True)
     # The record does not tell the injured from the dropped, so absence is learnt from those too good to drop.
-    standing = share(rows.assign(idle=0.0, unlisted=0.0, unlisted_new=0.0))
-    certain = weight * (standing >= np.quantile(standing[weight > 0], 1 - _CERTAIN_SHARE))
+    usual_share = share(rows.assign(idle=0.0, unlisted=0.0, unlisted_new=0.0))
+    certain = weight * (usual_share >= np.quantile(usual_share[weight > 0], 1 - _CERTAIN_SHARE))
     availability = fit_ridge(rows[list(_ABSENCE)], played, certain, _ABSENCE_PENALTY, logistic=True)
     wanted = share  # with no earlier list, nobody is known to have been passed over
     if listed.any():

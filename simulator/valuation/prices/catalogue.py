@@ -1,7 +1,7 @@
 """The documented way to get a price model by name."""
 
 from simulator.valuation.interfaces import PriceModel
-from simulator.valuation.models import PRICE_MODELS, PRICES
+from simulator.valuation.registry import PRICE_MODELS, PRICES
 
 
 def price_model(name: str = PRICES) -> PriceModel:

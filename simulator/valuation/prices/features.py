@@ -13,7 +13,7 @@ from simulator.valuation.prices.form_features import FormFeatures
 from simulator.valuation.prices.market_size import MarketSize, market_size_of
 from simulator.valuation.prices.training_set import PriceTrainingSet, lot_features, price_training_set
 
-# List order is used only if its correlation with the players' standing exceeds both this and 2.5 standard errors. The
+# List order is used only if its correlation with the players' prominence exceeds both this and 2.5 standard errors. The
 # shipped lists to 2024 gave 0.18 to 0.63; the same lists by alphabet or role gave at most 0.09.
 _ORDER_EVIDENCE = 0.12
 
@@ -35,13 +35,13 @@ class PriceFeatures:
 
 def _order_is_informative(auction: Auction, lots: pd.DataFrame) -> bool:
     """Whether better players come earlier, as on an official list and not on one by alphabet, team or role."""
-    standing = lots["headlines"].rank() + lots["usual_pay"].rank()
+    prominence = lots["headlines"].rank() + lots["usual_pay"].rank()
     inferred = all("set_no" in lot.inferred for lot in auction.lots)
     # Made-up sets can follow base prices, so there only the order among equal base prices is evidence.
     peers = lots["base"] if inferred else np.zeros(len(lots))
     if not inferred:
-        standing += lots["base"].rank()
-    both = pd.DataFrame({"standing": standing, "earlier": -lots["list_rank"]})
+        prominence += lots["base"].rank()
+    both = pd.DataFrame({"prominence": prominence, "earlier": -lots["list_rank"]})
     apart = both - both.groupby(peers).transform("mean")
     return bool(apart.corr().iloc[0].to_numpy()[1] > max(_ORDER_EVIDENCE, 2.5 / np.sqrt(len(lots))))
 

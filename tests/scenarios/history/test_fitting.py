@@ -50,7 +50,9 @@ def test_a_room_that_bids_far_too_little_is_fitted_back_to_the_forecast(monkeypa
     briefing = Briefing(open_board("2024"))
 
     def spent(market_params):
-        tally = Tally.of(None, run_auction(seat_teams(briefing, Market(market_params=market_params)), range(300), 1))
+        tally = Tally.from_outcome(
+            run_auction(seat_teams(briefing, Market(market_params=market_params)), range(300), 1)
+        )
         return tally.per_run(tally.price).sum() / (briefing.board.prices.p_sold @ briefing.board.prices.mean)
 
     mean = replace(MarketParams(), contest=1.6, stranded_mini=0.0)

@@ -32,7 +32,7 @@ def test_a_journal_of_format_1_is_still_read(stored):
     journal = read_journal(stored)
     assert [lot.player.name for lot in journal.auction.lots] == ["P0", "P1", "P2", "P3", "P4"]
     assert journal.progress == Progress((Sale("p0", "B", 55), Sale("p1", "A", 90, True)), ("p2",), "p3")
-    assert journal.standing.block == Block("p3", 35, FrozenPrice(80, 70, 95, "played out"))
+    assert journal.effective.block == Block("p3", 35, FrozenPrice(80, 70, 95, "played out"))
     assert journal.brief == Brief(lock=(3,), side={Position.SPIN: 1}, price_caps={4: 60})
     assert journal.scouting == (Report("p4", impact=70, matches_missed=2),)
     assert journal.results.bids == (LastBid("p0", "A", 50, False), LastBid("p1", "B", 90, False))
@@ -52,10 +52,10 @@ def test_a_real_day_is_kept_whole_and_replays(tmp_path):
 
 
 def test_a_move_is_written_whole_or_not_at_all(stored):
-    rows = read_journal(stored).standing.after([Passed("p3")]).rows
+    rows = read_journal(stored).effective.after([Passed("p3")]).rows
     with pytest.raises(Stale):
         append(stored, [rows[-1], rows[0]])
-    assert read_journal(stored).standing.rows == rows[:-1]
+    assert read_journal(stored).effective.rows == rows[:-1]
 
 
 @pytest.mark.parametrize(

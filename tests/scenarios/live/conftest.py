@@ -27,7 +27,7 @@ def begin(tmp_path):
 @pytest.fixture
 def quick_only(monkeypatch):
     """For tests of the record, which need no forecast."""
-    monkeypatch.setattr(BackgroundWorker, "take_up", lambda self, counsel, on_forecast: counsel.finished.set())
+    monkeypatch.setattr(BackgroundWorker, "submit", lambda self, advice, on_forecast: advice.finished.set())
 
 
 @pytest.fixture

@@ -41,14 +41,14 @@ def test_advice_is_the_plans_own_and_is_refined(begin):
 def test_a_lot_played_out_before_he_is_called_has_that_price_from_the_first(begin):
     day = begin()
     deadline = time.monotonic() + 120
-    while len(day.now.counsel.ahead) < 6 and time.monotonic() < deadline:  # the first set
+    while len(day.now.advice.ahead) < 6 and time.monotonic() < deadline:  # the first set
         time.sleep(0.05)
     day.call("Rishabh Pant")
     first = day.now.walk_away
     assert first == Adviser(read_journal(day.path).briefing(), "CSK").played(2, day.effort)
     assert (first.basis, day.settle().walk_away) == ("played out", first)
     day.sell("LSG", 2700)
-    assert 2 not in day.now.counsel.ahead
+    assert 2 not in day.now.advice.ahead
 
 
 def test_past_what_should_be_enough_the_page_still_bids_up_to_the_walk_away_price(begin):
@@ -80,7 +80,7 @@ def test_a_failure_in_the_play_outs_is_shown_and_the_quick_price_stands(begin, m
     monkeypatch.setattr(Adviser, "played", lambda *arguments: 1 / 0)
     day = begin()
     day.call("Rishabh Pant")
-    day.now.counsel.refined.wait()
+    day.now.advice.refined.wait()
     state = panels(day)
     assert "The play-outs failed" in state["trouble"]
     assert (state["lot"]["walk_away"]["basis"], state["lot"]["refining"]) == ("quick", False)
@@ -88,7 +88,7 @@ def test_a_failure_in_the_play_outs_is_shown_and_the_quick_price_stands(begin, m
 
 def test_the_simulations_for_a_lot_are_cancelled_once_it_is_sold(day):
     day.call("Rishabh Pant")
-    adviser = day.now.counsel.adviser
+    adviser = day.now.advice.adviser
     day.sell("LSG", 2700)
     with pytest.raises(CancelledError):
         _ = adviser.room

@@ -54,7 +54,7 @@ def test_an_illegal_entry_is_refused_with_the_reason_and_not_written(day, entry,
     day.record(Sold("jos-buttler", "GT", 1575))
     with pytest.raises(UserError, match=reason):
         day.record(entry)
-    assert len(read_journal(day.path).standing.rows) == day.revision == 1
+    assert len(read_journal(day.path).effective.rows) == day.revision == 1
 
 
 def test_undo_restores_everything_at_each_step_back(day):
@@ -97,7 +97,7 @@ def test_the_figure_freezes_at_the_first_ask_and_survives_a_restart(day, begin):
     day.call("Rishabh Pant")
     quick = day.now.walk_away
     day.ask(200)
-    day.now.counsel.played = WalkAway(quick.lakh + 500, 0, 9000, "played out")
+    day.now.advice.played = WalkAway(quick.lakh + 500, 0, 9000, "played out")
     day.ask(quick.lakh)
     day.call("Rishabh Pant")
     assert (day.now.walk_away, panels(day)["lot"]["bid"]) == (quick, True)

@@ -46,11 +46,11 @@ def test_in_the_last_recall_those_passed_over_again_are_not_counted_on(quick_onl
     day = begin(auction=short_list(recall_rounds=1))
     lots = day.auction.lots
     pass_over(day, lots)
-    before = day.now.counsel.adviser
+    before = day.now.advice.adviser
     assert before.limits[:23].any()
     pass_over(day, lots[:23])
     day.call(lots[23].player.name)
-    last = day.now.counsel.adviser
+    last = day.now.advice.adviser
     assert np.flatnonzero(last.limits).tolist() == [23]
     assert np.isnan(last.room.to_beat[:, :23]).all()
     assert not np.isnan(last.room.to_beat[:, 23]).any()

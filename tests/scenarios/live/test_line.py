@@ -70,4 +70,4 @@ def test_a_bare_code_is_a_name_until_bidding_opens(day):
 def test_a_sale_put_down_to_the_wrong_man_is_moved(day):
     for line in ("kl rah", "dc 14 csk", "fix kl rahul is shami", "fix shami srh"):
         enter(day, line)
-    assert day.now.journal.standing.hammers == [Sold("mohammed-shami", "SRH", 1400, underbidder="CSK")]
+    assert day.now.journal.effective.hammers == [Sold("mohammed-shami", "SRH", 1400, underbidder="CSK")]

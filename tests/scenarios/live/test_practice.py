@@ -16,7 +16,7 @@ def history(begin):
 
 
 def last(day):
-    return day.now.journal.standing.hammers[-1]
+    return day.now.journal.effective.hammers[-1]
 
 
 def test_staying_out_gives_the_real_sales(history):
@@ -56,7 +56,7 @@ def test_when_a_rival_matches_we_get_one_last_raise(history):
     day.bid(5000)
     assert (day.question.kind, day.question.rival) == ("raise", "PBKS")
     day.bid(5000)
-    assert day.now.journal.standing.hammers[4] == Sold("arshdeep-singh", "CSK", 5000, underbidder="SRH")
+    assert day.now.journal.effective.hammers[4] == Sold("arshdeep-singh", "CSK", 5000, underbidder="SRH")
 
 
 def test_a_skip_stops_at_a_locked_player_and_not_at_an_excluded_one(history):
@@ -81,7 +81,7 @@ def test_handing_over_at_once_is_the_engines_own_run(begin):
 def test_the_debrief_names_the_plans_buys_who_were_skipped(begin):
     day = begin(practice="market", seed=3)
     day.skip("Bhuvneshwar Kumar")
-    gone = {hammer.player for hammer in day.now.journal.standing.hammers[1:]}
+    gone = {hammer.player for hammer in day.now.journal.effective.hammers[1:]}
     day.finish()
     debrief = panels(day)["debrief"]
     assert len(debrief["skipped"]) >= 3

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from scenarios.studies.opening import open_board
-from scenarios.studies.retain import retain
 from scenarios.studies.retention.problem import RetentionChoice, RetentionProblem
+from scenarios.studies.retention.retain import retain
 from scenarios.studies.retention.summary import _next_step
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_auction

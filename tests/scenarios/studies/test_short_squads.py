@@ -7,11 +7,11 @@ import pytest
 
 from scenarios.reports.plain import as_json
 from scenarios.studies.plan import plan
-from scenarios.studies.retain import retain
+from scenarios.studies.retention.retain import retain
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
-from scenarios.studies.tournament import tournament
-from scenarios.studies.tune import tune
+from scenarios.studies.tournaments.tournament import tournament
+from scenarios.studies.tournaments.tune import tune
 from scenarios.studies.whatif import whatif
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError

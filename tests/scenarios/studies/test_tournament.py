@@ -7,8 +7,8 @@ from scenarios.history.hindsight import hindsight_runs
 from scenarios.history.record import open_record
 from scenarios.history.takeover import take_over
 from scenarios.studies.opening import DEFAULT_MODELS, open_board
-from scenarios.studies.tournament import tournament
 from scenarios.studies.tournaments.auction import open_tournament_auction
+from scenarios.studies.tournaments.tournament import tournament
 from simulator.engine.batches import MOST_RUNS, Effort
 from simulator.engine.room import run_auction
 from simulator.engine.state import LOT, TEAM

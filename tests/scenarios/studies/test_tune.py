@@ -1,8 +1,8 @@
 import pytest
 
-from scenarios.studies.tournament import tournament
 from scenarios.studies.tournaments.search import DifferentialEvolution
-from scenarios.studies.tune import tune, tuned
+from scenarios.studies.tournaments.tournament import tournament
+from scenarios.studies.tournaments.tune import tune, tuned
 from simulator.engine.batches import Effort
 from strategies.catalogue import label, strategy_from
 

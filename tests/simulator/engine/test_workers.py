@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from scenarios.studies.plan import plan
-from scenarios.studies.tournament import tournament
+from scenarios.studies.tournaments.tournament import tournament
 from simulator.engine import workers
 from simulator.engine.batches import Effort, run_tasks
 from simulator.league.errors import UserError
@@ -25,12 +25,12 @@ class Mine(SimpleStrategy):
 """
 BUSY = """import os, sys, time
 from pathlib import Path
-from simulator.engine.batches import Effort, share_out
+from simulator.engine.batches import Effort, run_tasks
 def task():
     (Path(sys.argv[1]) / f"{os.getpid()}-{time.time_ns()}").touch()
     time.sleep(600)
 try:
-    list(share_out([(task, 1)] * 50, Effort(jobs=2), sys.argv[2] == "processes"))
+    list(run_tasks([(task, 1)] * 50, Effort(jobs=2), sys.argv[2] == "processes"))
 except KeyboardInterrupt:
     sys.exit(130)
 """

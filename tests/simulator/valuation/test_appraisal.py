@@ -17,7 +17,7 @@ from simulator.valuation import appraisal
 from simulator.valuation.appraisal import appraise, reappraise
 from simulator.valuation.form import auction_form
 from simulator.valuation.lift import pair_lift
-from simulator.valuation.models import GRADERS
+from simulator.valuation.registry import GRADERS
 
 AUCTION = open_auction("2025")
 

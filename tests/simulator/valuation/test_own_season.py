@@ -6,10 +6,10 @@ from datetime import date
 import numpy as np
 import pytest
 
+from simulator.league.retention import squads_after
 from simulator.published.ratings.points import WpaRating
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.matches.importing import import_files
-from simulator.records.next_auction.draft import squads_after
 from simulator.records.past import before, known_before
 from simulator.valuation import releases
 from simulator.valuation.grades.learned import ClassifierGrader

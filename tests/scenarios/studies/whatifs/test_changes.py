@@ -41,7 +41,7 @@ def test_a_release_frees_the_slab_and_not_the_fee():
     _, scenario = arms(release=["Andre Russell"])
     assert side(scenario, "KKR") == (5100 + 1800, 1)
     assert lot(scenario, "Russell").rtm_team == lot(scenario, "Shreyas Iyer").rtm_team == "KKR"
-    assert "KKR pay 45.00 cr in fees and are charged 51.00 cr" in " ".join(scenario.said)
+    assert "KKR pay 45.00 cr in fees and are charged 51.00 cr" in " ".join(scenario.descriptions)
 
 
 @pytest.mark.parametrize(("fee", "cost"), [({}, 1800), ({"fee": "30 cr"}, 2675)])

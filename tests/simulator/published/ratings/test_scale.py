@@ -9,7 +9,7 @@ from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
 from simulator.valuation.appraisal import appraise
-from simulator.valuation.models import RATINGS
+from simulator.valuation.registry import RATINGS
 
 PUBLISHED = [name for name in RATINGS.entries if name not in ("impact", "cautious")]
 

@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from simulator.league.errors import UserError
 from simulator.valuation.classifiers.catalogue import classifier
-from simulator.valuation.models import CLASSIFIERS
+from simulator.valuation.registry import CLASSIFIERS
 
 BY_HAND = ("c4.5", "id3", "nbtree", "ladtree", "bayes-net", "lwl")
 WITH_RULES = ("c5.0", "c4.5", "id3", "cart", "best-first", "nbtree", "ladtree", "k-means")

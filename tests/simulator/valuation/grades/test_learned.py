@@ -11,7 +11,7 @@ from simulator.records.past import before
 from simulator.records.roster import find_player
 from simulator.valuation.grades.learned import ClassifierGrader
 from simulator.valuation.grades.training_set import grade_training_set
-from simulator.valuation.models import GRADERS
+from simulator.valuation.registry import GRADERS
 
 AUCTION = open_auction("2025")
 PAST = before(AUCTION.date)

@@ -7,9 +7,9 @@ from sklearn.linear_model import LinearRegression
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction
 from simulator.records.past import before
-from simulator.valuation.models import PRICE_MODELS
 from simulator.valuation.prices.catalogue import price_model
 from simulator.valuation.prices.features import price_features
+from simulator.valuation.registry import PRICE_MODELS
 
 
 @pytest.mark.parametrize("name", PRICE_MODELS.entries)

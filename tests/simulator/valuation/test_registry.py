@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from simulator.records.cache import MODEL_CODE
-from simulator.valuation.models import CLASSIFIERS, GRADERS, PRICE_MODELS, RATINGS
+from simulator.valuation.registry import CLASSIFIERS, GRADERS, PRICE_MODELS, RATINGS
 
 
 def test_every_registered_model_has_the_method_of_its_kind_and_is_covered_by_the_cache_digest():
@@ -15,11 +15,11 @@ def test_every_registered_model_has_the_method_of_its_kind_and_is_covered_by_the
 def test_the_default_models_import_no_published_method():
     code = """
 import sys
-from simulator.valuation import models
+from simulator.valuation import registry
 assert "numpy" not in sys.modules
-models.RATINGS.create(models.RATING), models.PRICE_MODELS.create(models.PRICES)
-blend = models.GRADERS.create(models.GRADER)
-[models.CLASSIFIERS.create(name) for name in (blend.estimator, *blend.others)]
+registry.RATINGS.create(registry.RATING), registry.PRICE_MODELS.create(registry.PRICES)
+blend = registry.GRADERS.create(registry.GRADER)
+[registry.CLASSIFIERS.create(name) for name in (blend.estimator, *blend.others)]
 assert "simulator.published" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -9,7 +9,7 @@ from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
 from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem, last_squad
 from scenarios.studies.retention.search import Trials, search
-from scenarios.studies.retention.summary import STANDING, retention_findings
+from scenarios.studies.retention.summary import CURRENT, retention_findings
 from scenarios.studies.retention.tables import (
     contract_table,
     list_table,
@@ -74,7 +74,7 @@ def retain(
     ]
     board = apply_scouting(board, listed) if listed else board
     problem = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices)
-    standing = _standing(problem, refused)
+    current = _current_list(problem, refused)
     for kept, what in [(required, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
         for reason in [
             *problem.breaks(kept),
@@ -87,7 +87,7 @@ def retain(
     expected_choices = 3 * len(free) + 2 * _CHASED
     tick = _ticker(effort, expected_choices)
     trials = Trials(problem, replace(effort, report=None), tick, expected_choices * len(BIDDERS))
-    found = search(trials, standing, required, free, own)
+    found = search(trials, current, required, free, own)
     spend = problem.pool.prices.p_sold * problem.pool.prices.mean
     may_go = [key for key in problem.contracts if key not in found.advised or found.neighbours.get(key) is not None]
     may_go.sort(key=lambda key: -spend[problem.pool.auction.index_of[key]])
@@ -98,19 +98,19 @@ def retain(
         found.lists, key=lambda kept: (kept != found.advised, not required <= kept, -trials.wins(RetentionChoice(kept)))
     )
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
-    labels[standing] = ", ".join(filter(None, [STANDING, labels.get(standing)]))
+    labels[current] = ", ".join(filter(None, [CURRENT, labels.get(current)]))
     ranked = [kept for index, kept in enumerate(ranked) if index < _LISTS or kept in labels]
     by_option = option_table(trials, options)
     fixed = dict.fromkeys(refused, "refuses") | dict.fromkeys(required, "must stay")
     tables = {
-        "lists": list_table(trials, ranked, standing, labels),
+        "lists": list_table(trials, ranked, current, labels),
         "players": player_table(problem, by_option, found.advised, fixed),
         "ways_back": ways_back(by_option),
         "options": by_option.drop(columns="key"),
         "contracts": contract_table(problem),
     }
     typed = "AUCTION" if isinstance(auction, Auction) else str(auction)
-    return retention_findings(problem, tables, standing, effort, typed)
+    return retention_findings(problem, tables, current, effort, typed)
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:
@@ -153,7 +153,7 @@ def _seasons_left(board: Board) -> int:
     return max(1, cycle - (auction.season - megas[-1])) if known else 1
 
 
-def _standing(problem: RetentionProblem, refused: KeepList) -> KeepList:
+def _current_list(problem: RetentionProblem, refused: KeepList) -> KeepList:
     """The list as it stands: held players who will stay. If the purse is too small, the largest rises go first."""
     kept = sorted(
         (held for held in problem.held if held.player.key not in refused),

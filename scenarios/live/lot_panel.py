@@ -1,1 +1,0 @@
-from scenarios.live.wording import Facts as Facts  # TEMPORARY

@@ -1,1 +1,0 @@
-from simulator.records.names.identity import assign_keys as assign_keys  # TEMPORARY

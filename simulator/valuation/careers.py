@@ -1,3 +1,0 @@
-from simulator.valuation.form import auction_form  # TEMPORARY
-
-careers = auction_form  # TEMPORARY

@@ -1,3 +1,0 @@
-"""TEMPORARY"""
-
-from strategies.agent.state import missed_lots as missed_lots  # TEMPORARY
