@@ -37,7 +37,7 @@ def test_a_copy_with_a_later_date_takes_the_parameters_of_the_original():
 
 def test_a_set_is_fitted_on_no_later_auction(monkeypatch):
     seen = []
-    monkeypatch.setattr(fitting, "contests", lambda record, _: record.auction.name)
+    monkeypatch.setattr(fitting, "limit_bounds", lambda record, _: record.auction.name)
     monkeypatch.setattr(fitting, "fit_motives", lambda names: seen.append(names) or MarketParams())
     monkeypatch.setattr(fitting, "fit_levels", lambda days, h: seen.append([r.auction.name for r, _ in days]) or h)
     fitted = dict(fitting.fit_by_date([(open_record(name), None) for name in ("2023", "2024")]))
