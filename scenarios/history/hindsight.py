@@ -11,6 +11,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.rules import HOME_LEAGUE
+from simulator.records.absences import absences
 from simulator.records.cache import MODEL_CODE, cached
 from simulator.records.past import Past, before
 from simulator.squad.strength import SideStrength
@@ -22,8 +23,8 @@ from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
 
 # The rule of docs/background/hindsight.md. It was fixed on seasons to 2023, before any strategy was tuned on it.
 STRETCHES = 4
-# A match that he did not play is credited with this share of his form elsewhere, since he may have been injured, away
-# or benched.
+# A match that he did not play is credited with this share of his form elsewhere, since he may have been benched or
+# unsold. One from which he was ruled out is credited with nothing.
 STAND_IN_SHARE = 0.5
 # That form is shrunk toward a replacement's by a prior of this many balls, which best matches IPL play.
 STAND_IN_BALLS = 300
@@ -113,11 +114,33 @@ def _compute(auction: Auction, after: Past) -> Hindsight | None:
     season_matches = auction.rules.season_matches
     lengths = np.bincount(np.arange(season_matches) * STRETCHES // max(season_matches, 1), minlength=STRETCHES)[:, None]
     matches, earned = (by_stretch(x * played["part"] * season_matches) for x in (1.0, played["value"]))
-    missed = (lengths - matches).clip(0)
+    start, end = season_matches * _absent_spans(auction, rows.assign(before=number / fixtures, part=1 / fixtures))
+    last = lengths.cumsum(axis=0)
+    absent = (np.minimum(end, last) - np.maximum(start, last - lengths)).clip(0)
+    missed = (lengths - matches - absent).clip(0)
     realised = STRETCHES * (earned + missed * STAND_IN_SHARE * _form_elsewhere(auction, entries, ids))
     share = (matches / lengths.clip(1)).clip(max=1)
     known = _known(auction, matches, earned, share, by_stretch(played["first_match"]).clip(max=1))
+    # Whoever picks the side knows of an absence that has begun.
+    known = known * np.where(start <= last - lengths, 1 - absent / lengths.clip(1), 1)
     return Hindsight(known, realised, played.matches, played.total(played["value"]))
+
+
+def _absent_spans(auction: Auction, rows: pd.DataFrame) -> Floats:
+    """(2, players) the start and end of each player's recorded absence, as shares of the league stage; else both 0.
+
+    An absence is the gap in his appearances around the day by which it was known, or after his last if it has no date.
+    `rows` are appearances, each with the share of his team's matches that came `before` it and its own `part`.
+    """
+    spans = np.zeros((2, len(auction.players)))
+    known_by = {a.cricsheet_id: a.known_by for a in absences() if a.season == auction.season and a.cricsheet_id}
+    for index, player in enumerate(auction.players):
+        if player.cricsheet_id in known_by:
+            his = rows[rows["player"] == player.cricsheet_id]
+            is_earlier = his["date"].dt.date <= (known_by[player.cricsheet_id] or date.max)
+            played_to = (his["before"] + his["part"])[is_earlier]
+            spans[:, index] = max(played_to, default=0), min(his["before"][~is_earlier], default=1)
+    return spans
 
 
 def _form_elsewhere(auction: Auction, entries: pd.DataFrame, ids: list[str | None]) -> Floats:

@@ -1,7 +1,8 @@
 """An auction before it starts: everything that is public before the first lot, and no result."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -107,6 +108,11 @@ class Auction:
     @property
     def overseas_held_by(self) -> Counter[str]:
         return Counter(held.team for held in self.held if held.player.overseas)
+
+    def with_players(self, changed: Callable[[Player], Player]) -> "Auction":
+        """The same auction, with every listed and held player passed through `changed`."""
+        lots = tuple(replace(lot, player=changed(lot.player)) for lot in self.lots)
+        return replace(self, lots=lots, held=tuple(replace(held, player=changed(held.player)) for held in self.held))
 
     def player(self, key: str) -> Player:
         return self.players[self.index_of[key]]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
+from simulator.records.biographies import with_biography
 from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.results import read_results
@@ -35,6 +36,11 @@ def _shipped(name: str) -> Folder:
 
 
 @cache
+def _shipped_auction(name: str) -> Auction:
+    return _shipped(name).auction.with_players(with_biography)
+
+
+@cache
 def _shipped_results(name: str) -> Results | None:
     return read_results(_shipped(name))
 
@@ -49,7 +55,7 @@ def _users_folder(path: Path) -> Folder:
 
 
 def open_folder(name_or_folder: str | Path) -> Folder:
-    """An auction's folder as it is written, before any player is linked to his matches."""
+    """An auction's folder as it is written, before any player is linked to his matches or his biography."""
     path = locate(name_or_folder)
     return _shipped(path.name) if path.parent == SHIPPED else _users_folder(path)
 
@@ -59,7 +65,9 @@ def open_auction(name_or_folder: str | Path | Auction) -> Auction:
     if isinstance(name_or_folder, Auction):
         return name_or_folder
     folder = open_folder(name_or_folder)
-    return folder.auction if folder.path.parent == SHIPPED else open_linked(folder, shipped_auctions())
+    if folder.path.parent == SHIPPED:
+        return _shipped_auction(folder.path.name)
+    return open_linked(folder, shipped_auctions()).with_players(with_biography)
 
 
 def open_results(name_or_folder: str | Path) -> Results | None:

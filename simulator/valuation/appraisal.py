@@ -15,6 +15,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.cache import cached
 from simulator.records.past import Past, known_before
+from simulator.valuation.availability import with_known_absences
 from simulator.valuation.board import Board, Pairs
 from simulator.valuation.form import auction_form
 from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
@@ -105,6 +106,7 @@ def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame
     key = (past.key, auction)
     graded = _run_cached(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
     rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
+    rated = with_known_absences(auction, rated)
     recorded, pairs = cached(("record", key), lambda: _record_columns(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
     return players.loc[:, ~players.columns.duplicated()].round(_DECIMALS), pairs

@@ -175,5 +175,6 @@ def read_results(folder: Folder) -> Results | None:
 
     recorded = _recorded_order(folder, rows)
     order = _legal_order(auction, sales, bids, recorded)
-    guessed = (rows[key]["sale_order"] is None or RESULT_MARK in (folder.rows[key]["inferred"] or "") for key in order)
+    sold = [sale.player for sale in sales]
+    guessed = (rows[key]["sale_order"] is None or RESULT_MARK in (folder.rows[key]["inferred"] or "") for key in sold)
     return Results(sales, bids, tuple(order), order != recorded or any(guessed))

@@ -1,6 +1,6 @@
 """Writing an auction as the tables of a folder."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from simulator.league.auction import Auction, Held, Lot
@@ -33,15 +33,18 @@ def held_cells(held: Held) -> Cells:
     return {"team": held.team, "name": held.player.name, **money, **player_cells(held.player), "how": held.how}
 
 
-def write_record(path: Path, auction: Auction, results: Results) -> None:
-    """Writes a past auction's tables, with keys and order spelt out so that reading them infers nothing."""
+def write_record(path: Path, auction: Auction, results: Results, placed: Collection[str]) -> None:
+    """Writes a past auction's tables, with keys and order spelt out so that reading them infers nothing.
+
+    `placed` has the keys of the lots whose place in the order was inferred.
+    """
     sale_of = {sale.player: sale for sale in results.sales}
     order_of = {key: number for number, key in enumerate(results.order, 1)}
     lots: list[Mapping[str, object]] = []
     for lot in auction.lots:
         key, cells = lot.player.key, lot_cells(lot)
         sale = sale_of.get(key)
-        if key in order_of and results.order_inferred:
+        if key in placed:
             cells["inferred"] = " ".join((*lot.inferred, RESULT_MARK))
         cells |= {"key": key, "status": "sold" if sale else "unsold" if key in order_of else None}
         cells |= {"team": sale and sale.team, "price_lakh": sale and sale.price_lakh, "rtm": sale and sale.rtm}

@@ -1,13 +1,12 @@
 """Filling in the Cricsheet ids that a user's folder lacks, from the linking model and the user's answers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from simulator.league.auction import Auction
-from simulator.league.players import Player
 from simulator.records.cache import cached
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
@@ -21,14 +20,9 @@ from simulator.records.links.link_file import DoubtfulLink, Links, read_answers,
 _EVEN_CHANCE = 0.5
 
 
-def _with_players(auction: Auction, changed: Callable[[Player], Player]) -> Auction:
-    lots = tuple(replace(lot, player=changed(lot.player)) for lot in auction.lots)
-    return replace(auction, lots=lots, held=tuple(replace(held, player=changed(held.player)) for held in auction.held))
-
-
 def with_ids(auction: Auction, ids: Mapping[str, str | None]) -> Auction:
     """The auction with these Cricsheet ids, given by player key."""
-    return _with_players(auction, lambda p: replace(p, cricsheet_id=ids[p.key]) if p.key in ids else p)
+    return auction.with_players(lambda p: replace(p, cricsheet_id=ids[p.key]) if p.key in ids else p)
 
 
 def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
@@ -50,7 +44,7 @@ def as_given(auction: Auction, rows: Iterable[tuple[str, Row]]) -> Auction:
     pairs each player's key with his row.
     """
     blank = {key for key, row in rows if row["country"] is None and is_inferred(row, "overseas")}
-    return _with_players(auction, lambda p: replace(p, country=None, overseas=False) if p.key in blank else p)
+    return auction.with_players(lambda p: replace(p, country=None, overseas=False) if p.key in blank else p)
 
 
 def _without_refused(links: Links, answers: Sequence[Row]) -> Links:

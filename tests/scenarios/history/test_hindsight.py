@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from scenarios.history.buys import buy_tables, curse_verdict, real_squads, winners_curse
-from scenarios.history.hindsight import _known, hindsight, hindsight_runs
+from scenarios.history.hindsight import _absent_spans, _known, hindsight, hindsight_runs
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.roster import find_player
@@ -26,6 +26,27 @@ def test_real_seasons_are_recognised(board):
     assert seen.season[sky] == pytest.approx(seen.earned[sky])
     assert seen.season[sky] > 150
     assert seen.known[-1, gaikwad] < seen.known[0, gaikwad] / 3  # injured after five matches
+
+
+def test_matches_from_which_a_player_was_ruled_out_earn_nothing(board):
+    seen = hindsight(board)
+    brook, maxwell, warner = (find_player(board.auction, n) for n in ("Harry Brook", "Glenn Maxwell", "David Warner"))
+
+    # All three played elsewhere in 2025. Brook withdrew, Maxwell broke a finger in April, and Warner went unsold.
+    assert not seen.realised[:, brook].any()
+    assert not seen.known[:, brook].any()
+    assert seen.realised[-1, maxwell] == 0 != seen.realised[0, maxwell]
+    assert seen.realised[:, warner].all()
+
+
+def test_a_player_who_came_back_was_absent_only_until_then():
+    auction = open_auction("2021")
+    iyer = find_player(auction, "Shreyas Iyer")
+    rows = pd.DataFrame({"date": pd.to_datetime(["2021-09-22", "2021-10-08"]), "before": [8 / 14, 13 / 14]})
+
+    spans = _absent_spans(auction, rows.assign(player=auction.players[iyer].cricsheet_id, part=1 / 14))
+
+    assert list(spans[:, iyer]) == [0, 8 / 14]
 
 
 def test_a_player_with_no_cricket_is_a_replacement(board):

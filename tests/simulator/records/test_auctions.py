@@ -1,12 +1,13 @@
-import shutil
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from scenarios.rebuild import rebuild_auctions
+from scenarios.source_data import copy_source_tables, rebuild_auctions
 from simulator.league.errors import UserError
+from simulator.records.absences import absences, ruled_out
 from simulator.records.auctions import early_sales, open_auction, open_folder, open_results, shipped_names
+from simulator.records.biographies import with_biography
 from simulator.records.folders.settings import SHIPPED
 from simulator.records.links.linked import with_ids
 from simulator.records.roster import find_player
@@ -57,10 +58,37 @@ def test_every_recorded_bid_is_legal_in_the_order_of_sale(year):
             squads[sale.team].append(lots[key].player)
 
 
-def test_an_inferred_order_is_marked_and_finds_a_real_recall():
-    order = open_results("2026").order
-    assert (open_results("2026").order_inferred, open_results("2019").order_inferred) == (True, False)
-    assert order.index(player("2026", "Livingstone").key) > order.index(player("2026", "Kartik Sharma").key)
+def test_the_order_of_sale_is_the_real_one_where_that_is_known():
+    assert [open_results(year).order_inferred for year in ("2019", "2024", "2025", "2026")] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    assert open_results("2025").order[:3] == ("arshdeep-singh", "kagiso-rabada", "shreyas-iyer")
+    # Conway went unsold in the first set, Hasaranga was sold in the second, and Livingstone only on recall.
+    names = ("Cameron Green", "Devon Conway", "Hasaranga", "Kartik Sharma", "Livingstone")
+    places = [open_results("2026").order.index(player("2026", name).key) for name in names]
+    assert places == sorted(places)
+    assert len(open_results("2024").order) == 72 + 62
+
+
+def test_a_biography_fills_only_what_no_list_gave():
+    kohli = player("2025", "Virat Kohli")
+    assert (str(kohli.born), kohli.left_handed, kohli.bowling) == ("1988-11-05", False, "pace")
+    assert with_biography(replace(kohli, left_handed=True, born=None)) == replace(kohli, left_handed=True)
+    assert all(held.player.born for held in open_auction("2026").held)
+
+
+def test_only_an_absence_known_before_the_auction_is_a_fact_of_its_eve():
+    def names(auction):
+        return [entry.name for entry, is_out in zip(auction.players, ruled_out(auction), strict=True) if is_out]
+
+    auction = open_auction("2022")
+    assert names(auction) == ["Jofra Archer"]
+    assert names(replace(auction, date=auction.date.replace(month=1))) == names(open_auction("2023")) == []
+    gaikwad = next(absence for absence in absences() if absence.name == "Ruturaj Gaikwad")
+    assert gaikwad.replacement_id == player("2026", "Ayush Mhatre").cricsheet_id
 
 
 def test_a_key_follows_the_player_and_not_his_name():
@@ -91,9 +119,7 @@ def test_a_wrong_year_gets_the_choices():
 
 
 def tidy_copy(shared_data, year, folder, without=()):
-    folder.mkdir()
-    for path in (shared_data / "auctions" / "tidy" / year).glob("*.csv"):
-        shutil.copyfile(path, folder / path.name)
+    copy_source_tables(shared_data, year, folder)
     for name, dropped in (("lots.csv", without), ("squads.csv", without[:1])):
         table = pd.read_csv(folder / name, dtype=str, keep_default_na=False)
         table.drop(columns=list(dropped)).to_csv(folder / name, index=False)
@@ -107,11 +133,12 @@ def test_a_folder_of_the_source_tables_is_the_shipped_auction(shared_data, tmp_p
     assert (open_auction(folder), open_results(folder)) == (shipped, open_results(year))
     bare = ("cricsheet_id", "status", "team", "price_lakh", "rtm", "sale_order")
     folder = tidy_copy(shared_data, year, tmp_path / "bare", bare)
-    assert replace(open_folder(folder).auction, name=year) == with_ids(shipped, dict.fromkeys(shipped.index_of))
+    as_written = open_folder(year).auction
+    assert replace(open_folder(folder).auction, name=year) == with_ids(as_written, dict.fromkeys(shipped.index_of))
     assert open_results(folder) is None
 
 
 def test_the_shipped_tables_are_what_a_rebuild_gives(shared_data, tmp_path):
-    rebuild_auctions(shared_data / "auctions", tmp_path)
+    rebuild_auctions(shared_data, tmp_path)
     built = {path.relative_to(tmp_path): path.read_bytes() for path in tmp_path.rglob("*.csv")}
     assert built == {path.relative_to(SHIPPED): path.read_bytes() for path in SHIPPED.rglob("*.csv")}

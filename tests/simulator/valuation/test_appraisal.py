@@ -118,3 +118,11 @@ def test_an_auction_with_no_lots_has_a_board_of_its_squads_and_one_with_nobody_i
     assert (len(board.players), len(board.prices.p_sold)) == (len(unlisted.held), 0)
     with pytest.raises(UserError, match="has no players"):
         appraise(replace(unlisted, held=()))
+
+
+def test_a_player_ruled_out_before_the_auction_keeps_only_his_later_seasons():
+    auction = open_auction("2022")
+    archer = appraise(auction).players.iloc[auction.index_of["jofra-archer"]]
+    assert archer["availability"] <= 0.05
+    assert archer[["impact_batting", "impact_bowling", "impact_fielding"]].sum() == pytest.approx(archer["impact"])
+    assert archer["impact_next"] > 10 * archer["impact"] > 0
