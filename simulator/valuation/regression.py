@@ -81,16 +81,8 @@ def fit_ridge(
 ) -> LinearModel:
     """Fits a weighted ridge regression on standardised columns. `penalty` is in the units of `weight`."""
     x = rows.to_numpy(float)
-    mean = np.average(x, axis=0, weights=weight)
-    spread = np.sqrt(np.average((x - mean) ** 2, axis=0, weights=weight))
-    spread[spread < 1e-9] = np.inf
-    design = np.column_stack([(x - mean) / spread, np.ones(len(x))])
-    ridge = np.diag([*[penalty] * x.shape[1], 1e-6])
-    slopes = np.zeros(design.shape[1])
-    for _ in range(8 if logistic else 1):
-        fitted = 1 / (1 + np.exp(-design @ slopes)) if logistic else design @ slopes
-        curve = weight * fitted * (1 - fitted) if logistic else weight
-        gradient = design.T @ (weight * (target - fitted)) - ridge @ slopes
-        slopes += np.linalg.solve((design.T * curve) @ design + ridge, gradient)
-    raw = slopes[:-1] / spread
-    return LinearModel(tuple(rows.columns), raw, float(slopes[-1] - raw @ mean), logistic)
+    scale = Standardiser.fit(x, weight)
+    design = (x - scale.mean) / scale.spread
+    slopes, (intercept,) = solve_ridge(design, target[:, None], weight, (penalty, 1e-6), 8 if logistic else 0)
+    slopes = slopes / scale.spread
+    return LinearModel(tuple(rows.columns), slopes, float(intercept - slopes @ scale.mean), logistic)
