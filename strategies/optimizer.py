@@ -21,10 +21,10 @@ from strategies.wrappers import PerSeatBidders
 
 @dataclass(frozen=True)
 class Optimizer(OptimizerSettings, Strategy):
-    """Bids the price at which the best squad it can still finish with a player is no stronger than without him.
+    """Bids up to the walk-away price, at which the best squad it can still finish is as good with a player as without.
 
-    `boldness` multiplies that price, and `bluff` is how far toward it a final raise goes. `exact` solves the MILP
-    for it at every lot. The other settings are those of `OptimizerSettings`.
+    Money that it keeps counts too, at the brief's price for a win. `boldness` multiplies the walk-away price, and
+    `bluff` is how far toward it a final raise goes. `exact` solves the MILP for it at every lot.
     """
 
     name = "optimizer"
@@ -35,10 +35,6 @@ class Optimizer(OptimizerSettings, Strategy):
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
         makers = [partial(_Bidder, self, precompute(briefing, seat, self)) for seat in seats]
         return partial(PerSeatBidders, makers) if len(makers) > 1 else makers[0]
-
-
-# With no guard against the winner's curse, it bids for expected wins just as the board measures them.
-AT_FACE_VALUE = Optimizer(caution=0, deference=0, curse=0)
 
 
 class _Bidder(Bidder):
@@ -107,6 +103,6 @@ class _Bidder(Bidder):
         lot = self.view.state.lot[0]
         value, worth = self.inputs.values[lot], self.worth[0]
         if worth < self.view.terms.opening[lot]:
-            return [f"at {value:.0f} runs a season, it can finish a better squad without him"]
+            return [f"at {value:.0f} runs a season, he is not worth his base price"]
         card = "; it waits to use a card" if self.bids[0, 0] < np.float32(worth) else ""
-        return [f"at {value:.0f} runs a season, he improves its best squad up to {crore(worth)}{card}"]
+        return [f"at {value:.0f} runs a season, he is worth up to {crore(worth)}{card}"]

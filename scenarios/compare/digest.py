@@ -15,33 +15,33 @@ from simulator.league.auction import Auction
 from simulator.squad.season import wins
 
 Part = TypeVar("Part")
-# From (runs, teams, width) squads to (runs, teams) strength in cricket runs a season.
-StrengthOf = Callable[[Ints], Floats]
+# From (runs, teams, width) squads, and the lakh paid for each player, to (runs, teams) cricket runs a season.
+StrengthOf = Callable[[Ints, Ints], Floats]
 # `GroupedSales` sums over this many groups of runs (batch means), so that its memory does not grow with the runs.
 GROUPS = 50
 
 
-def season_wins(auction: Auction, strengths: Sequence[StrengthOf], squads: Ints) -> Floats:
+def season_wins(auction: Auction, strengths: Sequence[StrengthOf], outcome: Outcome) -> Floats:
     """(measures, runs, teams) expected wins, by each measure of strength."""
-    return wins(np.array([strength(squads) for strength in strengths]), auction)
+    return wins(np.array([strength(outcome.state.squads, outcome.state.paid) for strength in strengths]), auction)
 
 
 @dataclass(frozen=True)
 class Scoring:
     """What to measure at the end of each run.
 
-    `score` turns (runs, teams, width) squads into (runs, teams) expected wins, or into (measures, runs, teams) with
+    `score` turns a batch's outcome into (runs, teams) expected wins, or into (measures, runs, teams) with
     expected wins first. `seats` limits the figures for each run to those teams. Each of `parts` summarises a batch
     as an object of its own class, whose class method `join` combines the batches.
     """
 
-    score: Callable[[Ints], Floats]
+    score: Callable[[Outcome], Floats]
     seats: Sequence[int] | None = None
     parts: Sequence[Callable[[Outcome], object]] = ()
 
     def digest(self, outcome: Outcome) -> Digest:
         state, seats = outcome.state, slice(None) if self.seats is None else list(self.seats)
-        scores = self.score(state.squads).reshape(-1, *state.purse.shape)
+        scores = self.score(outcome).reshape(-1, *state.purse.shape)
         figures = (figure[..., seats] for figure in (scores, state.purse, state.size, state.overseas))
         return Digest._make((*figures, {type(part): part for part in (make(outcome) for make in self.parts)}))
 
@@ -121,11 +121,8 @@ class Squads(NamedTuple):
 
     @classmethod
     def of(cls, before_run: int, outcome: Outcome) -> Squads:
-        state, sales = outcome.state, outcome.sales
-        players = state.squads[: max(before_run - outcome.runs.start, 0)].copy()
-        paid = np.zeros((len(state.squads), max(state.squads.max(), 0) + 2), np.int32)  # the last column is for -1
-        paid[outcome.sale_runs - outcome.runs.start, sales[:, LOT]] = sales[:, PRICE]
-        return cls(players, paid[np.arange(len(players))[:, None, None], players])
+        runs = max(before_run - outcome.runs.start, 0)
+        return cls(outcome.state.squads[:runs].copy(), outcome.state.paid[:runs].copy())
 
     @classmethod
     def join(cls, batches: Sequence[Squads]) -> Squads:

@@ -31,7 +31,7 @@ def _skipped(day: Practice, effective: EffectiveEntries, planned: EffectiveEntri
 def _squad_summary(day: Practice, effective: EffectiveEntries) -> Facts:
     auction, seat = day.auction, day.now.seat
     buys = sorted((s for s in effective.progress.sales if s.team == seat.team), key=lambda sale: -sale.price_lakh)
-    wins = seat.league_wins(StartingState(auction, effective.progress).state.squads)[0]
+    wins = seat.league_wins(StartingState(auction, effective.progress).state)[0]
     return {
         "wins": float(wins[seat.index]),
         "rank": 1 + int((wins > wins[seat.index]).sum()),

@@ -92,7 +92,8 @@ def replay(
 def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
     """A row for each team at the end of a replay. It has wins in hindsight once the season has been played."""
     auction, state = board.auction, outcome.state
-    teams = pd.DataFrame({"team": auction.codes, "wins": wins(SideStrength.of(board).runs(state.squads[0]), auction)})
+    expected = wins(SideStrength.of(board).runs_at_prices(state.squads[0], state.paid[0]), auction)
+    teams = pd.DataFrame({"team": auction.codes, "wins": expected})
     if hindsight(board):
         teams["hindsight_wins"] = wins(hindsight_runs(board, state.squads[0]), auction)
     teams.loc[~fields_a_side(state.size), teams.columns[1:]] = float("nan")

@@ -42,7 +42,7 @@ def simulate(
     briefing = Briefing(open_board(opened, models))
     setup = seat_teams(briefing, rest, chosen)
     logged = {} if log is None else {"log": log_table(setup, log, effort.seed)}
-    scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs]), parts=[Tally.from_outcome])
+    scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs_at_prices]), parts=[Tally.from_outcome])
     digest = play(setup, scoring, effort, sales)
     bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
     findings = forecast_findings(briefing.board, digest, effort, bidding)

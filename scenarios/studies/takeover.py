@@ -139,7 +139,9 @@ def _sold(record: AuctionRecord, names: Sequence[str]) -> list[int]:
 def _scoring(briefing: Briefing) -> Scoring:
     """Expected wins, then wins in hindsight if the season has been played."""
     auction, strength, seen = briefing.board.auction, briefing.strength, hindsight(briefing.board)
-    strengths: list[StrengthOf] = [strength.runs, partial(seen.runs, strength)] if seen else [strength.runs]
+    strengths: list[StrengthOf] = [strength.runs_at_prices]
+    if seen:
+        strengths.append(lambda squads, _: seen.runs(strength, squads))
     purchases = partial(Purchases.of, auction, range(len(auction.lots)))
     parts = (Tally.from_outcome, purchases, partial(Squads.of, _TYPICAL_AMONG))
     return Scoring(partial(season_wins, auction, strengths), parts=parts)

@@ -89,7 +89,7 @@ def whatif(
 
 
 def _case(scenario: Scenario, *other_measures: SideStrength) -> Case:
-    strengths = [measure.runs for measure in (scenario.briefing.strength, *other_measures)]
+    strengths = [measure.runs_at_prices for measure in (scenario.briefing.strength, *other_measures)]
     scoring = Scoring(partial(season_wins, scenario.auction, strengths), parts=[GroupedSales.of])
     return Case(scenario.auction_setup(), scoring)
 

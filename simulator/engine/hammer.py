@@ -153,7 +153,8 @@ def record_sales(terms: Terms, state: State, matched: Flags) -> None:
             continue
         state.owner[run, lot] = team
         state.purse[run, team] -= state.price[run]
-        state.squads[run, team, at(state.size[run, team])] = lot
+        slot = at(state.size[run, team])
+        state.squads[run, team, slot], state.paid[run, team, slot] = lot, state.price[run]
         state.size[run, team] += 1
         state.overseas[run, team] += terms.overseas[lot]
         _set_ceiling(terms, state, run, team)

@@ -48,6 +48,7 @@ class State(NamedTuple):
     ceiling: Ints  # (runs, 2, teams) lakh: the most it may bid for a home and for an overseas player
     keep_room: Ints  # (runs, teams, groups) how many more of each `keep_max` group it may match
     squads: Ints  # (runs, teams, squad_max) indices in `auction.players`, padded with NOBODY
+    paid: Ints  # (runs, teams, squad_max) lakh paid in this auction for each of `squads`; 0 for one already held
     owner: Ints  # (runs, lots) a team, TO_COME or PASSED
     sold: Ints  # (runs,) sales so far
     ledger: Ints  # (runs, most sales, 4) the sales in order: LOT, TEAM, PRICE, MATCHED
@@ -141,6 +142,7 @@ def initial_state(auction: Auction) -> State:
         ceiling=np.zeros((1, 2, teams), np.int32),
         keep_room=keep_room,
         squads=squads,
+        paid=np.zeros(squads.shape, np.int32),
         owner=np.full((1, len(auction.lots)), TO_COME, np.int8),
         sold=sold,
         ledger=np.zeros((1, most_sales, 4), np.int32),

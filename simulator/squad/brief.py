@@ -24,7 +24,10 @@ from simulator.squad.constraints import (
     price_cap,
     squad_size,
 )
+from simulator.squad.season import runs_per_win
 from simulator.squad.shapes import FRONT_LINE, POSITIONS
+from simulator.valuation.impact.facts import season_limit
+from simulator.valuation.value import SEASON_MATCHES, value_params_for
 
 if TYPE_CHECKING:
     from simulator.squad.strength import SideStrength
@@ -47,10 +50,19 @@ class Brief:
     squad_min: int = 0
     squad_max: int | None = None
     max_price: int | None = None
+    win_price: int | None = None
+    at_most_one: tuple[tuple[int, ...], ...] = ()
     side: Mapping[Position, int] = field(default_factory=dict)
     squad: Mapping[Position, int] = field(default_factory=dict)
     home_cover: Mapping[Position, int] = field(default_factory=dict)
     price_caps: Mapping[int, int] = field(default_factory=dict)
+
+    def lakh_per_win(self, auction: Auction) -> float:
+        """What the owner will pay for one more win in a season: `win_price`, or what franchises have paid for one."""
+        if self.win_price:
+            return self.win_price
+        season_runs = value_params_for(auction).runs_for_limit * max(auction.rules.season_matches, 1) / SEASON_MATCHES
+        return season_limit(auction) * runs_per_win(auction) / season_runs
 
     def also(self, auction: Auction, lock: Iterable[str] = (), exclude: Iterable[str] = ()) -> Brief:
         """This brief with more players locked or excluded, by name."""
@@ -73,6 +85,9 @@ class Brief:
         if self.captain:
             names = ", ".join(auction.players[player].name for player in self.captain)
             rows.append(CountConstraint(f"a captain from {names}", self.captain, least=1))
+        for players in self.at_most_one:
+            names = ", ".join(auction.players[player].name for player in players)
+            rows.append(CountConstraint(f"at most one of {names}", players, most=1))
         return rows + self._minimums(auction, strength)
 
     def _minimums(self, auction: Auction, strength: SideStrength) -> list[CountConstraint]:

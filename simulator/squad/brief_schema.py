@@ -57,6 +57,23 @@ def _fits_a_side(minimums: dict[Position, int], info: Any) -> dict[Position, int
     return minimums
 
 
+def _above_zero(lakh: int, _: Any) -> int:
+    if lakh <= 0:
+        raise UserError("should be above 0. Give a large sum if money is no object.")
+    return lakh
+
+
+def _several(players: tuple[int, ...], _: Any) -> tuple[int, ...]:
+    if len(set(players)) < 2:
+        raise UserError('needs two or more different players in each list, as in [["Buttler", "Pant"]].')
+    return tuple(dict.fromkeys(players))
+
+
+def _lists(given: object) -> object:
+    """One list of names may be written without the outer brackets."""
+    return given if isinstance(given, list) and all(isinstance(item, list) for item in given) else [given]
+
+
 Players = Annotated[
     tuple[Annotated[int, PlainValidator(collected(_player))], ...],
     BeforeValidator(lambda names: names if isinstance(names, list) else [names]),
@@ -79,6 +96,8 @@ class BriefFile(TypedDict, total=False):
     squad_min: Count
     squad_max: Count
     max_price: Price
+    win_price: Annotated[Price, AfterValidator(collected(_above_zero))]
+    at_most_one: Annotated[tuple[Annotated[Players, AfterValidator(collected(_several))], ...], BeforeValidator(_lists)]
     side: Annotated[ByPosition, AfterValidator(collected(_fits_a_side))]
     squad: ByPosition
     home_cover: ByPosition

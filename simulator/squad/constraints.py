@@ -24,7 +24,8 @@ class Situation:
     """What a team holds, and what it can buy.
 
     `held` are indices in `auction.players`. `prices` (lakh) and `available` are (lots,).
-    `spent_lakh`, in this auction so far, matters only to the minimum spend.
+    `spent_lakh`, in this auction so far, matters only to the minimum spend. `runs_a_lakh` is what money left
+    unspent is worth; at 0 the best squad is simply the strongest.
     """
 
     auction: Auction
@@ -33,6 +34,7 @@ class Situation:
     prices: Floats | Ints
     available: Flags
     spent_lakh: int = 0
+    runs_a_lakh: float = 0
 
     @classmethod
     def on_the_eve(cls, auction: Auction, team: str, prices: Floats | Ints) -> Situation:

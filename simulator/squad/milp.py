@@ -70,7 +70,7 @@ class SquadMilp:
         self._strength, self._held, self._time_limit = strength, list(situation.held), time_limit
         self._shortlist = shortlist(strength, situation, constraints)
         self._problem = pulp.LpProblem("squad", pulp.LpMinimize)
-        self._variables = 0
+        self._variables, self._runs_a_lakh = 0, max(situation.runs_a_lakh, _TIE_BREAK_PER_LAKH)
         self._buy = {lot: self._variable() for lot in self._shortlist.lots}
         self._cost: Terms = [(buy, int(situation.lakh[lot])) for lot, buy in self._buy.items()]
         self._purse = self._row(self._cost, pulp.LpConstraintLE, situation.purse_lakh)
@@ -81,9 +81,9 @@ class SquadMilp:
             self._counts[count] = self._row([*bought, (total, -1)], pulp.LpConstraintEQ, -members[self._held].sum())
 
     def strongest(self) -> Solution | None:
-        """The strongest squad, or None if there is none."""
-        tie_break = [(buy, lakh * _TIE_BREAK_PER_LAKH) for buy, lakh in self._cost]
-        objective = pulp.LpAffineExpression(tie_break) - pulp.LpAffineExpression(self._runs())
+        """The squad with the most runs, less the worth of the money spent, or None if there is none."""
+        money = [(buy, lakh * self._runs_a_lakh) for buy, lakh in self._cost]
+        objective = pulp.LpAffineExpression(money) - pulp.LpAffineExpression(self._runs())
         return self._solve(objective, RUNS_GAP)
 
     def margins(self, counts: Sequence[CountConstraint]) -> list[float]:

@@ -133,26 +133,28 @@ def walk_away_price(
     lot: int,
     constraints: Sequence[Constraint] = (),
     time_limit: float | None = None,
-    best: Plan | None = None,
 ) -> int:
-    """Lakh at which the best squad with him is just as strong as the best without; 0 if he is not worth a slot.
+    """Lakh at which the best squad with him is just as good as the best without; 0 if he is not worth a slot.
 
     It is within the purse and the owner's caps, but is not rounded to a legal bid and may be under his base price.
-    If he cannot be done without, it is all that can be spared. `best`, the plan for this same situation, saves one of
-    the two solves when he is not in it.
+    If he cannot be done without, it is all that can be spared.
     """
     auction, base_price = situation.auction, situation.auction.lots[lot].base_price_lakh
     rows = [*relaxed_default_constraints(strength, situation.priced(lot, base_price)), *constraints]
-    if best and lot not in best.buys and not best.eased:
-        runs: float | None = best.runs
-    else:
-        without = SquadMilp(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
-        runs = _plan(strength, situation, without).runs if without else None
-    free = situation.priced(lot, 0)
-    rest = SquadMilp(strength, free, [*rows, lock(auction, lot)], time_limit).cheapest(runs)
-    if rest is None:
-        return 0
-    return highest_allowed_bid(lot, constraints, situation.purse_lakh - int(free.lakh[list(rest.buys)].sum()))
+    without = SquadMilp(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
+    free, locked, rate = situation.priced(lot, 0), [*rows, lock(auction, lot)], situation.runs_a_lakh
+
+    def worth(plan: Plan) -> float:
+        return plan.runs + rate * (situation.purse_lakh - plan.cost_lakh)
+
+    # Either he takes all the money that the rest of the squad does not need, or some is still left over.
+    to_match = worth(_plan(strength, situation, without)) if without else None
+    rest = SquadMilp(strength, free, locked, time_limit).cheapest(to_match)
+    lakh = situation.purse_lakh - _plan(strength, free, rest).cost_lakh if rest else 0
+    if rate and to_match is not None and (rest := SquadMilp(strength, free, locked, time_limit).strongest()):
+        plan = _plan(strength, free, rest)
+        lakh = max(lakh, min(int((worth(plan) - to_match) / rate), situation.purse_lakh - plan.cost_lakh))
+    return highest_allowed_bid(lot, constraints, lakh)
 
 
 def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:

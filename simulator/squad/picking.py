@@ -75,6 +75,7 @@ def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
 def pick_sides(
     squads: Ints,
     values: Floats,
+    changes: Floats,
     classes: Ints,
     tables: tuple[ShapeTable, ...],
     lists: Floats,
@@ -83,7 +84,7 @@ def pick_sides(
 ) -> None:
     """Fills `worth` (squads, layers + 1), whose last column is for everyone, and `taken` (squads, layers, CLASSES).
 
-    `lists` (CLASSES, DEPTH) is room to work in.
+    `changes`, shaped as `squads`, are added to `values`. `lists` (CLASSES, DEPTH) is room to work in.
     """
     for row in range(squads.shape[0]):
         for kind in range(CLASSES):
@@ -93,8 +94,9 @@ def pick_sides(
         for slot in range(squads.shape[1]):
             player = squads[row, slot]
             if player >= 0:
-                everyone += values[at(player)]
-                insert_sorted(lists[at(classes[at(player)])], values[at(player)])
+                value = max(values[at(player)] + changes[row, slot], 0.0)
+                everyone += value
+                insert_sorted(lists[at(classes[at(player)])], value)
         for layer in range(len(tables)):
             worth[row, layer] = pick_side(lists, tables[layer], taken[row, layer])
         worth[row, len(tables)] = everyone

@@ -12,6 +12,7 @@ import numpy as np
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.players import Position
 from simulator.league.rules import Rules
+from simulator.squad.curse import NO_CURSE, Curse, curse_of
 from simulator.squad.horizon import season_values
 from simulator.squad.picking import CLASSES, DEPTH, pick_sides
 from simulator.squad.shapes import POSITIONS, RESERVE_SHARE, Layer, ShapeTable, layers, shape_table
@@ -65,6 +66,7 @@ class SideStrength:
     `impact` (runs), `positions` (indices in `Position`) and `overseas` are all (players,).
     `dataclasses.replace(strength, impact=...)` is the same model on other values, which should be scaled to runs.
     A coach may set `side_minimums` by position, and name `regulars` who are in the side whatever their impact.
+    `curse` lowers the value of a player who was bought under his forecast price, in `runs_at_prices`.
     """
 
     impact: Floats
@@ -73,12 +75,14 @@ class SideStrength:
     rules: Rules
     side_minimums: tuple[tuple[Position, int], ...] = ()
     regulars: tuple[int, ...] = ()
+    curse: Curse = NO_CURSE
 
     @classmethod
     def of(cls, board: Board, brief: SideRequirements | None = None, horizon: int = 1) -> SideStrength:
         """Over a `horizon` of several seasons, a player's value is his mean for one of them."""
         overseas = np.array([player.overseas for player in board.auction.players], dtype=np.bool_)
-        strength = cls(season_values(board, horizon).mean(axis=0), board.positions, overseas, board.auction.rules)
+        impact = season_values(board, horizon).mean(axis=0)
+        strength = cls(impact, board.positions, overseas, board.auction.rules, curse=curse_of(board))
         return replace(strength, side_minimums=tuple(brief.side.items()), regulars=brief.plays) if brief else strength
 
     @cached_property
@@ -129,6 +133,14 @@ class SideStrength:
         runs = np.asarray(sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights)))
         return runs - self.forced_pick_bonus(squads) if self.regulars and scored_on is None else runs
 
+    def runs_at_prices(self, squads: Ints, paid: Ints, changes: Floats | float = 0.0) -> Floats:
+        """`runs`, knowing the lakh `paid` for each of `squads`, and with any further `changes` to their values."""
+        changes = np.broadcast_to(changes - self.curse.at(squads, paid), squads.shape)
+        flat = squads.reshape(-1, squads.shape[-1])
+        worth, _ = self._pick(flat, self.values, changes.reshape(flat.shape))
+        runs = sum(weight * worth[:, layer] for layer, weight in enumerate(self.weights))
+        return np.reshape(runs - self.forced_pick_bonus(flat) if self.regulars else runs, squads.shape[:-1])
+
     def picked(self, squads: Ints) -> Flags:
         """(n, layers, width): who is in each squad's side, and who in its wider group."""
         return self._picked(squads, self._pick(squads, self._ranking)[1])
@@ -155,7 +167,7 @@ class SideStrength:
         """`values`, nudged so that a squad's own players go before replacements, and the least bad of them first."""
         return np.asarray(self.values + _TIE_BREAK / (1 - np.fmin(self.impact, 0)))
 
-    def _pick(self, squads: Ints, values: Floats) -> tuple[Floats, Ints]:
+    def _pick(self, squads: Ints, values: Floats, changes: Floats | None = None) -> tuple[Floats, Ints]:
         if squads.size and squads.max() >= len(values):
             raise IndexError(f"A squad holds player {squads.max()}, but only {len(values)} are rated.")
         count = len(squads)
@@ -163,7 +175,8 @@ class SideStrength:
         taken = np.empty((count, len(self.tables), CLASSES), dtype=np.uint8)
         scratch = np.empty((CLASSES, DEPTH))
         squads = np.ascontiguousarray(squads, dtype=np.int16)
-        pick_sides(squads, values, self.classes, self.tables, scratch, taken, worth)
+        changes = np.zeros(squads.shape, np.float32) if changes is None else np.array(changes, np.float32, order="C")
+        pick_sides(squads, values, changes, self.classes, self.tables, scratch, taken, worth)
         return worth, taken
 
     def _picked(self, squads: Ints, taken: Ints) -> Flags:

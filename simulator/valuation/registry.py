@@ -59,8 +59,8 @@ class Registry(Generic[Model]):
 RATINGS: Registry[Rating] = Registry(
     "rating",
     {
-        "impact": "valuation.impact.rating:ImpactRating",
-        "cautious": "valuation.impact.rating:CautiousRating",
+        "impact": "valuation.value:ValueRating",
+        "record": "valuation.impact.rating:ImpactRating",
         "mvp": "published.ratings.points:MvpRating",
         "network": "published.ratings.network:NetworkRating",
         "topsis-batters": "published.ratings.topsis:TopsisBatters",

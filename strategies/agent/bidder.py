@@ -58,7 +58,8 @@ class AgentConfig:
     weights: Mapping[str, Floats | float]  # by motive, a number or (lots,)
     # (lots, seats) terms of the log limit, by the log's phrases for when they raise it and when they lower it.
     biases: Mapping[tuple[str, str], Floats] = field(default_factory=dict)
-    reach: float = 0.2  # see `AgentArrays`
+    leanings: Floats | None = None  # see `AgentArrays` for these three
+    reach: float = 0.2
     fill: float = 0.5
     thrift: float = 0.25  # the share of the average price to come that a team saves for each open slot
     unspent: float = 0.01  # the money and slots that the room is expected to have left, as shares of those used
@@ -77,6 +78,7 @@ class AgentConfig:
         compact = partial(np.array, dtype=np.float32, order="C")
         arrays = AgentArrays(
             views=compact(self.views),
+            leanings=compact(np.zeros((lots, 1)) if self.leanings is None else self.leanings),
             bias=compact(bias),
             weights=compact(weights),
             priorities=priorities_of(self.views, np.broadcast_to(self.spread, lots), bias, outlook.log_base),

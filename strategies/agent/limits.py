@@ -33,6 +33,7 @@ class AgentArrays(NamedTuple):
     """An `AgentConfig` in the form that the kernels read."""
 
     views: Floats  # (lots, 1 or 256) log lakh: equally likely values that the room may put on the player
+    leanings: Floats  # (lots, a power of two) equally likely additions to the view; a run has one column throughout
     bias: Floats  # (lots, seats) added to the log limit
     weights: Floats  # (lots, motives)
     priorities: Ints  # the same shape as `views`: his priority for nomination at each view
@@ -125,6 +126,7 @@ def _read_lot(
     overseas, position = at(terms.overseas[lot]), at(outlook.position[lot])
     room, expected = agent_state.room[run], arrays.expected_funds[stage]
     rng_key, view = draw_view(terms, arrays, agent_state, run, lot)
+    leaning = arrays.leanings[lot, agent_state.view_keys[run] & at(arrays.leanings.shape[1] - 1)]
     inflation = room["log_money"] - expected["log_money"]
     reach = np.float32(arrays.reach + arrays.fill * (room["log_slots"][overseas] - expected["log_slots"][overseas]))
     return _Lot(
@@ -133,7 +135,7 @@ def _read_lot(
         duty=at(outlook.duty[lot]),
         rng_key=rng_key,
         inflation=inflation,
-        log_value=arrays.views[lot, view] + arrays.weights[lot, INFLATION] * inflation,
+        log_value=arrays.views[lot, view] + leaning + arrays.weights[lot, INFLATION] * inflation,
         base=np.float32(terms.opening[lot]),
         log_threshold=outlook.log_base[lot] - reach,
         keep_back=arrays.keep_back[stage],

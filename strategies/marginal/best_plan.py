@@ -12,6 +12,7 @@ import numpy as np
 from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.state import NOBODY, State
 from simulator.league.arrays import Floats
+from simulator.squad.curse import runs_lost
 from simulator.squad.picking import CLASSES, DEPTH, insert_sorted, pick_side
 from simulator.squad.shapes import ShapeTable
 from strategies.marginal.candidates import Candidates
@@ -142,7 +143,9 @@ def _insert(listed: Record, kind: int, value: float, to_buy: np.int16) -> None:
 
 @kernel
 def record_buys(state: State, candidates: Candidates, optimizer_state: Records, values: Floats) -> None:
-    """In the runs where the team has just bought the lot, add his entry in `values` to those that it holds."""
+    """In the runs where the team has just bought the lot, add his value at that price to those that it holds."""
     for run in range(len(state.lot)):
         if state.lot[run] != NOBODY and state.leader[run] == candidates.seat:
-            insert_sorted(optimizer_state[run]["held"][candidates.classes[state.lot[run]]], values[state.lot[run]])
+            lot = state.lot[run]
+            value = values[lot] - runs_lost(candidates.curse, lot, state.price[run])
+            insert_sorted(optimizer_state[run]["held"][candidates.classes[lot]], value)

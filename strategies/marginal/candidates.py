@@ -7,6 +7,7 @@ import numpy as np
 from simulator.engine.setup import StartingState
 from simulator.engine.state import NOBODY, PASSED
 from simulator.league.arrays import Flags, Floats, Ints
+from simulator.squad.curse import Curse
 from simulator.squad.picking import CLASSES
 from simulator.squad.strength import SideStrength
 
@@ -36,9 +37,9 @@ class Candidates(NamedTuple):
     owner: Ints  # (lots,) `State.owner` at the start; a player has been called once that changes
     expected_log_money: Floats  # (stages,) log lakh that the average team would have if the auction went as forecast
     own_value: Floats  # (lots,) his value when he is the current lot
-    forecast: Floats  # (lots,) lakh that the room is expected to pay, counting his base price if he is unsold
+    curse: Curse
+    least_rate: float  # the runs that a lakh is worth to the owner if it is not spent
     elasticity: float = 0.0  # of prices to the money in the room
-    curse: float = 0.0  # see `OptimizerSettings`
     use_fallbacks: bool = True  # whether others of the lot's class count as alternatives to him
     recall: bool = False
     rounds_left: int = 0  # in a recall, how many more will follow
@@ -61,13 +62,19 @@ def awaiting_recall(start: StartingState) -> Flags:
 
 
 def candidates_of(
-    start: StartingState, seat: int, strength: SideStrength, value: Floats, price: Floats, expected_log_money: Floats
+    start: StartingState,
+    seat: int,
+    strength: SideStrength,
+    value: Floats,
+    price: Floats,
+    expected_log_money: Floats,
+    least_rate: float,
 ) -> Candidates:
     """Rank the players to come, whose `value` and `price` are (lots,), for each group of sets and each rate."""
     classes, (side, cover, reserve) = strength.classes[: len(value)], map(float, strength.weights)
     slots = max(int((start.terms.squad_max - start.state.size).sum()), 1)
     value_on_offer = np.sort(np.minimum(value, strength.values.max(initial=1)))[-slots:].sum()
-    average = max(value_on_offer, 1) / max(start.state.purse.sum(), 1)
+    average = max(max(value_on_offer, 1) / max(start.state.purse.sum(), 1), least_rate)
     rates = average * np.exp(RATE_STEP * np.arange(-AVERAGE_RATE_INDEX, _RATES_ABOVE_AVERAGE + 1))
 
     # Each set called in full starts a group. Later sets, where little is at stake, share groups.
@@ -96,16 +103,19 @@ def candidates_of(
     group = np.searchsorted(group_starts, np.arange(len(start.to_come) + 1), side="right") - 1
     shift = round(np.log((side + cover + reserve) / (cover + reserve)) / RATE_STEP)
     tables, weights = (rates, ranked, group, reserves), (side, cover, reserve, shift)
+    owner = start.state.owner[0]
     return Candidates(
-        seat, classes, value, price, *tables, *weights, start.state.owner[0], expected_log_money, value, price
+        seat, classes, value, price, *tables, *weights, owner, expected_log_money, value, strength.curse, least_rate
     )
 
 
 def recall_candidates(candidates: Candidates, owner: Ints, price: Floats, rounds_left: int) -> Candidates:
     """The candidates in a recall: in each run, the best few unsold players of each class, at `price` (lots,)."""
     ranked = np.full((len(owner), 1, CLASSES, _RECALLED), NOBODY, np.int16)
-    order = np.argsort(candidates.rates[AVERAGE_RATE_INDEX // 2] * price - candidates.value, kind="stable")
-    order = order[candidates.value[order] > 0]
+    # They have gone unsold once, so the whole of the winner's curse applies.
+    value = np.where(candidates.value > 0, candidates.own_value - candidates.curse.runs, 0)
+    order = np.argsort(candidates.rates[AVERAGE_RATE_INDEX // 2] * price - value, kind="stable")
+    order = order[value[order] > 0]
     for kind in range(CLASSES):
         lots = order[candidates.classes[order] == kind]
         unsold = owner[:, lots] < 0
@@ -114,7 +124,13 @@ def recall_candidates(candidates: Candidates, owner: Ints, price: Floats, rounds
             ranked[:, 0, kind, rank] = np.where(unsold.any(axis=1), lots[first], NOBODY)
             unsold[np.arange(len(owner)), first] = False
     return candidates._replace(
-        price=price, ranked=ranked, elasticity=0.0, recall=True, rounds_left=rounds_left, last_round=not rounds_left
+        value=value,
+        price=price,
+        ranked=ranked,
+        elasticity=0.0,
+        recall=True,
+        rounds_left=rounds_left,
+        last_round=not rounds_left,
     )
 
 

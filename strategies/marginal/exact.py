@@ -22,15 +22,15 @@ def exact_limit(
     # Players at the lowest base price can always be had to make up the numbers, and are counted as that and no more.
     listed, fillers = np.isin(np.arange(len(base)), ranked), base == view.terms.lowest_base
     values = inputs.values.copy()
-    values[: len(base)] *= listed | (state.owner[run] == seat)
-    halvings = np.log2(candidates.forecast[lot] * level / max(estimate, base[lot]))
-    values[lot] = inputs.values[lot] - candidates.curse * max(halvings, 0)
+    values[: len(base)] = np.where(state.owner[run] == seat, values[: len(base)], candidates.value * listed)
+    values[lot] = inputs.values[lot] - inputs.strength.curse.at(np.array(lot), np.array(max(estimate, base[lot])))
     situation = Situation(
         inputs.briefing.board.auction,
         state.squads[run, seat, : state.size[run, seat]].tolist(),
         int(state.purse[run, seat]),
         np.where(listed, np.maximum(candidates.price * level, base), base),
         (listed | fillers) & ~gone,
+        runs_a_lakh=candidates.least_rate,
     )
     try:
         return walk_away_price(replace(inputs.strength, impact=values), situation, lot, inputs.constraints)

@@ -18,6 +18,7 @@ from simulator.squad.constraints import (
     position_limits,
 )
 from simulator.squad.picking import DEPTH
+from simulator.squad.season import runs_per_win
 from simulator.squad.shapes import POSITIONS
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
@@ -45,12 +46,7 @@ _BURN_IN = 20
 
 @dataclass(frozen=True)
 class OptimizerSettings:
-    """How the optimizer values players. `rivalry` is what it expects to pay for those to come, over their forecast.
-
-    The last three guard against the winner's curse. A player's value is his impact times his chance of being picked
-    to the power of `caution`, plus `deference` runs for each doubling of his forecast price, less `curse` runs for
-    each halving of that price at which the room lets him go.
-    """
+    """How the optimizer values players. `rivalry` is what it expects to pay for those to come, over their forecast."""
 
     grade: bool = True
     lift: bool = True
@@ -58,9 +54,6 @@ class OptimizerSettings:
     learning: bool = True
     cards: bool = True
     rivalry: float = setting(1.5, 0.6, 2.5)
-    caution: float = setting(1.0, 0.0, 1.5)
-    deference: float = setting(3.0, 0.0, 10.0)
-    curse: float = setting(4.0, 0.0, 15.0)
 
 
 @dataclass(frozen=True)
@@ -99,17 +92,17 @@ def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> Op
     )
     caps[np.isin(lots, brief.exclude)] = 0
 
-    fees = np.append(forecast, [held.fee_lakh for held in auction.held]) / max(start.terms.lowest_base, 1)
-    values = _values(board, strength, squad, settings) + settings.deference * np.log2(np.maximum(fees, 1))
+    values = _values(board, strength, squad, settings)
     own = np.where(caps >= base, values[lots] + _LOCK_BONUS * np.isin(lots, brief.lock), 0)
     market_params = market_params_for(auction)
     log_money = expected_funds(briefing, *market_params.leftovers(board))["log_money"].copy()
-    attainable = np.where((caps >= price) & ~start.finally_unsold, own, 0)
-    candidates = candidates_of(start, seat, strength, attainable, price, log_money)._replace(
+    # To win him it must outbid a rival, unless nobody is likely to bid.
+    lost = strength.curse.at(lots, np.where(sold >= 0.5, np.maximum(price, base + 1), base))
+    attainable = np.where((caps >= price) & ~start.finally_unsold, own - lost, 0)
+    least_rate = runs_per_win(auction) / brief.lakh_per_win(auction)
+    candidates = candidates_of(start, seat, strength, attainable, price, log_money, least_rate)._replace(
         own_value=own,
-        forecast=forecast,
         elasticity=float(settings.learning * market_params.inflation),
-        curse=float(settings.curse),
         use_fallbacks=settings.fallbacks,
     )
 
@@ -129,7 +122,10 @@ def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> Op
 def _initial_state(start: StartingState, candidates: Candidates, strength: SideStrength, values: Floats) -> Records:
     """The OPTIMIZER_STATE of one run, with converged shadow prices. `values` are (players,)."""
     terms, state, seat = start.terms, start.state, candidates.seat
-    players, ranks = best_of_each_class(state.squads[0, seat, : state.size[0, seat]], values, strength.classes, DEPTH)
+    squad, paid = (slots[0, seat, : state.size[0, seat]] for slots in (state.squads, state.paid))
+    values = values.copy()
+    values[squad] -= strength.curse.at(squad, paid)
+    players, ranks = best_of_each_class(squad, values, strength.classes, DEPTH)
     own = np.zeros(1, OPTIMIZER_STATE)
     own["held"][0, strength.classes[players], ranks] = np.maximum(values[players], 0)
     own["rate_index"], own["price_level"] = AVERAGE_RATE_INDEX, 1
@@ -149,8 +145,7 @@ def _initial_state(start: StartingState, candidates: Candidates, strength: SideS
 
 
 def _values(board: Board, strength: SideStrength, squad: list[int], settings: OptimizerSettings) -> Floats:
-    """(players,) impact, discounted by the chance of not being picked, plus the terms for grade and lift."""
-    picked = board.column("p_picked") if "p_picked" in board.players else 1.0
+    """(players,) impact, plus the terms for grade and lift."""
     grade, lift = grade_points(board), lift_with(board.pairs, squad, len(board.players))
     extras = settings.grade * GRADE_RUNS * grade + settings.lift * LIFT_RUNS * lift
-    return np.asarray(strength.values * picked**settings.caution + extras)
+    return np.asarray(strength.values + extras)

@@ -1,7 +1,8 @@
 """The optimizer's limit: the price at which its best plan with a player is as strong as its best plan without him.
 
 The shadow prices of money, a slot and an overseas slot are adjusted by subgradient steps, until the plan spends the
-purse and fits the slots. Values and shadow prices are in runs of strength a season.
+purse and fits the slots. That of money stays at or above what it is worth to the owner, so the plan may leave some
+unspent. Values and shadow prices are in runs of strength a season.
 """
 
 import math
@@ -11,6 +12,7 @@ from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.hammer import may_match
 from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats
+from simulator.squad.curse import runs_lost
 from strategies.agent.state import average_money
 from strategies.marginal.best_plan import COVER, SIDE, Plan, ShapeTables, best_plan
 from strategies.marginal.candidates import RATE_STEP, Candidates
@@ -30,7 +32,6 @@ _SLOT_FALL, _SLOT_RISE, _SLOT_STEP, _SLOT_STEP_PER_EXCESS = 0.05, 0.1, 0.2, 0.5
 _SMOOTHING_BASE_PRICES = 2.0
 # The limit and the winner's curse depend on each other, and are found by this many fixed-point iterations.
 _CURSE_ITERATIONS = 2
-_MAX_EXPONENT = 30.0  # keeps exp finite
 
 
 class _Budget(NamedTuple):
@@ -84,7 +85,7 @@ def price_lots(
         can_buy_overseas = state.ceiling[run, 1, seat] > 0
         for plans_made in range(1, _MAX_PLANS + 1):
             without = best_plan(state, candidates, tables, own, lists, run, False)
-            rate_steps = _rate_steps(without, budget, own["rate_index"], len(candidates.rates))
+            rate_steps = _rate_steps(without, budget, candidates, own)
             fits = without.buys <= budget.slots and without.overseas_buys <= budget.overseas_slots
             if plans_made == _MAX_PLANS or (fits and abs(rate_steps) <= 1):
                 break
@@ -109,7 +110,7 @@ def _price_level(candidates: Candidates, money: float, stage: int) -> float:
 @step
 def _rate(candidates: Candidates, own: Record) -> float:
     """The shadow price of a lakh."""
-    return float(candidates.rates[own["rate_index"]] / own["price_level"])
+    return max(float(candidates.rates[own["rate_index"]] / own["price_level"]), candidates.least_rate)
 
 
 @step
@@ -140,11 +141,13 @@ def _cost_and_money(budget: _Budget, cost: float, buys: int) -> tuple[float, flo
 
 
 @step
-def _rate_steps(plan: Plan, budget: _Budget, rate_index: int, grid_size: int) -> int:
+def _rate_steps(plan: Plan, budget: _Budget, candidates: Candidates, own: Record) -> int:
     """How far the shadow price of money should move on its grid: up if the plan costs too much, else down."""
     cost, money = _cost_and_money(budget, plan.cost, plan.buys)
-    steps = _RATE_DAMPING * math.log(cost / max(money, 1.0)) / RATE_STEP
-    return max(-rate_index, min(round(max(-_MAX_RATE_STEPS, min(_MAX_RATE_STEPS, steps))), grid_size - 1 - rate_index))
+    steps = max(-_MAX_RATE_STEPS, min(_MAX_RATE_STEPS, _RATE_DAMPING * math.log(cost / max(money, 1.0)) / RATE_STEP))
+    index, rates = own["rate_index"], candidates.rates
+    to_least = math.log(candidates.least_rate * own["price_level"] / rates[at(index)]) / RATE_STEP
+    return int(max(-index, min(round(max(steps, to_least)), len(rates) - 1 - index)))
 
 
 @step
@@ -175,23 +178,42 @@ def _limit(
     base: int,
     most: int,
 ) -> float:
-    """The price, up to `most`, at which the money given up is worth the `gain`, less the winner's curse.
-
-    Money has diminishing returns: a plan's strength is taken to grow with the logarithm of what is spent on it.
-    """
-    cost, money = _cost_and_money(budget, without.cost, without.buys)
-    other_cost, spare = _cost_and_money(budget, with_him.cost, with_him.buys + 1)
+    """The price, up to `most`, at which the money given up is worth the `gain`, less the winner's curse there."""
     starts = max(candidates.own_value[lot], 0.0) > own["weakest"][SIDE]
     weight = candidates.cover_weight + candidates.reserve_weight + candidates.side_weight * starts
-    limit, curse, rate = 0.0, 0.0, _rate(candidates, own)
-    for _ in range(_CURSE_ITERATIONS):
-        shortfall = cost * math.log(max(money, 1.0) / cost) + cost - other_cost - (gain - curse) / rate
-        needed = other_cost * math.exp(min(_MAX_EXPONENT, shortfall / other_cost))
-        limit = min(spare - needed, most) if gain > curse else 0.0
-        # Winning him for less than his forecast would suggest that the other teams know something against him.
-        halvings = math.log2(candidates.forecast[lot] * own["price_level"] / max(limit, base))
-        curse = weight * candidates.curse * max(halvings, 0.0)
+    cost, money = _cost_and_money(budget, without.cost, without.buys)
+    other_cost, spare = _cost_and_money(budget, with_him.cost, with_him.buys + 1)
+    rate = _rate(candidates, own)
+    least = candidates.least_rate / rate
+    # In lakh at the shadow price: what the money must be worth, once he is paid for, to match the plan without him.
+    to_match = _worth_of_money(money, cost, least) - gain / rate
+    limit = float(most)
+    for iteration in range(_CURSE_ITERATIONS + 1):
+        curse = weight * runs_lost(candidates.curse, lot, limit) if iteration else 0.0
+        limit = min(spare - _money_worth(to_match + curse / rate, other_cost, least), most) if gain > curse else 0.0
+        if limit < base or limit >= max(candidates.curse.under[lot], base + 1):
+            break
     return limit
+
+
+@step
+def _worth_of_money(money: float, cost: float, least: float) -> float:
+    """What `money` is worth to a plan that has this `cost`, in lakh at the shadow price.
+
+    Strength is taken to grow with the logarithm of what is spent, until a lakh buys only `least` of what it does at
+    `cost`. The rest is kept, and is worth that much.
+    """
+    spent = max(min(money, cost / least), 1.0)
+    return cost + cost * math.log(spent / cost) + least * (money - spent)
+
+
+@step
+def _money_worth(worth: float, cost: float, least: float) -> float:
+    """The inverse of `_worth_of_money`."""
+    at_most_spent = cost - cost * math.log(least)
+    if worth > at_most_spent:
+        return (cost + worth - at_most_spent) / least
+    return cost * math.exp(worth / cost - 1)
 
 
 @kernel

@@ -16,7 +16,7 @@ from simulator.squad.brief import Brief
 from simulator.squad.season import wins
 from strategies.marginal import exact
 from strategies.market import Market
-from strategies.optimizer import AT_FACE_VALUE, Optimizer
+from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, seat_teams
 from strategies.wrappers import BidderWrapper
 
@@ -96,7 +96,7 @@ def test_the_fast_limit_is_close_to_the_milps(monkeypatch):
         return estimate
 
     monkeypatch.setattr(exact, "exact_limit", every_fourth)
-    play(Briefing(board("2022")), replace(AT_FACE_VALUE, exact=True), "CSK", runs=1)
+    play(Briefing(board("2022")), Optimizer(exact=True), "CSK", runs=1)
     fast, solved = np.array([pair for pair in pairs if not np.isnan(pair[1])]).T
     assert len(fast) >= 10
     assert np.corrcoef(fast, solved)[0, 1] > 0.85
@@ -108,7 +108,7 @@ def test_it_pays_more_when_his_fallbacks_are_gone():
     first, *others = best_lots("2022", 8, lambda lot: lot.player.role is Role.KEEPER)
     gone = tuple(Sale(auction.players[lot].key, code, 200) for lot, code in zip(others, auction.codes[3:], strict=True))
     thin = replace(briefing, progress=Progress(gone))
-    assert limit_for(AT_FACE_VALUE, thin, "DC", first) > limit_for(AT_FACE_VALUE, briefing, "DC", first)
+    assert limit_for(Optimizer(), thin, "DC", first) > limit_for(Optimizer(), briefing, "DC", first)
 
 
 def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
@@ -116,7 +116,7 @@ def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
     cheap = [lot.player.key for lot in auction.lots if not lot.player.overseas][-8:]
     spent = replace(briefing, progress=Progress(tuple(map(Sale, cheap, auction.codes[2:], [3000] * 8))))
     learning, deaf = (
-        sum(limit_for(replace(AT_FACE_VALUE, learning=on), spent, "CSK", lot) for lot in best_lots("2022", 4))
+        sum(limit_for(Optimizer(learning=on), spent, "CSK", lot) for lot in best_lots("2022", 4))
         for on in (True, False)
     )
     # The rest of its squad will come cheaper, which leaves more for the very best.
@@ -127,8 +127,7 @@ def test_the_winners_curse_shades_a_limit_that_is_under_the_forecast_and_no_othe
     briefing, prices = Briefing(board("2022")), board("2022").prices
     lots = np.argsort(-prices.p_sold * prices.mean)[:8].tolist()
     plain, wary = (
-        np.array([limit_for(replace(AT_FACE_VALUE, curse=curse), briefing, "PBKS", lot) for lot in lots])
-        for curse in (0, 8)
+        np.array([limit_for(Optimizer(curse=curse), briefing, "PBKS", lot) for lot in lots]) for curse in (0, 8)
     )
     under = (plain > 0) & (plain < 0.7 * prices.at(0.5)[lots])
     assert under.any()

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
-from math import exp, log, log2
+from math import exp, log
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 from simulator.engine.bidder import BidderGroup
 from simulator.engine.room import run_auction
@@ -27,17 +28,35 @@ def pick(entries, table):
     classes, values = np.array([0, *(e[0] for e in entries)]), np.array([0.0, *(e[1] for e in entries)])
     taken, worth = np.empty((1, 2, CLASSES), np.uint8), np.empty((1, 3))
     squad = np.arange(len(values), dtype=np.int16)[None]
-    pick_sides(squad, values, classes, (table, table), np.empty((CLASSES, DEPTH)), taken, worth)
+    pick_sides(
+        squad,
+        values,
+        np.zeros(squad.shape, np.float32),
+        classes,
+        (table, table),
+        np.empty((CLASSES, DEPTH)),
+        taken,
+        worth,
+    )
     by_class = ([entry for entry in entries if entry[0] == kind] for kind in range(CLASSES))
     return worth[0, 0], [entry for listed, count in zip(by_class, taken[0, 0], strict=True) for entry in listed[:count]]
+
+
+def lost(c, player, lakh):
+    """The winner's curse on a player at a price."""
+    if player >= len(c.value):
+        return 0
+    runs, under, base = (column[player] for column in c.curse)
+    return runs if lakh <= base else runs * max(1 - (lakh / under) ** 0.5, 0)
 
 
 def plain_plan(bidder, own, with_lot):
     """Net value, cost, lots bought, and the weakest value in each layer."""
     state, c, lot = bidder.view.state, bidder.candidates, bidder.view.state.lot[RUN]
-    squad = state.squads[RUN, SEAT, : state.size[RUN, SEAT]]
+    squad, paid = (slots[RUN, SEAT, : state.size[RUN, SEAT]] for slots in (state.squads, state.paid))
     free = [
-        (bidder.inputs.strength.classes[player], np.float32(bidder.inputs.values[player]), None) for player in squad
+        (bidder.inputs.strength.classes[player], np.float32(bidder.inputs.values[player] - lost(c, player, lakh)), None)
+        for player, lakh in zip(squad, paid, strict=True)
     ]
     him = [(c.classes[lot], np.float32(c.own_value[lot]), None)] * with_lot
     gone = state.owner[RUN] >= 0 if c.recall else state.owner[RUN] != c.owner
@@ -94,7 +113,9 @@ def plain_price(bidder, own):
     reserve = 0 if c.recall else c.reserves[group, own["rate_index"], slots - 1]
 
     def rate_and_slot():
-        return c.rates[own["rate_index"]] / level, max(own["slot_price"] + overseas * own["overseas_price"], reserve)
+        return max(c.rates[own["rate_index"]] / level, c.least_rate), max(
+            own["slot_price"] + overseas * own["overseas_price"], reserve
+        )
 
     def money(buys):
         return state.purse[RUN, SEAT] - lowest * max(0, terms.squad_min - size - buys) + 2 * lowest
@@ -111,6 +132,7 @@ def plain_price(bidder, own):
         rate, slot = rate_and_slot()
         cost, other_cost, budget = cost + 2 * lowest, other_cost + 2 * lowest, max(money(len(buys)), 1)
         moved = np.clip(own["rate_index"] + round(np.clip(5 * log(cost / budget), -5, 5)), 0, len(c.rates) - 1)
+        moved = max(moved, np.abs(np.log(c.rates / level / c.least_rate)).argmin())
         over, over_abroad = (
             len(buys) - slots,
             terms.overseas[buys].sum() + state.overseas[RUN, SEAT] - terms.overseas_max,
@@ -121,14 +143,23 @@ def plain_price(bidder, own):
         if settled or path == "two plans":
             break
 
+    def runs_from(lakh, cost):
+        """The most runs that this money gives, between spending it on a plan of this cost and keeping it."""
+        spent = min(lakh, cost * rate / c.least_rate)
+        return rate * cost * (1 + log(spent / cost)) + c.least_rate * (lakh - spent)
+
     def limit_for(gain):
-        needed = other_cost * exp(min(30, (cost * log(budget / cost) + cost - other_cost - gain / rate) / other_cost))
-        return min(money(len(other_buys) + 1) - needed, most) if gain > 0 else 0
+        def ahead(log_left):
+            return gain + runs_from(exp(log_left), other_cost) - runs_from(budget, cost)
+
+        return min(money(len(other_buys) + 1) - exp(brentq(ahead, -500, 30)), most) if gain > 0 else 0
 
     gain = max(with_him - without, c.reserve_weight * value) + bonus - slot
-    halvings = max(log2(c.forecast[lot] * level / max(limit_for(gain), base)), 0)
     weight = c.cover_weight + c.reserve_weight + c.side_weight * (value > weakest[0])
-    return limit_for(gain - weight * c.curse * halvings), "recall" if c.recall else path
+    limit = limit_for(gain)
+    for _ in range(2):
+        limit = limit_for(gain - weight * lost(c, lot, limit)) if limit >= base else limit
+    return limit, "recall" if c.recall else path
 
 
 def test_limits_and_shadow_prices_match_the_plain_version_at_every_lot(eve):

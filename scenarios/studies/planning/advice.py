@@ -142,9 +142,8 @@ class Adviser:
         seat = self.seat
         if not seat.most[lot]:
             return WalkAway(0, 0, 0, "solved")
-        best = vars(self).get("best")  # it can save a solve, but is not worth one
         try:
-            limit = walk_away_price(seat.strength, self.situation, lot, seat.constraints, time_limit, best)
+            limit = walk_away_price(seat.strength, self.situation, lot, seat.constraints, time_limit)
             if not limit and seat.constraints:  # raises if the cause is a brief that cannot be met
                 best_squad(seat.strength, self.situation, seat.constraints, time_limit)
         except (OutOfTime, Infeasible):

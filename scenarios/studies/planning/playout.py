@@ -41,7 +41,7 @@ def wins_at(context: TeamContext, lot: int, prices: Sequence[int | None], effort
     """(prices, runs) our wins if we buy him at each price, by card if we hold one. None is losing him."""
     called = context.calling(lot)
     setups = [_losing(called, lot) if price is None else _winning(called, lot, price) for price in prices]
-    scoring = Scoring(context.league_wins, seats=[context.index])
+    scoring = Scoring(lambda outcome: context.league_wins(outcome.state), seats=[context.index])
     return np.array([digest.wins[:, 0] for digest in compare([Case(setup, scoring) for setup in setups], effort)])
 
 

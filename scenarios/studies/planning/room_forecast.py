@@ -52,7 +52,7 @@ class RoomForecast:
     @cached_property
     def league_wins(self) -> Floats:
         """(runs, teams)"""
-        return self.seat.league_wins(self.end.squads)
+        return self.seat.league_wins(self.end)
 
     @cached_property
     def fields_a_side(self) -> bool:

@@ -28,8 +28,8 @@ def whole_squads(adviser: Adviser) -> dict[str, Plan]:
 
 def squad_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
     """A row for each squad: its wins and odds against the rivals' simulated squads, its cost and its buys."""
-    seat, auction, final_squads = adviser.seat, adviser.seat.auction, adviser.room.end.squads
-    strength_runs = seat.league_runs(final_squads)
+    seat, auction = adviser.seat, adviser.seat.auction
+    strength_runs = seat.league_runs(adviser.room.end)
     rows = []
     for name, plan in plans.items():
         strength_runs[:, seat.index] = plan.runs

@@ -15,13 +15,13 @@ from simulator.squad.brief import Brief
 from simulator.squad.constraints import Constraint, highest_allowed_bid
 from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
-from strategies.optimizer import AT_FACE_VALUE
+from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, Strategy, bidder_groups
 
 
 @dataclass(frozen=True, eq=False)
 class TeamContext:
-    """`team` is a code. It bids as the optimizer, on the ratings as they stand, and every other team as `field`."""
+    """`team` is a code. It bids as the optimizer, and every other team as `field`."""
 
     briefing: Briefing
     team: str
@@ -110,7 +110,7 @@ class TeamContext:
         rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
         return AuctionSetup(
             self.briefing.start,
-            (*bidder_groups(self.briefing, {self.index: AT_FACE_VALUE}), *bidder_groups(self.briefing, rivals)),
+            (*bidder_groups(self.briefing, {self.index: Optimizer()}), *bidder_groups(self.briefing, rivals)),
         )
 
     def calling(self, lot: int) -> TeamContext:
@@ -124,13 +124,14 @@ class TeamContext:
         """The highest bid that we may make within `limit`; 0 if there is none."""
         return self.auction.rules.ladder.legal_bid(min(limit, self.most[lot]), self.auction.lots[lot].base_price_lakh)
 
-    def league_wins(self, squads: Ints) -> Floats:
-        """(runs, teams) expected wins a season, of (runs, teams, width) squads."""
-        return wins(self.league_runs(squads), self.auction)
+    def league_wins(self, end: State) -> Floats:
+        """(runs, teams) expected wins a season, of the squads in `end`."""
+        return wins(self.league_runs(end), self.auction)
 
-    def league_runs(self, squads: Ints) -> Floats:
-        """(runs, teams) strength in cricket runs a season over the horizon, of (runs, teams, width) squads."""
-        strength_runs = self.strength.unbriefed.runs(squads)
+    def league_runs(self, end: State, changes: Floats | float = 0.0) -> Floats:
+        """(runs, teams) strength in cricket runs a season over the horizon. `changes` are shaped as `end.squads`."""
+        runs = self.strength.unbriefed.runs_at_prices(end.squads, end.paid, changes)
         if self.strength is not self.strength.unbriefed:
-            strength_runs[:, self.index] = self.strength.runs(squads[:, self.index])
-        return strength_runs
+            ours = np.broadcast_to(changes, end.squads.shape)[:, self.index]
+            runs[:, self.index] = self.strength.runs_at_prices(end.squads[:, self.index], end.paid[:, self.index], ours)
+        return runs

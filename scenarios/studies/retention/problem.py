@@ -10,8 +10,9 @@ from scenarios.compare.digest import Purchases, Scoring, StrengthOf, season_wins
 from scenarios.compare.harness import Case
 from scenarios.studies.whatifs.contracts import retention_contract
 from scenarios.studies.whatifs.listing import Entrant, with_entrants
+from simulator.engine.outcome import Outcome
 from simulator.engine.workers import Pickled
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Floats
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.league.retention import adjusted_team, broken_rules, charges, last_team, with_adjusted_teams
 from simulator.squad.brief import Brief
@@ -20,13 +21,13 @@ from simulator.squad.strength import SideStrength
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from strategies.market import Market
-from strategies.optimizer import AT_FACE_VALUE
+from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 # The keys of the players kept.
 KeepList = frozenset[str]
 # What freed money is worth depends on how well it is spent, so each list is played with each of these strategies.
-BIDDERS: dict[str, Strategy] = {"best_bidder": AT_FACE_VALUE, "usual_bidder": Market()}
+BIDDERS: dict[str, Strategy] = {"best_bidder": Optimizer(), "usual_bidder": Market()}
 
 
 @dataclass(frozen=True)
@@ -153,11 +154,11 @@ class RetentionProblem:
         brief = Brief(lock=(auction.index_of[choice.chase],) if choice.chase else ())
         briefing = Briefing(board, briefs={self.team: brief}, horizon=self.horizon)
         rows = [self.pool.auction.index_of[player.key] for player in auction.players]
-        strengths = [replace(SideStrength.of(board), impact=season[rows]).runs for season in self.values]
+        strengths = [replace(SideStrength.of(board), impact=season[rows]).runs_at_prices for season in self.values]
         purchases = partial(Purchases.of, auction, [auction.index_of[key] for key in self.contracts])
         scoring = Scoring(partial(_mean_wins, auction, strengths), [self.seat], [purchases])
         return [Case(seat_teams(briefing, self.rivals, {self.team: bidder}), scoring) for bidder in choice.bidders]
 
 
-def _mean_wins(auction: Auction, seasons: Sequence[StrengthOf], squads: Ints) -> Floats:
-    return np.asarray(season_wins(auction, seasons, squads).mean(axis=0))
+def _mean_wins(auction: Auction, seasons: Sequence[StrengthOf], outcome: Outcome) -> Floats:
+    return np.asarray(season_wins(auction, seasons, outcome).mean(axis=0))

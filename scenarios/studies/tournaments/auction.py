@@ -100,10 +100,10 @@ class TournamentAuction:
         seats = tuple(range(len(self.auction.teams)))
         return self.figures(self.scoring(seats).digest(Outcome(range(1), end)), seats)
 
-    def _score(self, squads: Ints) -> Floats:
+    def _score(self, outcome: Outcome) -> Floats:
         """(3, runs, teams) expected wins, wins in hindsight (0 if unknown) and the chance of the play-offs."""
-        strength, auction = self.briefing.strength, self.auction
-        expected = wins(strength.runs(squads), auction)
+        strength, auction, squads = self.briefing.strength, self.auction, outcome.state.squads
+        expected = wins(strength.runs_at_prices(squads, outcome.state.paid), auction)
         in_hindsight = wins(self.hindsight.runs(strength, squads), auction) if self.hindsight else 0 * expected
         return np.array([expected, in_hindsight, odds(expected, auction.rules).playoffs])
 

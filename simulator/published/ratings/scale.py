@@ -103,7 +103,7 @@ class PublishedRating(ABC):
             impact_fielding=0.0,
             quality=sum(a_match.values()) / default["balls_a_match"] - REPLACEMENT,
         )
-        return intervals(rated, auction.rules.season_matches)
+        return intervals(rated.assign(expected_runs=rated["impact"] * rated["p_picked"]), auction.rules.season_matches)
 
     def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], RunsCalibration]:
         league = past.appearances[past.appearances["competition"] == HOME_LEAGUE["male"]]

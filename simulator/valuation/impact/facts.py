@@ -12,7 +12,7 @@ from simulator.valuation.form import days
 
 # Sums of money are shares of a season's limit, so that years and currencies compare.
 # Early sales come with no limit: the top price of a year has been about this share of it.
-_TOP_PRICE_SHARE = 0.18
+TOP_PRICE_SHARE = 0.18
 # The lowest base price, as a share of the limit: 20 lakh of 80 crore, and 30 of 120.
 LOWEST_PRICE = 0.0025
 # A price says little once its contract has run out.
@@ -20,7 +20,8 @@ _CONTRACT_YEARS = 4
 _FIRST_TRAINING_SEASON = 2009
 
 
-def _limit(auction: Auction) -> float:
+def season_limit(auction: Auction) -> float:
+    """Lakh that a team may spend on its whole squad: the stated limit, or else the mean of purse plus fees."""
     in_play = sum(team.purse_lakh for team in auction.teams) + sum(held.fee_lakh for held in auction.held)
     return auction.rules.purse_limit_lakh or max(in_play / max(len(auction.teams), 1), 1)
 
@@ -28,13 +29,13 @@ def _limit(auction: Auction) -> float:
 def price_history(past: Past) -> pd.DataFrame:
     """Every earlier sale and retention fee, oldest first: `season`, `id`, `key` and `price`, a share of the limit."""
     early = past.early_sales
-    scaled = _TOP_PRICE_SHARE * early["price"] / early.groupby("season")["price"].transform("max")
+    scaled = TOP_PRICE_SHARE * early["price"] / early.groupby("season")["price"].transform("max")
     rows: list[tuple[object, ...]]
     rows = list(zip(early["season"], early["cricsheet_id"], [None] * len(early), scaled, strict=True))
     for auction, results in past.auctions:
         paid = [(auction.player(sale.player), sale.price_lakh) for sale in results.sales]
         paid += [(held.player, held.fee_lakh) for held in auction.held if held.fee_lakh]
-        limit = _limit(auction)
+        limit = season_limit(auction)
         rows += [(auction.season, player.cricsheet_id, player.key, lakh / limit) for player, lakh in paid]
     return pd.DataFrame(rows, columns=["season", "id", "key", "price"]).astype({"id": object, "key": object})
 
@@ -49,7 +50,7 @@ def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
 
     `asked` is a listed player's base price and a held one's fee. `set_rank` runs from 0, the first set, to 1.
     """
-    players, lots, limit = auction.players, auction.lots, _limit(auction)
+    players, lots, limit = auction.players, auction.lots, season_limit(auction)
     sets = pd.Series([np.nan if "set_no" in lot.inferred else lot.set_no for lot in lots], dtype=float)
     asked = [lot.base_price_lakh for lot in lots] + [held.fee_lakh or np.nan for held in auction.held]
     facts = pd.DataFrame(

@@ -1,4 +1,4 @@
-"""The impact rating: each player's coming season in runs, with intervals."""
+"""The rating of a player's record: his coming season in runs, with intervals. `value.py` builds on it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,9 +64,10 @@ def _fitted(past: Past) -> _Fitted:
 
 
 def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
-    """Adds `expected_runs`, and 80% prediction intervals for it, `quality` and `impact`.
+    """Adds 80% prediction intervals for `quality`, `impact` and `expected_runs`, and `impact_error`.
 
-    It follows from `quality`, `impact`, `p_picked`, `availability`, `balls_a_match` and `certainty`.
+    That is the standard deviation of his true impact about the rating, without the luck of one season. They follow
+    from `p_picked`, `availability`, `balls_a_match` and `certainty`.
     """
     rate_variance = _KNOWN_SPREAD**2 + (_UNKNOWN_SPREAD**2 - _KNOWN_SPREAD**2) * (1 - rated["certainty"])
     full_balls = rated["balls_a_match"] * max(matches, 1)
@@ -78,7 +79,7 @@ def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
             _BALL_SPREAD**2 * balls + rate_variance * balls**2 * (1 + share_variance) + share_variance * mean**2
         ) ** 0.5
 
-    rated = rated.assign(expected_runs=rated["impact"] * rated["p_picked"])
+    rated = rated.assign(impact_error=rate_variance**0.5 * full_balls * rated["availability"] * rated["p_picked"])
     spreads = {
         "quality": (rate_variance + _BALL_SPREAD**2 / full_balls.clip(lower=1)) ** 0.5,
         "impact": spread(rated["availability"], rated["impact"]),
@@ -91,7 +92,7 @@ def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class ImpactRating:
-    """The default rating: runs over a replacement player in the coming season."""
+    """The `record` rating: runs over a replacement player in the coming season."""
 
     def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
@@ -132,7 +133,7 @@ class ImpactRating:
                 "needs_scouting": seen < SCOUTING_BALLS,
             }
         )
-        return intervals(rated, auction.rules.season_matches)
+        return intervals(rated.assign(expected_runs=impact * rated["p_picked"]), auction.rules.season_matches)
 
 
 def _aged(impact: Floats, multiple: Floats) -> Floats:
@@ -150,14 +151,3 @@ def rating_features(past: Past, ids: Sequence[str | None], dates: Sequence[date]
     skills = {f"{skill}_skill": _fitted(past).forecaster.skill(skill, rows) for skill in SKILLS}
     merit = sum((skills[f"{skill}_skill"] + REPLACEMENT) * rows[f"{skill}_home_use"] for skill in SKILLS)
     return rows.assign(**skills, merit=merit)
-
-
-@dataclass(frozen=True)
-class CautiousRating:
-    """The impact rating, with matches for which a player would be dropped counted as matches missed."""
-
-    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
-        rated = ImpactRating().rate(auction, past)
-        marked_down = ["impact", "availability", *PART_COLUMNS, *LATER_COLUMNS]
-        rated[marked_down] = rated[marked_down].mul(rated["p_picked"], axis=0)
-        return intervals(rated.assign(p_picked=1.0), auction.rules.season_matches)

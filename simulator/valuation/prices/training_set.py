@@ -105,7 +105,7 @@ def lot_features(
     return pd.DataFrame(columns)
 
 
-def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, MarketSize]]:
+def early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, MarketSize]]:
     """Each season's sales as a list on which everyone sold, in that season's currency."""
     for season, rows in sales.groupby("season"):
         year, lots, sold = int(str(season)), [], []
@@ -126,7 +126,7 @@ def _early_auctions(sales: pd.DataFrame) -> Iterator[tuple[Auction, Results, Mar
 def _build(past: Past) -> PriceTrainingSet:
     form, salaries = FormFeatures(past), Salaries()
     features, outcomes, markets = [], [], []
-    early = list(_early_auctions(past.early_sales))
+    early = list(early_auctions(past.early_sales))
     for auction, results, market in early[:-_EARLY_SEASONS]:
         salaries.add(auction, results, market.unit)
     training = [(*entry, False) for entry in early[-_EARLY_SEASONS:]]

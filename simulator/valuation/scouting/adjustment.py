@@ -68,7 +68,8 @@ class _Revaluer:
             row |= {chance: float(letter == grade) for chance, letter in zip(CHANCES, GRADES, strict=True)}
             row |= {"grade": grade, "grade_rule": "your scouting", "p_little_play": 1 - row["p_picked"]}
         present = 1 - report.matches_missed / self.matches
-        return row | {name: row[name] * present for name in ("impact", "availability", *PART_COLUMNS) if name in row}
+        scaled = ("impact", "expected_runs", "curse_runs", "availability", *PART_COLUMNS)
+        return row | {name: row[name] * present for name in scaled if name in row}
 
     def _reported_value(self, report: Report, row: _Columns) -> _Columns:
         """His `impact` by the report, and any other columns that it sets; empty if it gives no value."""
@@ -116,6 +117,10 @@ class _Revaluer:
             bound = max if impact > old["impact"] else min
             row["p_picked"] = bound(old["p_picked"], self.p_picked[peers].mean())
             row["quality"] = impact / self._season_balls(row) - REPLACEMENT
+            row["expected_runs"] = impact * row["p_picked"]
+            # The scouts' value stands at any price, except that marking him down must not raise it at a low one.
+            marked_down = old["impact"] - impact
+            row["curse_runs"] = max(old.get("curse_runs", 0.0) - marked_down, 0.0) if marked_down > 0 else 0.0
         return row
 
 
@@ -148,8 +153,6 @@ def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
         changed = pd.DataFrame([revaluer.scouted(report) for report in reports], index=labels).assign(scouted=True)
         if "quality_low" in players:
             changed = intervals(changed, board.auction.rules.season_matches)
-        elif "expected_runs" in players:
-            changed["expected_runs"] = changed["impact"] * changed["p_picked"]
         changed["position"] = pd.Series([Position(name) for name in changed["position"]], labels, dtype=object)
         changed = changed[players.columns].astype(players.dtypes.to_dict())
         players = pd.concat([players.drop(labels), changed]).loc[players.index]

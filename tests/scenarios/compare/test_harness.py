@@ -26,7 +26,7 @@ def setup(briefing):
 
 
 def scoring(briefing, **options):
-    return Scoring(partial(season_wins, briefing.board.auction, [briefing.strength.runs]), **options)
+    return Scoring(partial(season_wins, briefing.board.auction, [briefing.strength.runs_at_prices]), **options)
 
 
 def test_a_digest_joined_from_batches_has_the_figures_of_one_plain_run(briefing, setup, monkeypatch):

@@ -11,7 +11,7 @@ from simulator.records.past import before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.registry import RATINGS
 
-PUBLISHED = [name for name in RATINGS.entries if name not in ("impact", "cautious")]
+PUBLISHED = [name for name in RATINGS.entries if name not in ("impact", "record")]
 
 
 def judgements(path, favourite):

@@ -13,7 +13,7 @@ from simulator.records.auctions import open_auction
 from simulator.records.past import before
 from simulator.records.roster import find_player
 from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
-from simulator.valuation.impact.rating import CautiousRating, ImpactRating, rating_features
+from simulator.valuation.impact.rating import ImpactRating, rating_features
 
 
 def rate(auction):
@@ -115,11 +115,3 @@ def test_a_womens_list_is_rated_on_the_womens_record():
 def test_a_date_with_no_seasons_to_learn_from_is_refused():
     with pytest.raises(UserError, match="Too little cricket"):
         rate(small_auction(date(2008, 2, 20), [Player("a", "A", Role.BATTER)]))
-
-
-def test_the_cautious_rating_plans_on_expected_runs(auction, rated):
-    cautious = CautiousRating().rate(auction, before(auction.date))
-    assert np.allclose(cautious["impact"], rated["expected_runs"])
-    assert np.allclose(cautious.filter(like="expected_runs"), rated.filter(like="expected_runs"))
-    assert np.allclose(cautious["impact_high"], rated["expected_runs_high"])
-    assert np.allclose(cautious.filter(regex="batting|bowling|fielding").sum(axis=1), cautious["impact"])

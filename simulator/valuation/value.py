@@ -1,0 +1,117 @@
+"""The default rating: what a player should give, knowing his record and what the room is forecast to pay for him.
+
+Franchises know things that the record does not show, such as fitness and form in trials, and their bids reveal it. So a
+player's season is regressed on the record's rating, his Test form and his forecast price. The same regression measures
+the winner's curse: how much less he gives when the other teams let him go under that forecast.
+
+`scenarios/history/value_fitting.py` fits the coefficients on player-seasons. A set ships for each season, and an
+auction uses the latest one that was fitted on earlier seasons.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from simulator.league.arrays import Floats
+from simulator.league.auction import Auction
+from simulator.records.past import Past
+from simulator.valuation.impact.facts import season_limit
+from simulator.valuation.impact.rating import LATER_COLUMNS, PART_COLUMNS, ImpactRating, intervals
+from simulator.valuation.interfaces import PriceForecast
+
+FITTED = Path(__file__).with_name("value_params.json")
+# The coefficients are in runs for a season of this many matches.
+SEASON_MATCHES = 14
+
+
+@dataclass(frozen=True)
+class ValueParams:
+    """`listed` and `held` give `impact`, and `in_squad` gives `expected_runs`, as coefficients of `value_features`.
+
+    `curse` is the runs lost for each unit by which the root of the price falls short of `root_price`.
+    `runs_for_limit` is the runs that spending a whole season's limit would buy, at the rate at which franchises with
+    money to spare have stopped buying them.
+    """
+
+    listed: Mapping[str, float]
+    held: Mapping[str, float]
+    in_squad: Mapping[str, float]
+    curse: float
+    runs_for_limit: float
+
+
+@cache
+def _fitted() -> dict[int, ValueParams]:
+    return {int(season): ValueParams(**params) for season, params in json.loads(FITTED.read_text()).items()}
+
+
+def value_params_for(auction: Auction) -> ValueParams:
+    """The latest set that was fitted on seasons before the auction's. An auction before them all takes the first."""
+    fitted = _fitted()
+    return fitted[max((season for season in fitted if season < auction.season), default=min(fitted))]
+
+
+def root_share(auction: Auction, lakh: Floats) -> Floats:
+    """The square root of a price, in per cent of a season's limit, so that years and currencies compare."""
+    return np.asarray(np.sqrt(100 * lakh / season_limit(auction)))
+
+
+def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: PriceForecast) -> pd.DataFrame:
+    """A row for each of `auction.players`. `record` is their `ImpactRating`.
+
+    `root_price` is the mean `root_share` of a listed player's price, as 0 if he goes unsold, or of a held one's fee.
+    """
+    fees = root_share(auction, np.array([held.fee_lakh for held in auction.held], float))
+    forecast = prices.p_sold * root_share(auction, prices.quantiles).mean(axis=1)
+    scale = auction.rules.season_matches / SEASON_MATCHES
+    return pd.DataFrame(
+        {
+            "impact": record["impact"].to_numpy(),
+            "expected_runs": record["expected_runs"].to_numpy(),
+            "root_price": scale * np.append(forecast, fees),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class ValueRating:
+    """The `impact` rating. `ImpactRating`, the rating of the record alone, is kept in the column `impact_record`."""
+
+    def rate(self, auction: Auction, past: Past) -> pd.DataFrame:
+        """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
+        from simulator.valuation.prices.market import MarketPrices
+
+        record, params = ImpactRating().rate(auction, past), value_params_for(auction)
+        features = value_features(auction, past, record, MarketPrices().forecast(auction, past))
+        listed = np.arange(len(features)) < len(auction.lots)
+
+        def predict(coefficients: Mapping[str, float]) -> Floats:
+            return np.asarray(sum(features[name].to_numpy() * weight for name, weight in coefficients.items()))
+
+        scale = max(auction.rules.season_matches, 1) / SEASON_MATCHES
+        impact = np.where(listed, predict(params.listed), predict(params.held))
+        per_root_lakh = root_share(auction, np.ones(1))[0]
+        rated = _with_impact(record, impact).assign(
+            impact_record=record["impact"],
+            expected_runs=predict(params.in_squad),
+            curse_runs=listed * params.curse * features["root_price"].to_numpy(),
+            curse_under_lakh=listed * (features["root_price"].to_numpy() / scale / per_root_lakh) ** 2,
+        )
+        return intervals(rated, auction.rules.season_matches)
+
+
+def _with_impact(record: pd.DataFrame, impact: Floats) -> pd.DataFrame:
+    """The record's columns with a new `impact`. Its parts still add up to it, and later seasons keep their ratio."""
+    old, parts = record["impact"].to_numpy(), record[list(PART_COLUMNS)].to_numpy()
+    # The change goes to batting and bowling in proportion to what each adds, or equally if neither adds anything.
+    shares = np.column_stack([parts[:, :2].clip(0) + 1e-9, np.zeros(len(old))])
+    parts = parts + (impact - old)[:, None] * shares / shares.sum(axis=1, keepdims=True)
+    later = {
+        name: impact * np.divide(record[name], old, out=np.ones(len(old)), where=old > 0) for name in LATER_COLUMNS
+    }
+    return record.assign(impact=impact, **dict(zip(PART_COLUMNS, parts.T, strict=True)), **later)
