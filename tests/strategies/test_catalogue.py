@@ -13,7 +13,7 @@ LIMIT = "    def limit(self, seat): return 100\n"
 
 def test_built_ins_are_found_without_a_list():
     argued_about = {"stars-first", "balanced", "bargain-hunter", "late-sets", "buy-back", "bid-up"}
-    assert set(built_in()) == argued_about | {"market", "mvp", "optimizer", "proportional"}
+    assert set(built_in()) == argued_about | {"market", "mixed", "mvp", "optimizer", "proportional"}
 
 
 @pytest.mark.parametrize(("typed", "name"), [(" Stars_First ", "stars-first"), ("optimiser", "optimizer")])

@@ -23,6 +23,13 @@ from strategies.wrappers import BidderWrapper
 board = cache(open_board)
 
 
+def paying(win_price, year, team):
+    return Briefing(board(year), briefs={team: Brief(win_price=win_price)})
+
+
+MONEY_NO_OBJECT = 10**6
+
+
 def play(briefing, strategy, team, runs=60):
     return run_auction(seat_teams(briefing, Market(), {team: strategy}), range(runs), 0)
 
@@ -77,10 +84,10 @@ def test_it_keeps_a_slot_for_a_star_who_is_waiting_for_the_recall():
     assert (play(briefing, Optimizer(), "CSK").state.owner[:, star] == seat).mean() > 0.2
 
 
-def test_it_leaves_neither_money_nor_holes_in_a_mega_auction():
+def test_it_leaves_neither_money_nor_holes_if_money_is_no_object():
     auction = board("2025").auction
     seat = auction.codes.index("RCB")
-    state = play(Briefing(board("2025")), Optimizer(), "RCB").state
+    state = play(paying(MONEY_NO_OBJECT, "2025", "RCB"), Optimizer(), "RCB").state
     roles = np.array([player.role for player in auction.players] + [None])[state.squads[:, seat]]
     assert state.purse[:, seat].mean() < 0.04 * auction.teams[seat].purse_lakh
     assert ((roles == Role.KEEPER).sum(axis=1) >= 1).all()
@@ -112,7 +119,7 @@ def test_it_pays_more_when_his_fallbacks_are_gone():
 
 
 def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
-    briefing, auction = Briefing(board("2022")), board("2022").auction
+    briefing, auction = paying(MONEY_NO_OBJECT, "2022", "CSK"), board("2022").auction
     cheap = [lot.player.key for lot in auction.lots if not lot.player.overseas][-8:]
     spent = replace(briefing, progress=Progress(tuple(map(Sale, cheap, auction.codes[2:], [3000] * 8))))
     learning, deaf = (
@@ -124,15 +131,24 @@ def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
 
 
 def test_the_winners_curse_shades_a_limit_that_is_under_the_forecast_and_no_other():
-    briefing, prices = Briefing(board("2022")), board("2022").prices
-    lots = np.argsort(-prices.p_sold * prices.mean)[:8].tolist()
-    plain, wary = (
-        np.array([limit_for(Optimizer(curse=curse), briefing, "PBKS", lot) for lot in lots]) for curse in (0, 8)
-    )
-    under = (plain > 0) & (plain < 0.7 * prices.at(0.5)[lots])
-    assert under.any()
-    assert (wary[under] < plain[under]).all()
-    assert (wary == plain)[plain > 1.3 * prices.mean[lots]].all()
+    cursed = board("2022")
+    lots = np.argsort(-cursed.prices.p_sold * cursed.prices.mean)[:12].tolist()
+    plain = replace(cursed, players=cursed.players.assign(curse_runs=cursed.players["curse_runs"].drop(lots)).fillna(0))
+    free, wary = (np.array([limit_for(Optimizer(), Briefing(b), "PBKS", lot) for lot in lots]) for b in (plain, cursed))
+    under = (free > 0) & (free < cursed.column("curse_under_lakh")[lots])
+    assert 0 < under.sum() < len(lots)
+    assert (wary[under] < free[under]).all()
+    assert wary[~under] == pytest.approx(free[~under])
+
+
+def test_an_owner_who_pays_less_for_a_win_bids_less_and_keeps_more():
+    [star] = best_lots("2026", 1)
+    briefings = [paying(lakh, "2026", "KKR") for lakh in (3000, 10000, MONEY_NO_OBJECT)]
+    limits = [limit_for(Optimizer(), briefing, "KKR", star) for briefing in briefings]
+    seat = board("2026").auction.codes.index("KKR")
+    left = [play(briefing, Optimizer(), "KKR").state.purse[:, seat].mean() for briefing in briefings]
+    assert limits[0] < limits[1] < limits[2]
+    assert left[0] > left[1] > left[2]
 
 
 def test_with_a_card_it_waits_and_matches():
@@ -165,7 +181,7 @@ def test_the_log_gives_its_reason():
     briefing = Briefing(board("2026"))
     bid_log = BidLog(briefing.board.auction)
     run_auction(seat_teams(briefing, Market(), {"KKR": Optimizer()}), range(1), 0, bid_log)
-    assert any("improves its best squad up to" in entry.why for entry in bid_log.entries if entry.team == "KKR")
+    assert any("he is worth up to" in entry.why for entry in bid_log.entries if entry.team == "KKR")
 
 
 def test_locking_a_player_who_is_already_held_changes_nothing():

@@ -42,7 +42,8 @@ def test_a_digest_joined_from_batches_has_the_figures_of_one_plain_run(briefing,
         paid[lot, team] += price
     grouped = digest.part(GroupedSales)
     assert progress == [4, 8, 12]
-    assert digest.wins == pytest.approx(wins(briefing.strength.runs(outcome.state.squads), auction)[:, [4, 1]])
+    strength = briefing.strength.runs_at_prices(outcome.state.squads, outcome.state.paid)
+    assert digest.wins == pytest.approx(wins(strength, auction)[:, [4, 1]])
     assert np.array_equal(digest.purse, outcome.state.purse[:, [4, 1]])
     assert np.array_equal(digest.part(Purchases).paid, paid)
     assert np.array_equal(np.bincount(grouped.keys // GROUPS, grouped.paid, paid.size), paid.ravel())

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scenarios.history.buys import real_squads
 from scenarios.history.hindsight import hindsight_runs
 from scenarios.history.record import open_record
 from scenarios.history.takeover import take_over
@@ -11,8 +10,10 @@ from scenarios.studies.tournaments.auction import open_tournament_auction
 from scenarios.studies.tournaments.tournament import tournament
 from simulator.engine.batches import MOST_RUNS, Effort
 from simulator.engine.room import run_auction
+from simulator.engine.setup import StartingState
 from simulator.engine.state import LOT, TEAM
 from simulator.league.errors import UserError
+from simulator.league.results import Progress
 from simulator.records.auctions import open_auction
 from simulator.squad.season import wins
 from strategies.balanced import Balanced
@@ -25,12 +26,13 @@ GAINS = [f"{gain}{end}" for gain in ("wins_gain", "hindsight_gain") for end in (
 
 def test_the_gain_is_that_of_a_plain_takeover_over_the_real_squad():
     record, briefing = open_record("2024"), Briefing(board := open_board("2024"))
-    seat, real = record.auction.codes.index("MI"), real_squads(record.auction, record.results)
+    seat, real = record.auction.codes.index("MI"), StartingState(record.auction, Progress(record.results.sales)).state
     runs = range(seat * MOST_RUNS, seat * MOST_RUNS + 12)
-    squads = run_auction(take_over(record, briefing, {"MI": Balanced()}), runs, 0).state.squads
+    end = run_auction(take_over(record, briefing, {"MI": Balanced()}), runs, 0).state
     row = tournament("2024", ["balanced"], teams=["Mumbai Indians"], effort=FEW)["strategies"].iloc[0]
-    for column, runs in ("wins_gain", briefing.strength.runs), ("hindsight_gain", lambda s: hindsight_runs(board, s)):
-        got, had = (wins(runs(s.reshape(-1, s.shape[-1])).reshape(-1, 10), record.auction) for s in (squads, real))
+    measures = {"wins_gain": briefing.strength.runs_at_prices, "hindsight_gain": lambda s, _: hindsight_runs(board, s)}
+    for column, runs in measures.items():
+        got, had = (wins(runs(state.squads, state.paid), record.auction) for state in (end, real))
         assert row[column] == pytest.approx(got[:, seat].mean() - had[0, seat])
 
 

@@ -26,7 +26,7 @@ def judgements(path, favourite):
 def test_every_rating_gives_each_player_an_impact_that_rises_with_his_scores(name):
     auction = open_auction("2025")
     past = before(auction.date)
-    rated, ours = RATINGS.create(name).rate(auction, past), RATINGS.create("impact").rate(auction, past)
+    rated, ours = RATINGS.create(name).rate(auction, past), RATINGS.create("record").rate(auction, past)
     assert np.isfinite(rated[ours.columns].to_numpy(float)).all()
     assert rated["impact"].corr(ours["impact"], method="spearman") > 0.3
     for _, alike in rated.dropna(subset="bat_score").groupby(pd.Series([p.role for p in auction.players])):
