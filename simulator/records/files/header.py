@@ -5,10 +5,10 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -251,13 +251,39 @@ def column_indexes(
     return indexes
 
 
+def _joined(upper: Sequence[str], lower: Sequence[str], known: set[str]) -> list[str] | None:
+    """Two rows as one header, if the upper has headings such as `Bowling` that each span several of the lower's."""
+    pairs = list(zip_longest(map(clean, upper[:MAX_COLUMNS]), map(clean, lower[:MAX_COLUMNS]), fillvalue=""))
+    groups: Iterator[str] = accumulate([above for above, _ in pairs], lambda group, above: above or group)
+    both = [f"{group} {below}" for group, (_, below) in zip(groups, pairs, strict=True)]
+    grouped = [
+        label_of(title) in known and label_of(title) not in (label_of(below), label_of(title.removesuffix(below)))
+        for title, (_, below) in zip(both, pairs, strict=True)
+    ]
+    # A title in the first cell spans nothing: the first column is the players', and belongs to no group.
+    if sum(grouped) < 2 or not any(above for above, _ in pairs[1:]):
+        return None
+    return [title if ok else below or above for title, ok, (above, below) in zip(both, grouped, pairs, strict=True)]
+
+
+def _possible_headers(grid: Grid, known: set[str]) -> Iterator[tuple[int, list[str]]]:
+    """The first rows by number. A header of two rows is given once, with the number of the lower."""
+    rows = chain(islice(grid.rows(), _ROWS_ABOVE_HEADER), [list[str]()])
+    joined = None
+    for number, (row, below) in enumerate(pairwise(rows), 1):
+        row, joined = (joined, None) if joined else (row, _joined(row, below, known))
+        if not joined:
+            yield number, row
+
+
 def find_header(path: Path, columns: Sequence[Column], meanings: Sequence[Meaning]) -> Header:
     """The grid and row that name the most columns, which also settles the delimiter and the sheet."""
     required = {column.name for column in columns if column.required}
+    labels = {label_of(heading) for column in columns for heading in (column.name, *column.aliases)}
     found, failures = [], []
     for grid in grids(path):
         try:
-            for number, row in enumerate(islice(grid.rows(), _ROWS_ABOVE_HEADER), 1):
+            for number, row in _possible_headers(grid, labels):
                 if filled := sum(bool(cell.strip()) for cell in row):
                     stated = meanings_by_index(row[:MAX_COLUMNS], meanings)
                     indexes = column_indexes(row, columns, stated)

@@ -12,6 +12,12 @@ BALLS_AN_OVER = 6
 _SEASONS_OVERS = 48
 # Runs that a bowler may concede in wides and no-balls, over and above six a ball.
 _EXTRAS = 12
+# Pairs of figures from which the wickets follow.
+_GIVE_WICKETS = (
+    {"runs_conceded", "bowling_average"},
+    {"balls_bowled", "bowling_strike_rate"},
+    {"overs", "bowling_strike_rate"},
+)
 # What statistics tables print for one who did not bat or bowl, and for a division by zero.
 _NO_FIGURE = {"dnb", "tdnb", "inf", "infinity", "∞", "none"}
 
@@ -61,15 +67,19 @@ BOWLING: dict[str, tuple[cells.Kind, tuple[str, ...]]] = {
     "balls_bowled": (_count, ("balls bowled",)),
     "economy": (_up_to(100), ("economy", "econ", "economy rate", "econ rate", "eco", "er", "rpo")),
     "runs_conceded": (_count, ("runs conceded", "conceded", "runs given")),
-    "wickets": (_count, ("wickets", "wkts", "wickets taken", "total wickets", "wkt", "w")),
+    "wickets": (
+        _count,
+        ("wickets", "wkts", "wickets taken", "total wickets", "wickets total", "wkt", "wts", "wks", "w"),
+    ),
     "bowling_average": (_up_to(1000), ()),
     "bowling_strike_rate": (_up_to(1000), ()),
 }
 
 
 def figure_columns(prefixes: tuple[str, ...]) -> list[Column]:
-    """A column for each figure, named after the first prefix. // A heading that both skills use is batting's, unless it
-    is marked as in `Bowl Av` or `bowl_sr`.
+    """A column for each figure, named after the first prefix.
+
+    A heading that both skills use is batting's, unless it is marked as in `Bowl Av` or `bowl_sr`.
     """
     columns = []
     for figures, marks in ((BATTING, ("bat", "batting")), (BOWLING, ("bowl", "bowling"))):
@@ -87,8 +97,9 @@ def lacking(given: Collection[str]) -> dict[str, str]:
     needs = {}
     if BATTING.keys() & given and not ("runs" in given and {"balls", "strike_rate"} & {*given}):
         needs["batting"] = "runs, and balls or a strike rate"
-    bowled = {"overs", "balls_bowled"} & {*given} or {"wickets", "bowling_strike_rate"} <= {*given}
-    runs = "runs_conceded" in given or {"wickets", "bowling_average"} <= {*given}
+    wickets = "wickets" in given or any(pair <= {*given} for pair in _GIVE_WICKETS)
+    bowled = {"overs", "balls_bowled"} & {*given} or (wickets and "bowling_strike_rate" in given)
+    runs = "runs_conceded" in given or (wickets and "bowling_average" in given)
     if BOWLING.keys() & given and bool(bowled) + runs + ("economy" in given) < 2:
         needs["bowling"] = "overs, and an economy or runs conceded"
     return needs
@@ -114,14 +125,20 @@ def _bowling(given: Mapping[str, float], kind: str) -> tuple[float, float, float
         return 0, 0, None
     wickets, economy = given.get("wickets"), given.get("economy", 0)
     average, rate = given.get("bowling_average", 0), given.get("bowling_strike_rate", 0)
-    conceded = given.get("runs_conceded") or (0 if economy else average * (wickets or 0))
-    balls = given.get("balls_bowled") or given.get("overs", 0) * BALLS_AN_OVER or rate * (wickets or 0)
+    balls, conceded = given.get("balls_bowled") or given.get("overs", 0) * BALLS_AN_OVER, given.get("runs_conceded", 0)
+    if wickets is None and (average and conceded):
+        wickets = conceded / average
+    elif wickets is None and (rate and balls):
+        wickets = balls / rate
+    conceded = conceded or (0 if economy else average * (wickets or 0))
+    balls = balls or rate * (wickets or 0)
     if not balls and economy:
         balls = BALLS_AN_OVER * (conceded or average * (wickets or 0)) / economy
     if not balls and kind == "projected":
         balls = _SEASONS_OVERS * BALLS_AN_OVER
     # A table of wickets and rates cannot say how much a player without a wicket bowled, and a spell can be all wides.
-    if not balls and not wickets and conceded <= _EXTRAS and (wickets == 0 or given.get("overs") == 0):
+    is_unknowable = wickets == 0 and not {"overs", "balls_bowled"} & given.keys()
+    if not balls and not wickets and (is_unknowable or (conceded <= _EXTRAS and 0 in (wickets, given.get("overs")))):
         return 0, 0, None
     conceded = conceded or balls / BALLS_AN_OVER * economy
     only_maidens = balls <= 4 * BALLS_AN_OVER and 0 in (given.get("runs_conceded"), given.get("economy"))

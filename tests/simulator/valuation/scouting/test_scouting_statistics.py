@@ -32,6 +32,13 @@ def read(tmp_path):
     ("header", "cells", "expected"),
     [
         ("Mat,Inns,Balls,Overs,Runs,Wkts,Ave,Econ,SR", "30,30,660,110.0,800,44,18.18,7.27,15.0", NEITHER + BOWLED),
+        ("Mat,Balls,Runs,BBI,Ave,SR", "30,660,800,4/9,18.18,15", NEITHER + BOWLED),
+        ("Mat,Balls,Runs,Ave,SR", "30,660,800,18.18,15", NEITHER + BOWLED),
+        ("Runs,Ave,SR", "800,18.18,15", NEITHER + BOWLED),
+        ("Balls,Runs,Wts", "660,800,44", NEITHER + BOWLED),
+        ("Balls,Runs,Wickets (total),Ave", "660,800,44,18.18", NEITHER + BOWLED),
+        ("Balls,Runs,BBI,Ave,SR", "12,24,-,-,-", (*NEITHER, 24, 12, 0)),
+        ("Balls,Runs,Ave,SR", "200,300,30,150", BATTED + NEITHER),
         ("Overs,Runs,Wkts", "110.0,800,44", NEITHER + BOWLED),
         ("Balls,Runs,Wkts", "660,800,44", NEITHER + BOWLED),
         ("O,M,R,W,ECON", "110,2,800,44,7.27", NEITHER + BOWLED),
@@ -133,3 +140,43 @@ def test_a_misspelt_name_beside_an_opinion_still_stops_the_table(read):
 def test_a_dash_is_no_wicket_and_an_empty_cell_is_not_known(read):
     figures, _ = read("Player,Overs,Runs,Wkts\nYash Thakur,2,24,-\nYash Dhull,2,20,\nTotal,4,44,\n")
     assert figures == {"yash-thakur": (*NEITHER, 24, 12, 0), "yash-dhull": (*NEITHER, 20, 12, None)}
+
+
+@pytest.mark.parametrize("heading", ["Victims", "No. of wickets in 2024"])
+def test_a_bowling_table_whose_wickets_are_not_understood_is_still_bowling(read, heading):
+    figures, notes = read(f"Player,Balls,Runs,{heading},Ave,SR\nYash Thakur,660,800,44,18.18,15\n")
+    assert figures == {"yash-thakur": pytest.approx(NEITHER + BOWLED, abs=0.1)}
+    assert heading in notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player,Runs,Balls,Wickets in 2024\nYash Thakur,800,660,44\n",
+        "Most wickets\nPlayer,Runs,Balls\nYash Thakur,800,660\n",
+        "Player,Balls,Runs\n" + "".join(f"Bowler {balls},{balls},{balls + 40}\n" for balls in (144, 168, 96, 131, 72)),
+    ],
+    ids=["heading", "title", "whole overs"],
+)
+def test_runs_and_balls_with_only_a_sign_of_bowling_are_refused(read, text):
+    with pytest.raises(UserError, match="could be batting or bowling"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ",Batting,,,Bowling,,\nPlayer,Runs,Balls,Outs,Runs,Balls,Wkts",
+        "Player,Batting,,,Bowling,,\n,Runs,Balls,Outs,Runs,Balls,Wkts",
+        "Season 2024\nPlayer,Batting,Batting,Batting,Bowling,Bowling,Bowling\nPlayer,R,B,Outs,R,B,W",
+    ],
+)
+def test_a_header_of_two_rows_says_which_skill_each_column_is(read, header):
+    assert read(f"{header}\nYash Thakur,300,200,10,800,660,44\n") == ({"yash-thakur": BATTED + BOWLED}, "")
+
+
+def test_a_price_in_the_wrong_unit_is_refused_or_queried(read):
+    with pytest.raises(UserError, match=r"row 2.*75\.00 cr.*If 75 lakh is meant"):
+        read("Player,Expected price (cr)\nYash Thakur,75\n")
+    assert "If 30 lakh is meant" in read("Player,Expected price\nYash Thakur,30\nJos Buttler,15.5\n")[1]
+    assert not read("Player,Expected price (cr)\nRishabh Pant,27\nYash Thakur,12\n")[1]
