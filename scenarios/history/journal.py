@@ -107,12 +107,15 @@ class Journal:
     def scouting(self) -> tuple[Report, ...]:
         """The scouting reports, with the ratings made on the day."""
         reports = {report.player: report for report in self.setup.scouting}
-        latest = {fact.player: fact for fact in self.effective.facts.values() if isinstance(fact, Rated)}
-        for key, rated in latest.items():
-            if rated.impact is not None or rated.grade:
-                old = reports.get(key, Report(key))
-                reports[key] = replace(old, impact=rated.impact, grade=rated.grade, projection=None, plays_like=None)
-        return tuple(reports.values())
+        changed: dict[str, Report] = {}
+        for rated in (fact for fact in self.effective.facts.values() if isinstance(fact, Rated)):
+            old = changed.pop(rated.player, reports.get(rated.player, Report(rated.player)))
+            if rated.impact is not None:
+                old = replace(old, grade=None, projection=None, plays_like=None, later_grade=None)
+                changed[rated.player] = replace(old, impact=rated.impact)
+            elif rated.grade:
+                changed[rated.player] = replace(old, later_grade=rated.grade)
+        return tuple((reports | changed).values())
 
     def board(self) -> Board:
         return apply_scouting(self.setup.board(), self.scouting)

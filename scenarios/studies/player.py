@@ -151,11 +151,12 @@ def _price_line(board: Board, index: int, card: pd.Series) -> str:
 
 
 def _grade_line(card: pd.Series) -> str:
-    line = f"Grade: {card['grade']} among {card['grade_kind']}s"
+    line = f"Grade: {card['grade']}, by his impact. "
+    line += f"Classifier's grade: {card['classifier_grade']} among {card['grade_kind']}s"
     if card[list(CHANCES)].max() < 1:
         chances = ", ".join(f"{grade} {card[chance]:.0%}" for grade, chance in zip(GRADES, CHANCES, strict=True))
         line += f" ({chances}, if he plays enough; too little play {card['p_little_play']:.0%})"
-    return f"{line}. Rule: {card['grade_rule']}."
+    return f"{line}. Rule: {card['classifier_rule']}."
 
 
 def _points_line(card: pd.Series) -> str:

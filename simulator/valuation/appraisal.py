@@ -18,6 +18,7 @@ from simulator.records.past import Past, known_before
 from simulator.valuation.availability import with_known_absences
 from simulator.valuation.board import Board, Pairs
 from simulator.valuation.form import auction_form
+from simulator.valuation.grades.scale import grades_of
 from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
 from simulator.valuation.lift import pair_lift, team_lift
 from simulator.valuation.mvp import mvp_points
@@ -70,7 +71,7 @@ def reappraise(board: Board, changed: Auction) -> Board:
         players, pairs = board.players.iloc[old_row], _reindexed(board.pairs, old_row, len(auction.players))
     else:
         fresh, pairs = _players(changed, past, models)
-        both = pd.concat([board.players, fresh.assign(scouted=False) if "scouted" in board.players else fresh])
+        both = pd.concat([board.players, fresh])
         players = both.iloc[np.where(old_row >= 0, old_row, len(board.players) + np.arange(len(old_row)))]
 
     p_sold, quantiles = np.zeros(len(old_lot)), np.zeros((len(old_lot), len(PRICE_LEVELS)))
@@ -105,11 +106,14 @@ def _run_cached(registry: Registry[Model], model: str | Model, key: object, run:
 def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
     key = (past.key, auction)
     graded = _run_cached(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
+    graded = graded.rename(columns={"grade": "classifier_grade", "grade_rule": "classifier_rule"})
     rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
     rated = with_known_absences(auction, rated)
     recorded, pairs = cached(("record", key), lambda: _record_columns(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
-    return players.loc[:, ~players.columns.duplicated()].round(_DECIMALS), pairs
+    players = players.loc[:, ~players.columns.duplicated()].round(_DECIMALS)
+    grades = grades_of(players["impact"].to_numpy(), auction.rules.season_matches)
+    return players.assign(grade=grades, scouted=False, scout_notes=""), pairs
 
 
 def _prices(auction: Auction, past: Past, models: Models) -> PriceForecast:

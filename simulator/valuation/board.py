@@ -37,7 +37,10 @@ class Board:
     """The valuation of an auction. `players` has a row for each of `auction.players`, in that order.
 
     Its columns are those of `usage` and `mvp_points`, `traits` (a bit for each yes/no trait), `team_lift`, and all
-    that the rating and the grader give. `matches_to` is the date of the latest match behind them. `slack` is the money
+    that the rating and the grader give. `grade` is the band of `impact`, and the grader's is `classifier_grade`.
+    `scouted` marks those whose value the user has set, and `scout_notes` is the user's own text.
+
+    `matches_to` is the date of the latest match behind them. `slack` is the money
     that the price forecast left in the purses, against what it spent; a what-if keeps it with the forecast.
     """
 

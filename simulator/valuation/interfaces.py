@@ -31,7 +31,8 @@ class Grader(Protocol):
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         """A row a player: `grade` (A to D), `grade_kind`, `grade_rule`, and the chances `p_a` to `p_d`.
 
-        The four chances add to 1, given that he plays enough to be graded; `p_little_play` is that he does not.
+        The four chances add to 1, given that he plays enough to be graded; `p_little_play` is that he does not. On a
+        board, `grade` and `grade_rule` are named `classifier_grade` and `classifier_rule`.
         """
 
 

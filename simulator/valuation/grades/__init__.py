@@ -1,1 +1,1 @@
-"""Grades A to D: by the published rules, as earned in a season, and as forecast by a classifier."""
+"""Grades A to D: as bands of impact, as earned in a season, and as forecast by a classifier."""

@@ -1,14 +1,40 @@
-"""The grades, and the kinds of player within which they are given."""
+"""The grades: their bands of impact on the board, and the kinds of player within which a classifier gives them."""
 
 import numpy as np
 import pandas as pd
 
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Floats, Ints
 from simulator.valuation.usage import ALLROUNDER_OVERS, FRONT_LINE_OVERS, TAIL_SLOT
 
 GRADES = ("A", "B", "C", "D")
 CHANCES = ("p_a", "p_b", "p_c", "p_d")
 BATTER, ALLROUNDER, BOWLER = "batter", "all-rounder", "bowler"
+# Impact in a season of `_SCALE_MATCHES`, rounded from the 2025 board. An A is one of a side's best three, a B another
+# of its regulars, a C on its bench, and a D a replacement.
+_SCALE_MATCHES = 14
+_LEAST_IMPACT = (70, 45, 15)
+TYPICAL_IMPACT = dict(zip(GRADES, (90, 55, 30, 0), strict=True))
+
+
+def season_scale(matches: int) -> float:
+    """What the scale's impacts are multiplied by in a season of this many matches."""
+    return max(matches, 1) / _SCALE_MATCHES
+
+
+def grades_below_a(impact: Floats | float, matches: int) -> Ints:
+    """Each impact's index in `GRADES`."""
+    return np.asarray(np.digitize(impact, np.multiply(_LEAST_IMPACT, season_scale(matches))))
+
+
+def grades_of(impact: Floats, matches: int) -> list[str]:
+    """The board's grade for each impact."""
+    return [GRADES[index] for index in grades_below_a(impact, matches)]
+
+
+def impact_for_grade(grade: str, impact: float, matches: int) -> float:
+    """The impact of a player who is given a grade: his own if it is in that band, and otherwise a typical one."""
+    is_his = GRADES[grades_below_a(impact, matches)] == grade
+    return impact if is_his else TYPICAL_IMPACT[grade] * season_scale(matches)
 
 
 def kinds(overs: Floats, bat_slot: Floats) -> list[str]:

@@ -14,22 +14,19 @@ import pandas as pd
 from simulator.league.players import Position
 from simulator.records.past import Past, before
 from simulator.valuation.board import Board
-from simulator.valuation.grades.scale import CHANCES, GRADES
+from simulator.valuation.grades.scale import grades_of, impact_for_grade
 from simulator.valuation.impact.figures import Par, domestic_par, home_par
 from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, LATER_COLUMNS, PART_COLUMNS, intervals
 from simulator.valuation.impact.runs import REPLACEMENT
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
 from simulator.valuation.scouting.table import Report
 
-# Impact in 14 matches as (least, typical, most), rounded from the 2025 board: one of a side's best three, another of
-# its regulars, its bench, and a replacement.
-GRADE_IMPACT = {"A": (70, 90, np.inf), "B": (45, 55, 70), "C": (15, 30, 45), "D": (-np.inf, 0, 15)}
 # Judged: a scout's price is right to within about half either way, and he is seldom wrong that there will be a sale.
 _PRICE_SPREAD, _P_SOLD = 0.3, 0.95
 # The least certainty of a scouted player, and how many players of the nearest impact set his chance of being picked.
 _CERTAINTY, _PEERS = 0.5, 15
 # Defaults for a rating that gives only `impact`.
-_USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0}
+_USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0, "scouted": False}
 
 # One player's row of the board.
 _Columns = dict[str, Any]
@@ -60,13 +57,22 @@ class _Revaluer:
         return domestic_par(self._past)
 
     def scouted(self, report: Report) -> _Columns:
+        """His row after the report. `later_grade` is judged against the grade that the rest of it leaves him with."""
+        row = self._reported(report)
+        if report.later_grade and (regraded := self._graded(report.later_grade, row)):
+            row = self._revalued(row, regraded, self.overseas[self.auction.index_of[report.player]])
+        return row
+
+    def _graded(self, grade: str, row: _Columns) -> _Columns:
+        """His `impact` at this grade; empty if it is the grade that he has."""
+        impact = impact_for_grade(grade, row["impact"], self.matches)
+        return {} if impact == row["impact"] else {"impact": impact}
+
+    def _reported(self, report: Report) -> _Columns:
         index = self.auction.index_of[report.player]
         row = self.rows[index]
         if reported := self._reported_value(report, row):
             row = self._revalued(row, reported, self.overseas[index])
-            grade = report.grade or next(g for g in GRADES if row["impact"] * 14 / self.matches >= GRADE_IMPACT[g][0])
-            row |= {chance: float(letter == grade) for chance, letter in zip(CHANCES, GRADES, strict=True)}
-            row |= {"grade": grade, "grade_rule": "your scouting", "p_little_play": 1 - row["p_picked"]}
         present = 1 - report.matches_missed / self.matches
         scaled = ("impact", "expected_runs", "curse_runs", "availability", *PART_COLUMNS)
         return row | {name: row[name] * present for name in scaled if name in row}
@@ -88,8 +94,7 @@ class _Revaluer:
                 shared.append("position")
             return {name: comparable[name] for name in shared if name in comparable}
         if report.grade:
-            least, typical, most = np.array(GRADE_IMPACT[report.grade]) * self.matches / 14
-            return {"impact": row["impact"] if least <= row["impact"] <= most else typical}
+            return self._graded(report.grade, row)
         if figures := report.domestic:
             # Statistics are shrunk towards the existing rating, the more so the fewer balls they cover.
             rate = sum(self._domestic.above(figures)) / figures.balls + REPLACEMENT
@@ -102,7 +107,7 @@ class _Revaluer:
 
     def _revalued(self, old: _Columns, reported: _Columns, overseas: bool) -> _Columns:
         impact = reported["impact"]
-        row = old | {"needs_scouting": False, "certainty": max(old["certainty"], _CERTAINTY)}
+        row = old | {"scouted": True, "needs_scouting": False, "certainty": max(old["certainty"], _CERTAINTY)}
         if "impact_batting" in old:
             bowled = min(6 * old["overs"] / max(6 * old["overs"] + old["balls_faced"], 1e-9), 1)
             row["impact_batting"] += (impact - old["impact"]) * (1 - bowled)
@@ -142,18 +147,26 @@ def _repriced(board: Board, reports: list[Report]) -> PriceForecast:
 
 
 def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
-    """A new board, whose `scouted` column marks those reported on. A player's last report is the one that counts."""
+    """A new board, whose `scouted` column marks those whose value a report has set.
+
+    A player's last report is the one that counts. `impact_unscouted` keeps each impact as it was before any scouting.
+    """
     reports = list({report.player: report for report in entries}.values())
     for report in reports:
         report.check(board.auction)
-    players = board.players.assign(scouted=board.players.get("scouted", False))
-    if reports:
-        revaluer = _Revaluer(board)
-        labels = players.index[[board.auction.index_of[report.player] for report in reports]]
-        changed = pd.DataFrame([revaluer.scouted(report) for report in reports], index=labels).assign(scouted=True)
+    if not reports:
+        return board
+    players, revaluer = board.players, _Revaluer(board)
+    rows = {board.auction.index_of[report.player]: revaluer.scouted(report) for report in reports}
+    if rows := {index: row for index, row in rows.items() if row != revaluer.rows[index]}:
+        unscouted = players.get("impact_unscouted", players["impact"]).fillna(players["impact"])
+        players = players.assign(scouted=players.get("scouted", False))
+        labels = players.index[list(rows)]
+        changed = pd.DataFrame(list(rows.values()), index=labels)
+        changed["grade"] = grades_of(changed["impact"].to_numpy(), revaluer.matches)
         if "quality_low" in players:
             changed = intervals(changed, board.auction.rules.season_matches)
         changed["position"] = pd.Series([Position(name) for name in changed["position"]], labels, dtype=object)
         changed = changed[players.columns].astype(players.dtypes.to_dict())
-        players = pd.concat([players.drop(labels), changed]).loc[players.index]
+        players = pd.concat([players.drop(labels), changed]).loc[players.index].assign(impact_unscouted=unscouted)
     return replace(board, players=players, prices=_repriced(board, reports))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import crore
+from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column, find_header, label_of, read_meanings
 from simulator.records.files.problems import Problems, warn
@@ -25,13 +25,17 @@ from simulator.valuation.scouting.names import players_in
 
 # Well past the best and worst IPL seasons, so a figure outside is a mistake.
 _IMPACT_RANGE = (-200, 500)
+# Shares of the purse limit. No player has cost a third of it.
+_DOUBTFUL_PRICE, _IMPOSSIBLE_PRICE = 1 / 3, 1 / 2
 
 
 @dataclass(frozen=True)
 class Report:
-    """The user's view of one player. `player` and `plays_like` are players' keys. // His value comes from the first
-    given of `impact` (runs over a replacement), `projection` (a full season's figures), `plays_like`, `grade` and
-    `domestic`. A price of 0 means that he will not be sold.
+    """The user's view of one player. `player` and `plays_like` are players' keys.
+
+    His value comes from the first given of `impact` (runs over a replacement), `projection` (a full season's figures),
+    `plays_like`, `grade` and `domestic`. A price of 0 means that he will not be sold. `later_grade` is a grade given
+    after all the rest, as on auction day.
     """
 
     player: str
@@ -42,6 +46,7 @@ class Report:
     domestic: Figures | None = None
     matches_missed: int = 0
     price_lakh: int | None = None
+    later_grade: str | None = None
 
     def check(self, auction: Auction) -> None:
         """Raises a `UserError` if the report cannot apply to this auction."""
@@ -139,6 +144,18 @@ def _report(row: Row, index: int, roster: Roster) -> Report:
     )
 
 
+def _check_price_unit(where: str, lakh: int, index: int, auction: Auction) -> None:
+    """Refuses a price that no team would pay, and warns of one that is more likely in lakh than in crore."""
+    limit = max([auction.rules.purse_limit_lakh or 0, *(team.purse_lakh for team in auction.teams)])
+    base = auction.lots[index].base_price_lakh
+    price = f"{auction.players[index].name}'s price is read as {crore(lakh)}"
+    advice = f"If {lakh / LAKH_PER_CRORE:g} lakh is meant, write lakh after it or in the heading."
+    if lakh > _IMPOSSIBLE_PRICE * limit:
+        raise UserError(f"{price}, over half of a team's {crore(limit)}. {advice}")
+    if lakh > _DOUBTFUL_PRICE * limit or lakh >= LAKH_PER_CRORE * base > 0:
+        warn(f"{where}: {price}, from a base price of {crore(base)}. {advice}")
+
+
 def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
     """A report for each row of a CSV or Excel table. One `UserError` lists all that is wrong with it.
 
@@ -165,6 +182,8 @@ def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
                 raise UserError(f"{auction.players[index].name} is also in row {first}. Keep one row a player.")
             reports.append(_report(row, index, roster))
             reports[-1].check(auction)
+            if row["price_lakh"]:
+                _check_price_unit(row.where, row["price_lakh"], index, auction)
     problems.stop_if_any()
     if all(report == Report(report.player) for report in reports):
         warn(f"{path}: says nothing about any player's value or price, so it changes nothing.")

@@ -86,7 +86,7 @@ def test_a_model_of_ones_own_replaces_its_part_alone(board):
     flat = SimpleNamespace(rate=lambda auction, past: pd.DataFrame({"impact": np.ones(len(auction.players))}))
     own = appraise(AUCTION, rating=flat, grader=GRADERS.create("published"))
     assert (own.column("impact") == 1).all()
-    assert own.players["grade_rule"].str.contains("PB").all()
+    assert own.players["classifier_rule"].str.contains("PB").all()
     assert np.array_equal(own.prices.quantiles, board.prices.quantiles)
 
 

@@ -11,6 +11,7 @@ from simulator.records.roster import find_player
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.impact.figures import Figures, Par
 from simulator.valuation.scouting import Report, apply_scouting, read_scouting
+from simulator.valuation.weights import grade_points
 
 UNKNOWN, STAR = "Digvesh Singh", "Yuzvendra Chahal"
 
@@ -47,7 +48,7 @@ def test_a_view_of_value_moves_one_player_and_no_price(board):
     assert his["p_picked"] > row(board, UNKNOWN)["p_picked"]
     others = ~scouted.players["scouted"]
     assert (~others).sum() == 1
-    pd.testing.assert_frame_equal(scouted.players[others].drop(columns="scouted"), board.players[others])
+    pd.testing.assert_frame_equal(scouted.players[others].drop(columns="impact_unscouted"), board.players[others])
     assert np.array_equal(scouted.prices.quantiles, board.prices.quantiles)
 
 
@@ -56,7 +57,7 @@ def test_a_view_of_price_moves_no_value(board):
 
     assert scouted.prices.at(0.5)[place] == pytest.approx(400, rel=0.01)
     assert scouted.prices.p_sold[place] >= 0.95
-    pd.testing.assert_frame_equal(scouted.players.drop(columns="scouted"), board.players)
+    pd.testing.assert_frame_equal(scouted.players, board.players)
     assert scout(board, STAR, price_lakh=0).prices.p_sold[find_player(board.auction, STAR)] == 0
 
 
@@ -72,6 +73,37 @@ def test_plays_like_takes_the_other_players_unscouted_value_and_position(board):
 def test_a_grade_moves_only_a_player_outside_it(board):
     assert [row(scout(board, UNKNOWN, grade=grade), UNKNOWN)["impact"] for grade in "ABC"] == [90, 55, 30]
     assert row(scout(board, "Bumrah", grade="A"), "Bumrah")["impact"] == row(board, "Bumrah")["impact"]
+
+
+def test_the_grade_is_the_band_of_impact_with_or_without_scouting(board):
+    for players in (board.players, scout(board, "Bumrah", matches_missed=10).players):
+        bands = pd.cut(players["impact"], [-np.inf, 15, 45, 70, np.inf], right=False, labels=list("DCBA"))
+        assert list(players["grade"]) == list(bands)
+
+
+def everyone_graded(board, grades):
+    return apply_scouting(board, [Report(p.key, grade=g) for p, g in zip(board.auction.players, grades, strict=True)])
+
+
+def test_the_same_grade_changes_nothing(board):
+    pd.testing.assert_frame_equal(everyone_graded(board, board.players["grade"]).players, board.players)
+
+
+def test_a_better_grade_never_lowers_a_value_and_leaves_the_classifiers_alone(board):
+    boards = [everyone_graded(board, grade * len(board.players)) for grade in "DCBA"]
+    for name in ("impact", "expected_runs", "impact_next", "impact_after_next"):
+        assert np.diff([graded.column(name) for graded in boards], axis=0).min() >= 0, name
+    points = [grade_points(graded) for graded in boards]
+    assert np.diff(points, axis=0).min() >= 0
+    assert (points[-1] > points[0]).all()
+    assert boards[0].players["classifier_grade"].equals(board.players["classifier_grade"])
+
+
+def test_a_later_grade_is_judged_against_the_grade_that_scouting_left(board):
+    def impact(grade):
+        return row(scout(board, STAR, impact=80, matches_missed=7, later_grade=grade), STAR)["impact"]
+
+    assert [impact(grade) for grade in (None, "C", "B", "D")] == [40, 40, 55, 0]
 
 
 def test_missed_matches_cost_this_season_only(board):
