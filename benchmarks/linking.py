@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from simulator.league.auction import Auction
-from simulator.records.auctions import open_results, shipped_auctions
+from simulator.records.auctions import completed_names, open_auction, open_results, shipped_auctions
 from simulator.records.links.linked import with_ids
 from simulator.records.links.linking import LAST_FITTED_SEASON, link
 
@@ -38,7 +38,7 @@ def show(label: str, n: Counter[str]) -> None:
 
 if __name__ == "__main__":
     total = Counter[str]()
-    for auction in shipped_auctions():
+    for auction in map(open_auction, completed_names()):
         counts = count(auction)
         show(auction.name + " (fitted)" * (auction.season <= LAST_FITTED_SEASON), counts)
         if auction.season in TARGET_SEASONS:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from scenarios.studies.opening import open_board
-from simulator.records.auctions import open_results, shipped_names
+from simulator.records.auctions import completed_names, open_results
 from simulator.squad.constraints import Situation
 from simulator.squad.market import asking_prices
 from simulator.squad.optimiser import best_squad, walk_away_price
@@ -54,7 +54,7 @@ def solving(name: str, copies: int) -> None:
 def at_real_prices(level: float | None) -> None:
     """Each team's plan at one bid over the real hammer price, or the base price if he went unsold."""
     fits = []
-    for name in shipped_names():
+    for name in completed_names():
         board, results = open_board(name), open_results(name)
         auction, strength = board.auction, SideStrength.of(board)
         real = np.array([lot.base_price_lakh for lot in auction.lots])

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from scenarios.source_data import rebuild_auctions
-from simulator.records.folders.settings import shipped_names
+from simulator.records.folders.settings import completed_names, shipped_names
 from simulator.records.links.linking import WEIGHTS_FILE, fit_weights
 from simulator.records.matches.shipped import rebuild_matches
 
@@ -14,7 +14,7 @@ from simulator.records.matches.shipped import rebuild_matches
 def main(source: Path) -> None:
     """SOURCE holds auctions/ and auctions-more/ (the source tables), and cricsheet/ (the zips and the register)."""
     matches = rebuild_matches(source / "cricsheet")
-    auctions = rebuild_auctions(source)
+    auctions = [auction for auction in rebuild_auctions(source) if auction.name in completed_names()]
     WEIGHTS_FILE.write_text(json.dumps(fit_weights(auctions), indent=1) + "\n", encoding="utf-8")
     typer.echo(f"Rebuilt {len(shipped_names())} auctions and the totals of {matches:,} matches.")
 

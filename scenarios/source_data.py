@@ -8,10 +8,12 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from scenarios.source_eve import build_eve
 from simulator.league.auction import Auction, Lot
 from simulator.league.errors import UserError
 from simulator.league.names import normalised
 from simulator.league.players import Player, Role
+from simulator.league.results import Results
 from simulator.records.absences import ABSENCES
 from simulator.records.biographies import BIOGRAPHIES
 from simulator.records.files.spreadsheets import write_table
@@ -21,7 +23,7 @@ from simulator.records.folders.folder import RESULT_MARK, read_folder
 from simulator.records.folders.players import player_cells
 from simulator.records.folders.results import read_results
 from simulator.records.folders.settings import SHIPPED, read_settings, shipped_names
-from simulator.records.folders.writing import write_record
+from simulator.records.folders.writing import write_record, write_tables
 from simulator.records.links.linking import link
 from simulator.records.names.aliases import EARLY_SALES
 
@@ -32,7 +34,13 @@ _EARLY_BASE_PRICES = {("2015", "6b19d823"): "100"}
 def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
     """Writes every table of `target`. An `auction.toml` is not generated, and is read from the shipped folder."""
     more, built = source / "auctions-more", list[Auction]()
+    results: Results | None = None
     for name in shipped_names():
+        (target / name).mkdir(parents=True, exist_ok=True)
+        if results and (eve := more / f"ipl-{name}").exists():
+            built.append(build_eve(eve, read_settings(SHIPPED / name), built, results))
+            write_tables(target / name, built[-1])
+            continue
         with TemporaryDirectory() as scratch:
             path = copy_source_tables(source, name, Path(scratch) / name)
             folder = read_folder(path, built, settings=read_settings(SHIPPED / name))
@@ -40,7 +48,6 @@ def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
         if results is None:
             raise UserError(f"The source tables of {name} have no results.")
         placed = [key for key, row in folder.rows.items() if RESULT_MARK in (row["inferred"] or "")]
-        (target / name).mkdir(parents=True, exist_ok=True)
         write_record(target / name, folder.auction, results, results.order if results.order_inferred else placed)
         built.append(folder.auction)
     _write_early_sales(source / "auctions" / "sales_2008_2017.csv", target / EARLY_SALES.name)

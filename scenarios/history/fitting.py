@@ -15,7 +15,7 @@ from simulator.engine.room import run_auction
 from simulator.engine.state import NOBODY, PRICE
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Flags, Floats
-from simulator.records.auctions import shipped_names
+from simulator.records.auctions import completed_names
 from simulator.valuation.appraisal import appraise
 from strategies.agent.market_params import FITTED, MarketParams
 from strategies.market import Market
@@ -105,7 +105,7 @@ def _tail_z_score(outside: Flags) -> float:
 
 
 def rebuild_market_params() -> None:
-    records = [open_record(name) for name in shipped_names()]
+    records = [open_record(name) for name in completed_names()]
     fitted = fit_by_date([(record, Briefing(appraise(record.auction))) for record in records])
     lines = [f"{json.dumps(day)}: {json.dumps(asdict(params))}" for day, params in fitted]
     FITTED.write_text("{\n" + ",\n".join(lines) + "\n}\n")

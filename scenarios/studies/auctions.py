@@ -17,7 +17,7 @@ from simulator.records.files.problems import InputWarning, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import SHIPPED, shipped_names
+from simulator.records.folders.settings import SHIPPED, completed_names, shipped_names
 from simulator.records.freshness import match_data_notes
 from simulator.records.links import link_file
 from simulator.records.links.linked import link_folder
@@ -122,12 +122,18 @@ def auctions(auction: str | Path | None = None) -> Findings:
     if auction is not None:
         with counting_warnings() as warned:
             return check_folder(open_folder(auction), warned)
-    folders = [open_folder(name) for name in shipped_names()]
+    folders = [open_folder(SHIPPED / name) for name in shipped_names()]
     table = pd.DataFrame(_summary(folder, folder.auction, read_results(folder)) for folder in folders)
     last = folders[-1].auction
     answer = [
         f"{len(folders)} real auctions are on hand, each named for the season that it bought for.",
-        f"For the next one: warroom new FOLDER --from {last.name}",
+        *(
+            f"{name} has real squads and purses, a partly guessed list and no results. To add them: "
+            f"warroom results {name} FILE"
+            for name in shipped_names()
+            if name not in completed_names()
+        ),
+        f"For the next one: warroom new {last.season + 1} --from {last.name}",
     ]
     notes = match_data_notes(date.max)[:1]
     return Findings(

@@ -13,7 +13,7 @@ from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import by_name, several
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction, shipped_names
+from simulator.records.auctions import completed_names, open_auction
 from simulator.records.cache import cached
 from simulator.records.past import Past, known_before
 from simulator.valuation.grades.scale import CHANCES, GRADES
@@ -36,7 +36,7 @@ def backtest_grades(
     """Scores graders, by default all of them on every shipped auction. `rules` prints the default grader's tree."""
     chosen = [*(graders or ([DEFAULT_MODELS.grader] if rules else GRADERS.entries)), BASELINE]
     models = by_name(chosen, GRADERS)
-    opened = sorted(map(open_auction, several(auctions) or shipped_names()), key=lambda auction: auction.date)
+    opened = sorted(map(open_auction, several(auctions) or completed_names()), key=lambda auction: auction.date)
     printed = _rules(models, opened[-1]) if rules else None
 
     rows, notes = [], []

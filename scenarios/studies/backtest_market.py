@@ -20,7 +20,7 @@ from simulator.engine.state import NOBODY, PRICE
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats
 from simulator.league.money import crore
-from simulator.records.auctions import shipped_names
+from simulator.records.auctions import completed_names
 from simulator.records.past import known_before
 from simulator.valuation.board import Board
 from simulator.valuation.prices.catalogue import price_model
@@ -64,7 +64,7 @@ def backtest_market(
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """Scores the simulation, by default on every shipped auction. `beside` names more price models to score."""
-    records, bidders = [open_record(name) for name in several(auctions) or shipped_names()], strategy_from(field)
+    records, bidders = [open_record(name) for name in several(auctions) or completed_names()], strategy_from(field)
     names = [*BASELINES, *(PRICE_MODELS.entries if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
     boards = [open_board(record.auction, models) for record in records]

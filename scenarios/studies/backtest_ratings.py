@@ -20,7 +20,7 @@ from scenarios.history.rating_scores import (
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import by_name, several
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction, open_results, shipped_names
+from simulator.records.auctions import completed_names, open_auction, open_results
 from simulator.records.past import known_before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
@@ -43,7 +43,7 @@ def backtest_ratings(
 ) -> Findings:
     """Scores the default rating, other `ratings`, MVP, last season and the price paid, by default on all auctions."""
     others = by_name([model for model in ratings if model != DEFAULT], RATINGS)
-    opened = {open_auction(name): name for name in several(auctions) or shipped_names()}
+    opened = {open_auction(name): name for name in several(auctions) or completed_names()}
     rows, players, additions, teams, notes, scored = [], [], [], [], [], []
     for done, auction in enumerate(sorted(opened, key=lambda auction: auction.date)):
         progress(done, len(opened))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from simulator.league.auction import Auction
+from simulator.league.auction import GUESSED, Auction
 from simulator.records.auctions import open_auction
 from simulator.records.freshness import match_data_notes
 from simulator.valuation.appraisal import appraise
@@ -42,6 +42,11 @@ def board_notes(board: Board) -> list[str]:
     """How recent the match data is, a warning if it is stale, and how many players it says nothing about."""
     auction = board.auction
     notes = list(match_data_notes(auction.date, auction.rules.gender))
+    if guessed := sum(GUESSED in lot.inferred for lot in auction.lots):
+        notes.append(
+            f"The list is not the league's: {guessed:,} of its {len(auction.lots):,} names are guesses, and so are its "
+            "sets. `warroom new --list` takes the real one."
+        )
     if unseen := int((board.players["t20_matches"] == 0).sum()):
         notes.append(f"{unseen:,} of {len(auction.players):,} players have no match on record: see --scouting.")
     return notes

@@ -13,6 +13,9 @@ from simulator.league.players import Player
 from simulator.league.results import Sale
 from simulator.league.rules import Rules
 
+# In `Lot.inferred`: it is a guess that he is on the list at all.
+GUESSED = "listed"
+
 
 @dataclass(frozen=True, slots=True)
 class Lot:

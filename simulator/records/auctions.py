@@ -11,14 +11,14 @@ from simulator.records.biographies import with_biography
 from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import SHIPPED, locate, shipped_names
+from simulator.records.folders.settings import SHIPPED, completed_names, locate, shipped_names
 from simulator.records.links.linked import open_linked, sure_ids
 from simulator.records.names.aliases import EARLY_SALES
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["early_sales", "open_auction", "open_folder", "open_results", "shipped_names"]
+__all__ = ["completed_names", "early_sales", "open_auction", "open_folder", "open_results", "shipped_names"]
 
 
 @cache

@@ -10,7 +10,7 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.records.auctions import early_sales, open_auction, open_results, shipped_names
+from simulator.records.auctions import completed_names, early_sales, open_auction, open_results
 from simulator.records.matches.record import MatchRecord, rows_before, whole_record
 from simulator.records.matches.scorecard import PHASES
 
@@ -86,7 +86,7 @@ class Past:
     @property
     def auctions(self) -> tuple[tuple[Auction, Results], ...]:
         """The shipped auctions held before this date, oldest first. They are men's, whatever the gender here."""
-        shipped = [(open_auction(name), name) for name in shipped_names()]
+        shipped = [(open_auction(name), name) for name in completed_names()]
         earlier = [(old, name) for old, name in shipped if old.date < self.date and old.season < self.season]
         earlier.sort(key=lambda entry: entry[0].date)
         return tuple((auction, results) for auction, name in earlier if (results := open_results(name)))

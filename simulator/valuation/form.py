@@ -17,6 +17,8 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
+from simulator.league.rules import AUCTION_LEAGUES
+from simulator.records.freshness import LEAGUE_STALE_DAYS, STALE_DAYS
 
 if TYPE_CHECKING:
     from simulator.records.past import Past
@@ -84,7 +86,8 @@ def form_as_of(table: pd.DataFrame, ids: Iterable[str | None], on: date | Ints =
     """Selects each player's matches before `on`, which is one date or a day number for each of `ids`.
 
     `table` has a row for each `player` and match, in order of `date`. An id may be repeated with different days.
-    A player with no id has no matches, like one who has yet to play.
+    A player with no id has no matches, like one who has yet to play. Time after the end of the record does not count
+    toward a match's age, since a season that is missing from the data is not a season in which nobody played.
     """
     players, day = pd.Categorical(table["player"]), days(table["date"])
     order = np.argsort(players.codes, kind="stable")
@@ -95,7 +98,22 @@ def form_as_of(table: pd.DataFrame, ids: Iterable[str | None], on: date | Ints =
     count = np.searchsorted(keys, wanted + until) - first
     player = np.repeat(np.arange(len(wanted)), count)
     row = order[np.arange(count.sum()) + np.repeat(first - np.cumsum(count) + count, count)]
-    return Form(table, row, player, until[player] - day[row], len(wanted))
+    ages = until[player] - day[row] - _unrecorded_days(table, day, row, until[player])
+    return Form(table, row, player, ages, len(wanted))
+
+
+def _unrecorded_days(table: pd.DataFrame, day: Ints, row: Ints, until: Ints) -> Ints:
+    """(matches,) how many of the days from each match in `row` to its `until` the record says nothing about.
+
+    These are the days after the record ends. An auction league is played once a year, so for its matches they are a
+    year for each season that is missing.
+    """
+    unrecorded = (until - day.max(initial=0) - STALE_DAYS).clip(0)
+    if "competition" not in table:
+        return np.asarray(unrecorded)
+    in_league = table["competition"].isin(AUCTION_LEAGUES).to_numpy()
+    seasons = ((until - day[in_league].max(initial=0)) // LEAGUE_STALE_DAYS).clip(0)
+    return np.asarray(np.where(in_league[row], seasons * LEAGUE_STALE_DAYS, unrecorded))
 
 
 def auction_form(auction: Auction, past: Past) -> Form:

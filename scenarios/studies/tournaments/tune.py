@@ -26,7 +26,7 @@ from scenarios.studies.tournaments.search import DifferentialEvolution
 from scenarios.studies.tournaments.standings import Standings, in_words
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction, shipped_names
+from simulator.records.auctions import completed_names, open_auction
 from strategies.catalogue import DEFAULT_FIELD, as_typed, label, strategy_from, with_settings
 from strategies.strategy import Strategy
 
@@ -115,7 +115,7 @@ def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Giv
     if test:
         return given, test
     # A folder made from a shipped auction is no fresh test for it, so seasons are compared.
-    others = [name for name in shipped_names() if all(open_auction(name).season != a.season for a in opened)]
+    others = [name for name in completed_names() if all(open_auction(name).season != a.season for a in opened)]
     if not others:
         latest = max(range(len(given)), key=lambda index: opened[index].date)
         return given[:latest] + given[latest + 1 :], [given[latest]]

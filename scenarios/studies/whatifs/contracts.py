@@ -6,13 +6,14 @@ from functools import cache
 from simulator.league.auction import Auction, Held
 from simulator.league.retention import lowest_slab, squads_after
 from simulator.records.auctions import open_auction, open_results, shipped_names
+from simulator.records.folders.settings import SHIPPED
 from simulator.records.next_auction.draft import same_league
 from simulator.valuation.board import Board
 
 
 def earlier_auctions(auction: Auction) -> list[Auction]:
     """The shipped auctions of the same league that came before this one, oldest first."""
-    league = same_league(auction, [open_auction(name) for name in shipped_names()])
+    league = same_league(auction, [open_auction(SHIPPED / name) for name in shipped_names()])
     return [other for other in league if other.season < auction.season]
 
 
@@ -24,7 +25,7 @@ def last_contracts(auction: Auction) -> dict[str, Held]:
 
 @cache
 def _contracts_after(name: str) -> dict[str, Held]:
-    auction, results = open_auction(name), open_results(name)
+    auction, results = open_auction(SHIPPED / name), open_results(SHIPPED / name)
     return {held.player.key: held for held in (squads_after(auction, results) if results else auction.held)}
 
 

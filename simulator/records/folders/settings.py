@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +38,24 @@ def shipped_names() -> tuple[str, ...]:
     return tuple(sorted(path.parent.name for path in SHIPPED.glob(f"*/{FILE}")))
 
 
+@cache
+def _has_results(name: str) -> bool:
+    with (SHIPPED / name / "lots.csv").open(encoding="utf-8-sig") as lots:
+        return "status" in lots.readline().strip().split(",")
+
+
+def completed_names() -> tuple[str, ...]:
+    """The shipped auctions that have results, oldest first. Only these can be replayed, scored or learned from."""
+    return tuple(filter(_has_results, shipped_names()))
+
+
 def locate(name: str | Path, beside: Path = Path()) -> Path:
-    """The folder of a shipped year, or a user's own, relative to `beside`. `2025` is shipped, and `./2025` is not."""
-    if not isinstance(name, Path) and str(name).strip() in shipped_names():
-        return SHIPPED / str(name).strip()
+    """The folder of a shipped year, or a user's own, relative to `beside`. `2025` is shipped, and `./2025` is not.
+
+    A shipped auction with no results is partly guessed, so it gives way to a user's own auction of the same name.
+    """
+    if not isinstance(name, Path) and (year := str(name).strip()) in shipped_names():
+        return SHIPPED / year if _has_results(year) or not settings_file(beside / year) else beside / year
     path = beside / Path(str(name)).expanduser()
     try:
         if is_settings(path):

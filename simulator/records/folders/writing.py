@@ -69,6 +69,11 @@ def write_auction(path: Path, auction: Auction) -> None:
     """Writes an auction without results, with keys, charges, purses and cards spelt out so that it reads back."""
     settings = Settings(auction.date, auction.season, auction.rules)
     (path / FILE).write_text(settings_text(settings, {}), encoding="utf-8")
+    write_tables(path, auction)
+
+
+def write_tables(path: Path, auction: Auction) -> None:
+    """Writes the list, teams and squads of an auction without results."""
     write_table(path / "lots.csv", [lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])
     _write_teams(path, auction)
 

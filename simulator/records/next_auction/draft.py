@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-import pandas as pd
-
 from simulator.league.auction import Auction, Held, Lot
 from simulator.league.errors import UserError
-from simulator.league.players import Player
 from simulator.league.results import Results
 from simulator.league.retention import squads_after
 from simulator.league.rules import Rules
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, deal
 from simulator.records.folders.settings import Settings, season_of
-from simulator.records.past import before
+from simulator.records.next_auction.caps import with_new_caps
 
 # The IPL's limit rose by this much before each of the mini auctions of 2023, 2024 and 2026.
 _YEARLY_RISE_LAKH = 500
@@ -110,15 +107,6 @@ def next_settings(
     return settings, guesses
 
 
-def _newly_capped(source: Auction, until: date) -> set[str]:
-    """Keys of those who have since played a T20 international, for a country whose players the lists call capped."""
-    rows = before(until, source.rules.gender).appearances
-    countries = {player.country for player in source.players if player.capped}
-    played = rows[(rows["competition"] == "t20i") & (rows["date"] >= pd.Timestamp(source.date))]
-    ids = set(played["player"])
-    return {player.key for player in source.players if player.cricsheet_id in ids and player.country in countries}
-
-
 def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot]]] = ()) -> tuple[Lot, ...]:
     """The `first` sets, then `lots` divided into sets as the league would, all renumbered and marked as inferred."""
     dealt = [(number, code, lot) for number, (code, part) in enumerate([*first, *deal(lots)], 1) for lot in part]
@@ -131,18 +119,15 @@ def in_guessed_sets(lots: Sequence[Lot], first: Sequence[tuple[str, Sequence[Lot
 
 def carry_over(source: Auction, results: Results | None, settings: Settings, history: Sequence[Auction]) -> Draft:
     """A draft with every squad as `source` left it, and a list of the players whom it did not sell."""
-    capped = _newly_capped(source, settings.date)
+    updated = dict(zip(source.players, with_new_caps(source.players, source, settings.date), strict=True))
     base_prices = BasePriceGuesser([*(auction for auction in history if auction.date < source.date), source])
 
-    def updated(player: Player) -> Player:
-        return replace(player, capped=True) if player.key in capped else player
-
     squads = squads_after(source, results) if results else source.held
-    held, signed = [replace(old, player=updated(old.player)) for old in squads], {old.player.key for old in squads}
+    held, signed = [replace(old, player=updated[old.player]) for old in squads], {old.player.key for old in squads}
     unsold = []
     for lot in source.lots:
         if lot.player.key not in signed:
-            player = updated(lot.player)
+            player = updated[lot.player]
             base = base_prices.of(player) if player.capped != lot.player.capped else lot.base_price_lakh
             unsold.append(Lot(MISSING, MISSING, "", player, base, inferred=("base_price_lakh",)))
     held.sort(key=lambda entry: (source.codes.index(entry.team), -entry.charge_lakh))

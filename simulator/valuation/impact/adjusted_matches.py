@@ -31,7 +31,7 @@ _FIELDING_RUNS = {"catches": 1.5, "stumpings": 3.0, "run_outs": 4.0}
 
 @dataclass(frozen=True)
 class AdjustedMatches:
-    """`entries` has a row for each appearance, in the same order, with `player` and `date`.
+    """`entries` has a row for each appearance, in the same order, with `player`, `competition` and `date`.
 
     For each skill, `_runs`, `_wickets` and the rest are gains on that league's average player, and `_level` is what
     that player would have gained in the home league from as many balls. `leagues` has that level a ball.
@@ -106,7 +106,7 @@ def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
     entries |= {"home": 1.0 * (league == home), "leading": 1.0 * (league == 0)}
     entries["standard"] = leagues[list(SKILLS)].mean(axis=1).to_numpy()[league]
     frame = pd.DataFrame(entries, dtype=np.float32)
-    frame["player"] = pd.Categorical(rows["player"])
+    frame["player"], frame["competition"] = pd.Categorical(rows["player"]), pd.Categorical(rows["competition"])
     frame["date"], frame["season"] = rows["date"].to_numpy(), rows["season"].to_numpy(int)
     return AdjustedMatches(frame, leagues[leagues["appearances"] > 0].reset_index(drop=True))
 

@@ -64,7 +64,7 @@ def form_features(adjusted: AdjustedMatches, ids: Iterable[str | None], day: Int
     last_days = days(entries[entries["home"] > 0].groupby("season")["date"].max())
     ends = np.concatenate([[-np.inf, -np.inf], last_days])
     latest = np.searchsorted(ends, day)[form.player]
-    played = day[form.player] - form.days_ago
+    played = days(entries["date"])[form.row]
     columns["last_season"] = total(home * (played > ends[latest - 2]))
     columns["run_in"] = total(home * (played > ends[latest - 1] - 25))
     columns["idle_years"] = -form.largest(-form.days_ago, np.nan) / DAYS_A_YEAR

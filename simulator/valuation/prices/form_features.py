@@ -73,7 +73,7 @@ class FormFeatures:
 
     def __init__(self, past: Past) -> None:
         rows = past.appearances
-        self._table = pd.DataFrame({"player": pd.Categorical(rows["player"]), "date": rows["date"].to_numpy()})
+        self._table = rows[["player", "date", "competition"]].astype({"player": "category"})
         self._level, self._figures = _levels(rows), _match_figures(rows)
 
     def totals(self, ids: Sequence[str | None], on: date) -> Features:

@@ -9,7 +9,7 @@ from scenarios.history.record import open_record
 from scenarios.studies.opening import open_board
 from simulator.engine.room import run_auction
 from simulator.engine.tally import Tally
-from simulator.records.auctions import open_auction, shipped_names
+from simulator.records.auctions import completed_names, open_auction
 from strategies.agent.market_params import FITTED, MarketParams, market_params_before, market_params_for
 from strategies.market import Market
 from strategies.strategy import Briefing, seat_teams
@@ -17,7 +17,7 @@ from strategies.strategy import Briefing, seat_teams
 
 def test_an_auction_takes_the_parameters_fitted_up_to_the_one_before_it():
     shipped = json.loads(FITTED.read_text())
-    days = sorted(open_auction(name).date for name in shipped_names())
+    days = sorted(open_auction(name).date for name in completed_names())
     assert [date.fromisoformat(day) for day in shipped] == days
     assert market_params_before(days[0]) == MarketParams()
     for day, given in zip(days, shipped.values(), strict=True):
@@ -30,7 +30,7 @@ def test_an_auction_takes_the_parameters_fitted_up_to_the_one_before_it():
 
 
 def test_a_copy_with_a_later_date_takes_the_parameters_of_the_original():
-    for auction in map(open_auction, shipped_names()):
+    for auction in map(open_auction, completed_names()):
         for day in (auction.date, auction.date + timedelta(1), date(auction.season, 12, 31)):
             assert market_params_for(replace(auction, date=day)) == market_params_before(auction.date)
 

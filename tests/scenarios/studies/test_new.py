@@ -90,7 +90,7 @@ def test_new_goes_on_from_a_folder_and_never_overwrites(warroom, tmp_path):
 
 def test_auctions_lists_what_is_on_hand(warroom):
     rows = {row["auction"]: row for row in warroom("auctions", "--json").json["auctions"]}
-    assert (len(rows), rows["2025"]["listed"], rows["2025"]["spent_lakh"]) == (8, 577, 63915)
+    assert (len(rows), rows["2025"]["listed"], rows["2025"]["spent_lakh"]) == (9, 577, 63915)
     assert "called_in_full" in rows["2021"]["inferred"]
 
 

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import pandas as pd
@@ -6,7 +7,13 @@ import pytest
 from scenarios.source_data import copy_source_tables, rebuild_auctions
 from simulator.league.errors import UserError
 from simulator.records.absences import absences, ruled_out
-from simulator.records.auctions import early_sales, open_auction, open_folder, open_results, shipped_names
+from simulator.records.auctions import (
+    completed_names,
+    early_sales,
+    open_auction,
+    open_folder,
+    open_results,
+)
 from simulator.records.biographies import with_biography
 from simulator.records.folders.settings import SHIPPED
 from simulator.records.links.linked import with_ids
@@ -31,7 +38,7 @@ def player(year, name):
 
 
 def test_sales_add_up_to_the_published_totals():
-    sales = {year: open_results(year).sales for year in shipped_names()}
+    sales = {year: open_results(year).sales for year in completed_names()}
     assert {year: (len(sold), sum(sale.price_lakh for sale in sold)) for year, sold in sales.items()} == TOTALS
     assert [sum(sale.rtm for sale in sales[year]) for year in ("2018", "2025")] == [19, 8]
     assert early_sales().query("season == 2008")["price"].sum() == 36_780_000
@@ -142,3 +149,19 @@ def test_the_shipped_tables_are_what_a_rebuild_gives(shared_data, tmp_path):
     rebuild_auctions(shared_data, tmp_path)
     built = {path.relative_to(tmp_path): path.read_bytes() for path in tmp_path.rglob("*.csv")}
     assert built == {path.relative_to(SHIPPED): path.read_bytes() for path in SHIPPED.rglob("*.csv")}
+
+
+def test_2027_has_real_squads_and_purses_a_marked_list_and_no_results():
+    auction = open_auction("2027")
+    assert (len(auction.held), sum(team.purse_lakh for team in auction.teams)) == (184, 29560)
+    known = [lot for lot in auction.lots if "listed" not in lot.inferred]
+    assert (len(known), min(lot.base_price_lakh for lot in known)) == (76, 75)
+    assert all(lot.base_price_lakh < 75 for lot in auction.lots if lot not in known)
+    assert (open_results("2027"), completed_names()[-1]) == (None, "2026")
+
+
+def test_a_users_own_auction_takes_the_place_only_of_a_shipped_one_without_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for year in ("2026", "2027"):
+        shutil.copytree(SHIPPED / "2019", year)
+    assert [open_auction(year).season for year in ("2026", "2027")] == [2026, 2019]

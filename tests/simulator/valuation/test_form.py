@@ -29,3 +29,10 @@ def test_totals_can_be_split_into_groups_of_matches():
     form = form_as_of(MATCHES, ["a", "b"])
     split = form.split_by((form["runs"] >= 40).astype(np.int64), 2)
     assert split.total(split["runs"]).reshape(2, 2).tolist() == [[8, 100], [10, 40]]
+
+
+def test_a_season_missing_from_the_record_does_not_age_a_match():
+    dates = pd.to_datetime(["2026-05-01", "2026-06-01"])
+    table = pd.DataFrame({"player": "a", "competition": ["ipl", "t20i"], "date": dates})
+    ages = [form_as_of(table, ["a"], date(year, 12, 1)).days_ago.tolist() for year in (2026, 2027)]
+    assert ages == [[214, 45], [214, 45]]

@@ -1,0 +1,22 @@
+"""Who counts as capped at a coming auction, from the international matches played since he was last listed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import pandas as pd
+
+from simulator.league.auction import Auction
+from simulator.league.players import Player
+from simulator.records.past import before
+
+
+def with_new_caps(players: Sequence[Player], source: Auction, day: date) -> list[Player]:
+    """The players, capped if they have played an international between `source` and `day`.
+
+    Only countries whose players `source` calls capped count, which leaves out the associate nations.
+    """
+    rows = before(day, source.rules.gender).appearances
+    countries = {player.country for player in source.players if player.capped}
+    ids = set(rows["player"][(rows["competition"] == "t20i") & (rows["date"] >= pd.Timestamp(source.date))])
+    return [replace(p, capped=True) if p.cricsheet_id in ids and p.country in countries else p for p in players]
