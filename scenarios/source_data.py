@@ -11,9 +11,11 @@ import pandas as pd
 from scenarios.source_eve import build_eve
 from simulator.league.auction import Auction, Lot
 from simulator.league.errors import UserError
+from simulator.league.leagues import IPL, LEAGUES, WPL, League
 from simulator.league.names import normalised
 from simulator.league.players import Player, Role
 from simulator.league.results import Results
+from simulator.league.rules import Rules
 from simulator.records.absences import ABSENCES
 from simulator.records.biographies import BIOGRAPHIES
 from simulator.records.files.spreadsheets import write_table
@@ -29,15 +31,28 @@ from simulator.records.names.aliases import EARLY_SALES
 
 # Base prices that the source has wrong: lakh by season and Cricsheet id. The first is the leg-spinner Amit Mishra.
 _EARLY_BASE_PRICES = {("2015", "6b19d823"): "100"}
+# The roles and styles of the WPL's players, which are model-labelled.
+_WPL_ROLES = Path(__file__).with_name("wpl_roles.csv")
+# In the WPL, capped players register at 30, 40 or 50 lakh, and uncapped ones at 10 or 20.
+_WPL_CAPPED_BASE_LAKH = 30
 
 
 def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
-    """Writes every table of `target`. An `auction.toml` is not generated, and is read from the shipped folder."""
-    more, built = source / "auctions-more", list[Auction]()
+    """Writes every table of `target`, and returns the IPL's auctions. Each `auction.toml` is read, not generated."""
+    more = source / "auctions-more"
+    built = {league: _rebuild_league(league, source, target) for league in LEAGUES.values()}
+    _write_early_sales(source / "auctions" / "sales_2008_2017.csv", target / EARLY_SALES.name)
+    _write_biographies(more / BIOGRAPHIES.name, target / BIOGRAPHIES.name)
+    _write_absences(more / ABSENCES.name, target / ABSENCES.name, built[IPL])
+    return built[IPL]
+
+
+def _rebuild_league(league: League, source: Path, target: Path) -> list[Auction]:
+    built: list[Auction] = []
     results: Results | None = None
-    for name in shipped_names():
+    for name in shipped_names(league):
         (target / name).mkdir(parents=True, exist_ok=True)
-        if results and (eve := more / f"ipl-{name}").exists():
+        if results and (eve := source / "auctions-more" / f"ipl-{name}").exists():
             built.append(build_eve(eve, read_settings(SHIPPED / name), built, results))
             write_tables(target / name, built[-1])
             continue
@@ -50,9 +65,6 @@ def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
         placed = [key for key, row in folder.rows.items() if RESULT_MARK in (row["inferred"] or "")]
         write_record(target / name, folder.auction, results, results.order if results.order_inferred else placed)
         built.append(folder.auction)
-    _write_early_sales(source / "auctions" / "sales_2008_2017.csv", target / EARLY_SALES.name)
-    _write_biographies(more / BIOGRAPHIES.name, target / BIOGRAPHIES.name)
-    _write_absences(more / ABSENCES.name, target / ABSENCES.name, built)
     return built
 
 
@@ -63,6 +75,8 @@ def _read(path: Path) -> pd.DataFrame:
 def copy_source_tables(source: Path, name: str, folder: Path) -> Path:
     """Copies an auction's source tables to `folder`, with what `order/` knows of who was called, and when."""
     folder.mkdir()
+    if name in shipped_names(WPL):
+        return _copy_with_roles(source / "auctions-more" / name, folder, read_settings(SHIPPED / name).rules)
     for path in (source / "auctions" / "tidy" / name).glob("*.csv"):
         shutil.copyfile(path, folder / path.name)
     lots, order = _read(folder / "lots.csv"), source / "auctions-more" / "order"
@@ -72,6 +86,21 @@ def copy_source_tables(source: Path, name: str, folder: Path) -> Path:
     if (calls := order / f"calls_{name}.csv").exists():
         lots = _with_sale_order(lots, list(_read(calls)["list_no"].drop_duplicates(keep="last")))
     lots.to_csv(folder / "lots.csv", index=False)
+    return folder
+
+
+def _copy_with_roles(source: Path, folder: Path, rules: Rules) -> Path:
+    """Copies a WPL auction's tables, which give no roles, styles or caps. The last follow from the players' prices."""
+    shutil.copyfile(source / "teams.csv", folder / "teams.csv")
+    for path in (source / "lots.csv", source / "squads.csv"):
+        if path.exists():
+            table = _read(path).merge(_read(_WPL_ROLES), on="name", how="left")
+            if "base_price_lakh" in table:
+                capped = table["base_price_lakh"].astype(int) >= _WPL_CAPPED_BASE_LAKH
+            else:
+                capped = table["price_lakh"].astype(int) > rules.uncapped_slab_lakh
+            inferred = table["role"].isna().map({True: "capped role", False: "capped"})
+            table.assign(capped=capped.astype(int), inferred=inferred).to_csv(folder / path.name, index=False)
     return folder
 
 

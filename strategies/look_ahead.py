@@ -18,6 +18,7 @@ from typing import Any
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
+from simulator.records.absences import absences
 from simulator.records.auctions import early_sales
 from simulator.records.folders.settings import SHIPPED, locate, read_settings
 from simulator.records.matches.store import imported_path
@@ -44,7 +45,8 @@ class LookAhead:
     def watching(self) -> Iterator[None]:
         """Trace this thread's calls and opened files for the length of the block."""
         _install_audit_hook()
-        early_sales.cache_clear()  # a call that is answered from its cache cannot be traced
+        for reader in (early_sales, absences):
+            reader.cache_clear()  # a call that is answered from its cache cannot be traced
         token, tracer = _ACTIVE.set(self), sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -76,7 +78,7 @@ class LookAhead:
                 return f"before({day}) goes past the day of the auction, {auction.date}"
         elif module == early_sales.__module__:
             return self._fault_in_opening_auction(name, arguments.get("name_or_folder"), direct)
-        elif direct and (name == "whole_record" or module.startswith("scenarios.history.")):
+        elif direct and (name in ("whole_record", "absences") or module.startswith("scenarios.history.")):
             return f"{frame.f_code.co_qualname} gives what happened later"
         return None
 

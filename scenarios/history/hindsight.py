@@ -10,7 +10,6 @@ import pandas as pd
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.absences import absences
 from simulator.records.cache import MODEL_CODE, cached
 from simulator.records.past import Past, before
@@ -84,7 +83,7 @@ def hindsight_runs(board: Board, squads: Ints) -> Floats:
 def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
     """Appearances in the league stage that an auction bought for; none unless that stage is over."""
     rows = after.appearances
-    rows = rows[(rows["competition"] == HOME_LEAGUE[after.gender]) & (rows["season"] == auction.season)]
+    rows = rows[(rows["competition"] == after.league.competition) & (rows["season"] == auction.season)]
     if not rows["playoff"].any():
         return rows.iloc[:0]
     return rows[~rows["playoff"] & (rows["date"] > pd.Timestamp(auction.date))]

@@ -9,7 +9,6 @@ from scenarios.history.buys import real_squads
 from scenarios.history.hindsight import after_season, hindsight_runs, league_matches
 from simulator.league.auction import Auction
 from simulator.league.results import Results
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.past import before
 from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
@@ -30,9 +29,7 @@ _USEFUL_IMPACT = 20
 def _season(auction: Auction, season: int) -> pd.DataFrame:
     """`season_totals` for each of `auction.players`, all 0 for one who did not play."""
     rows = before(date(season + 1, 1, 1), auction.rules.gender).appearances
-    totals = season_totals(
-        rows[(rows["competition"] == HOME_LEAGUE[auction.rules.gender]) & (rows["season"] == season)]
-    )
+    totals = season_totals(rows[(rows["competition"] == auction.league.competition) & (rows["season"] == season)])
     found = totals.droplevel("season").reindex([player.cricsheet_id or "" for player in auction.players], fill_value=0)
     return found.assign(rate=found["above"] / found["balls"].clip(lower=1)).reset_index(drop=True)
 

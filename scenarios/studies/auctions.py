@@ -17,7 +17,7 @@ from simulator.records.files.problems import InputWarning, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import SHIPPED, completed_names, shipped_names
+from simulator.records.folders.settings import SHIPPED, completed_names, every_shipped_name, shipped_names
 from simulator.records.freshness import match_data_notes
 from simulator.records.links import link_file
 from simulator.records.links.linked import link_folder
@@ -82,7 +82,7 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
     """Checks a folder's results and links, and sums it up. `warned` counts the warnings since it was opened."""
     results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.DoubtfulLink, ...]()
     if folder.path.parent != SHIPPED:
-        auction, doubts = link_folder(folder, shipped_auctions())
+        auction, doubts = link_folder(folder, shipped_auctions(auction.league))
     summary = _summary(folder, auction, results)
     unlinked = sum(player.cricsheet_id is None for player in auction.players)
     purses = crore(sum(team.purse_lakh for team in auction.teams))
@@ -122,9 +122,9 @@ def auctions(auction: str | Path | None = None) -> Findings:
     if auction is not None:
         with counting_warnings() as warned:
             return check_folder(open_folder(auction), warned)
-    folders = [open_folder(SHIPPED / name) for name in shipped_names()]
+    folders = [open_folder(SHIPPED / name) for name in every_shipped_name()]
     table = pd.DataFrame(_summary(folder, folder.auction, read_results(folder)) for folder in folders)
-    last = folders[-1].auction
+    last = open_folder(SHIPPED / shipped_names()[-1]).auction
     answer = [
         f"{len(folders)} real auctions are on hand, each named for the season that it bought for.",
         *(

@@ -25,8 +25,8 @@ from scenarios.studies.whatifs.start import starting_scenario
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
-from simulator.records.auctions import shipped_names
 from simulator.records.folders.layout import is_settings
+from simulator.records.folders.settings import every_shipped_name
 from simulator.squad.strength import SideStrength
 from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import label
@@ -105,13 +105,13 @@ def _source(what: str | Path | Auction | Mapping[str, Any]) -> Source:
             return Source.of(path)
         if name in examples():
             return Source.of(examples()[name])
-        if name in shipped_names() or path.exists():
+        if name in every_shipped_name() or path.exists():
             return Source({"auction": str(what)}, "Options")
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
     if path.suffix:
         raise UserError(f"{path}: there is no such file.")
-    raise unknown_name_error("file, example or auction", str(what), [*examples(), *shipped_names()])
+    raise unknown_name_error("file, example or auction", str(what), [*examples(), *every_shipped_name()])
 
 
 def _rerated(base: Scenario, scenario: Scenario) -> SideStrength:

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from simulator.league.arrays import Ints
+from simulator.league.leagues import LEAGUE_OF_GENDER, League
 from simulator.league.players import Player
 from simulator.league.results import Sale
 from simulator.league.rules import Rules
@@ -69,6 +70,10 @@ class Auction:
     teams: tuple[Team, ...]
     lots: tuple[Lot, ...]
     held: tuple[Held, ...] = ()
+
+    @property
+    def league(self) -> League:
+        return LEAGUE_OF_GENDER[self.rules.gender]
 
     @cached_property
     def players(self) -> tuple[Player, ...]:

@@ -8,11 +8,6 @@ from simulator.league.errors import UserError
 from simulator.league.ladder import Ladder
 from simulator.league.players import Player
 
-# By gender, the competition that an auction buys for, and on whose scale its players are rated.
-HOME_LEAGUE = {"male": "ipl", "female": "wpl"}
-# In these competitions a season is a calendar year, and teams are named by their codes.
-AUCTION_LEAGUES = frozenset(HOME_LEAGUE.values())
-
 # The kinds of player on which `keep_max` can set a limit.
 KEEP_GROUPS: dict[str, Callable[[Player], bool]] = {
     "total": lambda player: True,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
+from simulator.league.leagues import IPL, LEAGUES, League
 from simulator.league.results import Results
 from simulator.records.biographies import with_biography
 from simulator.records.files.problems import ReadingNote
@@ -45,12 +46,12 @@ def _shipped_results(name: str) -> Results | None:
     return read_results(_shipped(name))
 
 
-def shipped_auctions() -> list[Auction]:
-    return [_shipped(name).auction for name in shipped_names()]
+def shipped_auctions(league: League = IPL) -> list[Auction]:
+    return [_shipped(name).auction for name in shipped_names(league)]
 
 
 def _users_folder(path: Path) -> Folder:
-    known = shipped_auctions()
+    known = [auction for league in LEAGUES.values() for auction in shipped_auctions(league)]
     return read_folder(path, known, lambda auction, wanted: sure_ids(auction, wanted, known, path))
 
 
@@ -67,7 +68,7 @@ def open_auction(name_or_folder: str | Path | Auction) -> Auction:
     folder = open_folder(name_or_folder)
     if folder.path.parent == SHIPPED:
         return _shipped_auction(folder.path.name)
-    return open_linked(folder, shipped_auctions()).with_players(with_biography)
+    return open_linked(folder, shipped_auctions(folder.auction.league)).with_players(with_biography)
 
 
 def open_results(name_or_folder: str | Path) -> Results | None:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from simulator.league.rules import HOME_LEAGUE
+from simulator.league.leagues import LEAGUE_OF_GENDER
 from simulator.records.matches.record import whole_record
 
 # Some T20 is played in every month of the year, and a season of each auction league in every year.
@@ -15,7 +15,7 @@ _REMEDY = "Add newer matches from cricsheet.org with `warroom import`."
 def match_data_notes(auction_date: date, gender: str = "male") -> list[str]:
     """The line that dates the match data, then a warning if it is stale for an auction on this day."""
     record = whole_record(gender)
-    latest, league = record.latest(auction_date), HOME_LEAGUE[gender]
+    latest, league = record.latest(auction_date), LEAGUE_OF_GENDER[gender].competition
     if latest is None:
         return [f"There is no match data from before {auction_date}, so every player is rated as a newcomer."]
     notes = [f"Match data to {latest}, from Cricsheet (ODC-By 1.0)."]

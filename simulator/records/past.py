@@ -9,6 +9,7 @@ from functools import cached_property
 import pandas as pd
 
 from simulator.league.auction import Auction
+from simulator.league.leagues import IPL, LEAGUE_OF_GENDER, League
 from simulator.league.results import Results
 from simulator.records.auctions import completed_names, early_sales, open_auction, open_results
 from simulator.records.matches.record import MatchRecord, rows_before, whole_record
@@ -31,6 +32,10 @@ class Past:
     @property
     def gender(self) -> str:
         return self._record.gender
+
+    @property
+    def league(self) -> League:
+        return LEAGUE_OF_GENDER[self.gender]
 
     @cached_property
     def matches_key(self) -> str:
@@ -60,7 +65,7 @@ class Past:
     @property
     def mens(self) -> Past:
         """The men's game on the same day, from which models learn: the women's league has too few seasons."""
-        return self if self.gender == "male" else replace(self, _record=whole_record("male"))
+        return self if self.league is IPL else replace(self, _record=whole_record(IPL.gender))
 
     @property
     def appearances(self) -> pd.DataFrame:
@@ -85,16 +90,16 @@ class Past:
 
     @property
     def auctions(self) -> tuple[tuple[Auction, Results], ...]:
-        """The shipped auctions held before this date, oldest first. They are men's, whatever the gender here."""
-        shipped = [(open_auction(name), name) for name in completed_names()]
+        """The league's shipped auctions held before this date, oldest first."""
+        shipped = [(open_auction(name), name) for name in completed_names(self.league)]
         earlier = [(old, name) for old, name in shipped if old.date < self.date and old.season < self.season]
         earlier.sort(key=lambda entry: entry[0].date)
         return tuple((auction, results) for auction, name in earlier if (results := open_results(name)))
 
     @property
     def early_sales(self) -> pd.DataFrame:
-        """Sales from before the shipped auctions. They have no dates, and each was over by the April of its season."""
-        sales = early_sales()
+        """IPL sales from before the shipped auctions. They have no dates; each was over by the April of its season."""
+        sales = early_sales() if self.league is IPL else early_sales().iloc[:0]
         return sales[sales["season"] < min(self.season, self.date.year + (self.date.month >= 5))]
 
 

@@ -17,7 +17,7 @@ import pandas as pd
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
-from simulator.league.rules import AUCTION_LEAGUES
+from simulator.league.leagues import LEAGUES
 from simulator.records.freshness import LEAGUE_STALE_DAYS, STALE_DAYS
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def _unrecorded_days(table: pd.DataFrame, day: Ints, row: Ints, until: Ints) -> 
     unrecorded = (until - day.max(initial=0) - STALE_DAYS).clip(0)
     if "competition" not in table:
         return np.asarray(unrecorded)
-    in_league = table["competition"].isin(AUCTION_LEAGUES).to_numpy()
+    in_league = table["competition"].isin(LEAGUES).to_numpy()
     seasons = ((until - day[in_league].max(initial=0)) // LEAGUE_STALE_DAYS).clip(0)
     return np.asarray(np.where(in_league[row], seasons * LEAGUE_STALE_DAYS, unrecorded))
 

@@ -10,7 +10,6 @@ import pandas as pd
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.players import Role
-from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.form import auction_form, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, FRONT_LINE_OVERS
 
@@ -50,7 +49,7 @@ def mvp_weights(pbt: Floats, pbw: Floats, pex: Floats) -> Floats:
 
 def mvp_points(auction: Auction, past: Past) -> pd.DataFrame:
     """Returns a row a player: `pbt`, `pbw`, `pex`, `ipl_matches`, and the records used (`pbt_basis`, `pbw_basis`)."""
-    league, appearances, form = HOME_LEAGUE[auction.rules.gender], past.appearances, auction_form(auction, past)
+    league, appearances, form = auction.league.competition, past.appearances, auction_form(auction, past)
     at_home, all_at_home = form.played_in(league), (appearances["competition"] == league).to_numpy(dtype=bool)
     groups = np.array([_GROUP[player.role] for player in auction.players], dtype=np.int64)
     players = pd.factorize(appearances["player"])[0]

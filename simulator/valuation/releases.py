@@ -11,7 +11,6 @@ import pandas as pd
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.retention import squads_after
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.past import Past, before
 from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.regression import LinearModel, fit_ridge
@@ -56,7 +55,7 @@ def _fit(past: Past) -> LinearModel:
 def _features(last: Auction, squads: Sequence[Held], past: Past) -> pd.DataFrame:
     """A row for each of `squads`: his share of the season's matches and his value in them, his fee, origin and age."""
     rows = past.appearances
-    rows = rows[(rows["competition"] == HOME_LEAGUE[past.gender]) & (rows["season"] == last.season)]
+    rows = rows[(rows["competition"] == past.league.competition) & (rows["season"] == last.season)]
     ids = [held.player.cricsheet_id or "" for held in squads]
     played = season_totals(rows).droplevel("season").reindex(ids, fill_value=0)
     return played[["share", "value"]].assign(

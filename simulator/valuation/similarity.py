@@ -11,7 +11,6 @@ from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import unknown_name_error
 from simulator.league.players import Bowling, Position
-from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.form import auction_form, ratio
 from simulator.valuation.usage import ALLROUNDER_OVERS, DEATH_SHARE, HALF_LIFE_YEARS, TAIL_SLOT
 
@@ -43,7 +42,7 @@ _LEAGUE_BALLS = 120
 
 def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
     """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
-    form, players, league = auction_form(auction, past), auction.players, HOME_LEAGUE[auction.rules.gender]
+    form, players, league = auction_form(auction, past), auction.players, auction.league.competition
     decay = form.decay(HALF_LIFE_YEARS)
     recent = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
 

@@ -10,7 +10,6 @@ import pandas as pd
 from simulator.league.arrays import Flags, Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Bowling, Position, Role
-from simulator.league.rules import HOME_LEAGUE
 from simulator.valuation.form import auction_form
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def usage(auction: Auction, past: Past) -> pd.DataFrame:
     """
     form = auction_form(auction, past)
     decay = form.decay(HALF_LIFE_YEARS)
-    weight = decay * np.where(form.played_in(HOME_LEAGUE[auction.rules.gender]), HOME_LEAGUE_WEIGHT, 1.0)
+    weight = decay * np.where(form.played_in(auction.league.competition), HOME_LEAGUE_WEIGHT, 1.0)
 
     def mean(values: Floats | Flags, per: Floats | Flags | float, listed: Floats | Flags | float) -> Floats:
         return (form.total(weight * values) + listed) / (form.total(weight * per) + 1)

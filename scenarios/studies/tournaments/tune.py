@@ -115,7 +115,8 @@ def _split(given: list[Given], test: list[Given]) -> tuple[list[Given], list[Giv
     if test:
         return given, test
     # A folder made from a shipped auction is no fresh test for it, so seasons are compared.
-    others = [name for name in completed_names() if all(open_auction(name).season != a.season for a in opened)]
+    shipped = completed_names(opened[0].league)
+    others = [name for name in shipped if all(open_auction(name).season != a.season for a in opened)]
     if not others:
         latest = max(range(len(given)), key=lambda index: opened[index].date)
         return given[:latest] + given[latest + 1 :], [given[latest]]

@@ -13,7 +13,7 @@ from simulator.valuation.board import Board
 
 def earlier_auctions(auction: Auction) -> list[Auction]:
     """The shipped auctions of the same league that came before this one, oldest first."""
-    league = same_league(auction, [open_auction(SHIPPED / name) for name in shipped_names()])
+    league = same_league(auction, [open_auction(SHIPPED / name) for name in shipped_names(auction.league)])
     return [other for other in league if other.season < auction.season]
 
 

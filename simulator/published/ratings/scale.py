@@ -10,8 +10,8 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction, Held
+from simulator.league.leagues import IPL
 from simulator.league.players import Player, Role
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.impact.rating import ImpactRating, intervals
@@ -29,7 +29,7 @@ _UNDER_WAY = timedelta(days=7)
 
 def recent(rows: pd.DataFrame, past: Past) -> pd.DataFrame:
     """The appearances or duels of the home league's latest seasons."""
-    league = rows[rows["competition"] == HOME_LEAGUE[past.gender]]
+    league = rows[rows["competition"] == past.league.competition]
     latest: pd.DataFrame = league[league["season"] > league["season"].max() - RECENT_SEASONS]
     return latest
 
@@ -106,7 +106,7 @@ class PublishedRating(ABC):
         return intervals(rated.assign(expected_runs=rated["impact"] * rated["p_picked"]), auction.rules.season_matches)
 
     def _fit(self, auction: Auction, past: Past) -> dict[tuple[str, str], RunsCalibration]:
-        league = past.appearances[past.appearances["competition"] == HOME_LEAGUE["male"]]
+        league = past.appearances[past.appearances["competition"] == IPL.competition]
         dates = league.groupby("season")["date"].agg(["min", "max"])
         opening_days = dates["min"][dates["max"] < pd.Timestamp(past.date - _UNDER_WAY)].tail(_TRAINING_SEASONS)
         totals = season_totals(league[league["season"].isin(opening_days.index)]).reset_index()
@@ -120,7 +120,9 @@ class PublishedRating(ABC):
                 Held("", Player(player, player, Role(role), cricsheet_id=player))
                 for player, role in zip(played["player"], played["role"], strict=True)
             )
-            earlier = replace(auction, date=day, rules=replace(auction.rules, gender="male"), lots=(), held=held)
+            earlier = replace(
+                auction, date=day, rules=replace(auction.rules, gender=IPL.rules.gender), lots=(), held=held
+            )
             training_set.append(played.join(self.scores(earlier, past.before(day))))
         return {
             (skill, str(role)): fit_runs_calibration(

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from simulator.league.errors import UserError, check_format, unknown_name_error
+from simulator.league.leagues import IPL, LEAGUES, League, find_league
 from simulator.league.rules import Rules
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
@@ -28,14 +29,18 @@ class Settings:
     date: date
     season: int
     rules: Rules
-    home_country: str = "India"
+    home_country: str = IPL.home_country
     infer_called_in_full: bool = False
     stated: tuple[str, ...] = ()
 
 
-def shipped_names() -> tuple[str, ...]:
-    """The shipped auctions, oldest first."""
-    return tuple(sorted(path.parent.name for path in SHIPPED.glob(f"*/{FILE}")))
+def shipped_names(league: League = IPL) -> tuple[str, ...]:
+    """One league's shipped auctions, oldest first."""
+    return tuple(sorted(path.parent.name for path in SHIPPED.glob(f"{league.auction_prefix}[0-9]*/{FILE}")))
+
+
+def every_shipped_name() -> tuple[str, ...]:
+    return tuple(name for league in LEAGUES.values() for name in shipped_names(league))
 
 
 @cache
@@ -44,9 +49,9 @@ def _has_results(name: str) -> bool:
         return "status" in lots.readline().strip().split(",")
 
 
-def completed_names() -> tuple[str, ...]:
+def completed_names(league: League = IPL) -> tuple[str, ...]:
     """The shipped auctions that have results, oldest first. Only these can be replayed, scored or learned from."""
-    return tuple(filter(_has_results, shipped_names()))
+    return tuple(filter(_has_results, shipped_names(league)))
 
 
 def locate(name: str | Path, beside: Path = Path()) -> Path:
@@ -54,7 +59,7 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
 
     A shipped auction with no results is partly guessed, so it gives way to a user's own auction of the same name.
     """
-    if not isinstance(name, Path) and (year := str(name).strip()) in shipped_names():
+    if not isinstance(name, Path) and (year := str(name).strip().lower()) in every_shipped_name():
         return SHIPPED / year if _has_results(year) or not settings_file(beside / year) else beside / year
     path = beside / Path(str(name)).expanduser()
     try:
@@ -66,9 +71,8 @@ def locate(name: str | Path, beside: Path = Path()) -> Path:
             raise UserError(f"{path} is a file, and an auction is a folder. `warroom new` makes one from a list.")
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
-    raise UserError(
-        f"{unknown_name_error('auction', str(name), shipped_names()[::-1])} Or give a folder: `warroom new` makes one."
-    )
+    choices = [choice for league in LEAGUES.values() for choice in shipped_names(league)[::-1]]
+    raise UserError(f"{unknown_name_error('auction', str(name), choices)} Or give a folder: `warroom new` makes one.")
 
 
 def season_of(held_on: date) -> int:
@@ -92,18 +96,25 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
     if held_on and season not in (held_on.year, held_on.year + 1):
         problems.add(path, f"season {season!r} should be the year of the date or the next.")
 
-    base = Settings(date.min, 0, Rules())
+    league = IPL
+    with problems.at(f"{path}, league"):
+        league = find_league(str(given.get("league", league.name)))
+    base = Settings(date.min, 0, league.rules, league.home_country)
     if "like" in given:
         with problems.at(f"{path}, like"):
             other, seen = locate(str(given["like"]), folder), (*seen, folder.resolve())
             if other.resolve() in seen:
                 raise UserError(f"{given['like']!r} leads back to this folder.")
             base = read_settings(other, seen)
+            if "league" in given and base.rules.gender != league.gender:
+                raise UserError(f"{given['like']} is not an auction of the {league.name}. Remove `like` or `league`.")
 
     changes = given["rules"] if isinstance(given.get("rules"), dict) else {}
     infer = changes.get("called_in_full", INFERRED if base.infer_called_in_full else None) == INFERRED
     with problems.at():
         rules = change_rules(base.rules, changes | ({"called_in_full": "all"} if infer else {}), path)
+        if "league" in given and "gender" in changes and rules.gender != league.gender:
+            raise UserError(f"{path}: gender is {rules.gender}, and the league is the {league.name}. Remove one.")
     if problems.found or held_on is None:
         raise UserError("\n".join(problems.found))
     home = country_name(str(given.get("home_country", base.home_country)))

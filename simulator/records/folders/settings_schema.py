@@ -120,11 +120,12 @@ class RulesTable(TypedDict, total=False):
 
 
 class AuctionFile(TypedDict, total=False):
-    """The keys of `auction.toml`. `read_settings` checks `format`, `like` and `season`, which need more context."""
+    """The keys of `auction.toml`. `read_settings` checks those that need more context."""
 
     format: Any
     date: Annotated[date, read_by(_date)]
     season: Any
+    league: Any
     like: Any
     home_country: Any
     rules: dict[str, Any]

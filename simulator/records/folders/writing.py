@@ -51,7 +51,8 @@ def write_record(path: Path, auction: Auction, results: Results, placed: Collect
         lots.append(cells | {"sale_order": order_of.get(key)})
     write_table(path / "lots.csv", lots)
     _write_teams(path, auction)
-    write_table(path / "bids.csv", [_bid_cells(auction, bid) for bid in results.bids])
+    if results.bids:
+        write_table(path / "bids.csv", [_bid_cells(auction, bid) for bid in results.bids])
 
 
 def _bid_cells(auction: Auction, bid: LastBid) -> Cells:

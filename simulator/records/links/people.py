@@ -8,8 +8,8 @@ from datetime import date
 
 import pandas as pd
 
+from simulator.league.leagues import LEAGUES
 from simulator.league.players import Player, Role
-from simulator.league.rules import AUCTION_LEAGUES
 from simulator.records.folders.countries import HOME_LEAGUES, country_name
 from simulator.records.names.identity import same_birthday
 from simulator.records.names.spelling import Name, blocking_keys, compare, parts, phonetic_code
@@ -91,7 +91,7 @@ class People:
         nations = person.nations or ({"India"} if "sma" in leagues else set())
         at_home = country in nations or (not nations and not leagues.isdisjoint(HOME_LEAGUES.get(country or "", ())))
         # Indian men may play in no league abroad.
-        abroad = bool(nations) or (country == "India" and bool(leagues - AUCTION_LEAGUES))
+        abroad = bool(nations) or (country == "India" and bool(leagues.difference(LEAGUES)))
         bowls = person.balls_bowled / person.matches
         confidence = min(person.matches, 5) / 5
         # From 0 to 1, by balls bowled a match.
@@ -106,15 +106,15 @@ class People:
         return {
             "at home": at_home,
             "other country": country is not None and not at_home and abroad,
-            "never at home": country is not None and not at_home and bool(leagues - AUCTION_LEAGUES),
+            "never at home": country is not None and not at_home and bool(leagues.difference(LEAGUES)),
             "capped, and has been": player.capped and bool(person.nations),
             "capped, and has not": player.capped and not person.nations,
             "uncapped, but has been": country is not None and not player.capped and bool(person.nations),
             "country unknown": country is None,
             "overseas initials": player.overseas and len(parts(person.name)[0]) == 1,
             "role misfit": min(1.0, max(0.0, role_misfit)) * confidence,
-            "same team": any(side == team for competition, side in person.sides if competition in AUCTION_LEAGUES),
-            "auction league": not leagues.isdisjoint(AUCTION_LEAGUES),
+            "same team": any(side == team for competition, side in person.sides if competition in LEAGUES),
+            "auction league": not leagues.isdisjoint(LEAGUES),
             "years idle": min(6.0, max((self.on - person.last).days, (person.first - self.on).days, 0) / 365.25),
             "matches": math.log(person.matches),
             "too young": debut_age is not None and debut_age < 17,

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from simulator.league.rules import AUCTION_LEAGUES
+from simulator.league.leagues import LEAGUES
 from simulator.league.teams import franchise
 from simulator.records.matches.cricsheet import Info
 
@@ -95,13 +95,13 @@ def competition(info: Info) -> str:
 def season(info: Info) -> int:
     """The year in which the season began. Cricsheet calls the IPL of 2008 "2007/08", so there the date decides."""
     named = re.match(r"\d{4}", str(info.season))
-    if named is None or info.team_type == "international" or competition(info) in AUCTION_LEAGUES:
+    if named is None or info.team_type == "international" or competition(info) in LEAGUES:
         return info.dates[0].year
     return int(named[0])
 
 
 def side(info: Info, team: str) -> str:
-    renamed = franchise(team) if competition(info) in AUCTION_LEAGUES else _RENAMED_SIDES.get(team)
+    renamed = franchise(team) if competition(info) in LEAGUES else _RENAMED_SIDES.get(team)
     return renamed or team
 
 

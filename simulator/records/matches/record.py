@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from simulator.league.errors import unknown_name_error
-from simulator.league.rules import HOME_LEAGUE
+from simulator.league.leagues import LEAGUE_OF_GENDER
 from simulator.records.matches.scorecard import COUNTS, PHASED, PHASES, WPA_UNIT
 from simulator.records.matches.store import SHIPPED_DUELS, SHIPPED_MATCHES, StoredMatches, imported_path
 
@@ -128,7 +128,7 @@ def _frame(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
-@lru_cache(maxsize=len(HOME_LEAGUE))
+@lru_cache(maxsize=len(LEAGUE_OF_GENDER))
 def _opened(gender: str, imported: Path | None, stamp: object) -> MatchRecord:
     """`stamp` is only part of the cache's key, so that a file is opened afresh after an import."""
     return MatchRecord(gender, imported)
@@ -136,8 +136,8 @@ def _opened(gender: str, imported: Path | None, stamp: object) -> MatchRecord:
 
 def whole_record(gender: str = "male") -> MatchRecord:
     """Every match on hand, later ones too: for hindsight and for linking names, never for a model."""
-    if gender not in HOME_LEAGUE:
-        raise unknown_name_error("gender", gender, HOME_LEAGUE)
+    if gender not in LEAGUE_OF_GENDER:
+        raise unknown_name_error("gender", gender, LEAGUE_OF_GENDER)
     path = imported_path()
     if not path.exists():
         return _opened(gender, None, None)

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 
 from simulator.league.arrays import Floats, Ints
-from simulator.league.rules import AUCTION_LEAGUES
+from simulator.league.leagues import LEAGUES
 from simulator.records.matches import fixtures
 from simulator.records.matches.cricsheet import BowlersWicket, Innings, Match, NotOut, Wicket
 from simulator.records.matches.win_chance import Play, win_chances
@@ -170,7 +170,7 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }
-    met = totals.duels.items() if facts["competition"] in AUCTION_LEAGUES else ()
+    met = totals.duels.items() if facts["competition"] in LEAGUES else ()
     duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
     # Of the totals and not of the file, so that a match saved another way is the same match.
     content = repr((facts, players, totals.names, duels)).encode() + counts.astype("<i4").tobytes()

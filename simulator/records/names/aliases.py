@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from simulator.league.leagues import LEAGUE_OF_GENDER, LEAGUES
 from simulator.league.names import compacted
 from simulator.league.players import Player, Role
-from simulator.league.rules import AUCTION_LEAGUES
-from simulator.records.folders.settings import SHIPPED, read_settings, shipped_names
+from simulator.records.folders.settings import SHIPPED, shipped_names
 from simulator.records.names.spelling import parts
 
 if TYPE_CHECKING:
@@ -41,12 +41,10 @@ class Aliases:
 
     def __init__(self, record: "MatchRecord") -> None:
         self._record = record
-        folders = [SHIPPED / name for name in shipped_names()]
         listed = [
             player
-            for folder in folders
-            if read_settings(folder).rules.gender == record.gender
-            for table in (folder / "lots.csv", folder / "squads.csv")
+            for name in shipped_names(LEAGUE_OF_GENDER[record.gender])
+            for table in (SHIPPED / name / "lots.csv", SHIPPED / name / "squads.csv")
             if table.exists()
             for player in _named_in(table)
         ]
@@ -75,7 +73,7 @@ class Aliases:
     def in_auction_leagues(self) -> set[str]:
         """Those who have played in a league that holds auctions."""
         appearances = self._record.appearances
-        return set(appearances["player"][appearances["competition"].isin(AUCTION_LEAGUES)])
+        return set(appearances["player"][appearances["competition"].isin(LEAGUES)])
 
     @cached_property
     def by_surname(self) -> dict[str, dict[str, set[str]]]:

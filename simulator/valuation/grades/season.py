@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.past import Past
 from simulator.valuation.grades.scale import GRADES, certain, kinds
 from simulator.valuation.impact.runs import season_totals
@@ -20,7 +19,7 @@ def season_grades(past: Past) -> pd.DataFrame:
 
     Players are ranked by `value`, runs over a replacement. One with too little play has that for his grade.
     """
-    rows = past.appearances[past.appearances["competition"] == HOME_LEAGUE[past.gender]]
+    rows = past.appearances[past.appearances["competition"] == past.league.competition]
     rows = rows[(rows["season"] < rows["season"].max()) | rows["season"].isin(rows["season"][rows["playoff"]])]
     seasons = season_totals(rows)
     slots = rows["bat_position"].replace(0, np.nan).groupby([rows["season"], rows["player"]]).mean()

@@ -51,7 +51,8 @@ def grade_training_set(past: Past) -> GradeTrainingSet | None:
 def _build(past: Past) -> GradeTrainingSet | None:
     earned = season_grades(past)["grade"]
     seasons = earned.index.get_level_values("season")
-    starts = past.appearances[past.appearances["competition"] == "ipl"].groupby("season")["date"].min()
+    rows = past.appearances
+    starts = rows[rows["competition"] == past.league.competition].groupby("season")["date"].min()
     cutoffs = {season: starts[season].date() - _AUCTION_LEAD for season in seasons.unique()[1:]}
     if not cutoffs:
         return None

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.impact.runs import SKILLS, above_average, codes, group_rate
@@ -115,5 +114,5 @@ def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
 def adjusted_matches_of(past: Past) -> AdjustedMatches:
     """Returns `adjust_matches` of every match in `past`, cached."""
     return cached(
-        ("adjusted matches", past.matches_key), lambda: adjust_matches(past.appearances, HOME_LEAGUE[past.gender])
+        ("adjusted matches", past.matches_key), lambda: adjust_matches(past.appearances, past.league.competition)
     )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from simulator.league.rules import HOME_LEAGUE
 from simulator.records.past import Past
 from simulator.valuation.impact.adjusted_matches import UNSEEN_LEVEL, adjusted_matches_of
 from simulator.valuation.impact.runs import SKILLS, WICKET_RUNS
@@ -57,7 +56,7 @@ def _totals(past: Past, competition: str) -> pd.Series:
 
 
 def home_par(past: Past) -> Par:
-    return Par(_totals(past, HOME_LEAGUE[past.gender]))
+    return Par(_totals(past, past.league.competition))
 
 
 def domestic_par(past: Past) -> Par:

@@ -98,8 +98,7 @@ class ImpactRating:
         """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
         past = past.known_to(auction)
         fitted = _fitted(past)
-        history = price_history(past)
-        facts = listed_facts(auction, history if past.gender == "male" else history[:0])
+        facts = listed_facts(auction, price_history(past))
         rows = fitted.forecaster(features(adjusted_matches_of(past), facts))
         seen = rows["bat_seen"] + rows["bowl_seen"]
         certainty = seen / (seen + HALF_TRUSTED_BALLS)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
-from simulator.league.rules import AUCTION_LEAGUES
+from simulator.league.leagues import LEAGUES
 from simulator.records.past import PHASES, Past
 from simulator.valuation.form import form_as_of
 from simulator.valuation.prices.list_features import Features
@@ -36,7 +36,7 @@ CAREER = ("run_share", "wicket_share", "caps", "ipl_games", "average", "scoring"
 def _levels(rows: pd.DataFrame) -> Ints:
     """(rows,) each match's level, as an index into LEVELS."""
     top = rows["team"].isin(LEADING_NATIONS) & rows["opponent"].isin(LEADING_NATIONS)
-    home, league = rows["competition"].isin(AUCTION_LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
+    home, league = rows["competition"].isin(LEAGUES), rows["competition"].isin(LEADING_LEAGUES)
     return np.select([home, top, league], [0, 1, 2], 3)
 
 

@@ -4,8 +4,12 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from scenarios.history.record import open_record
 from scenarios.source_data import copy_source_tables, rebuild_auctions
+from simulator.engine.room import run_auction
+from simulator.engine.tally import Tally
 from simulator.league.errors import UserError
+from simulator.league.rules import Rules
 from simulator.records.absences import absences, ruled_out
 from simulator.records.auctions import (
     completed_names,
@@ -15,7 +19,7 @@ from simulator.records.auctions import (
     open_results,
 )
 from simulator.records.biographies import with_biography
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.folders.settings import SHIPPED, read_settings
 from simulator.records.links.linked import with_ids
 from simulator.records.roster import find_player
 
@@ -63,6 +67,28 @@ def test_every_recorded_bid_is_legal_in_the_order_of_sale(year):
             assert auction.rules.ladder.legal_bid(sale.price_lakh, lots[key].base_price_lakh) == sale.price_lakh
             purse[sale.team] -= sale.price_lakh
             squads[sale.team].append(lots[key].player)
+
+
+@pytest.mark.parametrize(("name", "sold", "lakh", "matched"), [("wpl-2023", 87, 5950, 0), ("WPL-2026", 67, 4080, 7)])
+def test_the_wpl_auctions_replay_to_their_published_totals(name, sold, lakh, matched):
+    record = open_record(name)
+    tally = Tally.from_outcome(run_auction(record.replay(), range(1), 0))
+    assert (tally.sold.sum(), tally.per_run(tally.price).sum(), tally.matched.sum()) == (sold, lakh, matched)
+    assert list(tally.per_run(tally.price)) == list(record.price)
+    assert record.auction.name not in completed_names()
+
+
+def test_a_folder_starts_from_its_leagues_rules(tmp_path):
+    def settings(text):
+        (tmp_path / "auction.toml").write_text(f"date = 2026-11-27\n{text}")
+        return read_settings(tmp_path)
+
+    assert (settings('league = "WPL"').rules.squad_max, settings('league = "wpl"').rules.gender) == (18, "female")
+    assert settings('[rules]\ngender = "female"').rules == Rules(gender="female")
+    assert settings("").rules == Rules()
+    for wrong, cause in (('league = "wlp"', "Unknown league"), ('league = "wpl"\nlike = "2025"', "not an auction of")):
+        with pytest.raises(UserError, match=cause):
+            settings(wrong)
 
 
 def test_the_order_of_sale_is_the_real_one_where_that_is_known():

@@ -58,8 +58,8 @@ def test_before_the_first_match_there_is_nothing():
 
 
 def test_an_auction_is_not_in_its_own_past_and_women_see_the_mens():
-    for gender in ("male", "female"):
-        assert [auction.season for auction, _ in before(date(2024, 11, 24), gender).auctions][-2:] == [2023, 2024]
+    for gender, latest in (("male", ["2023", "2024"]), ("female", ["wpl-2023"])):
+        assert [auction.name for auction, _ in before(date(2024, 11, 24), gender).auctions][-2:] == latest
 
 
 def test_only_an_earlier_match_of_the_same_gender_changes_a_past(tmp_path, monkeypatch):

@@ -24,7 +24,7 @@ AUCTION = open_auction("2025")
 def test_a_copy_with_a_later_date_knows_only_earlier_seasons(day, gender):
     past = known_before(replace(AUCTION, date=day, rules=replace(AUCTION.rules, gender=gender)))
     for view in (past, past.mens, past.before(day)):
-        assert view.auctions[-1][0].season == 2024
+        assert view.auctions[-1][0].name == {"male": "2024", "female": "wpl-2023"}[view.gender]
     assert past.key != before(day, gender).key
 
 
