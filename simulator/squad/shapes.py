@@ -86,7 +86,8 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
 
     The free ranges are what IPL sides mostly fielded from 2018 to 2023, and the illegal ones what they hardly ever
     did. The costs are judgement: a clearly better player is worth picking out of position, and a slightly better one
-    is not. A regular's impact is some 50 runs.
+    is not. A regular's impact is some 50 runs. A twelve must have three quicks: real ones with two lean on an
+    all-rounder's pace, which positions do not tell from spin.
     """
     extra = rules.side_size - 11
     side = [
@@ -97,7 +98,7 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
         Quota((NEW_BALL,), 1, 3, under=(15,)),
         Quota((DEATH,), 1, 3, under=(20,)),
         Quota((SPIN,), 1, 2, over=(15,)),
-        Quota(PACE, 3, 4, under=(20,)),
+        Quota(PACE, 3, 4, under=() if extra else (20,)),
         Quota(FRONT_LINE, 4 + extra, 5, under=(20,), over=(30,)),  # a sixth has few overs left to bowl
         Quota(BOWLING_OPTIONS, 6, 7 + extra, under=(15,), over=(20,)),
     ]

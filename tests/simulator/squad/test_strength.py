@@ -111,6 +111,12 @@ def test_a_squad_of_batters_has_holes_for_a_keeper_and_an_attack():
     assert len(side.holes) == 6
 
 
+def test_a_twelve_has_three_quicks_however_good_its_spinners_and_batters():
+    positions = [OPENER, OPENER, MIDDLE, MIDDLE, MIDDLE, KEEPER, ALLROUNDER, SPIN, SPIN, SPIN, NEW_BALL, DEATH, DEATH]
+    strength = replace(of(positions, [100] * 12 + [1]), rules=Rules(impact_player=True))
+    assert {10, 11, 12} <= set(strength.side(range(13)).players)
+
+
 def test_players_below_replacement_still_take_the_field_best_first():
     side = of([*BALANCED, MIDDLE], [-5] * 11 + [-40]).side(range(12))
     assert (sorted(side.players), side.holes, side.cover) == (list(range(11)), (), (11,))
