@@ -1,8 +1,9 @@
-"""The fits behind the constants in `shapes.py` and `season.py`. Each function takes one league's `Past.appearances`."""
+"""The fits behind the constants in `shapes.py`, `season.py` and `lineup`. `rows` are one league's appearances."""
 
 import numpy as np
 import pandas as pd
 
+from simulator.league.arrays import Flags, Floats
 from simulator.squad.shapes import COVER
 from simulator.valuation.impact.runs import above_average, codes
 
@@ -25,3 +26,10 @@ def fit_runs_per_win(rows: pd.DataFrame) -> float:
     matches = gained.groupby(["season", "team", "match_id"]).agg(runs=("runs", "sum"), won=("won", "first"))
     teams = matches.assign(won=matches["won"] - 0.5).groupby(["season", "team"]).sum()
     return float(1 / np.polyfit(teams["runs"], teams["won"], 1)[0])
+
+
+def fit_selection(features: Floats, regular: Flags) -> Floats:
+    """Logistic regression of being among a squad's most used side on `selection_features`, a row a player-season."""
+    from sklearn.linear_model import LogisticRegression
+
+    return np.asarray(LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(features, regular).coef_[0])

@@ -1,4 +1,4 @@
-"""Choosing a squad as a mixed-integer linear programme (MILP). This is the only file that imports PuLP.
+"""Mixed-integer linear programmes (MILPs), and the one that chooses a squad. This is the only file that imports PuLP.
 
 Given the buys, picking each layer is a network flow, whose optimum is integral anyway. Declaring those variables as
 integers still helps the solver to branch.
@@ -57,7 +57,50 @@ class Solution:
     proven: bool
 
 
-class SquadMilp:
+class Programme:
+    """A minimisation over integer variables. A linear expression is a list of (variable, coefficient)."""
+
+    def __init__(self) -> None:
+        self._problem = pulp.LpProblem("programme", pulp.LpMinimize)
+        self._variables = 0
+
+    def variable(self, low: float = 0, high: float | None = 1) -> Any:
+        self._variables += 1
+        return self._problem.add_variable(f"v{self._variables:06}", low, high, pulp.LpInteger)
+
+    def at_most(self, terms: Terms, bound: float) -> Any:
+        return self._row(terms, pulp.LpConstraintLE, bound)
+
+    def at_least(self, terms: Terms, bound: float) -> Any:
+        return self._row(terms, pulp.LpConstraintGE, bound)
+
+    def exactly(self, terms: Terms, bound: float) -> Any:
+        return self._row(terms, pulp.LpConstraintEQ, bound)
+
+    def minimise(self, objective: Terms, gap: float, time_limit: float | None = None) -> bool | None:
+        """Solves to within the absolute `gap`. Returns whether that was proven in time, or None if it is infeasible."""
+        self._problem.setObjective(pulp.LpAffineExpression(objective))
+        solver = _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=time_limit, **_HIGHS_OPTIONS)
+        _run(self._problem, solver)
+        status = self._problem.sol_status  # `status` says "Optimal" even after a time limit
+        if status == pulp.LpSolutionInfeasible:
+            return None
+        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
+            raise RuntimeError("The solver gave no answer.") if time_limit is None else OutOfTime
+        return bool(status == pulp.LpSolutionOptimal)
+
+    @staticmethod
+    def value(variable: Any) -> int:
+        """A variable's value in the solution."""
+        return round(variable.varValue or 0)
+
+    def _row(self, terms: Terms, sense: int, bound: float) -> Any:
+        row = pulp.LpConstraint(pulp.LpAffineExpression(terms), sense, rhs=float(bound))
+        self._problem.addConstraint(row)
+        return row
+
+
+class SquadMilp(Programme):
     """The MILP for one situation. Each instance is solved once, for one objective."""
 
     def __init__(
@@ -67,24 +110,25 @@ class SquadMilp:
         constraints: Sequence[Constraint],
         time_limit: float | None = None,
     ) -> None:
+        super().__init__()
         self._strength, self._held, self._time_limit = strength, list(situation.held), time_limit
         self._shortlist = shortlist(strength, situation, constraints)
-        self._problem = pulp.LpProblem("squad", pulp.LpMinimize)
-        self._variables, self._runs_a_lakh = 0, max(situation.runs_a_lakh, _TIE_BREAK_PER_LAKH)
-        self._buy = {lot: self._variable() for lot in self._shortlist.lots}
+        self._runs_a_lakh = max(situation.runs_a_lakh, _TIE_BREAK_PER_LAKH)
+        self._buy = {lot: self.variable() for lot in self._shortlist.lots}
         self._cost: Terms = [(buy, int(situation.lakh[lot])) for lot, buy in self._buy.items()]
-        self._purse = self._row(self._cost, pulp.LpConstraintLE, situation.purse_lakh)
+        self._purse = self.at_most(self._cost, situation.purse_lakh)
         self._counts = {}
         for count, members in self._shortlist.counts:
-            total = self._variable(count.least, count.most)
+            total = self.variable(count.least, count.most)
             bought = [(buy, 1.0) for lot, buy in self._buy.items() if members[lot]]
-            self._counts[count] = self._row([*bought, (total, -1)], pulp.LpConstraintEQ, -members[self._held].sum())
+            self._counts[count] = self.exactly([*bought, (total, -1)], -members[self._held].sum())
 
     def strongest(self) -> Solution | None:
         """The squad with the most runs, less the worth of the money spent, or None if there is none."""
-        money = [(buy, lakh * self._runs_a_lakh) for buy, lakh in self._cost]
-        objective = pulp.LpAffineExpression(money) - pulp.LpAffineExpression(self._runs())
-        return self._solve(objective, RUNS_GAP)
+        objective = {variable: -runs for variable, runs in self._runs()}
+        for buy, lakh in self._cost:
+            objective[buy] += lakh * self._runs_a_lakh
+        return self._solve(list(objective.items()), RUNS_GAP)
 
     def margins(self, counts: Sequence[CountConstraint]) -> list[float]:
         """After `strongest`: the shadow prices of a lakh and of each count, from the duals of the LP relaxation."""
@@ -97,14 +141,14 @@ class SquadMilp:
             strength = self._strength
             held = strength.weights[-1] * strength.values[self._held].sum()
             held -= strength.forced_pick_bonus(np.array([self._held]))[0]
-            self._row(self._runs(), pulp.LpConstraintGE, runs - held - 1e-6)
-        return self._solve(pulp.LpAffineExpression(self._cost), LAKH_GAP)
+            self.at_least(self._runs(), runs - held - 1e-6)
+        return self._solve(self._cost, LAKH_GAP)
 
     def most_of(self, count: CountConstraint) -> int:
         """The most players of one of its count constraints that a squad can have."""
         members = dict(self._shortlist.counts).get(count)
-        objective = [(buy, -1) for lot, buy in self._buy.items() if members is not None and members[lot]]
-        found = self._solve(pulp.LpAffineExpression(objective), 0.5)
+        objective = [(buy, -1.0) for lot, buy in self._buy.items() if members is not None and members[lot]]
+        found = self._solve(objective, 0.5)
         return count.among([*self._held, *(found.buys if found else ())])
 
     def _runs(self) -> Terms:
@@ -118,50 +162,35 @@ class SquadMilp:
     def _layer(self, layer: Layer, contenders: list[int]) -> Terms:
         """Add the variables and rows that pick one layer, and return its worth."""
         strength = self._strength
-        picks = {player: self._variable() for player in contenders}
+        picks = {player: self.variable() for player in contenders}
         for player, pick in picks.items():
             if player in self._buy:
-                self._row([(pick, 1), (self._buy[player], -1)], pulp.LpConstraintLE, 0)
+                self.at_most([(pick, 1), (self._buy[player], -1)], 0)
         abroad = [(pick, 1.0) for player, pick in picks.items() if strength.overseas[player]]
-        self._row(abroad, pulp.LpConstraintLE, layer.overseas)
+        self.at_most(abroad, layer.overseas)
 
-        shape = [self._variable(quota.insisted, layer.size) for quota in layer.quotas[: len(POSITIONS)]]
-        self._row([(count, 1) for count in shape], pulp.LpConstraintEQ, layer.size)
+        shape = [self.variable(quota.insisted, layer.size) for quota in layer.quotas[: len(POSITIONS)]]
+        self.exactly([(count, 1) for count in shape], layer.size)
         for position, count in enumerate(shape):  # replacements take the slots that are left
             filled = [(pick, 1.0) for player, pick in picks.items() if strength.positions[player] == position]
-            self._row([*filled, (count, -1)], pulp.LpConstraintLE, 0)
+            self.at_most([*filled, (count, -1)], 0)
 
         worth = [(pick, strength.values[player]) for player, pick in picks.items()]
         for quota in layer.quotas:
             row = [(shape[position], 1.0) for position in quota.positions]
             for costs, sign in ((quota.under, 1), (quota.over, -1)):
                 for cost in costs:
-                    departure = self._variable()
+                    departure = self.variable()
                     row.append((departure, sign))
                     worth.append((departure, -cost))
-            self._row([*row, (self._variable(quota.low, quota.high), -1)], pulp.LpConstraintEQ, 0)
+            self.exactly([*row, (self.variable(quota.low, quota.high), -1)], 0)
         return worth
 
-    def _variable(self, low: float = 0, high: float | None = 1) -> Any:
-        self._variables += 1
-        return self._problem.add_variable(f"v{self._variables:06}", low, high, pulp.LpInteger)
-
-    def _row(self, terms: Terms, sense: int, bound: float) -> Any:
-        row = pulp.LpConstraint(pulp.LpAffineExpression(terms), sense, rhs=float(bound))
-        self._problem.addConstraint(row)
-        return row
-
-    def _solve(self, objective: Any, gap: float) -> Solution | None:
-        problem, limit = self._problem, self._time_limit
-        problem.setObjective(objective)
-        _run(problem, _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=limit, **_HIGHS_OPTIONS))
-        status = problem.sol_status  # `status` says "Optimal" even after a time limit
-        if status == pulp.LpSolutionInfeasible:
+    def _solve(self, objective: Terms, gap: float) -> Solution | None:
+        proven = self.minimise(objective, gap, self._time_limit)
+        if proven is None:
             return None
-        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-            raise RuntimeError("The solver gave no answer.") if limit is None else OutOfTime
-        buys = sorted(lot for lot, buy in self._buy.items() if (buy.varValue or 0) > 0.5)
-        return Solution(tuple(buys), status == pulp.LpSolutionOptimal)
+        return Solution(tuple(sorted(lot for lot, buy in self._buy.items() if self.value(buy))), proven)
 
 
 class _ReducedCostHiGHS(pulp.HiGHS):  # type: ignore[misc]
