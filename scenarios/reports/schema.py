@@ -88,6 +88,10 @@ BY_STUDY = {
         *_with_intervals(_column(RUNS, "impact", meaning=_RUNS_ADDED), _column(RUNS, "runs")),
         _column(RUNS, "hindsight_runs", meaning=_RUNS_ADDED),
         *_columns(NUMBER, "players overseas lots sold cards mvp lift similarity"),
+        _column(LABEL, "bats_at", "Bats"),
+        _column(NUMBER, "overs_powerplay", "Overs 1-6"),
+        _column(NUMBER, "overs_middle", "7-16"),
+        _column(NUMBER, "overs_death", "17-20"),
     ],
     "auctions, new, import": [
         _column(MONEY, "purses_lakh"),

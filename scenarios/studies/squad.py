@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -19,6 +20,7 @@ from simulator.records.auctions import open_auction
 from simulator.squad.brief import read_brief
 from simulator.squad.constraints import Situation
 from simulator.squad.horizon import season_values
+from simulator.squad.lineup import pick_lineup, side_of
 from simulator.squad.market import asking_prices, fill_league
 from simulator.squad.optimiser import Plan, balanced_squad, cheapest_squad, next_best_squads
 from simulator.squad.season import no_side_notes, runs_per_win
@@ -73,33 +75,38 @@ def squad(
         plans = {"cheapest": cheapest or best, "best": best}
 
     kind, plan = next(iter(plans.items()))
-    side, own, everyone = seasons[0].side(plan.squad), forecast.own(plan.squad), forecast.table(plan.squad)
-    # The coach's first choice among those in the side, or failing that in the squad.
-    captain = next((one for group in (side.players, plan.squad) for one in team_brief.captain if one in group), None)
-    members = _member_table(board, situation, seasons[0], plan, captain)
+    own, everyone = forecast.own(plan.squad), forecast.table(plan.squad)
+    lineup = pick_lineup(board, plan.squad, team_brief)
+    side, shown = side_of(lineup, seasons[0], plan.squad), lineup_report(board, lineup)
+    members = _member_table(board, situation, seasons[0], plan, side, lineup.captain)
     fielded = not own["wins"].hasnans
     if not fielded:
         members["wins"] = float("nan")
     tables = {
         "squad": members,
+        "lineup": shown.table,
         "side": _side_table(members, side),
         "plans": _plan_table(plans, forecast, strength),
         "seasons": own,
         "league": everyone[everyone["season"] == opened.season].sort_values("wins", ascending=False, ignore_index=True),
         "margins": _margin_table(best, opened, fielded),
     }
-    views = {"squad": TableView("The squad, likely side first", _SHOWN)}
+    views = {"lineup": shown.view, "squad": TableView("The squad, likely side first", _SHOWN)}
     if horizon > 1:
         views["seasons"] = TableView("Season by season")
     if len(plans) > 1:
         views["plans"] = TableView("Other ways to spend it", ("plan", "wins", "cost_lakh", "without", "instead"))
     return Findings(
         title=f"The {kind} squad for {code} in the {opened.name} auction",
-        answer=_answer(situation, code, plan, side, own),
+        answer=_answer(situation, code, plan, shown.sentences, own),
         tables=tables,
         views=views,
         charts=[Chart("side", "The likely side", "side", "name", "impact", series="position")],
-        notes=[*_notes(members, best, opened, price_level), *board_notes(board)],
+        notes=[
+            *_notes(members, best, opened, price_level),
+            *_selection_notes(opened, side, seasons[0].side(plan.squad)),
+            *board_notes(board),
+        ],
         provenance={**board_provenance(board), "team": code, "horizon": horizon},
     )
 
@@ -113,7 +120,7 @@ def _check(auction: Auction, wins: float | None, alternatives: int, price_level:
         raise UserError(f"The price level is a chance between 0 and 1, such as 0.75, not {price_level:g}.")
 
 
-def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.DataFrame) -> list[str]:
+def _answer(situation: Situation, code: str, plan: Plan, on_lineup: list[str], own: pd.DataFrame) -> list[str]:
     auction, first = situation.auction, own.iloc[0]
     overseas = sum(auction.players[player].overseas for player in plan.squad)
     fielded = pd.notna(first["wins"])
@@ -130,8 +137,7 @@ def _answer(situation: Situation, code: str, plan: Plan, side: Side, own: pd.Dat
         lines.append(
             f"It is chosen for {len(own)} seasons, and expects {own['wins'].mean():.1f} wins a season in them."
         )
-    if side.holes:
-        lines.append(f"The side still has holes: {', '.join(side.holes)}.")
+    lines += on_lineup
     if plan.eased:
         lines.append(f"The list and the purse cannot supply {'; '.join(plan.eased)}.")
     if plan.spend_shortfall_lakh:
@@ -154,18 +160,29 @@ def _notes(members: pd.DataFrame, best: Plan, auction: Auction, price_level: flo
     if unseen := ", ".join(members.loc[members["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
     benched = members[members["place"] != "side"]
-    for name in benched.loc[benched["note"].str.contains("captain"), "name"]:
-        notes.append(f"The captain, {name}, is not in the strongest side on his rating.")
     if auction.rules.mega and (kept := ", ".join(benched.loc[benched["held"], "name"])):
-        notes.append(f"Retained, but out of the side on the ratings: {kept}. `plays` in a --brief overrules them.")
+        notes.append(f"Retained, but out of the line-up: {kept}. `plays` in a --brief puts a player in it.")
     return notes
 
 
+def _selection_notes(auction: Auction, fielded: Side, strongest: Side) -> list[str]:
+    """Where the line-up differs from the side on which the wins are counted."""
+    enters, leaves = (
+        ", ".join(auction.players[player].name for player in one.players if player not in other.players)
+        for one, other in ((strongest, fielded), (fielded, strongest))
+    )
+    note = (
+        "The line-up goes by fees, recent selection and the brief as well as by ratings. Wins are counted on the "
+        f"ratings alone, which would play {enters} ahead of {leaves}."
+    )
+    return [note] if enters and leaves else []
+
+
 def _member_table(
-    board: Board, situation: Situation, strength: SideStrength, plan: Plan, captain: int | None
+    board: Board, situation: Situation, strength: SideStrength, plan: Plan, side: Side, captain: int | None
 ) -> pd.DataFrame:
     """A row a player. His `wins` are what the squad would lose with a replacement in his place."""
-    auction, side = board.auction, strength.side(plan.squad)
+    auction = board.auction
     parts = dict.fromkeys(side.players, "side") | dict.fromkeys(side.cover, "cover")
     parts |= {player: "reserve" for player in plan.squad if player not in parts}
     members = np.array(list(parts), dtype=np.int64)

@@ -1,11 +1,13 @@
 """A squad's line-up: who plays, the batting order, the keeper, the overs by phase and the impact substitute.
 
 `records.py` reads how each player has been used and how likely he is to be a regular, `programme.py` picks the line-up
-with PuLP, and `gaps.py` says what it lacks. Callers need only `pick_lineup`.
+with PuLP, and `gaps.py` says what it lacks.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from simulator.league.arrays import Ints
 from simulator.squad.brief import Brief
@@ -13,9 +15,11 @@ from simulator.squad.lineup.gaps import find_gaps
 from simulator.squad.lineup.programme import LineupMilp
 from simulator.squad.lineup.records import squad_records
 from simulator.squad.lineup.sheet import Lineup, Selection
+from simulator.squad.shapes import COVER, POSITIONS
+from simulator.squad.strength import Side, SideStrength
 from simulator.valuation.board import Board
 
-__all__ = ["Lineup", "Selection", "pick_lineup"]
+__all__ = ["Lineup", "Selection", "pick_lineup", "side_of"]
 
 
 def pick_lineup(
@@ -28,4 +32,18 @@ def pick_lineup(
     """
     records = squad_records(board, squad, paid_lakh or {})
     lineup = LineupMilp(records, board.auction.rules, brief or Brief()).solve()
-    return replace(lineup, gaps=find_gaps(lineup, records))
+    members = np.array([[record.player for record in records]], dtype=np.int64)
+    return replace(lineup, gaps=find_gaps(lineup, records), runs=float(SideStrength.of(board, brief).runs(members)[0]))
+
+
+def side_of(lineup: Lineup, strength: SideStrength, squad: Sequence[int] | Ints) -> Side:
+    """The squad's `Side` with the line-up's players in it, for tables that go by position."""
+    strongest = strength.side(squad)
+    players = sorted(lineup.players, key=lambda player: (strength.positions[player], -strength.values[player]))
+    cover = [player for player in (*strongest.players, *strongest.cover) if player not in players]
+    return Side(
+        players=tuple(players),
+        positions=tuple(POSITIONS[index] for index in strength.positions[players]),
+        holes=strongest.holes[len(players) - len(strongest.players) :],
+        cover=tuple(cover[:COVER]),
+    )

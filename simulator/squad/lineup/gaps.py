@@ -7,7 +7,7 @@ from simulator.squad.lineup.records import PlayerRecord
 from simulator.squad.lineup.sheet import ELEVEN, PHASE_OVERS, Lineup, Selection
 from simulator.valuation.usage import ALLROUNDER_OVERS
 
-_NUMBERS = "none one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 # A bowler is proven in a phase with this many recent matches, and this many overs a match in it.
 _PROVEN_MATCHES = 5
 _PROVEN_OVERS = {"the new ball": (0, 1.0), "overs 17 to 20": (2, 0.7)}

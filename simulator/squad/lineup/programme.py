@@ -13,13 +13,12 @@ from simulator.league.arrays import Floats
 from simulator.league.players import Position
 from simulator.league.rules import Rules
 from simulator.squad.brief import Brief
-from simulator.squad.lineup.records import PlayerRecord
+from simulator.squad.lineup.records import OPENING_SLOT, PlayerRecord
 from simulator.squad.lineup.sheet import BOWLER_OVERS, ELEVEN, PHASE_OVERS, Lineup, Selection
 from simulator.squad.milp import Programme, Terms
-from simulator.squad.shapes import FRONT_LINE, PACE, POSITIONS
 
 # Costs are in regulars. These two were chosen on the real squads of 2018 to 2022.
-BATTING_WEIGHT, BOWLING_WEIGHT = 0.01, 0.02
+BATTING_WEIGHT, BOWLING_WEIGHT = 0.02, 0.02
 # What each one short costs: of a usual attack, of a keeper, and of what the brief asks. Each outweighs the one before.
 _ATTACK_COST, _KEEPER_COST, _BRIEF_COST = 0.3, 5.0, 20.0
 # What it costs to have the captain off the field for an innings.
@@ -28,7 +27,7 @@ _TIE_BREAK, _GAP = 0.01, 0.001
 
 # Where each batting position lies, for measuring moves. The openers are alike, and so is the tail.
 _SLOTS = np.array([1.4, 1.6, 3, 4, 5, 6, 7, 8, 9, 9.7, 10.2, 10.5])
-_OPENING, _MOVE_POWER = 1.5, 1.5
+_MOVE_POWER = 1.5
 # Nobody bowls two overs running, so he has at most half of a phase.
 _MOST_IN_PHASE = tuple(min(overs // 2, BOWLER_OVERS) for overs in PHASE_OVERS)
 # Added to a bowler's usual overs in a phase, so that a first over from a non-bowler has a finite cost.
@@ -39,7 +38,7 @@ _OPEN_OVER_COST = 3.0
 
 def batting_costs(record: PlayerRecord) -> Floats:
     """(12,) the expected move to each position from where he has batted, whether as an opener or lower down."""
-    as_opener, lower = (np.abs(_SLOTS - slot) ** _MOVE_POWER for slot in (_OPENING, record.lower_slot))
+    as_opener, lower = (np.abs(_SLOTS - slot) ** _MOVE_POWER for slot in (OPENING_SLOT, record.lower_slot))
     return np.asarray(record.opens * as_opener + (1 - record.opens) * lower)
 
 
@@ -128,15 +127,14 @@ class LineupMilp(Programme):
             self.exactly(_total([left_open, *(over for own in self._overs for over in own[phase])]), overs_in_phase)
 
     def _add_minimums(self) -> None:
-        brief, quicks = self._brief, [POSITIONS[index] for index in PACE]
-        bowlers = [POSITIONS[index] for index in FRONT_LINE]
-        self._want(lambda record: record.position in quicks, 3, _ATTACK_COST)
-        self._want(lambda record: record.position is Position.SPIN, 1, _ATTACK_COST)
+        brief, bowls = self._brief, _plays_as(Position.NEW_BALL, Position.DEATH, Position.SPIN)
+        self._want(_plays_as(Position.NEW_BALL, Position.DEATH), 3, _ATTACK_COST)
+        self._want(_plays_as(Position.SPIN), 1, _ATTACK_COST)
         self._want(lambda record: record.player in brief.plays, len(brief.plays), 2 * _BRIEF_COST)
         self._want(lambda record: record.player in brief.captain, bool(brief.captain), _BRIEF_COST)
-        self._want(lambda r: bool(r.left_handed) and r.position not in bowlers, brief.left_handers, _BRIEF_COST)
+        self._want(lambda record: bool(record.left_handed) and not bowls(record), brief.left_handers, _BRIEF_COST)
         for position, least in brief.side.items():
-            self._want(lambda record, wanted=position: record.position is wanted, least, _BRIEF_COST)  # type: ignore[misc]
+            self._want(_plays_as(position), least, _BRIEF_COST)
 
     def _want(self, counts: Callable[[PlayerRecord], bool], least: int, cost: float) -> None:
         """A soft constraint: each one fewer than `least` has this cost."""
@@ -151,6 +149,10 @@ class LineupMilp(Programme):
         variable = self.variable(0, int(most))
         self._costs[variable] = float(cost)
         return variable
+
+
+def _plays_as(*positions: Position) -> Callable[[PlayerRecord], bool]:
+    return lambda record: record.position in positions
 
 
 def _total(variables: Sequence[object]) -> Terms:

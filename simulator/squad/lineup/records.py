@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.players import Position
 from simulator.squad.shapes import POSITIONS
 from simulator.valuation.board import Board
 
 # Log-odds of being among a squad's most used side, for each column of `selection_features`. They are
 # `calibration.fit_selection` on the real squads of 2018 to 2022, which `benchmarks/lineups.py` prints.
-SELECTION_WEIGHTS = np.array([-1.70, 0.70, 0.0068, 2.65, -0.46])
+SELECTION_WEIGHTS = np.array([-0.31, -1.03, 0.25, -1.02, 2.35, 0.37])
 OPENING_SLOT = 1.5
+_SCOUTED_MATCHES = 14
 
 
 @dataclass(frozen=True)
@@ -67,23 +68,38 @@ def squad_records(board: Board, squad: Sequence[int] | Ints, paid_lakh: Mapping[
 
 
 def selection_features(board: Board, members: Ints, paid_lakh: Mapping[int, int]) -> Floats:
-    """(members, 5) a constant, log fee against the mean of the squad's, impact, `p_picked`, and being from overseas.
+    """(members, 6) what predicts a regular place in one squad.
 
-    A rating with no `p_picked` gives each player his percentile by impact.
+    The columns are a constant, being from overseas, log fee, the log of its rank among the squad's home or overseas
+    players, `p_picked` and log recent matches. Impact adds nothing to these, but its percentile stands in for
+    `p_picked` if the rating has none.
     """
-    auction, impact = board.auction, np.nan_to_num(board.column("impact"))
+    impact = np.nan_to_num(board.column("impact"))
     picked = board.column("p_picked") if "p_picked" in board.players else _percentiles(impact)
-    listed = np.append(board.prices.mean, [held.fee_lakh for held in auction.held])
+    overseas = np.array([board.auction.players[index].overseas for index in members], dtype=np.bool_)
+    scouted = board.column("scouted")[members] > 0 if "scouted" in board.players else np.zeros_like(overseas)
+    log_fee = _log_fees(board, members, paid_lakh, scouted)
+    alike = overseas[:, None] == overseas
+    rank = 0.5 + (alike * (1 + np.sign(log_fee - log_fee[:, None])) / 2).sum(axis=1)
+    matches = board.column("recent_matches")[members]
+    # The scouts have seen him play, even if the record has not.
+    matches = np.where(scouted, np.maximum(matches, _SCOUTED_MATCHES), matches)
+    return np.column_stack([np.ones(len(members)), overseas, log_fee, np.log(rank), picked[members], np.log1p(matches)])
+
+
+def _log_fees(board: Board, members: Ints, paid_lakh: Mapping[int, int], scouted: Flags) -> Floats:
+    """(members,) less their mean, so that years and currencies compare.
+
+    A player whose fee is unknown, or whom the user has `scouted`, takes the fee at his rank by impact in the squad.
+    """
+    listed = np.append(board.prices.mean, [held.fee_lakh for held in board.auction.held])
     fees = np.array([paid_lakh.get(index, listed[index]) for index in members.tolist()], dtype=float)
     known = fees > 0
-    log_fees = np.log(fees[known]) - np.log(fees[known]).mean() if known.any() else np.zeros(1)
-    # An unknown fee, or one that the user's own scouting overrules, is the fee of his rank by impact in the squad.
-    log_fee = np.quantile(log_fees, _percentiles(impact[members]))
-    scouted = board.column("scouted")[members] > 0 if "scouted" in board.players else np.zeros_like(known)
-    if known.any():
-        log_fee[known & ~scouted] = log_fees[~scouted[known]]
-    overseas = [auction.players[index].overseas for index in members]
-    return np.column_stack([np.ones(len(members)), log_fee, impact[members], picked[members], overseas])
+    if not known.any():
+        return np.zeros(len(members))
+    logs = np.log(np.where(known, fees, 1)) - np.log(fees[known]).mean()
+    by_rank = np.quantile(logs[known], _percentiles(np.nan_to_num(board.column("impact")[members])))
+    return np.asarray(np.where(known & ~scouted, logs, by_rank))
 
 
 def _percentiles(values: Floats) -> Floats:
