@@ -47,4 +47,6 @@ def lineup_report(board: Board, lineup: Lineup, title: str = "The line-up") -> L
         batter, bowler = players[lineup.batting_substitute].name, players[lineup.bowling_substitute].name
         sentences.append(f"The impact substitute is {bowler} for {batter} batting first, and the reverse in a chase.")
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
-    return LineupReport(table, TableView(title, ("bats_at", "name", *_OVERS, "duty", "position", "overseas")), sentences)
+    return LineupReport(
+        table, TableView(title, ("bats_at", "name", *_OVERS, "duty", "position", "overseas")), sentences
+    )

@@ -9,11 +9,12 @@ from typing import Any
 
 import pandas as pd
 
-from scenarios.compare.digest import GroupedSales, Scoring, season_wins
+from scenarios.compare.digest import GroupedSales, Scoring, Squads, season_wins
 from scenarios.compare.harness import Case, compare
 from scenarios.compare.paired import CONFIDENCE, paired
 from scenarios.compare.scenario import Scenario
 from scenarios.reports.findings import Findings
+from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance
 from scenarios.studies.whatifs import summary
 from scenarios.studies.whatifs.changes import changed
@@ -34,6 +35,8 @@ from strategies.strategy import Briefing
 
 # A scenario's digest keeps about 20 bytes for each run and team.
 _MOST_RUNS_IN_ALL = 2_000_000
+# A line-up is that of the most typical of this many runs.
+_LINEUP_RUNS = 200
 
 
 def whatif(
@@ -90,7 +93,9 @@ def whatif(
 
 def _case(scenario: Scenario, *other_measures: SideStrength) -> Case:
     strengths = [measure.runs_at_prices for measure in (scenario.briefing.strength, *other_measures)]
-    scoring = Scoring(partial(season_wins, scenario.auction, strengths), parts=[GroupedSales.of])
+    scoring = Scoring(
+        partial(season_wins, scenario.auction, strengths), parts=[GroupedSales.of, partial(Squads.of, _LINEUP_RUNS)]
+    )
     return Case(scenario.auction_setup(), scoring)
 
 
@@ -143,9 +148,20 @@ def _findings(
             "team", key=lambda codes: codes != team, kind="stable", ignore_index=True
         )
         answer = summary.one_answer(tables, focus)
-    named = [("baseline", base), *((variant.name, arm.scenario) for variant, arm in zip(variants, arms, strict=True))]
-    rows = [(name, line) for name, scenario in named for line in scenario.descriptions]
+    named = [("baseline", before), *((variant.name, arm) for variant, arm in zip(variants, arms, strict=True))]
+    rows = [(name, line) for name, arm in named for line in arm.scenario.descriptions]
     tables["changes"] = pd.DataFrame(rows, columns=["variant", "change"])
+    heading = f"{focus[0]}'s typical line-up"
+    was, *lineups = (lineup_report(arm.scenario.board, arm.lineup(focus[0]), heading) for _, arm in named)
+    tables["lineup_before"] = was.table.assign(team=focus[0])
+    tables["lineup"] = pd.concat(
+        [shown.table.assign(team=focus[0], variant=v.name) for v, shown in zip(variants, lineups, strict=True)],
+        ignore_index=True,
+    )
+    views = summary.views(tables, several)
+    if not several:
+        answer += [*summary.lineup_moves(was.table, lineups[0].table, heading), *lineups[0].sentences]
+        views["lineup"] = lineups[0].view
 
     progress, notes = base.briefing.progress, []
     if progress.sales or progress.on_block:
@@ -166,7 +182,7 @@ def _findings(
         title=question.settings.get("title", title),
         answer=answer,
         tables=tables,
-        views=summary.views(tables, several),
+        views=views,
         charts=summary.charts(several, axis),
         notes=[*notes, *board_notes(base.board)],
         provenance={

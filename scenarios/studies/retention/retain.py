@@ -110,7 +110,7 @@ def retain(
         "contracts": contract_table(problem),
     }
     typed = "AUCTION" if isinstance(auction, Auction) else str(auction)
-    return retention_findings(problem, tables, current, effort, typed)
+    return retention_findings(problem, tables, current, found.advised, effort, typed)
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:

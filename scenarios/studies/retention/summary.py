@@ -6,14 +6,17 @@ import pandas as pd
 
 from scenarios.compare.paired import CONFIDENCE, interval_columns
 from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import board_notes, board_provenance
-from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionProblem
+from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem
 from scenarios.studies.retention.search import SLIGHT
 from scenarios.studies.retention.tables import CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
 from simulator.engine.batches import Effort
 from simulator.league.money import crore
+from simulator.squad.lineup import pick_lineup
 from simulator.squad.season import no_side_notes
+from simulator.valuation.appraisal import reappraise
 from strategies.catalogue import label
 
 _NAMED, _ALTERNATIVES = 6, 2
@@ -26,7 +29,12 @@ _GAIN, _KEEP_GAIN = interval_columns("wins_gain"), interval_columns("keep_gain")
 
 
 def retention_findings(
-    problem: RetentionProblem, tables: dict[str, pd.DataFrame], current: KeepList, effort: Effort, typed: str
+    problem: RetentionProblem,
+    tables: dict[str, pd.DataFrame],
+    current: KeepList,
+    advised: KeepList,
+    effort: Effort,
+    typed: str,
 ) -> Findings:
     """The report of a ranking. `typed` names the auction as a command takes it."""
     auction, lists, players = problem.board.auction, tables["lists"], tables["players"]
@@ -41,15 +49,23 @@ def retention_findings(
     rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(problem.held)) < rivals
     warnings = [_RIVALS_FULL] if rivals_full else []
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
+    after = reappraise(problem.pool, problem.auction(RetentionChoice(advised)))
+    lineup = lineup_report(after, pick_lineup(after, after.auction.squad(problem.team)), "The line-up of those kept")
     return Findings(
         title=f"Whom {problem.team} should keep for the {auction.name} auction",
-        answer=[*_answer(problem, tables, current), *warnings, *_next_step(problem, lists.iloc[0], typed)],
-        tables=tables,
+        answer=[
+            *_answer(problem, tables, current),
+            *lineup.sentences,
+            *warnings,
+            *_next_step(problem, lists.iloc[0], typed),
+        ],
+        tables=tables | {"lineup": lineup.table},
         views={
             "lists": TableView("The best keep-lists: wins a season over the squad as it stands", list_columns, 5),
             **({"your_lists": TableView("Your own lists", list_columns)} if len(yours) else {}),
             "players": TableView("Player by player: wins a season from keeping him, not releasing him", player_columns),
             "ways_back": TableView("Ways to get him back: wins a season over releasing him, and the price paid"),
+            "lineup": lineup.view,
         },
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
         notes=[

@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from scenarios.compare.digest import GROUPS, Digest, GroupedSales
+from scenarios.compare.digest import GROUPS, Digest, GroupedSales, Squads
 from scenarios.compare.paired import paired
 from scenarios.compare.scenario import Scenario
+from scenarios.studies.forecast import typical_run
 from simulator.league.arrays import Floats, Ints
 from simulator.league.players import Role
+from simulator.squad.lineup import Lineup, pick_lineup
 from simulator.squad.season import fields_a_side, odds
 
 # A buyer's chance must move by this much to be worth a row.
@@ -61,6 +63,14 @@ class Arm:
     def listed(self) -> dict[str, int]:
         """Each lot's index, by player's key."""
         return {lot.player.key: index for index, lot in enumerate(self.scenario.auction.lots)}
+
+    def lineup(self, team: str) -> Lineup:
+        """The team's line-up in its most typical run, at the prices paid there."""
+        briefing, seat = self.scenario.briefing, self.scenario.auction.codes.index(team)
+        squads, lakh = (part[:, seat] for part in self.digest.part(Squads))
+        run, _ = typical_run(briefing.strength, squads)
+        paid = {player: price for player, price in zip(squads[run].tolist(), lakh[run].tolist(), strict=True) if price}
+        return pick_lineup(briefing.board, squads[run], briefing.briefs.get(team), paid)
 
     def buyers(self, lots: Ints) -> pd.Series:
         """The most likely buyer of each of these lots."""

@@ -30,10 +30,13 @@ def pick_lineup(
     Any squad has one. `paid_lakh` has the prices paid, by index. Without one, a held player has his fee, and a listed
     player his forecast price.
     """
-    records = squad_records(board, squad, paid_lakh or {})
+    paid_lakh = paid_lakh or {}
+    records = squad_records(board, squad, paid_lakh)
     lineup = LineupMilp(records, board.auction.rules, brief or Brief()).solve()
     members = np.array([[record.player for record in records]], dtype=np.int64)
-    return replace(lineup, gaps=find_gaps(lineup, records), runs=float(SideStrength.of(board, brief).runs(members)[0]))
+    paid = np.array([[paid_lakh.get(record.player, 0) for record in records]], dtype=np.int64)
+    runs = SideStrength.of(board, brief).runs_at_prices(members, paid)[0] if records else 0.0
+    return replace(lineup, gaps=find_gaps(lineup, records), runs=float(runs))
 
 
 def side_of(lineup: Lineup, strength: SideStrength, squad: Sequence[int] | Ints) -> Side:

@@ -32,6 +32,8 @@ _MOVE_POWER = 1.5
 _MOST_IN_PHASE = tuple(min(overs // 2, BOWLER_OVERS) for overs in PHASE_OVERS)
 # Added to a bowler's usual overs in a phase, so that a first over from a non-bowler has a finite cost.
 _PRIOR_OVERS = 0.1
+# Judgement: by phase, the credit for an over for each run a match that he saves, so that the best bowl their four.
+_SKILL_CREDIT = (0.3, 0.2, 0.5)
 # An over left for a player yet to be signed costs more than a bowler's extra over, and less than a non-bowler's first.
 _OPEN_OVER_COST = 3.0
 
@@ -42,9 +44,11 @@ def batting_costs(record: PlayerRecord) -> Floats:
     return np.asarray(record.opens * as_opener + (1 - record.opens) * lower)
 
 
-def bowling_cost(overs: int, usual: float) -> float:
-    """The chi-squared distance of his overs in a phase from his usual number."""
-    return (overs - usual) ** 2 / (usual + _PRIOR_OVERS)
+def bowling_costs(record: PlayerRecord, phase: int) -> Floats:
+    """For 0, 1, 2... overs in a phase, the chi-squared distance from his usual number, less a credit for skill."""
+    usual = record.phase_overs[phase]
+    extra = np.arange(_MOST_IN_PHASE[phase] + 1) - usual
+    return np.asarray(extra**2 / (usual + _PRIOR_OVERS) - extra * _SKILL_CREDIT[phase] * record.bowling_runs)
 
 
 class LineupMilp(Programme):
@@ -103,7 +107,7 @@ class LineupMilp(Programme):
             leads = _CAPTAIN_COST * (record.player in self._brief.captain)
             only_bats = self._costing(_TIE_BREAK * (record.p_regular + record.overs) + leads, twelve)
             if twelve:
-                self._costs[bats[-1]] += leads
+                self._costs[bats[-1]] += _TIE_BREAK * record.p_regular + leads
                 self.at_most(_total([keeps, only_bats, bats[-1]]), 1)
             self._keeps.append(keeps)
             self._only_bats.append(only_bats)
@@ -115,11 +119,11 @@ class LineupMilp(Programme):
         self._overs = []
         for record, plays, *not_bowling in zip(self._records, self._plays, self._keeps, self._only_bats, strict=True):
             phases = []
-            for usual, most in zip(record.phase_overs, _MOST_IN_PHASE, strict=True):
-                costs = [BOWLING_WEIGHT * bowling_cost(overs, usual) for overs in range(most + 1)]
+            for phase in range(len(PHASE_OVERS)):
+                costs = BOWLING_WEIGHT * bowling_costs(record, phase)
                 self._costs[plays] += costs[0]
                 phases.append([self._costing(cost) for cost in np.diff(costs)])
-            overs = _total([over for phase in phases for over in phase])
+            overs = _total([over for in_phase in phases for over in in_phase])
             self.at_most([*overs, (plays, -BOWLER_OVERS), *((role, BOWLER_OVERS) for role in not_bowling)], 0)
             self._overs.append(phases)
         for phase, overs_in_phase in enumerate(PHASE_OVERS):

@@ -7,6 +7,7 @@ import numpy as np
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.players import Position
+from simulator.squad.lineup.sheet import BOWLER_OVERS
 from simulator.squad.shapes import POSITIONS
 from simulator.valuation.board import Board
 
@@ -22,7 +23,8 @@ class PlayerRecord:
     """One player of a squad. `player` is his index in `auction.players`.
 
     He has opened in the share `opens` of his innings, and otherwise batted at `lower_slot` on average. `phase_overs`
-    are his overs a match in the powerplay, the middle and the death. `matches` are decayed with age.
+    are his overs a match in the powerplay, the middle and the death. `matches` are decayed with age, and
+    `bowling_runs` are the runs a match that his bowling saves over a replacement's.
     """
 
     player: int
@@ -36,6 +38,7 @@ class PlayerRecord:
     lower_slot: float
     phase_overs: tuple[float, ...]
     matches: float
+    bowling_runs: float
     p_regular: float
 
     @property
@@ -58,11 +61,13 @@ def squad_records(board: Board, squad: Sequence[int] | Ints, paid_lakh: Mapping[
     p_regular = 1 / (1 + np.exp(-selection_features(board, members, paid_lakh) @ SELECTION_WEIGHTS))
     if "availability" in board.players:
         p_regular *= board.column("availability")[members]
+    rated = board.column("impact_bowling" if "impact_bowling" in board.players else "impact")[members]
+    bowling_runs = np.fmax(rated, 0) * np.minimum(overs / BOWLER_OVERS, 1) / max(board.auction.rules.season_matches, 1)
     records = []
     for row, index in enumerate(members.tolist()):
         player, position = board.auction.players[index], POSITIONS[board.positions[index]]
         facts = player.name, position, player.overseas, player.left_handed, bool(keeps[row]), bool(spin[row])
-        usage = opens[row], lower_slot[row], tuple(phase_overs[row]), matches[row]
+        usage = opens[row], lower_slot[row], tuple(phase_overs[row]), matches[row], bowling_runs[row]
         records.append(PlayerRecord(index, *facts, *usage, p_regular[row]))
     return records
 

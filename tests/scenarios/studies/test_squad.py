@@ -27,6 +27,13 @@ def test_the_squad_is_legal_and_keeps_the_retained(chennai):
     assert {"keeper", "spinner"} <= set(side["position"])
 
 
+def test_the_lineup_is_the_side_and_bowls_twenty_overs(chennai):
+    lineup, sheet = chennai["lineup"], chennai["squad"]
+    assert set(lineup["name"]) == set(chennai["side"]["name"]) == set(sheet.loc[sheet["place"] == "side", "name"])
+    assert lineup["bats_at"].tolist() == list(range(1, 13))
+    assert lineup.filter(like="overs_").sum().tolist() == [6, 10, 4]
+
+
 def test_wins_are_against_rivals_with_full_squads(chennai):
     league = chennai["league"]
     assert league["wins"].sum() == pytest.approx(70)
