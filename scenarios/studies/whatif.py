@@ -160,7 +160,7 @@ def _findings(
     )
     views = summary.views(tables, several)
     if not several:
-        answer += [*summary.lineup_moves(was.table, lineups[0].table, heading), *lineups[0].sentences]
+        answer += lineups[0].sentences
         views["lineup"] = lineups[0].view
 
     progress, notes = base.briefing.progress, []

@@ -71,16 +71,6 @@ def _swaps(buyers: pd.DataFrame, team: str) -> list[str]:
     return lines
 
 
-def lineup_moves(before: pd.DataFrame, after: pd.DataFrame, subject: str) -> list[str]:
-    """A sentence on who differs between two `lineup` tables, if anyone does."""
-    moves = [
-        f"{verb} {', '.join(names)}"
-        for verb, one, other in (("gains", after, before), ("loses", before, after))
-        if len(names := one.loc[~one["name"].isin(other["name"]), "name"])
-    ]
-    return [f"{subject} {', and '.join(moves)}."] if moves else []
-
-
 def variants_answer(variants: pd.DataFrame, team: str) -> list[str]:
     """The best variant for one team, and those that are not significantly worse."""
     ours = variants[variants["team"] == team].sort_values("wins_change", ascending=False, kind="stable")

@@ -35,12 +35,12 @@ def find_gaps(lineup: Lineup, records: Sequence[PlayerRecord]) -> tuple[str, ...
 
 
 def _bowling_gaps(side: Side) -> Iterator[str]:
-    if left := sum(PHASE_OVERS) - sum(sum(selection.overs) for selection, _ in side):
-        yield f"nobody to bowl {left} of the 20 overs"
     options = [record for _, record in side if record.overs >= ALLROUNDER_OVERS]
     part_time = {record.name: sum(own.overs) for own, record in side if any(own.overs) and record not in options}
-    if len(options) < 5 and part_time:
-        yield f"{sum(part_time.values())} of the overs fall to part-timers ({_listed(list(part_time))})"
+    if left := sum(PHASE_OVERS) - sum(sum(selection.overs) for selection, _ in side):
+        yield f"nobody to bowl {left} of the 20 overs"
+    elif len(options) < 5 and part_time:
+        yield f"part-timers bowl {sum(part_time.values())} of the 20 overs ({_listed(list(part_time))})"
     elif len(options) == 5 and len(side) >= ELEVEN:
         yield "no regular sixth bowler"
     for words, (phase, usual) in _PROVEN_OVERS.items():

@@ -121,7 +121,7 @@ def test_an_unknown_hand_is_not_taken_for_a_right_hander():
 
 def test_part_timers_bowl_in_a_full_side_but_not_in_one_with_places_to_fill():
     batters = made_up([*BALANCED[:5], *[(MIDDLE, 6, (0, 0, 0))] * 4, *BALANCED[-2:]])
-    assert any(gap.startswith("12 of the overs fall to part-timers") for gap in solved(batters).gaps)
+    assert any(gap.startswith("part-timers bowl 12 of the 20 overs") for gap in solved(batters).gaps)
     assert "nobody to bowl 12 of the 20 overs" in solved(batters[1:]).gaps
 
 
