@@ -14,6 +14,8 @@ from scenarios.reports.wording import heading, printable, provenance
 # Rows of a table that show before the reader asks for all: its view's number, held within these.
 _FIRST_ROWS = 25
 _MOST_FIRST_ROWS = 250
+# A table with more rows than this has a Find box.
+_AT_A_GLANCE = 5
 # Text longer than this is a sentence or a list, and may wrap.
 _PROSE_LENGTH = 30
 
@@ -33,6 +35,8 @@ def as_html(findings: Content) -> bytes:
     page = templates.get_template("page.html").render(
         title=printable(findings.title),
         answer=_paragraphs(findings.answer),
+        words=[],
+        commands=[],
         notes=_paragraphs(findings.notes),
         charts=[layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
         tables=[_table(findings[name], view) for name, view in findings.views.items()],
@@ -63,7 +67,7 @@ def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
             "more": index >= len(first),
         }
         css_class = " ".join(name for name, applies in classes.items() if applies)
-        heads.append((column.heading, css_class))
+        heads.append((column.heading, column.spec.meaning, css_class))
         cells.append(_cells(column, texts, css_class))
     return {
         "title": printable(view.title),
@@ -71,7 +75,8 @@ def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
         "rows": [Markup("".join(row)) for row in zip(*cells, strict=True)],
         "first_rows": min(max(view.rows or len(table), _FIRST_ROWS), _MOST_FIRST_ROWS, len(table)),
         "more_columns": len(rest),
-        "key": legend(column.spec.name for column in first),
+        "findable": len(table) > _AT_A_GLANCE,
+        "terms": [("Key", key, "")] if (key := legend(column.spec.name for column in first)) else [],
     }
 
 

@@ -1,22 +1,49 @@
 const alphabet = new Intl.Collator("en", { numeric: true });
+const phone = matchMedia("screen and (max-width: 560px)");
+
+// Lower case and without accents. A number keeps its decimal point.
+const wordsOf = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().match(/\d+(?:[.,]\d+)+|[\p{L}\d]+/gu) ?? [];
 
 for (const box of document.querySelectorAll(".table")) {
   const body = box.querySelector("tbody");
   const search = box.querySelector("[type=search]");
   const all = box.querySelector(".all-rows");
   const heads = [...box.querySelectorAll("th")];
+  const pane = box.querySelector(".scroll");
   let rows = [...body.rows];
 
+  // The rows that have every word sought in a column on view: as whole words if any row does, or else as their starts.
+  function matching() {
+    const sought = wordsOf(search?.value ?? "");
+    if (!sought.length) return rows;
+    const everyColumn = box.querySelector(".all-columns")?.checked;
+    const onView = heads.filter((head) => everyColumn || !head.classList.contains("more"));
+    const words = rows.map((row) => wordsOf(onView.map((head) => row.cells[head.cellIndex].textContent).join(" ")));
+    const having = (fits) => rows.filter((_, at) => sought.every((part) => words[at].some((word) => fits(word, part))));
+    const whole = having((word, part) => word === part);
+    return whole.length ? whole : having((word, part) => word.startsWith(part));
+  }
+
   function reveal() {
-    if (!search) return;
-    const sought = search.value.trim().toLowerCase();
-    const most = all.checked ? Infinity : Number(box.dataset.rows);
-    let found = 0;
-    for (const row of rows) {
-      const fits = !sought || [...row.cells].some((cell) => cell.textContent.toLowerCase().includes(sought));
-      row.hidden = !fits || ++found > most;
+    const found = matching();
+    const shown = new Set(all?.checked ? found : found.slice(0, Number(box.dataset.rows)));
+    for (const row of rows) row.hidden = !shown.has(row);
+    const count = found.length ? `Showing ${shown.size} of ${found.length}.` : "Nothing found in the columns on view.";
+    box.querySelector(".count").textContent = shown.size < rows.length ? count : "";
+    fit();
+  }
+
+  // On a phone, stack a table that is too wide, with its heading beside each cell. Elsewhere, say that it scrolls.
+  function fit() {
+    const overflows = () => pane.scrollWidth > pane.clientWidth + 1;
+    box.classList.remove("stacked");
+    box.classList.toggle("stacked", phone.matches && overflows());
+    box.classList.toggle("wide", overflows());
+    if (!box.classList.contains("stacked")) return;
+    for (const cell of body.querySelectorAll("tr:not([hidden]) td:not([data-heading])")) {
+      cell.dataset.heading = heads[cell.cellIndex].textContent;
+      cell.classList.toggle("blank", !cell.textContent.trim());
     }
-    box.querySelector(".count").textContent = `Showing ${Math.min(found, most)} of ${found}.`;
   }
 
   function sort(head, place) {
@@ -37,12 +64,16 @@ for (const box of document.querySelectorAll(".table")) {
     reveal();
   }
 
-  heads.forEach((head, place) => head.addEventListener("click", () => sort(head, place)));
+  for (const head of heads) {
+    head.addEventListener("click", () => sort(head, head.cellIndex));
+    head.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      head.click();
+    });
+  }
   box.addEventListener("input", reveal);
-
-  // Phones hide their scroll bars, so say when columns lie beyond the edge.
-  const pane = box.querySelector(".scroll");
-  const watch = new ResizeObserver(() => box.classList.toggle("wide", pane.scrollWidth > pane.clientWidth + 1));
-  watch.observe(pane);
-  watch.observe(body);
+  box.closest("details")?.addEventListener("toggle", fit);
+  addEventListener("resize", fit);
+  fit();
 }
