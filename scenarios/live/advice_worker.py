@@ -14,8 +14,6 @@ from simulator.engine.observers import CancelWhenSet
 from simulator.engine.setup import AuctionSetup
 from strategies.strategy import Briefing
 
-# Seconds for each of the solver's two solves; they usually take a tenth of that.
-_SOLVER_LIMIT = 1.0
 # The most lots played out before they are called: about a set, and ten seconds' work.
 _AHEAD = 12
 
@@ -25,8 +23,8 @@ class LiveAdvice:
 
     `superseded` is set when the real auction moves on, which cancels the simulations. `earlier` is the advice on the
     same sales before this lot was called. `informed` is the latest adviser whose forecast of the room is ready. `ahead`
-    has the prices that were played out between lots. `refined` is set when the play-outs end, and `finished` when the
-    solver does.
+    has the prices that were played out between lots. `refined` is set when the play-outs end, and `forecast_made` when
+    the forecast does.
     """
 
     def __init__(self, briefing: Briefing, team: str, effort: Effort, earlier: "LiveAdvice | None" = None) -> None:
@@ -38,13 +36,12 @@ class LiveAdvice:
         self.lot = None if key is None else briefing.board.auction.index_of[key]
         self.quick = None if self.lot is None else self.adviser.quick(self.lot)
         self.played = None if self.lot is None else self.ahead.get(self.lot)
-        self.solved: WalkAway | None = None
-        self.refined, self.finished = threading.Event(), threading.Event()
+        self.refined, self.forecast_made = threading.Event(), threading.Event()
         self.trouble = ""
 
     @property
     def walk_away(self) -> WalkAway | None:
-        """The played-out price, or until then the quick one. The solver's price is only shown beside it."""
+        """The played-out price, or until then the quick one."""
         return self.played or self.quick
 
     def look_ahead(self, on_each: Callable[[], None]) -> None:
@@ -85,13 +82,12 @@ class BackgroundWorker:
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
-        self._threads = [_WorkerThread() for _ in range(4)]
-        self._forecasts, self._playouts, self._solves, self._look_aheads = self._threads
+        self._threads = [_WorkerThread() for _ in range(3)]
+        self._forecasts, self._playouts, self._look_aheads = self._threads
 
     def submit(self, advice: LiveAdvice, on_forecast: Callable[[float], None]) -> None:
         """Queue the slow estimates for `advice`. `on_forecast` is called with our expected wins."""
         adviser, lot = advice.adviser, advice.lot
-        forecast_made = threading.Event()
 
         def forecast() -> None:
             wins = adviser.room.outlook["wins"]
@@ -102,23 +98,14 @@ class BackgroundWorker:
             if lot is not None and not advice.played:
                 advice.played = adviser.played(lot, adviser.effort)
 
-        def solve() -> None:
-            # It goes last, so as not to take a core from the play-outs.
-            forecast_made.wait()
-            advice.refined.wait()
-            _cancel_if(advice.superseded)
-            if lot is not None and (price := adviser.solved(lot, _SOLVER_LIMIT)).basis == "solved":
-                advice.solved = price
-
         def look_ahead() -> None:
-            forecast_made.wait()
+            advice.forecast_made.wait()
             advice.look_ahead(self._on_change)
 
         if lot is None:
             self._look_aheads.put(lambda: self._run_task(advice, look_ahead, "The play-outs", threading.Event()))
-        self._forecasts.put(lambda: self._run_task(advice, forecast, "The forecast", forecast_made))
+        self._forecasts.put(lambda: self._run_task(advice, forecast, "The forecast", advice.forecast_made))
         self._playouts.put(lambda: self._run_task(advice, play_out, "The play-outs", advice.refined))
-        self._solves.put(lambda: self._run_task(advice, solve, "The solver", advice.finished))
 
     def close(self) -> None:
         for thread in self._threads:

@@ -142,9 +142,10 @@ class Day:
             yield
 
     def settle(self, timeout: float | None = None) -> Snapshot:
-        """Wait for the forecast, the play-outs and the solver."""
+        """Wait for the forecast and the play-outs."""
         now = self.now
-        now.advice.finished.wait(timeout)
+        now.advice.forecast_made.wait(timeout)
+        now.advice.refined.wait(timeout)
         return now
 
     def plan(self, runs: int = PLAN_EFFORT.runs) -> Findings:

@@ -34,7 +34,7 @@ def panels(day: Day) -> Facts:
         "auction": auction.name,
         "team": seat.team,
         "revision": effective.revision,
-        "working": not now.advice.finished.is_set(),
+        "working": not (now.advice.forecast_made.is_set() and now.advice.refined.is_set()),
         "trouble": now.advice.trouble,
         "lot": lot_panel(now),
         "up_next": [] if now.block else [_upcoming_lot(now, lot) for lot in coming],
@@ -147,7 +147,6 @@ def lot_panel(now: Snapshot) -> Facts | None:
         "sheet_lakh": now.journal.setup.sheet.get(index),
         "frozen": block.figure is not None,
         "refining": not (block.figure or advice.played or advice.refined.is_set()),
-        "solved_lakh": advice.solved and advice.solved.lakh,
         # A correction can leave us less than a figure that was frozen before it.
         "bid": bool(ask <= min(walk_away.lakh, seat.most[index])),
         "expected_lakh": [round(float(price_at(level)[index])) for level in (0.1, 0.5, 0.9)],

@@ -27,7 +27,12 @@ def begin(tmp_path):
 @pytest.fixture
 def quick_only(monkeypatch):
     """For tests of the record, which need no forecast."""
-    monkeypatch.setattr(BackgroundWorker, "submit", lambda self, advice, on_forecast: advice.finished.set())
+
+    def skip(self, advice, on_forecast):
+        advice.forecast_made.set()
+        advice.refined.set()
+
+    monkeypatch.setattr(BackgroundWorker, "submit", skip)
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pytest
 from scenarios.history.journal import read_journal
 from scenarios.live.panels import panels
 from scenarios.studies.planning.advice import Adviser
-from simulator.squad.milp import SquadMilp
 
 
 @pytest.fixture
@@ -31,7 +30,6 @@ def test_advice_is_the_plans_own_and_is_refined(begin):
     adviser, lot = Adviser(read_journal(day.path).briefing(), "CSK", effort=day.effort), panels(day)["lot"]
     assert day.now.walk_away == adviser.played(2, day.effort)
     assert (lot["walk_away"]["basis"], lot["refining"]) == ("played out", False)
-    assert lot["solved_lakh"] == adviser.solved(2).lakh
     assert [rival["team"] for rival in lot["rivals"]] == [rival.team for rival in adviser.room.rivals(2, 4)]
     assert lot["match"]["team"] == "DC"
     assert 200 <= lot["match"]["raise"]["lakh"] <= day.now.walk_away.lakh
@@ -61,12 +59,8 @@ def test_past_what_should_be_enough_the_page_still_bids_up_to_the_walk_away_pric
     assert lot["bid"]
 
 
-def test_with_the_solver_and_play_outs_stalled_a_marked_quick_answer_comes(begin, stall):
-    day, solving = begin(), stall(SquadMilp, "strongest")
-    day.call("Jos Buttler")
-    assert solving.wait(60)
-    playing = stall(Adviser, "played")
-    day.sell("GT", 1575)
+def test_with_the_play_outs_stalled_a_marked_quick_answer_comes(begin, stall):
+    playing, day = stall(Adviser, "played"), begin()
     day.call("Rishabh Pant")
     assert playing.wait(60)
     day.sell("LSG", 2700)

@@ -88,7 +88,7 @@ def test_a_real_stretch_by_keyboard_undo_across_sets_kill_and_resume(start, brow
     expect(page.locator("#lost")).to_be_hidden()
     page.reload()
     page.wait_for_selector("main:not([data-working])")
-    assert page.inner_text("main").partition("solver says")[0] == before.partition("solver says")[0]
+    assert page.inner_text("main") == before
     assert page.inner_text("#room") in before
 
     # A line begun in one tab is not applied to whoever another tab has since called.
