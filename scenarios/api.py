@@ -1,5 +1,7 @@
 """Every study in one place, for a script or a notebook: `from scenarios.api import Effort, simulate`."""
 
+from inspect import isfunction
+
 from scenarios.reports.findings import Findings
 from scenarios.studies.auctions import auctions
 from scenarios.studies.backtest_grades import backtest_grades
@@ -21,6 +23,7 @@ from scenarios.studies.tournaments.tune import tune, tuned
 from scenarios.studies.whatif import whatif
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
+from simulator.league.money import counted_in
 from simulator.valuation.registry import Models
 
 __all__ = [
@@ -28,3 +31,6 @@ __all__ = [
     "check_strategy", "import_matches", "new", "plan", "player", "players", "replay", "retain", "simulate", "squad",
     "takeover", "tournament", "tune", "tuned", "whatif",
 ]  # fmt: skip
+
+# As a command does, each call reads and prints amounts in the unit of its own auction.
+globals().update({name: counted_in(None)(study) for name in __all__ if isfunction(study := globals()[name])})

@@ -42,7 +42,7 @@ def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
     more = source / "auctions-more"
     built = {league: _rebuild_league(league, source, target) for league in LEAGUES.values()}
     _write_early_sales(source / "auctions" / "sales_2008_2017.csv", target / EARLY_SALES.name)
-    _write_biographies(more / BIOGRAPHIES.name, target / BIOGRAPHIES.name)
+    _write_biographies(more / BIOGRAPHIES.name, target / BIOGRAPHIES.name, built[IPL])
     _write_absences(more / ABSENCES.name, target / ABSENCES.name, built[IPL])
     return built[IPL]
 
@@ -123,17 +123,24 @@ def _write_early_sales(source: Path, target: Path) -> None:
     sales.to_csv(target, index=False, lineterminator="\n")
 
 
-def _write_biographies(source: Path, target: Path) -> None:
-    """Rewrites the styles in the words of the shipped lists."""
+def _write_biographies(source: Path, target: Path, auctions: Sequence[Auction]) -> None:
+    """Writes the source in the words of the shipped lists, and adds those who were held before any list named them."""
     names = ("cricsheet_id", "name", "dob", "batting_style", "bowling_style")
     rows = read_table(source, [column for column in columns.LOTS if column.name in names], ignore=None)
-    written = []
+    held = {entry.player.cricsheet_id for auction in auctions for entry in auction.held if not entry.player.born}
+    held.discard(None)
+    listed = {p.cricsheet_id: p for auction in auctions for p in auction.players if p.born and p.cricsheet_id in held}
+    written = {}
     for row, credit in zip(rows, _read(source)["source"], strict=True):
         bowling, left_arm = row["bowling_style"] or (None, None)
         named = Player("", row["name"], Role.BATTER, cricsheet_id=row["cricsheet_id"], born=row["dob"])
         cells = player_cells(replace(named, left_handed=row["batting_style"], bowling=bowling, left_arm=left_arm))
-        written.append(cells | {"source": credit})
-    write_table(target, written, (*names, "source"))
+        written[row["cricsheet_id"]] = cells | {"source": credit}
+    for cricsheet_id, player in listed.items():
+        given = {name: cell for name, cell in written.get(cricsheet_id, {}).items() if cell}
+        credit = ";".join(filter(None, ["auction list", str(given.get("source", ""))]))
+        written[cricsheet_id] = player_cells(player) | given | {"source": credit}
+    write_table(target, list(written.values()), (*names, "source"))
 
 
 def _write_absences(source: Path, target: Path, auctions: Sequence[Auction]) -> None:

@@ -14,6 +14,7 @@ from scenarios.cli.commands import COMMANDS
 from scenarios.cli.options import expand_groups
 from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
+from simulator.league.money import counted_in
 from simulator.records.files.overwriting import one_command
 
 
@@ -75,7 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:
-        with warnings.catch_warnings(), one_command():
+        with warnings.catch_warnings(), one_command(), counted_in(None):
             warnings.showwarning = _note_once()
             build(*arguments[:1])(arguments, prog_name="warroom")
     except UserError as mistake:

@@ -6,7 +6,7 @@ import pandas as pd
 from scenarios.history.hindsight import hindsight
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
-from simulator.league.money import LAKH_PER_CRORE
+from simulator.league.money import LAKH_PER_CRORE, money_in_use
 from simulator.league.results import Results
 from simulator.squad.season import runs_per_win
 from simulator.valuation.board import Board
@@ -90,6 +90,6 @@ def curse_verdict(curse: pd.DataFrame) -> str:
         less = gap["wins_per_crore"] < 0
         verdict = "contests returned less, a winner's curse" if less else "contests returned more, so no winner's curse"
     return (
-        f"Contested lots returned {contested['wins_per_crore']:.3f} wins per crore and those at base price "
-        f"{uncontested['wins_per_crore']:.3f}: {verdict}."
+        f"Contested lots returned {contested['wins_per_crore']:.3f} wins per {money_in_use().hundred} and those at "
+        f"base price {uncontested['wins_per_crore']:.3f}: {verdict}."
     )

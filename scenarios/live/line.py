@@ -19,7 +19,7 @@ from scenarios.live.wording import name_of, outcome, sentence
 from simulator.engine.state import PASSED, TO_COME
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import crore, parse_money
+from simulator.league.money import crore, in_points, parse_money
 from simulator.league.names import normalised
 from simulator.league.teams import find_team
 from simulator.valuation.grades.scale import GRADES
@@ -29,7 +29,9 @@ MAX_LENGTH = 200
 # The keys that name the first ten teams as underbidder.
 TEAM_KEYS = "1234567890"
 UNSOLD = ("u", "unsold", "pass")
-_AMOUNT = re.compile(r"(?<!\S)₹?(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*(cr|crores?|l|lakhs?|lacs?)?(?!\S)", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"(?<!\S)₹?(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*(cr|crores?|l|lakhs?|lacs?|pts?|points?)?(?!\S)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -224,12 +226,13 @@ def _practice_moves(day: Practice, verb: str, rest: str, text: str) -> list[Inte
 def split_at_amount(text: str, base_price: int) -> tuple[str, int | None, str]:
     """What comes before the amount, its lakh, and what comes after.
 
-    With no unit, a whole number is lakh if that reaches the base price, and any other is crore.
+    With no unit, a whole number is lakh if that reaches the base price, and any other is crore; or it is points.
     """
     found = _AMOUNT.search(text)
     if not found:
         return text, None, ""
-    unit = found[2] or ("L" if found[1].isdecimal() and int(found[1]) >= base_price else "cr")
+    is_lakh = found[1].isdecimal() and int(found[1]) >= base_price
+    unit = found[2] or ("pts" if in_points() else "L" if is_lakh else "cr")
     return text[: found.start()].strip(), parse_money(found[1].rstrip(".") + unit), text[found.end() :].strip()
 
 

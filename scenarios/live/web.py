@@ -19,7 +19,7 @@ from scenarios.live.line import TEAM_KEYS, enter, interpretations
 from scenarios.live.panels import panels
 from scenarios.reports.page import as_html, templates_of
 from simulator.league.errors import UserError
-from simulator.league.money import LAKH_PER_CRORE
+from simulator.league.money import POINTS, Money
 
 T = TypeVar("T")
 
@@ -52,10 +52,10 @@ def _read(body: bytes, kind: type[T]) -> T:
         raise UserError(f"Cannot read the request: {error}.") from None
 
 
-def _templates() -> Environment:
+def _templates(money: Money) -> Environment:
     templates = templates_of(__package__, auto_reload=False)
-    templates.filters |= {"cr": lambda lakh: f"{lakh / LAKH_PER_CRORE:.2f}", "percent": "{:.0%}".format}
-    templates.globals["team_keys"] = TEAM_KEYS
+    templates.filters |= {"cr": money.figure, "percent": "{:.0%}".format}
+    templates.globals |= {"team_keys": TEAM_KEYS, "unit": money.symbol, "in_points": money == POINTS}
     return templates
 
 
@@ -63,7 +63,7 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     """The FastAPI application for a day. `host` is the address on which it will listen."""
     # FastAPI's own documentation pages would load scripts from the internet.
     app = FastAPI(openapi_url=None)
-    templates, launch = _templates(), token_hex(4)
+    templates, launch = _templates(day.auction.money), token_hex(4)
     app.add_middleware(Guard, host=host, token=token)
     # Python takes these from the Windows registry, which may say text/plain; the browser would then block the files.
     mimetypes.add_type("text/javascript", ".js")

@@ -15,6 +15,7 @@ from scenarios.reports.columns import DisplayColumn, legend
 from scenarios.reports.content import Chart
 from scenarios.reports.schema import LABEL, MONEY, spec_of
 from scenarios.reports.wording import heading
+from simulator.league.money import money_in_use
 
 Layout = dict[str, Any]
 
@@ -162,7 +163,9 @@ def _coordinates(points: list[tuple[Any, Any]], x_axis: Axis, y_axis: Axis) -> l
 
 def _side_chart(chart: Chart, table: pd.DataFrame) -> Layout:
     names, value = DisplayColumn.of(table, chart.label).cells(), DisplayColumn.of(table, chart.value)
-    figures = [f"{cell} cr" if cell and value.spec.unit is MONEY else cell for cell in value.cells()]
+    figures = [
+        f"{cell} {money_in_use().symbol}" if cell and value.spec.unit is MONEY else cell for cell in value.cells()
+    ]
     if priced := chart.value == "price_lakh":  # a player already in the squad costs nothing at the auction
         figures = ["held" if price == 0 else figure for price, figure in zip(value.values, figures, strict=True)]
     groups = {heading(name): [(names[r], figures[r]) for r in rows] for name, rows in _groups(chart, table).items()}

@@ -11,7 +11,7 @@ import pandas as pd
 from scenarios.reports.plain import values
 from scenarios.reports.schema import CHANCE, LABEL, MONEY, TEXT, WINS, ColumnSpec, Unit, spec_of
 from scenarios.reports.wording import printable, text
-from simulator.league.money import LAKH_PER_CRORE
+from simulator.league.money import money_in_use
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,18 @@ class DisplayColumn:
     @property
     def heading(self) -> str:
         words = self.spec.heading if self.highs is None else "Range"
-        return f"{words} (cr)" if self.spec.unit is MONEY else words
+        money = money_in_use()
+        return (
+            f"{words} ({money.symbol})"
+            if self.spec.unit is MONEY
+            else words.replace("per crore", f"per {money.hundred}")
+        )
 
     def scaled(self, value: float) -> float:
         """A value in the unit that people read."""
-        return value / LAKH_PER_CRORE if self.spec.unit is MONEY else value * 100 if self.spec.unit is CHANCE else value
+        if self.spec.unit is MONEY:
+            return value / money_in_use().divisor
+        return value * 100 if self.spec.unit is CHANCE else value
 
     def formatted(self, number: float, precision: str) -> str:
         """A scaled number with its sign, separators and percent sign. `precision` is a format such as `.2f`."""
@@ -77,9 +84,9 @@ class DisplayColumn:
 
 
 def _decimals(unit: Unit, numbers: list[Any]) -> int:
-    """Two for crore. Other numbers get about three significant figures, judged by their 90th percentile."""
+    """Money has its own. Other numbers get about three significant figures, judged by their 90th percentile."""
     if unit is MONEY:
-        return 2
+        return money_in_use().decimals
     sizes = sorted(map(abs, numbers))
     if unit is CHANCE:
         return 1 if 0 < sizes[-1] < 0.1 else 0

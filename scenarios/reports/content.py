@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from simulator.league.money import Money, money_in_use
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -53,7 +55,7 @@ class Content:
     """The fields of `Findings`. They are apart from it so that the renderers, which it calls, need not import it.
 
     Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the auction,
-    seed, runs and the date of the match data.
+    seed, runs and the date of the match data. `money` is the unit in which people are shown amounts.
     """
 
     title: str
@@ -63,6 +65,7 @@ class Content:
     charts: list[Chart] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     provenance: dict[str, str | int] = field(default_factory=dict)
+    money: Money = field(default_factory=money_in_use)
 
     def __getitem__(self, table: str) -> pd.DataFrame:
         if table not in self.tables:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scenarios.reports.content import Chart, Content, TableView
 from scenarios.reports.files import save
+from simulator.league.money import counted_in
 
 __all__ = ["Chart", "Findings", "TableView"]
 
@@ -17,8 +18,10 @@ class Findings(Content):
     def __repr__(self) -> str:
         from scenarios.reports.terminal import as_text
 
-        return as_text(self)
+        with counted_in(self.money):
+            return as_text(self)
 
     def save(self, path: str | Path) -> None:
         """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
-        save(self, path)
+        with counted_in(self.money):
+            save(self, path)

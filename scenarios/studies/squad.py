@@ -27,6 +27,7 @@ from simulator.squad.season import no_side_notes, runs_per_win
 from simulator.squad.season_forecast import SeasonForecast
 from simulator.squad.strength import Side, SideStrength
 from simulator.valuation.board import Board
+from simulator.valuation.impact.facts import season_limit
 
 MAX_ALTERNATIVES = 20
 _SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "price_p90_lakh")
@@ -154,9 +155,11 @@ def _notes(members: pd.DataFrame, best: Plan, auction: Auction, price_level: flo
         "view. `warroom simulate` plays the bidding out.",
     ]
     if members["wins"].notna().any():
-        added = best.margins.lakh * 10 * LAKH_PER_CRORE / runs_per_win(auction)
+        # About a tenth of the season's limit: ten crore in the IPL.
+        more = 10 ** round(np.log10(season_limit(auction) / 10))
+        added = best.margins.lakh * more / runs_per_win(auction)
         notes.append("A player's wins are what this squad would lose without him.")
-        notes.append(f"Ten crore more would add about {added:.2f} wins.")
+        notes.append(f"{crore(more)} more would add about {added:.2f} wins.")
     if unseen := ", ".join(members.loc[members["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
     benched = members[members["place"] != "side"]
@@ -248,5 +251,5 @@ def _plan_table(plans: dict[str, Plan], forecast: SeasonForecast, strength: Side
 def _margin_table(best: Plan, auction: Auction, fielded: bool) -> pd.DataFrame:
     """Shadow prices: what one more crore, slot or overseas slot would add. No wins unless a side is `fielded`."""
     runs = np.array([best.margins.lakh * LAKH_PER_CRORE, best.margins.place, best.margins.overseas_place])
-    more = ["crore", "squad place", "overseas place"]
+    more = [auction.money.hundred, "squad place", "overseas place"]
     return pd.DataFrame({"one_more": more, "runs": runs, "wins": runs / runs_per_win(auction) if fielded else np.nan})

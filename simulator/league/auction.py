@@ -10,6 +10,7 @@ import numpy as np
 
 from simulator.league.arrays import Ints
 from simulator.league.leagues import LEAGUE_OF_GENDER, League
+from simulator.league.money import MONEYS, Money
 from simulator.league.players import Player
 from simulator.league.results import Sale
 from simulator.league.rules import Rules
@@ -74,6 +75,10 @@ class Auction:
     @property
     def league(self) -> League:
         return LEAGUE_OF_GENDER[self.rules.gender]
+
+    @property
+    def money(self) -> Money:
+        return MONEYS[self.rules.money]
 
     @cached_property
     def players(self) -> tuple[Player, ...]:

@@ -49,6 +49,8 @@ class Rules:
     # Whether slabs are set against the capped fees in total, or player by player.
     slabs_in_total: bool = False
 
+    # With points, every amount that is named `_lakh` is a number of points.
+    money: Literal["rupees", "points"] = "rupees"
     gender: Literal["male", "female"] = "male"
     side_overseas_max: int = 4
     impact_player: bool = False

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from simulator.league.auction import Auction
 from simulator.league.leagues import IPL, LEAGUES, League
+from simulator.league.money import RUPEES, adopt, counted_in
 from simulator.league.results import Results
 from simulator.records.biographies import with_biography
 from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import SHIPPED, completed_names, locate, shipped_names
+from simulator.records.folders.settings import SHIPPED, completed_names, locate, money_of, shipped_names
 from simulator.records.links.linked import open_linked, sure_ids
 from simulator.records.names.aliases import EARLY_SALES
 
@@ -32,7 +33,7 @@ def early_sales() -> "pd.DataFrame":
 
 @cache
 def _shipped(name: str) -> Folder:
-    with warnings.catch_warnings(action="ignore", category=ReadingNote):
+    with warnings.catch_warnings(action="ignore", category=ReadingNote), counted_in(RUPEES):
         return read_folder(SHIPPED / name)
 
 
@@ -52,7 +53,9 @@ def shipped_auctions(league: League = IPL) -> list[Auction]:
 
 def _users_folder(path: Path) -> Folder:
     known = [auction for league in LEAGUES.values() for auction in shipped_auctions(league)]
-    return read_folder(path, known, lambda auction, wanted: sure_ids(auction, wanted, known, path))
+    adopt(money := money_of(path))
+    with counted_in(money):
+        return read_folder(path, known, lambda auction, wanted: sure_ids(auction, wanted, known, path))
 
 
 def open_folder(name_or_folder: str | Path) -> Folder:
@@ -64,6 +67,8 @@ def open_folder(name_or_folder: str | Path) -> Folder:
 def open_auction(name_or_folder: str | Path | Auction) -> Auction:
     """An auction as it stood before the first lot, without its results."""
     if isinstance(name_or_folder, Auction):
+        if name_or_folder.money != RUPEES:
+            adopt(name_or_folder.money)
         return name_or_folder
     folder = open_folder(name_or_folder)
     if folder.path.parent == SHIPPED:

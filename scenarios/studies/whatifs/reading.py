@@ -1,6 +1,7 @@
 """A what-if as it is written: where it starts, what the baseline shares, and the variants to compare with it."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -18,11 +19,13 @@ from scenarios.studies.whatifs.schema import (
     read_changes,
     text,
 )
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError, check_format
-from simulator.league.money import crore
+from simulator.league.money import adopt, crore
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
 from simulator.records.files.validation import known_keys, validate
+from simulator.records.folders.settings import locate, money_of
 
 FORMAT = 1
 MOST_VARIANTS = 100
@@ -89,6 +92,7 @@ def read_whatif(sources: list[Source]) -> WhatIf:
 
     Later sources override the settings of earlier ones, and add to their changes.
     """
+    _adopt_money(sources)
     problems = Problems()
     settings: dict[str, Any] = {}
     origins: dict[str, Source] = {}
@@ -131,6 +135,16 @@ def read_whatif(sources: list[Source]) -> WhatIf:
             problems.stop_if_any()
             variants.append(Variant(series, tuple(change for some in changes for change in some), point))
     return WhatIf(sources[0].where, settings, origins, tuple(baseline), tuple(variants))
+
+
+def _adopt_money(sources: list[Source]) -> None:
+    """Amounts are read in the auction's unit, and before the auction is opened. A wrong name is reported later."""
+    for source in reversed(sources):
+        if isinstance(named := source.table.get("auction"), Auction):
+            adopt(named.money)
+        elif named is not None:
+            with suppress(UserError):
+                adopt(money_of(locate(named if isinstance(named, Path) else str(named), source.folder)))
 
 
 def _filled(given: Any, typed: str) -> Any:

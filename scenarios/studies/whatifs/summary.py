@@ -9,7 +9,7 @@ import pandas as pd
 
 from scenarios.compare.paired import interval_columns
 from scenarios.reports.findings import Chart, TableView
-from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.money import crore, in_points
 
 Tables = dict[str, pd.DataFrame]
 
@@ -90,7 +90,7 @@ def sweep_answer(variants: pd.DataFrame, team: str, axis: str) -> list[str]:
             if one["wins_change"] * two["wins_change"] < 0:
                 share = one["wins_change"] / (one["wins_change"] - two["wins_change"])
                 at = one[axis] + share * (two[axis] - one[axis])
-                even = f"{at / LAKH_PER_CRORE:.1f} cr" if axis.endswith("_lakh") else f"{at:.3g}"
+                even = crore(at if in_points() else round(at, -1)) if axis.endswith("_lakh") else f"{at:.3g}"
                 if points[0]["wins_change"] * points[-1]["wins_change"] < 0:
                     lines.append(f"{name}: the break-even is at about {even}.")
                 break

@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from simulator.league.auction import Auction
-from simulator.league.money import crore
+from simulator.league.money import counted_in, crore
 from simulator.league.results import LastBid, Results, Sale
 from simulator.records.files.header import PLAYER
 from simulator.records.files.problems import Problems, ReadingNote, warn
@@ -155,6 +155,11 @@ def _recorded_order(folder: Folder, rows: dict[str, Row]) -> list[str]:
 
 def read_results(folder: Folder) -> Results | None:
     """A folder's results, or None if it has none. One `UserError` lists every problem with them."""
+    with counted_in(folder.auction.money):
+        return _read_results(folder)
+
+
+def _read_results(folder: Folder) -> Results | None:
     problems, auction = Problems(), folder.auction
     # Columns that nobody understands were reported when the list was read.
     with warnings.catch_warnings(action="ignore", category=ReadingNote):

@@ -1,6 +1,8 @@
 """An auction's `auction.toml`: its date and its rules."""
 
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
 from functools import cache
@@ -11,6 +13,7 @@ import msgspec
 
 from simulator.league.errors import UserError, check_format, unknown_name_error
 from simulator.league.leagues import IPL, LEAGUES, League, find_league
+from simulator.league.money import MONEYS, RUPEES, Money
 from simulator.league.rules import Rules
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
@@ -119,6 +122,13 @@ def read_settings(folder: Path, seen: tuple[Path, ...] = ()) -> Settings:
         raise UserError("\n".join(problems.found))
     home = country_name(str(given.get("home_country", base.home_country)))
     return Settings(held_on, int(season), rules, home, infer, tuple(changes))
+
+
+def money_of(folder: Path) -> Money:
+    """A folder's unit of money. If its settings cannot be read, reading the folder will say why."""
+    with suppress(UserError), warnings.catch_warnings(action="ignore"):
+        return MONEYS[read_settings(folder).rules.money]
+    return RUPEES
 
 
 def _shipped_settings(held_on: date, table: dict[str, Any]) -> Settings:

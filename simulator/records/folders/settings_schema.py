@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from simulator.league.errors import UserError
-from simulator.league.money import LAKH_PER_CRORE, crore, parse_money
+from simulator.league.money import LAKH_PER_CRORE, MONEYS, counted_in, crore, in_points, parse_money
 from simulator.league.rules import KEEP_GROUPS, Rules
 from simulator.records.files import cells
 from simulator.records.files.cells import MAX_LAKH
@@ -36,6 +36,14 @@ _LIKELY_CRORE_UNDER = {
     "capped_slabs_lakh": 30,
     "uncapped_slab_lakh": 10,
 }
+# A game of points takes no amount from rules in rupees. Unless it says otherwise, bids rise by one point.
+_POINTS_RULES: dict[str, Any] = {
+    "increments_lakh": ((0, 1),),
+    "purse_limit_lakh": None,
+    "overseas_fee_cap_lakh": None,
+    "capped_slabs_lakh": (),
+    "uncapped_slab_lakh": 0,
+}
 
 
 def _date(value: object) -> date:
@@ -49,7 +57,7 @@ def _date(value: object) -> date:
 
 def _in_lakh(value: object, _: object) -> object:
     """Text needs its unit, and a bare number is lakh."""
-    lakh = parse_money(value) if isinstance(value, str) else value
+    lakh = parse_money(str(value)) if isinstance(value, str) or in_points() else value
     if isinstance(lakh, float) and lakh % 1 > 0:
         raise UserError(f'{value} is not a whole number of lakh. If it is in crore, write "{value} cr".')
     if isinstance(lakh, int | float) and not 0 <= lakh <= MAX_LAKH:
@@ -112,6 +120,7 @@ class RulesTable(TypedDict, total=False):
     ]
     uncapped_slab_lakh: Lakh
     slabs_in_total: Switch
+    money: Annotated[Word, one_of("money", MONEYS)]
     gender: Annotated[Word, one_of("gender", _CHOICES["gender"])]
     side_overseas_max: Count
     impact_player: Switch
@@ -143,13 +152,18 @@ def change_rules(rules: Rules, changes: Mapping[str, object], where: object = "[
     """`rules` with the values of a `[rules]` table in place of its own. One `UserError` lists every problem."""
     problems = Problems()
     known = known_keys(changes, RulesTable.__annotations__, where, problems, noun="rule")
-    checked = validate(RulesTable, known, where, problems)
+    money = str(known.get("money", rules.money)).strip().lower()
+    with counted_in(MONEYS.get(money)):
+        checked = validate(RulesTable, known, where, problems)
+    if money == "points" != rules.money:
+        rules = replace(rules, **_POINTS_RULES)
     if not problems.found:
         with problems.at(where):
             rules = replace(rules, **checked)
     if problems.found:
         raise UserError("\n".join(problems.found))
-    _warn_of_units(rules, changes, where)
+    if rules.money == "rupees":
+        _warn_of_units(rules, changes, where)
     return rules
 
 

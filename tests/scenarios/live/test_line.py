@@ -3,7 +3,7 @@ import pytest
 from scenarios.history.entries import Passed, Sold
 from scenarios.live.line import enter, interpretations, read_result
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction, open_results
+from simulator.records.auctions import open_auction
 
 PANT = "rishabh-pant"
 
@@ -48,8 +48,7 @@ def test_a_line_that_cannot_be_done_says_why(day, text, cause):
 
 
 def test_three_letters_of_the_surname_list_each_man_of_the_real_full_round(day):
-    for key in open_results("2025").order[:116]:
-        name = day.auction.players[day.auction.index_of[key]].name
+    for key, name in ((lot.player.key, lot.player.name) for lot in day.auction.lots[:116]):
         assert f"Call {name}" in [choice.label for choice in interpretations(day, name.split()[-1][:3])]
         if key in ("shreyas-iyer", "david-warner"):
             day.record(Passed(key))

@@ -110,7 +110,7 @@ def test_a_biography_fills_only_what_no_list_gave():
     kohli = player("2025", "Virat Kohli")
     assert (str(kohli.born), kohli.left_handed, kohli.bowling) == ("1988-11-05", False, "pace")
     assert with_biography(replace(kohli, left_handed=True, born=None)) == replace(kohli, left_handed=True)
-    assert all(held.player.born for held in open_auction("2026").held)
+    assert all(held.player.born for year in ("2022", "2025", "2026") for held in open_auction(year).held)
 
 
 def test_only_an_absence_known_before_the_auction_is_a_fact_of_its_eve():
