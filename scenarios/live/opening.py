@@ -17,8 +17,8 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.files.problems import warn
 from simulator.squad.brief import read_brief
-from simulator.valuation.registry import GRADER, PRICES, RATING
-from simulator.valuation.scouting import read_scouting
+from simulator.valuation.registry import GRADER, PRICES, RATING, SCOUTING_WEIGHT
+from simulator.valuation.scouting import read_scouting, weighted
 from strategies.bid_sheet_file import read_bid_sheet
 
 _WARM_UP_EFFORT = Effort(runs=4, jobs=1)
@@ -32,6 +32,7 @@ def open_day(
     brief: str | Path | None = None,
     horizon: int | None = None,
     scouting: str | Path | None = None,
+    scouting_weight: float | None = None,
     sheet: str | Path | None = None,
     practice: Literal["market", "history"] | None = None,
     seed: int = 0,
@@ -42,7 +43,7 @@ def open_day(
 ) -> Day:
     """Begin a day in a new journal, or resume the one in `journal`.
 
-    A resumed day keeps its auction, models and seed, and takes any new brief, horizon, scouting or sheet.
+    A resumed day keeps its auction, models and seed, and takes any new brief, horizon, scouting, weight or sheet.
     """
     path = Path(journal).expanduser()
     if is_begun(path):
@@ -55,11 +56,15 @@ def open_day(
         setup = Setup(
             opened, code, rating=rating, grader=grader, prices=prices, practice=practice, results=results, seed=seed
         )
+    if scouting_weight is None:
+        kept = (report.own_rating.weight for report in setup.scouting if report.own_rating)
+        scouting_weight = next(kept, SCOUTING_WEIGHT)
+    reports = read_scouting(scouting, setup.auction, scouting_weight) if scouting else setup.scouting
     setup = replace(
         setup,
         brief=read_brief(brief, setup.auction) if brief else setup.brief,
         horizon=horizon or setup.horizon,
-        scouting=read_scouting(scouting, setup.auction) if scouting else setup.scouting,
+        scouting=weighted(reports, scouting_weight),
         sheet=read_bid_sheet(Path(sheet)).limits(setup.auction) if sheet else setup.sheet,
     )
     if stored and stored.practice and replace(setup, sheet=stored.sheet) != stored:

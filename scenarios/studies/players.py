@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.disagreements import with_disagreements
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
@@ -73,7 +74,7 @@ def players(
     shown = [name for name in (*_SHOWN, *_SHOWN_IF_WIDE) if name in table]
     if column not in shown[:8]:
         shown = list(dict.fromkeys([*shown[:4], column, *shown[4:]]))
-    return Findings(
+    findings = Findings(
         title=f"The players of the {board.auction.name} auction",
         answer=[*_headline(table), f"MVP is for {whose}: {in_points}."],
         tables={"players": table, "needs": pd.DataFrame({"need": NEEDS, "points": points})},
@@ -85,6 +86,7 @@ def players(
         ],
         provenance=board_provenance(board),
     )
+    return with_disagreements(findings, table)
 
 
 def player_table(board: Board, points: Floats) -> pd.DataFrame:

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 Model = TypeVar("Model")
 
 RATING, GRADER, PRICES = "impact", "c5.0-blend", "market"
+# Nothing measures a franchise's own marks against our rating, so by default the two count equally.
+SCOUTING_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -118,18 +120,24 @@ GRADERS: Registry[Grader] = Registry(
 
 @dataclass(frozen=True)
 class Models:
-    """The models that a board is made with: each a registered name or the user's own object. `scouting` is a table."""
+    """The models that a board is made with: each a registered name or the user's own object.
+
+    `scouting` is a table, and `scouting_weight` is how much its marks, ranks or tiers count, from 0 to 1.
+    """
 
     rating: str | Rating = RATING
     grader: str | Grader = GRADER
     prices: str | PriceModel = PRICES
     scouting: str | Path | None = None
+    scouting_weight: float = SCOUTING_WEIGHT
 
     @property
     def names(self) -> dict[str, str]:
         """The name of each model, for a report's provenance."""
         models = {"rating": self.rating, "grader": self.grader, "prices": self.prices}
         names = {kind: model if isinstance(model, str) else type(model).__name__ for kind, model in models.items()}
+        if self.scouting and self.scouting_weight != SCOUTING_WEIGHT:
+            names["scouting_weight"] = f"{self.scouting_weight:g}"
         return names | ({"scouting": Path(self.scouting).name} if self.scouting else {})
 
 

@@ -19,6 +19,7 @@ from simulator.valuation.impact.figures import Par, domestic_par, home_par
 from simulator.valuation.impact.rating import HALF_TRUSTED_BALLS, LATER_COLUMNS, PART_COLUMNS, intervals
 from simulator.valuation.impact.runs import REPLACEMENT
 from simulator.valuation.interfaces import PRICE_LEVELS, PriceForecast
+from simulator.valuation.scouting.matching import matched_impacts
 from simulator.valuation.scouting.table import Report
 
 # Judged: a scout's price is right to within about half either way, and he is seldom wrong that there will be a sale.
@@ -28,6 +29,8 @@ _CERTAINTY, _PEERS = 0.5, 15
 # Defaults for a rating that gives only `impact`.
 _USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0, "scouted": False}
 
+_SCOUTS_COLUMNS = ("scout_notes", "scout_rating", "scout_impact")
+
 # One player's row of the board.
 _Columns = dict[str, Any]
 
@@ -35,7 +38,7 @@ _Columns = dict[str, Any]
 class _Revaluer:
     """Applies each report to the unadjusted board, so that the order of the reports does not matter."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, reports: list[Report]) -> None:
         self.auction = board.auction
         self.rows: list[_Columns] = [
             _USUAL | {str(k): v for k, v in r.items()} for r in board.players.to_dict("records")
@@ -43,6 +46,12 @@ class _Revaluer:
         self.impact, self.p_picked = board.column("impact"), np.array([row["p_picked"] for row in self.rows])
         self.overseas = np.array([player.overseas for player in self.auction.players])
         self.matches = max(self.auction.rules.season_matches, 1)
+        # What each own rating is worth, by the player's key.
+        self.matched: dict[str, float] = {}
+        if rated := {report.player: report.own_rating for report in reports if report.own_rating}:
+            at = [self.auction.index_of[key] for key in rated]
+            impacts = matched_impacts(list(rated.values()), self.impact[at], ~board.needs_scouting[at])
+            self.matched = dict(zip(rated, impacts.tolist(), strict=True))
 
     @cached_property
     def _past(self) -> Past:
@@ -61,7 +70,9 @@ class _Revaluer:
         row = self._reported(report)
         if report.later_grade and (regraded := self._graded(report.later_grade, row)):
             row = self._revalued(row, regraded, self.overseas[self.auction.index_of[report.player]])
-        return row
+        if report.own_rating:
+            row = row | {"scout_rating": report.own_rating.text, "scout_impact": self.matched[report.player]}
+        return row | {"scout_notes": report.notes} if report.notes else row
 
     def _graded(self, grade: str, row: _Columns) -> _Columns:
         """His `impact` at this grade; empty if it is the grade that he has."""
@@ -95,12 +106,15 @@ class _Revaluer:
             return {name: comparable[name] for name in shared if name in comparable}
         if report.grade:
             return self._graded(report.grade, row)
+        impact = row["impact"]
         if figures := report.domestic:
             # Statistics are shrunk towards the existing rating, the more so the fewer balls they cover.
             rate = sum(self._domestic.above(figures)) / figures.balls + REPLACEMENT
             weight = figures.balls / (figures.balls + HALF_TRUSTED_BALLS / (1 - row["certainty"]))
-            return {"impact": row["impact"] + weight * (rate * self._season_balls(row) - row["impact"])}
-        return {}
+            impact += weight * (rate * self._season_balls(row) - impact)
+        if report.own_rating:
+            impact += report.own_rating.weight * (self.matched[report.player] - impact)
+        return {} if impact == row["impact"] else {"impact": impact}
 
     def _season_balls(self, row: _Columns) -> float:
         return float(max(row["balls_a_match"] * row["availability"] * self.matches, 1))
@@ -123,6 +137,8 @@ class _Revaluer:
             row["p_picked"] = bound(old["p_picked"], self.p_picked[peers].mean())
             row["quality"] = impact / self._season_balls(row) - REPLACEMENT
             row["expected_runs"] = impact * row["p_picked"]
+            if "expected_runs" in old:
+                row["expected_runs"] = bound(old["expected_runs"], row["expected_runs"])
             # The scouts' value stands at any price, except that marking him down must not raise it at a low one.
             marked_down = old["impact"] - impact
             row["curse_runs"] = max(old.get("curse_runs", 0.0) - marked_down, 0.0) if marked_down > 0 else 0.0
@@ -150,13 +166,14 @@ def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
     """A new board, whose `scouted` column marks those whose value a report has set.
 
     A player's last report is the one that counts. `impact_unscouted` keeps each impact as it was before any scouting.
+    `scout_rating` is the user's own mark, rank or tier, if any are given, and `scout_impact` is what it is worth.
     """
     reports = list({report.player: report for report in entries}.values())
     for report in reports:
         report.check(board.auction)
     if not reports:
         return board
-    players, revaluer = board.players, _Revaluer(board)
+    players, revaluer = board.players, _Revaluer(board, reports)
     rows = {board.auction.index_of[report.player]: revaluer.scouted(report) for report in reports}
     if rows := {index: row for index, row in rows.items() if row != revaluer.rows[index]}:
         unscouted = players.get("impact_unscouted", players["impact"]).fillna(players["impact"])
@@ -167,6 +184,7 @@ def apply_scouting(board: Board, entries: Iterable[Report]) -> Board:
         if "quality_low" in players:
             changed = intervals(changed, board.auction.rules.season_matches)
         changed["position"] = pd.Series([Position(name) for name in changed["position"]], labels, dtype=object)
-        changed = changed[players.columns].astype(players.dtypes.to_dict())
+        added = [name for name in _SCOUTS_COLUMNS if name in changed and name not in players]
+        changed = changed[[*players.columns, *added]].astype(players.dtypes.to_dict())
         players = pd.concat([players.drop(labels), changed]).loc[players.index].assign(impact_unscouted=unscouted)
     return replace(board, players=players, prices=_repriced(board, reports))

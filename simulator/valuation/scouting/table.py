@@ -1,6 +1,7 @@
 """Scouting reports, and reading them from the user's table."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from simulator.league.money import LAKH_PER_CRORE, crore
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column, find_header, label_of, read_meanings
 from simulator.records.files.problems import Problems, warn
-from simulator.records.files.tables import Row, read_table
+from simulator.records.files.tables import Row, Table, read_table
 from simulator.records.roster import Roster
-from simulator.valuation.grades.scale import GRADES
+from simulator.valuation.grades.scale import GRADES, season_scale
 from simulator.valuation.impact.figures import Figures
+from simulator.valuation.registry import SCOUTING_WEIGHT
 from simulator.valuation.scouting.figures import BATTING, BOWLING, figure_columns, lacking, totals
 from simulator.valuation.scouting.headings import (
     BATTING_HEADINGS,
@@ -21,7 +23,9 @@ from simulator.valuation.scouting.headings import (
     wicketless_rows,
     with_shared_headings,
 )
+from simulator.valuation.scouting.matching import OwnRating
 from simulator.valuation.scouting.names import players_in
+from simulator.valuation.scouting.own_ratings import NOTES, OWN_COLUMNS, notes_of, read_own_ratings, with_own_columns
 
 # Well past the best and worst IPL seasons, so a figure outside is a mistake.
 _IMPACT_RANGE = (-200, 500)
@@ -35,7 +39,7 @@ class Report:
 
     His value comes from the first given of `impact` (runs over a replacement), `projection` (a full season's figures),
     `plays_like`, `grade` and `domestic`. A price of 0 means that he will not be sold. `later_grade` is a grade given
-    after all the rest, as on auction day.
+    after all the rest, as on auction day. `own_rating` counts unless one of the first four is given.
     """
 
     player: str
@@ -47,6 +51,8 @@ class Report:
     matches_missed: int = 0
     price_lakh: int | None = None
     later_grade: str | None = None
+    own_rating: OwnRating | None = None
+    notes: str = ""
 
     def check(self, auction: Auction) -> None:
         """Raises a `UserError` if the report cannot apply to this auction."""
@@ -85,9 +91,11 @@ _COLUMNS = [
     replace(PLAYER, aliases=(*PLAYER.aliases, "batter", "batsman", "bowler")),
     *_OPINIONS,
     *figure_columns(("domestic", "")),
+    *OWN_COLUMNS,
+    NOTES,
 ]
 _NOT_NEEDED = (
-    *("note", "notes", "comment", "comments", "scout", "role", "team", "span", "pos", "rank", "no", "s no", "sr no"),
+    *("scout", "role", "team", "span", "pos", "rank", "no", "s no", "sr no"),
     *("matches", "mat", "m", "innings", "inns", "inn", "0", "4", "5", "10", "ct", "st", "catches", "ave diff"),
     *BATTING_HEADINGS,
     *BOWLING_HEADINGS,
@@ -100,7 +108,7 @@ def _given(row: Row, kind: str) -> dict[str, float]:
 
 
 def _has_opinion(row: Row) -> bool:
-    return any(row[column.name] is not None for column in _OPINIONS)
+    return any(row.get(column.name) is not None for column in _OPINIONS)
 
 
 def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
@@ -108,7 +116,8 @@ def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
     given = {name for row in rows for name in _given(row, "domestic")}
     needs = lacking(given)
     unusable = {name for skill in needs for name in (BATTING if skill == "batting" else BOWLING)}
-    is_used = given - unusable or any(map(_has_opinion, rows))
+    is_rated = any(row[column.name] for row in rows for column in OWN_COLUMNS)
+    is_used = given - unusable or is_rated or any(map(_has_opinion, rows))
     for skill, what in needs.items():
         if is_used:
             warn(f"{path}: the {skill} figures are not used, because domestic {skill} needs {what}.")
@@ -118,11 +127,13 @@ def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
         row.update((f"domestic_{name}", None) for name in unusable)
 
 
-def _rows(path: Path, problems: Problems) -> list[Row]:
+def _table(path: Path, problems: Problems) -> Table:
+    unwanted = set(map(label_of, _NOT_NEEDED)) - {"rank"}  # one who names a column `rank` wants it read
     with warnings.catch_warnings(action="ignore"):  # they are given when the table is read
-        header = find_header(path, _COLUMNS, read_meanings(path, _COLUMNS, set(map(label_of, _NOT_NEEDED))))
-    columns = with_shared_headings(path, header, _COLUMNS)
-    rows = [row for row in read_table(path, columns, ignore=_NOT_NEEDED, problems=problems) if row["name"] is not None]
+        header = find_header(path, _COLUMNS, read_meanings(path, _COLUMNS, unwanted))
+    columns = with_own_columns(header, with_shared_headings(path, header, _COLUMNS))
+    rows = read_table(path, columns, ignore=_NOT_NEEDED, problems=problems)
+    rows[:] = [row for row in rows if row["name"] is not None]
     wicketless = wicketless_rows(header, columns)
     for row in rows:
         if row.number in wicketless:
@@ -137,7 +148,7 @@ def _report(row: Row, index: int, roster: Roster) -> Report:
         impact=row["impact"],
         projection=totals(_given(row, "projected"), "projected"),
         plays_like=row["plays_like"] and players[roster.find(row["plays_like"])].key,
-        grade=row["grade"],
+        grade=row.get("grade"),
         domestic=totals(_given(row, "domestic"), "domestic"),
         matches_missed=row["matches_missed"] or 0,
         price_lakh=row["price_lakh"],
@@ -156,13 +167,26 @@ def _check_price_unit(where: str, lakh: int, index: int, auction: Auction) -> No
         warn(f"{where}: {price}, from a base price of {crore(base)}. {advice}")
 
 
-def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
+def weighted(reports: Iterable[Report], weight: float) -> tuple[Report, ...]:
+    """The reports, with this weight on each own rating."""
+    _check_weight(weight)
+    return tuple(replace(r, own_rating=r.own_rating and replace(r.own_rating, weight=weight)) for r in reports)
+
+
+def _check_weight(weight: float) -> None:
+    if not 0 <= weight <= 1:
+        raise UserError(f"The scouting weight is {weight:g}; expected from 0 (our rating alone) to 1 (yours alone).")
+
+
+def read_scouting(path: str | Path, auction: Auction, weight: float = SCOUTING_WEIGHT) -> tuple[Report, ...]:
     """A report for each row of a CSV or Excel table. One `UserError` lists all that is wrong with it.
 
-    A row that gives an opinion must name a player in this auction. One that gives only statistics need not.
+    A row that gives an opinion must name a player in this auction. One that gives only statistics need not. `weight`
+    is how much a column of the user's own marks, ranks or tiers counts against our rating, from 0 to 1.
     """
+    _check_weight(weight)
     path, problems, roster = Path(path), Problems(), Roster(auction)
-    rows = _rows(path, problems)
+    rows = _table(path, problems)
     has_statistics = any(_given(row, "domestic") for row in rows)
     _drop_incomplete(path, rows, problems)
     identified, statistics = [], []
@@ -174,17 +198,20 @@ def read_scouting(path: str | Path, auction: Auction) -> tuple[Report, ...]:
                 identified.append((row, roster.find(row["name"])))
     identified += players_in(path, statistics, roster, {index for _, index in identified})
 
+    season = season_scale(auction.rules.season_matches)
+    ratings = read_own_ratings(path, rows, [row for row, _ in identified], weight, season)
     reports: list[Report] = []
     first_rows: dict[int, int] = {}
     for row, index in sorted(identified, key=lambda entry: entry[0].number):
         with problems.at(row.where):
             if (first := first_rows.setdefault(index, row.number)) != row.number:
                 raise UserError(f"{auction.players[index].name} is also in row {first}. Keep one row a player.")
-            reports.append(_report(row, index, roster))
+            report = _report(row, index, roster)
+            reports.append(replace(report, own_rating=ratings.get(row.number), notes=notes_of(row, rows)))
             reports[-1].check(auction)
             if row["price_lakh"]:
                 _check_price_unit(row.where, row["price_lakh"], index, auction)
     problems.stop_if_any()
-    if all(report == Report(report.player) for report in reports):
-        warn(f"{path}: says nothing about any player's value or price, so it changes nothing.")
+    if all(report == Report(report.player, notes=report.notes) for report in reports):
+        warn(f"{path}: says nothing about any player's value or price, so it changes neither.")
     return tuple(reports)

@@ -4,7 +4,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from scenarios.history.entries import Block, EffectiveEntries, FrozenPrice, Passed, Sold
+from scenarios.history.entries import Block, EffectiveEntries, FrozenPrice, JournalRow, Passed, Rated, Sold
 from scenarios.history.journal import Setup, Stale, _transaction, append, is_begun, read_journal, write_setup
 from scenarios.history.record import AuctionRecord
 from simulator.engine.room import run_auction
@@ -37,6 +37,16 @@ def test_a_journal_of_format_1_is_still_read(stored):
     assert journal.scouting == (Report("p4", impact=70, matches_missed=2),)
     assert journal.results.bids == (LastBid("p0", "A", 50, False), LastBid("p1", "B", 90, False))
     assert journal.wins == {0: 7.25}
+
+
+def test_a_grade_on_the_day_follows_the_earlier_rating_and_a_reset_undoes_both(stored):
+    for rated, expected in (
+        (Rated("p4", None, "A"), Report("p4", impact=70, matches_missed=2, later_grade="A")),
+        (Rated("p4", None, None), Report("p4", grade="B", matches_missed=2)),
+    ):
+        number = read_journal(stored).effective.rows[-1].number + 1
+        append(stored, [JournalRow(number, number, rated)])
+        assert read_journal(stored).scouting == (expected,)
 
 
 def test_a_real_day_is_kept_whole_and_replays(tmp_path):

@@ -142,9 +142,8 @@ def test_a_table_is_read_in_the_scouts_own_terms(board, tmp_path):
         f"{UNKNOWN},b,Y Chahal,300,150,30,10.3,6,4,2,1.5 cr,mystery spin\n"
     )
 
-    assert read(board, tmp_path, text) == (
-        Report(key(board, UNKNOWN), None, None, key(board, STAR), "B", Figures(300, 200, 10, 63, 63, 4), 2, 150),
-    )
+    views = None, None, key(board, STAR), "B", Figures(300, 200, 10, 63, 63, 4), 2, 150
+    assert read(board, tmp_path, text) == (Report(key(board, UNKNOWN), *views, notes="mystery spin"),)
 
 
 @pytest.mark.parametrize(
