@@ -34,7 +34,8 @@ _IMPLAUSIBLE_LAKH = 5000
 class SheetLine:
     """One row of a bid sheet. `player` is any name for him, and `list_no` tells namesakes apart.
 
-    Once the team has `take` players of a `group`, it bids for no more of them.
+    Once the team has `take` players of a `group`, it bids for no more of them. Once the player named in `if_lost` has
+    been sold to another team, the limit is `then_lakh`.
     """
 
     player: str
@@ -43,6 +44,8 @@ class SheetLine:
     take: int | None = None
     where: str = field(default="the bid sheet", compare=False)
     list_no: int | None = None
+    if_lost: str | None = None
+    then_lakh: int | None = None
 
 
 @dataclass(frozen=True)
@@ -76,14 +79,31 @@ class BidSheet(Strategy):
         # For a player whom it is likely to win, it keeps all that he could cost within his limit.
         reserves = np.minimum(limits, prices.at(1)[lots]) * np.minimum(2 * chance, 1)
         others = np.inf if self.others_lakh is None else self.others_lakh
-        sheet = _Sheet(lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others)
-        if not (self.fill and others):
-            return partial(_Bidder, sheet, _Idle)
-        return partial(_Bidder, sheet, self.filler.prepare(self._briefed(briefing, seats), seats))
+        briefed = self._briefed(briefing, seats)
+        only_one = [briefed.briefs.get(auction.codes[seat], Brief()).at_most_one for seat in seats]
+        instead = self._if_lost(auction), np.array([line.then_lakh or 0 for line in self.lines], np.float32)
+        sheet = _Sheet(
+            lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others, *instead, only_one
+        )
+        return partial(_Bidder, sheet, self.filler.prepare(briefed, seats) if self.fill and others else _Idle)
 
     def limits(self, auction: Auction) -> dict[int, int]:
         """Lakh, by lot."""
         return dict(zip(self._lots(auction).tolist(), (line.limit_lakh for line in self.lines), strict=True))
+
+    def _if_lost(self, auction: Auction) -> Ints:
+        """(lines,) the lot that each line's `if_lost` names, or NOBODY."""
+        roster, problems, lots = Roster(auction), Problems(), np.full(len(self.lines), NOBODY)
+        for row, line in enumerate(self.lines):
+            with problems.at(line.where):
+                if line.if_lost:
+                    lots[row] = roster.find(line.if_lost)
+                    if held := auction.held_at(lots[row]):
+                        raise UserError(
+                            f"{held.player.name} is held by {held.team}, so cannot be lost in this auction."
+                        )
+        problems.stop_if_any()
+        return lots
 
     def _briefed(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
         """The filler is also told its limit, so that it saves for nobody whom it may not buy."""
@@ -143,7 +163,10 @@ class BidSheet(Strategy):
 
 @dataclass(frozen=True)
 class _Sheet:
-    """A bid sheet as arrays. All are (lines,), except `takes`, which is (groups,), and the limit for `others`."""
+    """A bid sheet as arrays. They are (lines,), except `takes`, which is (groups,).
+
+    `others` is the limit for anyone else, and `at_most_one` has that part of each seat's brief.
+    """
 
     lots: Ints
     limits: Floats
@@ -152,6 +175,9 @@ class _Sheet:
     reserves: Floats
     likely: Flags
     others: float
+    if_lost: Ints
+    then_limits: Floats
+    at_most_one: list[tuple[tuple[int, ...], ...]]
 
 
 class _Idle(Bidder):
@@ -194,7 +220,9 @@ class _Bidder(BidderWrapper):
         sheet, view = self.sheet, self.view
         nominated = np.broadcast_to(self.inner.nominations(), view.state.owner.shape).copy()
         wanted = np.take((self.wanted > 0).any(axis=1), sheet.group, axis=1)
-        nominated[:, sheet.lots] = wanted & (sheet.limits >= view.terms.opening[sheet.lots])
+        nominated[:, sheet.lots] = wanted & (
+            np.maximum(sheet.limits, sheet.then_limits) >= view.terms.opening[sheet.lots]
+        )
         return nominated
 
     def avoided_lots(self) -> Flags:
@@ -213,22 +241,37 @@ class _Bidder(BidderWrapper):
         line = self.line_of[self.view.state.lot[0]]
         if line == NOBODY:
             return self.inner.reasons()
-        stated = f"its sheet says {crore(self.sheet.limits[line])}"
+        stated = zip(self._stated(self.line_of[self.view.state.lot])[0], self.wanted[0], strict=True)
         return [
-            stated if left > 0 else "his group on its sheet is filled"
-            for left in self.wanted[0, :, self.sheet.group[line]]
+            f"its sheet says {crore(lakh)}"
+            if wanted[self.sheet.group[line]] > 0
+            else "his group on its sheet is filled"
+            for lakh, wanted in stated
         ]
+
+    def _stated(self, line: Ints) -> Floats:
+        """(runs, seats) the sheet's limit for each run's `line`, as the run stands."""
+        view, sheet, runs = self.view, self.sheet, np.arange(self.view.runs)
+        state, target = view.state, sheet.if_lost[line]
+        buyer = state.owner[runs, target, None]
+        lost = (target[:, None] != NOBODY) & (buyer >= 0) & (buyer != view.seats)
+        stated = np.where(lost, sheet.then_limits[line, None], sheet.limits[line, None])
+        stated *= self.wanted[runs, :, sheet.group[line]] > 0
+        for index, seat in enumerate(view.seats):
+            for players in sheet.at_most_one[index]:
+                has_one = np.isin(state.squads[:, seat], players).any(axis=1)
+                stated[has_one & np.isin(state.lot, players), index] = 0
+        return stated
 
     def _answer(self, others: Floats) -> Floats:
         """The sheet's limit for a player on it; else the filler's, within the money and slots not kept back."""
         view, sheet, state = self.view, self.sheet, self.view.state
         line, seats = self.line_of[state.lot], view.seats
-        stated = sheet.limits[line, None] * (self.wanted[np.arange(view.runs), :, sheet.group[line]] > 0)
         free_abroad = state.overseas[:, seats] + self.kept[..., _OVERSEAS_SLOTS] < view.terms.overseas_max
         free = state.size[:, seats] + self.kept[..., _SLOTS] < view.terms.squad_max
         free &= free_abroad | (view.terms.overseas[state.lot, None] == 0)
         spare = np.minimum(others, state.ceiling[:, 0, seats] - self.kept[..., _LAKH]) * free
-        return np.where(line[:, None] == NOBODY, np.minimum(spare, sheet.others), stated)
+        return np.where(line[:, None] == NOBODY, np.minimum(spare, sheet.others), self._stated(line))
 
     def _reserve(self, runs: Ints, group: int) -> None:
         """Keep money and slots for the dearest of a group who are still to come, as many as it still wants."""

@@ -22,6 +22,8 @@ _COLUMNS = (
     ),
     Column("group", aliases=("one of", "slot")),
     Column("take", cells.whole, ("how many", "buy", "wanted")),
+    Column("if_lost", aliases=("if we lose", "instead of", "fallback for")),
+    Column("then_max_bid_lakh", cells.money, ("then", "then limit", "then bid"), blanks=True),
     Column("list_no", cells.whole, ("list sr no", "list number", "lot", "lot no", "no")),
 )
 _NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
@@ -43,8 +45,15 @@ def read_bid_sheet(path: Path) -> BidSheet:
         raise UserError(f"{path}: {ANYONE_ELSE} is on the sheet more than once. Keep one row.")
     if not (rows := [row for row in rows if normalised(row["name"]) != normalised(ANYONE_ELSE)]):
         raise UserError(f"{path}: has no players on it.")
-    lines = tuple(SheetLine(r["name"], r["max_bid_lakh"], r["group"], r["take"], r.where, r["list_no"]) for r in rows)
+    lines = tuple(map(_line, rows))
     return BidSheet(lines, others_lakh=min(others, default=None), orders=orders)
+
+
+def _line(row: Row) -> SheetLine:
+    instead = row["if_lost"], row["then_max_bid_lakh"]
+    if instead.count(None) == 1:
+        raise UserError(f"{row.where}: If lost and Then max bid go together. Give both for {row['name']}, or neither.")
+    return SheetLine(row["name"], row["max_bid_lakh"], row["group"], row["take"], row.where, row["list_no"], *instead)
 
 
 def _split_brief_lines(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:

@@ -20,6 +20,8 @@ from strategies.strategy import Strategy
 from strategies.user_errors import report_errors_of, strategy_error, strategy_errors
 
 DEFAULT_FIELD = "market"
+# Advice must hold however the room bids, so it assumes a mixture of rooms.
+ADVICE_FIELD = "mixed"
 
 
 @cache

@@ -33,11 +33,13 @@ class Optimizer(OptimizerSettings, Strategy):
     bluff: float = setting(0.6, 0.0, 1.0)
 
     def prepare(self, briefing: Briefing, seats: tuple[int, ...]) -> MakeBidder:
-        makers = [partial(_Bidder, self, precompute(briefing, seat, self)) for seat in seats]
+        makers = [partial(OptimizerBidder, self, precompute(briefing, seat, self)) for seat in seats]
         return partial(PerSeatBidders, makers) if len(makers) > 1 else makers[0]
 
 
-class _Bidder(Bidder):
+class OptimizerBidder(Bidder):
+    """The bidder of one team."""
+
     def __init__(self, settings: Optimizer, inputs: OptimizerInputs, view: View) -> None:
         super().__init__(view)
         self.settings, self.inputs, self.seat = settings, inputs, int(view.seats[0])
@@ -54,6 +56,16 @@ class _Bidder(Bidder):
         view, lists, self.candidates = self.view, np.zeros(LAYERS, LAYER_LISTS), candidates
         arrays = self.inputs.strength.tables, self.optimizer_state, lists, self.quotas, self.worth
         self.price_lots = bound(price_lots, view.terms, view.state, candidates, *arrays)
+
+    @property
+    def shadow_price(self) -> float:
+        """The runs that a lakh buys, as the first run stands."""
+        rate = self.candidates.rates[self.optimizer_state["rate_index"][0]] / self.optimizer_state["price_level"][0]
+        return max(float(rate), self.candidates.least_rate)
+
+    def revalue(self, runs: Floats) -> None:
+        """Add `runs` (lots,) to each player's value when he is on the block. The alternatives to him keep theirs."""
+        self.use_candidates(self.candidates._replace(own_value=self.candidates.own_value + runs))
 
     def set_opens(self) -> None:
         view, inputs = self.view, self.inputs

@@ -53,7 +53,7 @@ Jobs = Annotated[
 
 Field = Annotated[str, Option("--field", metavar="NAME", help="How teams with no strategy of their own bid.")]
 # The catalogue's default, which is too slow to import for `--help`.
-FIELD = "market"
+FIELD, ADVICE_FIELD = "market", "mixed"
 Strategies = Annotated[
     list[str] | None,
     Option("--strategy", metavar="TEAM=NAME", help="One team's strategy: a name, a bid sheet or a .py file."),

@@ -78,7 +78,7 @@ class FrozenPrice(Struct, frozen=True):
     lakh: int
     low_lakh: int
     high_lakh: int
-    basis: Literal["quick", "solved", "played out"]
+    basis: Literal["quick", "played out"]
 
 
 class Asked(_Entry, frozen=True):

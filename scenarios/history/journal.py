@@ -136,8 +136,10 @@ def read_journal(path: str | Path) -> Journal:
         parts = {name: msgspec.Raw(value) for name, value in db.execute("SELECT name, value FROM setup")}
         decode = msgspec.json.Decoder(Entry).decode
         rows = db.execute("SELECT number, move, entry FROM entries ORDER BY number")
+        setup = msgspec.json.decode(msgspec.json.encode(parts), type=Setup)
         return Journal(
-            msgspec.json.decode(msgspec.json.encode(parts), type=Setup),
+            # The default rating has replaced 0.1.0's `cautious`.
+            replace(setup, rating=RATING) if setup.rating.strip().lower() == "cautious" else setup,
             EffectiveEntries(tuple(JournalRow(number, move, decode(entry)) for number, move, entry in rows)),
             dict(db.execute("SELECT number, wins FROM outlook")),
         )

@@ -58,7 +58,7 @@ def panels(day: Day) -> Facts:
 
 
 def _upcoming_lot(now: Snapshot, index: int) -> Facts:
-    adviser, informed = now.advice.adviser, now.advice.informed
+    adviser = now.advice.adviser
     lot, board = adviser.seat.auction.lots[index], adviser.seat.briefing.board
     return {
         "name": lot.player.name,
@@ -66,7 +66,7 @@ def _upcoming_lot(now: Snapshot, index: int) -> Facts:
         "set": lot.set_code,
         "position": POSITIONS[board.positions[index]].value,
         "base_price_lakh": lot.base_price_lakh,
-        "expected_lakh": round(float((informed.expected if informed else board.prices.at(0.5))[index])),
+        "expected_lakh": int(adviser.expected[index]),
         "walk_away": asdict(now.advice.ahead.get(index) or adviser.quick(index)),
     }
 
@@ -128,7 +128,6 @@ def lot_panel(now: Snapshot) -> Facts | None:
     index, seat, informed = advice.lot, advice.adviser.seat, advice.informed
     lot, board = seat.auction.lots[index], seat.briefing.board
     ask, row = block.ask_lakh or lot.base_price_lakh, board.players.iloc[index]
-    price_at = informed.room.cost_at if informed else board.prices.at
     return {
         "player": block.player,
         "name": lot.player.name,
@@ -149,9 +148,9 @@ def lot_panel(now: Snapshot) -> Facts | None:
         "refining": not (block.figure or advice.played or advice.refined.is_set()),
         # A correction can leave us less than a figure that was frozen before it.
         "bid": bool(ask <= min(walk_away.lakh, seat.most[index])),
-        "expected_lakh": [round(float(price_at(level)[index])) for level in (0.1, 0.5, 0.9)],
+        "expected_lakh": [round(float(board.prices.at(level)[index])) for level in (0.1, 0.5, 0.9)],
         "match": _match(now, index, ask, walk_away),
-        "bid_to_lakh": informed and informed.bid_to(index, walk_away),
+        "to_win_lakh": informed and int(informed.to_win[index]),
         "why": informed and reason(informed, index, walk_away),
         "p_win": informed and informed.room.p_win(index, walk_away.lakh),
         "rivals": informed and _rivals(informed, index),
@@ -197,6 +196,7 @@ def _fallbacks(adviser: Adviser, lot: int) -> list[Facts]:
             "name": lots[other.lot].player.name,
             "set": lots[other.lot].set_code,
             "price_lakh": other.price_lakh,
+            "walk_away_lakh": other.walk_away_lakh,
             "wins_lost": float(other.wins_lost),
         }
         for other in adviser.fallbacks(lot)

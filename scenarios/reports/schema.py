@@ -141,8 +141,8 @@ BY_STUDY = {
     ],
     "plan": [
         *_with_intervals(_column(MONEY, "walk_away_lakh", "Walk-away"), *_columns(MONEY, "expected_lakh budget_lakh")),
-        *_columns(MONEY, "bid_to_lakh solved_lakh quick_lakh at_our_limits_lakh saved_lakh can_pay_lakh"),
-        *_columns(MONEY, "max_bid_lakh expected_price_lakh"),
+        *_columns(MONEY, "to_win_lakh at_our_limits_lakh saved_lakh can_pay_lakh"),
+        *_columns(MONEY, "max_bid_lakh then_max_bid_lakh expected_price_lakh usual_spent_lakh win_price_lakh"),
         _column(CHANCE, "p_win", "Win chance"),
         *_columns(CHANCE, "p_ours p_keenest"),
         _column(WINS, "wins_lost"),

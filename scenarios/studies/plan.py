@@ -1,11 +1,12 @@
-"""The `plan` study: one team's targets, walk-away prices and budgets. `planning/advice.py` finds the prices."""
+"""The `plan` study: one team's targets, walk-away prices and budgets. `planning/walk_away.py` finds the prices."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from math import isnan
 from pathlib import Path
 
 import pandas as pd
@@ -13,9 +14,13 @@ import pandas as pd
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.planning import squads, tables
-from scenarios.studies.planning.advice import Adviser
-from scenarios.studies.planning.sheet import sheet_table
-from scenarios.studies.planning.targets import price_targets, shortlist
+from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser
+from scenarios.studies.planning.locks import lock_table
+from scenarios.studies.planning.outlook import outlook_of
+from scenarios.studies.planning.reasons import reason, within_reach
+from scenarios.studies.planning.room_forecast import forecast_room
+from scenarios.studies.planning.sheet import plan_sheet, sheet_strategy, sheet_table
+from scenarios.studies.planning.targets import dearest, settle_prices, shortlist
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
@@ -27,12 +32,18 @@ from simulator.records.auctions import open_auction
 from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
 from simulator.squad.season import no_side_notes
-from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.catalogue import ADVICE_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
 
-PLAN_EFFORT, PLAYED = Effort(runs=400), 15
+PLAN_EFFORT, PLAYED = LIVE_EFFORT, 40
 _MAIN_TARGETS = 4
-_PRICES = ("expected_lakh", "bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
+_PRICES = ("expected_lakh", "to_win_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
+_DEAREST = ["list_no", "name", "place", "expected_lakh", "to_win_lakh", "walk_away_lakh", "p_win"]
+_HOW_TO_READ = (
+    "Expected is his forecast price if he sells. To win is the bid that beats the keenest rival half the time. At the "
+    "walk-away price, buying him and losing him leave us equally well off, so the gain is whatever we pay under it. "
+    "Win chance is at that price. Ranges hold eight times in ten; the walk-away price's is mostly the error in his rating."
+)
 _VIEWS = {
     "places": TableView(
         "Holes and budgets",
@@ -40,11 +51,15 @@ _VIEWS = {
     ),
     "targets": TableView("Targets, in order for each place", ("place", "name", *_PRICES, "p_win", "rivals", "set")),
     "measures": TableView("MVP for this squad's needs, grade, and lift with it"),
-    "reasons": TableView("Why, and whom to turn to: his expected price, and the change in our wins", page_only=True),
-    "together": TableView("Leading targets that fit the purse together, even at Bid to", page_only=True),
+    "reasons": TableView("Why, and whom to turn to if he is lost", page_only=True),
+    "dearest": TableView("The dearest on the list", ("name", "expected_lakh", "walk_away_lakh", "why")),
+    "locks": TableView("What each lock costs as his price climbs, against a plan that may let him go"),
+    "together": TableView(
+        "Leading targets that fit the purse together, even at their walk-away prices", page_only=True
+    ),
     "squads": TableView(
-        "Ways to spend the purse, if everyone goes at his expected price",
-        ("squad", "wins", "p_playoffs", "p_title", "starters_bought"),
+        "Ways to spend the purse, if everyone goes for the bid that should win him",
+        ("squad", "wins", "cost_lakh", "starters_bought"),
     ),
     "nominations": TableView(
         "Whom to nominate", ("list_no", "name", "place", "base_price_lakh", "wins_added"), page_only=True
@@ -62,7 +77,7 @@ def plan(
     targets: Sequence[str] = (),
     brief: str | Path | None = None,
     horizon: int = 1,
-    field: str | Strategy = DEFAULT_FIELD,
+    field: str | Strategy = ADVICE_FIELD,
     play: int = PLAYED,
     measures: bool = False,
     progress: Progress | None = None,
@@ -84,7 +99,7 @@ def plan(
     if play < 0:
         raise UserError(f"The number of targets to play out must be 0 or more, not {play}.")
     briefing = Briefing(open_board(opened, models), progress or Progress(), {code: team_brief}, horizon)
-    adviser = Adviser(briefing, code, rivals, replace(effort, runs=2 * effort.runs, report=None))
+    adviser = Adviser(briefing, code, rivals, replace(effort, report=None))
     return plan_from(adviser, effort=effort, asked=asked, play=play, measures=measures)
 
 
@@ -99,32 +114,42 @@ def plan_from(
     """The plan from wherever the adviser's auction has got to. `asked` are lots to price in any case."""
     seat, board = adviser.seat, adviser.seat.briefing.board
     _ = adviser.best  # first, since it is what refuses a brief that cannot be met
-    # The solver is a process of its own, so it can work while the play-outs hold the GIL.
+    wanted, stars = shortlist(adviser, asked), dearest(adviser)
+    # The solver releases the GIL, so it can work during the play-outs.
     with ThreadPoolExecutor(1) as executor:
         solving = executor.submit(squads.whole_squads, adviser)
-        priced = price_targets(adviser, shortlist(adviser, asked), play, effort)
+        priced = settle_prices(adviser, list(dict.fromkeys([*wanted, *stars])), play, effort)
         plans = solving.result()
     prices = tables.price_list(adviser, priced)
     if measures:
         prices = prices.join(tables.published_measures(seat))
-    worthwhile = [target for target in priced if target.price.lakh or target.lot in asked]
-    targets = tables.target_table(adviser, worthwhile, prices)
+    wanted = [lot for lot in wanted if lot in (*asked, *seat.brief.lock) or within_reach(adviser, lot, priced[lot])]
+    lines = plan_sheet(adviser, prices, wanted, stars)
+    reasons = {lot: reason(adviser, lot, priced.get(lot) or adviser.quick(lot)) for lot in (*wanted, *stars, *lines)}
+    targets = tables.target_table(adviser, wanted, prices, reasons)
     lots = targets.index.tolist()
+    # Budgets, the likely side and the outlook come from playing the sheet itself.
+    by_sheet = replace(seat, bidder=sheet_strategy(adviser, lines)) if lines else seat
+    room = forecast_room(by_sheet, adviser.effort)
+    squad, starts = squads.likely_squad(room, [lot for lot, line in lines.items() if line.limit_lakh or line.then_lakh])
+    outlook = outlook_of(room, adviser.effort)
     found = {
-        "places": tables.place_table(adviser),
+        "places": tables.place_table(room),
         "targets": targets,
         "reasons": targets[["name", "why", "if_lost"]],
+        "dearest": prices.loc[stars, _DEAREST].assign(why=[reasons[lot] for lot in stars]),
+        "locks": lock_table(adviser, effort),
         "together": squads.together_table(adviser, targets),
         "squads": squads.squad_table(adviser, plans),
         "nominations": tables.nomination_table(adviser, prices),
         "needs_scouting": tables.scouting_table(adviser, prices),
         "fallbacks": tables.fallback_table(adviser, lots, prices),
         "rivals": tables.rival_table(adviser, lots),
-        "side": squads.likely_side(adviser),
+        "side": squads.likely_side(room, squad, starts),
         "squad_members": squads.member_table(adviser, plans),
         "prices": prices[seat.for_sale].sort_values("expected_lakh", ascending=False, kind="stable"),
-        "bid_sheet": sheet_table(adviser, targets),
-        "outlook": pd.DataFrame([{"team": seat.team, **adviser.room.outlook}]),
+        "bid_sheet": sheet_table(adviser, lines, reasons),
+        "outlook": pd.DataFrame([{"team": seat.team, **outlook}]),
     }
     if not adviser.room.fields_a_side:  # the figures still rank the players, but are not wins that anyone can expect
         for name, column in (("targets", "wins_added"), ("nominations", "wins_added"), ("fallbacks", "wins_lost")):
@@ -137,16 +162,16 @@ def plan_from(
     after = f", after {sales} sales" if sales else ""
     return Findings(
         title=f"The plan for {seat.team} in the {seat.auction.name} auction{after}",
-        answer=_answer(adviser, targets),
+        answer=_answer(adviser, targets, outlook),
         tables={name: table.reset_index(drop=True) for name, table in found.items()},
         views={name: view for name, view in _VIEWS.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
             Chart("side", "The likely side, and what we usually pay", "side", "name", "price_lakh", series="place"),
-            Chart("ranges", "What it should take to win each target", "targets", "name",
-                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="bid_to_lakh"),
+            Chart("ranges", "Each target's forecast price, and our walk-away price", "targets", "name",
+                  "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
-        notes=[*shortage, *_notes(targets), *board_notes(board)],
+        notes=[*shortage, _HOW_TO_READ, *board_notes(board)],
         provenance={
             **board_provenance(board),
             "team": seat.team,
@@ -169,31 +194,43 @@ def _resources_line(seat: TeamContext) -> str:
     return f"{resources}. Holes in the side: {', '.join(holes) or 'none'}."
 
 
-def _answer(adviser: Adviser, targets: pd.DataFrame) -> list[str]:
-    seat, outlook = adviser.seat, adviser.room.outlook
-    expected = (
-        f"If they bid well and the ratings are right, they expect {outlook['wins']:.1f} wins of "
-        f"{seat.auction.rules.season_matches} "
-        f"({outlook['wins_low']:.1f} to {outlook['wins_high']:.1f}, as the auction falls): "
-        f"play-offs {outlook['p_playoffs']:.0%}, title {outlook['p_title']:.0%}."
-    )
-    lines = [_resources_line(seat), *([expected] if adviser.room.fields_a_side else no_side_notes([seat.team]))]
+def _headline(seat: TeamContext, outlook: Mapping[str, float]) -> list[str]:
+    """The gain over a usual bidder, then what the plan spends and the wins that it expects."""
+    spent, left = crore(outlook["spent_lakh"]), seat.purse_lakh - outlook["spent_lakh"]
+    return [
+        f"This plan gains {outlook['wins_gain']:+.2f} wins a season on a usual bidder in the same seat "
+        f"({outlook['wins_gain_low']:+.2f} to {outlook['wins_gain_high']:+.2f}, as the auction falls and the ratings "
+        "turn out).",
+        f"It usually spends {spent} and leaves {crore(left)}, where that bidder spends "
+        f"{crore(outlook['usual_spent_lakh'])}. It pays up to {crore(seat.lakh_per_win)} for a win; `win_price` in the "
+        f"brief changes that. Its squad expects {outlook['wins']:.1f} wins of {seat.auction.rules.season_matches} "
+        "against the squads that the rivals buy.",
+    ]
+
+
+def _answer(adviser: Adviser, targets: pd.DataFrame, outlook: Mapping[str, float]) -> list[str]:
+    seat = adviser.seat
+    headline = no_side_notes([seat.team]) if isnan(outlook["wins"]) else _headline(seat, outlook)
+    lines = [*headline, _resources_line(seat)]
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     first = priced.loc[(priced["wins_added"] * priced["p_win"]).nlargest(_MAIN_TARGETS).index]
     if len(first):
         lines.append("The main targets:")
-    for name, expected, bid_to, others in first[["name", *_PRICES[:2], "fallbacks"]].itertuples(index=False):
+    for name, expected, limit, others in first[["name", "expected_lakh", "walk_away_lakh", "fallbacks"]].itertuples(
+        index=False
+    ):
         instead = f" If lost, {others[0]}." if others else ""
-        lines.append(f"  {name}: expect {crore(expected)}, and bid to {crore(bid_to)}.{instead}")
+        lines.append(f"  {name}: expect {crore(expected)}, and go up to {crore(limit)}.{instead}")
     regulars = [f"{seat.auction.players[player].name} plays" for player in seat.brief.plays]
     if asked := [*regulars, *(rule.name for rule in seat.constraints)]:
         lines.append(f"The brief: {'; '.join(asked)}.")
-    if adviser.room.slack_lakh:
+    rules = seat.auction.rules
+    may_keep = (1 - rules.min_spend_share) * (rules.purse_limit_lakh or seat.auction.teams[seat.index].purse_lakh)
+    if (short := seat.purse_lakh - outlook["spent_lakh"] - may_keep) > 0:
         lines.append(
-            f"The list is thin for this purse: about {crore(adviser.room.slack_lakh)} is usually left. Idle money wins "
-            "nothing, so walk-away prices are far above the market. Go by Bid to."
+            f"That is about {crore(short)} under the league's minimum spend. A higher `win_price` spends more."
         )
-    if priced["bid_to_lakh"].sum() > seat.purse_lakh:
+    if priced["walk_away_lakh"].sum() > seat.purse_lakh:
         lines.append(
             f"The purse will not buy all {len(priced)} targets. Each price is for that player alone, and after a big "
             "buy the others are worth less."
@@ -214,22 +251,3 @@ def _shortage_notes(seat: TeamContext) -> list[str]:
         f"The list cannot fill the minimum squads of {terms.squad_min}: the teams must buy {short.sum()} more players, "
         f"and it has {len(overseas)} unsold{limited}."
     ]
-
-
-def _notes(targets: pd.DataFrame) -> list[str]:
-    played = targets[targets["basis"] == "played out"]
-    notes = [
-        "Expected is the bid that wins him half the time. It must beat the keenest rival, so it is often above his "
-        "price in `simulate`. Bid to is twice that, or enough to win him four times in five, and never past the "
-        "walk-away price: there, winning and losing him leave the same wins. Win chance is at the walk-away price, "
-        "whose range is a 90% interval. Other ranges hold eight runs in ten."
-    ]
-    if len(played):
-        gap = (played["solved_lakh"] - played["walk_away_lakh"]).astype(float)
-        notes.append(
-            f"{len(played)} prices are played out. For those, the solver's own price is typically "
-            f"{crore(gap.abs().median())} away, and on average {crore(abs(gap.mean()))} "
-            f"{'higher' if gap.mean() > 0 else 'lower'}."
-            + (" The other targets are solved, and their ranges allow for that." if len(played) < len(targets) else "")
-        )
-    return notes

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from simulator.league.arrays import Floats
+from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 
 if TYPE_CHECKING:
@@ -46,6 +46,11 @@ class PriceForecast:
     def at(self, level: float) -> Floats:
         """(lots,) lakh: the quantile of the price at this level, given a sale."""
         return self.quantiles[:, min(int(level * len(PRICE_LEVELS)), len(PRICE_LEVELS) - 1)]
+
+    @property
+    def forecast_lakh(self) -> Ints:
+        """(lots,) the forecast price that every command shows: the median, given a sale, in whole lakh."""
+        return np.rint(self.at(0.5)).astype(np.int64)
 
     @property
     def mean(self) -> Floats:

@@ -118,16 +118,16 @@ def test_it_pays_more_when_his_fallbacks_are_gone():
     assert limit_for(Optimizer(), thin, "DC", first) > limit_for(Optimizer(), briefing, "DC", first)
 
 
-def test_it_learns_that_its_money_goes_further_once_rivals_have_overspent():
-    briefing, auction = paying(MONEY_NO_OBJECT, "2022", "CSK"), board("2022").auction
+def test_it_learns_that_the_rest_will_come_cheaper_once_rivals_have_overspent():
+    briefing, auction = paying(2000, "2022", "CSK"), board("2022").auction
     cheap = [lot.player.key for lot in auction.lots if not lot.player.overseas][-8:]
     spent = replace(briefing, progress=Progress(tuple(map(Sale, cheap, auction.codes[2:], [3000] * 8))))
     learning, deaf = (
         sum(limit_for(Optimizer(learning=on), spent, "CSK", lot) for lot in best_lots("2022", 4))
         for on in (True, False)
     )
-    # The rest of its squad will come cheaper, which leaves more for the very best.
-    assert learning > deaf
+    # The owner's price for a win is fixed, so cheaper alternatives must lower what any one player is worth.
+    assert learning < deaf
 
 
 def test_the_winners_curse_shades_a_limit_that_is_under_the_forecast_and_no_other():

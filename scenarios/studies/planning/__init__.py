@@ -1,8 +1,7 @@
 """Advice for one team from any point in an auction, and the plan that is made of it.
 
-A walk-away price comes from `Adviser` in `advice.py`, whose docstring gives the three methods. `targets.py` chooses the
-method for each target of a plan, and `playout.py` holds the most exact one.
+`walk_away.py` is where a walk-away price comes from, and `playout.py` settles it. `Adviser` in `advice.py` answers for
+any lot. `team_context.py` is the team's state and limits, and `room_forecast.py` simulates the rest of the auction.
 
-`team_context.py` is the team's state and limits, and `room_forecast.py` simulates the rest of the auction. `tables.py`,
-`squads.py`, `reasons.py` and `sheet.py` turn the advice into the plan's tables.
+The other files make the plan: `targets.py` chooses whom to price, and `sheet.py` writes the bid sheet.
 """

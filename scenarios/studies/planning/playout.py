@@ -2,10 +2,12 @@
 
 Both use common random numbers, and he is called next in both. Rivals see him sold as they would any other lot, so
 those who miss him turn to their fallbacks. When we lose him we only stay out, so rivals bid for him and one pays.
+Each run is scored by `TeamContext.net_wins`, which counts money and draws every player's true skill.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -17,58 +19,57 @@ from simulator.engine.setup import AuctionSetup
 from simulator.league.arrays import Floats
 from strategies.wrappers import ForcedBid, with_forced_bids
 
-# The first two prices tried lie this share either side of the guess, and at least this share of the purse.
+# The search ends when a price has been tried within this share of the crossing, or this share of the purse.
 _REACH, _LEAST_REACH = 0.25, 0.04
 _MORE_TRIES = 3
 # Wins are modelled as linear in log(_STRETCH × purse - price), so each crore spent costs more wins than the last.
 _STRETCH = 1.3
-# The relative standard deviation, from one target to the next, of the wins that a lakh buys.
-_RATE_SPREAD = 0.2
-_Z_90 = 1.645
+# The relative error of the optimizer's shadow price, as an estimate of the wins that a lakh buys.
+_RATE_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
 class BreakEven:
-    """Lakh at which winning and losing him are level, and its 90% interval. `rate` is the wins that a lakh buys."""
+    """Lakh at which winning and losing him are level, and its standard error from the simulation's noise."""
 
     lakh: float
-    low_lakh: float
-    high_lakh: float
-    rate: float
+    error_lakh: float
 
 
-def wins_at(context: TeamContext, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
-    """(prices, runs) our wins if we buy him at each price, by card if we hold one. None is losing him."""
-    called = context.calling(lot)
-    setups = [_losing(called, lot) if price is None else _winning(called, lot, price) for price in prices]
-    scoring = Scoring(lambda outcome: context.league_wins(outcome.state), seats=[context.index])
+def net_wins_in(context: TeamContext, setups: Sequence[AuctionSetup], effort: Effort) -> Floats:
+    """(setups, runs) our `TeamContext.net_wins`."""
+    scoring = Scoring(partial(context.net_wins, seed=effort.seed), seats=[context.index])
     return np.array([digest.wins[:, 0] for digest in compare([Case(setup, scoring) for setup in setups], effort)])
 
 
-def find_break_even(context: TeamContext, lot: int, guess: float, effort: Effort, rate: float = 0) -> BreakEven:
-    """Find the break-even price by the secant method, starting from a price either side of `guess`.
+def net_wins_at(context: TeamContext, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
+    """(prices, runs) our net wins if we buy him at each price, by card if we hold one. None is losing him."""
+    called = context.calling(lot)
+    setups = [_losing(called, lot) if price is None else _winning(called, lot, price) for price in prices]
+    return net_wins_in(called, setups, effort)
 
-    Given a rough `rate` of wins for each lakh, it starts from `guess` alone.
-    """
+
+def find_break_even(context: TeamContext, lot: int, guess: float, rate: float, effort: Effort) -> BreakEven:
+    """Find the break-even price by the secant method. `rate` is a first estimate of the wins that a lakh buys."""
     called, base, most = context.calling(lot), context.auction.lots[lot].base_price_lakh, int(context.most[lot])
 
     def reach(lakh: float) -> float:
         return max(_REACH * lakh, _LEAST_REACH * context.purse_lakh)
 
-    low = int(np.clip(guess - reach(guess), base, max(most - 2 * reach(guess), base)))
-    prices = [int(np.clip(guess, base, most))] if rate else sorted({low, int(min(low + 2 * reach(guess), most))})
-    lost, *won = wins_at(called, lot, [None, *prices], effort)
+    prices = [int(np.clip(guess, base, most))]
+    lost, *won = net_wins_at(called, lot, [None, *prices], effort)
     for tries_left in reversed(range(_MORE_TRIES + 1)):
-        found = interpolate_break_even(np.array(prices, float), np.array(won) - lost, context.purse_lakh, rate)
+        gains = np.array(won) - lost
+        found = interpolate_break_even(np.array(prices, float), gains, context.purse_lakh, rate)
         aim = int(np.clip(found.lakh, max(base, min(prices) / 2 - reach(0)), most))
         if not tries_left or min(abs(aim - price) for price in prices) <= reach(aim):
             break
         prices.append(aim)
-        won.append(wins_at(called, lot, [aim], effort)[0])
+        won.append(net_wins_at(called, lot, [aim], effort)[0])
     return found
 
 
-def interpolate_break_even(prices: Floats, gains: Floats, purse: int, rate: float = 0) -> BreakEven:
+def interpolate_break_even(prices: Floats, gains: Floats, purse: int, rate: float) -> BreakEven:
     """Where the mean of (prices, runs) `gains` crosses zero, from the two prices that bracket it or are nearest."""
     order, scale = np.argsort(prices), _STRETCH * purse
     first = np.clip((gains.mean(axis=1) > 0).sum() - 1, 0, max(len(prices) - 2, 0))
@@ -76,17 +77,12 @@ def interpolate_break_even(prices: Floats, gains: Floats, purse: int, rate: floa
     if len(costs) == 2:
         seen = (gains[0] - gains[1]) / (costs[1] - costs[0])
         # A precision-weighted mean of the given rate and the measured one, which is noisy if the prices are close.
+        # Under his forecast price the winner's curse flattens the slope, but cannot be allowed to reverse it.
         prior_variance, noise = (_RATE_SPREAD * max(rate, seen.mean())) ** 2, seen.var() / len(seen)
-        rate = rate + (seen.mean() - rate) * prior_variance / (prior_variance + noise) if rate else seen.mean()
-    gain, offsets = gains.mean(axis=0), np.array([0, -_Z_90, _Z_90]) / np.sqrt(gains.shape[1])
-    if rate <= 0:  # money made no difference, as for the last slot: he is worth all that there is, or nothing
-        lakh, low, high = purse * (gain.mean() + offsets * gain.std() > 0.0)
-        return BreakEven(lakh, low, high, 0.0)
-    crossing = costs.mean() + gain.mean() / rate
-    if len(costs) == 2:  # the line is least sure far from the prices that were tried
-        gain = gains[0] + (gains[1] - gains[0]) * (crossing - costs[0]) / (costs[1] - costs[0])
-    lakh, low, high = -scale * np.expm1(-np.maximum(crossing + offsets * gain.std() / rate, 0) / scale)
-    return BreakEven(lakh, low, high, rate)
+        rate = max(rate + (seen.mean() - rate) * prior_variance / (prior_variance + noise), rate / 2)
+    gain = gains.mean(axis=0)
+    crossing, error = max(costs.mean() + gain.mean() / rate, 0), gain.std() / np.sqrt(len(gain)) / rate
+    return BreakEven(float(-scale * np.expm1(-crossing / scale)), float(error * np.exp(-crossing / scale)))
 
 
 def _losing(context: TeamContext, lot: int) -> AuctionSetup:

@@ -21,8 +21,6 @@ _MOST_CELLS = 5_000_000
 _FEW_RUNS = 10
 # How many of our simulated squads `wins_over` averages.
 _SQUADS_TRIED = 300
-# Money left under this share of the purse is not worth reporting.
-_SLACK_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -76,12 +74,6 @@ class RoomForecast:
     def p_ours(self) -> Floats:
         """(lots,) the chance that he ends in our squad."""
         return np.asarray((self.end.owner == self.seat.index).mean(axis=0))
-
-    @cached_property
-    def slack_lakh(self) -> int:
-        """Our mean purse at the end, or 0 if it is under `_SLACK_SHARE` of what we have now."""
-        left = int(self.end.purse[:, self.seat.index].mean())
-        return left if left > _SLACK_SHARE * self.seat.purse_lakh else 0
 
     @property
     def squads(self) -> Ints:

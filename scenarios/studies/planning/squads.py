@@ -1,5 +1,6 @@
 """The plan's tables about whole squads: other ways to spend the purse, and which targets fit in it together."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
+from scenarios.studies.planning.room_forecast import RoomForecast
+from simulator.league.arrays import Floats, Ints
 from simulator.squad.optimiser import Plan, balanced_squad, next_best_squads
 from simulator.squad.season import fields_a_side, odds, wins
 from simulator.squad.shapes import POSITIONS
@@ -19,7 +22,7 @@ _MIN_P_WIN = 0.25
 
 
 def whole_squads(adviser: Adviser) -> dict[str, Plan]:
-    """The best squad at expected prices, and the best that do without three of its starters."""
+    """The best squad at the bids needed to win, and the best that do without three of its starters."""
     seat, situation = adviser.seat, adviser.situation
     best, rules = balanced_squad(seat.strength, situation, seat.constraints)
     others = next_best_squads(seat.strength, situation, best, len(_SQUADS) - 1, rules)
@@ -67,11 +70,23 @@ def member_table(adviser: Adviser, plans: dict[str, Plan]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["squad", "name", "place", "part", "price_lakh", "overseas"])
 
 
-def likely_side(adviser: Adviser) -> pd.DataFrame:
-    """The side of the most typical run. Each price is his median over the runs in which we buy him."""
-    seat, room = adviser.seat, adviser.room
-    run, share = typical_run(seat.strength, room.squads)
-    side = seat.strength.side(room.squads[run])
+def likely_squad(room: RoomForecast, on_sheet: Sequence[int]) -> tuple[Ints, Floats]:
+    """Those of our most typical squad who are held or `on_sheet`, and (players,) how often each player starts.
+
+    The squad is taken from the runs in which the sheet bought most of the side.
+    """
+    seat, squads = room.seat, room.squads
+    planned = np.isin(squads, [*seat.squad, *on_sheet])
+    unplanned_starters = (seat.strength.picked(squads)[:, 0] & ~planned).sum(axis=1)
+    runs = np.flatnonzero(unplanned_starters == unplanned_starters.min())
+    run = runs[typical_run(seat.strength, squads[runs])[0]]
+    return squads[run, planned[run]], typical_run(seat.strength, squads)[1]
+
+
+def likely_side(room: RoomForecast, squad: Ints, share: Floats) -> pd.DataFrame:
+    """The side of the `likely_squad`. Each price is his median over the runs in which we buy him."""
+    seat = room.seat
+    side = seat.strength.side(squad)
 
     def paid(lot: int) -> int:
         return int(np.quantile(room.prices[room.end.owner[:, lot] == seat.index, lot], 0.5, method="lower"))
@@ -84,14 +99,14 @@ def likely_side(adviser: Adviser) -> pd.DataFrame:
 
 
 def together_table(adviser: Adviser, targets: pd.DataFrame) -> pd.DataFrame:
-    """The best sets of leading targets that fit even if each goes as far as we plan to bid, with room for no other.
+    """The best sets of leading targets that fit even if each goes to his walk-away price, with room for no other.
 
     `targets` is indexed by lot. `likely_to_win` is how many of the set we would usually get.
     """
     seat, terms = adviser.seat, adviser.seat.briefing.start.terms
     priced = targets[targets["walk_away_lakh"].fillna(0) > 0]
     expected_gain = priced["wins_added"] * priced["p_win"]
-    limit = priced["bid_to_lakh"].to_dict()
+    limit = priced["walk_away_lakh"].to_dict()
     chance = pd.Series([adviser.room.p_win(lot, limit[lot]) for lot in priced.index], priced.index, dtype=float)
     leading = expected_gain[chance >= _MIN_P_WIN].nlargest(_LEADING).index.tolist()
 

@@ -1,15 +1,16 @@
 """The plan's tables about players and positions. The column `place` holds a playing position."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
 
 from scenarios.studies.planning.advice import Adviser
-from scenarios.studies.planning.reasons import reason
-from scenarios.studies.planning.targets import Target, starters_bought
+from scenarios.studies.planning.room_forecast import RoomForecast
+from scenarios.studies.planning.targets import starters_bought
 from scenarios.studies.planning.team_context import TeamContext
+from scenarios.studies.planning.walk_away import WalkAway
 from simulator.league.money import crore
 from simulator.squad.shapes import POSITIONS
 from simulator.valuation.lift import lift_with
@@ -20,16 +21,16 @@ _NOMINATED, _SCOUTED = 15, 10
 _MIN_CHANCE_LISTED = 0.03
 
 
-def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
-    """A row for each of `auction.lots`, in that order. All but the targets have the quick price."""
+def price_list(adviser: Adviser, priced: Mapping[int, WalkAway]) -> pd.DataFrame:
+    """A row for each of `auction.lots`, in that order. Those that are not `priced` have the quick price."""
     seat, room, lots = adviser.seat, adviser.room, adviser.seat.auction.lots
-    priced = {target.lot: target.price for target in targets}
+    forecast = seat.briefing.board.prices
     prices = [priced.get(lot) or adviser.quick(lot) for lot in range(len(lots))]
     locked = np.isin(np.arange(len(lots)), seat.brief.lock)
     unpriced = seat.needs_scouting & ~locked & (seat.most > 0)
     bids = pd.DataFrame(
-        [(adviser.bid_to(lot, price), price.lakh, price.low_lakh, price.high_lakh) for lot, price in enumerate(prices)],
-        columns=["bid_to_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
+        [(price.lakh, price.low_lakh, price.high_lakh) for price in prices],
+        columns=["walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh"],
         dtype="Int64",
     )
     bids.loc[unpriced] = pd.NA
@@ -42,8 +43,9 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
             "set": [lot.set_code for lot in lots],
             "base_price_lakh": [lot.base_price_lakh for lot in lots],
             "expected_lakh": adviser.expected,
-            "expected_low_lakh": room.cost_at(0.1),
-            "expected_high_lakh": room.cost_at(0.9),
+            "expected_low_lakh": np.rint(forecast.at(0.1)).astype(int),
+            "expected_high_lakh": np.rint(forecast.at(0.9)).astype(int),
+            "to_win_lakh": adviser.to_win,
             **bids,
             "p_win": np.where(unpriced, np.nan, [room.p_win(lot, price.lakh) for lot, price in enumerate(prices)]),
             "basis": np.select([locked, unpriced], ["locked", "needs scouting"], [price.basis for price in prices]),
@@ -52,57 +54,43 @@ def price_list(adviser: Adviser, targets: Sequence[Target]) -> pd.DataFrame:
     )
 
 
-def target_table(adviser: Adviser, targets: Sequence[Target], prices: pd.DataFrame) -> pd.DataFrame:
+def target_table(adviser: Adviser, lots: list[int], prices: pd.DataFrame, reasons: Mapping[int, str]) -> pd.DataFrame:
     """The targets by position, and within one by expected gain: wins added times the chance of winning him."""
-    seat, room, lots = adviser.seat, adviser.room, [target.lot for target in targets]
+    seat, room = adviser.seat, adviser.room
     rivals = [[f"{one.team} (card)" if one.has_card else one.team for one in room.rivals(lot)] for lot in lots]
     others = [[seat.auction.players[other.lot].name for other in adviser.fallbacks(lot)] for lot in lots]
     table = prices.loc[lots].assign(
         wins_added=[room.wins_over(lot) for lot in lots],
         rivals=pd.Series(rivals, lots, object),
         fallbacks=pd.Series(others, lots, object),
-        if_lost=[_if_lost(adviser, lot) for lot in lots],
-        why=[reason(adviser, target.lot, target.price) for target in targets],
+        if_lost=[_if_lost(adviser, lot, prices) for lot in lots],
+        why=[reasons[lot] for lot in lots],
         our_card=seat.cards[lots],
-        solved_lakh=pd.Series([target.solved_lakh for target in targets], lots, "Int64").mask(
-            seat.needs_scouting[lots]
-        ),
-        quick_lakh=pd.Series([adviser.quick(lot).lakh for lot in lots], lots, "Int64").mask(seat.needs_scouting[lots]),
     )
     expected_gain = (table["wins_added"] * table["p_win"]).fillna(0) + np.isin(lots, seat.brief.lock)
     table = table.iloc[np.lexsort((-expected_gain, seat.strength.positions[lots]))]
     return table.assign(choice=table.groupby("place").cumcount() + 1)
 
 
-def _if_lost(adviser: Adviser, lot: int) -> str:
-    others = []
-    for other in adviser.fallbacks(lot):
-        change = f", {-other.wins_lost:+z.2f}" if adviser.room.fields_a_side else ""
-        others.append(f"{adviser.seat.auction.players[other.lot].name} ({crore(other.price_lakh)}{change})")
+def _if_lost(adviser: Adviser, lot: int, prices: pd.DataFrame) -> str:
+    rows = fallback_table(adviser, [lot], prices)
+    others = [f"{name}, up to {crore(lakh)}" for name, lakh in zip(rows["name"], rows["walk_away_lakh"], strict=True)]
     return "; ".join(others) or "Nobody is close among those due later."
 
 
 def fallback_table(adviser: Adviser, lots: Sequence[int], prices: pd.DataFrame) -> pd.DataFrame:
-    """A row for each fallback of each of these lots."""
-    name, due, expected = (prices[column].to_numpy() for column in ("name", "set", "expected_lakh"))
-    rows = []
-    for lot in lots:
-        for other in adviser.fallbacks(lot):
-            fallback, price = other.lot, other.price_lakh
-            rows.append(
-                (
-                    name[lot],
-                    name[fallback],
-                    due[fallback],
-                    other.similarity,
-                    price,
-                    other.wins_lost,
-                    expected[lot] - price,
-                )
-            )
-    return pd.DataFrame(
-        rows, columns=["target", "name", "set", "similarity", "expected_lakh", "wins_lost", "saved_lakh"]
-    )
+    """A row for each fallback of each of these lots. His walk-away price is for when the target has been lost."""
+    name, due, expected, limit = (prices[column] for column in ("name", "set", "expected_lakh", "walk_away_lakh"))
+    rows = [
+        (
+            *(name[lot], name[other.lot], due[other.lot], other.similarity, other.price_lakh),
+            *(max(other.walk_away_lakh, limit[other.lot]), other.wins_lost, expected[lot] - other.price_lakh),
+        )
+        for lot in lots
+        for other in adviser.fallbacks(lot)
+    ]
+    columns = ["target", "name", "set", "similarity", "expected_lakh", "walk_away_lakh", "wins_lost", "saved_lakh"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def rival_table(adviser: Adviser, lots: Sequence[int]) -> pd.DataFrame:
@@ -112,9 +100,9 @@ def rival_table(adviser: Adviser, lots: Sequence[int]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "team", "p_keenest", "can_pay_lakh", "has_card"])
 
 
-def place_table(adviser: Adviser) -> pd.DataFrame:
+def place_table(room: RoomForecast) -> pd.DataFrame:
     """A row a position. Its budget is what we spend there on average, cover included."""
-    seat, room = adviser.seat, adviser.room
+    seat = room.seat
     positions, side = seat.strength.positions[: len(seat.most)], seat.side
     bought = (room.end.owner == seat.index) & (seat.state.owner[0] < 0)
     paid = np.where(bought, room.prices, 0)
@@ -131,7 +119,7 @@ def place_table(adviser: Adviser) -> pd.DataFrame:
                 [seat.auction.players[player].name for player, at in starting.items() if at is position]
                 for position in POSITIONS
             ],
-            "starters_to_buy": starters_bought(adviser),
+            "starters_to_buy": starters_bought(room),
             "all_to_buy": np.bincount(positions, bought.mean(axis=0), len(POSITIONS)),
         }
     )

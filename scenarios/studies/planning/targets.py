@@ -1,16 +1,14 @@
-"""Chooses a plan's targets and their walk-away prices: by play-outs for the main ones, and by the MILP for the rest."""
+"""Chooses the players whom a plan prices one by one, and settles their walk-away prices."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from scenarios.studies.planning.advice import Adviser, WalkAway
-from scenarios.studies.planning.playout import BreakEven, find_break_even
-from scenarios.studies.planning.team_context import TeamContext
+from scenarios.studies.planning.advice import Adviser
+from scenarios.studies.planning.room_forecast import RoomForecast
+from scenarios.studies.planning.walk_away import WalkAway, settled_price, worth_playing
 from simulator.engine.batches import Effort, run_tasks, worth_processes
-from simulator.engine.workers import on_cores
 from simulator.league.arrays import Floats
 from simulator.squad.shapes import POSITIONS
 
@@ -18,20 +16,9 @@ from simulator.squad.shapes import POSITIONS
 _LEAST_CHANCE, _LEAST_WINS = 0.08, 0.025
 # Each position lists this many more targets than the team is likely to buy for its side.
 _SPARES = 2
-_MOST_TARGETS = 15
-# Under this share of the purse a price is lost in the noise of a play-out, so it is solved and not played out.
-_LEAST_PLAYED = 0.025
-# The same error in lakh matters less in a dearer player: from this share of the purse up, he gets fewer runs.
-_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.08, 0.35
-
-
-@dataclass(frozen=True)
-class Target:
-    """A lot to bid for, and its walk-away price. `solved_lakh` is the MILP's own price, kept as a check."""
-
-    lot: int
-    price: WalkAway
-    solved_lakh: int
+# A plan has this many targets, or this many for each starter to be bought if that is more.
+_MOST_TARGETS, _FOR_EACH_STARTER = 15, 2
+_DEAREST = 10
 
 
 def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
@@ -41,69 +28,38 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
     chosen = [lot for lot in chosen if lot in asked or context.most[lot]]
     candidates = np.flatnonzero((room.p_ours >= _LEAST_CHANCE) & (context.most > 0) & ~context.needs_scouting).tolist()
     gain = {lot: room.p_ours[lot] * room.wins_over(lot) for lot in candidates if lot not in chosen}
-    open_slots = np.ceil(starters_bought(adviser) - 0.25) + _SPARES
-    found = []
+    starters = starters_bought(room)
+    open_slots, found = np.ceil(starters - 0.25) + _SPARES, []
     for lot in sorted(gain, key=gain.__getitem__, reverse=True):
         open_slots[context.strength.positions[lot]] -= 1
         if open_slots[context.strength.positions[lot]] >= 0 and gain[lot] >= room.p_ours[lot] * _LEAST_WINS:
             found.append(lot)
     # The best at each position is kept before the third best at any.
     firsts = {context.strength.positions[lot]: lot for lot in reversed(found)}.values()
-    kept = set(sorted(found, key=lambda lot: lot not in firsts)[:_MOST_TARGETS])
+    most = max(_MOST_TARGETS, round(_FOR_EACH_STARTER * starters.sum()))
+    kept = set(sorted(found, key=lambda lot: lot not in firsts)[:most])
     return chosen + [lot for lot in found if lot in kept]
 
 
-def starters_bought(adviser: Adviser) -> Floats:
+def dearest(adviser: Adviser) -> list[int]:
+    """The lots for sale with the highest forecast prices, dearest first. An owner will ask about each of them."""
+    lots = np.flatnonzero(adviser.seat.for_sale)
+    return [int(lot) for lot in lots[np.argsort(-adviser.expected[lots], kind="stable")][:_DEAREST]]
+
+
+def starters_bought(room: RoomForecast) -> Floats:
     """(positions,) how many of the side that we end with are still to be bought, on average."""
-    context, squads = adviser.seat, adviser.room.squads
+    context, squads = room.seat, room.squads
     bought = context.strength.picked(squads)[:, 0] & ~np.isin(squads, context.squad)
     return np.bincount(context.strength.positions[squads[bought]], minlength=len(POSITIONS)) / len(squads)
 
 
-def price_targets(adviser: Adviser, lots: Sequence[int], play: int, effort: Effort) -> list[Target]:
-    """Price `lots`: the first `play` that are dear enough by play-outs, and the rest by the MILP, scaled to match."""
-    context = adviser.seat
-    _ = adviser.best  # saves a solve for each target who is not in it
-    with on_cores([partial(adviser.solved, lot) for lot in lots], effort.workers, processes=False) as solves:
-        solved = dict(zip(lots, solves, strict=True))
-    # The two err in different ways: in a mega auction their mean lies nearer to a play-out than either.
-    guess = {lot: (solved[lot].lakh + min(adviser.limits[lot], context.most[lot])) / 2 for lot in lots}
-    free = [
-        lot for lot in lots if context.most[lot] and lot not in context.brief.lock and not context.needs_scouting[lot]
-    ]
-    playing = [lot for lot in free if guess[lot] >= _LEAST_PLAYED * context.purse_lakh][:play]
-    found = _play_out(context, {lot: guess[lot] for lot in sorted(playing, key=guess.__getitem__)}, effort)
-    played = {lot: adviser.as_bids(lot, crossing) for lot, crossing in found}
-    corrected = _corrected(adviser, {lot: guess[lot] for lot in free}, played)
-    return [Target(lot, played.get(lot) or corrected.get(lot, solved[lot]), solved[lot].lakh) for lot in lots]
-
-
-def _play_out(context: TeamContext, guesses: dict[int, float], effort: Effort) -> Iterator[tuple[int, BreakEven]]:
-    """Each target's break-even price. The workers share the first target's runs, and then each takes whole targets."""
-    if not guesses:
-        return
-    shares = np.clip(_FULL_RUNS_UNDER * context.purse_lakh / np.array([*guesses.values()]), _LEAST_RUNS_SHARE, 1)
-    runs = dict(zip(guesses, np.ceil(effort.runs * shares).astype(int).tolist(), strict=True))
-    first, *rest = guesses
-    found = find_break_even(context, first, guesses[first], replace(effort, runs=runs[first], report=None))
-    yield first, found
-    # Money is worth least around the cheapest, so his rate errs toward trying a second price for the others.
-    search = partial(find_break_even, context, rate=found.rate)
-    tasks = [(partial(search, lot, guesses[lot], Effort(runs[lot], effort.seed, jobs=1)), runs[lot]) for lot in rest]
-    processes = worth_processes(context.auction, 2 * len(rest), min(runs.values()))
-    yield from zip(rest, run_tasks(tasks, effort, processes), strict=True)
-
-
-def _corrected(adviser: Adviser, solved: dict[int, float], played: dict[int, WalkAway]) -> dict[int, WalkAway]:
-    """`solved` prices, scaled down if play-outs were lower. The range is the error seen at similar prices."""
-    if not played:
-        return {}
-    ours, theirs = np.array([(solved[lot], played[lot].lakh) for lot in sorted(played)], float).T
-    scale = min(theirs.sum() / max(ours.sum(), 1), 1)
-    prices = {}
-    for lot, lakh in solved.items():
-        nearest = np.argsort(np.abs(ours - lakh), kind="stable")[: max(len(ours) // 2, 3)]
-        miss = np.quantile(np.abs(theirs - scale * ours)[nearest], 0.9)
-        middle, low, high = (adviser.seat.legal(lot, scale * lakh + shift) for shift in (0, -miss, miss))
-        prices[lot] = WalkAway(middle, low, high, "solved")
-    return prices
+def settle_prices(adviser: Adviser, lots: Sequence[int], play: int, effort: Effort) -> dict[int, WalkAway]:
+    """The walk-away price of each of `lots`. Only the first `play` that are worth playing out are played out."""
+    context, alone = adviser.seat, Effort(effort.runs, effort.seed, jobs=1)
+    left_quick = [lot for lot in lots if worth_playing(context, lot, adviser.quick(lot).lakh)][play:]
+    settling = [lot for lot in lots if lot not in left_quick] if play else []
+    tasks = [(partial(settled_price, context, lot, alone), effort.runs) for lot in settling]
+    processes = worth_processes(context.auction, 2 * len(tasks), effort.runs)
+    settled = dict(zip(settling, run_tasks(tasks, effort, processes), strict=True))
+    return {lot: settled.get(lot) or adviser.quick(lot) for lot in lots}

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from simulator.engine.outcome import Outcome
+from simulator.engine.random_keys import Keys, name_keys, random_bits, run_keys
 from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import State, matchable
 from simulator.league.arrays import Flags, Floats, Ints
@@ -15,17 +17,25 @@ from simulator.squad.brief import Brief
 from simulator.squad.constraints import Constraint, highest_allowed_bid
 from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
+from strategies.agent.limits import NORMAL
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, Strategy, bidder_groups
+
+_OPTIMIZER = Optimizer()
+# A coach picks his sides on part of each player's true skill, as the season reveals it: about a quarter of the
+# variance in half a season, which is this share of the standard deviation.
+_SKILL_REVEALED = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class TeamContext:
-    """`team` is a code. It bids as the optimizer, and every other team as `field`."""
+    """`team` is a code. It bids as `bidder`, and every other team as `field`."""
 
     briefing: Briefing
     team: str
     field: Strategy
+    _: KW_ONLY
+    bidder: Strategy = _OPTIMIZER
 
     @property
     def auction(self) -> Auction:
@@ -110,7 +120,7 @@ class TeamContext:
         rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
         return AuctionSetup(
             self.briefing.start,
-            (*bidder_groups(self.briefing, {self.index: Optimizer()}), *bidder_groups(self.briefing, rivals)),
+            (*bidder_groups(self.briefing, {self.index: self.bidder}), *bidder_groups(self.briefing, rivals)),
         )
 
     def calling(self, lot: int) -> TeamContext:
@@ -119,6 +129,47 @@ class TeamContext:
         if progress.on_block == key:
             return self
         return replace(self, briefing=replace(self.briefing, progress=replace(progress, on_block=key)))
+
+    def with_brief(self, brief: Brief) -> TeamContext:
+        return replace(self, briefing=replace(self.briefing, briefs={**self.briefing.briefs, self.team: brief}))
+
+    def unlocked(self, lot: int) -> TeamContext:
+        """The same room, with no lock on this lot."""
+        return self.with_brief(replace(self.brief, lock=tuple(other for other in self.brief.lock if other != lot)))
+
+    def without(self, lot: int) -> TeamContext:
+        """The same room, once this lot is lost to us."""
+        brief = self.unlocked(lot).brief
+        return self.with_brief(replace(brief, exclude=(*brief.exclude, lot)))
+
+    @cached_property
+    def lakh_per_win(self) -> float:
+        return self.brief.lakh_per_win(self.auction)
+
+    @cached_property
+    def rating_error(self) -> Floats:
+        """(players,) the standard deviation of each player's true impact about his rating; 0 if it gives none."""
+        board = self.briefing.board
+        return board.column("impact_error") if "impact_error" in board.players else np.zeros(len(board.players))
+
+    @cached_property
+    def _player_keys(self) -> Keys:
+        return name_keys(player.key for player in self.auction.players)
+
+    def skill_draws(self, outcome: Outcome, seed: int) -> Floats:
+        """(runs, teams, width) runs by which each squad member's true impact differs from his rating, in each run."""
+        bits = random_bits(run_keys(seed, "true skill", outcome.runs), self._player_keys)
+        squads, runs = outcome.state.squads, np.arange(len(bits))[:, None, None]
+        return np.asarray(NORMAL[bits[runs, squads] % np.uint64(len(NORMAL))] * self.rating_error[squads])
+
+    def net_wins(self, outcome: Outcome, seed: int) -> Floats:
+        """(runs, teams) what a walk-away price maximises: wins, plus the money left at our price for a win.
+
+        Wins are averaged over a draw of true skill and its opposite (antithetic variates), which values a deep squad.
+        """
+        end, draws = outcome.state, _SKILL_REVEALED * self.skill_draws(outcome, seed)
+        won = sum(wins(self.league_runs(end, sign * draws), self.auction) for sign in (1, -1)) / 2
+        return np.asarray(won + end.purse / self.lakh_per_win)
 
     def legal(self, lot: int, limit: float) -> int:
         """The highest bid that we may make within `limit`; 0 if there is none."""

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from scenarios.compare.scenario import Scenario
 from scenarios.studies.whatifs.listing import reordered
+from scenarios.studies.whatifs.migration import stored_strategy
 from scenarios.studies.whatifs.moves import MOVES, move_players
 from scenarios.studies.whatifs.schema import EVERY_TEAM, Change
 from simulator.league.errors import UserError
@@ -16,7 +17,7 @@ from simulator.records.files.problems import Problems
 from simulator.records.folders.settings_schema import change_rules
 from simulator.records.roster import Roster
 from simulator.valuation.scouting import Report, apply_scouting
-from strategies.catalogue import label, strategy_from
+from strategies.catalogue import label
 
 # Ratings and wins are measured in terms of these rules, so scenarios that differ in them cannot be compared.
 _SCALE_RULES = ("gender", "season_matches")
@@ -136,7 +137,7 @@ def _cards(scenario: Scenario, change: Change) -> Applied:
 def _strategy(scenario: Scenario, change: Change) -> Applied:
     codes, who = _teams(scenario, change)
     name, settings = change["value"]
-    strategy = strategy_from(name, settings, change.folder)
+    strategy = stored_strategy(name, settings, change.folder)
     strategies = {**scenario.strategies, **dict.fromkeys(codes, strategy)}
     return replace(scenario, strategies=strategies), [f"{who} bid as {label(strategy, name)}."]
 

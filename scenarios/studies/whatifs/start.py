@@ -7,6 +7,7 @@ from scenarios.compare.scenario import Scenario
 from scenarios.history.journal import read_journal
 from scenarios.history.record import open_record
 from scenarios.studies.opening import Models, open_board
+from scenarios.studies.whatifs.migration import stored_strategy
 from scenarios.studies.whatifs.reading import WhatIf
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -48,7 +49,7 @@ def starting_scenario(what_if: WhatIf, models: Models, start: Briefing | None) -
         team = find_team(start.board.auction, settings["team"]) if "team" in settings else team
     if "field" in settings:
         with problems.at(where("field")):
-            field = strategy_from(settings["field"], None, origins["field"].folder)
+            field = stored_strategy(settings["field"], {}, origins["field"].folder)
     problems.stop_if_any()
     if "brief" in settings:
         if team is None:

@@ -6,6 +6,7 @@ import pytest
 
 from scenarios.history.journal import read_journal
 from scenarios.live.panels import panels
+from scenarios.studies.plan import plan
 from scenarios.studies.planning.advice import Adviser
 
 
@@ -49,14 +50,15 @@ def test_a_lot_played_out_before_he_is_called_has_that_price_from_the_first(begi
     assert 2 not in day.now.advice.ahead
 
 
-def test_past_what_should_be_enough_the_page_still_bids_up_to_the_walk_away_price(begin):
+def test_the_page_has_the_plans_walk_away_price_and_forecast(begin):
     day = begin()
+    made = plan(day.auction, team="CSK", targets=["Bhuvneshwar Kumar"], play=1, effort=day.effort)
+    planned = made["targets"].set_index("name").loc["Bhuvneshwar Kumar"]
     day.call("Bhuvneshwar Kumar")
     day.settle()
-    day.ask(day.now.walk_away.lakh)
     lot = panels(day)["lot"]
-    assert lot["expected_lakh"][1] < lot["bid_to_lakh"] < lot["ask_lakh"]
-    assert lot["bid"]
+    assert (lot["walk_away"]["lakh"], lot["walk_away"]["basis"]) == (planned["walk_away_lakh"], "played out")
+    assert lot["expected_lakh"][1] == planned["expected_lakh"]
 
 
 def test_with_the_play_outs_stalled_a_marked_quick_answer_comes(begin, stall):

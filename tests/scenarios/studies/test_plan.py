@@ -5,6 +5,7 @@ import pytest
 
 from scenarios.studies.plan import plan
 from scenarios.studies.planning.sheet import save_sheet
+from scenarios.studies.players import players
 from scenarios.studies.simulate import simulate
 from simulator.engine.batches import Effort
 from simulator.league.results import Progress
@@ -30,23 +31,23 @@ def test_every_price_is_a_legal_bid_within_its_range_and_the_purse(chennai):
         assert row.walk_away_low_lakh <= row.walk_away_lakh <= row.walk_away_high_lakh
         assert 0 <= row.p_win <= 1
         assert row.if_lost.startswith("Nobody is close") == (not row.fallbacks)
-    assert set(targets["basis"]) == {"played out", "solved"}
+    assert set(targets["basis"]) == {"played out", "quick"}
 
 
-def test_a_limit_above_the_expected_price_wins_more_often_than_not(chennai):
+def test_a_limit_above_the_bid_needed_wins_more_often_than_not(chennai):
     targets = chennai["targets"]
-    assert (targets.query("walk_away_lakh > expected_lakh")["p_win"] >= 0.5).all()
-    assert (targets.query("walk_away_lakh < expected_lakh - 25")["p_win"] <= 0.5).all()
+    assert (targets.query("walk_away_lakh > to_win_lakh")["p_win"] >= 0.5).all()
+    assert (targets.query("walk_away_lakh < to_win_lakh - 25")["p_win"] <= 0.5).all()
 
 
 def test_the_budgets_share_out_the_purse_over_the_holes(chennai):
     places = chennai["places"]
-    assert 5000 < places["budget_lakh"].sum() <= 5500
+    assert places["budget_lakh"].sum() == pytest.approx(chennai["outlook"]["spent_lakh"][0], abs=len(places))
     assert places["holes"].sum() == 12 - 5
 
 
 def test_what_is_said_to_fit_together_fits(chennai):
-    limit = chennai["targets"].set_index("name")["bid_to_lakh"]
+    limit = chennai["targets"].set_index("name")["walk_away_lakh"]
     assert len(chennai["together"])
     for names in chennai["together"]["targets"]:
         assert limit[names].sum() + 30 * (13 - len(names)) <= 5500
@@ -76,7 +77,9 @@ def test_the_sheet_reads_back_from_both_formats_and_bids_nearly_as_well_as_the_o
     for name in ("bids.csv", "bids.xlsx"):
         save_sheet(chennai, tmp_path / name)
         lines = strategy_from(str(tmp_path / name)).lines
-        assert [line.limit_lakh for line in lines] == chennai["targets"]["bid_to_lakh"].tolist()
+        limits = chennai["prices"].set_index("name")["walk_away_lakh"]
+        assert {line.player: line.limit_lakh for line in lines} == limits[chennai["bid_sheet"]["name"]].to_dict()
+        assert [line.then_lakh or 0 for line in lines] == chennai["bid_sheet"]["then_max_bid_lakh"].fillna(0).tolist()
     sheet, optimizer, market = (
         simulate("2025", strategies={"CSK": name}, effort=Effort(100))["teams"].set_index("team")["wins"]["CSK"]
         for name in (str(tmp_path / "bids.csv"), "optimizer", "market")
@@ -121,13 +124,56 @@ def test_the_command_respects_the_brief_and_the_scouting_table(warroom, tmp_path
     assert strategy_from(str(tmp_path / "bids.csv")).others_lakh == 1200
 
 
-def test_a_side_with_idle_money_plans_to_bid_far_less_than_it_could_bear():
-    made = plan("2026", team="KKR", play=2, effort=SMALL)
-    targets = made["targets"]
-    assert (targets["bid_to_lakh"] <= targets["walk_away_lakh"]).all()
-    assert targets["bid_to_lakh"].sum() < 0.8 * targets["walk_away_lakh"].sum()
-    assert targets.query("bid_to_lakh < walk_away_lakh")["p_win"].min() >= 0.75
-    assert made["bid_sheet"]["max_bid_lakh"].tolist() == targets["bid_to_lakh"].tolist()
+def test_the_plan_agrees_with_itself(chennai):
+    sheet, targets = chennai["bid_sheet"].set_index("name"), chennai["targets"].set_index("name")
+    assert sheet["max_bid_lakh"][targets.index].tolist() == targets["walk_away_lakh"].tolist()
+    assert len(chennai["fallbacks"]) > 5
+    assert (chennai["fallbacks"]["walk_away_lakh"] > 0).all()
+    would_buy = sheet.index[sheet[["max_bid_lakh", "then_max_bid_lakh"]].max(axis=1) > 0]
+    assert set(chennai["fallbacks"]["name"]) <= set(would_buy)
+    assert set(chennai["side"].query("price_lakh > 0")["name"]) <= set(would_buy)
+
+
+def test_the_outlook_is_what_the_saved_sheet_gives_against_a_usual_bidder(chennai, tmp_path):
+    save_sheet(chennai, tmp_path / "bids.csv")
+    sheet, usual = (
+        simulate("2025", field="mixed", strategies={"CSK": name}, effort=Effort(80))["teams"].set_index("team")["wins"]
+        for name in (str(tmp_path / "bids.csv"), "market")
+    )
+    outlook = chennai["outlook"].iloc[0]
+    assert (outlook["wins"], outlook["wins_gain"]) == pytest.approx((sheet["CSK"], sheet["CSK"] - usual["CSK"]))
+    assert outlook["wins_gain_low"] < outlook["wins_gain"] < outlook["wins_gain_high"]
+    assert f"{outlook['wins_gain']:+.2f} wins" in chennai.answer[0]
+    assert "title" not in " ".join(chennai.answer)
+
+
+def test_each_of_the_ten_dearest_has_his_forecast_price_and_a_reason(chennai):
+    board = players("2025")["players"].dropna(subset="price_p50_lakh").nlargest(10, "price_p50_lakh")
+    dearest = chennai["dearest"]
+    assert dearest["expected_lakh"].tolist() == board["price_p50_lakh"].tolist()
+    assert set(dearest["name"]) == set(board["name"]) <= set(chennai["bid_sheet"]["name"])
+    staying_out = dearest.query("p_win < 0.1")["why"]
+    assert len(staying_out)
+    assert staying_out.str.contains("should take").all()
+
+
+def test_a_lock_costs_more_as_the_price_climbs():
+    locks = plan("2026", team="KKR", lock=["Cameron Green"], play=0, effort=SMALL)["locks"]
+    assert len(locks) >= 4
+    assert locks[["price_lakh", "p_win", "wins_lost"]].apply(lambda column: column.is_monotonic_increasing).all()
+    assert locks["wins_lost"].iloc[-1] > 0.1
+
+
+def test_the_plan_and_its_sheet_buy_at_most_one_of_a_list(tmp_path):
+    names = ["Finn Allen", "Cameron Green", "Prithvi Shaw"]
+    (brief := tmp_path / "brief.toml").write_text(f'at_most_one = {names}\nwin_price = "200 cr"\n')
+    made = plan("2026", team="KKR", brief=brief, play=0, effort=SMALL)
+    assert made["squad_members"].query("name in @names").groupby("squad").size().max() == 1
+    assert made["outlook"]["win_price_lakh"][0] == 20000
+    save_sheet(made, tmp_path / "bids.csv")
+    sales = []
+    simulate("2026", strategies={"KKR": str(tmp_path / "bids.csv")}, effort=SMALL, sales=sales.extend)
+    assert pd.concat(sales).query("team == 'KKR' and name in @names").groupby("run").size().max() == 1
 
 
 @pytest.mark.parametrize("sold", [40, 77])

@@ -5,15 +5,16 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from scenarios.studies.planning.advice import Adviser, WalkAway
-from scenarios.studies.planning.playout import wins_at
+from scenarios.studies.planning.playout import net_wins_at
 from scenarios.studies.planning.reasons import reason
 from simulator.engine.batches import Effort
 from simulator.engine.room import run_auction
 from simulator.league.results import Progress, Sale
 from simulator.records.roster import find_player
-from simulator.squad import optimiser
 from simulator.squad.brief import Brief
 from strategies.bid_sheet import BidSheet, SheetLine
+from strategies.market import Market
+from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, seat_teams
 
 SMALL = Effort(60)
@@ -45,19 +46,18 @@ def test_under_the_played_price_he_is_a_gain_and_over_it_a_loss_on_another_seed(
     price = at_start.played(rahul, Effort(150))
     assert price.low_lakh < price.lakh < price.high_lakh
     prices = [None, round(0.75 * price.lakh), round(1.25 * price.lakh)]
-    lost, under, over = wins_at(at_start.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
+    lost, under, over = net_wins_at(at_start.seat, rahul, prices, Effort(200, seed=7)).mean(axis=1)
     assert over < lost < under
 
 
-@pytest.mark.parametrize("method", ["quick", "solved"])
-def test_acting_on_a_price_that_is_not_played_out_costs_under_a_tenth_of_a_win(at_start, rahul, method):
+def test_acting_on_a_price_that_is_not_played_out_costs_under_a_tenth_of_a_win(at_start, rahul):
     """At a true walk-away price, buying him and losing him give the same wins.
 
     So the gap between them is the most that a team can lose by trusting the price. A plan gives its wins to one
     decimal, and the gap should be too small to show there.
     """
-    price = getattr(at_start, method)(rahul).lakh
-    lost, bought = wins_at(at_start.seat, rahul, [None, price], Effort(400, seed=7)).mean(axis=1)
+    price = at_start.quick(rahul).lakh
+    lost, bought = net_wins_at(at_start.seat, rahul, [None, price], Effort(400, seed=7)).mean(axis=1)
     assert bought == pytest.approx(lost, abs=0.1)
     assert price % 25 == 0  # bids above 5 crore rise by 25 lakh
 
@@ -79,7 +79,7 @@ def test_a_rival_can_pay_its_purse_less_the_slots_that_it_must_fill(at_start, ra
     assert "CSK" not in rivals
 
 
-@pytest.mark.parametrize("method", ["quick", "solved"])
+@pytest.mark.parametrize("method", ["quick", "played"])
 def test_a_keeper_is_worth_less_to_a_team_that_bought_a_keeper_than_to_one_that_bought_a_bowler(board, rahul, method):
     """The purse, the open slots and the players left are the same in both cases, so only the need differs."""
     pant, bowler = (find_player(board.auction, name) for name in ("Rishabh Pant", "Arshdeep Singh"))
@@ -96,26 +96,36 @@ def test_a_player_who_is_sold_has_no_price(board, rahul):
 @pytest.mark.parametrize(("key", "lakh"), [("max_price", 800), ("price_caps", 600), ("exclude", 0)])
 def test_every_kind_of_price_obeys_the_brief(board, rahul, key, lakh):
     advice = adviser(board, **{key: {"max_price": 810, "price_caps": {rahul: 610}, "exclude": (rahul,)}[key]})
-    assert [advice.quick(rahul).lakh, advice.solved(rahul).lakh, advice.played(rahul, SMALL).lakh] == [lakh] * 3
+    assert [advice.quick(rahul).lakh, advice.played(rahul, SMALL).lakh] == [lakh] * 2
 
 
 @pytest.mark.parametrize("key", ["lock", "captain"])
 def test_losing_a_player_whom_the_brief_demands_does_not_stop_the_advice(board, rahul, key):
     advice = adviser(board, (rahul, "DC", 1400), **{key: (rahul,)})
-    assert advice.solved(find_player(board.auction, "Rishabh Pant")).lakh > 800
+    assert advice.quick(find_player(board.auction, "Rishabh Pant")).lakh > 800
 
 
-def test_a_stalled_solver_gives_the_quick_price_marked_as_such(at_start, rahul, monkeypatch):
-    def stall(*arguments):
-        raise optimiser.OutOfTime
+def test_the_range_is_the_error_in_his_rating(board, rahul):
+    sure = replace(board, players=board.players.assign(impact_error=0.0))
+    doubtful, certain = (adviser(each).quick(rahul) for each in (board, sure))
+    assert certain.low_lakh == certain.lakh == certain.high_lakh == doubtful.lakh
+    assert doubtful.low_lakh + 200 < doubtful.lakh < doubtful.high_lakh - 200
 
-    monkeypatch.setattr(optimiser, "walk_away_price", stall)
-    assert at_start.solved(rahul, time_limit=0.1) == replace(at_start.quick(rahul), basis="quick")
+
+def test_the_optimizer_bids_the_quick_price(board, rahul):
+    advice = adviser(board, on_block=rahul)
+    limit = advice.quick(rahul).lakh
+    for rival_limit, ours in (limit - 100, True), (limit + 100, False):
+        others = dict.fromkeys(board.auction.codes, BidSheet((SheetLine("KL Rahul", 0),), False))
+        seated = others | {"CSK": Optimizer(), "RCB": BidSheet((SheetLine("KL Rahul", rival_limit),), False)}
+        end = run_auction(seat_teams(advice.seat.briefing, Market(), seated), range(1), 0).state
+        assert (end.owner[0, rahul] == advice.seat.index) == ours
 
 
 def test_fallbacks_come_in_later_sets_and_the_last_lot_has_none(at_start, rahul):
     lots, others = at_start.seat.auction.lots, at_start.fallbacks(rahul)
-    assert len(others) == 3
+    assert others
+    assert all(other.walk_away_lakh >= max(at_start.quick(other.lot).lakh, 1) for other in others)
     assert all(lots[other.lot].set_no > lots[rahul].set_no for other in others)
     assert all(lots[other.lot].player.role == "keeper" for other in others)
     assert at_start.fallbacks(len(lots) - 1) == []

@@ -3,11 +3,12 @@ import pytest
 
 from scenarios.studies.opening import open_board
 from scenarios.studies.planning import playout
-from scenarios.studies.planning.playout import interpolate_break_even, wins_at
+from scenarios.studies.planning.playout import interpolate_break_even, net_wins_at
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.engine.room import run_auction
 from simulator.records.roster import find_player
+from simulator.squad.brief import Brief
 from strategies.market import Market
 from strategies.strategy import Briefing
 
@@ -21,17 +22,34 @@ def seat():
 
 def test_the_break_even_is_read_between_the_prices_either_side_of_it():
     gains = np.array([[-0.9], [0.3], [0.1], [-0.3]])
-    assert interpolate_break_even(np.array([900.0, 100, 300, 500]), gains, RICH).lakh == pytest.approx(350)
+    assert interpolate_break_even(np.array([900.0, 100, 300, 500]), gains, RICH, 0.001).lakh == pytest.approx(350)
 
 
-def test_one_price_and_a_rate_give_the_break_even_and_its_interval():
+def test_one_price_and_a_rate_give_the_break_even_and_its_error():
     found = interpolate_break_even(np.array([400.0]), np.array([[0.0, 0.2] * 50]), RICH, rate=0.001)
-    assert (found.low_lakh, found.lakh, found.high_lakh) == pytest.approx((483.55, 500, 516.45))
+    assert (found.lakh, found.error_lakh) == pytest.approx((500, 10))
 
 
-@pytest.mark.parametrize(("gain", "lakh"), [(0.2, 700), (-0.2, 0), (0, 0)])
-def test_when_money_is_of_no_use_he_is_worth_all_or_nothing(gain, lakh):
-    assert interpolate_break_even(np.array([100.0, 200]), np.full((2, 5), gain), 700).lakh == lakh
+def test_a_gain_that_does_not_fall_with_the_price_still_has_a_finite_break_even():
+    found = interpolate_break_even(np.array([100.0, 200]), np.full((2, 5), 0.2), RICH, rate=0.001)
+    assert found.lakh == pytest.approx(150 + 0.2 / 0.0005)
+
+
+def test_net_wins_count_money_left_at_the_price_of_a_win_and_keep_the_league_level(seat):
+    owner = seat.with_brief(Brief(win_price=5000))
+    outcome = run_auction(owner.auction_setup, range(5), 0)
+    wins = owner.net_wins(outcome, seed=0) - outcome.state.purse / 5000
+    assert wins.sum(axis=1) == pytest.approx(70)  # ten teams play 70 matches
+    assert 0 < np.abs(wins - owner.league_wins(outcome.state)).max() < 0.3
+
+
+def test_a_players_true_skill_is_the_same_in_a_run_whoever_buys_him(seat):
+    lot = find_player(seat.auction, "KL Rahul")
+    setups = playout._winning(seat.calling(lot), lot, 333), playout._losing(seat.calling(lot), lot)
+    outcomes = [run_auction(setup, range(200), 0) for setup in setups]
+    won, lost = ((seat.skill_draws(one, 0) * (one.state.squads == lot)).sum(axis=(1, 2)) for one in outcomes)
+    assert (won == lost)[outcomes[1].state.owner[:, lot] >= 0].all()
+    assert won.std() == pytest.approx(seat.rating_error[lot], rel=0.15)
 
 
 @pytest.mark.parametrize(("name", "by_card"), [("Rishabh Pant", 0), ("Devon Conway", 1)])
@@ -51,5 +69,7 @@ def test_when_we_lose_him_a_rival_buys_him_and_pays(seat):
 
 
 def test_a_star_is_worth_having_at_his_base_price_and_not_for_the_whole_purse(seat):
-    lost, cheap, dear = wins_at(seat, find_player(seat.auction, "KL Rahul"), [None, 200, 5000], Effort(40)).mean(axis=1)
+    lost, cheap, dear = net_wins_at(seat, find_player(seat.auction, "KL Rahul"), [None, 200, 5000], Effort(40)).mean(
+        axis=1
+    )
     assert dear < lost < cheap
