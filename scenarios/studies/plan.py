@@ -42,7 +42,7 @@ _DEAREST = ["list_no", "name", "place", "expected_lakh", "to_win_lakh", "walk_aw
 _HOW_TO_READ = (
     "Expected is his forecast price if he sells. To win is the bid that beats the keenest rival half the time. At the "
     "walk-away price, buying him and losing him leave us equally well off, so the gain is whatever we pay under it. "
-    "Win chance is at that price. Ranges hold eight times in ten; the walk-away price's is mostly the error in his rating."
+    "Win chance is at that price. Ranges hold eight times in ten; a walk-away price's is mostly error in his rating."
 )
 _VIEWS = {
     "places": TableView(
@@ -124,7 +124,7 @@ def plan_from(
     if measures:
         prices = prices.join(tables.published_measures(seat))
     wanted = [lot for lot in wanted if lot in (*asked, *seat.brief.lock) or within_reach(adviser, lot, priced[lot])]
-    lines = plan_sheet(adviser, prices, wanted, stars)
+    lines = plan_sheet(adviser, prices, wanted, [lot for lot in stars if seat.most[lot]])
     reasons = {lot: reason(adviser, lot, priced.get(lot) or adviser.quick(lot)) for lot in (*wanted, *stars, *lines)}
     targets = tables.target_table(adviser, wanted, prices, reasons)
     lots = targets.index.tolist()

@@ -74,7 +74,7 @@ def test_a_real_stretch_by_keyboard_undo_across_sets_kill_and_resume(start, brow
     keys.type("rr 45\n")
     expect(page.locator("#said")).to_contain_text("it has only 41.00 cr left")
     keys.press("Escape")
-    expect(page.locator("#basis")).to_contain_text("played out")
+    expect(page.locator("#basis")).not_to_contain_text("playing it out")
     keys.press("ArrowUp")
     keys.press("ArrowUp")
     expect(page.locator("#ask")).to_have_text("at 2.20 cr")

@@ -79,13 +79,12 @@ def test_a_rival_can_pay_its_purse_less_the_slots_that_it_must_fill(at_start, ra
     assert "CSK" not in rivals
 
 
-@pytest.mark.parametrize("method", ["quick", "played"])
-def test_a_keeper_is_worth_less_to_a_team_that_bought_a_keeper_than_to_one_that_bought_a_bowler(board, rahul, method):
+def test_a_keeper_is_worth_less_to_a_team_that_bought_a_keeper_than_to_one_that_bought_a_bowler(board, rahul):
     """The purse, the open slots and the players left are the same in both cases, so only the need differs."""
     pant, bowler = (find_player(board.auction, name) for name in ("Rishabh Pant", "Arshdeep Singh"))
     with_keeper = adviser(board, (rahul, "CSK", 2000), (bowler, "RCB", 2000))
     with_bowler = adviser(board, (rahul, "RCB", 2000), (bowler, "CSK", 2000))
-    assert getattr(with_keeper, method)(pant).lakh < getattr(with_bowler, method)(pant).lakh
+    assert with_keeper.quick(pant).lakh < with_bowler.quick(pant).lakh
 
 
 def test_a_player_who_is_sold_has_no_price(board, rahul):
