@@ -1,5 +1,6 @@
 """Scores the ratings made before an auction against the season that followed."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -9,6 +10,7 @@ from scenarios.history.buys import real_squads
 from scenarios.history.hindsight import after_season, hindsight_runs, league_matches
 from simulator.league.auction import Auction
 from simulator.league.results import Results
+from simulator.league.retention import squads_after
 from simulator.records.past import before
 from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
@@ -32,6 +34,15 @@ def _season(auction: Auction, season: int) -> pd.DataFrame:
     totals = season_totals(rows[(rows["competition"] == auction.league.competition) & (rows["season"] == season)])
     found = totals.droplevel("season").reindex([player.cricsheet_id or "" for player in auction.players], fill_value=0)
     return found.assign(rate=found["above"] / found["balls"].clip(lower=1)).reset_index(drop=True)
+
+
+def seasons_between(auction: Auction, results: Results, later_season: int) -> list[Auction]:
+    """For each season after the auction's and before `later_season`, an eve on which its squads are held unchanged."""
+    squads, rules = tuple(squads_after(auction, results)), replace(auction.rules, mega=False)
+    return [
+        Auction(f"{auction.name} squads", date(season - 1, 12, 15), season, rules, auction.teams, (), squads)
+        for season in range(auction.season + 1, later_season)
+    ]
 
 
 def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:

@@ -63,7 +63,7 @@ def backtest_market(
     effort: Effort = Effort(),
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """Scores the simulation, by default on every shipped auction. `beside` names more price models to score."""
+    """Scores the simulation, by default on every IPL auction. `beside` names more price models to score."""
     records, bidders = [open_record(name) for name in several(auctions) or completed_names()], strategy_from(field)
     names = [*BASELINES, *(PRICE_MODELS.entries if "all" in beside else beside), models.prices]
     others = {name: price_model(name) for name in names if isinstance(name, str)}
@@ -100,13 +100,14 @@ def backtest_market(
         "calibration": _calibration(ours),
         "sales": ours[ours["sold"]].reset_index(drop=True),
     }
+    has_stars = by_auction["stars"].any()
     if terms:
         tables["coefficients"] = pd.concat(terms, ignore_index=True)
     return Findings(
         title="Forecasts of past auctions, each from earlier ones only",
         answer=[_headline(overall.iloc[0])],
         tables=tables,
-        views={name: view for name, view in _VIEWS.items() if name in tables},
+        views={name: view for name, view in _VIEWS.items() if name in tables and (name != "stars" or has_stars)},
         charts=list(_CHARTS),
         notes=[_KEY],
         provenance={

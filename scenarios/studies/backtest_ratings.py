@@ -13,6 +13,7 @@ from scenarios.history.rating_scores import (
     calibration,
     kind_scores,
     rank_scores,
+    seasons_between,
     squad_outcomes,
     strength_scores,
     team_outcomes,
@@ -20,6 +21,8 @@ from scenarios.history.rating_scores import (
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import by_name, several
 from simulator.league.errors import UserError
+from simulator.league.leagues import IPL
+from simulator.league.results import Results
 from simulator.records.auctions import completed_names, open_auction, open_results
 from simulator.records.past import known_before
 from simulator.valuation.appraisal import appraise
@@ -41,7 +44,7 @@ def backtest_ratings(
     ratings: Sequence[str | Rating] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Findings:
-    """Scores the default rating, other `ratings`, MVP, last season and the price paid, by default on all auctions."""
+    """Scores the default rating, other `ratings`, MVP, last season and the price paid, by default on the IPL."""
     others = by_name([model for model in ratings if model != DEFAULT], RATINGS)
     opened = {open_auction(name): name for name in several(auctions) or completed_names()}
     rows, players, additions, teams, notes, scored = [], [], [], [], [], []
@@ -58,9 +61,13 @@ def backtest_ratings(
         if (outcomes["balls"] >= ENOUGH_BALLS).sum() < _FEWEST_PLAYERS:
             notes.append(f"{auction.name} is left out: fewer than {_FEWEST_PLAYERS} of its players played enough.")
             continue
-        for model, (value, quality) in _forecasts(board, outcomes, others).items():
-            scores = rank_scores(outcomes, value, quality)
-            rows.append({"model": model, "auction": auction.name, "season": auction.season, **scores})
+        rows += _score_rows(board, outcomes, others)
+        # The IPL has auctions enough. Another league is also scored on the seasons between those that are given.
+        later = [other.season for other in opened if other.league is auction.league and other.date > auction.date]
+        for eve in seasons_between(auction, results, min(later)) if later and auction.league is not IPL else ():
+            held = appraise(eve)
+            rows += _score_rows(held, squad_outcomes(held, Results(())), others)
+            notes.append(f"{eve.season} is scored on the squads and prices of {auction.name}.")
         players.append(outcomes)
         additions.append(addition_outcomes(board, results).assign(season=auction.season))
         teams.append(team_outcomes(board, results).assign(season=auction.season))
@@ -69,7 +76,7 @@ def backtest_ratings(
         raise UserError(f"Nothing to score. {' '.join(notes)}")
 
     table, everyone, league = pd.DataFrame(rows), pd.concat(players, ignore_index=True), pd.concat(teams)
-    periods = _periods(sorted({auction.season for auction in scored}))
+    periods = _periods(sorted(set(table["season"])))
 
     def by_period(rows: pd.DataFrame, score: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
         parts = {label: score(rows[rows["season"].isin(seasons)]) for label, seasons in periods.items()}
@@ -108,6 +115,12 @@ def backtest_ratings(
         ],
         provenance={"auctions": ", ".join(auction.name for auction in scored)},
     )
+
+
+def _score_rows(board: Board, outcomes: pd.DataFrame, others: dict[str, Rating]) -> list[dict[str, object]]:
+    about = {"auction": board.auction.name, "season": board.auction.season}
+    forecasts = _forecasts(board, outcomes, others)
+    return [{"model": model, **about, **rank_scores(outcomes, *pair)} for model, pair in forecasts.items()]
 
 
 def _forecasts(

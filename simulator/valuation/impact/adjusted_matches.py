@@ -64,12 +64,15 @@ def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home
 
 
 def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
-    """Adjusts these appearances to the scale of `home_league`."""
+    """Adjusts these appearances to the scale of `home_league`.
+
+    Until its first match, the leading countries' internationals stand in for it.
+    """
     international = rows["international"].to_numpy(bool)
     competition, competitions = pd.factorize(rows["competition"])
-    names = [*_TIERS, *competitions, *([] if home_league in competitions else [home_league])]
+    names = [*_TIERS, *competitions]
     league = np.where(international, _tier(rows["team"]), competition + len(_TIERS))
-    home = names.index(home_league)
+    home = names.index(home_league if home_league in competitions else _TIERS[0])
     season = codes(league, np.where(international, _tier(rows["opponent"]), 0), rows["season"])
     ground, match, opposition = codes(rows["venue"]), codes(rows["match_id"]), codes(season, rows["opponent"])
     spell = codes(rows["player"], rows["season"] // 2)

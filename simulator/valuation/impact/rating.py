@@ -1,7 +1,7 @@
 """The rating of a player's record: his coming season in runs, with intervals. `value.py` builds on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -18,6 +18,7 @@ from simulator.valuation.impact.facts import listed_facts, price_history
 from simulator.valuation.impact.features import USUAL_BALLS, features, form_features, record_features
 from simulator.valuation.impact.forecast import Forecaster, fit_forecaster, rating_training_set
 from simulator.valuation.impact.runs import REPLACEMENT, SKILLS
+from simulator.valuation.impact.skill import fit_skill
 from simulator.valuation.regression import LinearModel, fit_ridge
 
 _LATER = ("next", "after_next")
@@ -33,6 +34,8 @@ _Z_80 = 1.2816
 _PASSED_OVER_SHARE = 0.3
 # The recent balls at which `certainty` is a half, and those under which a player needs scouting (about five matches).
 HALF_TRUSTED_BALLS, SCOUTING_BALLS = 400, 120
+# Judgement: a record of under about 500 matches is too short to fit skill on.
+_FEWEST_APPEARANCES = 11_000
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,16 @@ def _fit(past: Past) -> _Fitted:
 
 
 def _fitted(past: Past) -> _Fitted:
-    """Returns the regressions, which are always fitted on men's cricket: the women's league has too few seasons."""
+    """Returns the regressions. Women's skill is fitted on women's cricket.
+
+    Selection, workload and ageing are always fitted on the IPL, since they need many seasons of one league.
+    """
     mens = past.mens
-    return cached(("impact", mens.key), lambda: _fit(mens))
+    fitted = cached(("impact", mens.key), lambda: _fit(mens))
+    if past.league is mens.league or len(past.appearances) < _FEWEST_APPEARANCES:
+        return fitted
+    skill = cached(("skill", past.matches_key), lambda: fit_skill(adjusted_matches_of(past)))
+    return replace(fitted, forecaster=replace(fitted.forecaster, skill=skill))
 
 
 def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:

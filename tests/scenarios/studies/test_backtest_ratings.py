@@ -86,3 +86,9 @@ def test_the_command_gives_a_row_for_each_model_and_auction(warroom):
     scores = warroom("backtest", "ratings", "2023", "--json").json["scores"]
     assert [row["model"] for row in scores] == ["impact", "mvp-points", "last-season", "price-paid"]
     assert {row["auction"] for row in scores} == {"2023"}
+
+
+def test_the_wpl_is_also_scored_on_the_seasons_between_its_auctions():
+    scores = backtest_ratings(["wpl-2023", "wpl-2026"])["scores"].query("model == 'price-paid'")
+    # The 87 who were bought in 2023, and then the 17 retained and 67 bought for 2026.
+    assert dict(zip(scores["season"], scores["players"], strict=True)) == {2023: 87, 2024: 87, 2025: 87, 2026: 84}
