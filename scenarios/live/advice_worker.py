@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
 
@@ -128,7 +129,7 @@ class _WorkerThread(SimpleQueue[Callable[[], None] | None]):
     """Runs its tasks until it gets None. It is a daemon, so unlike an executor it never delays exit."""
 
     def __init__(self) -> None:
-        threading.Thread(target=self._work, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(self._work,), daemon=True).start()
 
     def _work(self) -> None:
         for task in iter(self.get, None):
