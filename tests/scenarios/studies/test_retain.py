@@ -118,3 +118,8 @@ def test_a_name_stays_one_word_of_text_in_the_command_to_paste(kkr):
     _, command, _ = _next_step(kkr, pd.Series({"keep": [], "take_back": [], "release": [name]}), "my auction")
     said = subprocess.run(["sh", "-c", command.replace("warroom", r"printf '%s\n'")], capture_output=True, text=True)
     assert said.stdout.splitlines() == ["whatif", "my auction", "--release", name, "--folder", "decided"]
+
+
+def test_the_lineup_is_that_of_the_advised_list(ranking):
+    assert set(ranking["lineup"]["name"]) == set(ranking["lists"]["keep"][0])
+    assert any("short of an eleven" in line for line in ranking.answer)

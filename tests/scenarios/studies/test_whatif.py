@@ -35,6 +35,13 @@ def test_ten_crore_more_raises_csks_wins_from_the_plain_forecast(warroom):
     assert csk["wins_before"] == pytest.approx(forecast.loc["CSK", "wins"], abs=1e-3)
 
 
+def test_a_withdrawn_player_leaves_his_teams_lineup():
+    findings = run(20, team="MI", withdraw=["Jasprit Bumrah"])
+    before, after = (findings[name].set_index("name") for name in ("lineup_before", "lineup"))
+    assert "Jasprit Bumrah" in set(before.index) - set(after.index)
+    assert after.filter(like="overs_").sum().tolist() == [6, 10, 4]
+
+
 def test_withdrawing_the_best_wicketkeepers_raises_the_price_of_the_rest():
     findings = run(400, withdraw=KEEPERS)
     players = findings["players"]
