@@ -81,15 +81,20 @@ class ShapeTable(NamedTuple):
     overseas: int
 
 
+def usual_quicks(rules: Rules) -> int:
+    """The specialist quicks that a side wants. Women's sides bowl more spin, and the WPL's seldom field a third."""
+    return 2 if rules.gender == "female" else 3
+
+
 def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tuple[Layer, Layer]:
     """The side, with a coach's `minimums` for it, and the wider group.
 
     The free ranges are what IPL sides mostly fielded from 2018 to 2023, and the illegal ones what they hardly ever
     did. The costs are judgement: a clearly better player is worth picking out of position, and a slightly better one
-    is not. A regular's impact is some 50 runs. A twelve must have three quicks: real ones with two lean on an
+    is not. A regular's impact is some 50 runs. A twelve must have its usual quicks: real ones with fewer lean on an
     all-rounder's pace, which positions do not tell from spin.
     """
-    extra = rules.side_size - 11
+    extra, quicks = rules.side_size - 11, usual_quicks(rules)
     side = [
         Quota((OPENER,), 1, 2, under=(15,), over=(12, 30)),  # one will do, since many keepers open
         Quota((MIDDLE,), 1, 4, under=(10,), over=(10,)),
@@ -97,8 +102,8 @@ def layers(rules: Rules, minimums: tuple[tuple[Position, int], ...] = ()) -> tup
         Quota((ALLROUNDER,), 1, 3, under=(8,), over=(15,)),
         Quota((NEW_BALL,), 1, 3, under=(15,)),
         Quota((DEATH,), 1, 3, under=(20,)),
-        Quota((SPIN,), 1, 2, over=(15,)),
-        Quota(PACE, 3, 4, under=() if extra else (20,)),
+        Quota((SPIN,), 1, 5 - quicks, over=(15,)),
+        Quota(PACE, quicks, 4, under=() if extra else (20,)),
         Quota(FRONT_LINE, 4 + extra, 5, under=(20,), over=(30,)),  # a sixth has few overs left to bowl
         Quota(BOWLING_OPTIONS, 6, 7 + extra, under=(15,), over=(20,)),
     ]

@@ -36,7 +36,7 @@ def pick_lineup(
     members = np.array([[record.player for record in records]], dtype=np.int64)
     paid = np.array([[paid_lakh.get(record.player, 0) for record in records]], dtype=np.int64)
     runs = SideStrength.of(board, brief).runs_at_prices(members, paid)[0] if records else 0.0
-    return replace(lineup, gaps=find_gaps(lineup, records), runs=float(runs))
+    return replace(lineup, gaps=find_gaps(lineup, records, board.auction.rules), runs=float(runs))
 
 
 def side_of(lineup: Lineup, strength: SideStrength, squad: Sequence[int] | Ints) -> Side:

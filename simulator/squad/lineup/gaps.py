@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from simulator.league.players import Position
+from simulator.league.rules import Rules
 from simulator.squad.lineup.records import PlayerRecord
 from simulator.squad.lineup.sheet import ELEVEN, PHASE_OVERS, Lineup, Selection
+from simulator.squad.shapes import usual_quicks
 from simulator.valuation.usage import ALLROUNDER_OVERS
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
@@ -17,7 +19,7 @@ _CANNOT_BAT_SLOT, _OPENER_SHARE = 8.5, 0.2
 Side = Sequence[tuple[Selection, PlayerRecord]]
 
 
-def find_gaps(lineup: Lineup, records: Sequence[PlayerRecord]) -> tuple[str, ...]:
+def find_gaps(lineup: Lineup, records: Sequence[PlayerRecord], rules: Rules) -> tuple[str, ...]:
     by_player = {record.player: record for record in records}
     side = [(selection, by_player[selection.player]) for selection in lineup.selections]
     gaps = []
@@ -28,13 +30,13 @@ def find_gaps(lineup: Lineup, records: Sequence[PlayerRecord]) -> tuple[str, ...
         gaps.append("no wicketkeeper")
     elif not by_player[lineup.keeper].keeps:
         gaps.append(f"no wicketkeeper, so {by_player[lineup.keeper].name} would stand in")
-    gaps += [*_bowling_gaps(side), *_batting_gaps(side)]
+    gaps += [*_bowling_gaps(side, rules), *_batting_gaps(side)]
     if unseen := [record.name for _, record in side if not record.matches]:
         gaps.append(f"no record of {_listed(unseen)}")
     return tuple(gaps)
 
 
-def _bowling_gaps(side: Side) -> Iterator[str]:
+def _bowling_gaps(side: Side, rules: Rules) -> Iterator[str]:
     options = [record for _, record in side if record.overs >= ALLROUNDER_OVERS]
     part_time = {record.name: sum(own.overs) for own, record in side if any(own.overs) and record not in options}
     if left := sum(PHASE_OVERS) - sum(sum(selection.overs) for selection, _ in side):
@@ -48,7 +50,7 @@ def _bowling_gaps(side: Side) -> Iterator[str]:
         if len(proven) < 2:
             yield f"{f'only {proven[0]}' if proven else 'nobody'} proven for {words}"
     quicks = sum(record.position in (Position.NEW_BALL, Position.DEATH) for _, record in side)
-    if quicks < 3:
+    if quicks < usual_quicks(rules):
         yield ("no specialist quick", "only one specialist quick", "only two specialist quicks")[quicks]
     if not any(record.position is Position.SPIN for _, record in side):
         yield "no front-line spinner"

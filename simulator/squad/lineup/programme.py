@@ -16,6 +16,7 @@ from simulator.squad.brief import Brief
 from simulator.squad.lineup.records import OPENING_SLOT, PlayerRecord
 from simulator.squad.lineup.sheet import BOWLER_OVERS, ELEVEN, PHASE_OVERS, Lineup, Selection
 from simulator.squad.milp import Programme, Terms
+from simulator.squad.shapes import usual_quicks
 
 # Costs are in regulars. These two were chosen on the real squads of 2018 to 2022.
 BATTING_WEIGHT, BOWLING_WEIGHT = 0.02, 0.02
@@ -66,7 +67,7 @@ class LineupMilp(Programme):
         self._add_batting()
         self._add_keeper_and_substitute()
         self._add_bowling()
-        self._add_minimums()
+        self._add_minimums(rules)
 
     def solve(self) -> Lineup:
         """The best line-up, with no gaps named."""
@@ -130,9 +131,9 @@ class LineupMilp(Programme):
             left_open = self._costing(BOWLING_WEIGHT * _OPEN_OVER_COST, overs_in_phase * (self._size < ELEVEN))
             self.exactly(_total([left_open, *(over for own in self._overs for over in own[phase])]), overs_in_phase)
 
-    def _add_minimums(self) -> None:
+    def _add_minimums(self, rules: Rules) -> None:
         brief, bowls = self._brief, _plays_as(Position.NEW_BALL, Position.DEATH, Position.SPIN)
-        self._want(_plays_as(Position.NEW_BALL, Position.DEATH), 3, _ATTACK_COST)
+        self._want(_plays_as(Position.NEW_BALL, Position.DEATH), usual_quicks(rules), _ATTACK_COST)
         self._want(_plays_as(Position.SPIN), 1, _ATTACK_COST)
         self._want(lambda record: record.player in brief.plays, len(brief.plays), 2 * _BRIEF_COST)
         self._want(lambda record: record.player in brief.captain, bool(brief.captain), _BRIEF_COST)

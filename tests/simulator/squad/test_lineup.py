@@ -45,7 +45,7 @@ def made_up(rows=BALANCED, **changes):
 
 def solved(records, brief=None, **rules):
     lineup = LineupMilp(records, Rules(**rules), brief or Brief()).solve()
-    return replace(lineup, gaps=find_gaps(lineup, records))
+    return replace(lineup, gaps=find_gaps(lineup, records, Rules(**rules)))
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +113,10 @@ def test_the_better_of_two_like_bowlers_has_the_spare_over():
 )
 def test_gaps_are_named(changes, gap):
     assert gap in solved(made_up(**changes)).gaps
+
+
+def test_two_quicks_are_no_gap_in_a_womens_side():
+    assert solved(made_up(p7={"position": SPIN}), gender="female").gaps == ()
 
 
 def test_an_unknown_hand_is_not_taken_for_a_right_hander():
