@@ -30,8 +30,17 @@ def compacted(text: str) -> str:
     return normalised(text).replace(" ", "")
 
 
+def _parts(bracketed: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[/,&+-]| and | by | to ", bracketed) if part.strip()]
+
+
+def tags(name: str) -> list[str]:
+    """What stands in a name's brackets, in parts: `(c/wk) (IND)` gives c, wk and IND."""
+    return [part for bracketed in _BRACKETS.findall(name) for part in _parts(bracketed)]
+
+
 def _is_tag(text: str) -> bool:
-    parts = [part.strip() for part in re.split(r"[/,&+-]| and ", text) if part.strip()]
+    parts = _parts(text)
     return all(compacted(part) in _TAGS or (_CODE.fullmatch(part) and part not in ("JR", "SR")) for part in parts)
 
 

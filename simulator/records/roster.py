@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import compacted, normalised, without_tags
+from simulator.records.folders.countries import countries_differ, tagged_country
 from simulator.records.names.aliases import Aliases, aliases
 from simulator.records.names.spelling import Name, fits, similarity, typed_parts, words, written_out
 
@@ -53,8 +54,14 @@ class Roster:
 
     def matches(self, text: str) -> list[int]:
         """Everyone whom `text` could mean, by the closest kind of match that finds anyone."""
-        if listed := self.as_listed(text):
-            return listed
+        return self._of_tagged_country(text, self.as_listed(text) or self._by_other_forms(text))
+
+    def _of_tagged_country(self, text: str, found: list[int]) -> list[int]:
+        """Without those whose country is not the one in a tag such as `(NEP)`."""
+        country = tagged_country(text)
+        return [index for index in found if not countries_differ(country, self.auction.players[index].country)]
+
+    def _by_other_forms(self, text: str) -> list[int]:
         if text.lstrip().startswith("@") or _NUMBERED.fullmatch(text.strip()):
             return []
         name = written_out(text)
@@ -74,7 +81,7 @@ class Roster:
             )
         for spelling in (" ".join(reversed(text.split(",", 1))), text, without_tags(text), written_out(text)):
             if exact := self._exact.get(compacted(spelling)):
-                return exact
+                return self._of_tagged_country(text, exact)
         return [self.auction.index_of[text]] if text in self.auction.index_of and "-" in text else []
 
     def _loose_matches(self, text: str) -> list[int]:
@@ -90,7 +97,7 @@ class Roster:
         on_scorecards = self.aliases.on_scorecards.get(compacted(name), set())
         present = on_scorecards & self._index_of_person.keys() or people & self._index_of_person.keys()
         if len(people) == 1 or not present:
-            return [self._index_of_person[person] for person in present]
+            return self._of_tagged_country(text, [self._index_of_person[person] for person in present])
         # A player of the league has priority for the name on his scorecards.
         if (
             present.isdisjoint(on_scorecards)
@@ -99,9 +106,8 @@ class Roster:
         ):
             return []
         typed = {word for word in words(name) if len(word) > 1}
-        return sorted(
-            index for index in map(self._index_of_person.__getitem__, present) if typed & set(self._words[index])
-        )
+        found = self._of_tagged_country(text, sorted(self._index_of_person[person] for person in present))
+        return [index for index in found if typed & set(self._words[index])]
 
     def _people_called(self, name: str) -> set[str]:
         spelling = compacted(name)
@@ -176,6 +182,8 @@ class Roster:
         if not found:
             names = (player.name for player in self.auction.players)
             error = unknown_name_error("player", text, names, partial(similarity, written_out(text)))
+            if (country := tagged_country(text)) and self.matches(written_out(text)):
+                raise UserError(f"{error} Nobody of that name in this auction is from {country}.")
             if self.is_known(text):
                 raise UserError(f"{error} Scorecards or other lists give that name to someone not in this auction.")
             raise error

@@ -12,7 +12,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from simulator.league.errors import UserError
-from simulator.league.money import LAKH_PER_CRORE
 from simulator.league.names import compacted, normalised
 
 T = TypeVar("T")
@@ -20,12 +19,16 @@ T = TypeVar("T")
 MAX_LAKH = 99_999
 MAX_TEXT = 200
 _RUPEES_PER_LAKH = 100_000
-_LAKH_IN = {"crore": Decimal(LAKH_PER_CRORE), "lakh": Decimal(1), "rupees": Decimal(1) / _RUPEES_PER_LAKH}
+_RUPEES_IN = {"crore": 10**7, "million": 10**6, "lakh": _RUPEES_PER_LAKH, "thousands": 1000, "rupees": 1}
 UNITS = {
     **dict.fromkeys(("cr", "crs", "crore", "crores"), "crore"),
     **dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), "lakh"),
+    **dict.fromkeys(("mn", "million", "millions"), "million"),
+    **dict.fromkeys(("000", "000s", "thousand", "thousands"), "thousands"),
 }
 CURRENCY = ("rs", "inr", "rupee", "rupees")
+OTHER_CURRENCIES = frozenset(("usd", "dollar", "dollars", "aud", "gbp", "pounds", "eur", "euros", "aed", "zar"))
+_CURRENCY_SIGNS = str.maketrans({"$": " usd ", "£": " gbp ", "€": " eur "})
 # The lowest base price that the IPL or the WPL has had.
 LEAST_LAKH = 10
 # Beside amounts in rupees, a bare number of this size is more likely rupees than 10 crore written in lakh.
@@ -43,11 +46,14 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 def header_words(header: str) -> list[str]:
     """Split a heading into words: `Player's BasePrice_Cr` is player, base, price and cr."""
-    return normalised(re.sub(r"['’`][sS]\b|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)).split()
+    header = header.translate(_CURRENCY_SIGNS)
+    return normalised(
+        re.sub(r"['’`][sS]\b|['’](?=000)|(?<=[a-z])(?=[A-Z])|(?<=INR)(?=[A-Z][a-z])", " ", header)
+    ).split()
 
 
 def unit_in(header: str) -> str | None:
-    """The unit of money that a header names: crore, lakh or rupees. `Rs Lakh` is lakh."""
+    """The unit of money that a header names, such as crore, lakh or rupees. `Rs Lakh` is lakh."""
     words = header_words(header)
     currency = "rupees" if "₹" in header or any(word in CURRENCY for word in words) else None
     return next((UNITS[word] for word in words if word in UNITS), currency)
@@ -148,6 +154,10 @@ def whole(cell: str, context: Context) -> int:
     return int(_decimal(cell.removesuffix("."), context, expected, lambda value: 0 <= value < 10**9 and not value % 1))
 
 
+def is_amount(cell: str) -> bool:
+    return _amount_in(cell) is not None
+
+
 def _amount_in(cell: str) -> re.Match[str] | None:
     found = _AMOUNT.fullmatch(cell.lower()) if len(cell) <= MAX_TEXT else None
     return found if found and (not found[3] or found[3] in UNITS or found[3] in CURRENCY) else None
@@ -190,7 +200,7 @@ def money_from(surely_lakh: int) -> Kind:
         unit = unit or _unit_of_bare(amount, context, surely_lakh)
         if amount and found[3] not in UNITS:
             context.units_taken.add(unit)
-        lakh = amount * _LAKH_IN[unit]
+        lakh = amount * _RUPEES_IN[unit] / _RUPEES_PER_LAKH
         if unit == "rupees" and 0 < lakh < 1:
             raise UserError(f"{TOO_SMALL}. For an auction in smaller sums, multiply every amount by the same number")
         if not 0 <= lakh <= MAX_LAKH:

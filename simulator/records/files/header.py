@@ -173,7 +173,7 @@ def _meaning(heading: str, value: object, columns: Sequence[Column], unwanted: s
         raise unknown_name_error("column", value[:60], [*(column.short_name for column in columns), IGNORE])
     unit = None if value.strip() == name else unit_in(unit_words or named)
     if unit_words and (unit is None or label_of(f"{named} {unit_words}") != label):
-        raise unknown_name_error("unit", unit_words[:60], ("crore", "lakh", "rupees"))
+        raise unknown_name_error("unit", unit_words[:60], ("crore", "million", "lakh", "thousands", "rupees"))
     if unit and not name.endswith("_lakh"):
         raise UserError(f"{name} is not money, so it takes no unit. Write {toml_line(heading, name)}.")
     return Meaning(heading, name, unit)
@@ -221,6 +221,12 @@ class Header:
     number: int
     titles: list[str]
     stated: Mapping[int, Meaning]
+
+    @property
+    def captions(self) -> list[str]:
+        """The sheet's name and the rows above the header."""
+        above = (clean(" ".join(row)) for row in islice(self.grid.rows(), self.number - 1))
+        return list(filter(None, (self.grid.sheet, *above)))
 
 
 def column_indexes(

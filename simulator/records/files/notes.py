@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from simulator.league.errors import UserError
-from simulator.records.files.cells import TOO_SMALL, UNIT_UNKNOWN, Context, text
+from simulator.records.files.cells import (
+    OTHER_CURRENCIES,
+    TOO_SMALL,
+    UNIT_UNKNOWN,
+    Context,
+    header_words,
+    is_amount,
+    text,
+)
 from simulator.records.files.header import IGNORE, NEEDS_VALUE, Column, Header, columns_file, label_of, toml_line
 from simulator.records.files.problems import some_of
 from simulator.records.files.workbook import UNCALCULATED
@@ -23,8 +31,15 @@ def _similarity(column: Column, heading: str) -> float:
     return max(fuzz.ratio(label_of(heading), label_of(name)) for name in (column.name, *column.aliases))
 
 
+def _is_foreign(context: Context) -> bool:
+    """Whether the heading or the first cell names a currency other than the rupee."""
+    return not OTHER_CURRENCIES.isdisjoint(header_words(" ".join((context.header, *context.cells[:1]))[:400]))
+
+
 def _could_be(column: Column, context: Context) -> bool:
     """Whether the cells suit the column. Text must be mostly words, and small numbers may be money in crore."""
+    if _is_foreign(context):
+        return False
     if column.kind is text:
         return 2 * sum(cell[:1].isalpha() for cell in context.cells) > len(context.cells)
     if column.name.endswith("_lakh") and column.fits(Context(context.header, context.cells, context.marks, "crore")):
@@ -34,7 +49,7 @@ def _could_be(column: Column, context: Context) -> bool:
 
 def _candidate_rank(column: Column, context: Context) -> tuple[bool, bool, int, float]:
     """A sort key for how likely these cells are to be the column. Names are the text with most distinct cells."""
-    similarity = _similarity(column, context.header)
+    similarity = 0 if _is_foreign(context) else _similarity(column, context.header)
     return _could_be(column, context), similarity >= _ALIKE, len(set(context.cells)) * (column.kind is text), similarity
 
 
@@ -42,6 +57,17 @@ def _repeats_its_label(context: Context) -> bool:
     """Whether the supposed heading is `Label: value`, and most cells under it start with the same label."""
     label, _, value = context.header.partition(":")
     return bool(value) and 2 * sum(cell.startswith(f"{label}:") for cell in context.cells) > len(context.cells)
+
+
+def check_has_header(path: Path, header: Header, given: Sequence[Context], *, by_amounts: bool) -> None:
+    """Refuses a header with a cell that is also found under it or, `by_amounts`, that is an amount like those."""
+    for context in given:
+        heading = context.header
+        if heading in context.cells or (by_amounts and is_amount(heading) and any(map(is_amount, context.cells))):
+            raise UserError(
+                f"{path}, row {header.number}: the table seems to have no header, as {heading[:40]!r} is like the "
+                "cells under it. Add a row at the top that names each column."
+            )
 
 
 def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare: Sequence[Context]) -> UserError:
@@ -60,7 +86,8 @@ def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare
     shown = some_of([repr(title[:40]) for title in header.titles if title], 30)
     return UserError(
         f"{path}, row {header.number}: no column for {names}. The header has {shown}. "
-        f"If it is there under another heading, say so in a file {columns_file(path)}. "
+        "If that row is not a header, add one above it. "
+        f"If the column is there under another heading, say so in a file {columns_file(path)}. "
         "Any heading below is a guess, so check it:\n  " + "\n  ".join(lines)
     )
 
@@ -68,6 +95,8 @@ def missing_columns(path: Path, header: Header, missing: Sequence[Column], spare
 def unread_columns(path: Path, unread: Sequence[Context], free: Sequence[Column]) -> str:
     """The warning for columns that were not understood. `free` are those that the table could still give."""
     message = f"{path}: not understood, and so not used: {some_of([repr(c.header[:40]) for c in unread], 12)}."
+    if any(map(_is_foreign, unread)):
+        message += " Money is read only in rupees."
     where = columns_file(path).name
     if not free:
         return f"{message} To hear no more of one, put a line such as {toml_line(unread[0].header, IGNORE)} in {where}."

@@ -47,12 +47,14 @@ class Table(list[Row]):
     """The rows, and how they were read.
 
     `header` is the file's own. `headings` gives, by column name, the heading that served for each column that the
-    file has. `stated` are the columns that the user's columns file names.
+    file has. `stated` are the columns that the user's columns file names. `captions` are the sheet's name and the
+    rows above the header.
     """
 
     header: Sequence[str]
     headings: dict[str, str]
     stated: set[str]
+    captions: Sequence[str]
 
 
 def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
@@ -127,7 +129,10 @@ def _contexts(
         else:
             spare.append(given[index])
     unread = [context for context in spare if label_of(context.header) not in (ignore or ())]
-    if missing := [column for column in columns if column.required and column.name not in indexes]:
+    missing = [column for column in columns if column.required and column.name not in indexes]
+    if missing or used == stated.keys():
+        notes.check_has_header(path, header, given, by_amounts=not used)
+    if missing:
         raise notes.missing_columns(path, header, missing, unread)
     if ignore is not None and unread:
         warn(notes.unread_columns(path, unread, [column for column in columns if column.name not in indexes]))
@@ -169,7 +174,7 @@ def read_table(
     contexts, headings = _contexts(path, header, body.values(), columns, unwanted)
     empty = dict.fromkeys(column.name for column in columns)
     table = Table(Row(empty) for _ in body)
-    table.header, table.headings = header.titles, headings
+    table.header, table.headings, table.captions = header.titles, headings, header.captions
     table.stated = {meaning.name for meaning in header.stated.values() if meaning.name}
     for row, number in zip(table, body, strict=True):
         row.number, row.where = number, f"{path}, row {number}"

@@ -1,6 +1,7 @@
 """Consistency checks across the rows of an auction folder, and warnings about values that look wrong."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from statistics import median
 
 from simulator.league.auction import Auction
@@ -11,7 +12,14 @@ from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.countries import ABROAD, HOME, is_country, nearest_countries
+from simulator.records.folders.countries import (
+    ABROAD,
+    HOME,
+    countries_differ,
+    is_country,
+    nearest_countries,
+    tagged_country,
+)
 from simulator.records.folders.list_rows import location_of, names_of
 from simulator.records.folders.settings import Settings
 
@@ -21,6 +29,10 @@ _BASE_PRICE_SPREAD = 10
 _MOST_CRORE = 30
 # Real fees that are under today's lowest base price, and that contracts from before 2025 carry over.
 _OLD_FEES_LAKH = (20, 25)
+# No purse has reached 200 crore, nor been under 2 crore for every team.
+_PURSES_LAKH = (200, 20_000)
+# The youngest player on a shipped list was 13, and the oldest under 50.
+_AGES = (10, 65)
 
 
 def check_unique(rows: Sequence[Row], what: str, value_of: Callable[[Row], object], problems: Problems) -> None:
@@ -45,12 +57,28 @@ def _particulars(row: Row) -> object:
 
 def _may_be_same_player(held: Row, listed: Row) -> bool:
     facts = ("cricsheet_id", "key", "dob", "role", "capped")
-    return all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
+    agree = all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
+    return agree and not countries_differ(*(row["country"] or tagged_country(row["name"]) for row in (held, listed)))
 
 
 def name_words(row: Row) -> tuple[str, ...]:
     """The sorted words of a name, which are the same for `Kohli, Virat` and `Virat Kohli (c)`."""
     return tuple(sorted(normalised(without_tags(row["name"] or "")).split()))
+
+
+def without_held(lots: Sequence[Row], squads: Sequence[Row]) -> list[Row]:
+    """The lots without anyone who is also in a squad, with a warning for each."""
+    held, left = {name_words(row): row for row in squads if row["name"]}, []
+    for row in lots:
+        other = held.get(name_words(row))
+        if other and _may_be_same_player(other, row):
+            warn(
+                f"{row.where}: {row['name']} is also in a squad, at {other.where}, and so is not for sale. "
+                "Remove one row, or give namesakes their birth dates."
+            )
+        else:
+            left.append(row)
+    return left
 
 
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
@@ -61,22 +89,40 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
     check_unique(everyone, "key", lambda row: row["key"], problems)
     for rows in (lots, squads):
         check_unique(rows, "name and particulars (a namesake needs a birth date)", _particulars, problems)
-    held = {name_words(row): row for row in squads if row["name"]}
     for row in lots:
-        other = held.get(name_words(row))
-        if other and _may_be_same_player(other, row) and not (_id(other) and _id(row)):
-            what = (
-                f"{row['name']} is also in a squad, at {other.where}. Remove one, or give namesakes their birth dates."
-            )
-            problems.add(row.where, what)
         if row["base_price_lakh"] == 0:
             problems.add(row.where, "a base price must be 1 lakh or more.")
 
 
+def _read_country_tag(row: Row) -> None:
+    """A tag in the name gives the country of a row that has none."""
+    tagged = tagged_country(row["name"] or "")
+    if countries_differ(tagged, row["country"]):
+        warn(f"{row.where}: {row['name']} has the country {row['country']}, which is followed and not the tag.")
+    row["country"] = row["country"] or tagged
+
+
+def _clear_unlikely_births(rows: Sequence[Row], day: date) -> None:
+    youngest, oldest = _AGES
+    dated = (row for row in rows if row["dob"] and row["dob"] < day)
+    if odd := [row for row in dated if not youngest <= day.year - row["dob"].year <= oldest]:
+        warn(
+            f"{location_of(odd)}: the birth date of {names_of(odd)} ({odd[0]['dob']}) is not used, "
+            f"as it gives an age under {youngest} or over {oldest}."
+        )
+    for row in odd:
+        row["dob"] = None
+
+
 def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) -> None:
-    """Checks one table's birth dates and countries. If `home_country` is not a country, any place is accepted."""
+    """Checks one table's birth dates and countries, clearing unlikely dates and taking countries from tags.
+
+    If `home_country` is not a country, any place is accepted.
+    """
+    _clear_unlikely_births(rows, settings.date)
     home, unknown, clashing = settings.home_country, dict[str, list[Row]](), []
     for row in rows:
+        _read_country_tag(row)
         if row["dob"] and row["dob"] >= settings.date:
             what = f"{row['name']}'s birth date, {row['dob']}, is not before the auction on {settings.date}."
             problems.add(row.where, what, cause="birth date", value=str(row["dob"]))
@@ -105,15 +151,29 @@ def _warn_of_unit(rows: Sequence[Row], column: str, what: str, *, small: bool) -
 
 
 def warn_of_base_prices(lots: Sequence[Row]) -> None:
-    """Warns of base prices that are far from the rest of the list, and would fit it in the other unit."""
+    """Warns of base prices that would fit better in the other unit: the whole column, or those far from the rest."""
     column = "base_price_lakh"
     if priced := [row for row in lots if row[column]]:
         usual = median(row[column] for row in priced)
+        if not LEAST_LAKH <= usual < LEAST_LAKH * LAKH_PER_CRORE:
+            what = "the base price is far outside any that the IPL or the WPL has had"
+            _warn_of_unit(priced, column, what, small=usual < LEAST_LAKH)
+            return
         low = [row for row in priced if row[column] < min(LEAST_LAKH, usual / _BASE_PRICE_SPREAD)]
         least_high = max(LEAST_LAKH * LAKH_PER_CRORE, usual * _BASE_PRICE_SPREAD)
         _warn_of_unit(low, column, "the base price is far under the others", small=True)
         high = [row for row in priced if row[column] >= least_high]
         _warn_of_unit(high, column, "the base price is far over the others", small=False)
+
+
+def warn_of_purses(teams: Sequence[Row]) -> None:
+    """Warns if every purse is so small, or any so large, that the other unit was probably meant."""
+    least, most = _PURSES_LAKH
+    given = [row for row in teams if row["purse_lakh"] and row["purse_lakh"] != row["worked_out_lakh"]]
+    if len(given) == len(teams) and all(row["purse_lakh"] < least for row in given):
+        _warn_of_unit(given, "purse_lakh", f"the purse is under {crore(least)}", small=True)
+    large = [row for row in given if row["purse_lakh"] >= most]
+    _warn_of_unit(large, "purse_lakh", f"the purse is {crore(most)} or more", small=False)
 
 
 def warn_of_fees(auction: Auction, squads: Sequence[Row]) -> None:

@@ -3,15 +3,28 @@
 import re
 from contextlib import suppress
 from datetime import date
+from itertools import pairwise
 
 from simulator.league.errors import UserError
 from simulator.league.names import normalised
 from simulator.league.players import Bowling, Role
 from simulator.league.role_names import ROLE_WORDS
 from simulator.league.teams import franchise
-from simulator.records.files.cells import NO, YES, Context, choice, day, flag, money, money_from, text, whole
+from simulator.records.files.cells import (
+    NO,
+    YES,
+    Context,
+    choice,
+    day,
+    flag,
+    header_words,
+    money,
+    money_from,
+    text,
+    whole,
+)
 from simulator.records.files.header import PLAYER, Column
-from simulator.records.folders.countries import country_name
+from simulator.records.folders.countries import OVERSEAS_MARK, country_name
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"
@@ -23,15 +36,17 @@ HELD_WORDS = (
     *("traded", "trade", "traded in", "draft", "drafted", "draft pick", "pre signed"),
 )
 _NOT_KNOWN = ("", "unknown", "not known", "tbc", "tbd", "tba")
+# What a list's status may say of a player before the auction. None is a result.
+CAPPED_WORDS = {"capped": True, "uncapped": False, "associate": False}
+_FOR_SALE = (*_NOT_KNOWN, *CAPPED_WORDS, "available", "listed", "registered", "shortlisted", "pending", RELEASED)
 
 # Lists also print a playing position in place of the role.
 _POSITION_WORDS = {
-    Role.BATTER: "opener,opening batter,top order batter,middle order batter,"
-    "opening batsman,top order batsman,middle order batsman",
-    Role.KEEPER: "wk batter,wk batsman,wk bat,batter wk,wicketkeeper batter,wicketkeeper batsman,"
-    "keeper batter,keeper batsman",
-    Role.ALLROUNDER: "batting allrounder,bowling allrounder,batter allrounder,bowler allrounder",
-    Role.BOWLER: "fast bowler,pace bowler,spin bowler,pacer,seamer,spinner,pace,spin,fast,fa,sp",
+    Role.BATTER: "opener,top order,middle order,finisher,rhb,lhb",
+    Role.KEEPER: "wkbatter,wkbatsman,wkbat,wicketkeeperbatter,wicketkeeperbatsman",
+    Role.ALLROUNDER: "a/r",
+    Role.BOWLER: "pacer,seamer,spinner,pace,seam,spin,fast,medium,fa,sp,"
+    "legspinner,offspinner,legspin,offspin,legbreak,offbreak,orthodox,chinaman",
 }
 _role_word = choice({kind: f"{ROLE_WORDS[kind]},{_POSITION_WORDS[kind]}" for kind in Role})
 _STYLES = (
@@ -43,7 +58,22 @@ _ARMS = ((True, re.compile(r"left|chinaman|^(l[afmw]|sl[aco])")), (False, re.com
 
 
 def _role(cell: str, context: Context) -> Role | None:
-    return None if normalised(cell) in _NOT_KNOWN else Role(_role_word(cell, context))
+    """The role that a cell's words, singly or in pairs, name. `Batting AR` is an all-rounder, and `WK bat` a keeper."""
+    if normalised(cell) in _NOT_KNOWN:
+        return None
+    words, named = header_words(text(cell, context)), set[Role]()
+    for word in (*words, *map("".join, pairwise(words))):
+        with suppress(UserError):
+            named.add(_role_word(word, context))
+    named = named & {Role.KEEPER} or named & {Role.ALLROUNDER} or named
+    return named.pop() if len(named) == 1 else Role(_role_word(cell, context))
+
+
+_origin_word = choice({True: f"{YES},overseas,foreign,os", False: f"{NO},indian,india,domestic,home,local"})
+
+
+def _overseas(cell: str, context: Context) -> bool:
+    return OVERSEAS_MARK in cell or bool(_origin_word(cell, context))
 
 
 def _country(cell: str, context: Context) -> str | None:
@@ -134,10 +164,14 @@ _TRAITS = (
     PLAYER,
     Column("key"),
     Column("cricsheet_id", cricsheet_id, ("cricsheet", "cricsheet identifier")),
-    Column("country", _country, ("nationality", "nation", "country name", "player country", "national team")),
+    Column(
+        "country",
+        _country,
+        ("nationality", "nation", "nat", "natl", "ctry", "country name", "player country", "national team"),
+    ),
     Column(
         "overseas",
-        choice({True: f"{YES},overseas,foreign,os", False: f"{NO},indian,india,domestic,home,local"}),
+        _overseas,
         ("is overseas", "foreign", "overseas player", "indian/overseas", "overseas/indian"),
         doubtful=("origin", "player origin", "category"),
     ),
@@ -162,8 +196,13 @@ TEAM = Column(
 )
 
 _BASE_HEADERS = ("reserve price", "base", "reserve", "starting price", "starting bid", "base value")
+# Any year in a heading matches any other.
+_DATED_HEADERS = (form.format(name) for name in ("base price", *_BASE_HEADERS) for form in ("{} 2025", "2025 {}"))
 _BASE_PRICE = Column(
-    "base_price_lakh", _base_price, (*_BASE_HEADERS, "minimum bid", "base price raw", "price"), blanks=True
+    "base_price_lakh",
+    _base_price,
+    (*_BASE_HEADERS, *_DATED_HEADERS, "minimum bid", "base price raw", "price"),
+    blanks=True,
 )
 _PREVIOUS_HEADERS = (
     *("2024 team", "last team", "old team", "former team", "prev team", "2024 squad", "team 2024", "IPL 2024 team"),
@@ -180,7 +219,7 @@ LOTS = (
     Column("rtm_team", _previous_team, ("rtm eligible", "right to match team")),
     Column("inferred"),
 )
-_STATUS = choice(
+_result_word = choice(
     {
         "sold": "sold,bought",
         "unsold": "unsold,passed,not sold",
@@ -188,6 +227,12 @@ _STATUS = choice(
         "retained": ",".join(HELD_WORDS),
     }
 )
+
+
+def _status(cell: str, context: Context) -> str | None:
+    return None if normalised(cell) in _FOR_SALE else str(_result_word(cell, context))
+
+
 _STATUS_HEADERS = ("result", "outcome")
 _BUYER_HEADERS = ("sold to", "buyer", "bought by")
 _PRICE_HEADERS = ("sold price", "sale price", "final price", "winning bid", "sold for", "price paid", "auction price")
@@ -199,10 +244,11 @@ LIST = (
     # A column headed `Price` is this one only beside another for the base price.
     Column("paid_lakh", _price_if_any, (*_PRICE_HEADERS, "retention price", "retained price"), doubtful=("price",)),
     Column("retained", _retained, ("is retained",)),
+    Column("season", _any_text, ("year", "auction year", "IPL season")),
     Column("retained_by", _previous_team, _RETAINED_BY),
 )
 RESULTS = (
-    Column("status", _STATUS, _STATUS_HEADERS),
+    Column("status", _status, _STATUS_HEADERS),
     Column("team", _team, _BUYER_HEADERS),
     Column("price_lakh", money, _PRICE_HEADERS),
     Column("rtm", flag, ("right to match", "rtm used")),

@@ -9,11 +9,15 @@ import re
 from functools import cache
 from pathlib import Path
 
-from simulator.league.names import normalised
+from simulator.league.names import normalised, tags
+from simulator.league.teams import franchise
 
 # What a list says in place of a country.
 HOME, ABROAD = "Domestic", "Overseas"
 _PLACEHOLDERS = {HOME: "home;local;domestic player", ABROAD: "foreign;foreigner;os;international;overseas player"}
+OVERSEAS_MARK = "✈"
+# In a tag, other pairs of letters are roles and teams: AR is not Argentina, nor VC St Vincent.
+_SHORT_TAGS = ("nz", "sa", "sl", "wi", "os")
 # The codes of each country's domestic competitions.
 HOME_LEAGUES = {
     "India": ("sma",),
@@ -59,6 +63,17 @@ def country_name(given: str) -> str:
         if name := _by_spelling().get(_spelling(text)):
             return name
     return given.title() if given.isupper() or given.islower() else given
+
+
+def tagged_country(name: str) -> str | None:
+    """The country in a tag such as `(AUS)`. `(Overseas)` and an aeroplane give `ABROAD`."""
+    likely = (tag for tag in tags(name) if (len(tag) > 2 or tag.lower() in _SHORT_TAGS) and not franchise(tag))
+    return next(filter(is_country, map(country_name, likely)), ABROAD if OVERSEAS_MARK in name else None)
+
+
+def countries_differ(one: str | None, other: str | None) -> bool:
+    """Whether both are known countries, and not the same."""
+    return one != other and all(name and is_country(name) and name not in _PLACEHOLDERS for name in (one, other))
 
 
 def nearest_countries(given: str) -> list[str]:

@@ -13,6 +13,7 @@ from simulator.league.names import normalised
 from simulator.league.players import Player
 from simulator.league.rules import Rules
 from simulator.league.teams import team_among
+from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.header import Column
 from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.tables import MAX_ROWS, Row, Table, read_table
@@ -185,8 +186,11 @@ def read_folder(
     for row in (row for row in retained if lots and codes and not row["team"]):
         what = f"{row['name']} is retained, but by none of the teams. Give his team, or move the row to squads.csv."
         problems.add(row.where, what, cause="retained by nobody", value=row["name"])
+    if lots and not (lots := checks.without_held(lots, [*squads, *retained])):
+        problems.add(table_file(path, "lots"), "nobody is for sale, because every listed player is also in a squad.")
     checks.check_players(lots, [*squads, *retained], problems)
     checks.warn_of_base_prices(lots)
+    checks.warn_of_purses(teams)
     if settings and isinstance(table, Table):
         warn_of_other_year(table_file(path, "lots"), table, settings.season)
         for rows in ([*lots, *retained], squads):
@@ -194,6 +198,10 @@ def read_folder(
     if not (lots and teams):
         problems.stop_if_any()
 
+    if problems.found:
+        # A refused base price reads as blank, and must not be reported as guessed.
+        for row in lots:
+            row["base_price_lakh"] = row["base_price_lakh"] or LEAST_LAKH
     # With a bad auction.toml the tables are still checked, under rules that forbid nothing.
     settings = settings or Settings(date.max, 0, Rules(0, MAX_PLAYERS, MAX_PLAYERS, purse_limit_lakh=10**9))
     known = [auction for auction in known if auction.rules.gender == settings.rules.gender]

@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import takewhile
 
 from simulator.league.errors import UserError
-from simulator.league.names import normalised
-from simulator.league.teams import FRANCHISES, team_among
+from simulator.league.names import normalised, tags
+from simulator.league.teams import FRANCHISES, franchise, team_among
 from simulator.records.files.header import label_of
 from simulator.records.files.problems import Problems, rows_text, some_of, warn
 from simulator.records.files.tables import Row, Table
@@ -18,6 +18,14 @@ _SECTION = re.compile(
     r"|(wicket ?)?keepers|all ?rounders|source|notes?)\b"
 )
 
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+# The day of an auction is often in the year before its season, so a date names no season.
+_DATE = re.compile(
+    r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+(\d\d?(st|nd|rd|th)?\W+){0,2}20\d\d"
+    r"|\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d[-/.]\d\d?[-/.]\d\d?|20\d\d[-/–](?=\d\d\b)",
+    re.IGNORECASE,
+)
+
 
 def location_of(rows: Sequence[Row]) -> str:
     """Where some rows of one file are, for a message: `lots.csv, rows 2-5`."""
@@ -25,7 +33,7 @@ def location_of(rows: Sequence[Row]) -> str:
 
 
 def names_of(rows: Sequence[Row]) -> str:
-    return some_of([row["name"] or "?" for row in rows], 3)
+    return some_of([row.get("name") or row.get("team") or "?" for row in rows], 3)
 
 
 def _team_in(cell: str | None, codes: Sequence[str]) -> str | None:
@@ -58,7 +66,7 @@ def _set_sale_prices_apart(table: Table, codes: Sequence[str], has_results: bool
 
 
 def _is_held(row: Row, table: Table, codes: Sequence[str], has_results: bool) -> bool:
-    marks = (row["base_price_lakh"], row["status"], row["set_code"], row["retained"])
+    marks = (row["base_price_lakh"], row["status"], row["set_code"], row["retained"], *tags(row["name"] or ""))
     if row["retained_by"] or any(isinstance(mark, str) and normalised(mark) in columns.HELD_WORDS for mark in marks):
         return True
     if row["base_price_lakh"] is not None or row["status"] or not _team_in(row["team"], codes):
@@ -71,10 +79,15 @@ def _squad_row(row: Row, codes: Sequence[str]) -> Row:
     """A held player's row as a squad table would have it. A list puts his fee under either price."""
     held = Row({column.name: row.get(column.name) for column in columns.SQUADS})
     held.number, held.where = row.number, row.where
-    teams = (_team_in(row[name], codes) for name in ("retained_by", "team", "previous_team"))
+    tagged = tags(row["name"] or "")
+    teams = (
+        _team_in(cell, codes)
+        for cell in (row["retained_by"], row["team"], *filter(franchise, tagged), row["previous_team"])
+    )
     fees = [fee for fee in (row["paid_lakh"], row["base_price_lakh"]) if isinstance(fee, int) and fee]
     held.update(team=next(filter(None, teams), None), price_lakh=fees[0] if fees else None, base_price_lakh=None)
-    held["how"] = "traded" if normalised(row["status"] or "").startswith("trade") else "retained"
+    traded = any(normalised(mark).startswith("trade") for mark in (row["status"] or "", *tagged))
+    held["how"] = "traded" if traded else "retained"
     return held
 
 
@@ -86,6 +99,8 @@ def split_list(
     _set_sale_prices_apart(table, codes, has_results)
     no_player = _titles_and_notes(table)
     for row in table:
+        if row["capped"] is None:
+            row["capped"] = columns.CAPPED_WORDS.get(normalised(row["status"] or ""))
         (titles if row.number in no_player else held if _is_held(row, table, codes, has_results) else lots).append(row)
     if titles:
         warn(f"{location_of(titles)}: taken as titles or notes, and not as players: {names_of(titles)}.")
@@ -120,15 +135,23 @@ def resolve_previous_teams(rows: Sequence[Row], codes: Sequence[str]) -> None:
 
 
 def warn_of_other_year(path: object, table: Table, season: int) -> None:
-    """Warns if a year in the headings does not fit the season. // The league heads the sets with the season, and the
-    previous team with the season before.
+    """Warns if a year in the headings, titles, sheet name or year column does not fit the season.
+
+    The league heads the sets with the season, and the previous team with the season before.
     """
-    allowed = {"set_code": (season,), "previous_team": (season - 1,)}
+    allowed = {"set_code": (season,), "base_price_lakh": (season,), "previous_team": (season - 1,)}
     by_heading = {table.headings.get(name): years for name, years in allowed.items()}
-    years = {title: [int(year) for year in re.findall(r"(?<!\d)20\d\d(?!\d)", title)] for title in table.header}
+    years = {title: [int(year) for year in _YEAR.findall(title)] for title in table.header}
     odd = [title for title, found in years.items() if found and max(found) not in by_heading.get(title, found)]
     latest = max((year for found in years.values() for year in found), default=season)
-    if odd := odd or [title for title, found in years.items() if found and latest not in (season - 1, season)]:
+    odd = odd or [title for title, found in years.items() if found and latest not in (season - 1, season)]
+    named = {caption[:60]: _YEAR.findall(_DATE.sub("", caption)) for caption in table.captions}
+    if not any(str(season) in found for found in named.values()):
+        odd += [caption for caption, found in named.items() if found]
+    for cell in sorted({row["season"] or "" for row in table}):
+        if (found := _YEAR.findall(_DATE.sub("", cell))) and str(season) not in found:
+            odd.append(f"{table.headings['season']}: {cell[:60]}")
+    if odd:
         warn(
             f"{path}: is headed {some_of([repr(title) for title in odd], 3)}, but the auction is for the {season} "
             "season. Check that this is the right list and the right date."

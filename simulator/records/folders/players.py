@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from simulator.league.auction import Auction, Lot
 from simulator.league.names import without_tags
 from simulator.league.players import Player, Role
-from simulator.records.files.problems import ReadingNote
+from simulator.records.files.problems import ReadingNote, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
 from simulator.records.folders.countries import ABROAD, HOME, HOME_LEAGUES, country_name, is_country
-from simulator.records.folders.list_rows import names_of
+from simulator.records.folders.list_rows import location_of, names_of
 from simulator.records.folders.settings import Settings
 from simulator.records.names.identity import assign_keys
 
@@ -131,10 +131,8 @@ def _note_inferred(rows: Sequence[Row], unknown: Sequence[Row]) -> None:
     }
     if summary := " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count):
         message = f"{rows[0].file}: inferred {summary} from earlier auctions and matches."
-        if unknown:
-            guesses = ["an all-rounder"] * any(row["role"] is None for row in unknown)
-            guesses += ["a home player"] * any(map(_lacks_origin, unknown))
-            message += f" With no record ({names_of(unknown)}), a blank is taken to mean {' and '.join(guesses)}."
+        if roleless := [row for row in unknown if row["role"] is None]:
+            message += f" With no record ({names_of(roleless)}), a blank is taken to mean an all-rounder."
         warnings.warn(message, ReadingNote, stacklevel=2)
 
 
@@ -171,19 +169,26 @@ def read_players(
     with_id = {player.cricsheet_id: player for player in earlier.values() if player.cricsheet_id}
     seen = _profiles({found for found in ids.values() if found}, settings.date, settings.rules.gender)
 
-    players, files = [], dict[str, tuple[list[Row], list[Row]]]()
+    players, files = [], dict[str, tuple[list[Row], list[Row], list[Row]]]()
     for row, player in pairs:
         found = ids.get(player.key) or ""
         old, profile = earlier.get(player.key) or with_id.get(found), seen.get(found)
         players.append(_with_blanks_filled(row, player, old, profile, settings.home_country))
         blank = {"role": row["role"] is None, "country": players[-1].country != player.country}
         mark_inferred(row, *(name for name, is_so in (blank | {"overseas": _lacks_origin(row)}).items() if is_so))
-        in_file, unknown = files.setdefault(row.file, ([], []))
+        in_file, unknown, guessed = files.setdefault(row.file, ([], [], []))
         in_file.append(row)
         if player.key in ids and not (old or profile):
             unknown.append(row)
-    for in_file, unknown in files.values():
+        if _lacks_origin(row) and not (old or players[-1].country):
+            guessed.append(row)
+    for in_file, unknown, guessed in files.values():
         _note_inferred(in_file, unknown)
+        if guessed and settings.rules.overseas_max < settings.rules.squad_max:
+            warn(
+                f"{location_of(guessed)}: no country is given or on record for {names_of(guessed)}, so each is taken "
+                "as a home player. If any is overseas, add a `country` column."
+            )
     return players
 
 

@@ -16,7 +16,7 @@ from simulator.records.folders.layout import table_file
 from simulator.records.folders.players import is_inferred
 from simulator.records.links.link_file import DoubtfulLink, Links, read_answers, write_doubts
 
-# The chance shown for a listed and a held player of similar names, which no model estimates.
+# The chance shown for two players of similar names, which no model estimates.
 _EVEN_CHANCE = 0.5
 
 
@@ -65,22 +65,22 @@ def sure_ids(
 def _check_doubles(
     folder: Folder, auction: Auction, known: Sequence[Auction], answers: Sequence[Row]
 ) -> list[DoubtfulLink]:
-    """Reports each listed player who may also be held, and asks about whichever of the two has no record."""
-    if not auction.held:
-        return []
+    """Reports each listed player who may have a second row, and asks about whichever of the two has no record."""
     from simulator.records.names.identity import possible_doubles
 
     answered, doubts, problems = {(row["key"], row["cricsheet_id"]): row["same"] for row in answers}, [], Problems()
-    for listed, held in possible_doubles(auction, known):
-        asked, other = (held.player, listed) if listed.cricsheet_id else (listed, held.player)
+    teams = {held.player.key: held.team for held in auction.held}
+    for listed, double in possible_doubles(auction, known):
+        asked, other = (double, listed) if listed.cricsheet_id else (listed, double)
         found, where = other.cricsheet_id or NO_RECORD, folder.rows[listed.key].where
-        held_text = f"{held.player.name}, whom {held.team} holds at {folder.rows[held.player.key].where}"
+        place = f"whom {teams[double.key]} holds" if double.key in teams else "who is listed"
+        double_text = f"{double.name}, {place} at {folder.rows[double.key].where}"
         same = answered.get((asked.key, found))
         if same or answered.get((other.key, found)):
-            problems.add(where, f"links.csv says that {listed.name} is {held_text}. Remove one of the two rows.")
+            problems.add(where, f"links.csv says that {listed.name} is {double_text}. Remove one of the two rows.")
         elif same is None and folder.rows[asked.key]["cricsheet_id"] != NO_RECORD:
-            warn(f"{where}: {listed.name} may be {held_text}. If so, remove one row; if not, say no in links.csv.")
-            career = "is on the list" if other is listed else f"is held by {held.team}"
+            warn(f"{where}: {listed.name} may be {double_text}. If so, remove one row; if not, say no in links.csv.")
+            career = f"is held by {teams[other.key]}" if other.key in teams else "is on the list"
             doubts.append(DoubtfulLink(asked.key, found, other.name, career, _EVEN_CHANCE))
     problems.stop_if_any()
     return doubts

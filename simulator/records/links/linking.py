@@ -125,7 +125,11 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
         }
         for key, chances in _chances(odds, outside_odds).items():
             best = sorted(chances.items(), key=lambda entry: -entry[1])[:_CANDIDATES_SHOWN]
-            if best and best[0][1] >= _SURE:
+            if (
+                best
+                and best[0][1] >= _SURE
+                and not people.may_be_namesake(auction.player(key), people.by_id[best[0][0]])
+            ):
                 ids[key] = best[0][0]
             doubts += [_doubt(key, chance, people.by_id[found]) for found, chance in best if chance >= _POSSIBLE]
             outside_odds[key] /= max(1e-9, 1 - sum(chances.values()))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from simulator.league.leagues import LEAGUES
 from simulator.league.players import Player, Role
-from simulator.records.folders.countries import HOME_LEAGUES, country_name
+from simulator.records.folders.countries import HOME_LEAGUES, countries_differ, country_name
 from simulator.records.names.identity import same_birthday
 from simulator.records.names.spelling import Name, blocking_keys, compare, parts, phonetic_code
 
@@ -30,6 +30,11 @@ class Person:
     nations: set[str] = field(default_factory=set)
     names: set[Name] = field(default_factory=set)
     listed: Player | None = None
+
+    @property
+    def has_played_in_india(self) -> bool:
+        """For India, in its domestic cricket or in a league that holds auctions."""
+        return "India" in self.nations or any(league == "sma" or league in AUCTION_LEAGUES for league, _ in self.sides)
 
 
 class People:
@@ -68,6 +73,25 @@ class People:
                     self._index[block].append((person, name))
         # 1 for a word that one person has, and 0 for one that a thousand have.
         self._rarity = {word: 1 - math.log(count, 1000) for word, count in sounds.items()}
+        at_home = (p for p in self.by_id.values() if "India" in p.nations or any(side[0] == "sma" for side in p.sides))
+        home_names = [name for person in at_home for name in person.names]
+        home_names += [parts(player.name) for player in aliases if player.country == "India"]
+        self._home_surnames = {name[-1] for name in home_names if name}
+
+    def may_be_namesake(self, player: Player, person: Person) -> bool:
+        """Whether a link needs the user's word, however well the person scores.
+
+        It does if an earlier list gives the person another country and no birth date shows that they are one. With no
+        country to go by, it does if only initials and a surname common to Indian players tie him to a career abroad.
+        """
+        if player.country or player.overseas:
+            old = person.listed
+            if old is None or same_birthday(player, old) or player.country in person.nations:
+                return False
+            return countries_differ(player.country, old.country)
+        listed = parts(player.name)
+        by_initials = not any(compare(listed, name, self._rarity)["two words"] for name in person.names)
+        return by_initials and listed[-1] in self._home_surnames and not person.has_played_in_india
 
     def evidence(self, player: Player, team: str | None) -> Iterator[tuple[Person, dict[str, float]]]:
         """For each recorded name that could be this player's, its person and the linking model's features."""

@@ -5,12 +5,13 @@ from what a list prints. Having a Cricsheet id would reveal that a player went o
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import combinations, count
 
-from simulator.league.auction import Auction, Held
-from simulator.league.names import normalised
+from simulator.league.auction import Auction
+from simulator.league.names import normalised, without_tags
 from simulator.league.players import Player
-from simulator.records.names.spelling import blocking_keys, compare, parts, words
+from simulator.records.folders.countries import countries_differ
+from simulator.records.names.spelling import blocking_keys, compare, fits, parts, words
 
 # A blocking key that more held players share than this is no evidence, and would make the search quadratic.
 _MAX_BLOCK = 20
@@ -32,7 +33,7 @@ def _match_strength(new: Player, old: Player) -> int:
         # If each name has a word that the other lacks, one shared word is too few: they could be twins.
         words_needed = 2 if ours - theirs and theirs - ours else 1
         return 5 if len(ours & theirs) >= words_needed else 0
-    if new.country and old.country and new.overseas != old.overseas:
+    if new.country and old.country and (new.overseas != old.overseas or countries_differ(new.country, old.country)):
         return 0
     if new.born and old.born:
         # A misprinted date. Among uncapped home players, a namesake is likelier.
@@ -132,18 +133,37 @@ def _may_be_same(listed: Player, held: Player) -> bool:
     return not spelling["clash"] and bool(spelling["two words"] or by_initials)
 
 
-def possible_doubles(auction: Auction, known: Sequence[Auction]) -> Iterator[tuple[Player, Held]]:
-    """Pairs of a listed and a held player who may be one person under two spellings. // At most one of a pair has a
-    Cricsheet id. Two whom the `known` auctions tell apart are left out.
-    """
+def _listed_twice(auction: Auction) -> Iterator[tuple[Player, Player]]:
+    """Pairs of lots of which one's name is a shorter form of the other's: `V Kohli` and `Virat Kohli`."""
+    groups = defaultdict(list)
+    for lot in auction.lots:
+        if name := parts(without_tags(lot.player.name)):
+            groups[name[0][0], name[-1]].append((name, lot.player))
+    for group in (group for group in groups.values() if len(group) <= _MAX_BLOCK):
+        for (ours, one), (theirs, other) in combinations(group, 2):
+            if one.name != other.name and (fits(ours, theirs, spelt_out=True) or fits(theirs, ours, spelt_out=True)):
+                yield other, one
+
+
+def _listed_and_held(auction: Auction) -> Iterator[tuple[Player, Player]]:
+    """Pairs of a listed and a held player whose names share a blocking key."""
     by_block = defaultdict(list)
     for held in auction.held:
         if not any(map(str.isdigit, held.player.name)):
             for block in blocking_keys(parts(held.player.name)):
                 by_block[block].append(held)
-    keys = {key for old in known for key in old.index_of}
     for lot in auction.lots if by_block else ():
         groups = (by_block.get(block, []) for block in sorted(blocking_keys(parts(lot.player.name))))
         for held in dict.fromkeys(held for group in groups if len(group) <= _MAX_BLOCK for held in group):
-            if not {lot.player.key, held.player.key} <= keys and _may_be_same(lot.player, held.player):
-                yield lot.player, held
+            yield lot.player, held.player
+
+
+def possible_doubles(auction: Auction, known: Sequence[Auction]) -> Iterator[tuple[Player, Player]]:
+    """Pairs of a listed player and another, listed or held, who may be one person under two spellings.
+
+    At most one of a pair has a Cricsheet id. Two whom the `known` auctions tell apart are left out.
+    """
+    keys = {key for old in known for key in old.index_of}
+    for listed, other in (*_listed_and_held(auction), *_listed_twice(auction)):
+        if not {listed.key, other.key} <= keys and _may_be_same(listed, other):
+            yield listed, other

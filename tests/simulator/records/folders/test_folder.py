@@ -41,7 +41,7 @@ def test_every_problem_is_listed_with_its_file_and_row(folder):
     path = folder(
         auction_toml="date = 2026-07-01\nsquad_min = 1\n[rules]\nsquad_mxa = 2\noverseas_max = -1\n",
         lots_csv="no,name,role,price\n1,Anil Cee,bolwer,20L\n1,Bo Dee,wk,2\n",
-        squads_csv="team,name,role\nAhsa,Di Gee,bowler\nAsha,Bo Dee,keeper\n",
+        squads_csv="team,name,role\nAhsa,Di Gee,bowler\n",
     )
     with pytest.raises(UserError) as error:
         open_folder(path)
@@ -52,7 +52,6 @@ def test_every_problem_is_listed_with_its_file_and_row(folder):
         "lots.csv, row 2: 'bolwer'",
         "lots.csv, row 3: '2' under 'price' could be lakh or crore",
         "lots.csv, row 3: Bo Dee has the same list number",
-        "lots.csv, row 3: Bo Dee is also in a squad",
         "squads.csv, row 2: Unknown team 'Ahsa'. Nearest first: Asha",
     ):
         assert expected in str(error.value)

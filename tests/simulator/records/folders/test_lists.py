@@ -2,6 +2,7 @@
 
 import warnings
 
+import pandas as pd
 import pytest
 
 from scenarios.studies.auctions import auctions
@@ -12,6 +13,7 @@ from simulator.records.auctions import open_auction, open_folder, open_results
 from simulator.records.files.problems import InputWarning
 from simulator.records.folders.countries import country_name, is_country
 from simulator.records.matches.record import whole_record
+from simulator.records.roster import find_player
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -79,8 +81,8 @@ def test_every_nation_on_a_scorecard_is_a_known_country():
     [
         ("Name,Country\nKuldeep Yadav,Indai", None, "row 2: Unknown country 'Indai'. Nearest: India"),
         ("Name,DOB\nAnil Rao,13/04/2031", None, "row 2: Anil Rao's birth date, 2031-04-13, is not before"),
-        ("Name,Role,Base\nMS Dhoni (wk),wk,2cr", "Team,Name\nCSK,MS Dhoni", "row 2: MS Dhoni .* is also in a squad"),
-        ('Name,Role,Base\n"Kohli, Virat",bat,2cr', "Team,Name\nMI,Virat Kohli", "row 2: .* is also in a squad"),
+        ("Name,Role,Base\nMS Dhoni (wk),wk,2cr", "Team,Name\nCSK,MS Dhoni", "every listed player is also in a squad"),
+        ('Name,Role,Base\n"Kohli, Virat",bat,2cr', "Team,Name\nMI,Virat Kohli", "every listed player is also"),
         ("Name,Team\nMS Dhoni,CSK\nRohit Sharma,MI", None, "rows 2-3: nobody is for sale"),
     ],
 )
@@ -192,3 +194,124 @@ def test_checking_a_folder_says_once_how_each_table_was_read(folder):
         auctions(path)
     read = [str(note.message).partition(": read ")[0] for note in caught if ": read " in str(note.message)]
     assert sorted(read) == [str(path / name) for name in ("lots.csv", "squads.csv", "teams.csv")]
+
+
+def messages(path):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        answer = auctions(path).answer[0]
+    return "\n".join([answer, *(str(each.message) for each in caught)])
+
+
+def test_initials_and_an_indian_surname_alone_do_not_make_a_player_overseas(folder):
+    path = folder("Name\nAniket Verma\nNaman Tiwari\nAradhya Shukla\nCooper Connolly", top="date = 2024-11-20")
+    assert [p.name for p in open_auction(path).players if p.overseas] == ["Cooper Connolly"]
+    said = messages(path)
+    assert "no country is given or on record for Aniket Verma" in said
+    assert "No problems found" not in said
+
+
+@pytest.mark.parametrize(
+    ("lots", "expected"),
+    [
+        ("Name,Base (cr)\nTravis Head,200\nJos Buttler,150", "Was 200 lakh meant"),
+        ("Name,Base (lakh)\nTravis Head,2\nJos Buttler,1", "Was 2 cr meant"),
+        ("IPL 2026 auction list\nName,Base\nTravis Head,2cr", "is headed 'IPL 2026 auction list'"),
+        ("Year,Name,Base\n2025,Travis Head,2cr", "is headed 'Year: 2025'"),
+        ("Name,Base Price 2024\nTravis Head,2cr", "is headed 'Base Price 2024'"),
+        ("Name,Base\nVirat Kohli,2cr\nV Kohli,2cr", "V Kohli may be Virat Kohli, who is listed"),
+        ("Name,DOB\nTravis Head,2025-03-01", "(2025-03-01) is not used"),
+        ("Name,DOB\nTravis Head,1900-01-01", "(1900-01-01) is not used"),
+        ("Name,Country\nTravis Head (ENG),Australia", "followed and not the tag"),
+        ("Name,Base price ($)\nTravis Head,200000", "Money is read only in rupees"),
+    ],
+)
+def test_a_likely_slip_is_reported(folder, lots, expected):
+    said = messages(folder(lots))
+    assert expected in said
+    assert "No problems found" not in said
+
+
+@pytest.mark.parametrize("title", ["IPL 2027", "Auction of 16 December 2026", "List as of 01/07/2026", "2026-27"])
+def test_a_title_with_the_season_or_a_date_is_no_slip(folder, title):
+    assert "No problems found" in messages(folder(f"{title}\nName,Base\nTravis Head,2cr"))
+
+
+def test_a_sheet_named_for_another_year_is_reported(folder):
+    path = folder("")
+    (path / "lots.csv").unlink()
+    pd.DataFrame({"Name": ["Travis Head"]}).to_excel(path / "lots.xlsx", sheet_name="IPL 2024", index=False)
+    assert "is headed 'IPL 2024'" in messages(path)
+
+
+def test_purses_in_the_wrong_unit_are_reported(folder):
+    path = folder("Name,Base\nTravis Head,30L")
+    (path / "teams.csv").write_text("Team,Purse (lakh)\nCSK,120\nMI,120\n", encoding="utf-8")
+    assert "CSK, MI. Was 120 cr meant" in messages(path)
+
+
+@pytest.mark.parametrize("lots", ["Travis Head,bat,2cr\nJos Buttler,wk,1cr", "Travis Head,India\nJos Buttler,India"])
+def test_a_list_with_no_header_is_told_to_add_one(folder, lots):
+    with pytest.raises(UserError, match="seems to have no header"):
+        open_folder(folder(lots))
+
+
+def test_a_column_of_dollars_is_not_offered_as_the_base_price(folder):
+    assert '= "base_price"' not in messages(folder("Name,Base Price USD\nTravis Head,240000"))
+
+
+def test_tags_say_who_is_held_and_where_a_player_is_from(folder):
+    lots = "Name,Base\nMS Dhoni (Retained by CSK),4cr\nZed Qux (AUS),1cr\nYul Vox ✈,1cr\nAnil Wox (AR) (GT),1cr"
+    auction = open_folder(folder(lots)).auction
+    assert [(held.team, held.player.name, held.fee_lakh) for held in auction.held] == [("CSK", "MS Dhoni", 400)]
+    found = [(lot.player.name, lot.player.country, lot.player.overseas) for lot in auction.lots]
+    assert sorted(found) == [("Anil Wox", None, False), ("Yul Vox", None, True), ("Zed Qux", "Australia", True)]
+
+
+@pytest.mark.parametrize("lots", ["Name\nRashid Khan (NEP)", "Name,Nat\nRashid Khan,Nepal"])
+def test_a_namesake_from_another_country_does_not_take_the_record(folder, lots):
+    shipped = open_auction("2025")
+    afghan = shipped.players[find_player(shipped, "Rashid Khan (AFG)")]
+    (player,) = open_auction(folder(lots)).players
+    assert (player.country, player.cricsheet_id == afghan.cricsheet_id) == ("Nepal", False)
+    with pytest.raises(UserError, match="Nobody of that name in this auction is from Nepal"):
+        find_player(shipped, "Rashid Khan (NEP)")
+
+
+def test_a_role_is_read_from_its_words(folder):
+    roles = {
+        Role.BOWLER: ["Leg spinner", "Medium pacer", "Slow left-arm orthodox", "Right-arm fast bowler"],
+        Role.ALLROUNDER: ["Batting AR", "Spin bowling all-rounder"],
+        Role.KEEPER: ["Wicket-keeper batter", "Opener/WK"],
+        Role.BATTER: ["Top-order batter", "Left-hand bat"],
+    }
+    expected = {f"P {words}": role for role, spellings in roles.items() for words in spellings}
+    lots = listed(folder("Name,Role,Country\n" + "".join(f"{name},{name[2:]},India\n" for name in expected)))
+    assert {name: lot.player.role for name, lot in lots.items()} == expected
+
+
+def test_a_status_before_the_auction_is_no_result(folder):
+    path = folder("Name,Status,Overseas\nZed Qux,Available,✈️\nYul Vox,Capped,no")
+    assert open_results(path) is None
+    found = {name: (lot.player.overseas, lot.player.capped) for name, lot in listed(path).items()}
+    assert found == {"Zed Qux": (True, False), "Yul Vox": (False, True)}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Base Price 2027", "150"), ("Base (million)", "15"), ("Reserve (Rs '000)", "15000")]
+)
+def test_a_base_price_heading_may_have_a_year_or_another_unit(folder, heading, cell):
+    assert listed(folder(f"Name,{heading}\nTravis Head,{cell}"))["Travis Head"].base_price_lakh == 150
+
+
+def test_a_refused_base_price_is_not_said_to_be_guessed(folder):
+    with warnings.catch_warnings(record=True) as caught, pytest.raises(UserError, match="is not money"):  # noqa: PT012
+        warnings.simplefilter("always")
+        open_folder(folder("Name,Base\nTravis Head,plenty\nJos Buttler,2cr"))
+    assert not [each for each in caught if "guessed" in str(each.message)]
+
+
+def test_a_player_who_is_listed_and_held_stays_in_his_squad(folder):
+    path = folder("Name,Base\nMS Dhoni (wk),2cr\nTravis Head,2cr", "Team,Name\nCSK,MS Dhoni")
+    with pytest.warns(InputWarning, match="is also in a squad"):
+        assert list(listed(path)) == ["Travis Head"]
