@@ -61,7 +61,7 @@ def _repeats_its_label(context: Context) -> bool:
 
 def check_has_header(path: Path, header: Header, given: Sequence[Context], *, by_amounts: bool) -> None:
     """Refuses a header with a cell that is also found under it or, `by_amounts`, that is an amount like those."""
-    for context in given:
+    for context in () if any(map(_repeats_its_label, given)) else given:
         heading = context.header
         if heading in context.cells or (by_amounts and is_amount(heading) and any(map(is_amount, context.cells))):
             raise UserError(

@@ -6,7 +6,7 @@ from statistics import median
 
 from simulator.league.auction import Auction
 from simulator.league.money import LAKH_PER_CRORE, crore
-from simulator.league.names import normalised, without_tags
+from simulator.league.names import normalised
 from simulator.league.retention import exceeded, squad_limits, squads_by_team
 from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
@@ -20,7 +20,7 @@ from simulator.records.folders.countries import (
     nearest_countries,
     tagged_country,
 )
-from simulator.records.folders.list_rows import location_of, names_of
+from simulator.records.folders.list_rows import location_of, name_words, names_of
 from simulator.records.folders.settings import Settings
 
 # On the shipped lists, the dearest base price is ten times the cheapest.
@@ -31,6 +31,8 @@ _MOST_CRORE = 30
 _OLD_FEES_LAKH = (20, 25)
 # No purse has reached 200 crore, nor been under 2 crore for every team.
 _PURSES_LAKH = (200, 20_000)
+# More repeated names than this, and than a tenth of the rows, are not namesakes.
+_MOST_NAMESAKES = 10
 # The youngest player on a shipped list was 13, and the oldest under 50.
 _AGES = (10, 65)
 
@@ -55,35 +57,16 @@ def _particulars(row: Row) -> object:
     return normalised(row["name"]), *(row.get(name) for name in ("dob", "role", "country", "capped", "list_no"))
 
 
-def _may_be_same_player(held: Row, listed: Row) -> bool:
-    facts = ("cricsheet_id", "key", "dob", "role", "capped")
-    agree = all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
-    return agree and not countries_differ(*(row["country"] or tagged_country(row["name"]) for row in (held, listed)))
-
-
-def name_words(row: Row) -> tuple[str, ...]:
-    """The sorted words of a name, which are the same for `Kohli, Virat` and `Virat Kohli (c)`."""
-    return tuple(sorted(normalised(without_tags(row["name"] or "")).split()))
-
-
-def without_held(lots: Sequence[Row], squads: Sequence[Row]) -> list[Row]:
-    """The lots without anyone who is also in a squad, with a warning for each."""
-    held, left = {name_words(row): row for row in squads if row["name"]}, []
-    for row in lots:
-        other = held.get(name_words(row))
-        if other and _may_be_same_player(other, row):
-            warn(
-                f"{row.where}: {row['name']} is also in a squad, at {other.where}, and so is not for sale. "
-                "Remove one row, or give namesakes their birth dates."
-            )
-        else:
-            left.append(row)
-    return left
-
-
 def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems) -> None:
     """Checks that no player appears twice. Namesakes must differ in something."""
     everyone = [*lots, *squads]
+    named = [name for name in map(name_words, lots) if name]
+    if len(named) - (players := len(set(named))) > max(_MOST_NAMESAKES, len(named) / 10) and not any(
+        row["dob"] or row["key"] or row["list_no"] for row in lots
+    ):
+        what = f"has {len(named):,} rows for {players:,} names, as a table of bids or of several seasons has."
+        problems.add(lots[0].file, f"{what} Give the auction's list, with one row for each player.")
+        return
     check_unique(lots, "list number", lambda row: row["list_no"], problems)
     check_unique(everyone, "cricsheet_id", _id, problems)
     check_unique(everyone, "key", lambda row: row["key"], problems)

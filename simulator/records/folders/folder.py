@@ -20,7 +20,14 @@ from simulator.records.files.tables import MAX_ROWS, Row, Table, read_table
 from simulator.records.folders import checks, columns
 from simulator.records.folders.base_prices import with_base_prices
 from simulator.records.folders.layout import table_file, warn_of_strays
-from simulator.records.folders.list_rows import location_of, resolve_previous_teams, split_list, warn_of_other_year
+from simulator.records.folders.list_rows import (
+    location_of,
+    name_words,
+    resolve_previous_teams,
+    split_list,
+    warn_of_other_year,
+    without_held,
+)
 from simulator.records.folders.players import FindIds, is_inferred, mark_inferred, read_players
 from simulator.records.folders.purses import rules_with_implied_limit, teams_and_held
 from simulator.records.folders.sets import MISSING, fill_sets, join_set, likely_called_in_full
@@ -181,12 +188,12 @@ def read_folder(
     resolve_previous_teams(lots, codes)
     for rows, column in ((squads, "team"), (eligible, "team"), (lots, "rtm_team")):
         resolve_teams(rows, column, codes, problems)
-    in_squads = set(map(checks.name_words, squads))
-    retained = [row for row in retained if checks.name_words(row) not in in_squads]
+    in_squads = set(map(name_words, squads))
+    retained = [row for row in retained if name_words(row) not in in_squads]
     for row in (row for row in retained if lots and codes and not row["team"]):
         what = f"{row['name']} is retained, but by none of the teams. Give his team, or move the row to squads.csv."
         problems.add(row.where, what, cause="retained by nobody", value=row["name"])
-    if lots and not (lots := checks.without_held(lots, [*squads, *retained])):
+    if lots and not (lots := without_held(lots, squads)):
         problems.add(table_file(path, "lots"), "nobody is for sale, because every listed player is also in a squad.")
     checks.check_players(lots, [*squads, *retained], problems)
     checks.warn_of_base_prices(lots)

@@ -6,12 +6,13 @@ from contextlib import suppress
 from itertools import takewhile
 
 from simulator.league.errors import UserError
-from simulator.league.names import normalised, tags
+from simulator.league.names import normalised, tags, without_tags
 from simulator.league.teams import FRANCHISES, franchise, team_among
 from simulator.records.files.header import label_of
 from simulator.records.files.problems import Problems, rows_text, some_of, warn
 from simulator.records.files.tables import Row, Table
 from simulator.records.folders import columns
+from simulator.records.folders.countries import countries_differ, tagged_country
 
 _SECTION = re.compile(
     r"\b(sets?|marquee|round|group|pool|category|(un)?capped|players|batters|batsmen|bowlers|spinners|pacers"
@@ -91,6 +92,32 @@ def _squad_row(row: Row, codes: Sequence[str]) -> Row:
     return held
 
 
+def _may_be_same_player(held: Row, listed: Row) -> bool:
+    facts = ("cricsheet_id", "key", "dob", "role", "capped")
+    agree = all(None in (held[name], listed[name]) or held[name] == listed[name] for name in facts)
+    return agree and not countries_differ(*(row["country"] or tagged_country(row["name"]) for row in (held, listed)))
+
+
+def name_words(row: Row) -> tuple[str, ...]:
+    """The sorted words of a name, which are the same for `Kohli, Virat` and `Virat Kohli (c)`."""
+    return tuple(sorted(normalised(without_tags(row["name"] or "")).split()))
+
+
+def without_held(lots: Sequence[Row], squads: Sequence[Row]) -> list[Row]:
+    """The lots without anyone who is also in a squad, with a warning for each."""
+    held, left = {name_words(row): row for row in squads if row["name"]}, []
+    for row in lots:
+        other = held.get(name_words(row))
+        if other and _may_be_same_player(other, row):
+            warn(
+                f"{row.where}: {row['name']} is also in a squad, at {other.where}, and so is not for sale. "
+                "Remove one row, or give namesakes their birth dates."
+            )
+        else:
+            left.append(row)
+    return left
+
+
 def split_list(
     table: Table, codes: Sequence[str], problems: Problems, *, has_results: bool
 ) -> tuple[list[Row], list[Row]]:
@@ -117,7 +144,7 @@ def split_list(
     for row in squads:
         if (trade := traded.get(row["name"], row)) is not row:
             trade["price_lakh"] = trade["price_lakh"] or row["price_lakh"]
-    return lots, [row for row in squads if traded.get(row["name"], row) is row]
+    return without_held(lots, squads), [row for row in squads if traded.get(row["name"], row) is row]
 
 
 def resolve_previous_teams(rows: Sequence[Row], codes: Sequence[str]) -> None:

@@ -34,7 +34,7 @@ class Person:
     @property
     def has_played_in_india(self) -> bool:
         """For India, in its domestic cricket or in a league that holds auctions."""
-        return "India" in self.nations or any(league == "sma" or league in AUCTION_LEAGUES for league, _ in self.sides)
+        return "India" in self.nations or any(league == "sma" or league in LEAGUES for league, _ in self.sides)
 
 
 class People:

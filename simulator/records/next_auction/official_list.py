@@ -11,7 +11,7 @@ from simulator.league.players import Player
 from simulator.records.files.problems import Problems, some_of, warn
 from simulator.records.files.tables import read_table
 from simulator.records.folders import columns
-from simulator.records.folders.checks import check_players, check_traits, warn_of_base_prices, without_held
+from simulator.records.folders.checks import check_players, check_traits, warn_of_base_prices
 from simulator.records.folders.folder import LOTS_UNUSED, MAX_PLAYERS, listed_lots, resolve_teams
 from simulator.records.folders.list_rows import resolve_previous_teams, split_list, warn_of_other_year
 from simulator.records.folders.players import read_players
@@ -28,7 +28,6 @@ def read_list(path: Path, settings: Settings, codes: Sequence[str], known: Seque
     problems = Problems()
     table = read_table(path, columns.LIST, ignore=LOTS_UNUSED, max_rows=MAX_PLAYERS, problems=problems)
     listed, retained = split_list(table, codes, problems, has_results=False)
-    listed = without_held(listed, retained)
     rows = [*listed, *retained]
     check_players(listed, retained, problems)
     check_traits(rows, settings, problems)

@@ -315,3 +315,9 @@ def test_a_player_who_is_listed_and_held_stays_in_his_squad(folder):
     path = folder("Name,Base\nMS Dhoni (wk),2cr\nTravis Head,2cr", "Team,Name\nCSK,MS Dhoni")
     with pytest.warns(InputWarning, match="is also in a squad"):
         assert list(listed(path)) == ["Travis Head"]
+
+
+def test_a_table_of_bids_is_refused_as_one(folder):
+    bids = "".join(f"{name},{lakh}L\n" for name in ("Travis Head", "Jos Buttler") for lakh in range(30, 40))
+    with pytest.raises(UserError, match="has 20 rows for 2 names, as a table of bids"):
+        open_folder(folder(f"Name,Last bid\n{bids}"))
