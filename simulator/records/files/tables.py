@@ -58,7 +58,7 @@ class Table(list[Row]):
 
 
 def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
-    """Rows by number, as wide as the header, without empty ones, totals and repeats of the header."""
+    """Rows by number, as wide as the header, without empty ones, totals, code fences and repeats of the header."""
     body: dict[int, list[str]] = {}
     width = len(header.titles)
     for number, raw in enumerate(islice(header.grid.rows(), header.number, None), header.number + 1):
@@ -67,7 +67,7 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
         row = [clean(cell) for cell in raw]
         first = next(filter(None, row), "")
         repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header.titles))
-        if repeats_header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum"):
+        if repeats_header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "```"):
             continue
         if any(row[width:]):
             what = f"has {len(row)} cells under a header of {width}. Put quotes round a value that holds a comma."

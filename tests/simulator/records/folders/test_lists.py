@@ -321,3 +321,7 @@ def test_a_table_of_bids_is_refused_as_one(folder):
     bids = "".join(f"{name},{lakh}L\n" for name in ("Travis Head", "Jos Buttler") for lakh in range(30, 40))
     with pytest.raises(UserError, match="has 20 rows for 2 names, as a table of bids"):
         open_folder(folder(f"Name,Last bid\n{bids}"))
+
+
+def test_a_code_fence_round_a_pasted_list_is_no_player(folder):
+    assert list(listed(folder("```csv\nName,Base\nTravis Head,2cr\n```\n"))) == ["Travis Head"]
