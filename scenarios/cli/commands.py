@@ -333,6 +333,7 @@ def whatif_command(
             "start_at": start_at,
             "journal": journal,
             "scouting": model_options.scouting,
+            "scouting_weight": model_options.scouting_weight,
             "runs": runs,
             "seed": run_options.seed,
         }
@@ -431,6 +432,7 @@ def live_command(
             sheet=sheet,
             horizon=horizon,
             scouting=model_options.scouting,
+            scouting_weight=model_options.scouting_weight,
             practice=practice,
             seed=seed or 0,
             rating=model_options.rating,

@@ -15,7 +15,7 @@ from typer import Argument, Option
 
 from scenarios.reports.files import check_file
 from simulator.records.files.overwriting import declare_output
-from simulator.valuation.registry import GRADER, PRICES, RATING, Models
+from simulator.valuation.registry import GRADER, PRICES, RATING, SCOUTING_WEIGHT, Models
 
 if TYPE_CHECKING:
     from simulator.engine.batches import Effort
@@ -99,6 +99,10 @@ class ModelOptions:
     """The models and the scouting table from which players are rated and priced."""
 
     scouting: Annotated[Path | None, Option(metavar="FILE", help="Your own view of players, as CSV or Excel.")] = None
+    scouting_weight: Annotated[
+        float | None,
+        Option(metavar="SHARE", min=0, max=1, help="How much its marks, ranks or tiers count, 0 to 1; 0.5 by default."),
+    ] = None
     # The published methods are for analysts: the manual lists them, and help stays short.
     rating: Annotated[str, Option(hidden=True)] = RATING
     grader: Annotated[str, Option(hidden=True)] = GRADER
@@ -106,7 +110,8 @@ class ModelOptions:
 
     @property
     def models(self) -> Models:
-        return Models(self.rating, self.grader, self.prices, self.scouting)
+        weight = SCOUTING_WEIGHT if self.scouting_weight is None else self.scouting_weight
+        return Models(self.rating, self.grader, self.prices, self.scouting, weight)
 
 
 def expand_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -99,7 +99,11 @@ BY_STUDY = {
         *_columns(NUMBER, "added corrected unchanged outdated"),
     ],
     "players, player": [
-        *(_column(CHANCE, f"p_{grade}", f"Chance of {grade.upper()}") for grade in "abcd"),
+        *(_column(CHANCE, f"p_{grade}", f"Classifier's {grade.upper()}") for grade in "abcd"),
+        _column(RUNS, "scout_impact", "Your impact"),
+        _column(RUNS, "impact_unscouted", "Our impact"),
+        _column(RUNS, "impact_gap", "Gap", signed=True),
+        _column(TEXT, "scout_rating", "Your rating"),
         *_columns(CHANCE, "p_little_play p_picked pp_share death_share"),
         *_with_intervals(*_columns(RUNS, "quality expected_runs")),
         _column(RUNS, "impact_record", "By his record", meaning="his impact from his matches alone, without his price"),

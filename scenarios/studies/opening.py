@@ -19,7 +19,7 @@ Model = TypeVar("Model")
 def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
     """The board of a shipped year, a folder, or an auction that is already open."""
     opened = open_auction(auction)
-    return appraise(opened, rating=models.rating, grader=models.grader, prices=models.prices, scouting=models.scouting)
+    return appraise(opened, **vars(models))
 
 
 def several(given: object) -> list[Any]:

@@ -42,12 +42,14 @@ def appraise(
     grader: str | Grader = DEFAULT_MODELS.grader,
     prices: str | PriceModel = DEFAULT_MODELS.prices,
     scouting: str | Path | None = None,
+    scouting_weight: float = DEFAULT_MODELS.scouting_weight,
 ) -> Board:
     """Returns all that was known of the players before the auction. Models given as objects are not cached."""
     if not auction.players:
         raise UserError(f"{auction.name} has no players: its list and its squads are empty.")
-    models, past = Models(rating, grader, prices, scouting), known_before(auction)
-    reports = None if scouting is None else read_scouting(Path(scouting), auction)  # a mistake in it shows at once
+    models, past = Models(rating, grader, prices, scouting, scouting_weight), known_before(auction)
+    # The table is read first, so that a mistake in it shows at once.
+    reports = None if scouting is None else read_scouting(Path(scouting), auction, scouting_weight)
     players, pairs = _players(auction, past, models)
     forecast = _prices(auction, past, models)
     slack = sum(team.purse_lakh for team in auction.teams) / max((forecast.p_sold * forecast.mean).sum(), 1) - 1

@@ -71,6 +71,7 @@ class WhatIfSettings(TypedDict, total=False):
     auction: Annotated[Any, read_by(lambda given: given if isinstance(given, Auction) else str(given))]
     journal: Verbatim
     scouting: Verbatim
+    scouting_weight: Annotated[float, read_by(number)]
     brief: Verbatim
     field: Verbatim
     title: Text

@@ -17,7 +17,7 @@ from simulator.records.files.problems import Problems, errors_from
 from simulator.records.folders.settings import locate
 from simulator.records.roster import find_player
 from simulator.squad.brief import read_brief
-from simulator.valuation.scouting import apply_scouting, read_scouting
+from simulator.valuation.scouting import apply_scouting, read_scouting, weighted
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing
 
@@ -36,14 +36,19 @@ def starting_scenario(what_if: WhatIf, models: Models, start: Briefing | None) -
         raise UserError(f'{what_if.where}: needs a line such as auction = "2025", or a journal.')
     if "start_at" in settings and (start or "journal" in settings):
         raise UserError(f"{where('start_at')}: a journal starts from its last entry, so this cannot be set.")
+    models = replace(models, scouting_weight=settings.get("scouting_weight", models.scouting_weight))
     if start is None and "journal" in settings:
-        start = read_journal(path("journal")).briefing()
+        journal = read_journal(path("journal"))
+        if "scouting_weight" in settings:
+            reports = weighted(journal.setup.scouting, models.scouting_weight)
+            journal = replace(journal, setup=replace(journal.setup, scouting=reports))
+        start = journal.briefing()
     if start is None:
         start = _auction_briefing(what_if, models)
 
     team, field = next(iter(start.briefs), None), strategy_from(DEFAULT_FIELD)
     if "scouting" in settings:
-        reports = read_scouting(path("scouting"), start.board.auction)
+        reports = read_scouting(path("scouting"), start.board.auction, models.scouting_weight)
         start = replace(start, board=apply_scouting(start.board, reports))
     with problems.at(where("team")):
         team = find_team(start.board.auction, settings["team"]) if "team" in settings else team
