@@ -10,12 +10,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from scenarios.reports.files import check_destination
 from scenarios.reports.findings import Findings
 from scenarios.studies.auctions import check_folder, counting_warnings
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
+from simulator.records.files.overwriting import declared_outputs
 from simulator.records.files.problems import writing_to
 from simulator.records.folders.layout import TABLES, is_settings
 from simulator.records.folders.settings import locate, read_settings
@@ -152,6 +154,9 @@ def new(
             draft = replace(draft, released=likely_releases(old, draft.held, settings.date))
         with _undone_on_failure(folder):
             _write(folder, draft)
+            # An --out that was free when the command began may now clash with the folder.
+            for output in declared_outputs():
+                check_destination(output)
             checked = check_folder(open_folder(folder), warned)
     answer = [*checked.answer, *_next_steps(draft, len(carried.held), listed, folder)]
     return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)

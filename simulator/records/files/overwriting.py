@@ -54,6 +54,10 @@ def declare_output(path: Path) -> Path:
     return path
 
 
+def declared_outputs() -> tuple[Path, ...]:
+    return tuple(_log.declared)
+
+
 def note_read(path: Path) -> None:
     _log.read.add(path.absolute())
     for output in _log.declared:

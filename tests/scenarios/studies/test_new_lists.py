@@ -9,6 +9,7 @@ from scenarios.studies.new import new
 from simulator.league.errors import UserError
 from simulator.league.players import Role
 from simulator.records.auctions import open_auction, open_folder, shipped_names
+from simulator.records.files.overwriting import declare_output, one_command
 from simulator.records.files.problems import InputWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -83,7 +84,7 @@ def test_a_womens_auction_with_no_roles_replays(warroom, shared_data, tmp_path, 
 # The number for sale, counted in the file, or the cause for which it is refused.
 PUBLISHED = {
     "2018/cricbuzz_auction_2018.csv": "row 240: A mit Mishra has the same name",
-    "2018/cricbuzz_bids_2018.csv": "has the same name",
+    "2018/cricbuzz_bids_2018.csv": "as a table of bids",
     "2019/cricbuzz_auction_2019.csv": 144,
     "2021/auction.csv": "row 89: 'Indi' under 'Role'",
     "2021/cricbuzz_auction_2021.csv": 133,
@@ -134,3 +135,12 @@ def test_a_published_list_agrees_with_the_tidy_one_or_is_refused_for_its_cause(s
     given = [(lot, real) for lot, real in pairs if "base_price_lakh" not in lot.inferred]
     differing = [lot.player.name for lot, real in given if lot.base_price_lakh != real["base_price_lakh"]]
     assert differing == REVISED.get(file, [])
+
+
+@pytest.mark.parametrize("out", ["made", "made/lots.xlsx"])
+def test_an_output_that_clashes_with_the_new_folder_leaves_no_folder(tmp_path, out):
+    with one_command():
+        declare_output(tmp_path / out)
+        with pytest.raises(UserError, match="Cannot write"):
+            new(tmp_path / "made", "2026")
+    assert not (tmp_path / "made").exists()
