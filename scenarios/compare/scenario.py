@@ -70,4 +70,7 @@ def _moved(brief: Brief, team: str, old: Auction, new: Auction) -> Brief:
     caps = {now: brief.price_caps[was] for was, now in pairs(brief.price_caps).items()}
     # A player who has been released or traded is no longer the coach's to pick.
     plays = tuple(now for now in pairs(brief.plays).values() if now in new.squad(team))
-    return replace(brief, captain=captain, plays=plays, lock=lock, exclude=exclude, price_caps=caps)
+    only_one = tuple(moved for players in brief.at_most_one if len(moved := tuple(pairs(players).values())) > 1)
+    return replace(
+        brief, captain=captain, plays=plays, lock=lock, exclude=exclude, price_caps=caps, at_most_one=only_one
+    )

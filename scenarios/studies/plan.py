@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
+from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.planning import squads, tables
 from scenarios.studies.planning.advice import LIVE_EFFORT, Adviser
@@ -31,6 +32,7 @@ from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
+from simulator.squad.lineup import pick_lineup, side_of
 from simulator.squad.season import no_side_notes
 from strategies.catalogue import ADVICE_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy
@@ -132,6 +134,14 @@ def plan_from(
     by_sheet = replace(seat, bidder=sheet_strategy(adviser, lines)) if lines else seat
     room = forecast_room(by_sheet, adviser.effort)
     squad, starts = squads.likely_squad(room, [lot for lot, line in lines.items() if line.limit_lakh or line.then_lakh])
+    paid = squads.usual_prices(room, squad)
+    paid_so_far = {
+        lot: lakh
+        for lot, lakh in zip(seat.squad.tolist(), seat.state.paid[0, seat.index].tolist(), strict=False)
+        if lakh
+    }
+    lineup = pick_lineup(board, squad.tolist(), seat.brief, paid | paid_so_far)
+    likely = lineup_report(board, lineup, "The likely line-up")
     outlook = outlook_of(room, adviser.effort)
     found = {
         "places": tables.place_table(room),
@@ -145,7 +155,8 @@ def plan_from(
         "needs_scouting": tables.scouting_table(adviser, prices),
         "fallbacks": tables.fallback_table(adviser, lots, prices),
         "rivals": tables.rival_table(adviser, lots),
-        "side": squads.likely_side(room, squad, starts),
+        "side": squads.likely_side(seat, side_of(lineup, seat.strength, squad.tolist()), paid, starts),
+        "lineup": likely.table,
         "squad_members": squads.member_table(adviser, plans),
         "prices": prices[seat.for_sale].sort_values("expected_lakh", ascending=False, kind="stable"),
         "bid_sheet": sheet_table(adviser, lines, reasons),
@@ -158,13 +169,14 @@ def plan_from(
         found["notes"] = pd.DataFrame({"note": shortage})
     if measures:
         found["measures"] = targets[["name", "mvp", "grade", "lift", "impact", "walk_away_lakh"]]
+    views = _VIEWS | {"lineup": likely.view}
     sales = len(seat.briefing.progress.sales)
     after = f", after {sales} sales" if sales else ""
     return Findings(
         title=f"The plan for {seat.team} in the {seat.auction.name} auction{after}",
-        answer=_answer(adviser, targets, outlook),
+        answer=[*_answer(adviser, targets, outlook), *likely.sentences],
         tables={name: table.reset_index(drop=True) for name, table in found.items()},
-        views={name: view for name, view in _VIEWS.items() if len(found.get(name, ())) or name == "targets"},
+        views={name: view for name, view in views.items() if len(found.get(name, ())) or name == "targets"},
         charts=[
             Chart("side", "The likely side, and what we usually pay", "side", "name", "price_lakh", series="place"),
             Chart("ranges", "Each target's forecast price, and our walk-away price", "targets", "name",

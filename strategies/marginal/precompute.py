@@ -53,7 +53,7 @@ class OptimizerSettings:
     fallbacks: bool = True
     learning: bool = True
     cards: bool = True
-    rivalry: float = setting(1.5, 0.6, 2.5)
+    rivalry: float = setting(1.3, 0.6, 2.5)
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,12 @@ def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> Op
     strength = SideStrength.of(board, brief, briefing.horizon)
     constraints = brief.constraints(auction, code, strength)
 
-    sold, typical = board.prices.p_sold, board.prices.typical
-    forecast = sold * typical + (1 - sold) * base
+    sold, if_sold = board.prices.p_sold, board.prices.mean
+    forecast = sold * if_sold + (1 - sold) * base
     # With a card it need only match the winner's bid, not beat his limit.
     can_match = settings.cards & (start.terms.rtm_team == seat) & (start.state.cards[0, seat] > 0)
     rivalry = np.where(can_match, min(settings.rivalry, 1), settings.rivalry)
-    price = np.maximum(forecast + (rivalry - 1) * sold * typical, base)
+    price = np.maximum(forecast + (rivalry - 1) * sold * if_sold, base)
     recall_price = base * max(settings.rivalry, 1.0)
     price = np.where(awaiting_recall(start), recall_price, price)
     caps = np.array(

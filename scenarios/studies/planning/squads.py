@@ -1,6 +1,6 @@
 """The plan's tables about whole squads: other ways to spend the purse, and which targets fit in it together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -9,10 +9,12 @@ import pandas as pd
 from scenarios.studies.forecast import typical_run
 from scenarios.studies.planning.advice import Adviser
 from scenarios.studies.planning.room_forecast import RoomForecast
+from scenarios.studies.planning.team_context import TeamContext
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.optimiser import Plan, balanced_squad, next_best_squads
 from simulator.squad.season import fields_a_side, odds, wins
 from simulator.squad.shapes import POSITIONS
+from simulator.squad.strength import Side
 
 _SQUADS = "ABC"
 # Combinations are made of this many of the leading targets, and this many are shown.
@@ -83,16 +85,16 @@ def likely_squad(room: RoomForecast, on_sheet: Sequence[int]) -> tuple[Ints, Flo
     return squads[run, planned[run]], typical_run(seat.strength, squads)[1]
 
 
-def likely_side(room: RoomForecast, squad: Ints, share: Floats) -> pd.DataFrame:
-    """The side of the `likely_squad`. Each price is his median over the runs in which we buy him."""
-    seat = room.seat
-    side = seat.strength.side(squad)
+def usual_prices(room: RoomForecast, squad: Ints) -> dict[int, int]:
+    """For each of `squad` who is still to be bought, his median price over the runs in which we buy him."""
+    bought, lots = room.end.owner == room.seat.index, np.setdiff1d(squad, room.seat.squad).tolist()
+    return {lot: int(np.quantile(room.prices[bought[:, lot], lot], 0.5, method="lower")) for lot in lots}
 
-    def paid(lot: int) -> int:
-        return int(np.quantile(room.prices[room.end.owner[:, lot] == seat.index, lot], 0.5, method="lower"))
 
+def likely_side(seat: TeamContext, side: Side, paid: Mapping[int, int], share: Floats) -> pd.DataFrame:
+    """A row for each player of a side, with the lakh `paid` for him and the `share` of runs in which he starts."""
     rows = [
-        (seat.auction.players[player].name, str(position), 0 if player in seat.squad else paid(player), share[player])
+        (seat.auction.players[player].name, str(position), paid.get(player, 0), share[player])
         for player, position in zip(side.players, side.positions, strict=True)
     ]
     return pd.DataFrame(rows, columns=["name", "place", "price_lakh", "p_starts"])
