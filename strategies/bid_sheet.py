@@ -14,7 +14,7 @@ from simulator.engine.state import NOBODY, TO_COME
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.money import LAKH_PER_CRORE, crore, in_points
 from simulator.league.names import normalised
 from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
@@ -142,8 +142,11 @@ class BidSheet(Strategy):
             limit, base = line.limit_lakh, auction.lots[lot].base_price_lakh
             as_lakh = limit / LAKH_PER_CRORE
             stated, in_lakh = f"{crore(limit)} for {line.player}", f"Was {as_lakh:g} lakh meant?"
+            if in_points() and not 0 < limit < base:
+                continue
             if 0 < limit < base:
-                in_crore = f" Was {limit} cr meant?" if limit * LAKH_PER_CRORE < min(richest, _IMPLAUSIBLE_LAKH) else ""
+                could_be = not in_points() and limit * LAKH_PER_CRORE < min(richest, _IMPLAUSIBLE_LAKH)
+                in_crore = f" Was {limit} cr meant?" if could_be else ""
                 cause, what = "low", f"{line.player} opens at {crore(base)}, over his limit, so gets no bid.{in_crore}"
             elif limit > richest:
                 cause, what = "over", f"{stated} is over any purse. {in_lakh}"
@@ -154,7 +157,7 @@ class BidSheet(Strategy):
             doubts.add(line.where, what, cause=cause, value=line.player)
         for doubt in doubts.found:
             warn(doubt)
-        others = self.others_lakh or 0
+        others = 0 if in_points() else self.others_lakh or 0
         if 0 < others < auction.lowest_base:
             warn(f"The bid sheet's {others} lakh for anyone else is under every base price. Was {others} cr meant?")
         elif others >= _IMPLAUSIBLE_LAKH:

@@ -23,6 +23,7 @@ from scenarios.studies.whatifs.schema import money
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
+from simulator.league.money import crore
 from simulator.league.teams import find_team
 from simulator.records.files.problems import Problems
 from simulator.records.roster import Roster
@@ -141,7 +142,7 @@ def _amounts(given: Amounts, find: Callable[[str], str | None], what: str, probl
             if (key := find(name)) in amounts:
                 raise UserError("is given twice, under two names.")
             if key:
-                amounts[key] = money(f"{typed} lakh" if isinstance(typed, int) else typed)
+                amounts[key] = money(crore(typed) if isinstance(typed, int) else typed)
     return amounts
 
 

@@ -13,7 +13,7 @@ from scenarios.studies.retention.search import SLIGHT
 from scenarios.studies.retention.tables import CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
 from simulator.engine.batches import Effort
-from simulator.league.money import crore
+from simulator.league.money import crore, in_points
 from simulator.squad.lineup import pick_lineup
 from simulator.squad.season import no_side_notes
 from simulator.valuation.appraisal import reappraise
@@ -92,7 +92,8 @@ def retention_findings(
 
 def _next_step(problem: RetentionProblem, best: pd.Series, typed: str) -> list[str]:
     """The commands that save the advised list as an auction folder and plan for it."""
-    fees = {problem.contracts[key].player.name: f"={lakh}L" for key, lakh in problem.asks.items()}
+    unit = "pts" if in_points() else "L"
+    fees = {problem.contracts[key].player.name: f"={lakh}{unit}" for key, lakh in problem.asks.items()}
     signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
     moves = [word for name in best["release"] for word in ("--release", name)]
     moves += [word for name in signed for word in ("--retain", name + fees.get(name, ""))]

@@ -20,7 +20,7 @@ from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import label
 
 # Ratings and wins are measured in terms of these rules, so scenarios that differ in them cannot be compared.
-_SCALE_RULES = ("gender", "season_matches")
+_SCALE_RULES = ("gender", "money", "season_matches")
 
 
 def changed(base: Scenario, changes: Sequence[Change], where: str) -> Scenario:

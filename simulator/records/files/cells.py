@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from simulator.league.errors import UserError
+from simulator.league.money import POINT_WORDS, in_points
 from simulator.league.names import compacted, normalised
 
 T = TypeVar("T")
@@ -181,12 +182,26 @@ def _unit_of_bare(amount: Decimal, context: Context, surely_lakh: int) -> str:
     raise UserError(f"{UNIT_UNKNOWN}; write cr or lakh after it, or put the unit in the header")
 
 
+def _points(cell: str, context: Context) -> int:
+    expected = f"a whole number of points from 0 to {MAX_LAKH:,}"
+    # Our own files head every amount `_lakh`, in points too.
+    if context.unit not in (None, "lakh"):
+        raise UserError(f"is in {context.unit}, and this auction is played for points")
+    figure = re.sub(rf"\s*({'|'.join(POINT_WORDS)})\.?$", "", cell.lower())
+    return int(_decimal(figure, context, expected, lambda value: 0 <= value <= MAX_LAKH and not value % 1))
+
+
 def money_from(surely_lakh: int) -> Kind:
-    """A parser of money, as integer lakh. // A column with no unit is taken as lakh if it reaches `surely_lakh`, or
-    else as crore if it has fractions.
+    """A parser of money, as integer lakh or points.
+
+    A column of rupees with no unit is taken as lakh if it reaches `surely_lakh`, or else as crore if it has fractions.
     """
 
     def read(cell: str, context: Context) -> int:
+        if in_points():
+            return _points(cell, context)
+        if cell.lower().endswith(POINT_WORDS) or set(POINT_WORDS) & set(header_words(context.header)):
+            raise UserError('is in points. To play for points, put money = "points" under [rules] in auction.toml')
         if not (found := _amount_in(cell)):
             raise UserError("is not money; expected an amount such as 2 cr, 75 lakh or ₹2,00,00,000")
         unit = UNITS.get(found[3]) or context.unit

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.league.errors import UserError, unknown_name_error
+from simulator.league.money import POINT_WORDS
 from simulator.league.names import normalised
 from simulator.records.files.cells import CURRENCY, UNITS, Context, Kind, header_words, text, unit_in
 from simulator.records.files.grids import Grid, grids
@@ -101,7 +102,7 @@ PLAYER = Column(
 def label_of(header: str) -> str:
     """A heading normalised for matching: `Reserve Price Rs Lakh` is `reserveprice`, and `2024 Team` is `yearteam`."""
     words = header_words(re.sub(r"(?<!\d)20\d\d(?!\d)", " year ", header[:200]))
-    return "".join(word for word in words if word not in UNITS and word not in (*CURRENCY, "in")) or "".join(words)
+    return "".join(word for word in words if word not in (*UNITS, *CURRENCY, *POINT_WORDS, "in")) or "".join(words)
 
 
 def clean(cell: str) -> str:

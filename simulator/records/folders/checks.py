@@ -5,7 +5,7 @@ from datetime import date
 from statistics import median
 
 from simulator.league.auction import Auction
-from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.money import LAKH_PER_CRORE, crore, in_points
 from simulator.league.names import normalised
 from simulator.league.retention import exceeded, squad_limits, squads_by_team
 from simulator.records.files.cells import LEAST_LAKH
@@ -74,7 +74,7 @@ def check_players(lots: Sequence[Row], squads: Sequence[Row], problems: Problems
         check_unique(rows, "name and particulars (a namesake needs a birth date)", _particulars, problems)
     for row in lots:
         if row["base_price_lakh"] == 0:
-            problems.add(row.where, "a base price must be 1 lakh or more.")
+            problems.add(row.where, f"a base price must be 1 {'point' if in_points() else 'lakh'} or more.")
 
 
 def _read_country_tag(row: Row) -> None:
@@ -127,7 +127,7 @@ def check_traits(rows: Sequence[Row], settings: Settings, problems: Problems) ->
 
 
 def _warn_of_unit(rows: Sequence[Row], column: str, what: str, *, small: bool) -> None:
-    if rows:
+    if rows and not in_points():
         lakh = rows[0][column]
         read, meant = (f"{lakh} lakh", f"{lakh} cr") if small else (crore(lakh), f"{lakh / LAKH_PER_CRORE:g} lakh")
         warn(f"{location_of(rows)}: {what} for {names_of(rows)}. Was {meant} meant, and not {read}?")

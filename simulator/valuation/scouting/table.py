@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
-from simulator.league.money import LAKH_PER_CRORE, crore
+from simulator.league.money import LAKH_PER_CRORE, crore, in_points
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column, find_header, label_of, read_meanings
 from simulator.records.files.problems import Problems, warn
@@ -157,6 +157,8 @@ def _report(row: Row, index: int, roster: Roster) -> Report:
 
 def _check_price_unit(where: str, lakh: int, index: int, auction: Auction) -> None:
     """Refuses a price that no team would pay, and warns of one that is more likely in lakh than in crore."""
+    if in_points():
+        return
     limit = max([auction.rules.purse_limit_lakh or 0, *(team.purse_lakh for team in auction.teams)])
     base = auction.lots[index].base_price_lakh
     price = f"{auction.players[index].name}'s price is read as {crore(lakh)}"
