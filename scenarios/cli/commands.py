@@ -565,8 +565,10 @@ def new_command(
 ) -> None:
     """A folder to edit for a coming auction."""
     from scenarios.studies.new import new
-    from simulator.league.money import parse_money
+    from simulator.league.money import adopt, parse_money
+    from simulator.records.folders.settings import locate, money_of
 
+    adopt(money_of(locate(source)))
     day, limit = held_on.date() if held_on else None, parse_money(purse) if purse else None
     with progress("Preparing the folder"):
         findings = new(

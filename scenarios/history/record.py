@@ -15,6 +15,7 @@ from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.engine.state import NOBODY
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
+from simulator.league.money import adopt
 from simulator.league.results import Progress, Results
 from simulator.records.auctions import open_auction, open_results
 
@@ -87,6 +88,7 @@ def open_record(name_or_folder: str | Path) -> AuctionRecord:
         from scenarios.history.journal import read_journal  # SQLite and msgspec are not needed for the rest
 
         journal = read_journal(name_or_folder)
+        adopt(journal.auction.money)
         return AuctionRecord.of(journal.auction, journal.results)
     auction, results = open_auction(name_or_folder), open_results(name_or_folder)
     if results is None:

@@ -140,6 +140,11 @@ def read_whatif(sources: list[Source]) -> WhatIf:
 def _adopt_money(sources: list[Source]) -> None:
     """Amounts are read in the auction's unit, and before the auction is opened. A wrong name is reported later."""
     for source in reversed(sources):
+        if journal := source.table.get("journal"):
+            from scenarios.history.journal import read_journal  # SQLite is not needed for the rest
+
+            with suppress(UserError):
+                adopt(read_journal(source.folder / Path(str(journal)).expanduser()).auction.money)
         if isinstance(named := source.table.get("auction"), Auction):
             adopt(named.money)
         elif named is not None:
