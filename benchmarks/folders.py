@@ -9,6 +9,9 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+from sklearn.metrics import brier_score_loss, roc_auc_score
+
 from scenarios.studies.new import new
 from simulator.league.retention import squads_after
 from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
@@ -38,6 +41,12 @@ def releases(folder: Path, source: str, real_name: str) -> None:
     signed = {held.player.key for held in squads_after(open_auction(source), open_results(source))}
     gone, really = (signed - {held.player.key for held in auction.held} for auction in (guessed, real))
     print(f"{real_name}: {len(gone & really)} of {len(really)} releases found in {len(gone)} guesses of {len(signed)}")
+    chances = dict(guessed.release_chances)
+    went, chance = [key in really for key in chances], list(chances.values())
+    print(
+        f"  chances add up to {sum(chance):.0f}; AUC {roc_auc_score(went, chance):.2f}; Brier score "
+        f"{brier_score_loss(went, chance):.3f}, against {np.var(went):.3f} for the true share given to all"
+    )
 
 
 def cost(folder: Path, size: int) -> None:
@@ -70,7 +79,7 @@ if __name__ == "__main__":
         os.environ["WARROOM_HOME"] = scratch
         guesses(Path(scratch) / "2022", "2021", "2022", date(2021, 11, 1))
         guesses(Path(scratch) / "2025", "2024", "2025", date(2024, 9, 30))
-        for source, mini in (("2022", "2023"), ("2023", "2024"), ("2025", "2026")):
+        for source, mini in (("2022", "2023"), ("2023", "2024"), ("2025", "2026"), ("2026", "2027")):
             releases(Path(scratch) / mini, source, mini)
         for size in (2_000, 20_000):
             cost(Path(scratch) / str(size), size)

@@ -14,6 +14,7 @@ from scenarios.studies.plan import plan
 from scenarios.studies.player import player
 from scenarios.studies.players import players
 from scenarios.studies.replay import replay
+from scenarios.studies.results import results
 from scenarios.studies.retention.retain import retain
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
@@ -28,8 +29,8 @@ from simulator.valuation.registry import Models
 
 __all__ = [
     "Effort", "Findings", "Models", "UserError", "auctions", "backtest_grades", "backtest_market", "backtest_ratings",
-    "check_strategy", "import_matches", "new", "plan", "player", "players", "replay", "retain", "simulate", "squad",
-    "takeover", "tournament", "tune", "tuned", "whatif",
+    "check_strategy", "import_matches", "new", "plan", "player", "players", "replay", "results", "retain", "simulate",
+    "squad", "takeover", "tournament", "tune", "tuned", "whatif",
 ]  # fmt: skip
 
 # As a command does, each call reads and prints amounts in the unit of its own auction.

@@ -49,11 +49,11 @@ def rebuild_auctions(source: Path, target: Path = SHIPPED) -> list[Auction]:
 
 def _rebuild_league(league: League, source: Path, target: Path) -> list[Auction]:
     built: list[Auction] = []
-    results: Results | None = None
+    recorded: list[Results] = []
     for name in shipped_names(league):
         (target / name).mkdir(parents=True, exist_ok=True)
-        if results and (eve := source / "auctions-more" / f"ipl-{name}").exists():
-            built.append(build_eve(eve, read_settings(SHIPPED / name), built, results))
+        if recorded and (eve := source / "auctions-more" / f"ipl-{name}").exists():
+            built.append(build_eve(eve, read_settings(SHIPPED / name), built, recorded))
             write_tables(target / name, built[-1])
             continue
         with TemporaryDirectory() as scratch:
@@ -65,6 +65,7 @@ def _rebuild_league(league: League, source: Path, target: Path) -> list[Auction]
         placed = [key for key, row in folder.rows.items() if RESULT_MARK in (row["inferred"] or "")]
         write_record(target / name, folder.auction, results, results.order if results.order_inferred else placed)
         built.append(folder.auction)
+        recorded.append(results)
     return built
 
 

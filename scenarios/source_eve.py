@@ -19,14 +19,14 @@ from simulator.records.folders.settings import Settings
 from simulator.records.names.identity import latest_entry
 from simulator.records.names.spelling import similarity
 from simulator.records.next_auction.caps import with_new_caps
-from simulator.records.next_auction.draft import in_guessed_sets
+from simulator.records.next_auction.draft import in_guessed_sets, passed_over
 from simulator.records.past import before
 
 # An uncapped player of this age who has no team is taken to have retired.
 _OLDEST = 36
 
 
-def build_eve(source: Path, settings: Settings, earlier: Sequence[Auction], last_results: Results) -> Auction:
+def build_eve(source: Path, settings: Settings, earlier: Sequence[Auction], results: Sequence[Results]) -> Auction:
     """The auction in `source`, whose list has only those who registered at a capped player's base price.
 
     The rest of the list is guessed: the uncapped players who were released, and those whom the last auction did not
@@ -35,7 +35,7 @@ def build_eve(source: Path, settings: Settings, earlier: Sequence[Auction], last
     # The source has tables of releases and trades, which the folder reader would warn of.
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         known, last = read_folder(source, earlier, settings=settings).auction, earlier[-1]
-    contracts = {held.player.key: held for held in squads_after(last, last_results)}
+    contracts = {held.player.key: held for held in squads_after(last, results[-1])}
     known = _with_caps(_with_respelt_joined(known, list(contracts.values()), earlier), earlier)
     released = pd.read_csv(source / "released.csv")
     teams = {
@@ -60,7 +60,8 @@ def build_eve(source: Path, settings: Settings, earlier: Sequence[Auction], last
 
     lots = [replace(lot, inferred=()) for lot in known.lots]
     lots += [replace(lot, inferred=(GUESSED, "base_price_lakh")) for lot in guessed]
-    return replace(known, lots=in_guessed_sets(sorted(lots, key=rank)))
+    unwanted = passed_over(zip(earlier, results, strict=True))
+    return replace(known, lots=in_guessed_sets(sorted(lots, key=rank), unwanted=unwanted))
 
 
 def _with_respelt_joined(auction: Auction, contracts: Sequence[Held], earlier: Sequence[Auction]) -> Auction:

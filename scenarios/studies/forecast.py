@@ -133,7 +133,7 @@ def team_forecast(auction: Auction, digest: Digest) -> pd.DataFrame:
         {
             "team": auction.codes,
             **{name: np.where(fielded, values, np.nan) for name, values in results.items()},
-            "spent_lakh": purses - digest.purse.mean(axis=0),
+            "spent_lakh": purses - auction.expected_kept_lakh - digest.purse.mean(axis=0),
             "left_lakh": digest.purse.mean(axis=0),
             "players": digest.size.mean(axis=0),
             "overseas": digest.overseas.mean(axis=0),

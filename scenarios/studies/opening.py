@@ -47,6 +47,11 @@ def board_notes(board: Board) -> list[str]:
             f"The list is not the league's: {guessed:,} of its {len(auction.lots):,} names are guesses, and so are its "
             "sets. `warroom new --list` takes the real one."
         )
+    if doubtful := int((auction.p_listed < 1).sum()):
+        notes.append(
+            f"{doubtful:,} listed players may not be released. Each run draws who is, and the rest go back to their "
+            "teams at last season's fees."
+        )
     if unseen := int((board.players["t20_matches"] == 0).sum()):
         notes.append(f"{unseen:,} of {len(auction.players):,} players have no match on record: see --scouting.")
     return notes

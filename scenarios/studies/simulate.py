@@ -15,6 +15,7 @@ from simulator.engine.tally import Tally
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.valuation.board import Board
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
@@ -36,7 +37,7 @@ def simulate(
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """Every team bids as `field`, but for those in `strategies`. `log` adds a table of that run, bid by bid."""
-    opened, rest = open_auction(auction), strategy_from(field)
+    opened, rest = with_releases_drawn(open_auction(auction)), strategy_from(field)
     seated = by_team(opened, strategies)
     chosen = {code: strategy_from(given) for code, given in seated.items()}
     briefing = Briefing(open_board(opened, models))

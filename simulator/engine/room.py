@@ -16,7 +16,7 @@ from simulator.engine.bidder import Round, View
 from simulator.engine.calling_order import calling_queue, draw_sets, stages_along
 from simulator.engine.observers import Observer, Process, RoomEvent, Timeline
 from simulator.engine.outcome import Outcome
-from simulator.engine.random_keys import Keys, random_bits, run_keys
+from simulator.engine.random_keys import Keys, random_bits, run_keys, uniforms
 from simulator.engine.setup import AuctionSetup
 from simulator.engine.state import MOST_LAKH, NOBODY, TO_COME, read_only
 from simulator.league.arrays import Floats, Ints
@@ -45,6 +45,7 @@ class Room:
         terms.opening[list(setup.openings)] = list(setup.openings.values())
         self.round, self.order_is_drawn, self.finished = Round.FULL, setup.order is None, False
         self.manual_group: int | None = None
+        self._some_kept = False
         self.bids = np.zeros_like(state.purse)
         self.match_limit, self.matched = np.zeros_like(state.price), np.zeros(len(runs), bool)
 
@@ -89,6 +90,7 @@ class Room:
 
     def _auctioneer(self) -> Process:
         try:
+            yield from self._draw_releases()
             yield from self._call_all_rounds()
             yield from self._make_up_minimum()
             self.finished = True
@@ -143,6 +145,35 @@ class Room:
         """Set each run's leader and hammer price from `bids`. Call it again after changing a limit at `LIMITS_IN`."""
         self._offers = self._find_winners()
 
+    def _draw_releases(self) -> Process:
+        """In each run, give every lot who turns out not to be released back to his team, at last season's fee.
+
+        Bidders are told of it as of a sale, so they need nothing new. It is then struck from the ledger.
+        """
+        auction, state, terms = self.start.auction, self.state, self.terms
+        doubtful = np.flatnonzero((auction.p_listed < 1) & (state.owner[0] == TO_COME))
+        if not len(doubtful):
+            return
+        kept = np.zeros(state.owner.shape, bool)
+        kept[:, doubtful] = uniforms(self.rng_keys("releases"), terms.lot_keys[doubtful]) >= auction.p_listed[doubtful]
+        teams, fees = np.zeros((2, len(auction.lots)), np.int32)
+        teams[doubtful] = [auction.codes.index(auction.lots[lot].previous_team or "") for lot in doubtful]
+        fees[doubtful] = [auction.lots[lot].last_fee_lakh for lot in doubtful]
+        runs, sold, paid = np.arange(len(kept)), state.sold.copy(), state.paid.copy()
+        state.underbidder[:] = NOBODY
+        for lots in calling_queue(doubtful.astype(np.int16)[None], 0, kept)[0]:
+            team = teams[lots]
+            # An edited squad may leave a team no room or money for him.
+            has_room = state.ceiling[runs, terms.overseas[lots], team] > 0
+            stays = (lots != NOBODY) & has_room & (fees[lots] <= state.purse[runs, team])
+            state.lot[:], state.leader[:] = np.where(stays, lots, NOBODY), np.where(stays, team, NOBODY)
+            state.price[:] = fees[lots]
+            self._record_sales()
+            yield self._request_all(lambda group: self.bidders[group].hammer_falls())
+        state.lot[:] = state.leader[:] = NOBODY
+        state.ledger[np.arange(state.ledger.shape[1]) >= sold[:, None]] = 0
+        state.sold[:], state.paid[:], self._some_kept = sold, paid, True
+
     def _call_all_rounds(self) -> Process:
         start, state = self.start, self.state
         resumed = start.in_recall and self.order_is_drawn
@@ -167,6 +198,8 @@ class Room:
                 yield from self.timeline.publish(RoomEvent.SET_OPENS)
                 yield self._request_all(lambda group: self.bidders[group].set_opens())
             self.state.lot[:] = lot
+            if self._some_kept:
+                self.state.lot[self.state.owner[np.arange(len(self.runs)), lot] >= 0] = NOBODY
             yield from self._sell()
 
     def _call_nominated(self, round_: Round, order: Ints, rounds_left: int, resumed: bool = False) -> Process:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.league.arrays import Ints
+from simulator.league.arrays import Floats, Ints
 from simulator.league.leagues import LEAGUE_OF_GENDER, League
 from simulator.league.money import MONEYS, Money
 from simulator.league.players import Player
@@ -24,7 +24,8 @@ class Lot:
     """A player on the auction list.
 
     `rtm_team` may use a right-to-match card on him. `inferred` names the fields that the list did not give, such as
-    `list_no` or `set_no`.
+    `list_no` or `set_no`. `last_fee_lakh` is what he cost `previous_team` last season, if the list says. `p_listed` is
+    under 1 only if that team may yet keep him at that cost: see `with_releases_drawn`.
     """
 
     list_no: int
@@ -35,6 +36,8 @@ class Lot:
     previous_team: str | None = None
     rtm_team: str | None = None
     inferred: tuple[str, ...] = ()
+    last_fee_lakh: int = 0
+    p_listed: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,7 @@ class Auction:
     """The rules, teams, list and held players of one auction.
 
     `lots` are in order of set, then list number. `season` is the year of the tournament that it buys for.
+    `release_chances` has the key and chance of each player whose release, or whose staying, is only a guess.
     """
 
     name: str
@@ -71,6 +75,7 @@ class Auction:
     teams: tuple[Team, ...]
     lots: tuple[Lot, ...]
     held: tuple[Held, ...] = ()
+    release_chances: tuple[tuple[str, float], ...] = ()
 
     @property
     def league(self) -> League:
@@ -107,6 +112,20 @@ class Auction:
     def base_prices(self) -> Ints:
         """(lots,) lakh."""
         return np.array([lot.base_price_lakh for lot in self.lots], dtype=np.int64)
+
+    @property
+    def p_listed(self) -> Floats:
+        """(lots,) the chance that each comes to the auction at all."""
+        return np.array([lot.p_listed for lot in self.lots], dtype=np.float64)
+
+    @property
+    def expected_kept_lakh(self) -> Floats:
+        """(teams,) how much of each purse is expected to go on listed players who turn out not to be released."""
+        lakh = dict.fromkeys(self.codes, 0.0)
+        for lot in self.lots:
+            if lot.p_listed < 1 and lot.previous_team:
+                lakh[lot.previous_team] += (1 - lot.p_listed) * lot.last_fee_lakh
+        return np.array(list(lakh.values()))
 
     @property
     def lowest_base(self) -> int:

@@ -52,7 +52,8 @@ def appraise(
     reports = None if scouting is None else read_scouting(Path(scouting), auction, scouting_weight)
     players, pairs = _players(auction, past, models)
     forecast = _prices(auction, past, models)
-    slack = sum(team.purse_lakh for team in auction.teams) / max((forecast.p_sold * forecast.mean).sum(), 1) - 1
+    purses = sum(team.purse_lakh for team in auction.teams) - auction.expected_kept_lakh.sum()
+    slack = purses / max((auction.p_listed * forecast.p_sold * forecast.mean).sum(), 1) - 1
     board = Board(auction, players, forecast, pairs, past.matches_to, models, slack)
     return board if reports is None else apply_scouting(board, reports)
 

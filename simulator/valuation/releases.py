@@ -1,6 +1,6 @@
 """Predicts whom each team will release before a mini auction, by logistic regression on earlier releases."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -12,38 +12,43 @@ from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
 from simulator.league.retention import squads_after
 from simulator.records.past import Past, before
+from simulator.valuation.impact.rating import rating_features
 from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.regression import LinearModel, fit_ridge
 
-# The features and this ridge penalty, in players, were chosen on the releases for 2023 and 2024.
+# The features were chosen by leave-one-out log loss on the mini auctions to 2026. The ridge penalty is in players.
 _PENALTY = 2
 _OLD_FROM, _USUAL_AGE = 30, 26
+_OF_THE_SEASON = ["share", "value", "run_in", "young_regular"]
 
 
-def likely_releases(last: Auction, squads: Sequence[Held], day: date) -> frozenset[str]:
-    """Returns the keys of the players likeliest to be released from the `squads` that `last` left.
+def release_chances(last: Auction, squads: Sequence[Held], day: date) -> dict[str, float]:
+    """Returns, by key, the chance that each of the `squads` that `last` left is released before an auction on `day`.
 
-    Each team releases its expected number: the sum of its players' probabilities, rounded.
+    If last season is not in the match record, the regression is fitted without that season's figures.
     """
-    features = _features(last, squads, before(day, last.rules.gender))
+    features = _features(last, squads, before(day, last.rules.gender), day)
     if not features["share"].any():
-        raise UserError(
-            f"Releases are guessed from the {last.season} season, which is not in the match record. "
-            "Add it with `warroom import`, or mark the releases in squads.csv."
-        )
+        features = features.drop(columns=_OF_THE_SEASON)
     # The releases being guessed are those of the next season's auction, so its squads must not be learned from.
     earlier = replace(before(day), season=last.season + 1)
-    chances = pd.Series(_fit(earlier)(features), [held.player.key for held in squads])
-    by_team = chances.groupby([held.team for held in squads])
-    return frozenset(chances.index[by_team.rank(method="first", ascending=False) <= by_team.transform("sum").round()])
+    chances = _fit(earlier, list(features.columns))(features)
+    return {held.player.key: float(chance) for held, chance in zip(squads, chances, strict=True)}
 
 
-def _fit(past: Past) -> LinearModel:
+def likely_releases(squads: Sequence[Held], chances: Mapping[str, float]) -> frozenset[str]:
+    """Returns the keys of the likeliest. Each team releases its expected number: the sum of its chances, rounded."""
+    ranked = pd.Series([chances[held.player.key] for held in squads], [held.player.key for held in squads])
+    by_team = ranked.groupby([held.team for held in squads])
+    return frozenset(ranked.index[by_team.rank(method="first", ascending=False) <= by_team.transform("sum").round()])
+
+
+def _fit(past: Past, columns: list[str]) -> LinearModel:
     training_set, released = [], []
     for (last, results), (mini, _) in pairwise(past.auctions):
         if mini.season == last.season + 1 and not mini.rules.mega:
             squads, kept = squads_after(last, results), {held.player.key for held in mini.held}
-            training_set.append(_features(last, squads, past))
+            training_set.append(_features(last, squads, past, mini.date)[columns])
             released += [held.player.key not in kept for held in squads]
     if not training_set:
         raise UserError(f"No mini auction on record before {past.date} shows whom sides release.")
@@ -52,14 +57,27 @@ def _fit(past: Past) -> LinearModel:
     )
 
 
-def _features(last: Auction, squads: Sequence[Held], past: Past) -> pd.DataFrame:
-    """A row for each of `squads`: his share of the season's matches and his value in them, his fee, origin and age."""
+def _features(last: Auction, squads: Sequence[Held], past: Past, day: date) -> pd.DataFrame:
+    """A row for each of `squads`: his share of the season's matches and his value in them, his fee, origin and age.
+
+    `bargain` is how far his percentile by merit is above that by fee. The rest come from `rating_features`.
+    """
     rows = past.appearances
     rows = rows[(rows["competition"] == past.league.competition) & (rows["season"] == last.season)]
     ids = [held.player.cricsheet_id or "" for held in squads]
     played = season_totals(rows).droplevel("season").reindex(ids, fill_value=0)
-    return played[["share", "value"]].assign(
-        fee=np.log([max(held.charge_lakh / last.lowest_base, 1) for held in squads]),
+    record = rating_features(past, ids, [day] * len(ids))
+    fee = pd.Series(np.log([max(held.charge_lakh / last.lowest_base, 1) for held in squads]))
+    age = pd.Series([held.player.age(last.date) or _USUAL_AGE for held in squads])
+    young = (_USUAL_AGE - age).clip(lower=0)
+    return record[["run_in", "log_caps", "log_home"]].assign(
+        share=played["share"].to_numpy(),
+        value=played["value"].to_numpy(),
+        fee=fee,
+        bargain=(record["merit"].rank(pct=True) - fee.rank(pct=True)).clip(lower=0),
         overseas=[held.player.overseas for held in squads],
-        old=[max((held.player.age(last.date) or _USUAL_AGE) - _OLD_FROM, 0) for held in squads],
+        old=(age - _OLD_FROM).clip(lower=0),
+        young=young,
+        young_and_proven=young * record["log_home"],
+        young_regular=young * played["share"].to_numpy(),
     )

@@ -102,7 +102,7 @@ def _duties(board: Board) -> tuple[Ints, Ints]:
 def _still_due(start: StartingState, amounts: Floats) -> Floats:
     """(stages, n) sums of (lots, n) `amounts` from each stage on. The draw is unknown, so a set is spread evenly."""
     totals = np.zeros((len(start.sets), amounts.shape[1]))
-    np.add.at(totals, start.sets, amounts[start.to_come])
+    np.add.at(totals, start.sets, (start.auction.p_listed[:, None] * amounts)[start.to_come])
     each = totals[start.sets] / np.bincount(start.sets)[start.sets, None]
     return np.vstack([each[::-1].cumsum(axis=0)[::-1], np.zeros(amounts.shape[1])]).astype(np.float32, order="C")
 

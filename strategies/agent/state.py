@@ -94,8 +94,9 @@ def expected_funds(briefing: Briefing, unspent: float, unfilled: float) -> Recor
     """
     outlook, start = outlook_of(briefing), briefing.start
     prices, teams = briefing.board.prices, len(start.auction.teams)
-    sales = np.bincount(start.terms.overseas, prices.p_sold, minlength=2)
-    money = (outlook.spend_due + unspent * (prices.p_sold * prices.mean).sum()) / teams + start.terms.lowest_base
+    p_sold = start.auction.p_listed * prices.p_sold
+    sales = np.bincount(start.terms.overseas, p_sold, minlength=2)
+    money = (outlook.spend_due + unspent * (p_sold * prices.mean).sum()) / teams + start.terms.lowest_base
     funds = np.empty(len(money), FUNDS)
     funds["log_money"] = np.log(np.maximum(money, 1), dtype=float)
     funds["log_slots"] = np.log((outlook.sales_due + unfilled * sales) / teams + _SLOT_SMOOTHING)

@@ -102,7 +102,7 @@ class RoomForecast:
         if len(limits) < min(_FEW_RUNS, len(self.to_beat)):
             limits, contested = forecast.quantiles[lot], forecast.p_sold[lot]
         beaten = (limits >= lakh).mean() + (limits >= self.seat.auction.rules.ladder.above(lakh)).mean()
-        return float(1 - contested * beaten / 2)
+        return float(1 - contested * beaten / 2) * self.seat.auction.lots[lot].p_listed
 
     def rivals(self, lot: int, count: int = 3) -> list[Rival]:
         """The teams most likely to have the highest rival limit for him, likeliest first."""

@@ -20,6 +20,7 @@ from simulator.records.files.cells import (
     header_words,
     money,
     money_from,
+    number,
     text,
     whole,
 )
@@ -146,6 +147,13 @@ def _signed_money(cell: str, context: Context) -> int:
     return int(money(cell.removeprefix("-"), context)) * (-1 if cell.startswith("-") else 1)
 
 
+def _chance(cell: str, context: Context) -> float:
+    chance = number(cell, context)
+    if not 0 <= chance <= 1:
+        raise UserError("is not a chance from 0 to 1, or a percentage such as 30%")
+    return chance
+
+
 def _left_handed(cell: str, context: Context) -> bool:
     """Only the start is read, since the league's own sheets run the bowling style into this cell now and then."""
     if not (found := re.match(r"([lr])hb\b|(l|r|lh|rh|left|right)( ?hand(ed)?)?( ?bat\w*)?$", normalised(cell))):
@@ -217,6 +225,7 @@ LOTS = (
     Column("set_code", text, ("2025 set", "set", "set name")),
     Column("previous_team", _previous_team, _PREVIOUS_HEADERS),
     Column("rtm_team", _previous_team, ("rtm eligible", "right to match team")),
+    Column("last_fee_lakh", money),
     Column("inferred"),
 )
 _result_word = choice(
@@ -269,6 +278,7 @@ SQUADS = (
     Column("price_lakh", money, ("fee", "salary", "retention price", "retained price", "amount", "cost")),
     Column("charge_lakh", money, ("purse charge", "deduction")),
     Column("how", _HOW),
+    Column("release_chance", _chance),
     Column("base_price_lakh", _base_money),
     Column("inferred"),
 )

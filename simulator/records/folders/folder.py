@@ -99,6 +99,7 @@ def _lot_of(row: Row, player: Player) -> Lot:
         previous_team=row["previous_team"],
         rtm_team=row["rtm_team"],
         inferred=tuple(mark for mark in (row["inferred"] or "").split() if mark != RESULT_MARK),
+        last_fee_lakh=row["last_fee_lakh"] or 0,
     )
 
 
@@ -160,7 +161,17 @@ def _released(row: Row, player: Player, listed: Sequence[Lot]) -> Lot:
     alike = [lot for lot in listed if lot.player.capped == player.capped] or listed
     base = row["base_price_lakh"] or min(lot.base_price_lakh for lot in alike)
     guessed = () if row["base_price_lakh"] else ("base_price_lakh",)
-    return join_set(Lot(MISSING, MISSING, "", player, base, row["team"], inferred=guessed), listed)
+    fee = row["charge_lakh"] or row["price_lakh"] or 0
+    return join_set(Lot(MISSING, MISSING, "", player, base, row["team"], inferred=guessed, last_fee_lakh=fee), listed)
+
+
+def _release_chances(squads: Sequence[tuple[Row, Player]]) -> tuple[tuple[str, float], ...]:
+    """The chances that still count. A guessed release is marked as inferred, so a user's change of `how` shows."""
+    return tuple(
+        (player.key, row["release_chance"])
+        for row, player in squads
+        if row.get("release_chance") is not None and (row["how"] == columns.RELEASED) == is_inferred(row, "how")
+    )
 
 
 def read_folder(
@@ -226,6 +237,7 @@ def read_folder(
     earlier = [auction.held for auction in known if auction.season == settings.season - 1]
     built_teams, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
     auction = Auction(path.resolve().name, settings.date, settings.season, rules, built_teams, listed, held)
+    auction = replace(auction, release_chances=_release_chances(squad_rows))
     if settings.infer_called_in_full:
         auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))
     auction = _with_rtm_teams(auction, eligible, problems)

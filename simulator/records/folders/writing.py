@@ -28,6 +28,11 @@ def lot_cells(lot: Lot) -> Cells:
     }
 
 
+def coming_lot_cells(lot: Lot) -> Cells:
+    """With last season's fee, which the shipped auctions may not know."""
+    return lot_cells(lot) | {"last_fee_lakh": lot.last_fee_lakh or None}
+
+
 def held_cells(held: Held) -> Cells:
     money = {"price_lakh": held.fee_lakh, "charge_lakh": held.charge_lakh}
     return {"team": held.team, "name": held.player.name, **money, **player_cells(held.player), "how": held.how}
@@ -75,7 +80,7 @@ def write_auction(path: Path, auction: Auction) -> None:
 
 def write_tables(path: Path, auction: Auction) -> None:
     """Writes the list, teams and squads of an auction without results."""
-    write_table(path / "lots.csv", [lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])
+    write_table(path / "lots.csv", [coming_lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])
     _write_teams(path, auction)
 
 

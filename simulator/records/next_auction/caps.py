@@ -8,6 +8,7 @@ import pandas as pd
 
 from simulator.league.auction import Auction
 from simulator.league.players import Player
+from simulator.records.folders.settings import Settings
 from simulator.records.past import before
 
 
@@ -20,3 +21,9 @@ def with_new_caps(players: Sequence[Player], source: Auction, day: date) -> list
     countries = {player.country for player in source.players if player.capped}
     ids = set(rows["player"][(rows["competition"] == "t20i") & (rows["date"] >= pd.Timestamp(source.date))])
     return [replace(p, capped=True) if p.cricsheet_id in ids and p.country in countries else p for p in players]
+
+
+def with_caps_updated(
+    players: Sequence[Player], source: Auction, settings: Settings, league: Sequence[Auction]
+) -> list[Player]:
+    return with_new_caps(players, source, settings.date)

@@ -73,7 +73,9 @@ def with_list(draft: Draft, listed: Auction) -> Draft:
     lots, retained = [], []
     for lot in listed.lots:
         player, old = pop_contract(lot.player)
-        lots.append(replace(lot, player=player, previous_team=lot.previous_team or (old.team if old else None)))
+        if old:
+            lot = replace(lot, previous_team=lot.previous_team or old.team, last_fee_lakh=old.charge_lakh)
+        lots.append(replace(lot, player=player))
     for held in listed.held:
         player, old = pop_contract(held.player)
         if old and not held.fee_lakh:

@@ -6,26 +6,35 @@ from dataclasses import replace
 from simulator.league.auction import Auction, Held, Lot, Team
 from simulator.league.retention import exceeded, retention_limits, slab_charges, squads_by_team
 from simulator.league.rules import Rules
+from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING
 from simulator.records.next_auction.draft import Draft, in_guessed_sets
 
 # A team keeps a player who is worth at least this share of what he adds to its charges. Once the list is out, a player
-# who is not on it was probably kept, so the share is lower. Both were chosen on the 2022 auction.
-_WORTH_KEEPING, _WORTH_KEEPING_UNLISTED = 0.5, 0.3
+# who is not on it was probably kept, so the share is lower. Both were chosen on 2022, where 0.5
+# to 0.6 fit alike; 0.6 keeps about as many players as 2025 did.
+_WORTH_KEEPING, _WORTH_KEEPING_UNLISTED = 0.6, 0.3
 # As in 2025; 2018 had two sets of eight and 2022 one of ten.
 _MARQUEE_SETS, _MARQUEE_SIZE = 2, 6
 
 
+def as_lot(held: Held, base_prices: BasePriceGuesser) -> Lot:
+    """A held player as he would be listed, in no set yet."""
+    base = base_prices.of(held.player, held.charge_lakh)
+    return Lot(MISSING, MISSING, "", held.player, base, held.team, last_fee_lakh=held.charge_lakh)
+
+
 def everyone_listed(draft: Draft) -> Auction:
     """The auction if nobody were kept, from which a price model can tell what each player is worth."""
-    lots = [
-        Lot(MISSING, MISSING, "", held.player, draft.base_prices.of(held.player, held.charge_lakh), held.team)
-        for held in sorted(draft.held, key=lambda held: -held.charge_lakh)
-    ] + list(draft.lots)
+    lots = [as_lot(held, draft.base_prices) for held in sorted(draft.held, key=lambda held: -held.charge_lakh)] + list(
+        draft.lots
+    )
     settings = draft.settings
     teams = tuple(Team(code, settings.rules.purse_limit_lakh or 0) for code in draft.codes)
     rules = replace(settings.rules, called_in_full=None)
-    return Auction("pool", settings.date, settings.season, rules, teams, in_guessed_sets(lots))
+    return Auction(
+        "pool", settings.date, settings.season, rules, teams, in_guessed_sets(lots, unwanted=draft.passed_over)
+    )
 
 
 def _kept(rules: Rules, squad: Sequence[Held], worth: Mapping[str, float], share: float) -> list[Held]:
@@ -64,7 +73,9 @@ def guess_list(draft: Draft, pool: Auction, worth: Mapping[str, float]) -> Draft
         for lot in sorted(pool.lots, key=lambda lot: -worth[lot.player.key])
         if lot.player.key not in kept
     ]
-    stars = [lot for lot in lots if lot.player.capped][: _MARQUEE_SETS * _MARQUEE_SIZE]
+    stars = [lot for lot in lots if lot.player.capped and lot.player.key not in draft.passed_over][
+        : _MARQUEE_SETS * _MARQUEE_SIZE
+    ]
     marquee = [(f"M{n + 1}", stars[n * _MARQUEE_SIZE : (n + 1) * _MARQUEE_SIZE]) for n in range(_MARQUEE_SETS)]
     rest = [lot for lot in lots if lot not in stars]
-    return replace(draft, lots=in_guessed_sets(rest, marquee))
+    return replace(draft, lots=in_guessed_sets(rest, marquee, draft.passed_over))

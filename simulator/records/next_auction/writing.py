@@ -6,7 +6,7 @@ from simulator.records.files.spreadsheets import write_table
 from simulator.records.folders import columns
 from simulator.records.folders.layout import FILE
 from simulator.records.folders.settings import settings_text
-from simulator.records.folders.writing import held_cells, lot_cells
+from simulator.records.folders.writing import coming_lot_cells, held_cells
 from simulator.records.next_auction.draft import Draft
 
 _REMARKS = {
@@ -20,7 +20,7 @@ def write_draft(path: Path, draft: Draft) -> None:
     """Writes the folder's files. Cards, slab charges and purses are left to be worked out, so they follow edits."""
     rules = draft.settings.rules
     (path / FILE).write_text(settings_text(draft.settings, _REMARKS | draft.guesses), encoding="utf-8")
-    write_table(path / "lots.csv", [lot_cells(lot) for lot in draft.lots])
+    write_table(path / "lots.csv", [coming_lot_cells(lot) for lot in draft.lots])
 
     squads = []
     inferred = "base_price_lakh how price_lakh" if draft.retentions_guessed else "base_price_lakh"
@@ -29,10 +29,12 @@ def write_draft(path: Path, draft: Draft) -> None:
         if rules.mega or held.charge_lakh == held.fee_lakh:
             cells["charge_lakh"] = None
         cells["inferred"] = inferred
+        if draft.release_chances:
+            cells["release_chance"] = round(draft.release_chances[held.player.key], 3)
         if held.player.key in draft.released:
             cells |= {"how": columns.RELEASED, "inferred": f"{inferred} how"}
         squads.append(cells)
-    first = ["team", "name", "how"]
+    first = ["team", "name", "how", *(["release_chance"] if draft.release_chances else [])]
     header = dict.fromkeys([*first, *(squads[0] if squads else ["role", "price_lakh"])])
     write_table(path / "squads.csv", squads, list(header))
 

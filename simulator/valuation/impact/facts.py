@@ -66,7 +66,8 @@ def listed_facts(auction: Auction, history: pd.DataFrame) -> pd.DataFrame:
             "set_rank": sets.rank(pct=True).reindex(range(len(players))),
         }
     )
-    facts["last_price"] = _last_price(history, auction.season, "key", facts["key"])
+    stated = pd.Series([lot.last_fee_lakh / limit or np.nan for lot in lots], dtype=float).reindex(facts.index)
+    facts["last_price"] = stated.fillna(_last_price(history, auction.season, "key", facts["key"]))
     facts["by_id"] = _last_price(history, auction.season, "id", facts["id"])
     return facts.assign(season=auction.season, day=days(auction.date), mega=auction.rules.mega, on_list=True)
 

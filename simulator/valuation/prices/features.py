@@ -20,7 +20,7 @@ _ORDER_EVIDENCE = 0.12
 
 @dataclass(frozen=True)
 class PriceFeatures:
-    """A price model's inputs. `lots` has a row of features for each lot, and `base` is (lots,) lakh.
+    """A price model's inputs. `lots` has a row of features for each lot. `base`, in lakh, and `p_listed` are (lots,).
 
     `informative` names the features that vary on this list. A model is fitted on those alone, so that a list without
     birth dates, sets or known players is not mistaken for a list of weak players.
@@ -31,6 +31,7 @@ class PriceFeatures:
     market: MarketSize
     informative: list[str]
     training_set: PriceTrainingSet
+    p_listed: Floats
 
 
 def _order_is_informative(auction: Auction, lots: pd.DataFrame) -> bool:
@@ -55,4 +56,4 @@ def price_features(auction: Auction, past: Past) -> PriceFeatures:
     if not _order_is_informative(auction, lots):
         uninformative.update(list_features.ORDER)
     informative = [name for name in lots.columns if name not in uninformative]
-    return PriceFeatures(lots, auction.base_prices.astype(float), market, informative, training_set)
+    return PriceFeatures(lots, auction.base_prices.astype(float), market, informative, training_set, auction.p_listed)

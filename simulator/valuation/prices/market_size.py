@@ -27,18 +27,25 @@ class MarketSize:
 
 
 def market_size_of(auction: Auction) -> MarketSize:
+    """A listed player who may yet be kept counts toward his team's squad by the chance of that."""
     rules, seat = auction.rules, {code: index for index, code in enumerate(auction.codes)}
-    seats = np.array([seat[held.team] for held in auction.held], dtype=np.int64)
-    abroad = np.array([held.player.overseas for held in auction.held], dtype=bool)
-    purses = np.array([team.purse_lakh for team in auction.teams], dtype=np.float64)
-    cheapest = max(auction.lowest_base, 1)
-    slots = np.clip(rules.squad_max - np.bincount(seats, minlength=len(seat)), 0, purses // cheapest)
-    overseas = np.clip(rules.overseas_max - np.bincount(seats[abroad], minlength=len(seat)), 0, slots)
+    shares = [(seat[held.team], held.player.overseas, 1.0) for held in auction.held]
+    shares += [
+        (seat[lot.previous_team or ""], lot.player.overseas, 1 - lot.p_listed)
+        for lot in auction.lots
+        if lot.p_listed < 1
+    ]
+    seats, abroad, share = np.array(shares, dtype=np.float64).reshape(-1, 3).T
+    size, from_abroad = (np.bincount(seats.astype(int), x, len(seat)).round() for x in (share, share * abroad))
+    full_purses = np.array([team.purse_lakh for team in auction.teams], dtype=np.float64)
+    purses, cheapest = full_purses - auction.expected_kept_lakh, max(auction.lowest_base, 1)
+    slots = np.clip(rules.squad_max - size, 0, purses // cheapest)
+    overseas = np.clip(rules.overseas_max - from_abroad, 0, slots)
     listed_overseas = sum(lot.player.overseas for lot in auction.lots)
     overseas_slots = int(min(overseas.sum(), listed_overseas))
     return MarketSize(
         purse_lakh=float(purses[slots > 0].sum()),
-        budget_lakh=float(purses.sum() + sum(held.charge_lakh for held in auction.held)),
+        budget_lakh=float(full_purses.sum() + sum(held.charge_lakh for held in auction.held)),
         richest_lakh=float(purses[slots > 0].max(initial=0)),
         slots=int(min(slots.sum(), len(auction.lots) - listed_overseas + overseas_slots)),
         overseas_slots=overseas_slots,

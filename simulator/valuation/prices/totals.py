@@ -44,8 +44,9 @@ def _solve(total: Callable[[float], float], wanted: float, low: float, high: flo
     return high if total(high) <= wanted else brentq(lambda at: total(at) - wanted, low, high, xtol=1e-6)
 
 
-def _chances(odds: Floats, sales: float) -> Floats:
-    return np.asarray(expit(odds + _solve(lambda shift: float(expit(odds + shift).sum()), sales, -40, 40)))
+def _chances(odds: Floats, p_listed: Floats, sales: float) -> Floats:
+    shift = _solve(lambda shift: float((p_listed * expit(odds + shift)).sum()), sales, -40, 40)
+    return np.asarray(expit(odds + shift))
 
 
 def fill_slots(odds: Floats, inputs: PriceFeatures) -> Floats:
@@ -55,14 +56,14 @@ def fill_slots(odds: Floats, inputs: PriceFeatures) -> Floats:
     sales, quota = filled * market.slots, filled_overseas * market.overseas_slots
     affordable, overseas = inputs.base <= market.richest_lakh, inputs.lots["overseas"].to_numpy() > 0
     abroad, home = overseas & affordable, ~overseas & affordable
-    chances = np.zeros(len(odds))
-    chances[affordable] = _chances(odds[affordable], sales)
+    chances, listed = np.zeros(len(odds)), inputs.p_listed
+    chances[affordable] = _chances(odds[affordable], listed[affordable], sales)
     # Overseas slots fill when they are scarce, as in every IPL auction. A generous limit is only a ceiling.
-    if chances[abroad].sum() > quota or market.overseas_slots < min(abroad.sum(), market.slots / 2):
-        chances[abroad] = _chances(odds[abroad], quota)
-        chances[home] = _chances(odds[home], sales - quota)
+    if (listed * chances)[abroad].sum() > quota or market.overseas_slots < min(abroad.sum(), market.slots / 2):
+        chances[abroad] = _chances(odds[abroad], listed[abroad], quota)
+        chances[home] = _chances(odds[home], listed[home], sales - quota)
     # Teams with small purses run out of money before they run out of slots.
-    return chances * min(1.0, market.purse_lakh / max(float(chances @ inputs.base), 1.0))
+    return chances * min(1.0, market.purse_lakh / max(float(listed * chances @ inputs.base), 1.0))
 
 
 def clip_prices(prices: Floats, inputs: PriceFeatures) -> Floats:
@@ -77,5 +78,6 @@ def spend_purses(p_sold: Floats, prices: Floats, inputs: PriceFeatures, share: f
     def stretched(log_by: float) -> Floats:
         return clip_prices(inputs.base[:, None] + premium * np.exp(log_by), inputs)
 
-    by = _solve(lambda at: float(p_sold @ stretched(at).mean(axis=1)), share * inputs.market.purse_lakh, -5, 3)
+    sales = inputs.p_listed * p_sold
+    by = _solve(lambda at: float(sales @ stretched(at).mean(axis=1)), share * inputs.market.purse_lakh, -5, 3)
     return PriceForecast(p_sold, stretched(by))

@@ -40,10 +40,13 @@ class Salaries:
     def features(self, auction: Auction, ids: Sequence[str | None]) -> Features:
         """(lots,) each. Sales from before the lists are filed under `ids`, which only those who have played carry."""
         found = np.tile(list(_NEVER_PAID.values()), (len(auction.lots), 1))
+        unit = market_size_of(auction).unit
         for row, (lot, known_as) in enumerate(zip(auction.lots, ids, strict=True)):
             contracts = self._pay.get(known_as or "", [])
             if known_as != lot.player.key:
                 contracts = contracts + self._pay.get(lot.player.key, [])
+            if lot.last_fee_lakh and not (contracts and contracts[-1][0] >= auction.season - 1):
+                contracts = [*contracts, (auction.season - 1, lot.last_fee_lakh / unit)]
             if contracts:
                 seasons, pay = np.array(contracts).T
                 weights = YEARLY_DECAY ** np.maximum(auction.season - seasons - 1, 0)

@@ -1,11 +1,18 @@
+import shutil
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from scenarios.studies.new import new
+from simulator.engine.bidder import Bidder, BidderGroup
+from simulator.engine.room import run_auction
+from simulator.engine.setup import AuctionSetup, StartingState
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_auction, open_folder
+from simulator.league.retention import squads_after
+from simulator.records.auctions import open_auction, open_folder, open_results
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*doubtful links")
 
@@ -17,7 +24,9 @@ def edit(path, change):
 def test_the_folder_holds_the_squads_and_the_unsold_and_its_purses_follow_releases(tmp_path):
     new(tmp_path, "2025")
     auction, real = open_folder(tmp_path).auction, open_auction("2026")
-    assert (len(auction.held), len(auction.lots), auction.rules.right_to_match) == (46 + 182, 577 - 182, "none")
+    # Eleven of the unsold, James Anderson among them, would be 38 or more.
+    assert (len(auction.held), len(auction.lots), auction.rules.right_to_match) == (46 + 182, 577 - 182 - 11, "none")
+    assert "james-anderson" not in auction.index_of
 
     kept = [held.player.cricsheet_id for held in real.held if held.team == "KKR"]
 
@@ -64,7 +73,10 @@ def test_an_official_list_is_taken_unedited(shared_data, tmp_path, source, file,
 def test_a_mega_auction_is_guessed_within_the_rules_and_marked(tmp_path):
     new(tmp_path, "2024", mega=True, held_on=date(2024, 9, 30))
     auction = open_folder(tmp_path).auction
-    assert len(auction.players) == 332 + 173
+    assert {held.player.key for held in squads_after(open_auction("2024"), open_results("2024"))} <= set(
+        auction.index_of
+    )
+    assert "ben-stokes" in auction.index_of  # he had a contract in 2023, and sat out 2024
     assert {"virat-kohli", "jasprit-bumrah"} <= {held.player.key for held in auction.held}
     for team in auction.teams:
         squad = [held for held in auction.held if held.team == team.code]
@@ -90,7 +102,7 @@ def test_new_goes_on_from_a_folder_and_never_overwrites(warroom, tmp_path):
 
 def test_auctions_lists_what_is_on_hand(warroom):
     rows = {row["auction"]: row for row in warroom("auctions", "--json").json["auctions"]}
-    assert (len(rows), rows["2025"]["listed"], rows["2025"]["spent_lakh"]) == (9, 577, 63915)
+    assert (len(rows), rows["2025"]["listed"], rows["2025"]["spent_lakh"]) == (11, 577, 63915)
     assert "called_in_full" in rows["2021"]["inferred"]
 
 
@@ -115,3 +127,51 @@ def test_releases_are_not_guessed_without_grounds(tmp_path, source, options, sai
     with pytest.raises(UserError, match=said):
         new(tmp_path, source, releases=True, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_auction_after_2027_is_a_mega_auction_and_the_fee_cap_returns_after_it(tmp_path):
+    answer = " ".join(new(tmp_path / "2028", "2027").answer)
+    mega = open_folder(tmp_path / "2028").auction
+    assert (mega.season, mega.date.year, mega.rules.mega, mega.rules.overseas_fee_cap_lakh) == (2028, 2027, True, None)
+    assert "2027 has no results" in answer
+    # Head sat out 2027, and Mitchell went unsold in 2026.
+    assert mega.lot("travis-head").set_no < mega.lot("daryl-mitchell").set_no
+    new(tmp_path / "2029", tmp_path / "2028")
+    mini = open_folder(tmp_path / "2029").auction
+    assert (mini.season, mini.rules.mega, mini.rules.overseas_fee_cap_lakh) == (2029, False, 1800)
+
+
+@pytest.fixture(scope="module")
+def guessed(tmp_path_factory):
+    new(folder := tmp_path_factory.mktemp("guessed"), "2025", releases=True)
+    return folder
+
+
+def test_releases_are_drawn_run_by_run_at_their_chances(guessed):
+    written = open_folder(guessed).auction
+    auction = with_releases_drawn(written, "KKR")
+    assert [len(each.squad("KKR")) for each in (auction, written)] == [len(written.squad("KKR"))] * 2
+    nobody_bids = BidderGroup(tuple(range(10)), NoBids)
+    setup = AuctionSetup(StartingState(auction), (nobody_bids,), exempt_from_minimum=nobody_bids.seats)
+    end = run_auction(setup, range(1000), 1).state
+    assert np.allclose((end.owner < 0).mean(axis=0), auction.p_listed, atol=0.06)
+    assert 0 < auction.p_listed.min() < 0.3
+    kept = [lot for lot, owner in zip(auction.lots, end.owner[0], strict=True) if owner == 0]
+    assert end.purse[0, 0] == auction.teams[0].purse_lakh - sum(lot.last_fee_lakh for lot in kept)
+    assert ({lot.previous_team for lot in kept}, end.sold.sum()) == ({auction.codes[0]}, 0)
+    assert np.array_equal(run_auction(setup, range(7, 9), 1).state.owner, end.owner[7:9])
+
+
+class NoBids(Bidder):
+    def limits(self):
+        return np.zeros((self.view.runs, len(self.view.seats)))
+
+    def nominations(self):
+        return np.zeros(self.view.state.owner.shape, bool)
+
+
+def test_a_release_that_the_user_settles_is_no_longer_a_chance(guessed, tmp_path):
+    folder = shutil.copytree(guessed, tmp_path / "mine")
+    edit(folder / "squads.csv", lambda squads: squads.assign(how="retained"))
+    before, after = (open_folder(path).auction for path in (guessed, folder))
+    assert {key for key, _ in after.release_chances} == {held.player.key for held in before.held}

@@ -39,10 +39,11 @@ def test_a_price_model_given_the_past_of_a_later_copy_learns_no_price_of_its_sea
     assert np.array_equal(inputs.lots["last_fee"], price_features(AUCTION, before(AUCTION.date)).lots["last_fee"])
 
 
-def test_releases_are_not_learned_from_the_auction_that_they_are_guessed_for():
-    squads, held_on = squads_after(AUCTION, open_results("2025")), open_auction("2026").date
-    on_the_day, later = (releases.likely_releases(AUCTION, squads, day) for day in (held_on, date(2025, 12, 31)))
-    assert on_the_day == later
+def test_releases_are_not_learned_from_the_auction_that_they_are_guessed_for(monkeypatch):
+    fit, learned = releases._fit, []
+    monkeypatch.setattr(releases, "_fit", lambda past, columns: learned.append(past) or fit(past, columns))
+    releases.release_chances(AUCTION, squads_after(AUCTION, open_results("2025")), date(2025, 12, 31))
+    assert learned[0].auctions[-1][0].season == 2025
 
 
 def test_womens_cache_keys_follow_the_mens_matches_that_their_models_learn_from(tmp_path, monkeypatch):
