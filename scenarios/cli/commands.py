@@ -15,6 +15,7 @@ from typer import Argument, Exit, Option
 from scenarios.cli import options
 from scenarios.cli.options import ModelOptions, Repeated, RunOptions
 from scenarios.cli.output import Output, progress, sales_to, say_written
+from scenarios.cli.pasting import file_or_pasted
 from scenarios.reports.files import check_destination, check_file
 from simulator.league.errors import UserError
 from simulator.records.files.overwriting import declare_output
@@ -575,6 +576,25 @@ def new_command(
             folder, source, mega=mega, releases=releases, official_list=official_list, held_on=day, purse_lakh=limit
         )
     output.emit(findings)
+
+
+@command("results")
+def results_command(
+    auction: options.Auction,
+    sales: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A table of sales. Without one, paste it.", show_default=False)
+    ] = None,
+    folder: Annotated[
+        Path | None, _option("FOLDER", "Where to write the auction with its results.", "--folder")
+    ] = None,
+    *,
+    output: Output,
+) -> None:
+    """Add an auction's results from a table of sales."""
+    from scenarios.studies.results import results
+
+    with file_or_pasted(sales) as path:
+        output.emit(results(auction, path, folder=folder))
 
 
 @command("import")

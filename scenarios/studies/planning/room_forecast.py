@@ -94,7 +94,7 @@ class RoomForecast:
         return np.where(limits >= base, rungs[np.searchsorted(rungs, limits, side="right")], base)
 
     def p_win(self, lot: int, lakh: int) -> float:
-        """The chance that no rival goes past this bid. A tie on the last rung counts as half."""
+        """The chance that he is listed and no rival passes this bid. A tie on the last rung counts as half."""
         if lakh < self.seat.auction.lots[lot].base_price_lakh:
             return 0.0
         limits, forecast = self.to_beat[:, lot], self.seat.briefing.board.prices
