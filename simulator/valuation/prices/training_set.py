@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction, Lot, Team
+from simulator.league.leagues import IPL
 from simulator.league.players import Player, Role
 from simulator.league.results import Results, Sale
 from simulator.league.rules import Rules
@@ -160,5 +161,12 @@ def _build(past: Past) -> PriceTrainingSet:
 
 
 def price_training_set(past: Past) -> PriceTrainingSet:
-    """Builds the training set, always from the men's record, since the earlier auctions are men's."""
-    return cached(("price training set", past.mens.key), lambda: _build(past.mens))
+    """The IPL's earlier auctions, and another league's own as well. Players' earlier pay is from their own league."""
+    ipl = cached(("price training set", past.mens.key), lambda: _build(past.mens))
+    if past.league is IPL:
+        return ipl
+    if not past.auctions:
+        return replace(ipl, salaries=Salaries())
+    own = cached(("price training set", past.key), lambda: _build(past))
+    tables = ("features", "outcomes", "markets")
+    return replace(own, **{n: pd.concat([getattr(ipl, n), getattr(own, n)], ignore_index=True) for n in tables})
