@@ -25,7 +25,7 @@ from simulator.valuation.impact.runs import season_totals
 from simulator.valuation.impact.skill import TRAINING_HALF_LIFE
 from simulator.valuation.interfaces import PriceForecast
 from simulator.valuation.prices.training_set import early_auctions
-from simulator.valuation.value import FITTED, ValueParams, root_share, value_features
+from simulator.valuation.value import FITTED, ValueParams, root_price, value_features
 
 FEATURES = ("impact", "expected_runs", "root_price")
 # The record can rate players from this season on.
@@ -47,8 +47,8 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
     prices = board.prices if has_list else PriceForecast(np.ones(lots), paid[:lots, None])
     rows = value_features(auction, past, ImpactRating().rate(auction, past), prices)
     # A sale at the base price shows that no second team bid at all.
-    contested = np.append(paid[:lots] > auction.base_prices, np.zeros(len(auction.held), bool))
-    shortfall = (rows["root_price"] - contested * root_share(auction, paid)).clip(lower=0)
+    reached = (paid[:lots] > auction.base_prices) * root_price(auction, paid[:lots])
+    short = np.maximum(rows["root_price"].to_numpy()[:lots] - reached, 0)
 
     played = after_season(auction).appearances
     totals = season_totals(played[(played["competition"] == "ipl") & (played["season"] == auction.season)])
@@ -60,7 +60,7 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
     return rows.assign(
         season=auction.season,
         held=held,
-        shortfall=shortfall * ~held * has_list,
+        shortfall=np.append(short * has_list, np.zeros(len(auction.held))),
         price_share=paid / limit,
         spare_money=[bool(sale and (not has_list or left[sale.team] > _SPARE_SHARE * limit)) for sale in bought],
         given=season.season,

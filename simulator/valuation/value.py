@@ -33,7 +33,7 @@ SEASON_MATCHES = 14
 class ValueParams:
     """`listed` and `held` give `impact`, and `in_squad` gives `expected_runs`, as coefficients of `value_features`.
 
-    `curse` is the runs lost for each unit by which the root of the price falls short of `root_price`.
+    `curse` is the runs lost for each unit by which the `root_price` of a sale falls short of its forecast.
     `runs_for_limit` is the runs that spending a whole season's limit would buy, at the rate at which franchises with
     money to spare have stopped buying them.
     """
@@ -56,24 +56,24 @@ def value_params_for(auction: Auction) -> ValueParams:
     return fitted[max((season for season in fitted if season < auction.season), default=min(fitted))]
 
 
-def root_share(auction: Auction, lakh: Floats) -> Floats:
-    """The square root of a price, in per cent of a season's limit, so that years and currencies compare."""
-    return np.asarray(np.sqrt(100 * lakh / season_limit(auction)))
+def root_price(auction: Auction, lakh: Floats) -> Floats:
+    """The square root of a price in per cent of a season's limit, for the season's length, so that auctions compare."""
+    length = max(auction.rules.season_matches, 1) / SEASON_MATCHES
+    return np.asarray(length * np.sqrt(100 * lakh / season_limit(auction)))
 
 
 def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: PriceForecast) -> pd.DataFrame:
     """A row for each of `auction.players`. `record` is their `ImpactRating`.
 
-    `root_price` is the mean `root_share` of a listed player's price, as 0 if he goes unsold, or of a held one's fee.
+    `root_price` is the mean root of a listed player's price, as 0 if he goes unsold, or of a held one's fee.
     """
-    fees = root_share(auction, np.array([held.fee_lakh for held in auction.held], float))
-    forecast = prices.p_sold * root_share(auction, prices.quantiles).mean(axis=1)
-    scale = auction.rules.season_matches / SEASON_MATCHES
+    fees = root_price(auction, np.array([held.fee_lakh for held in auction.held], float))
+    forecast = prices.p_sold * root_price(auction, prices.quantiles).mean(axis=1)
     return pd.DataFrame(
         {
             "impact": record["impact"].to_numpy(),
             "expected_runs": record["expected_runs"].to_numpy(),
-            "root_price": scale * np.append(forecast, fees),
+            "root_price": np.append(forecast, fees),
         }
     )
 
@@ -87,20 +87,22 @@ class ValueRating:
         from simulator.valuation.prices.market import MarketPrices
 
         record, params = ImpactRating().rate(auction, past), value_params_for(auction)
-        features = value_features(auction, past, record, MarketPrices().forecast(auction, past))
-        listed = np.arange(len(features)) < len(auction.lots)
+        prices, lots = MarketPrices().forecast(auction, past), len(auction.lots)
+        features = value_features(auction, past, record, prices)
 
         def predict(coefficients: Mapping[str, float]) -> Floats:
             return np.asarray(sum(features[name].to_numpy() * weight for name, weight in coefficients.items()))
 
-        scale = max(auction.rules.season_matches, 1) / SEASON_MATCHES
-        impact = np.where(listed, predict(params.listed), predict(params.held))
-        per_root_lakh = root_share(auction, np.ones(1))[0]
+        # `impact` is a mean of two cases: that the room bids him up to his forecast, and that nobody else bids at all.
+        root = features["root_price"].to_numpy()[:lots]
+        usual = root * (1 - prices.p_sold * (prices.quantiles > auction.base_prices[:, None]).mean(axis=1))
+        impact = np.append(predict(params.listed)[:lots] - params.curse * usual, predict(params.held)[lots:])
+        beyond_usual = np.append(root - usual, np.zeros(len(auction.held))).clip(0)
         rated = _with_impact(record, impact).assign(
             impact_record=record["impact"],
             expected_runs=predict(params.in_squad),
-            curse_runs=listed * params.curse * features["root_price"].to_numpy(),
-            curse_under_lakh=listed * (features["root_price"].to_numpy() / scale / per_root_lakh) ** 2,
+            curse_runs=params.curse * beyond_usual,
+            curse_under_lakh=(beyond_usual / root_price(auction, np.ones(1))) ** 2,
         )
         return intervals(rated, auction.rules.season_matches)
 

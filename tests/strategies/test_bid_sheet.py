@@ -162,3 +162,21 @@ def test_a_limit_that_is_probably_in_the_other_unit_is_pointed_out_once(briefing
     with pytest.warns(InputWarning, match=doubt) as notes:
         read_bid_sheet(path).limits(briefing.board.auction)
     assert sum(note.category is InputWarning for note in notes) == 1
+
+
+def test_a_fallbacks_limit_applies_only_once_the_target_is_lost(briefing, tmp_path):
+    (file := tmp_path / "bids.csv").write_text(
+        "Name,Max bid,If lost,Then max bid\nKL Rahul,14 cr,,\nPhil Salt,0,KL Rahul,50 cr\n"
+    )
+    rahul, salt = lot(briefing, "KL Rahul"), lot(briefing, "Phil Salt")
+    runs = buys(briefing, replace(read_bid_sheet(file), fill=False))
+    assert {(rahul in run, salt in run) for run in runs} == {(True, False), (False, True)}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [("Phil Salt,0,KL Rahul,", "go together"), ("Phil Salt,0,MS Dhoni,9 cr", "held by CSK")]
+)
+def test_a_fallback_row_that_cannot_apply_is_refused(briefing, tmp_path, row, message):
+    (file := tmp_path / "bids.csv").write_text(f"Name,Max bid,If lost,Then max bid\n{row}\n")
+    with pytest.raises(UserError, match=message):
+        buys(briefing, read_bid_sheet(file))

@@ -83,7 +83,8 @@ class _Revaluer:
         index = self.auction.index_of[report.player]
         row = self.rows[index]
         if reported := self._reported_value(report, row):
-            row = self._revalued(row, reported, self.overseas[index])
+            stated_higher = report.impact is not None and report.impact > row["impact"]
+            row = self._revalued(row, reported, self.overseas[index]) | ({"curse_runs": 0.0} if stated_higher else {})
         present = 1 - report.matches_missed / self.matches
         scaled = ("impact", "expected_runs", "curse_runs", "availability", *PART_COLUMNS)
         return row | {name: row[name] * present for name in scaled if name in row}
@@ -139,9 +140,8 @@ class _Revaluer:
             row["expected_runs"] = impact * row["p_picked"]
             if "expected_runs" in old:
                 row["expected_runs"] = bound(old["expected_runs"], row["expected_runs"])
-            # The scouts' value stands at any price, except that marking him down must not raise it at a low one.
-            marked_down = old["impact"] - impact
-            row["curse_runs"] = max(old.get("curse_runs", 0.0) - marked_down, 0.0) if marked_down > 0 else 0.0
+            # What the scouts know replaces the winner's curse, run for run. A small change so stays a small one.
+            row["curse_runs"] = max(old.get("curse_runs", 0.0) - abs(impact - old["impact"]), 0.0)
         return row
 
 

@@ -101,3 +101,8 @@ def test_a_journal_on_a_windows_share_is_opened_by_its_own_name(stored, monkeypa
 def test_a_journal_is_flushed_through_the_drive_cache_and_keeps_no_write_ahead_log(stored):
     with _transaction(stored) as db:
         assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "journal_mode")] == [1, "delete"]
+
+
+def test_a_journal_on_the_cautious_rating_opens_on_the_default_one(stored):
+    run_sql(stored, """UPDATE setup SET value = '"cautious"' WHERE name = 'rating'""")
+    assert read_journal(stored).setup.rating == "impact"

@@ -10,6 +10,7 @@ from scenarios.studies.whatif import whatif
 from scenarios.studies.whatifs.examples import examples
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_auction
+from simulator.records.files.problems import ReadingNote
 
 KEEPERS = ["Rishabh Pant", "Jos Buttler", "KL Rahul", "Ishan Kishan"]
 
@@ -144,3 +145,14 @@ def test_the_users_team_comes_first_with_whom_it_gains():
     findings = run(100, team="RR", fixation=[{"team": "RR", "player": "Trent Boult", "up_to": "30 cr"}])
     assert findings["teams"]["team"][0] == "RR"
     assert findings.answer[1].startswith("RR buy more often: Trent Boult (")
+
+
+@pytest.mark.parametrize(
+    "stored",
+    ["optimizer:caution=0,boldness=1.1", {"name": "optimizer", "curse": 0, "boldness": 1.1}],
+)
+def test_a_what_if_that_names_a_removed_setting_opens_without_it(stored):
+    with pytest.warns(ReadingNote, match="no longer takes"):
+        old = run(10, "2026", strategy={"KKR": stored})
+    new = run(10, "2026", strategy={"KKR": "optimizer:boldness=1.1"})
+    pd.testing.assert_frame_equal(old["teams"], new["teams"])

@@ -123,3 +123,18 @@ def test_only_held_players_who_fit_in_one_side_can_be_made_to_play(made_up, read
     abroad = replace(strength, overseas=np.ones_like(strength.overseas), rules=rules, regulars=brief.plays)
     with pytest.raises(UserError, match="No legal side"):
         brief.constraints(situation.auction, "A", abroad)
+
+
+@pytest.mark.parametrize(
+    ("typed", "lists"), [('["P1", "P2"]', ((1, 2),)), ('[["P1", "P2"], ["P2", "P3"]]', ((1, 2), (2, 3))), ("[]", ())]
+)
+def test_at_most_one_takes_one_list_or_several(read, typed, lists):
+    assert read(f"at_most_one = {typed}").at_most_one == lists
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [('at_most_one = ["P1"]', "two or more"), ('win_price = "0 cr"', "above 0")]
+)
+def test_a_list_of_one_and_a_free_win_are_refused(read, line, message):
+    with pytest.raises(UserError, match=message):
+        read(line)

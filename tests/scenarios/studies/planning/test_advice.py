@@ -12,6 +12,7 @@ from simulator.engine.room import run_auction
 from simulator.league.results import Progress, Sale
 from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
+from simulator.valuation.scouting import Report, apply_scouting
 from strategies.bid_sheet import BidSheet, SheetLine
 from strategies.market import Market
 from strategies.optimizer import Optimizer
@@ -147,3 +148,13 @@ def test_the_final_raise_stops_just_past_what_the_old_team_can_pay(board, rahul)
 def test_a_player_with_no_record_needs_scouting(at_start):
     unknown = int(np.flatnonzero(at_start.seat.briefing.board.players["t20_matches"] == 0)[0])
     assert reason(at_start, unknown, at_start.quick(unknown)).startswith("Needs scouting")
+
+
+@pytest.mark.parametrize("name", ["Rahul Tripathi", "Prithvi Shaw", "Jos Buttler", "Umesh Yadav"])
+def test_a_better_grade_never_lowers_a_price_and_his_own_changes_nothing(board, name):
+    lot = find_player(board.auction, name)
+    key, own = board.auction.players[lot].key, board.players["grade"][lot]
+    prices = {grade: adviser(apply_scouting(board, [Report(key, grade=grade)])).quick(lot).lakh for grade in "DCBA"}
+    assert list(prices.values()) == sorted(prices.values())
+    assert prices["D"] < prices["A"]
+    assert prices[own] == adviser(board).quick(lot).lakh
