@@ -12,8 +12,8 @@ from simulator.records.matches.shipped import rebuild_matches
 
 
 def main(source: Path) -> None:
-    """SOURCE holds auctions/ and auctions-more/ (the source tables), and cricsheet/ (the zips and the register)."""
-    matches = rebuild_matches(source / "cricsheet")
+    """SOURCE holds auctions/ and auctions-more/ (the source tables), and cricsheet/ and cricsheet-more/ (zips)."""
+    matches = rebuild_matches([source / "cricsheet", source / "cricsheet-more"])
     auctions = [auction for auction in rebuild_auctions(source) if auction.name in completed_names()]
     WEIGHTS_FILE.write_text(json.dumps(fit_weights(auctions), indent=1) + "\n", encoding="utf-8")
     typer.echo(f"Rebuilt {len(every_shipped_name())} auctions and the totals of {matches:,} matches.")

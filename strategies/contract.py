@@ -36,7 +36,7 @@ _FILLED_SHARE = 0.75
 # Names that give real results or later seasons. The source is searched for them, to cover branches that do not run.
 _FUTURE_NAMES = {
     *("open_results", "open_record", "read_results", "read_journal", "real_squads", "hindsight", "hindsight_runs"),
-    *("whole_record", "absences", "replay", "SHIPPED_MATCHES", "SHIPPED_DUELS"),
+    *("whole_record", "absences", "replay", "SHIPPED_MATCHES", "SHIPPED_LONG_FORM"),
 }
 _TINY_LOTS, _TINY_TEAMS, _TINY_SLOTS = 8, 2, 3
 

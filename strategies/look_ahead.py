@@ -30,6 +30,7 @@ _FILE_READERS = ("simulator.records.files.", "simulator.records.folders.", "simu
 # These open the data for their own use, and pass on only what the calls that are traced ask for.
 _DATA_USERS = ("simulator.records.", "simulator.valuation.", "simulator.published.", __name__)
 _RESULT_TABLES = ("lots", "bids")
+_PAST_TABLES = ("appearances", "long_form", "internationals", "duels", "all_duels", "auctions", "early_sales")
 
 
 class LookAhead:
@@ -69,7 +70,7 @@ class LookAhead:
         direct = frame.f_back is not None and not _module(frame.f_back).startswith(_WARROOM)
         past, today = arguments.get("self"), auction.date.toordinal()  # ordinals, as a datetime may be given
         if isinstance(past, Past):
-            if name in ("appearances", "duels", "auctions", "early_sales") and past.date.toordinal() > today:
+            if name in _PAST_TABLES and past.date.toordinal() > today:
                 return f"before({past.date}).{name} goes past the day of the auction, {auction.date}"
             if name == "early_sales" and past.early_sales["season"].max() >= auction.season:
                 return f"early_sales includes sales for {auction.season}"

@@ -58,9 +58,9 @@ def import_matches(
 
 def _notes(imported: Imported, outdated: int) -> list[str]:
     notes = [f"Passed over {count:,} × {layout}." for layout, count in imported.other_layouts.items()]
-    if imported.not_t20:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in imported.not_t20.most_common())
-        notes.append(f"Passed over matches that are not T20s: {kinds}.")
+    if imported.other_formats:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in imported.other_formats.most_common())
+        notes.append(f"Passed over matches that are not T20s, Tests or one-day internationals: {kinds}.")
     if outdated:
         notes.append(f"Passed over {outdated:,} × an outdated copy of a match whose later version is held.")
     return [*notes, f"Imported matches are kept in {imported_path()}. The data is Cricsheet's (ODC-By 1.0)."]

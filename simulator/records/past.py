@@ -13,9 +13,14 @@ from simulator.league.leagues import IPL, LEAGUE_OF_GENDER, League
 from simulator.league.results import Results
 from simulator.records.auctions import completed_names, early_sales, open_auction, open_results
 from simulator.records.matches.record import MatchRecord, rows_before, whole_record
-from simulator.records.matches.scorecard import PHASES
+from simulator.records.matches.scorecard import PHASED, PHASES
 
 __all__ = ["PHASES", "Past", "before", "known_before"]
+
+_LONG_FORM_COLUMNS = [
+    *("match_id", "date", "competition", "season", "venue", "team", "opponent", "won", "player", "name"),
+    *(*PHASED, "fours", "sixes", "catches", "stumpings"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +44,18 @@ class Past:
 
     @cached_property
     def matches_key(self) -> str:
-        """The cache key of a result that depends on `appearances` and `duels` alone. It loads no player's totals."""
+        """The cache key of a result that depends on the T20 matches alone. It loads no player's totals."""
         return f"{self.gender}-{self.date}-{self._record.digest(self.date)}"
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The cache key of all that a model can read here, which includes the men's matches in `mens`."""
-        return f"{self.matches_key}-{self.mens.matches_key}-{self.season}"
+        keys = (f"{past.matches_key}-{past._record.long_form.digest(self.date)}" for past in (self, self.mens))
+        return "-".join([*keys, str(self.season)])
 
     @cached_property
     def matches_to(self) -> dt.date | None:
-        """The day on which the last known match ended."""
+        """The day on which the last known T20 ended."""
         return self._record.latest(self.date)
 
     def before(self, earlier: dt.date) -> Past:
@@ -69,7 +75,7 @@ class Past:
 
     @property
     def appearances(self) -> pd.DataFrame:
-        """A row a player and match, in order of `date`, the day on which it ended.
+        """A row a player and T20 match, in order of `date`, the day on which it ended.
 
         Of the match: match_id, date, competition, season, venue, international, playoff.
         Of his side: team, opponent, innings (1 or 2, when it batted), won (a super over counts; 0.5 if neither won).
@@ -81,12 +87,39 @@ class Past:
         return rows_before(self._record.appearances, self.date)
 
     @property
-    def duels(self) -> pd.DataFrame:
-        """Batter against bowler in the IPL or WPL: competition, season, date, batter, bowler, balls, runs, outs.
+    def long_form(self) -> pd.DataFrame:
+        """A row a player and Test or one-day international, whose `competition` is `test` or `odi`, in order of date.
 
-        A shipped row sums a season and is dated at its end; an imported one is a match.
+        The columns are those of `appearances` that have no phase. None of these matches is in `appearances`.
+        """
+        return rows_before(self._record.long_form.appearances, self.date)[_LONG_FORM_COLUMNS]
+
+    @property
+    def internationals(self) -> pd.DataFrame:
+        """A row a player and official international of any format: player, team, opponent, competition and date."""
+        columns, t20s = ["player", "team", "opponent", "competition", "date"], self.appearances
+        rows = pd.concat([t20s.loc[t20s["competition"] == "t20i", columns], self.long_form[columns]])
+        return rows.sort_values("date", kind="stable", ignore_index=True)
+
+    @property
+    def all_duels(self) -> pd.DataFrame:
+        """A row for each batter and bowler who met in a T20, with its date and the counts of `scorecard.DUEL`.
+
+        `batter_row` and `bowler_row` are their rows in `appearances`.
         """
         return rows_before(self._record.duels, self.date)
+
+    @property
+    def duels(self) -> pd.DataFrame:
+        """Batter against bowler, in the IPL or WPL: competition, season, date, batter, bowler, balls, runs, outs."""
+        rows, duels = self.appearances, self.all_duels
+        duels = duels[(rows["competition"] == self.league.competition).to_numpy()[duels["batter_row"]]]
+        batter, bowler = (rows.iloc[duels[side]].reset_index(drop=True) for side in ("batter_row", "bowler_row"))
+        return batter[["competition", "season", "date"]].assign(
+            batter=batter["player"],
+            bowler=bowler["player"],
+            **{name: duels[name].to_numpy() for name in ("balls", "runs", "outs")},
+        )
 
     @property
     def auctions(self) -> tuple[tuple[Auction, Results], ...]:

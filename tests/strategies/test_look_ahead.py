@@ -47,7 +47,7 @@ def found(code, auction=AUCTION, folder=None, **names):
         ("try: journal.read_journal('absent.db')\nexcept Exception: pass", "read_journal"),
         ("pd.read_csv(SHIPPED / '2025' / 'lots.csv')", "lots.csv"),
         ("read_folder(SHIPPED / '2025')", "a file of results"),
-        ("(SHIPPED / '..' / 'matches' / 'duels.parquet').read_bytes()", "duels.parquet"),
+        ("(SHIPPED / '..' / 'matches' / 'long_form.parquet').read_bytes()", "long_form.parquet"),
     ],
 )
 def test_a_read_of_the_future_is_named_with_its_line_though_the_data_is_in_memory(code, said):

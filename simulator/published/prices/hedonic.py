@@ -23,7 +23,7 @@ _TERMS = {
     "scoring": "a point of strike rate",
     "economy": "a run an over conceded",
     "wickets_a_match": "a wicket a match",
-    "caps": "a T20 international",
+    "caps": "an international match",
     "ipl_games": "an IPL match",
     "overseas": "overseas",
     "keeper": "keeps wicket",

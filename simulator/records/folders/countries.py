@@ -20,12 +20,12 @@ OVERSEAS_MARK = "✈"
 _SHORT_TAGS = ("nz", "sa", "sl", "wi", "os")
 # The codes of each country's domestic competitions.
 HOME_LEAGUES = {
-    "India": ("sma",),
+    "India": ("sma", "wtc"),
     "Australia": ("bbl", "wbb"),
-    "England": ("ntb", "hnd"),
+    "England": ("ntb", "hnd", "cec", "wsl", "wtb"),
     "South Africa": ("ctc", "msl", "sat"),
     "New Zealand": ("ssm",),
-    "West Indies": ("cpl",),
+    "West Indies": ("cpl", "wcl", "blz"),
     "Sri Lanka": ("lpl", "mct"),
     "Bangladesh": ("bpl",),
     "Pakistan": ("psl",),

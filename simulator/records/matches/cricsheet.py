@@ -1,5 +1,6 @@
 """Decoding and checking Cricsheet's JSON (https://cricsheet.org/format/json/), as far as the totals need it."""
 
+from collections import Counter
 from datetime import date
 from typing import Annotated, Literal
 
@@ -17,6 +18,10 @@ OtherDismissal = Literal[
 NotOut = Literal["retired hurt", "retired not out"]
 # Cricsheet's own files differ from their stated margins by up to five runs, and the winning hit can add six.
 _TOLERANCE_RUNS = 12
+
+TWENTY20 = ("T20", "IT20")
+# The competition under which each longer format is stored, by Cricsheet's `match_type`.
+LONG_FORM = {"Test": "test", "ODI": "odi"}
 
 
 class BallRuns(Struct, gc=False):
@@ -66,7 +71,7 @@ class PenaltyRuns(Struct, frozen=True):
 
 class Innings(Struct):
     team: str
-    overs: Annotated[list[Over], Meta(max_length=50)] = []
+    overs: Annotated[list[Over], Meta(max_length=500)] = []
     target: ChaseTarget = msgspec.field(default_factory=ChaseTarget)
     penalty_runs: PenaltyRuns = PenaltyRuns()
     super_over: bool = False
@@ -131,22 +136,22 @@ class Match(Struct):
 
 
 class _Layout(Struct):
-    """The innings stay unparsed until the match is known to be a T20."""
+    """The innings stay unparsed until the match is known to be of a format that is kept."""
 
     info: Info
     innings: msgspec.Raw
     meta: FileMeta = msgspec.field(default_factory=FileMeta)
 
 
-class NotTwenty20(Exception):
-    """A valid match of another format, which is the argument: Test, ODI and so on."""
+class OtherFormat(Exception):
+    """A valid match that is no T20, Test or one-day international. The argument is its format, such as MDM."""
 
 
 def decode(content: bytes) -> Match:
-    """Raises `NotTwenty20`, or a `ValueError` that says what is wrong with the file."""
+    """Raises `OtherFormat`, or a `ValueError` that says what is wrong with the file."""
     layout = msgspec.json.decode(content.decode("utf-8-sig"), type=_Layout)
-    if layout.info.match_type not in ("T20", "IT20"):
-        raise NotTwenty20(layout.info.match_type)
+    if layout.info.match_type not in (*TWENTY20, *LONG_FORM):
+        raise OtherFormat(layout.info.match_type)
     return Match(layout.info, msgspec.json.decode(layout.innings, type=list[Innings]), layout.meta)
 
 
@@ -159,7 +164,13 @@ def check_complete(match: Match) -> None:
     result = "it was a tie" if tied else f"{outcome.winner} won"
     if margin.runs or margin.wickets:
         result += f" by {margin.runs} runs" if margin.runs else f" by {margin.wickets} wickets"
-    totals = [_total(innings) for innings in match.played if any(over.deliveries for over in innings.overs)]
+    by_side = Counter[str]()
+    for innings in match.played:
+        if any(over.deliveries for over in innings.overs):
+            by_side[innings.team] += _total(innings)
+    totals = list(by_side.values())
+    if match.info.match_type == "Test":  # either side can win by runs, whichever batted first
+        totals = [by_side[team] for team in sorted(by_side, key=lambda team: team != outcome.winner)]
     if not totals:
         raise ValueError(f"{result}, but the file has no deliveries")
     if not (tied or margin.runs or margin.wickets):

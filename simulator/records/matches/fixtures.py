@@ -5,7 +5,7 @@ import unicodedata
 
 from simulator.league.leagues import LEAGUES
 from simulator.league.teams import franchise
-from simulator.records.matches.cricsheet import Info
+from simulator.records.matches.cricsheet import LONG_FORM, Info
 
 # Cricsheet's own codes, by a phrase found in every name that the event has had. The first that fits is taken.
 _COMPETITIONS = {
@@ -19,6 +19,7 @@ _COMPETITIONS = {
     "caribbean premier league": "cpl",
     "sa20": "sat",
     "international league t20": "ilt",
+    "vitality blast women": "wtb",
     "t20 blast": "ntb",
     "vitality blast": "ntb",
     "the hundred": "hnd",
@@ -26,6 +27,7 @@ _COMPETITIONS = {
     "bangladesh premier league": "bpl",
     "lanka premier league": "lpl",
     "super smash": "ssm",
+    "new zealand cricket women's twenty20": "ssm",
     "hrv ": "ssm",
     "csa t20": "ctc",
     "ram slam": "ctc",
@@ -34,6 +36,11 @@ _COMPETITIONS = {
     "nepal premier league": "npl",
     "major clubs t20": "mct",
     "inter-provincial twenty20": "ipt",
+    "charlotte edwards cup": "cec",
+    "women's cricket super league": "wsl",
+    "women's t20 challenge": "wtc",
+    "t20 blaze": "blz",
+    "fairbreak": "frb",
 }
 
 _RENAMED_SIDES = {
@@ -84,7 +91,9 @@ _PLAYOFF = re.compile(r"final|eliminator|qualifier|knockout|challenger|play-?off
 
 
 def competition(info: Info) -> str:
-    """`t20i`, `it20` for an unofficial international, a league's code, or an unknown league's name in lower case."""
+    """`test`, `odi`, `t20i`, `it20` (an unofficial international), a league's code, or else its name in lower case."""
+    if info.match_type in LONG_FORM:
+        return LONG_FORM[info.match_type]
     if info.team_type == "international":
         return "t20i" if info.match_type == "T20" else "it20"
     event = " ".join(unicodedata.normalize("NFKC", info.event.name).replace("’", "'").lower().split())

@@ -16,8 +16,14 @@ from joblib import Parallel, cpu_count, delayed
 from simulator.league.errors import UserError
 from simulator.orphans import exit_with_parent
 from simulator.records.matches.match_files import Found, find_files, score_batch
-from simulator.records.matches.record import overlay, without
-from simulator.records.matches.store import SHIPPED_MATCHES, StoredMatches, imported_path, write_whole
+from simulator.records.matches.record import MADE_UP, overlay, without
+from simulator.records.matches.store import (
+    SHIPPED_LONG_FORM,
+    SHIPPED_MATCHES,
+    StoredMatches,
+    imported_path,
+    write_whole,
+)
 
 OUTCOMES = ("added", "corrected", "unchanged", "outdated")
 
@@ -27,12 +33,13 @@ _FAULTS_SHOWN = 20
 
 @dataclass(frozen=True)
 class Imported:
-    """The report of an import. `not_t20` and `other_layouts` count the files skipped; `damaged` gives their faults. //
-    `matches` has a row for each T20 read: match_id, date, gender, competition, first, second and `outcome`.
+    """The report of an import. `other_formats` and `other_layouts` count the files skipped; `damaged` has faults.
+
+    `matches` has a row for each match read: match_id, date, gender, competition, first, second and `outcome`.
     """
 
     matches: pd.DataFrame
-    not_t20: Counter[str]
+    other_formats: Counter[str]
     other_layouts: Counter[str]
     damaged: list[tuple[str, str]]
 
@@ -52,7 +59,7 @@ def import_files(
 ) -> Imported:
     """Imports the matches in these zips, folders and files. `progress` is given the files done and the total."""
     found = find_files(paths)
-    tables, not_t20, damaged = _score(found, jobs, progress)
+    tables, other_formats, damaged = _score(found, jobs, progress)
     usable = sum(map(len, tables))
     if damaged and not (skip_damaged and usable):
         lines = [f"  {file}: {fault}" for file, fault in damaged[:_FAULTS_SHOWN]]
@@ -61,8 +68,8 @@ def import_files(
         advice = f"Download again, or take the other {usable:,} with --skip-damaged." if usable else "Download again."
         raise UserError("\n".join(["Nothing was imported. Damaged, or not a Cricsheet match:", *lines, advice]))
     if not usable:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in not_t20.most_common())
-        raise UserError(f"Nothing was imported: Warroom rates T20 cricket only, and these matches are {kinds}.")
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in other_formats.most_common())
+        raise UserError(f"Nothing was imported: Warroom keeps T20s, Tests and ODIs only, and these are {kinds}.")
     path = imported_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -71,30 +78,31 @@ def import_files(
             matches = _store(pa.concat_tables(tables), path)
     except OSError as error:
         raise UserError(f"Nothing was imported: {path} cannot be written ({error.strerror or error}).") from None
-    return Imported(matches, not_t20, found.other_layouts, damaged)
+    return Imported(matches, other_formats, found.other_layouts, damaged)
 
 
 def _score(
     found: Found, jobs: int | None, progress: Callable[[int, int], None] | None
 ) -> tuple[list[pa.Table], Counter[str], list[tuple[str, str]]]:
-    tables, not_t20, damaged = [], Counter[str](), list(found.damaged)
+    tables, other_formats, damaged = [], Counter[str](), list(found.damaged)
     done, files = 0, found.files
     workers = min(jobs or cpu_count(), 1 + files // _FILES_A_WORKER)
     pool = Parallel(workers, return_as="generator", batch_size=1, initializer=exit_with_parent, initargs=(os.getpid(),))
     for batch, scored in zip(found.batches, pool(delayed(score_batch)(batch) for batch in found.batches), strict=True):
         tables.append(scored.matches)
-        not_t20 += scored.not_t20
+        other_formats += scored.other_formats
         damaged += scored.damaged
         done += len(batch.names)
         if progress:
             progress(done, files)
-    return tables, not_t20, damaged
+    return tables, other_formats, damaged
 
 
 def _store(incoming: pa.Table, path: Path) -> pd.DataFrame:
     stored = StoredMatches(path).read() if path.exists() else incoming.slice(0, 0)
     fields = list(_Version._fields)
-    existing = overlay(StoredMatches(SHIPPED_MATCHES).read(fields), stored.select(fields))
+    shipped = [StoredMatches(file).read(fields) for file in (SHIPPED_MATCHES, SHIPPED_LONG_FORM)]
+    existing = overlay(pa.concat_tables(shipped), stored.select(fields))
     ids, outcomes = _reconcile(_versions(incoming), _versions(existing))
     incoming = incoming.set_column(incoming.column_names.index("match_id"), "match_id", pa.array(ids, pa.string()))
     if rows := {ids[row]: row for row, outcome in enumerate(outcomes) if outcome in ("added", "corrected")}:
@@ -137,4 +145,4 @@ def _reconcile(incoming: list[_Version], existing: list[_Version]) -> tuple[list
 
 
 def _made_up_id(match: _Version) -> str:
-    return "x" + hashlib.blake2b(match.fixture.encode(), digest_size=5).hexdigest()
+    return MADE_UP + hashlib.blake2b(match.fixture.encode(), digest_size=5).hexdigest()

@@ -14,12 +14,12 @@ import pyarrow as pa
 
 from simulator.league.errors import UserError
 from simulator.records.files.overwriting import note_read
-from simulator.records.matches.cricsheet import NotTwenty20, check_complete, decode
+from simulator.records.matches.cricsheet import OtherFormat, check_complete, decode
 from simulator.records.matches.scorecard import score
 from simulator.records.matches.store import tabulate
 from simulator.records.matches.win_chance import shipped_weights
 
-# A T20 takes about 80 kB, and the 12,608 shipped matches 1 GB.
+# A T20 takes about 80 kB, a Test 600 kB, and all the shipped matches 2 GB.
 FILE_LIMIT = 20 * 10**6
 TOTAL_LIMIT = 20 * 10**9
 
@@ -85,7 +85,7 @@ class Scored:
     """A batch's totals. `match_id` is empty where a file's name gave none. `damaged` pairs a file with its fault."""
 
     matches: pa.Table
-    not_t20: Counter[str]
+    other_formats: Counter[str]
     damaged: list[tuple[str, str]]
 
 
@@ -156,7 +156,7 @@ def _label(archive: Path | None, name: str) -> str:
 
 
 def score_batch(batch: Batch) -> Scored:
-    cards, not_t20, damaged = [], Counter[str](), []
+    cards, other_formats, damaged = [], Counter[str](), []
     with ExitStack() as stack:
         archive = stack.enter_context(zipfile.ZipFile(batch.archive)) if batch.archive else None
         for name in batch.names:
@@ -167,8 +167,8 @@ def score_batch(batch: Batch) -> Scored:
                 card = score(named[0] if named else "", match, shipped_weights())
                 check_complete(match)
                 cards.append(card)
-            except NotTwenty20 as kind:
-                not_t20[str(kind)] += 1
+            except OtherFormat as kind:
+                other_formats[str(kind)] += 1
             except _UNREADABLE as error:
                 damaged.append((_label(batch.archive, name), str(error)))
-    return Scored(tabulate(cards), not_t20, damaged)
+    return Scored(tabulate(cards), other_formats, damaged)

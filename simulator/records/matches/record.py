@@ -12,25 +12,36 @@ import pyarrow.compute as pc
 
 from simulator.league.errors import unknown_name_error
 from simulator.league.leagues import LEAGUE_OF_GENDER
-from simulator.records.matches.scorecard import COUNTS, PHASED, PHASES, WPA_UNIT
-from simulator.records.matches.store import SHIPPED_DUELS, SHIPPED_MATCHES, StoredMatches, imported_path
+from simulator.records.matches.cricsheet import LONG_FORM
+from simulator.records.matches.scorecard import COUNTS, DUEL, PHASED, PHASES, WPA_UNIT
+from simulator.records.matches.store import SHIPPED_LONG_FORM, SHIPPED_MATCHES, StoredMatches, imported_path
 
-_INDEX = ["match_id", "revision", "date", "gender", "competition", "digest"]
+# Starts the id of a match whose file's name gave none.
+MADE_UP = "x"
+
+_INDEX = ["match_id", "revision", "date", "gender", "competition", "digest", "fixture"]
 _MATCH_COLUMNS = ["match_id", "date", "competition", "season", "venue", "international", "playoff"]
 
 
 class MatchRecord:
-    """The matches of one gender, in order of date."""
+    """The T20 matches of one gender, or else its Tests and one-day internationals, in order of date."""
 
-    def __init__(self, gender: str, imported: Path | None) -> None:
+    def __init__(self, gender: str, imported: StoredMatches | None, is_long_form: bool = False) -> None:
         self.gender = gender
-        self._shipped = StoredMatches(SHIPPED_MATCHES)
-        self._imported = StoredMatches(imported) if imported else None
+        self._shipped = StoredMatches(SHIPPED_LONG_FORM if is_long_form else SHIPPED_MATCHES)
+        self._imported = imported
+        self._is_long_form = is_long_form
 
-    def _matches(self, columns: list[str] | None = None) -> pa.Table:
+    @cached_property
+    def long_form(self) -> "MatchRecord":
+        return MatchRecord(self.gender, self._imported, is_long_form=True)
+
+    def _matches(self, columns: list[str]) -> pa.Table:
         table = self._shipped.read(columns)
         if self._imported:
-            table = overlay(table, self._imported.read(columns))
+            imported = self._imported.read(columns)
+            is_long_form = pc.is_in(imported["competition"], pa.array(LONG_FORM.values()))
+            table = overlay(table, imported.filter(pc.equal(is_long_form, self._is_long_form)))
         table = table.filter(pc.equal(table["gender"], self.gender))
         return table.sort_by([("date", "ascending"), ("match_id", "ascending")])
 
@@ -57,7 +68,10 @@ class MatchRecord:
     @cached_property
     def appearances(self) -> pd.DataFrame:
         """A row a player and match: see `Past.appearances`."""
-        matches, players = _unnest(self._matches(), "players")
+        table = self._matches([*dict.fromkeys([*_INDEX, *_MATCH_COLUMNS]), "first", "second", "winner", "players"])
+        nested = table["players"].combine_chunks()
+        matches = table.drop_columns(["players", "fixture", "digest"]).take(nested.value_parent_indices())
+        players = pa.Table.from_struct_array(nested.flatten())
         counts = {name: players[name].to_numpy() for name in COUNTS}
         batted_first, winner = counts["innings"] == 1, matches["winner"].to_numpy()
         columns = {
@@ -83,13 +97,14 @@ class MatchRecord:
 
     @cached_property
     def duels(self) -> pd.DataFrame:
-        """Batter against bowler: see `Past.duels`."""
-        table = StoredMatches(SHIPPED_DUELS).read()
-        if self._imported:
-            # A season's shipped sums cannot give back one match, so a correction to one leaves them as they are.
-            added = without(self._imported.read(), self._shipped.read(["match_id"])["match_id"])
-            table = pa.concat_tables([table, duel_rows(added)])
-        return _frame(table.filter(pc.equal(table["gender"], self.gender)).drop_columns("gender").sort_by("date"))
+        """Batter against bowler: see `Past.all_duels`."""
+        table = self._matches([*_INDEX, "players.list.element.innings", "duels"])
+        nested = table["duels"].combine_chunks()
+        match, entries = nested.value_parent_indices().to_numpy(), nested.flatten()
+        first_row = table["players"].combine_chunks().offsets.to_numpy()[match]
+        columns = {f"{side}_row": first_row + entries.field(side).to_numpy() for side in DUEL[:2]}
+        columns |= {name: entries.field(name) for name in DUEL[2:]}
+        return _frame(pa.table({"date": table["date"].take(match), **columns}))
 
 
 def rows_before(rows: pd.DataFrame, day: date) -> pd.DataFrame:
@@ -99,6 +114,9 @@ def rows_before(rows: pd.DataFrame, day: date) -> pd.DataFrame:
 
 def overlay(shipped: pa.Table, imported: pa.Table) -> pa.Table:
     """Both tables' matches. An imported match replaces a shipped one, unless the shipped revision is later."""
+    # A renamed file, imported before its match was shipped, is known only by its fixture.
+    renamed = pc.starts_with(imported["match_id"], MADE_UP)
+    imported = imported.filter(pc.invert(pc.and_(renamed, pc.is_in(imported["fixture"], shipped["fixture"]))))
     shipped_revision = shipped["revision"].take(pc.index_in(imported["match_id"], shipped["match_id"]))
     imported = imported.filter(pc.greater_equal(imported["revision"], shipped_revision.fill_null(0)))
     return pa.concat_tables([without(shipped, imported["match_id"]), imported])
@@ -106,20 +124,6 @@ def overlay(shipped: pa.Table, imported: pa.Table) -> pa.Table:
 
 def without(matches: pa.Table, ids: pa.ChunkedArray) -> pa.Table:
     return matches.filter(pc.invert(pc.is_in(matches["match_id"], ids)))
-
-
-def duel_rows(matches: pa.Table) -> pa.Table:
-    """A row for each batter and bowler who met in each match."""
-    facts, duels = _unnest(matches, "duels")
-    columns = {name: facts[name] for name in ("gender", "competition", "season", "date")}
-    return pa.table(columns | {name: duels[name] for name in duels.column_names})
-
-
-def _unnest(matches: pa.Table, column: str) -> tuple[pa.Table, pa.Table]:
-    """The entries of a nested column, and before them the match's facts for each."""
-    nested = matches[column].combine_chunks()
-    facts = matches.drop_columns(["players", "duels", "fixture", "digest"])
-    return facts.take(nested.value_parent_indices()), pa.Table.from_struct_array(nested.flatten())
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:
@@ -131,7 +135,7 @@ def _frame(table: pa.Table) -> pd.DataFrame:
 @lru_cache(maxsize=len(LEAGUE_OF_GENDER))
 def _opened(gender: str, imported: Path | None, stamp: object) -> MatchRecord:
     """`stamp` is only part of the cache's key, so that a file is opened afresh after an import."""
-    return MatchRecord(gender, imported)
+    return MatchRecord(gender, StoredMatches(imported) if imported else None)
 
 
 def whole_record(gender: str = "male") -> MatchRecord:

@@ -2,16 +2,15 @@
 
 import hashlib
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
 
 from simulator.league.arrays import Floats, Ints
-from simulator.league.leagues import LEAGUES
 from simulator.records.matches import fixtures
-from simulator.records.matches.cricsheet import BowlersWicket, Innings, Match, NotOut, Wicket
+from simulator.records.matches.cricsheet import LONG_FORM, BowlersWicket, Innings, Match, NotOut, Wicket
 from simulator.records.matches.win_chance import Play, win_chances
 
 PHASES = ("pp", "mid", "death")
@@ -21,29 +20,40 @@ COUNTS = (
     *("innings", "bat_position", "fours", "sixes", "dots_faced", "dots_bowled", "catches", "stumpings", "run_outs"),
     *("bat_wpa", "bowl_wpa"),
 )
+# One batter against one bowler in a match; the first two are indexes into the match's players. `outs` are the bowler's
+# wickets, which include `stumped` and `return_catches`, and `other_outs` are run-outs and the like while he bowled.
+# `extras` are the runs from wides and no-balls, and `byes` counts the balls that went for byes or leg byes.
+DUEL = (
+    *("batter", "bowler", "balls", "runs", "outs", "other_outs"),
+    *("no_balls", "extras", "byes", "stumped", "return_catches"),
+)
 WPA_UNIT = 1000  # win probability added is stored in thousandths of a win
 
 _BAT_BALLS, _BAT_RUNS, _BAT_OUTS, _BOWL_BALLS, _BOWL_RUNS, _BOWL_WICKETS = range(0, 18, len(PHASES))
 _INNINGS, _POSITION, _FOURS, _SIXES, _DOTS_FACED, _DOTS_BOWLED, _CATCHES, _STUMPINGS, _RUN_OUTS = range(18, 27)
 _BAT_WPA, _BOWL_WPA = 27, 28
+_BALLS, _RUNS, _OUTS, _OTHER_OUTS, _NO_BALLS, _EXTRAS, _BYES, _STUMPED, _RETURN_CATCHES = range(2, len(DUEL))
 
 _BOWLERS_WICKETS = set(get_args(BowlersWicket))
 _NOT_OUT = set(get_args(NotOut))
 _FIELDING = {"caught": _CATCHES, "stumped": _STUMPINGS, "run out": _RUN_OUTS}
 _FIRST_DEATH_OVER = 16
+_MOST_OVERS = 50
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """One match's totals. `counts` is (players, COUNTS), in the order of `players` (ids) and `names`. // `facts`
-    describe the match. `duels` has batter, bowler, balls, runs and outs, for the auction leagues alone.
+    """One match's totals. `counts` is (players, COUNTS), in the order of `players` (ids) and `names`.
+
+    `facts` describe the match, and `duels` is (pairs, DUEL). A Test or one-day match has no duels, phases or win
+    probability: all its play is counted under the first phase.
     """
 
     facts: dict[str, Any]
     players: list[str]
     names: list[str]
     counts: Ints
-    duels: list[tuple[str, str, int, int, int]]
+    duels: Ints
 
 
 class PlayerTotals:
@@ -51,15 +61,19 @@ class PlayerTotals:
 
     def __init__(self, match: Match) -> None:
         info, played = match.info, match.played
-        if len(played) > 2 or len({innings.team for innings in played}) < len(played):
-            raise ValueError("a side bats twice, outside a super over")
+        self.long_form = info.match_type in LONG_FORM
+        most_innings = max(Counter(innings.team for innings in played).values(), default=0)
+        if most_innings > (2 if info.match_type == "Test" else 1):
+            raise ValueError(f"a side bats {'twice' if most_innings == 2 else 'too often'}, outside a super over")
+        if not self.long_form and any(len(innings.overs) > _MOST_OVERS for innings in played):
+            raise ValueError(f"an innings of a T20 has over {_MOST_OVERS} overs")
         if {*info.players, *(innings.team for innings in played)} != set(info.teams) or len(info.players) != 2:
             raise ValueError("the teams, the lists of players and the innings do not name the same two sides")
         self.match = match
         self.sides = info.teams[::-1] if played and played[0].team == info.teams[1] else info.teams
         self.names = [name for team in self.sides for name in info.players[team]]
         self.rows = [[0] * len(COUNTS) for _ in self.names]
-        self.duels: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.duels: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0] * len(DUEL))
         self.plays: list[Play] = []
         self._charged: list[tuple[Ints, Ints]] = []
         indexes = iter(range(len(self.names)))
@@ -67,7 +81,8 @@ class PlayerTotals:
         for number, side in enumerate((first, second), start=1):
             for index in side.values():
                 self.rows[index][_INNINGS] = number
-        for innings, batting, fielding in zip(played, (first, second), (second, first), strict=False):
+        for innings in played:
+            batting, fielding = (first, second) if innings.team == self.sides[0] else (second, first)
             try:
                 self._score(innings, batting, fielding)
             except KeyError as name:
@@ -80,7 +95,7 @@ class PlayerTotals:
         order: dict[str, None] = {}
         deliveries = [0] * 5
         for over in innings.overs:
-            phase = bisect((powerplay, _FIRST_DEATH_OVER), over.over)
+            phase = 0 if self.long_form else bisect((powerplay, _FIRST_DEATH_OVER), over.over)
             for ball in over.deliveries:
                 order[ball.batter] = order[ball.non_striker] = None
                 striker, bowler = batting[ball.batter], fielding[ball.bowler]
@@ -90,14 +105,18 @@ class PlayerTotals:
                 legal = not (wides or noballs)
                 if not wides:
                     bat[_BAT_BALLS + phase] += 1
-                    duel[0] += 1
+                    duel[_BALLS] += 1
                     if not runs:
                         bat[_DOTS_FACED] += 1
                         bowl[_DOTS_BOWLED] += legal
                     elif runs in (4, 6) and not ball.runs.non_boundary:
                         bat[_FOURS if runs == 4 else _SIXES] += 1
                 bat[_BAT_RUNS + phase] += runs
-                duel[1] += runs
+                duel[_RUNS] += runs
+                if ball.extras:
+                    duel[_NO_BALLS] += not (wides or legal)
+                    duel[_EXTRAS] += wides + noballs
+                    duel[_BYES] += ball.runs.total > runs + wides + noballs
                 bowl[_BOWL_BALLS + phase] += legal
                 bowl[_BOWL_RUNS + phase] += runs + wides + noballs
                 fallen, charged = 0, striker
@@ -106,11 +125,15 @@ class PlayerTotals:
                     if wicket.kind not in _NOT_OUT:
                         fallen, charged = fallen + 1, batting[wicket.player_out]
                         rows[charged][_BAT_OUTS + phase] += 1
-                        duel[2] += wicket.kind in _BOWLERS_WICKETS
+                        duels[charged, bowler][_OUTS if wicket.kind in _BOWLERS_WICKETS else _OTHER_OUTS] += 1
+                        duel[_STUMPED] += wicket.kind == "stumped"
+                        duel[_RETURN_CATCHES] += wicket.kind == "caught and bowled"
                         self._credit(wicket, bowl, fielding, phase)
                 deliveries += (ball.runs.total, legal, fallen, charged, bowler)
         for position, name in enumerate(order, start=1):
             rows[batting[name]][_POSITION] = position
+        if self.long_form:
+            return
         # Every entry fits a byte, and bytes become an array far sooner than a list does.
         self._add_play(innings, np.frombuffer(bytes(deliveries), np.uint8).astype(np.int64).reshape(-1, 5))
 
@@ -136,8 +159,9 @@ class PlayerTotals:
         self._charged.append((deliveries[1:, 3], deliveries[1:, 4]))
 
     def counts(self, weights: Floats) -> Ints:
-        """The totals, (players, COUNTS), with win probability added. // Each delivery's change in the chance of winning
-        is added to the batter and subtracted from the bowler.
+        """The totals, (players, COUNTS), with win probability added.
+
+        Each delivery's change in the chance of winning is added to the batter and subtracted from the bowler.
         """
         counts = np.array(self.rows, dtype=np.int64).reshape(-1, len(COUNTS))
         if self.match.info.outcome.result != "no result":
@@ -170,10 +194,10 @@ def score(match_id: str, match: Match, weights: Floats) -> Scorecard:
         "international": info.team_type == "international",
         "playoff": fixtures.is_playoff(info),
     }
-    met = totals.duels.items() if facts["competition"] in LEAGUES else ()
-    duels = [(players[batter], players[bowler], balls, runs, outs) for (batter, bowler), (balls, runs, outs) in met]
+    met = [] if totals.long_form else sorted(totals.duels.items())
+    duels = np.array([[*pair, *duel[2:]] for pair, duel in met], dtype=np.int64).reshape(-1, len(DUEL))
     # Of the totals and not of the file, so that a match saved another way is the same match.
-    content = repr((facts, players, totals.names, duels)).encode() + counts.astype("<i4").tobytes()
+    content = repr((facts, players, totals.names)).encode() + np.append(counts, duels).astype("<i4").tobytes()
     facts |= {
         "match_id": match_id,
         "fixture": fixtures.fixture(info),

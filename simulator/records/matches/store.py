@@ -7,15 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simulator.league.arrays import Ints
 from simulator.league.errors import UserError, check_format
 from simulator.records.cache import home
 from simulator.records.files.atomic_write import atomic_write
-from simulator.records.matches.scorecard import COUNTS, Scorecard
+from simulator.records.matches.scorecard import COUNTS, DUEL, Scorecard
 
 SHIPPED_MATCHES = Path(__file__).parents[1] / "data" / "matches" / "matches.parquet"
-SHIPPED_DUELS = SHIPPED_MATCHES.with_name("duels.parquet")
+SHIPPED_LONG_FORM = SHIPPED_MATCHES.with_name("long_form.parquet")
 
-FORMAT = 1
+FORMAT = 2
 _FORMAT_KEY = b"warroom.matches"
 
 # `first` batted first.
@@ -29,7 +30,6 @@ _FACTS = pa.schema(
         "date": pa.date32(),
     }
 )
-_DUEL = pa.struct({"batter": pa.string(), "bowler": pa.string()} | dict.fromkeys(("balls", "runs", "outs"), pa.int32()))
 
 
 def imported_path() -> Path:
@@ -38,16 +38,30 @@ def imported_path() -> Path:
 
 def tabulate(cards: Sequence[Scorecard]) -> pa.Table:
     """Scorecards as a table in the stored layout."""
-    counts = np.concatenate([np.empty((0, len(COUNTS))), *(card.counts for card in cards)]).T.astype(np.int32)
     ids = pa.array([player for card in cards for player in card.players], pa.string())
     names = pa.array([name for card in cards for name in card.names], pa.string())
-    players = pa.StructArray.from_arrays([ids, names, *counts], ["player", "name", *COUNTS])
-    starts = pa.array(np.cumsum([0, *(len(card.players) for card in cards)]), pa.int32())
     return (
         pa.Table.from_pylist([card.facts for card in cards], _FACTS)
-        .append_column("players", pa.ListArray.from_arrays(starts, players))
-        .append_column("duels", pa.array([card.duels for card in cards], pa.list_(_DUEL)))
+        .append_column("players", _nested([card.counts for card in cards], COUNTS, player=ids, name=names))
+        .append_column("duels", _nested([card.duels for card in cards], DUEL))
     )
+
+
+def _nested(blocks: Sequence[Ints], fields: Sequence[str], **labels: pa.Array) -> pa.ListArray:
+    """A list of structs for each block, which is (entries, fields). `labels` have a value for every entry."""
+    counts = np.concatenate([np.empty((0, len(fields))), *blocks]).T.astype(np.int32)
+    entries = pa.StructArray.from_arrays([*labels.values(), *counts], [*labels, *fields])
+    return pa.ListArray.from_arrays(pa.array(np.cumsum([0, *map(len, blocks)]), pa.int32()), entries)
+
+
+def _from_format_1(table: pa.Table) -> pa.Table:
+    """Format 1 had duels for the IPL and WPL alone, by the players' ids, and with only balls, runs and outs."""
+    blocks = []
+    for players, duels in zip(table["players"], table["duels"].to_pylist(), strict=True):
+        index = {player: at for at, player in enumerate(players.values.field("player").to_pylist())}
+        indexed = [duel | {side: index[duel[side]] for side in ("batter", "bowler")} for duel in duels]
+        blocks.append(np.array([[duel.get(name, 0) for name in DUEL] for duel in indexed]).reshape(-1, len(DUEL)))
+    return table.drop_columns("duels").append_column("duels", _nested(blocks, DUEL))
 
 
 def write_whole(table: pa.Table, path: Path, compression_level: int = 3) -> None:
@@ -75,6 +89,9 @@ class StoredMatches:
             if (version := (file.schema_arrow.metadata or {}).get(_FORMAT_KEY)) is None:
                 raise ValueError("not a file of match totals")
             check_format(self.path, int(version), FORMAT)
+            if int(version) == 1 and (columns is None or "duels" in columns):
+                table = _from_format_1(file.read(use_threads=False))
+                return table.select(columns or table.column_names)
             return file.read(columns, use_threads=False)
         except (OSError, ValueError, pa.ArrowException) as error:
             raise UserError(f"{self.path} is damaged ({error}). Delete it and import your matches again.") from None

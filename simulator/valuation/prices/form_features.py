@@ -10,6 +10,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.leagues import LEAGUES
 from simulator.records.past import PHASES, Past
 from simulator.valuation.form import form_as_of
+from simulator.valuation.long_form import long_form_as_of
 from simulator.valuation.prices.list_features import Features
 
 # Internationals count as top class between these sides; Cricsheet has no matches of Afghanistan.
@@ -17,7 +18,7 @@ LEADING_NATIONS = (
     *("Australia", "Bangladesh", "England", "India", "New Zealand"),
     *("Pakistan", "South Africa", "Sri Lanka", "West Indies"),
 )
-LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb")
+LEADING_LEAGUES = ("bbl", "cpl", "hnd", "ilt", "mlc", "msl", "psl", "sat", "wbb", "wsl", "wtc")
 LEVELS = ("ipl", "intl", "league", "minor")
 # The weight that franchises give to each of LEVELS. A match's `headlines` are its runs plus this many for a wicket.
 LEVEL_WEIGHTS = np.array([1, 1, 0.6, 0.3])
@@ -75,6 +76,8 @@ class FormFeatures:
         rows = past.appearances
         self._table = rows[["player", "date", "competition"]].astype({"player": "category"})
         self._level, self._figures = _levels(rows), _match_figures(rows)
+        self._long_form = past.long_form
+        self._leading_long_form = self._long_form[_levels(self._long_form) == LEVELS.index("intl")]
 
     def totals(self, ids: Sequence[str | None], on: date) -> Features:
         """(players, LEVELS) each: every figure summed with each half-life, the `best` match, and days `idle`."""
@@ -93,7 +96,9 @@ class FormFeatures:
 
     def features(self, ids: Sequence[str | None], on: date) -> Features:
         """(players,) each. One with no match before `on` gets the same whether or not he has an id."""
-        totals = self.totals(ids, on)
+        totals, long_form = self.totals(ids, on), long_form_as_of(self._long_form, ids, on)
+        long_caps = form_as_of(self._leading_long_form, ids, on)
+        since_last_cap = np.minimum(totals["idle"][:, 1], -long_caps.largest(-long_caps.days_ago, -np.inf))
 
         def worth(skill: str, span: str) -> Floats:
             return totals[f"{skill}_edge_{span}"] + OVER_REPLACEMENT * totals[f"{skill}_balls_{span}"]
@@ -144,12 +149,13 @@ class FormFeatures:
             "played": np.isfinite(totals["idle"]).any(axis=1).astype(np.float64),
             "idle": np.log(totals["idle"].min(axis=1).clip(20, 700)),
             "missed_ipl": (np.isfinite(totals["idle"][:, 0]) & (totals["idle"][:, 0] > _SEASON_MISSED)).astype(float),
-            "intl_idle": np.log(totals["idle"][:, 1].clip(30, 1500)),
-            **_career(totals),
+            "intl_idle": np.log(since_last_cap.clip(30, 1500)),
+            "test_form": long_form["test_form"].to_numpy(),
+            **_career(totals, long_caps.matches),
         }
 
 
-def _career(totals: dict[str, Floats]) -> Features:
+def _career(totals: dict[str, Floats], long_form_caps: Ints) -> Features:
     """Returns the CAREER features. Rates are over all T20 cricket, and NaN on fewer than ten overs."""
     runs, wickets = (totals[f"{figure}_career"][:, :2].sum(axis=1) for figure in ("bat_runs", "bowl_wickets"))
     whole = {name.removesuffix("_career"): total.sum(axis=1) for name, total in totals.items() if "_career" in name}
@@ -157,7 +163,7 @@ def _career(totals: dict[str, Floats]) -> Features:
     return {
         "run_share": 100 * runs / max(runs.sum(), 1),
         "wicket_share": 100 * wickets / max(wickets.sum(), 1),
-        "caps": totals["matches_career"][:, 1],
+        "caps": totals["matches_career"][:, 1] + long_form_caps,
         "ipl_games": totals["matches_career"][:, 0],
         "average": np.where(np.isnan(faced), np.nan, whole["bat_runs"] / np.maximum(whole["bat_outs"], 1)),
         "scoring": 100 * whole["bat_runs"] / faced,

@@ -35,10 +35,21 @@ def test_the_shipped_wins_count_super_overs_as_the_league_table_did():
     assert wins.to_dict() == {"MI": 9, "DC": 8, "SRH": 7, "RCB": 7, "KKR": 7, "PBKS": 6, "CSK": 6, "RR": 6}
 
 
-def test_a_seasons_duels_add_up_to_the_same_record_and_show_only_once_it_is_over():
+def test_a_seasons_duels_add_up_to_the_same_record_and_leave_out_the_match_of_the_day():
     duels = before(date(2016, 5, 30)).duels
     assert duels[(duels["batter"] == "ba607b88") & (duels["season"] == 2016)]["runs"].sum() == 973
-    assert before(date(2016, 5, 29)).duels["season"].max() == 2015
+    eve = before(date(2016, 5, 29)).duels  # he made 54 in the final
+    assert eve[(eve["batter"] == "ba607b88") & (eve["season"] == 2016)]["runs"].sum() == 973 - 54
+
+
+def test_tests_and_one_day_matches_give_the_known_records_and_are_no_t20s():
+    past = before(date(2023, 11, 20))
+    tests, odis = (past.long_form[past.long_form["competition"] == form] for form in ("test", "odi"))
+    assert tests[(tests["name"] == "JE Root") & (tests["season"] == 2021)]["bat_runs"].sum() == 1708
+    assert odis[odis["name"] == "RG Sharma"]["bat_runs"].max() == 264
+    assert odis[(odis["name"] == "Mohammed Shami") & (odis["date"] >= "2023-10-05")]["bowl_wickets"].sum() == 24
+    assert past.long_form["date"].max().date() == date(2023, 11, 19)
+    assert not set(past.long_form["match_id"]) & set(past.appearances["match_id"])
 
 
 def test_the_shipped_totals_stay_under_ten_megabytes():

@@ -16,6 +16,8 @@ from simulator.records.matches import importing, match_files
 from simulator.records.matches.importing import import_files
 from simulator.records.matches.record import whole_record
 from simulator.records.matches.store import SHIPPED_MATCHES, StoredMatches, imported_path
+from simulator.records.past import before
+from simulator.valuation.long_form import long_form_as_of
 from tests.made_up_matches import AWAY, HOME, ball, innings, match, saved
 
 FIRST_IPL_MATCH = "335982"
@@ -162,10 +164,24 @@ def test_another_layout_is_named_as_the_cause(tmp_path, name, cause):
 
 
 def test_other_forms_of_cricket_are_passed_over(tmp_path):
-    one_day = saved(tmp_path / "9000002.json", match_type="ODI")
-    with pytest.raises(UserError, match=r"T20 cricket only.*1 ODI"):
-        import_files([one_day])
-    assert import_files([one_day, saved(tmp_path / "9000001.json")]).not_t20 == {"ODI": 1}
+    county = saved(tmp_path / "9000002.json", match_type="MDM")
+    with pytest.raises(UserError, match=r"T20s, Tests and ODIs only.*1 MDM"):
+        import_files([county])
+    assert import_files([county, saved(tmp_path / "9000001.json")]).other_formats == {"MDM": 1}
+
+
+def test_an_imported_test_counts_both_innings_and_changes_no_t20_total(tmp_path):
+    shipped = before(date(2031, 1, 1))
+    won = {"winner": HOME, "by": {"runs": 48}}
+    file = saved(tmp_path / "9000001.json", played=[SIX, THIRTY, SIX, THIRTY], match_type="Test", outcome=won)
+    assert [*outcomes(file), *outcomes(file)] == ["added", "unchanged"]
+    past = before(date(2031, 1, 1))
+    assert (past.matches_key, past.matches_to) == (shipped.matches_key, shipped.matches_to)
+    assert past.key != shipped.key
+    form = long_form_as_of(past.long_form, ["id-h1", None], past.date)
+    assert form[["test_runs", "tests"]].values.tolist() == [[60, 1], [0, 0]]
+    assert form["test_form"].tolist() == pytest.approx([0.6**0.5, 0])
+    assert "id-h1" not in set(past.before(date(2030, 4, 1)).long_form["player"])
 
 
 def test_too_much_is_refused_before_any_is_read(tmp_path, monkeypatch):
@@ -205,19 +221,21 @@ def test_workers_store_the_same_as_one_process_and_progress_reaches_the_end(tmp_
     assert (outcomes(*zips, jobs=1), steps) == (["unchanged"] * 3, [(1, 3), (2, 3), (3, 3)])
 
 
-def test_a_store_of_the_first_format_is_still_read():
+def test_a_store_of_the_first_format_is_still_read_and_added_to(tmp_path):
     imported_path().parent.mkdir(parents=True)
     shutil.copy(Path(__file__).parent / "samples" / "imported-format-1.parquet", imported_path())
     opener = whole_record().appearances.iloc[-10]
     assert opener[["player", "team", "won", "bat_runs", "fours"]].tolist() == ["id-h1", "DC", 1, 4, 1]
-    assert whole_record().duels.iloc[-1][["bowler", "outs"]].tolist() == ["id-h5", 1]
+    assert before(date.max).duels.iloc[-1][["bowler", "outs"]].tolist() == ["id-h5", 1]
+    import_files([saved(tmp_path / "9000009.json", "2031-04-01")])
+    assert before(date.max).duels["bowler"].tail(4).tolist() == ["id-a5", "id-h5"] * 2
 
 
 def test_a_store_from_a_newer_version_or_a_damaged_one_is_refused_and_left_alone(tmp_path):
     file = saved(tmp_path / "9000001.json")
     import_files([file])
-    pq.write_table(pq.read_table(imported_path()).replace_schema_metadata({"warroom.matches": "2"}), imported_path())
-    with pytest.raises(UserError, match="is in format 2"):
+    pq.write_table(pq.read_table(imported_path()).replace_schema_metadata({"warroom.matches": "3"}), imported_path())
+    with pytest.raises(UserError, match="is in format 3"):
         import_files([file])
     imported_path().write_bytes(b"scribble")
     with pytest.raises(UserError, match=r"imported\.parquet is damaged"):
@@ -228,7 +246,7 @@ def test_a_store_from_a_newer_version_or_a_damaged_one_is_refused_and_left_alone
 def test_the_shipped_totals_are_what_the_importer_computes(shared_data):
     found = outcomes(*(shared_data / "cricsheet" / f"{name}_json.zip" for name in ("hnd_male", "wpl", "it20s_male")))
     assert found == ["unchanged"] * (167 + 88 + 240)
-    assert pq.read_metadata(SHIPPED_MATCHES).num_rows == 12_608
+    assert pq.read_metadata(SHIPPED_MATCHES).num_rows == 12_608 + 646 + (519 - 84) + (155 - 67)
 
 
 def test_an_imported_file_is_protected_from_being_saved_over(tmp_path):
