@@ -79,9 +79,9 @@ def _with_respelt_joined(auction: Auction, contracts: Sequence[Held], earlier: S
 
 def _with_caps(auction: Auction, earlier: Sequence[Auction]) -> Auction:
     """The source does not say who is capped: he is if an earlier list says so, or he has played for a leading side."""
-    rows = before(auction.date, auction.rules.gender).appearances
+    rows = before(auction.date, auction.rules.gender).internationals
     countries = {player.country for player in earlier[-1].players if player.capped}
-    internationals = set(rows["player"][rows["international"] & rows["team"].isin(countries)])
+    internationals = set(rows["player"][rows["team"].isin(countries)])
     listed_before = {key for old in earlier for key in old.index_of}
     updated = dict(zip(auction.players, with_new_caps(auction.players, earlier[-1], auction.date), strict=True))
 

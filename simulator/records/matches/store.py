@@ -88,10 +88,12 @@ class StoredMatches:
             file = pq.ParquetFile(pa.BufferReader(self._content), page_checksum_verification=True)
             if (version := (file.schema_arrow.metadata or {}).get(_FORMAT_KEY)) is None:
                 raise ValueError("not a file of match totals")
-            check_format(self.path, int(version), FORMAT)
-            if int(version) == 1 and (columns is None or "duels" in columns):
-                table = _from_format_1(file.read(use_threads=False))
-                return table.select(columns or table.column_names)
+            if int(version) != 1:
+                check_format(self.path, int(version), FORMAT)
+            elif columns is None or "duels" in columns:
+                # Through Parquet again, since only its reader can select a field of a nested column.
+                pq.write_table(_from_format_1(file.read(use_threads=False)), converted := pa.BufferOutputStream())
+                file = pq.ParquetFile(converted.getvalue())
             return file.read(columns, use_threads=False)
         except (OSError, ValueError, pa.ArrowException) as error:
             raise UserError(f"{self.path} is damaged ({error}). Delete it and import your matches again.") from None

@@ -13,13 +13,13 @@ from simulator.records.past import before
 
 
 def with_new_caps(players: Sequence[Player], source: Auction, day: date) -> list[Player]:
-    """The players, capped if they have played an international between `source` and `day`.
+    """The players, capped if they have played a Test, ODI or T20 international between `source` and `day`.
 
     Only countries whose players `source` calls capped count, which leaves out the associate nations.
     """
-    rows = before(day, source.rules.gender).appearances
+    rows = before(day, source.rules.gender).internationals
     countries = {player.country for player in source.players if player.capped}
-    ids = set(rows["player"][(rows["competition"] == "t20i") & (rows["date"] >= pd.Timestamp(source.date))])
+    ids = set(rows["player"][rows["date"] >= pd.Timestamp(source.date)])
     return [replace(p, capped=True) if p.cricsheet_id in ids and p.country in countries else p for p in players]
 
 
