@@ -15,7 +15,7 @@ def test_the_command_reports_mens_and_womens_matches_apart(warroom, tmp_path):
     first = " ".join(warroom("import", tmp_path / "new").out.split())
     assert "2 added, 0 corrected, 0 already held" in first
     assert "runs to 2030-04-01, and women's to 2030-05-02" in first
-    assert "not internationals: 1 MDM" in first
+    assert "one-day internationals: 1 MDM" in first
     again = warroom("import", tmp_path / "new", "--json").json["competitions"]
     counts = [(row["cricket"], row["competition"], row["added"], row["unchanged"]) for row in again]
     assert counts == [("men's", "ipl", 0, 1), ("women's", "t20i", 0, 1)]
