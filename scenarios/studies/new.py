@@ -20,11 +20,12 @@ from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_folder, open_results, shipped_auctions
 from simulator.records.files.overwriting import declared_outputs
 from simulator.records.files.problems import writing_to
-from simulator.records.folders.settings import SHIPPED, Settings, locate, read_settings, season_of
+from simulator.records.folders.settings import Settings, locate, read_settings, season_of
 from simulator.records.next_auction.draft import MEGA_CYCLE, Draft, carry_over, mega_is_due, next_settings, same_league
 from simulator.records.next_auction.official_list import gives_squads, read_list, with_list
 from simulator.records.next_auction.pooling import everyone_listed, guess_list, guess_retentions
 from simulator.records.next_auction.writing import write_draft
+from simulator.records.shipped import SHIPPED
 from simulator.valuation.releases import likely_releases, release_chances
 
 

@@ -14,9 +14,10 @@ from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_folder, open_results
 from simulator.records.files.problems import Problems, some_of, writing_to
-from simulator.records.folders.settings import SHIPPED, locate
+from simulator.records.folders.settings import locate
 from simulator.records.next_auction.sales import write_with_sales
 from simulator.records.next_auction.sales_table import read_sales
+from simulator.records.shipped import SHIPPED
 
 
 def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None = None) -> Findings:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.league.arrays import Flags
 from simulator.league.auction import Auction
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.shipped import SHIPPED
 
 ABSENCES = SHIPPED / "absences.csv"
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from simulator.league.players import Bowling, Player
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.shipped import SHIPPED
 
 BIOGRAPHIES = SHIPPED / "biographies.csv"
 

@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import compacted, normalised, without_tags
-from simulator.records.folders.countries import countries_differ, tagged_country
 from simulator.records.names.aliases import Aliases, aliases
+from simulator.records.names.countries import countries_differ, tagged_country
 from simulator.records.names.spelling import Name, fits, similarity, typed_parts, words, written_out
 
 _NUMBERED = re.compile(r"(.*?)\s*\(?#\s*(\d{1,9})\)?")

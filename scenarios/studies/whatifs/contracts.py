@@ -6,8 +6,8 @@ from functools import cache
 from simulator.league.auction import Auction, Held
 from simulator.league.retention import lowest_slab, squads_after
 from simulator.records.auctions import open_auction, open_results, shipped_names
-from simulator.records.folders.settings import SHIPPED
 from simulator.records.next_auction.draft import same_league
+from simulator.records.shipped import SHIPPED
 from simulator.valuation.board import Board
 
 

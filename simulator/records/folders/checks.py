@@ -12,7 +12,9 @@ from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.countries import (
+from simulator.records.folders.list_rows import location_of, name_words, names_of
+from simulator.records.folders.settings import Settings
+from simulator.records.names.countries import (
     ABROAD,
     HOME,
     countries_differ,
@@ -20,8 +22,6 @@ from simulator.records.folders.countries import (
     nearest_countries,
     tagged_country,
 )
-from simulator.records.folders.list_rows import location_of, name_words, names_of
-from simulator.records.folders.settings import Settings
 
 # On the shipped lists, the dearest base price is ten times the cheapest.
 _BASE_PRICE_SPREAD = 10

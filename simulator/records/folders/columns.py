@@ -25,7 +25,7 @@ from simulator.records.files.cells import (
     whole,
 )
 from simulator.records.files.header import PLAYER, Column
-from simulator.records.folders.countries import OVERSEAS_MARK, country_name
+from simulator.records.names.countries import OVERSEAS_MARK, country_name
 
 # Under cricsheet_id: he has no record, and is not to be looked for.
 NO_RECORD = "none"

@@ -12,7 +12,7 @@ from simulator.records.files.header import label_of
 from simulator.records.files.problems import Problems, rows_text, some_of, warn
 from simulator.records.files.tables import Row, Table
 from simulator.records.folders import columns
-from simulator.records.folders.countries import countries_differ, tagged_country
+from simulator.records.names.countries import countries_differ, tagged_country
 
 _SECTION = re.compile(
     r"\b(sets?|marquee|round|group|pool|category|(un)?capped|players|batters|batsmen|bowlers|spinners|pacers"

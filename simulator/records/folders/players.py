@@ -13,9 +13,9 @@ from simulator.league.players import Player, Role
 from simulator.records.files.problems import ReadingNote, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
-from simulator.records.folders.countries import ABROAD, HOME, HOME_LEAGUES, country_name, is_country
 from simulator.records.folders.list_rows import location_of, names_of
 from simulator.records.folders.settings import Settings
+from simulator.records.names.countries import ABROAD, HOME, HOME_LEAGUES, country_name, is_country
 from simulator.records.names.identity import assign_keys
 
 if TYPE_CHECKING:

@@ -17,11 +17,11 @@ from simulator.league.money import MONEYS, RUPEES, Money
 from simulator.league.rules import Rules
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
-from simulator.records.folders.countries import country_name
+from simulator.records.names.countries import country_name
 from simulator.records.folders.layout import FILE, is_settings, settings_file
 
-FORMAT = 1
-SHIPPED = Path(__file__).parents[1] / "data" / "auctions"
+FORMAT = 1from simulator.records.shipped import SHIPPED, shipped_names
+
 INFERRED = "inferred"
 
 
@@ -35,11 +35,6 @@ class Settings:
     home_country: str = IPL.home_country
     infer_called_in_full: bool = False
     stated: tuple[str, ...] = ()
-
-
-def shipped_names(league: League = IPL) -> tuple[str, ...]:
-    """One league's shipped auctions, oldest first."""
-    return tuple(sorted(path.parent.name for path in SHIPPED.glob(f"{league.auction_prefix}[0-9]*/{FILE}")))
 
 
 def every_shipped_name() -> tuple[str, ...]:

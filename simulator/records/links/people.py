@@ -10,7 +10,7 @@ import pandas as pd
 
 from simulator.league.leagues import LEAGUES
 from simulator.league.players import Player, Role
-from simulator.records.folders.countries import HOME_LEAGUES, countries_differ, country_name
+from simulator.records.names.countries import HOME_LEAGUES, countries_differ, country_name
 from simulator.records.names.identity import same_birthday
 from simulator.records.names.spelling import Name, blocking_keys, compare, parts, phonetic_code
 

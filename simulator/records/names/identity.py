@@ -10,7 +10,7 @@ from itertools import combinations, count
 from simulator.league.auction import Auction
 from simulator.league.names import normalised, without_tags
 from simulator.league.players import Player
-from simulator.records.folders.countries import countries_differ
+from simulator.records.names.countries import countries_differ
 from simulator.records.names.spelling import blocking_keys, compare, fits, parts, words
 
 # A blocking key that more held players share than this is no evidence, and would make the search quadratic.

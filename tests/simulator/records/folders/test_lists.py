@@ -11,8 +11,8 @@ from simulator.league.players import Role
 from simulator.league.results import Sale
 from simulator.records.auctions import open_auction, open_folder, open_results
 from simulator.records.files.problems import InputWarning
-from simulator.records.folders.countries import country_name, is_country
 from simulator.records.matches.record import whole_record
+from simulator.records.names.countries import country_name, is_country
 from simulator.records.roster import find_player
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
