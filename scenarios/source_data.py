@@ -24,11 +24,11 @@ from simulator.records.folders import columns
 from simulator.records.folders.folder import RESULT_MARK, read_folder
 from simulator.records.folders.players import player_cells
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import read_settings, shipped_names
+from simulator.records.folders.settings import read_settings
 from simulator.records.folders.writing import write_record, write_tables
 from simulator.records.links.linking import link
 from simulator.records.names.aliases import EARLY_SALES
-from simulator.records.shipped import SHIPPED
+from simulator.records.shipped import SHIPPED, shipped_names
 
 # Base prices that the source has wrong: lakh by season and Cricsheet id. The first is the leg-spinner Amit Mishra.
 _EARLY_BASE_PRICES = {("2015", "6b19d823"): "100"}

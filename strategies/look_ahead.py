@@ -20,9 +20,10 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.absences import absences
 from simulator.records.auctions import early_sales
-from simulator.records.folders.settings import SHIPPED, locate, read_settings
+from simulator.records.folders.settings import locate, read_settings
 from simulator.records.matches.store import imported_path
 from simulator.records.past import Past
+from simulator.records.shipped import SHIPPED
 
 _WARROOM = ("simulator.", "strategies.", "scenarios.")
 # These read whatever file they are given, so their caller is responsible for it.

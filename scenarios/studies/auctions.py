@@ -17,11 +17,11 @@ from simulator.records.files.problems import InputWarning, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import completed_names, every_shipped_name, shipped_names
+from simulator.records.folders.settings import completed_names, every_shipped_name
 from simulator.records.freshness import match_data_notes
 from simulator.records.links import link_file
 from simulator.records.links.linked import link_folder
-from simulator.records.shipped import SHIPPED
+from simulator.records.shipped import SHIPPED, shipped_names
 
 _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
 

@@ -13,10 +13,10 @@ from simulator.records.biographies import with_biography
 from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.results import read_results
-from simulator.records.folders.settings import completed_names, locate, money_of, shipped_names
+from simulator.records.folders.settings import completed_names, locate, money_of
 from simulator.records.links.linked import open_linked, sure_ids
 from simulator.records.names.aliases import EARLY_SALES
-from simulator.records.shipped import SHIPPED
+from simulator.records.shipped import SHIPPED, shipped_names
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from simulator.records.auctions import early_sales, open_auction, open_results
-from simulator.records.folders.settings import SHIPPED
 from simulator.records.past import before
+from simulator.records.shipped import SHIPPED
 from strategies.look_ahead import LookAhead
 
 AUCTION = open_auction("2025")

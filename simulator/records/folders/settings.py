@@ -17,10 +17,11 @@ from simulator.league.money import MONEYS, RUPEES, Money
 from simulator.league.rules import Rules
 from simulator.records.files.problems import Problems
 from simulator.records.files.reading import read_toml
-from simulator.records.names.countries import country_name
 from simulator.records.folders.layout import FILE, is_settings, settings_file
+from simulator.records.names.countries import country_name
+from simulator.records.shipped import SHIPPED, shipped_names
 
-FORMAT = 1from simulator.records.shipped import SHIPPED, shipped_names
+FORMAT = 1
 
 INFERRED = "inferred"
 

@@ -18,12 +18,12 @@ import pandas as pd
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
 from simulator.league.players import Player
-from simulator.records.folders.settings import SHIPPED
 from simulator.records.links.link_file import DoubtfulLink, Links
 from simulator.records.links.people import People, Person
 from simulator.records.matches.record import whole_record
 from simulator.records.names.aliases import early_names
 from simulator.records.names.identity import assign_keys
+from simulator.records.shipped import SHIPPED
 
 WEIGHTS_FILE = SHIPPED / "link_logit.json"
 # Later lists are held out, to measure accuracy.

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from simulator.league.leagues import LEAGUE_OF_GENDER, LEAGUES
 from simulator.league.names import compacted
 from simulator.league.players import Player, Role
-from simulator.records.folders.settings import SHIPPED, shipped_names
 from simulator.records.names.spelling import parts
+from simulator.records.shipped import SHIPPED, shipped_names
 
 if TYPE_CHECKING:
     from simulator.records.matches.record import MatchRecord

@@ -12,7 +12,7 @@ from scenarios.studies.opening import open_board
 from simulator.engine.room import run_auction
 from simulator.league.errors import UserError
 from simulator.league.results import LastBid, Results, Sale
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.shipped import SHIPPED
 from strategies.strategy import Briefing
 from tests.made_up_auctions import Answers, auction_of, random_auction, sales_by_run
 

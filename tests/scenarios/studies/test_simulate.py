@@ -6,7 +6,7 @@ import pytest
 from scenarios.studies.simulate import simulate
 from simulator.engine.batches import Effort
 from simulator.records import auctions
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.shipped import SHIPPED
 from tests.made_up_matches import AWAY, HOME, SIDES, saved
 
 

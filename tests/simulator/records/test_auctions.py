@@ -19,9 +19,10 @@ from simulator.records.auctions import (
     open_results,
 )
 from simulator.records.biographies import with_biography
-from simulator.records.folders.settings import SHIPPED, read_settings
+from simulator.records.folders.settings import read_settings
 from simulator.records.links.linked import with_ids
 from simulator.records.roster import find_player
+from simulator.records.shipped import SHIPPED
 
 # Published: players sold, and lakh spent.
 TOTALS = {

@@ -7,7 +7,7 @@ from simulator.league.errors import UserError
 from simulator.league.players import Role
 from simulator.league.results import Sale
 from simulator.records.auctions import open_auction, open_folder, open_results
-from simulator.records.folders.settings import SHIPPED
+from simulator.records.shipped import SHIPPED
 
 FRIENDS = {
     "auction.toml": "date = 2026-07-01\n[rules]\nsquad_min = 1\nsquad_max = 2\n",

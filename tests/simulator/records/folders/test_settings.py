@@ -8,8 +8,9 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.league.rules import Rules
 from simulator.records.files.problems import InputWarning
-from simulator.records.folders.settings import SHIPPED, read_settings, shipped_names
+from simulator.records.folders.settings import read_settings
 from simulator.records.folders.settings_schema import RulesTable, change_rules
+from simulator.records.shipped import SHIPPED, shipped_names
 
 
 @pytest.mark.parametrize(
