@@ -55,7 +55,8 @@ class Content:
     """The fields of `Findings`. They are apart from it so that the renderers, which it calls, need not import it.
 
     Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the auction,
-    seed, runs and the date of the match data. `money` is the unit in which people are shown amounts.
+    seed, runs and the date of the match data. `money` is the unit in which people are shown amounts. `wins_of` says
+    which squads the wins are for, and against which rivals, since a team's figure differs from study to study.
     """
 
     title: str
@@ -66,6 +67,7 @@ class Content:
     notes: list[str] = field(default_factory=list)
     provenance: dict[str, str | int] = field(default_factory=dict)
     money: Money = field(default_factory=money_in_use)
+    wins_of: str = ""
 
     def __getitem__(self, table: str) -> pd.DataFrame:
         if table not in self.tables:

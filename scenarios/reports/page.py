@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from scenarios.reports.charts import lay_out
-from scenarios.reports.columns import DisplayColumn, columns_of, legend
+from scenarios.reports.columns import DisplayColumn, columns_of
 from scenarios.reports.content import Content, TableView
+from scenarios.reports.glossary import is_specialist, meaning_of, page_heading, split_commands, strategies_named
 from scenarios.reports.wording import heading, printable, provenance
 
 # Rows of a table that show before the reader asks for all: its view's number, held within these.
@@ -32,11 +33,14 @@ def as_html(findings: Content) -> bytes:
     others = {
         name: TableView(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views
     }
+    answer, commands = split_commands(_paragraphs(findings.answer))
+    words = [("Wins on this page", printable(findings.wins_of), "")] if findings.wins_of else []
+    words += [(f"The strategy “{name}”", does, "") for name, does in strategies_named(findings).items()]
     page = templates.get_template("page.html").render(
         title=printable(findings.title),
-        answer=_paragraphs(findings.answer),
-        words=[],
-        commands=[],
+        answer=answer,
+        words=words,
+        commands=commands,
         notes=_paragraphs(findings.notes),
         charts=[layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
         tables=[_table(findings[name], view) for name, view in findings.views.items()],
@@ -51,12 +55,16 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
 
 
 def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
-    """What the template needs to draw one table. Columns outside the view are hidden until asked for."""
-    first = columns_of(table, view.columns or list(table.columns), view.exact)
-    rest = columns_of(table, [name for name in table.columns if view.columns and name not in view.columns])
+    """What the template needs to draw one table. Specialist columns and those outside the view start hidden."""
+    in_view = list(view.columns or table.columns)
+    plain = [name for name in in_view if not is_specialist(name, view.title)]
+    shown = plain if 2 * len(plain) > len(in_view) else in_view  # a table that is mostly theirs is about them
+    first = columns_of(table, shown, view.exact)
+    rest = columns_of(table, [name for name in table.columns if name not in shown])
     # The column that says whose row it is stays in view as the table scrolls sideways.
     pinned = next((column for column in first if column.spec.name == "name"), first[0] if first else None)
     heads, cells = [], []
+    terms: dict[str, tuple[str, str, str]] = {}
     for index, column in enumerate(first + rest):
         texts = column.cells()
         prose = not column.numeric and any(len(text) > _PROSE_LENGTH for text in texts)
@@ -67,7 +75,10 @@ def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
             "more": index >= len(first),
         }
         css_class = " ".join(name for name, applies in classes.items() if applies)
-        heads.append((column.heading, column.spec.meaning, css_class))
+        words, meaning = page_heading(column), meaning_of(column)
+        heads.append((words, meaning, css_class))
+        if meaning:
+            terms.setdefault(words, (words, meaning, "more" if classes["more"] else ""))
         cells.append(_cells(column, texts, css_class))
     return {
         "title": printable(view.title),
@@ -76,7 +87,7 @@ def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
         "first_rows": min(max(view.rows or len(table), _FIRST_ROWS), _MOST_FIRST_ROWS, len(table)),
         "more_columns": len(rest),
         "findable": len(table) > _AT_A_GLANCE,
-        "terms": [("Key", key, "")] if (key := legend(column.spec.name for column in first)) else [],
+        "terms": list(terms.values()),
     }
 
 

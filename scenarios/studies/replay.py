@@ -79,6 +79,7 @@ def replay(
             Chart("ranges", "Real prices, and the range forecast on the eve", "dearest", "name", *_PRICE_AND_RANGE),
             Chart("lines", "Purses through the day", "purses", "sale", "purse_lakh", series="team"),
         ],
+        wins_of="each squad as it was really bought, against the other real squads; they are estimates, not results",
         notes=[
             *no_side_notes(teams.loc[teams["wins"].isna(), "team"]),
             *_rule_notes(record.auction, teams),

@@ -74,6 +74,8 @@ def forecast_findings(board: Board, digest: Digest, effort: Effort, bidding: lis
             Chart("ranges", "Prices", "players", "name", *_PRICE, rows=25),
             Chart("ranges", "Expected wins", "teams", "team", *_WINS),
         ],
+        wins_of="the squad that each team ends with by its strategy, against the other squads of the same simulated"
+        " auction, averaged over the runs",
         notes=[*rule_notes(teams), *board_notes(board)],
         provenance={
             **board_provenance(board),

@@ -118,6 +118,8 @@ def takeover(
             ),
         },
         charts=[Chart("ranges", "Expected wins", "teams", "team", "wins", "wins_low", "wins_high", "real_squad_wins")],
+        wins_of=f"the squad that {' and '.join(seated)} would have bought, against the squads left to rivals who bid"
+        " as they really did; a real squad is set against the other real squads",
         notes=[
             "Expected wins are by our own ratings, which flatters a strategy that bids on them. Hindsight is one "
             "season, and mostly luck: `warroom tournament` gives it an interval.",

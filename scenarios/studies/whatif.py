@@ -184,6 +184,8 @@ def _findings(
         tables=tables,
         views=views,
         charts=summary.charts(several, axis),
+        wins_of="the squad that each team ends with, before and after the change, against the other squads of the "
+        "same simulated auction, averaged over the runs",
         notes=[*notes, *board_notes(base.board)],
         provenance={
             **board_provenance(base.board),

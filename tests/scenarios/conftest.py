@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -29,3 +30,20 @@ def warroom(capsys, monkeypatch):
         return Outcome(ended.value.code, *capsys.readouterr())
 
     return run
+
+
+FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """The browser on PATH, driven by Playwright."""
+    from playwright.sync_api import expect, sync_playwright
+
+    if (program := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=[*FLAGS.split(), "--disable-sync"])
+        yield launched
+        launched.close()

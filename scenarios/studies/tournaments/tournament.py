@@ -92,6 +92,7 @@ def tournament(
         tables=tables,
         views=_views(tables, len(contexts), seasons),
         charts=charts,
+        wins_of=f"the squad that each strategy buys in a seat, against the squads of rivals who bid as {field}",
         notes=[*standings.no_side_notes, *_notes(contexts, seasons, bool(copied)), *latest_notes(contexts)],
         provenance={**provenance_of(contexts, teams, effort), **options},
     )

@@ -90,6 +90,8 @@ def tune(
             "scores": TableView("What tuning gains in expected wins, on a fresh seed, and what each version gains"),
         },
         charts=[Chart("ranges", "What tuning gains in each auction", "auctions", "auction", *EXPECTED)],
+        wins_of="the squad that these settings buy in each seat, against the squads of rivals who bid as "
+        f"{field_of(contexts)}",
         notes=[
             *final.no_side_notes,
             f"Trials: {len(tried)}. Seats in each: {cases_per_trial}. Intervals cover only the luck of the runs.",

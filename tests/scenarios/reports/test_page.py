@@ -8,6 +8,7 @@ import pytest
 from scenarios.reports.charts import axis_for, lay_out
 from scenarios.reports.columns import DisplayColumn
 from scenarios.reports.findings import Chart
+from scenarios.reports.glossary import is_specialist
 from scenarios.reports.page import as_html
 from scenarios.reports.wording import version
 
@@ -74,3 +75,18 @@ def test_ticks_are_round_numbers_in_the_unit_that_people_read():
 def test_the_axis_of_one_season_stays_near_it():
     axis = axis_for(DisplayColumn.of(pd.DataFrame({"season": [2021]}), "season"))
     assert [words for _, words in axis.ticks] == ["2020", "2021", "2022"]
+
+
+def test_the_page_opens_on_words_and_keeps_commands_for_the_analyst(findings):
+    answer = ["Keep five. Use --keep to insist.", "To plan the auction:", "  warroom plan 2025 --team CSK"]
+    told = replace(findings, answer=answer, provenance={"field": "stars-first"}, wins_of="the real squads")
+    header, _, rest = as_html(told).decode().partition("<body>")[2].partition("</header>")
+    assert all(words in header for words in ("Keep five.", "the real squads", "pays extra for the dearest names"))
+    for command in ("Use --keep to insist.", *answer[1:]):
+        assert command not in header
+        assert command in rest.partition("For the analyst")[2]
+
+
+def test_a_specialist_column_that_the_title_names_is_on_view():
+    assert is_specialist("mvp", "By impact")
+    assert not is_specialist("mvp", "By mvp")
