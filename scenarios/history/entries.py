@@ -73,12 +73,13 @@ class Called(_Entry, frozen=True):
 
 
 class FrozenPrice(Struct, frozen=True):
-    """Our walk-away price when bidding opened. It then stays fixed for the lot."""
+    """Our walk-away price at an ask. It then stays fixed for the lot, unless it is a `provisional` estimate."""
 
     lakh: int
     low_lakh: int
     high_lakh: int
     basis: Literal["quick", "played out"]
+    provisional: bool = False
 
 
 class Asked(_Entry, frozen=True):
@@ -90,12 +91,16 @@ class Asked(_Entry, frozen=True):
 
 
 class Answered(_Entry, frozen=True):
-    """In practice mode, our limit for the `call`th lot. One that is not `firm` is asked again if it is outbid."""
+    """In practice mode, our limit for the `call`th lot. One that is not `firm` is asked again if it is outbid.
+
+    `advised_lakh` is the final raise that the page advised, if that was the question.
+    """
 
     call: int
     question: Literal["bid", "match", "raise", "finish"]
     lakh: int
     firm: bool
+    advised_lakh: int | None = None
 
 
 class Undone(_Entry, frozen=True):
@@ -163,6 +168,10 @@ class EffectiveEntries:
         return [fact for fact in self.facts.values() if isinstance(fact, Sold | Passed)]
 
     @cached_property
+    def answers(self) -> list[Answered]:
+        return [row.entry for row in self.kept if isinstance(row.entry, Answered)]
+
+    @cached_property
     def revision(self) -> int:
         """The number of the last row that did more than change the asking price."""
         return next((row.number for row in reversed(self.rows) if not isinstance(row.entry, Asked)), 0)
@@ -170,7 +179,12 @@ class EffectiveEntries:
     @property
     def last_move(self) -> int | None:
         """The move that an undo would take back."""
-        return next((r.move for r in reversed(self.kept) if isinstance(r.entry, Fact | Corrected | Answered)), None)
+        for _, move, entry in reversed(self.kept):
+            if isinstance(entry, Fact | Corrected | Answered):
+                return move
+            if isinstance(entry, Underbid) and entry.number in self.facts:
+                return move
+        return None
 
     @cached_property
     def block(self) -> Block | None:
@@ -185,9 +199,11 @@ class EffectiveEntries:
                 block = Block(entry.player, entry.ask_lakh, entry.figure)
             elif isinstance(entry, Undone):
                 block = before[entry.move]
-            elif block and about_block:
-                # Only a new mark or rating for this player updates a frozen walk-away price.
-                block = None if isinstance(entry, Sold | Passed) else replace(block, figure=None)
+            elif about_block and isinstance(entry, Sold | Passed):
+                block = None
+            elif block and (about_block or isinstance(entry, Sold | Corrected)):
+                # A frozen price is worked out again after an instruction about him, or a change to the sales before.
+                block = replace(block, figure=None)
         sold = block and any(isinstance(fact, Sold) and fact.player == block.player for fact in self.hammers)
         return None if sold else block
 

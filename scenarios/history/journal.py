@@ -23,6 +23,7 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.registry import GRADER, PRICES, RATING
 from simulator.valuation.scouting import Report, apply_scouting
+from strategies.bid_sheet import SheetLine
 from strategies.strategy import Briefing
 
 FORMAT = 1
@@ -41,10 +42,21 @@ class Stale(UserError):
 
 
 @dataclass(frozen=True)
+class StoredSheet:
+    """The fields of a `BidSheet` that its file gives."""
+
+    lines: tuple[SheetLine, ...]
+    fill: bool = True
+    others_lakh: int | None = None
+    orders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Setup:
     """All that the day starts from. `results` are kept only for practice against history.
 
-    `sheet` is the strategist's own limit for each lot that has one, in lakh.
+    `sheet` is the strategist's own limit for each lot that has one, in lakh. `whole_sheet` also has its groups and
+    orders, and is None in a journal of version 0.1.0.
     """
 
     auction: Auction
@@ -59,6 +71,7 @@ class Setup:
     results: Results | None = None
     seed: int = 0
     sheet: dict[int, int] = field(default_factory=dict)
+    whole_sheet: StoredSheet | None = None
 
     def board(self) -> Board:
         """The board before any scouting."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -47,9 +47,15 @@ class Snapshot:
         return self.journal.effective.block
 
     @property
+    def frozen(self) -> FrozenPrice | None:
+        """The price at which bidding opened. A provisional one is not frozen, so the play-outs can replace it."""
+        figure = self.block.figure if self.block else None
+        return figure if figure and not figure.provisional else None
+
+    @property
     def walk_away(self) -> WalkAway | None:
-        """The frozen walk-away price once bidding has opened; until then the best estimate so far."""
-        if self.block and (figure := self.block.figure):
+        """The frozen walk-away price if there is one, or else the best estimate so far."""
+        if figure := self.frozen:
             return WalkAway(figure.lakh, figure.low_lakh, figure.high_lakh, figure.basis)
         return self.advice.walk_away
 
@@ -70,7 +76,7 @@ class Day:
         self._lock = threading.RLock()
         board = apply_scouting(self.unscouted, journal.scouting)
         self.now = Snapshot(journal, LiveAdvice(_briefing(journal, board), self.setup.team, self.effort))
-        self._worker = BackgroundWorker(self._changed)
+        self._worker = BackgroundWorker(self._estimate_made)
         self._start_advice()
 
     @property
@@ -98,7 +104,7 @@ class Day:
             self.record(Called(key))
 
     def ask(self, lakh: int) -> None:
-        """Record the auctioneer's present ask. The first on a lot freezes our walk-away price."""
+        """Record the auctioneer's present ask. It freezes our walk-away price, once the play-outs have settled it."""
         with self._lock:
             self.record(self._asked(lakh))
 
@@ -110,7 +116,7 @@ class Day:
         self.record(Passed(self.block.player))
 
     def undo(self) -> None:
-        """Take back the last sale, pass, instruction or correction. The block is then as it was before it."""
+        """Take back the last sale, pass, underbidder, instruction or correction, and restore the block."""
         with self._lock:
             if (move := self.now.journal.effective.last_move) is None:
                 raise UserError("There is nothing to undo.")
@@ -163,8 +169,9 @@ class Day:
             raise UserError(f"The ask cannot be {crore(lakh)}: his base price is {crore(self.base_price_lakh)}.")
         if lakh > max(self.auction.rules.ladder.above(richest), self.base_price_lakh):
             raise UserError(f"The ask cannot be {crore(lakh)}: no team has more than {crore(richest)}.")
+        provisional = not (self.now.frozen or self.now.advice.played)
         assert self.now.walk_away is not None
-        return Asked(block.player, lakh, FrozenPrice(*astuple(self.now.walk_away)))
+        return Asked(block.player, lakh, FrozenPrice(**asdict(self.now.walk_away), provisional=provisional))
 
     def _snapshot_of(self, journal: Journal) -> Snapshot:
         old, board = self.now, self.now.seat.briefing.board
@@ -195,6 +202,15 @@ class Day:
                 note_wins(self.path, number, wins)
                 journal = self.now.journal
                 self.now = Snapshot(replace(journal, wins=journal.wins | {number: wins}), self.now.advice)
+
+    def _estimate_made(self) -> None:
+        """Freeze a price whose play-outs ended after bidding had opened."""
+        with self._lock, suppress(UserError):  # a journal that cannot be written is reported at the next entry
+            now = self.now
+            is_new = now.advice.played and not (now.frozen or now.advice.superseded.is_set())
+            if is_new and now.block and now.block.ask_lakh:
+                Day.record(self, self._asked(now.block.ask_lakh))
+        self._changed()
 
     def _changed(self) -> None:
         self.version = next(self._versions)

@@ -33,10 +33,9 @@ def find(day: Day, text: str) -> list[int]:
 
 
 def _current_set(day: Day) -> int:
-    """The set of the last player called."""
-    now, auction = day.now, day.auction
-    last = now.block or next(reversed(now.journal.effective.hammers), None)
-    return (auction.lot(last.player) if last else auction.lots[0]).set_no
+    """The earlier set of the last two results, so that one wrong name from a later set does not move it."""
+    auction, hammers = day.auction, day.now.journal.effective.hammers
+    return min([auction.lots[0].set_no, *(auction.lot(hammer.player).set_no for hammer in hammers[-2:])][-2:])
 
 
 def up_next(day: Day) -> list[int]:

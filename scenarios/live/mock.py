@@ -4,7 +4,7 @@ The same seed and answers always give the same auction. So a journal stores only
 or undone by replaying them.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,12 +40,20 @@ class MockAuction:
 
     The user's team is the first bidder group of `setup`. That group's bidder still nominates, and takes over the
     bidding after a "finish" answer. The user stayed out of any of the first `settled` calls that has no answer.
-    `hammers` are the sales and passes so far. `question` is None once the auction is over.
+    `hammers` are the sales and passes so far, beginning with those made `before` the start of `setup`. `question`
+    is None once the auction is over.
     """
 
-    def __init__(self, setup: AuctionSetup, seed: int, answers: Iterable[Answered], settled: int = 0) -> None:
+    def __init__(
+        self,
+        setup: AuctionSetup,
+        seed: int,
+        answers: Iterable[Answered],
+        settled: int = 0,
+        before: Sequence[Sold | Passed] = (),
+    ) -> None:
         self.answers = list(answers)
-        self.hammers: list[Sold | Passed] = []
+        self.hammers: list[Sold | Passed] = list(before)
         self.question: PracticeQuestion | None = None
         self._latest: dict[tuple[int, str], Answered] = {
             (answer.call, answer.question): answer for answer in self.answers

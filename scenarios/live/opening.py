@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from scenarios.history.journal import Journal, Setup, is_begun, read_journal, write_setup
+from scenarios.history.journal import Journal, Setup, StoredSheet, is_begun, read_journal, write_setup
 from scenarios.history.record import open_record
 from scenarios.live.day import Day
 from scenarios.live.practice import Practice
@@ -65,9 +65,12 @@ def open_day(
         brief=read_brief(brief, setup.auction) if brief else setup.brief,
         horizon=horizon or setup.horizon,
         scouting=weighted(reports, scouting_weight),
-        sheet=read_bid_sheet(Path(sheet)).limits(setup.auction) if sheet else setup.sheet,
     )
-    if stored and stored.practice and replace(setup, sheet=stored.sheet) != stored:
+    if sheet:
+        read = read_bid_sheet(Path(sheet))
+        whole = StoredSheet(read.lines, read.fill, read.others_lakh, read.orders)
+        setup = replace(setup, sheet=read.limits(setup.auction), whole_sheet=whole)
+    if stored and stored.practice and replace(setup, sheet=stored.sheet, whole_sheet=stored.whole_sheet) != stored:
         raise UserError(f"{path}: a practice keeps the brief, horizon and scouting it began with. Name a new journal.")
     _warm_up(setup)
     if setup != stored:

@@ -5,15 +5,17 @@ from dataclasses import asdict
 import numpy as np
 from msgspec import to_builtins
 
-from scenarios.history.entries import Sold
+from scenarios.history.entries import Fact, Marked, Rated, Sold
 from scenarios.live.day import Day, Snapshot
 from scenarios.live.debrief import debrief
 from scenarios.live.finder import up_next
+from scenarios.live.plan_bidder import sheet_in_force
 from scenarios.live.practice import Practice
-from scenarios.live.wording import Facts, name_of, outcome
+from scenarios.live.wording import Facts, name_of, off_ladder, outcome
 from scenarios.studies.planning.advice import Adviser, WalkAway
 from scenarios.studies.planning.reasons import reason
 from scenarios.studies.planning.team_context import TeamContext
+from simulator.league.auction import Auction
 from simulator.squad.shapes import POSITIONS
 from strategies.agent.state import missed_lots
 
@@ -25,6 +27,7 @@ def panels(day: Day) -> Facts:
     with day.locked():
         now, coming = day.now, up_next(day)[:_UP_NEXT]
         question = day.question if isinstance(day, Practice) else None
+        news = day.news if isinstance(day, Practice) else ""
         review = debrief(day) if isinstance(day, Practice) and not question else None
     seat, informed, effective = now.seat, now.advice.informed, now.journal.effective
     no_side = informed is not None and not informed.room.fields_a_side
@@ -46,21 +49,43 @@ def panels(day: Day) -> Facts:
         "price_change": _price_change(now),
         "outlook": informed.room.outlook if informed and not no_side else None,
         "wins": [wins[number] for number in (0, *effective.facts) if number in wins],
-        "entries": [
-            {"number": number, "name": name_of(auction, fact.player), "outcome": outcome(fact), **to_builtins(fact)}
-            for number, fact in effective.facts.items()
-        ],
+        "entries": [_entry(auction, number, fact) for number, fact in effective.facts.items()],
+        "instructions": _instructions(now),
         "takes_underbidder": just_sold and not (now.block or day.setup.practice),
         "practice": day.setup.practice,
         "question": question and asdict(question),
+        "news": news,
         "debrief": review,
     }
+
+
+def _entry(auction: Auction, number: int, fact: Fact) -> Facts:
+    return {
+        "number": number,
+        "name": name_of(auction, fact.player),
+        "outcome": outcome(fact),
+        "remark": off_ladder(auction, fact.player, fact.price_lakh) if isinstance(fact, Sold) else "",
+        **to_builtins(fact),
+    }
+
+
+def _instructions(now: Snapshot) -> list[Facts]:
+    """The locks and exclusions of unsold players and the day's ratings, each with the line that takes it back."""
+    auction, brief, facts = now.journal.auction, now.journal.brief, now.journal.effective.facts.values()
+    sold = {sale.player for sale in now.journal.progress.sales}
+    marks = [Marked(auction.players[lot].key, "lock") for lot in brief.lock]
+    marks += [Marked(auction.players[lot].key, "exclude") for lot in brief.exclude]
+    ratings = {fact.player: fact for fact in facts if isinstance(fact, Rated)}.values()
+    standing: list[tuple[Fact, str]] = [(mark, f"free @{mark.player}") for mark in marks if mark.player not in sold]
+    standing += [(rated, f"rate @{rated.player} reset") for rated in ratings if rated != Rated(rated.player)]
+    return [{"name": name_of(auction, f.player), "outcome": outcome(f), "take_back": line} for f, line in standing]
 
 
 def _upcoming_lot(now: Snapshot, index: int) -> Facts:
     adviser = now.advice.adviser
     lot, board = adviser.seat.auction.lots[index], adviser.seat.briefing.board
     return {
+        "player": lot.player.key,
         "name": lot.player.name,
         "list_no": lot.list_no,
         "set": lot.set_code,
@@ -143,9 +168,9 @@ def lot_panel(now: Snapshot) -> Facts | None:
         "base_price_lakh": lot.base_price_lakh,
         "ask_lakh": ask,
         "walk_away": asdict(walk_away),
-        "sheet_lakh": now.journal.setup.sheet.get(index),
-        "frozen": block.figure is not None,
-        "refining": not (block.figure or advice.played or advice.refined.is_set()),
+        "sheet_lakh": sheet_in_force(now.journal).get(index),
+        "frozen": now.frozen is not None,
+        "refining": not (now.frozen or advice.played or advice.refined.is_set()),
         # A correction can leave us less than a figure that was frozen before it.
         "bid": bool(ask <= min(walk_away.lakh, seat.most[index])),
         "expected_lakh": [round(float(board.prices.at(level)[index])) for level in (0.1, 0.5, 0.9)],

@@ -18,8 +18,10 @@ from scenarios.live.guard import Guard
 from scenarios.live.line import TEAM_KEYS, enter, interpretations
 from scenarios.live.panels import panels
 from scenarios.reports.page import as_html, templates_of
+from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import POINTS, Money
+from simulator.league.players import Player
 
 T = TypeVar("T")
 
@@ -59,12 +61,28 @@ def _templates(money: Money) -> Environment:
     return templates
 
 
+def _player_groups(auction: Auction) -> dict[str, list[Player]]:
+    """Everyone who can be named on the keypad: the list by set, and then each team's own players."""
+    groups: dict[str, list[Player]] = {}
+    for index, player in enumerate(auction.players):
+        held = auction.held_at(index)
+        groups.setdefault(f"Held by {held.team}" if held else f"Set {auction.lots[index].set_code}", []).append(player)
+    return groups
+
+
 def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
-    """The FastAPI application for a day. `host` is the address on which it will listen."""
+    """The routes of a day behind their `Guard`. `host` is the address on which the server will listen."""
+    app = day_routes(day)
+    app.add_middleware(Guard, host=host, token=token)
+    return app
+
+
+def day_routes(day: Day) -> FastAPI:
+    """The page of a day or a practice, with no guard. Its addresses are relative, so it can be mounted at any path."""
     # FastAPI's own documentation pages would load scripts from the internet.
     app = FastAPI(openapi_url=None)
     templates, launch = _templates(day.auction.money), token_hex(4)
-    app.add_middleware(Guard, host=host, token=token)
+    templates.globals["player_groups"] = _player_groups(day.auction)
     # Python takes these from the Windows registry, which may say text/plain; the browser would then block the files.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -100,7 +118,8 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     @app.get("/api/choices")
     def choices(text: str = "") -> Response:
         with day.locked():
-            return JSONResponse({"choices": [{"label": c.label, "note": c.note} for c in interpretations(day, text)]})
+            found = interpretations(day, text)
+        return JSONResponse({"choices": [{"label": c.label, "note": c.note, "remark": c.remark} for c in found]})
 
     @app.post("/api/line")
     def line(body: Body) -> Response:

@@ -33,3 +33,14 @@ def name_of(auction: Auction, key: str) -> str:
 def sentence(auction: Auction, fact: Fact) -> str:
     """The player's name and the `outcome`."""
     return f"{name_of(auction, fact.player)} {outcome(fact)}"
+
+
+def off_ladder(auction: Auction, player: str, lakh: int) -> str:
+    """A remark on a price that the usual increments do not lead to, or nothing if they do."""
+    ladder = auction.rules.ladder
+    below = ladder.legal_bid(
+        min(lakh, max(team.purse_lakh for team in auction.teams)), auction.lot(player).base_price_lakh
+    )
+    if below in (0, lakh) or (above := ladder.above(below)) <= lakh:  # an illegal price is refused, with its own reason
+        return ""
+    return f"{crore(lakh)} is off the bid ladder, which goes from {crore(below)} to {crore(above)}"

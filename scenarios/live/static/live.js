@@ -1,8 +1,12 @@
-// The server draws the panels and reads the line. This only sends keys, and fetches what has changed.
-const [line, list, said, lost, help] = ["line", "choices", "said", "lost", "help"].map((id) => document.getElementById(id));
+// The server draws the panels and reads the line. This only sends keys and clicks, and fetches what has changed.
+const byId = (id) => document.getElementById(id);
+const [line, list, said, lost, help, told, keypad, players] = ["line", "choices", "said", "lost", "help", "told", "keypad", "players"].map(byId);
 const shown = () => document.querySelector("main").dataset;
-const DOUBLE_PRESS_MS = 600;
-let revision = Number(shown().revision), pick = 0, waiting = 0, lastEnter = 0, overtaken = false, turn = Promise.resolve();
+const DOUBLE_PRESS_MS = 600, LONGEST_PRESS_MS = 1000;
+// Lines that the page answers by itself.
+const OWN_LINES = new Map([["plan", () => window.open("plan")], ["help", () => help.showPopover()], ["?", () => help.showPopover()]]);
+const ownLine = () => OWN_LINES.get(line.value.trim().toLowerCase());
+let revision = Number(shown().revision), pick = 0, waiting = 0, lastEnter = 0, overtaken = false, pressedAt = -Infinity, turn = Promise.resolve();
 
 // One request at a time, so that typing ahead is safe and an old answer never replaces a newer one.
 function inTurn(job) {
@@ -10,13 +14,17 @@ function inTurn(job) {
 }
 
 async function refresh() {
-  const answer = await fetch(`/panels?seen=${shown().version}`, { signal: AbortSignal.timeout(10000) });
+  const answer = await fetch(`panels?seen=${shown().version}`, { signal: AbortSignal.timeout(10000) });
   if (!answer.ok) throw new Error(answer.statusText);
   if (answer.status === 204) return;
-  document.querySelector("main").outerHTML = await answer.text();
+  const panels = await answer.text();
+  // A button that is replaced while it is pressed loses its click. The next poll fetches these panels again.
+  if (!waiting && performance.now() - pressedAt < LONGEST_PRESS_MS) return;
+  const scrolled = [...document.querySelectorAll("[data-scrolls]")].map(({ id, scrollTop }) => [id, scrollTop]);
+  document.querySelector("main").outerHTML = panels;
+  for (const [id, top] of scrolled) if (top) byId(id)?.scrollTo(0, top);
   overtaken ||= !waiting && line.value !== "" && revision !== Number(shown().revision);
   revision = Number(shown().revision);
-  takeUnderbidder();
 }
 
 async function keepCurrent() {
@@ -38,7 +46,7 @@ function send(text, { choice = 0, typed = false } = {}) {
     let reply = { refused: "Not confirmed. Check the record when Warroom is back." };
     try {
       const body = JSON.stringify({ text, pick: choice, revision: basis });
-      reply = await (await fetch("/api/line", { method: "POST", headers: { "Content-Type": "application/json" }, body })).json();
+      reply = await (await fetch("api/line", { method: "POST", headers: { "Content-Type": "application/json" }, body })).json();
     } finally {
       // What was typed ahead of a refusal was meant for a day that did not come about.
       basis = reply.refused ? -1 : reply.revision;
@@ -50,18 +58,24 @@ function send(text, { choice = 0, typed = false } = {}) {
   });
 }
 
-function takeUnderbidder() {
-  if ("underbid" in shown() && /^\d$/.test(line.value)) submit(0, false);
+function submit(choice) {
+  const text = line.value, own = ownLine();
+  if (own) own();
+  else send(text, { choice, typed: true });
+  cancel();
 }
 
-function submit(choice, typed = true) {
-  const text = line.value;
-  line.value = "";
-  list.replaceChildren();
-  pick = 0;
-  if (text.trim().toLowerCase() === "plan") window.open("/plan");
-  else send(text, { choice, typed });
+function cancel() {
+  keypad.hidden = true;
+  write("");
 }
+
+function write(text) {
+  line.value = text;
+  suggest();
+}
+
+const addWord = (word) => write(`${line.value.trimEnd()} ${word} `.trimStart());
 
 function highlight(to) {
   const items = list.querySelectorAll("[role=option]");
@@ -73,38 +87,57 @@ function suggest() {
   const text = line.value;
   pick = 0;
   overtaken &&= text !== "";
-  if (!text.trim() || text.trim().toLowerCase() === "plan") return list.replaceChildren();
+  if (!text.trim() || ownLine()) return list.replaceChildren();
   inTurn(async () => {
     if (text !== line.value) return;
-    const reply = await (await fetch(`/api/choices?text=${encodeURIComponent(text)}`)).json();
+    const reply = await (await fetch(`api/choices?text=${encodeURIComponent(text)}`)).json();
     if (text !== line.value) return;
-    list.replaceChildren(...(reply.choices || [{ label: reply.refused }]).map(({ label, note }, place) => {
+    list.replaceChildren(...(reply.choices || [{ label: reply.refused }]).map(({ label, note, remark }, place) => {
       const item = Object.assign(document.createElement("li"), { textContent: label });
-      if (reply.choices) Object.assign(item, { role: "option", onclick: () => submit(place) }).dataset.note = note;
+      if (reply.choices) Object.assign(item, { role: "option", onclick: () => submit(place) }).dataset.note = [note, remark].filter(Boolean).join(" · ");
       return item;
     }));
     highlight(0);
   });
 }
 
-line.addEventListener("input", () => {
-  if (!waiting) takeUnderbidder();
-  suggest();
+line.addEventListener("input", suggest);
+players.addEventListener("change", () => (addWord(players.value), (players.value = ""), players.blur()));
+
+document.addEventListener("pointerdown", () => (pressedAt = performance.now()));
+for (const end of ["click", "pointercancel"]) document.addEventListener(end, () => (pressedAt = -Infinity));
+
+document.addEventListener("click", (event) => {
+  const target = event.target.closest("button, [data-tells]");
+  if (!target) return;
+  const { line: whole, begin, word, key, repeats, tells } = target.dataset;
+  // After a click, Enter belongs to the line and not to that button.
+  if (event.detail) target.blur();
+  // The second half of a double click would land on the next lot.
+  if (whole && (repeats !== undefined || !(waiting || event.detail > 1))) cancel(), send(whole);
+  else if (begin) (keypad.hidden = false), write(""), write(`${begin} `);
+  else if (word) addWord(word);
+  else if (key === "Enter") line.value.trim() && submit(pick);
+  else if (key === "Escape") cancel();
+  else if (key) write(key === "Backspace" ? line.value.replace(/(\S+ |.)$/, "") : line.value + key);
+  else if (tells !== undefined) (told.textContent = target.title), told.showPopover();
+  else if (target.id === "open-keypad") keypad.hidden = !keypad.hidden;
 });
 
 document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key, practice = "practice" in shown();
   const move = { ArrowUp: "+", ArrowDown: "-", ArrowRight: practice && "skip" }[key];
-  if (key === "Enter" && event.target.tagName !== "A") {
+  if (event.target === players || (["Enter", " "].includes(key) && event.target.matches("a, button"))) return;
+  if (key === "Enter") {
     if (line.value || !(event.repeat || practice || event.timeStamp - lastEnter < DOUBLE_PRESS_MS)) submit(pick);
     lastEnter = event.timeStamp;
   } else if (move && !line.value) {
     if (!waiting || !(practice || event.repeat)) send(move);
   } else if (key === "ArrowUp" || key === "ArrowDown") highlight(pick + (key === "ArrowUp" ? -1 : 1));
-  else if (key === "^z") event.repeat || send("undo");
-  else if (key === "^p") window.open("/plan");
+  else if (key === "^z") event.repeat || (line.value ? cancel() : send("undo"));
+  else if (key === "^p") window.open("plan");
   else if (key === "?" && !line.value) help.togglePopover();
-  else if (key === "Escape") (line.value = ""), suggest(), help.hidePopover();
+  else if (key === "Escape") cancel(), help.hidePopover(), told.hidePopover();
   else return event.key.length === 1 && key === event.key && line.focus();
   event.preventDefault();
 });

@@ -5,9 +5,10 @@ from concurrent.futures import CancelledError
 import pytest
 
 from scenarios.history.journal import read_journal
+from scenarios.live.advice_worker import LiveAdvice
 from scenarios.live.panels import panels
 from scenarios.studies.plan import plan
-from scenarios.studies.planning.advice import Adviser
+from scenarios.studies.planning.advice import Adviser, WalkAway
 
 
 @pytest.fixture
@@ -90,3 +91,18 @@ def test_the_simulations_for_a_lot_are_cancelled_once_it_is_sold(day):
         _ = adviser.room
     with pytest.raises(CancelledError):
         adviser.played(2, day.effort)
+
+
+def test_an_ask_before_the_play_outs_end_freezes_their_price_and_not_the_quick_one(begin, monkeypatch):
+    asked, played = threading.Event(), WalkAway(725, 700, 750, "played out")
+    monkeypatch.setattr(LiveAdvice, "look_ahead", lambda *arguments: None)
+    monkeypatch.setattr(Adviser, "played", lambda *arguments: asked.wait() and played)
+    day = begin()
+    day.call("Rishabh Pant")
+    day.ask(200)
+    asked.set()
+    deadline = time.monotonic() + 60
+    while not day.now.frozen and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert day.now.walk_away == played
+    assert read_journal(day.path).effective.block.figure.lakh == 725

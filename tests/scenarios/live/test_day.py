@@ -93,17 +93,29 @@ def test_a_correction_cannot_make_a_later_sale_illegal(day):
         typed(day, "fix buttler rr 30")
 
 
-def test_the_figure_freezes_at_the_first_ask_and_survives_a_restart(day, begin):
+def test_only_a_settled_price_is_frozen_and_it_survives_a_restart(day, begin):
     day.call("Rishabh Pant")
-    quick = day.now.walk_away
     day.ask(200)
-    day.now.advice.played = WalkAway(quick.lakh + 500, 0, 9000, "played out")
-    day.ask(quick.lakh)
+    assert (day.now.walk_away.basis, panels(day)["lot"]["frozen"]) == ("quick", False)
+    day.now.advice.played = played = WalkAway(1500, 1400, 1600, "played out")
+    day.ask(1500)
+    day.now.advice.played = WalkAway(2000, 0, 9000, "played out")
     day.call("Rishabh Pant")
-    assert (day.now.walk_away, panels(day)["lot"]["bid"]) == (quick, True)
+    assert (day.now.walk_away, panels(day)["lot"]["bid"]) == (played, True)
     typed(day, "+", "exclude rahul")
-    assert (day.now.walk_away, panels(day)["lot"]["bid"]) == (quick, False)
+    assert (day.now.walk_away, panels(day)["lot"]["bid"]) == (played, False)
     assert shown(begin()) == shown(day)
+
+
+def test_correcting_our_purse_reprices_the_man_on_the_block(day, begin):
+    typed(day, "buttler", "csk 35", "pant")
+    day.now.advice.played = frozen = WalkAway(280, 280, 280, "played out")
+    typed(day, "+", "fix buttler csk 15")
+    right = begin("right.db")
+    typed(right, "buttler", "csk 15", "pant")
+    assert day.now.walk_away == right.now.walk_away != frozen
+    day.undo()
+    assert day.now.walk_away == frozen
 
 
 def test_an_instruction_about_the_man_on_the_block_reprices_him(day):

@@ -1,17 +1,11 @@
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from simulator.records.auctions import open_auction, open_results
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
 
 
 @pytest.fixture
@@ -31,16 +25,8 @@ def start(tmp_path):
         server.communicate()
 
 
-@pytest.fixture
-def browser():
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS.split(), "--disable-sync"])
-        yield launched.new_context(viewport={"width": 1366, "height": 700})
-        launched.close()
-
-
-def test_a_real_stretch_by_keyboard_undo_across_sets_kill_and_resume(start, browser):
+def test_a_real_stretch_by_keyboard_undo_across_sets_kill_and_resume(start, chromium):
+    browser = chromium.new_context(viewport={"width": 1366, "height": 700})
     auction, sales = open_auction("2025"), open_results("2025").sales[:8]
     server, address = start("0")
     page, wall, elsewhere, errors = browser.new_page(), browser.new_page(), [], []
@@ -59,6 +45,9 @@ def test_a_real_stretch_by_keyboard_undo_across_sets_kill_and_resume(start, brow
 
     record(sales[0])
     keys.press("5")
+    expect(page.locator("#choices")).to_contain_text("over LSG")
+    expect(page.locator("#ledger")).not_to_contain_text("LSG")
+    keys.press("Enter")
     expect(page.locator("#ledger tr").first).to_contain_text("to GT at 15.75 cr, over LSG")
     for sale in sales[1:]:
         record(sale)

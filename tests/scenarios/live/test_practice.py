@@ -1,18 +1,28 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
 import pytest
 
 from scenarios.history.entries import Sold
+from scenarios.history.journal import StoredSheet
 from scenarios.live.line import enter
 from scenarios.live.panels import panels
+from scenarios.studies.planning.advice import Adviser, Raise, WalkAway
 from simulator.engine.room import run_auction
 from simulator.league.errors import UserError
-from simulator.records.auctions import open_results
+from simulator.records.auctions import open_auction, open_results
+from strategies.bid_sheet import SheetLine
 
 pytestmark = pytest.mark.usefixtures("quick_only")
 
 
 @pytest.fixture
 def history(begin):
-    return lambda: begin(practice="history", results=open_results("2025"))
+    """Practice against the real bids of 2025, with the players called in the order of the list."""
+    results = open_results("2025")
+    results = replace(results, order=tuple(sorted(results.order, key=open_auction("2025").index_of.get)))
+    return lambda **setup: begin(practice="history", results=results, **setup)
 
 
 def last(day):
@@ -99,7 +109,8 @@ def test_the_debrief_names_where_the_plan_was_left(history):
     assert {"name": "Jos Buttler", "verdict": "overpaid", "price_lakh": paid, "walk_away_lakh": figure} in debrief[
         "departures"
     ]
-    assert debrief["ours"]["buys"][0] == {"name": "Jos Buttler", "price_lakh": paid}
+    assert debrief["ours"]["buys"][0] == {"name": "Jos Buttler", "price_lakh": paid, "by": "you"}
+    assert {buy["by"] for buy in debrief["ours"]["buys"][1:]} == {"plan"}
     with pytest.raises(UserError, match="the room records the sales"):
         day.record(Sold("david-warner", "CSK", 200))
 
@@ -134,3 +145,93 @@ def test_a_refused_skip_leaves_the_room_where_it_was(history):
         day.skip("Jos Buttler")
     day.skip("Kagiso Rabada")
     assert day.now.journal.progress.sales == open_results("2025").sales[:3]
+
+
+def advise(day, lakh):
+    day.now.advice.played = WalkAway(lakh, lakh, lakh, "played out")
+
+
+def ours(day):
+    return {sale.player for sale in day.now.journal.progress.sales if sale.team == "CSK"}
+
+
+def test_the_debrief_judges_each_answer_by_the_advice_at_the_time(history, monkeypatch):
+    day = history()
+    advise(day, 0)
+    assert enter(day, "10") == "Go as far as 10.00 cr. GT hold the bid for Jos Buttler"
+    assert enter(day, "-").startswith("Pass. We lost Jos Buttler: to GT at 15.75 cr")
+    advise(day, 0)
+    day.skip("Arshdeep Singh")
+    advise(day, 3000)
+    day.bid(3000)
+    advised = day.question.ask_lakh + 25
+    monkeypatch.setattr(Adviser, "final_raise", lambda *arguments: Raise(advised, 0.3))
+    assert enter(day, "+").startswith(f"Raise to {advised / 100:.2f} cr, all of which we pay if PBKS let him go")
+    assert (last(day).team, last(day).price_lakh) == ("PBKS", advised)
+    advise(day, 0)
+    day.skip("David Warner")
+    advise(day, 400)
+    assert enter(day, "-") == "Pass. David Warner went unsold"
+    day.finish()
+    assert panels(day)["debrief"]["departures"] == [
+        {"name": "Jos Buttler", "verdict": "bid too high", "price_lakh": 1000, "walk_away_lakh": 0},
+        {"name": "David Warner", "verdict": "passed, and he went unsold", "price_lakh": 200, "walk_away_lakh": 400},
+    ]
+
+
+def test_a_win_is_announced_with_the_move_that_made_it(history):
+    day = history()
+    said = enter(day, "40")
+    assert said == f"Go as far as 40.00 cr. We won Jos Buttler at {last(day).price_lakh / 100:.2f} cr"
+    assert panels(day)["news"] == said.partition("cr. ")[2]
+    assert enter(day, "lock conway") == "Devon Conway locked"
+
+
+def test_finish_keeps_to_the_locks_and_exclusions_typed_since_the_start(history):
+    day = history()
+    day.drop_out()
+    day.finish()
+    unwanted = max(day.now.journal.progress.sales, key=lambda sale: sale.price_lakh * (sale.team == "CSK")).player
+    assert "kane-williamson" not in ours(day)
+    day.undo()
+    for line in (f"exclude @{unwanted}", "lock kane williamson", "finish"):
+        enter(day, line)
+    assert ours(day) & {unwanted, "kane-williamson"} == {"kane-williamson"}
+    assert panels(history())["debrief"] == panels(day)["debrief"]
+
+
+def test_finish_keeps_to_the_sheet_and_its_groups_unless_overruled(history):
+    keys = ("david-warner", "kane-williamson", "jonny-bairstow")
+    lines = tuple(SheetLine(f"@{key}", 400, "unsold batters", 1) for key in keys)
+    limits = {open_auction("2025").index_of[key]: 400 for key in keys}
+    day = history(sheet=limits, whole_sheet=StoredSheet(lines, fill=False))
+    for line in ("exclude david warner", "lock shardul thakur", "finish"):
+        enter(day, line)
+    assert len(ours(day) & {"kane-williamson", "jonny-bairstow"}) == 1
+    assert ours(day) & {"david-warner", "shardul-thakur"} == {"shardul-thakur"}
+
+
+def test_a_squad_of_under_eleven_is_given_no_wins(begin):
+    auction = open_auction("2025")
+    few = replace(auction, lots=auction.lots[:5], rules=replace(auction.rules, called_in_full=None))
+    day = begin(practice="market", auction=few)
+    day.finish()
+    debrief = panels(day)["debrief"]
+    assert [(debrief[whose]["wins"], debrief[whose]["rank"]) for whose in ("ours", "plan")] == [(None, None)] * 2
+
+
+def test_a_practice_whose_rivals_would_now_bid_otherwise_goes_on_from_its_last_sale(begin):
+    day = begin(practice="market", seed=3)
+    day.skip("KL Rahul")
+    before = list(day.now.journal.effective.hammers)
+    with closing(sqlite3.connect(day.path)) as db, db:
+        db.execute("UPDATE setup SET value = '4' WHERE name = 'seed'")
+        # Version 0.1.0 wrote none of these.
+        db.execute("DELETE FROM setup WHERE name = 'whole_sheet'")
+        db.execute("UPDATE entries SET entry = json_remove(entry, '$.advised_lakh', '$.figure.provisional')")
+    day = begin(practice="market")
+    assert (day.now.journal.effective.hammers, day.now.block.player) == (before, "kl-rahul")
+    day.drop_out()
+    day.finish()
+    assert day.now.journal.effective.hammers[: len(before)] == before
+    assert len(panels(day)["debrief"]["ours"]["buys"]) >= 13
