@@ -27,7 +27,7 @@ from simulator.valuation.interfaces import PriceForecast
 from simulator.valuation.prices.training_set import early_auctions
 from simulator.valuation.value import FITTED, ValueParams, root_price, value_features
 
-FEATURES = ("impact", "expected_runs", "root_price")
+FEATURES = ("impact", "expected_runs", "test_form", "root_price")
 # The record can rate players from this season on.
 _FIRST_SEASON = 2012
 # Held players' coefficients are shrunk toward the listed players' by a prior as strong as this many rows.

@@ -27,7 +27,7 @@ from simulator.squad.constraints import (
 from simulator.squad.season import runs_per_win
 from simulator.squad.shapes import FRONT_LINE, POSITIONS
 from simulator.valuation.impact.facts import season_limit
-from simulator.valuation.value import SEASON_MATCHES, value_params_for
+from simulator.valuation.value import season_length, value_params_for
 
 if TYPE_CHECKING:
     from simulator.squad.strength import SideStrength
@@ -61,7 +61,7 @@ class Brief:
         """What the owner will pay for one more win in a season: `win_price`, or what franchises have paid for one."""
         if self.win_price:
             return self.win_price
-        season_runs = value_params_for(auction).runs_for_limit * max(auction.rules.season_matches, 1) / SEASON_MATCHES
+        season_runs = value_params_for(auction).runs_for_limit * season_length(auction)
         return season_limit(auction) * runs_per_win(auction) / season_runs
 
     def also(self, auction: Auction, lock: Iterable[str] = (), exclude: Iterable[str] = ()) -> Brief:

@@ -8,7 +8,7 @@ from simulator.records.absences import ruled_out
 
 # Judgement: the share of his season that a ruled-out player keeps, for the chance of an early return.
 RULED_OUT_SHARE = 0.05
-_THIS_SEASON = r"^(availability|(impact|expected_runs)(_low|_high|_batting|_bowling|_fielding)?)$"
+_THIS_SEASON = r"^(availability|curse_runs|(impact|expected_runs)(_low|_high|_error|_batting|_bowling|_fielding)?)$"
 
 
 def with_known_absences(auction: Auction, rated: pd.DataFrame) -> pd.DataFrame:

@@ -23,10 +23,11 @@ from simulator.records.past import Past
 from simulator.valuation.impact.facts import season_limit
 from simulator.valuation.impact.rating import LATER_COLUMNS, PART_COLUMNS, ImpactRating, intervals
 from simulator.valuation.interfaces import PriceForecast
+from simulator.valuation.long_form import long_form
 
 FITTED = Path(__file__).with_name("value_params.json")
 # The coefficients are in runs for a season of this many matches.
-SEASON_MATCHES = 14
+_SEASON_MATCHES = 14
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,14 @@ def value_params_for(auction: Auction) -> ValueParams:
     return fitted[max((season for season in fitted if season < auction.season), default=min(fitted))]
 
 
+def season_length(auction: Auction) -> float:
+    """The length of the auction's season, as a multiple of the one that the coefficients are for."""
+    return max(auction.rules.season_matches, 1) / _SEASON_MATCHES
+
+
 def root_price(auction: Auction, lakh: Floats) -> Floats:
     """The square root of a price in per cent of a season's limit, for the season's length, so that auctions compare."""
-    length = max(auction.rules.season_matches, 1) / SEASON_MATCHES
-    return np.asarray(length * np.sqrt(100 * lakh / season_limit(auction)))
+    return np.asarray(season_length(auction) * np.sqrt(100 * lakh / season_limit(auction)))
 
 
 def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: PriceForecast) -> pd.DataFrame:
@@ -73,6 +78,7 @@ def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: P
         {
             "impact": record["impact"].to_numpy(),
             "expected_runs": record["expected_runs"].to_numpy(),
+            "test_form": season_length(auction) * long_form(auction, past)["test_form"].to_numpy(),
             "root_price": np.append(forecast, fees),
         }
     )
