@@ -222,6 +222,8 @@ class Practice(Day):
                 entries.append(Called(key))
             elif isinstance(frozen := next(iter(entries), None), Asked):
                 entries.append(Asked(key, mock.question.ask_lakh, frozen.figure))
+            elif block.ask_lakh not in (None, mock.question.ask_lakh):  # the rivals of a new room bid otherwise
+                entries.append(self._asked(mock.question.ask_lakh))
         if entries:
             super().record(*entries)
         self.question = mock.question

@@ -57,6 +57,10 @@ TERMS = {
     "walk_away_lakh": Term("the most that we should pay; above it the money does more elsewhere"),
     "price_p50_lakh": Term("the forecast: if he sells, he is as likely to cost more as less"),
     "forecast_p50_lakh": Term("the price forecast before the auction, as likely to be passed as not"),
+    "expected_lakh": Term("his forecast price, if he sells"),
+    "to_win_lakh": Term("the bid that beats the keenest rival half the time"),
+    "overs_middle": Term("", "Overs 7-16"),
+    "overs_death": Term("", "Overs 17-20"),
     "p_sold": Term("the chance that any team buys him", "Chance sold"),
     "p_win": Term("the chance that we get him, bidding up to our price"),
     "p_playoffs": Term("the chance of reaching the play-offs"),
@@ -111,8 +115,11 @@ def is_specialist(name: str, title: str) -> bool:
 
 
 def strategies_named(findings: Content) -> dict[str, str]:
-    """Each built-in strategy that the findings name, with what it does."""
-    texts = [str(value) for fact, value in findings.provenance.items() if _NAMES_A_STRATEGY.search(fact)]
+    """Each built-in strategy that the answer or a table on view names, with what it does."""
+    opening = " ".join([findings.title, *findings.answer, findings.wins_of])
+    # A name such as "market" is also a plain word, so it counts only if the study ran that strategy.
+    run = " ".join(str(value) for fact, value in findings.provenance.items() if _NAMES_A_STRATEGY.search(fact))
+    texts = [name for name in STRATEGIES if name in run and name in opening]
     for name in findings.views:
         texts += [
             str(cell)

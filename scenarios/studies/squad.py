@@ -104,7 +104,7 @@ def squad(
         views=views,
         charts=[Chart("side", "The likely side", "side", "name", "impact", series="position")],
         wins_of=f"the squad that {code} would have if they won every target at the price shown, against rivals who "
-        "fill their squads by the market's view; a plan that must bid for its players expects fewer",
+        "fill their squads by the market's view",
         notes=[
             *_notes(members, best, opened, price_level),
             *_selection_notes(opened, side, seasons[0].side(plan.squad)),

@@ -223,6 +223,7 @@ def test_a_squad_of_under_eleven_is_given_no_wins(begin):
 def test_a_practice_whose_rivals_would_now_bid_otherwise_goes_on_from_its_last_sale(begin):
     day = begin(practice="market", seed=3)
     day.skip("KL Rahul")
+    day.bid()
     before = list(day.now.journal.effective.hammers)
     with closing(sqlite3.connect(day.path)) as db, db:
         db.execute("UPDATE setup SET value = '4' WHERE name = 'seed'")
@@ -231,6 +232,7 @@ def test_a_practice_whose_rivals_would_now_bid_otherwise_goes_on_from_its_last_s
         db.execute("UPDATE entries SET entry = json_remove(entry, '$.advised_lakh', '$.figure.provisional')")
     day = begin(practice="market")
     assert (day.now.journal.effective.hammers, day.now.block.player) == (before, "kl-rahul")
+    assert panels(day)["lot"]["ask_lakh"] == day.question.ask_lakh
     day.drop_out()
     day.finish()
     assert day.now.journal.effective.hammers[: len(before)] == before

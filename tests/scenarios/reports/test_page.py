@@ -79,7 +79,13 @@ def test_the_axis_of_one_season_stays_near_it():
 
 def test_the_page_opens_on_words_and_keeps_commands_for_the_analyst(findings):
     answer = ["Keep five. Use --keep to insist.", "To plan the auction:", "  warroom plan 2025 --team CSK"]
-    told = replace(findings, answer=answer, provenance={"field": "stars-first"}, wins_of="the real squads")
+    told = replace(
+        findings,
+        title="Against stars-first",
+        answer=answer,
+        provenance={"field": "stars-first"},
+        wins_of="the real squads",
+    )
     header, _, rest = as_html(told).decode().partition("<body>")[2].partition("</header>")
     assert all(words in header for words in ("Keep five.", "the real squads", "pays extra for the dearest names"))
     for command in ("Use --keep to insist.", *answer[1:]):
