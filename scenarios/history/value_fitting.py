@@ -60,6 +60,7 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
     return rows.assign(
         season=auction.season,
         held=held,
+        team=[sale.team if sale else "" for sale in bought],
         shortfall=np.append(short * has_list, np.zeros(len(auction.held))),
         price_share=paid / limit,
         spare_money=[bool(sale and (not has_list or left[sale.team] > _SPARE_SHARE * limit)) for sale in bought],
@@ -103,12 +104,12 @@ def _least_squares(
 
 
 def _runs_for_limit(sales: pd.DataFrame, runs_a_root: float) -> float:
-    """The slope of runs on price at the prices that teams with money to spare paid, averaged over their money.
+    """The slope of runs on price where teams with money to spare stopped, which is at the dearest buy of each.
 
-    Their purses did not bind and they could have gone higher, so that slope is the return that they asked of a lakh.
+    Their purses did not bind and they could have gone higher, so that slope is the least return that they accepted.
     """
-    spare = sales[sales["spare_money"]]
-    root = np.average(np.sqrt(100 * spare["price_share"]), weights=spare["weight"] * spare["price_share"])
+    dearest = sales[sales["spare_money"]].groupby(["season", "team"])[["price_share", "weight"]].max()
+    root = np.average(np.sqrt(100 * dearest["price_share"]), weights=dearest["weight"])
     return float(100 * runs_a_root / (2 * root))
 
 

@@ -26,7 +26,7 @@ def made_up_seasons(size=6000):
     rows = rows.assign(impact=rows["impact"] * 20, season=rng.integers(2018, 2024, size), held=rng.random(size) < 0.2)
     rows["shortfall"] = ~rows["held"] * rows["root_price"] * rng.random(size)
     rows["given"] = 0.5 * rows["impact"] + 8 * rows["root_price"] - 12 * rows["shortfall"] + rng.normal(0, 3, size)
-    return rows.assign(earned=rows["given"], price_share=0.04, spare_money=True)
+    return rows.assign(earned=rows["given"], price_share=0.04, spare_money=True, team="A")
 
 
 def test_the_fit_recovers_known_coefficients():
