@@ -27,7 +27,7 @@ from simulator.valuation.interfaces import PriceForecast
 from simulator.valuation.prices.training_set import early_auctions
 from simulator.valuation.value import FITTED, ValueParams, root_price, value_features
 
-FEATURES = ("impact", "expected_runs", "test_form", "root_price")
+FEATURES = ("batting", "bowling", "expected_runs", "test_form", "root_price")
 # The record can rate players from this season on.
 _FIRST_SEASON = 2012
 # Held players' coefficients are shrunk toward the listed players' by a prior as strong as this many rows.
@@ -60,7 +60,6 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
     return rows.assign(
         season=auction.season,
         held=held,
-        team=[sale.team if sale else "" for sale in bought],
         shortfall=np.append(short * has_list, np.zeros(len(auction.held))),
         price_share=paid / limit,
         spare_money=[bool(sale and (not has_list or left[sale.team] > _SPARE_SHARE * limit)) for sale in bought],
@@ -104,12 +103,12 @@ def _least_squares(
 
 
 def _runs_for_limit(sales: pd.DataFrame, runs_a_root: float) -> float:
-    """The slope of runs on price where teams with money to spare stopped, which is at the dearest buy of each.
+    """The slope of runs on price at the prices that teams with money to spare paid, averaged over their money.
 
-    Their purses did not bind and they could have gone higher, so that slope is the least return that they accepted.
+    Their purses did not bind and they could have gone higher, so that slope is the return that they asked of a lakh.
     """
-    dearest = sales[sales["spare_money"]].groupby(["season", "team"])[["price_share", "weight"]].max()
-    root = np.average(np.sqrt(100 * dearest["price_share"]), weights=dearest["weight"])
+    spare = sales[sales["spare_money"]]
+    root = np.average(np.sqrt(100 * spare["price_share"]), weights=spare["weight"] * spare["price_share"])
     return float(100 * runs_a_root / (2 * root))
 
 

@@ -76,7 +76,8 @@ def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: P
     forecast = prices.p_sold * root_price(auction, prices.quantiles).mean(axis=1)
     return pd.DataFrame(
         {
-            "impact": record["impact"].to_numpy(),
+            "batting": (record["impact_batting"] + record["impact_fielding"]).to_numpy(),
+            "bowling": record["impact_bowling"].to_numpy(),
             "expected_runs": record["expected_runs"].to_numpy(),
             "test_form": season_length(auction) * long_form(auction, past)["test_form"].to_numpy(),
             "root_price": np.append(forecast, fees),

@@ -57,8 +57,8 @@ def _why_stay_out(adviser: Adviser, lot: int) -> str:
     other = int(np.argmax(appeal * (seat.most > 0) * ~seat.needs_scouting))
     if not (appeal[other] and seat.most[other]) or room.p_ours[other] < _STAYS_OUT:
         return cost
-    name, price = seat.auction.players[other].name, crore(adviser.expected[other])
-    return f"{cost}; {name} adds {room.wins_over(other):.2f} for about {price}"
+    name, price, adds = seat.auction.players[other].name, crore(adviser.expected[other]), room.wins_over(other)
+    return f"{cost}; {name} adds {adds:.2f} for about {price}" if adds >= room.wins_over(lot) / 2 else cost
 
 
 def _start_share(adviser: Adviser, lot: int) -> float:

@@ -23,15 +23,17 @@ def made_up_seasons(size=6000):
     """Players who give 0.5 of their record and 8 for each root of their price, less 12 for each that it falls short."""
     rng = np.random.default_rng(0)
     rows = pd.DataFrame({name: rng.uniform(0, 3, size) for name in value_fitting.FEATURES})
-    rows = rows.assign(impact=rows["impact"] * 20, season=rng.integers(2018, 2024, size), held=rng.random(size) < 0.2)
+    rows = rows.assign(batting=rows["batting"] * 20, season=rng.integers(2018, 2024, size), held=rng.random(size) < 0.2)
     rows["shortfall"] = ~rows["held"] * rows["root_price"] * rng.random(size)
-    rows["given"] = 0.5 * rows["impact"] + 8 * rows["root_price"] - 12 * rows["shortfall"] + rng.normal(0, 3, size)
-    return rows.assign(earned=rows["given"], price_share=0.04, spare_money=True, team="A")
+    rows["given"] = 0.5 * rows["batting"] + 8 * rows["root_price"] - 12 * rows["shortfall"] + rng.normal(0, 3, size)
+    return rows.assign(earned=rows["given"], price_share=0.04, spare_money=True)
 
 
 def test_the_fit_recovers_known_coefficients():
     params = value_fitting.fit(made_up_seasons())
-    assert (params.listed["impact"], params.listed["root_price"], params.curse) == pytest.approx((0.5, 8, 12), rel=0.03)
+    assert (params.listed["batting"], params.listed["root_price"], params.curse) == pytest.approx(
+        (0.5, 8, 12), rel=0.03
+    )
     # At 4% of the limit, 8 × √price rises by 2 runs for each per cent.
     assert params.runs_for_limit == pytest.approx(200, rel=0.03)
 
