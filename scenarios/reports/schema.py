@@ -156,7 +156,7 @@ BY_STUDY = {
         *_columns(MONEY, "fees_lakh charged_lakh auction_price_lakh keep_lakh card_lakh buy_back_lakh"),
         _column(CHANCE, "p_ours_anyway"),
         *_with_intervals(_column(WINS, "keep_gain", signed=True)),
-        *_columns(WINS, "best_bidder_gain usual_bidder_gain card_gain buy_back_gain", signed=True),
+        *_columns(WINS, "on_field_gain best_bidder_gain usual_bidder_gain card_gain buy_back_gain", signed=True),
     ],
     "tournament, tune": [
         _column(CHANCE, "p_playoffs_gain", signed=True),

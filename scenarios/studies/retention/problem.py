@@ -59,6 +59,7 @@ class RetentionProblem:
     """One team's retention decision, judged over `horizon` seasons.
 
     `asks` are the fees that players want and `expected` the prices they would fetch, in lakh by player's key.
+    `win_price` is the lakh that the owner will pay for one more win a season, if not what franchises have paid.
     """
 
     board: Board
@@ -67,6 +68,11 @@ class RetentionProblem:
     rivals: Strategy
     asks: Mapping[str, int] = field(default_factory=dict)
     expected: Mapping[str, int] = field(default_factory=dict)
+    win_price: int | None = None
+
+    @cached_property
+    def lakh_per_win(self) -> float:
+        return Brief(win_price=self.win_price).lakh_per_win(self.board.auction)
 
     @cached_property
     def contracts(self) -> dict[str, Held]:
@@ -118,6 +124,10 @@ class RetentionProblem:
         squad = [self.contracts[key] for key in kept]
         return adjusted_team(auction.teams[self.seat], auction.rules, self.held, auction.rules, squad)
 
+    def cost_of_keeping(self, kept: KeepList, key: str) -> int:
+        """The lakh that one player adds to the charge for the rest of a list."""
+        return self.team_after(kept - {key}).purse_lakh - self.team_after(kept | {key}).purse_lakh
+
     def breaks(self, kept: KeepList) -> list[str]:
         """A sentence for each retention rule that the list breaks."""
         squad = [self.contracts[key] for key in kept]
@@ -151,7 +161,7 @@ class RetentionProblem:
     def cases(self, choice: RetentionChoice) -> list[Case]:
         """A case for each of `choice.bidders`."""
         board = reappraise(self.pool, auction := self.auction(choice))
-        brief = Brief(lock=(auction.index_of[choice.chase],) if choice.chase else ())
+        brief = Brief(lock=(auction.index_of[choice.chase],) if choice.chase else (), win_price=self.win_price)
         briefing = Briefing(board, briefs={self.team: brief}, horizon=self.horizon)
         rows = [self.pool.auction.index_of[player.key] for player in auction.players]
         strengths = [replace(SideStrength.of(board), impact=season[rows]).runs_at_prices for season in self.values]

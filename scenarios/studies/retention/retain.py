@@ -25,7 +25,9 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.teams import find_team
+from simulator.records.auctions import open_auction
 from simulator.records.files.problems import Problems
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.records.roster import Roster
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
@@ -52,6 +54,7 @@ def retain(
     lists: Sequence[Sequence[str]] = (),
     expected: Amounts | None = None,
     horizon: int | None = None,
+    win_price: int | str | None = None,
     field: str | Strategy = DEFAULT_FIELD,
     effort: Effort = Effort(runs=RUNS),
     models: Models = DEFAULT_MODELS,
@@ -61,9 +64,11 @@ def retain(
     `asks` are the fees that players want, and `expected` what they would fetch at auction, if not the forecast.
 
     The `refusals` will not stay, and those in `keep` stay whatever happens. `lists` of the user's own are ranked too.
+    Money that is left unspent counts at `win_price` for each win a season: by default, what franchises have paid.
     """
-    board = open_board(auction, models)
-    code, problems = find_team(board.auction, team), Problems()
+    opened = open_auction(auction)
+    code, problems = find_team(opened, team), Problems()
+    board = open_board(with_releases_drawn(opened, code), models)
     find = _finder(board.auction, code, problems)
     fees, prices = (_amounts(given or {}, find, what, problems) for given, what in ((asks, "ask"), (expected, "price")))
     refused, required, *own = (frozenset(filter(None, map(find, given))) for given in (refusals, keep, *lists))
@@ -74,7 +79,8 @@ def retain(
         if board.auction.index_of[key] < len(board.auction.lots)
     ]
     board = apply_scouting(board, listed) if listed else board
-    problem = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices)
+    lakh = None if win_price is None else _lakh(win_price)
+    problem = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices, lakh)
     current = _current_list(problem, refused)
     for kept, what in [(required, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
         for reason in [
@@ -96,7 +102,8 @@ def retain(
     trials.play(choice for choices in options.values() for choice in choices.values())
 
     ranked = sorted(
-        found.lists, key=lambda kept: (kept != found.advised, not required <= kept, -trials.wins(RetentionChoice(kept)))
+        found.lists,
+        key=lambda kept: (kept != found.advised, not required <= kept, -trials.net_wins(RetentionChoice(kept))),
     )
     labels = {kept: f"your list {n}" for n, kept in enumerate(own, 1)}
     labels[current] = ", ".join(filter(None, [CURRENT, labels.get(current)]))
@@ -135,6 +142,10 @@ def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], 
     return find
 
 
+def _lakh(typed: int | str) -> int:
+    return money(crore(typed) if isinstance(typed, int) else typed)
+
+
 def _amounts(given: Amounts, find: Callable[[str], str | None], what: str, problems: Problems) -> dict[str, int]:
     amounts: dict[str, int] = {}
     for name, typed in given.items():
@@ -142,7 +153,7 @@ def _amounts(given: Amounts, find: Callable[[str], str | None], what: str, probl
             if (key := find(name)) in amounts:
                 raise UserError("is given twice, under two names.")
             if key:
-                amounts[key] = money(crore(typed) if isinstance(typed, int) else typed)
+                amounts[key] = _lakh(typed)
     return amounts
 
 

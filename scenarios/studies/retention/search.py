@@ -1,5 +1,7 @@
 """Searches for the best keep-list, since there are far too many to simulate them all.
 
+A list is judged by its net wins: expected wins a season, plus the money left unspent at the price of a win.
+
 A short first round fits an additive model: the wins that each player adds, and that money adds. A beam search on that
 model proposes lists. They are simulated in full on a new seed, and hill climbing then changes one player at a time.
 """
@@ -27,6 +29,8 @@ SLIGHT = 0.02
 _FIRST_ROUND_SHARE, _PURSES = 1 / 3, 5
 # The width of the beam, the number of lists that it proposes, and the most steps of hill climbing.
 _BEAM, _PROPOSED, _CLIMBS = 200, 8, 3
+# A player is overpaid if keeping him costs this many times what buying him back does, with at least this chance.
+OVERPAID, _SURE_TO_RETURN = 1.5, 0.9
 
 Score = Callable[[KeepList], float]
 
@@ -35,6 +39,8 @@ class _Kept(NamedTuple):
     """The little that is kept of each digest, since a search plays hundreds."""
 
     wins: Floats  # (runs,) the team's mean over the seasons
+    left_lakh: Floats  # (runs,) its purse at the end
+    net_wins: Floats  # (runs,)
     fields_a_side: bool
     purchases: Purchases  # of `problem.contracts`
 
@@ -56,38 +62,51 @@ class Trials:
         cases = [Deferred(auction, partial(_prepare, pickled, choice)) for choice in new]
         owners = [choice for choice in new for _ in choice.bidders]
         for digest, choice in zip(compare(cases, self.effort, self.cases_in_study), owners, strict=True):
-            kept = _Kept(digest.wins[:, 0], fields_a_side(digest.size)[0], digest.part(Purchases))
+            wins, left = digest.wins[:, 0], digest.purse[:, 0].astype(float)
+            net_wins = wins + left / self.problem.lakh_per_win
+            kept = _Kept(wins, left, net_wins, fields_a_side(digest.size)[0], digest.part(Purchases))
             self.results.setdefault(choice, []).append(kept)
             if len(self.results[choice]) == len(choice.bidders):
                 self.tick()
 
-    def wins(self, choice: RetentionChoice) -> float:
-        return float(self._wins(choice).mean())
+    def net_wins(self, choice: RetentionChoice) -> float:
+        return float(self._net_wins(choice).mean())
+
+    def wins_and_money(self, kept: KeepList) -> tuple[float, float]:
+        """A list's mean wins on the field, and the mean lakh left unspent after the auction."""
+        results = self.results[RetentionChoice(kept)]
+        return float(np.mean([each.wins for each in results])), float(np.mean([each.left_lakh for each in results]))
+
+    def purchase(self, choice: RetentionChoice, key: str) -> tuple[float, float]:
+        """The chance that the optimizer buys one of last season's squad, and the mean lakh that it then pays."""
+        index = list(self.problem.contracts).index(key)
+        times, paid = (amounts[index, self.problem.seat] for amounts in self.results[choice][0].purchases)
+        return times / self.effort.runs, paid / times if times else np.nan
 
     def fields_a_side(self, *choices: RetentionChoice) -> bool:
         """Whether the team ends with eleven players after each of these choices, so that its wins may be shown."""
         return all(result.fields_a_side for choice in choices for result in self.results[choice])
 
     def gain(self, choice: RetentionChoice, over: RetentionChoice) -> Difference:
-        return paired(self._wins(over), self._wins(choice))
+        return paired(self._net_wins(over), self._net_wins(choice))
 
     def gains_by_bidder(self, kept: KeepList, over: KeepList) -> list[Difference]:
         pairs = zip(self.results[RetentionChoice(over)], self.results[RetentionChoice(kept)], strict=True)
-        return [paired(before.wins, after.wins) for before, after in pairs]
+        return [paired(before.net_wins, after.net_wins) for before, after in pairs]
 
-    def _wins(self, choice: RetentionChoice) -> Floats:
-        """(runs,) wins, averaged over the bidders. A chase adds to its list what it adds for the optimizer."""
+    def _net_wins(self, choice: RetentionChoice) -> Floats:
+        """(runs,) net wins, averaged over the bidders. A chase adds to its list what it adds for the optimizer."""
         by_bidder = self.results[replace(choice, chase=None, card=False)]
-        chased = self.results[choice][0].wins - by_bidder[0].wins
-        return np.asarray(np.mean([bidder.wins for bidder in by_bidder], axis=0) + chased)
+        chased = self.results[choice][0].net_wins - by_bidder[0].net_wins
+        return np.asarray(np.mean([bidder.net_wins for bidder in by_bidder], axis=0) + chased)
 
     def clearly_beats(self, choice: RetentionChoice, other: RetentionChoice) -> bool:
         gain = self.gain(choice, other)
         return bool(gain.low > 0 and gain.change >= SLIGHT)
 
     def risky(self, kept: KeepList, over: KeepList) -> bool:
-        """Whether it clearly loses for either kind of bidder. A franchise cannot be sure which it is."""
-        return any(gain.high < 0 for gain in self.gains_by_bidder(kept, over))
+        """Whether it loses on average for either kind of bidder. A franchise cannot be sure which it is."""
+        return any(gain.change < 0 for gain in self.gains_by_bidder(kept, over))
 
 
 def _prepare(pickled: Pickled[RetentionProblem], choice: RetentionChoice) -> list[Case]:
@@ -112,7 +131,7 @@ def search(
     proposed = _best_lists(problem, score, required, free)
     lists = [current, *own, *proposed]
     trials.play(map(RetentionChoice, lists))
-    advised = _best_safe_list(trials, lists, current, required)
+    advised = _advised_list(trials, lists, current, required)
     for climb in range(_CLIMBS):
         neighbours = {key: _neighbour(problem, score, advised, key, required) for key in free}
         near = [kept for kept in neighbours.values() if kept is not None]
@@ -122,20 +141,47 @@ def search(
             break
         better = [kept for kept in near if trials.clearly_beats(RetentionChoice(kept), RetentionChoice(advised))]
         together = advised
-        for kept in sorted(better, key=lambda kept: -trials.wins(RetentionChoice(kept))):
+        for kept in sorted(better, key=lambda kept: -trials.net_wins(RetentionChoice(kept))):
             if not problem.breaks(trial := (together | kept - advised) - (advised - kept)):
                 together = trial
         trials.play([RetentionChoice(together)])
         lists.append(together)
-        if (best := _best_safe_list(trials, lists, current, required)) == advised:
+        if (best := _advised_list(trials, lists, current, required)) == advised:
             break
         advised = best
     return RetentionSearch(list(dict.fromkeys(lists)), advised, neighbours)
 
 
+def _advised_list(trials: Trials, lists: list[KeepList], current: KeepList, required: KeepList) -> KeepList:
+    """`_best_safe_list`, less anyone overpaid, the dearest first. A list that this makes is added to `lists`."""
+    advised = _best_safe_list(trials, lists, current, required)
+    for held in trials.problem.squad(advised):
+        if (key := held.player.key) not in required and _is_overpaid(trials, advised, key):
+            lists.append(advised := advised - {key})
+    return advised
+
+
+def _is_overpaid(trials: Trials, kept: KeepList, key: str) -> bool:
+    """Whether the team can all but surely buy him back for far less than he costs to keep, and lose nothing by it.
+
+    A plain release does not show this, since the usual bidder seldom goes after him again.
+    """
+    problem, without = trials.problem, kept - {key}
+    cost = problem.cost_of_keeping(kept, key)
+    if cost < OVERPAID * problem.pool.prices.at(0.5)[problem.pool.auction.index_of[key]] or problem.breaks(without):
+        return False
+    trials.play([RetentionChoice(without), buy_back := RetentionChoice(without, key)])
+    chance, price = trials.purchase(buy_back, key)
+    worthwhile = (cost - price) / problem.lakh_per_win >= SLIGHT
+    is_cheaper = chance >= _SURE_TO_RETURN and cost >= OVERPAID * price and worthwhile
+    return is_cheaper and not trials.clearly_beats(RetentionChoice(kept), buy_back)
+
+
 def _best_safe_list(trials: Trials, lists: Sequence[KeepList], current: KeepList, required: KeepList) -> KeepList:
     """Of the lists not clearly worse than the best, the one that changes the squad least."""
-    legal = sorted((kept for kept in lists if required <= kept), key=lambda kept: -trials.wins(RetentionChoice(kept)))
+    legal = sorted(
+        (kept for kept in lists if required <= kept), key=lambda kept: -trials.net_wins(RetentionChoice(kept))
+    )
     legal = [kept for kept in legal if trials.fields_a_side(RetentionChoice(kept))] or legal
     safe = [kept for kept in legal if not trials.risky(kept, current)] or legal
     good = [kept for kept in safe if not trials.clearly_beats(RetentionChoice(safe[0]), RetentionChoice(kept))]
@@ -159,8 +205,8 @@ def _rough_score(full: Trials, current: KeepList, required: KeepList, free: Sequ
     }
     trials.play([*money, *(choice for pair in pairs.values() for choice in pair)])
 
-    worth = {key: trials.wins(kept) - trials.wins(gone) for key, (kept, gone) in pairs.items()}
-    bought = np.maximum.accumulate([trials.wins(choice) for choice in money])
+    worth = {key: trials.net_wins(kept) - trials.net_wins(gone) for key, (kept, gone) in pairs.items()}
+    bought = np.maximum.accumulate([trials.net_wins(choice) for choice in money])
 
     def score(kept: KeepList) -> float:
         players = sum(worth[key] + SLIGHT / 2 * (1 if key in current else -1) for key in sorted(kept - required))

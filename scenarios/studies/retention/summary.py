@@ -20,6 +20,8 @@ from simulator.valuation.appraisal import reappraise
 from strategies.catalogue import label
 
 _NAMED, _ALTERNATIVES = 6, 2
+# One who would fetch this many times his fee may well refuse it.
+_UNDERPAID = 2
 CURRENT = "as it stands"
 _RIVALS_FULL = (
     "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
@@ -69,9 +71,11 @@ def retention_findings(
         },
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
         notes=[
-            "Gains are the mean of two ways to spend freed money. The best bidder is the optimizer, with every rating "
-            "taken as true, which flatters a release. The usual bidder does as real franchises have. A list that "
-            "clearly loses for either is risky, and is never advised.",
+            f"Gains are in wins a season, with money left unspent counted at {crore(round(problem.lakh_per_win))} a "
+            "win. --win-price changes that.",
+            "Gains are the mean of two ways to spend freed money. The best bidder is the optimizer, whose edge on its "
+            "rivals flatters a release. The usual bidder does as real franchises have. A list that loses for either is "
+            "risky, and is never advised.",
             "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
             "until he is yours. Cost is what leaves the purse for him beside the rest of the advised list.",
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
@@ -84,6 +88,7 @@ def retention_findings(
             **board_provenance(problem.board),
             "field": label(problem.rivals),
             "horizon": problem.horizon,
+            "win_price_lakh": round(problem.lakh_per_win),
             "runs": effort.runs,
             "seed": effort.seed,
         },
@@ -126,7 +131,8 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
         well, usual = (best[f"{bidder}_gain"] for bidder in BIDDERS)
         lines.append(
             f"It is worth {wins_range(*best[list(_GAIN)])} {seasons}: {well:+z.2f} if they then bid as well as the "
-            f"optimizer, and {usual:+z.2f} if as franchises usually have."
+            f"optimizer, and {usual:+z.2f} if as franchises usually have. That is {best['on_field_gain']:+z.2f} on the "
+            f"field, and {crore(abs(best['saved_lakh']))} {'less' if best['saved_lakh'] >= 0 else 'more'} spent."
         )
         advice_on = players.set_index("name")["advice"]
         if advice_on[[*back, *out]].eq(CLOSE).all():
@@ -135,6 +141,14 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
         joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
         if joins and leaves and NOBODY not in joins + leaves:
             lines.append(f"As good: {', '.join(joins)} in place of {', '.join(leaves)}.")
+    asked = {problem.contracts[key].player.name for key in problem.asks}
+    staying = players[players["name"].isin(set(best["keep"]) - asked)]
+    if rules.mega and len(cheap := staying[staying["auction_price_lakh"] > _UNDERPAID * staying["fee_lakh"]]):
+        each = (
+            f"{row['name']} for {crore(row['fee_lakh'])} (he would fetch {crore(row['auction_price_lakh'])})"
+            for _, row in cheap.iterrows()
+        )
+        lines.append(f"This keeps {', '.join(each)}. If a player wants more, give it with --ask.")
     lines.append(f"As it stands, {problem.team} keep {len(current)}: {finances(now)}.")
     if lost := [held.player.name for held in problem.held if held.player.key not in current]:
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."

@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem
-from scenarios.studies.retention.search import RetentionSearch, Trials
+from scenarios.studies.retention.search import OVERPAID, RetentionSearch, Trials
 from scenarios.studies.whatifs.contracts import last_contracts
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
 CLOSE, NOBODY = "toss-up", "nobody"
-# A player who costs this many times what he would fetch is released, even if the simulation cannot show the gain.
-_OVERPAID = 3
 
 # For each player, the choice that each option stands for.
 Options = dict[str, dict[str, RetentionChoice]]
@@ -46,8 +44,9 @@ def list_table(
     trials: Trials, lists: list[KeepList], current: KeepList, labels: Mapping[KeepList, str]
 ) -> pd.DataFrame:
     """A row for each of `lists`, of which the first is the one advised. Gains are over the `current` list."""
-    problem, rows = trials.problem, []
+    problem, rows, (wins_now, left_now) = trials.problem, [], trials.wins_and_money(current)
     for kept in lists:
+        wins, left = trials.wins_and_money(kept)
         squad, team = problem.squad(kept), problem.team_after(kept)
         by_bidder = dict(zip(BIDDERS, trials.gains_by_bidder(kept, current), strict=True))
         behind = trials.clearly_beats(RetentionChoice(lists[0]), RetentionChoice(kept))
@@ -63,7 +62,9 @@ def list_table(
                 **{f"{bidder}_gain": float(gain.change) if compared else np.nan for bidder, gain in by_bidder.items()},
                 "verdict": "advised" if kept == lists[0] else verdict if fielded else "no side",
                 "note": labels.get(kept, ""),
-                "wins": trials.wins(RetentionChoice(kept)) if fielded else np.nan,
+                "wins": wins if fielded else np.nan,
+                "on_field_gain": wins - wins_now if compared else np.nan,
+                "saved_lakh": round(left - left_now),
                 "players": len(kept),
                 "fees_lakh": sum(held.fee_lakh for held in squad),
                 "charged_lakh": sum(held.charge_lakh for held in squad),
@@ -77,16 +78,14 @@ def list_table(
 def option_table(trials: Trials, options: Options) -> pd.DataFrame:
     """A row for each option of each player, against releasing him. `cost_lakh` is what leaves the purse for him."""
     problem, rows = trials.problem, []
-    for index, (key, choices) in enumerate(options.items()):
-        ranked = sorted(choices, key=lambda option: -trials.wins(choices[option]))
+    for key, choices in options.items():
+        ranked = sorted(choices, key=lambda option: -trials.net_wins(choices[option]))
         released = choices.get(RELEASE, choices[ranked[0]])
         for option, choice in ((option, choices[option]) for option in ranked):
-            purchases, best = trials.results[choice][0].purchases, choices[ranked[0]]
-            bought, paid = (amounts[index, problem.seat] for amounts in purchases)
-            cost = paid / bought if bought else np.nan
+            (chance, cost), best = trials.purchase(choice, key), choices[ranked[0]]
             verdict = "worse" if trials.clearly_beats(best, choice) else "as good"
             if option == KEEP:
-                cost = problem.team_after(choice.kept - {key}).purse_lakh - problem.team_after(choice.kept).purse_lakh
+                chance, cost = 1.0, problem.cost_of_keeping(choice.kept, key)
             rows.append(
                 {
                     "key": key,
@@ -94,7 +93,7 @@ def option_table(trials: Trials, options: Options) -> pd.DataFrame:
                     "option": option,
                     **_gain(trials, choice, released, "wins_gain"),
                     "verdict": "best" if choice == best else verdict,
-                    "p_ours": 1.0 if option == KEEP else bought / trials.effort.runs,
+                    "p_ours": chance,
                     "cost_lakh": cost,
                     "in_place_of": names(problem, released.kept - choice.kept),
                 }
@@ -112,7 +111,7 @@ def player_table(
         keep = own.set_index("option").reindex([KEEP]).loc[KEEP]
         weighed = len(own) > 1 and KEEP in set(own["option"])
         advice, price = _advice(own), pool.prices.at(0.5)[index]
-        if advice == CLOSE and key not in advised and keep["cost_lakh"] > _OVERPAID * price:
+        if advice == CLOSE and key not in advised and keep["cost_lakh"] > OVERPAID * price:
             advice = RELEASE
         elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
             advice = CLOSE

@@ -74,7 +74,7 @@ def test_a_card_gets_a_refuser_back_for_less_than_open_bidding(ranking):
 def test_no_list_clearly_beats_the_advised_one(ranking):
     lists = ranking["lists"]
     assert lists["verdict"].iloc[0] == "advised"
-    assert lists.loc[lists["wins"] > lists["wins"].iloc[0], "verdict"].isin(["as good", "risky"]).all()
+    assert lists.loc[lists["wins_gain"] > lists["wins_gain"].iloc[0], "verdict"].isin(["as good", "risky"]).all()
     assert lists.loc[lists["note"] == "as it stands", ["wins_gain", "wins_gain_high"]].to_numpy().tolist() == [[0, 0]]
 
 
