@@ -30,6 +30,7 @@ from simulator.league.money import crore
 from simulator.league.results import Progress
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
 from simulator.squad.lineup import pick_lineup, side_of
@@ -93,6 +94,7 @@ def plan(
     """
     opened, rivals = open_auction(auction), strategy_from(field)
     code = find_team(opened, team)
+    opened = opened if progress else with_releases_drawn(opened, code)
     team_brief = read_brief(brief, opened).also(opened, lock, exclude)
     asked = [*map(Roster(opened).find, targets)]
     for player in asked:

@@ -30,7 +30,7 @@ _FIRST_ROUND_SHARE, _PURSES = 1 / 3, 5
 # The width of the beam, the number of lists that it proposes, and the most steps of hill climbing.
 _BEAM, _PROPOSED, _CLIMBS = 200, 8, 3
 # A player is overpaid if keeping him costs this many times what buying him back does, with at least this chance.
-OVERPAID, _SURE_TO_RETURN = 1.5, 0.9
+OVERPAID, _SURE_TO_RETURN = 1.25, 0.9
 
 Score = Callable[[KeepList], float]
 

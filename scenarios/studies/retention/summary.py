@@ -10,7 +10,7 @@ from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import board_notes, board_provenance
 from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem
 from scenarios.studies.retention.search import SLIGHT
-from scenarios.studies.retention.tables import CLOSE, NOBODY
+from scenarios.studies.retention.tables import BUY_BACK, CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
 from simulator.engine.batches import Effort
 from simulator.league.money import crore, in_points
@@ -141,6 +141,10 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
         joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
         if joins and leaves and NOBODY not in joins + leaves:
             lines.append(f"As good: {', '.join(joins)} in place of {', '.join(leaves)}.")
+    for name in players.loc[players["advice"] == BUY_BACK, "name"]:
+        ways = tables["ways_back"].set_index("name").loc[name]
+        saving = f", against {crore(ways['keep_lakh'])} to keep him" if pd.notna(ways["keep_lakh"]) else ""
+        lines.append(f"Buy {name} back at the auction: about {crore(ways['buy_back_lakh'])}{saving}.")
     asked = {problem.contracts[key].player.name for key in problem.asks}
     staying = players[players["name"].isin(set(best["keep"]) - asked)]
     if rules.mega and len(cheap := staying[staying["auction_price_lakh"] > _UNDERPAID * staying["fee_lakh"]]):

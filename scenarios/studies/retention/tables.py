@@ -111,7 +111,10 @@ def player_table(
         keep = own.set_index("option").reindex([KEEP]).loc[KEEP]
         weighed = len(own) > 1 and KEEP in set(own["option"])
         advice, price = _advice(own), pool.prices.at(0.5)[index]
-        if advice == CLOSE and key not in advised and keep["cost_lakh"] > OVERPAID * price:
+        back = own[(own["option"] == BUY_BACK) & (own["verdict"] != "worse")]
+        if key in held and key not in advised and (OVERPAID * back["cost_lakh"] <= keep["cost_lakh"]).any():
+            advice = BUY_BACK
+        elif advice == CLOSE and key not in advised and keep["cost_lakh"] > OVERPAID * price:
             advice = RELEASE
         elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
             advice = CLOSE
