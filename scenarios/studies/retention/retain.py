@@ -143,7 +143,7 @@ def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], 
 
 
 def _lakh(typed: int | str) -> int:
-    return money(crore(typed) if isinstance(typed, int) else typed)
+    return int(money(crore(typed) if isinstance(typed, int) else typed))
 
 
 def _amounts(given: Amounts, find: Callable[[str], str | None], what: str, problems: Problems) -> dict[str, int]:

@@ -184,7 +184,8 @@ def carry_over(source: Auction, results: Results | None, settings: Settings, lea
     )
     returning = _absent_from(source, finished) if is_later and settings.rules.mega else []
     players = [*source.players, *(lot.player for lot in returning)]
-    updated = dict(zip(players, with_caps_updated(players, source, settings, league), strict=True))
+    is_ipl = bool(league) and source.league is IPL
+    updated = dict(zip(players, with_caps_updated(players, source, settings, is_ipl), strict=True))
 
     squads = squads_after(source, results) if results else source.held
     if is_later:

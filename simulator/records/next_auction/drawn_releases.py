@@ -9,7 +9,7 @@ from simulator.records.folders.sets import fill_sets, join_set
 from simulator.records.next_auction.pooling import as_lot
 
 # One who is less likely than this to be released always stays, so that no forecast or plan is built round him.
-LEAST_CHANCE = 0.15
+LEAST_CHANCE = 0.2
 
 
 def with_releases_drawn(auction: Auction, known_team: str | None = None) -> Auction:

@@ -109,7 +109,13 @@ class ImpactRating:
         past = past.known_to(auction)
         fitted = _fitted(past)
         facts = listed_facts(auction, price_history(past))
-        rows = fitted.forecaster(features(adjusted_matches_of(past), facts))
+        # With seasons missing from the record, he is rated for the first of them and then aged to this one.
+        missing = _missing_seasons(auction, past)
+        rows = fitted.forecaster(features(adjusted_matches_of(past), facts.assign(age=facts["age"] - missing)))
+        multiples = [np.ones(len(rows)), *(model(rows).clip(1e-6) for model in fitted.ageing.values())]
+        for _ in range(missing):
+            multiples.append(multiples[-1] ** 2 / multiples[-2])
+        now, *later = multiples[missing:]
         seen = rows["bat_seen"] + rows["bowl_seen"]
         certainty = seen / (seen + HALF_TRUSTED_BALLS)
         matches = auction.rules.season_matches * rows["availability"]
@@ -121,7 +127,7 @@ class ImpactRating:
         picked = sum(parts.values())
         markdown = sum(fitted.forecaster.skill.unpicked(skill, rows) * rows[f"{skill}_load"] for skill in SKILLS)
         passed_over = _PASSED_OVER_SHARE * np.maximum(1 - markdown / np.maximum(picked, 1e-9), 0)
-        kept = np.where(picked > 0, 1 - (1 - rows["wanted"]) * (1 - passed_over), 1.0)
+        kept = np.where(picked > 0, 1 - (1 - rows["wanted"]) * (1 - passed_over), 1.0) * np.where(picked > 0, now, 1.0)
         parts = {name: part * kept * matches for name, part in parts.items()}
         impact = sum(parts.values())
         rated = pd.DataFrame(
@@ -132,8 +138,8 @@ class ImpactRating:
                 "p_picked": (rows["share"] / rows["availability"]).clip(upper=1),
                 "availability": rows["availability"],
                 **{
-                    f"impact_{season}": _aged(np.asarray(impact), model(rows))
-                    for season, model in fitted.ageing.items()
+                    f"impact_{season}": _aged(np.asarray(impact), multiple / now)
+                    for season, multiple in zip(_LATER, later, strict=True)
                 },
                 "balls_a_match": rows["use"],
                 "certainty": certainty,
@@ -143,6 +149,13 @@ class ImpactRating:
             }
         )
         return intervals(rated.assign(expected_runs=impact * rated["p_picked"]), auction.rules.season_matches)
+
+
+def _missing_seasons(auction: Auction, past: Past) -> int:
+    """The league's seasons between the last on record and the auction's own, up to the two that ageing is fitted on."""
+    rows = past.appearances
+    seasons = rows["season"][rows["competition"] == past.league.competition]
+    return int(np.clip(auction.season - 1 - seasons.max(), 0, len(_LATER))) if len(seasons) else 0
 
 
 def _aged(impact: Floats, multiple: Floats) -> Floats:

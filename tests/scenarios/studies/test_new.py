@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from scenarios.studies.new import new
+from scenarios.studies.opening import open_board
 from simulator.engine.bidder import Bidder, BidderGroup
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup, StartingState
@@ -76,6 +77,8 @@ def test_a_mega_auction_is_guessed_within_the_rules_and_marked(tmp_path):
     assert {held.player.key for held in squads_after(open_auction("2024"), open_results("2024"))} <= set(
         auction.index_of
     )
+    # The 2025 list had these two former internationals as uncapped.
+    assert not any(auction.player(key).capped for key in ("ms-dhoni", "sandeep-sharma"))
     assert "ben-stokes" in auction.index_of  # he had a contract in 2023, and sat out 2024
     assert {"virat-kohli", "jasprit-bumrah"} <= {held.player.key for held in auction.held}
     for team in auction.teams:
@@ -136,6 +139,12 @@ def test_the_auction_after_2027_is_a_mega_auction_and_the_fee_cap_returns_after_
     assert "2027 has no results" in answer
     # Head sat out 2027, and Mitchell went unsold in 2026.
     assert mega.lot("travis-head").set_no < mega.lot("daryl-mitchell").set_no
+    # Bhuvneshwar Kumar last played for India in 2022, and Chahal in 2023.
+    capped = {player.name: player.capped for player in mega.players}
+    assert (capped["Bhuvneshwar Kumar"], capped["Yuzvendra Chahal"]) == (False, True)
+    boards, key = [open_board(name) for name in ("2027", tmp_path / "2028")], "vaibhav-suryavanshi"
+    year_on, now = (board.players.iloc[board.auction.index_of[key]] for board in boards)
+    assert now["impact"] == pytest.approx(year_on["impact_next"], rel=0.15)
     new(tmp_path / "2029", tmp_path / "2028")
     mini = open_folder(tmp_path / "2029").auction
     assert (mini.season, mini.rules.mega, mini.rules.overseas_fee_cap_lakh) == (2029, False, 1800)

@@ -123,3 +123,14 @@ def test_a_name_stays_one_word_of_text_in_the_command_to_paste(kkr):
 def test_the_lineup_is_that_of_the_advised_list(ranking):
     assert set(ranking["lineup"]["name"]) == set(ranking["lists"]["keep"][0])
     assert any("short of an eleven" in line for line in ranking.answer)
+
+
+def test_one_who_can_be_bought_back_for_far_less_is_not_kept():
+    auction = open_auction("2026")
+    others = [held.player.name for held in auction.held if held.team == "LSG" and held.player.name != "Rishabh Pant"]
+    auction = replace(auction, lots=tuple(lot for lot in auction.lots if lot.previous_team != "LSG"))
+    ranking = retain(auction, team="LSG", keep=others, expected={"Pant": "8 cr"}, effort=Effort(40))
+    advised, now = ranking["lists"].iloc[0], ranking["lists"].query("note == 'as it stands'").iloc[0]
+    assert advised["release"] == ["Rishabh Pant"]
+    money = advised["saved_lakh"] / ranking.provenance["win_price_lakh"]
+    assert advised["wins_gain"] == pytest.approx(advised["wins"] - now["wins"] + money, abs=1e-3)
