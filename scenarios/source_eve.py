@@ -61,7 +61,14 @@ def build_eve(source: Path, settings: Settings, earlier: Sequence[Auction], resu
     lots = [replace(lot, inferred=()) for lot in known.lots]
     lots += [replace(lot, inferred=(GUESSED, "base_price_lakh")) for lot in guessed]
     unwanted = passed_over(zip(earlier, results, strict=True))
-    return replace(known, lots=in_guessed_sets(sorted(lots, key=rank), unwanted=unwanted))
+    # The first sets of real lists hold few who have no team and ask for less than the highest base price.
+    unwanted |= {lot.player.key for lot in known.lots if lot.base_price_lakh < known.base_prices.max()}
+    dealt = in_guessed_sets(sorted(lots, key=rank), unwanted=unwanted)
+    return replace(known, lots=tuple(_as_known(lot) if lot.player.key in known.index_of else lot for lot in dealt))
+
+
+def _as_known(lot: Lot) -> Lot:
+    return replace(lot, inferred=tuple(mark for mark in lot.inferred if mark != GUESSED))
 
 
 def _with_respelt_joined(auction: Auction, contracts: Sequence[Held], earlier: Sequence[Auction]) -> Auction:

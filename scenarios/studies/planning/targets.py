@@ -19,6 +19,8 @@ _SPARES = 2
 # A plan has this many targets, or this many for each starter to be bought if that is more.
 _MOST_TARGETS, _FOR_EACH_STARTER = 15, 2
 _DEAREST = 10
+# No plan is built round a player whom his team is more likely to keep than to release.
+_LIKELY_LISTED = 0.5
 
 
 def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
@@ -26,7 +28,8 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
     context, room = adviser.seat, adviser.room
     chosen = [lot for lot in dict.fromkeys([*context.brief.lock, *asked]) if lot < len(context.most)]
     chosen = [lot for lot in chosen if lot in asked or context.most[lot]]
-    candidates = np.flatnonzero((room.p_ours >= _LEAST_CHANCE) & (context.most > 0) & ~context.needs_scouting).tolist()
+    within_reach = (room.p_ours >= _LEAST_CHANCE) & (context.most > 0) & (context.auction.p_listed >= _LIKELY_LISTED)
+    candidates = np.flatnonzero(within_reach & ~context.needs_scouting).tolist()
     gain = {lot: room.p_ours[lot] * room.wins_over(lot) for lot in candidates if lot not in chosen}
     starters = starters_bought(room)
     open_slots, found = np.ceil(starters - 0.25) + _SPARES, []
@@ -43,7 +46,7 @@ def shortlist(adviser: Adviser, asked: Sequence[int] = ()) -> list[int]:
 
 def dearest(adviser: Adviser) -> list[int]:
     """The lots for sale with the highest forecast prices, dearest first. An owner will ask about each of them."""
-    lots = np.flatnonzero(adviser.seat.for_sale)
+    lots = np.flatnonzero(adviser.seat.for_sale & (adviser.seat.auction.p_listed >= _LIKELY_LISTED))
     return [int(lot) for lot in lots[np.argsort(-adviser.expected[lots], kind="stable")][:_DEAREST]]
 
 

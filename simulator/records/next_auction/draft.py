@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from simulator.league.auction import Auction, Held, Lot
+from simulator.league.auction import GUESSED, Auction, Held, Lot
 from simulator.league.errors import UserError
 from simulator.league.leagues import IPL
 from simulator.league.results import Results
@@ -144,14 +144,15 @@ def in_guessed_sets(
     """The `first` sets, then `lots` divided into sets as the league would, all renumbered and marked as inferred.
 
     The league lists first those whom the teams ask for. So those whose keys are `unwanted`, and who have had no team
-    since, come in later sets than all the rest.
+    since, come in later sets than all the rest, and it is marked as a guess that they are listed at all.
     """
     wanted = {lot.player.key for lot in lots if lot.previous_team or lot.player.key not in unwanted}
     sets, rounds = list(first), Counter[str]()
     for is_wanted in (True, False):
         for code, part in deal([lot for lot in lots if (lot.player.key in wanted) == is_wanted]):
             rounds[kind := code.rstrip("0123456789")] += 1
-            sets.append((f"{kind}{rounds[kind]}", part))
+            marked = [replace(lot, inferred=tuple(dict.fromkeys((*lot.inferred, GUESSED)))) for lot in part]
+            sets.append((f"{kind}{rounds[kind]}", part if is_wanted else marked))
     dealt = [(number, code, lot) for number, (code, part) in enumerate(sets, 1) for lot in part]
     marks = ("list_no", "set_no", "set_code")
     return tuple(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats
-from simulator.league.auction import Auction
+from simulator.league.auction import GUESSED, Auction
 from simulator.records.past import Past
 from simulator.valuation.prices import list_features
 from simulator.valuation.prices.form_features import FormFeatures
@@ -16,11 +16,14 @@ from simulator.valuation.prices.training_set import PriceTrainingSet, lot_featur
 # List order is used only if its correlation with the players' prominence exceeds both this and 2.5 standard errors. The
 # shipped lists to 2024 gave 0.18 to 0.63; the same lists by alphabet or role gave at most 0.09.
 _ORDER_EVIDENCE = 0.12
+# The share of the unsold who were on the next list: 824 of 1,608, from 2022 to 2026.
+_RELISTED = 0.5
 
 
 @dataclass(frozen=True)
 class PriceFeatures:
-    """A price model's inputs. `lots` has a row of features for each lot. `base`, in lakh, and `p_listed` are (lots,).
+    """A price model's inputs. `lots` has a row of features for each lot. The arrays are (lots,): `base` is lakh,
+    `p_listed` is the chance that his team releases him, and `p_registers` that a guessed name is on the real list.
 
     `informative` names the features that vary on this list. A model is fitted on those alone, so that a list without
     birth dates, sets or known players is not mistaken for a list of weak players.
@@ -32,6 +35,7 @@ class PriceFeatures:
     informative: list[str]
     training_set: PriceTrainingSet
     p_listed: Floats
+    p_registers: Floats
 
 
 def _order_is_informative(auction: Auction, lots: pd.DataFrame) -> bool:
@@ -56,4 +60,9 @@ def price_features(auction: Auction, past: Past) -> PriceFeatures:
     if not _order_is_informative(auction, lots):
         uninformative.update(list_features.ORDER)
     informative = [name for name in lots.columns if name not in uninformative]
-    return PriceFeatures(lots, auction.base_prices.astype(float), market, informative, training_set, auction.p_listed)
+    p_registers = np.array(
+        [_RELISTED if GUESSED in lot.inferred and not lot.previous_team else 1.0 for lot in auction.lots]
+    )
+    return PriceFeatures(
+        lots, auction.base_prices.astype(float), market, informative, training_set, auction.p_listed, p_registers
+    )

@@ -56,14 +56,14 @@ def fill_slots(odds: Floats, inputs: PriceFeatures) -> Floats:
     sales, quota = filled * market.slots, filled_overseas * market.overseas_slots
     affordable, overseas = inputs.base <= market.richest_lakh, inputs.lots["overseas"].to_numpy() > 0
     abroad, home = overseas & affordable, ~overseas & affordable
-    chances, listed = np.zeros(len(odds)), inputs.p_listed
+    chances, listed = np.zeros(len(odds)), inputs.p_listed * inputs.p_registers
     chances[affordable] = _chances(odds[affordable], listed[affordable], sales)
     # Overseas slots fill when they are scarce, as in every IPL auction. A generous limit is only a ceiling.
     if (listed * chances)[abroad].sum() > quota or market.overseas_slots < min(abroad.sum(), market.slots / 2):
         chances[abroad] = _chances(odds[abroad], listed[abroad], quota)
         chances[home] = _chances(odds[home], listed[home], sales - quota)
     # Teams with small purses run out of money before they run out of slots.
-    return chances * min(1.0, market.purse_lakh / max(float(listed * chances @ inputs.base), 1.0))
+    return inputs.p_registers * chances * min(1.0, market.purse_lakh / max(float(listed * chances @ inputs.base), 1.0))
 
 
 def clip_prices(prices: Floats, inputs: PriceFeatures) -> Floats:

@@ -24,6 +24,7 @@ EXAMPLES = {
     "tune": [f"2024 --test 2025 --strategy balanced --team CSK --trials 6 {FEW}"],
     "check-strategy": ["balanced --auction 2024"],
     "new": ["next --from 2024"],
+    "results": ["2027 sales.csv"],
     "import": ["{data}/cricsheet/mlc_json.zip --jobs 1"],
     "backtest market": [f"2024 --beside all {FEW}"],
     "backtest ratings": ["2024"],
@@ -36,6 +37,7 @@ def test_every_numeric_column_of_a_command_is_declared(command, warroom, monkeyp
     results, data = [], ""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Output, "emit", lambda _, findings: results.append(findings))
+    (tmp_path / "sales.csv").write_text("Player,Team,Price\nAvesh Khan,MI,2 cr\n")
     if command == "import":
         data = shlex.quote(str(request.getfixturevalue("shared_data")))
         monkeypatch.setenv("WARROOM_HOME", str(tmp_path))
