@@ -185,6 +185,8 @@ def plan_from(
                   "expected_lakh", "expected_low_lakh", "expected_high_lakh", actual="walk_away_lakh"),
             Chart("ranges", "Budget by place", "places", "place", "budget_lakh", "budget_low_lakh", "budget_high_lakh"),
         ],
+        wins_of=f"the squad that {seat.team} end with by following this plan, against the squads that simulated "
+        "rivals buy in the same auction, averaged over the runs",
         notes=[*shortage, _HOW_TO_READ, *board_notes(board)],
         provenance={
             **board_provenance(board),

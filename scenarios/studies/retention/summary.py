@@ -70,6 +70,8 @@ def retention_findings(
             "lineup": lineup.view,
         },
         charts=[Chart("ranges", "Wins a season from keeping him", "players", "name", *_KEEP_GAIN)],
+        wins_of=f"the squad that {problem.team} end with after keeping that list and bidding in the simulated "
+        "auction, against the squads that their rivals end with there",
         notes=[
             f"Gains are in wins a season, with money left unspent counted at {crore(round(problem.lakh_per_win))} a "
             "win. --win-price changes that.",
