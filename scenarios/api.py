@@ -8,6 +8,7 @@ from scenarios.studies.backtest_grades import backtest_grades
 from scenarios.studies.backtest_market import backtest_market
 from scenarios.studies.backtest_ratings import backtest_ratings
 from scenarios.studies.check_strategy import check_strategy
+from scenarios.studies.compare_players import compare
 from scenarios.studies.import_matches import import_matches
 from scenarios.studies.new import new
 from scenarios.studies.plan import plan
@@ -29,8 +30,8 @@ from simulator.valuation.registry import Models
 
 __all__ = [
     "Effort", "Findings", "Models", "UserError", "auctions", "backtest_grades", "backtest_market", "backtest_ratings",
-    "check_strategy", "import_matches", "new", "plan", "player", "players", "replay", "results", "retain", "simulate",
-    "squad", "takeover", "tournament", "tune", "tuned", "whatif",
+    "check_strategy", "compare", "import_matches", "new", "plan", "player", "players", "replay", "results", "retain",
+    "simulate", "squad", "takeover", "tournament", "tune", "tuned", "whatif",
 ]  # fmt: skip
 
 # As a command does, each call reads and prints amounts in the unit of its own auction.

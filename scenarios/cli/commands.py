@@ -129,7 +129,20 @@ def players_command(
     ] = None,
     overseas: Annotated[bool | None, Option("--overseas/--home", help="Only overseas players, or only others.")] = None,
     listed: Annotated[bool, Option("--listed", help="Leave out the players whom teams hold.")] = False,
-    sort: Annotated[str, _option("COLUMN", "Such as mvp, price, quality or grade.")] = "impact",
+    bats: Annotated[str | None, _option("HAND", "Only: left or right.")] = None,
+    bowls: Annotated[str | None, _option("TYPE", "Only: pace, spin, left-arm-pace, off-spin, leg-spin…")] = None,
+    phase: Annotated[
+        str | None, _option("NAME", "Only who bowls in: powerplay, middle or death. With --bats, who bats in it.")
+    ] = None,
+    ground: Annotated[str | None, _option("NAME", "Only who has played there, with his figures.")] = None,
+    country: Annotated[str | None, _option("NAME", "Only this nationality.", "--country", "--nationality")] = None,
+    min_age: Annotated[int | None, Option(metavar="YEARS", min=0, help="Only this age and over.")] = None,
+    max_age: Annotated[int | None, Option(metavar="YEARS", min=0, help="Only this age and under.")] = None,
+    min_price: Annotated[str | None, _option("MONEY", "Only who is forecast to cost this or more.")] = None,
+    max_price: Annotated[str | None, _option("MONEY", "Only who is forecast to cost this or less.")] = None,
+    competition: options.Competition = None,
+    since: options.Since = None,
+    sort: Annotated[str, _option("COLUMN", "Such as price, mvp, or a split: spin, death, ground.")] = "impact",
     top: Annotated[int, Option(metavar="N", min=1, help="Rows to show. Files and JSON have them all.")] = 30,
     *,
     model_options: ModelOptions,
@@ -137,7 +150,10 @@ def players_command(
 ) -> None:
     """The board: every player's impact, grade and price."""
     from scenarios.studies.players import players
+    from simulator.league.money import adopt, parse_money
+    from simulator.records.folders.settings import locate, money_of
 
+    adopt(money_of(locate(auction)))
     with progress("Rating players"):
         findings = players(
             auction,
@@ -147,6 +163,17 @@ def players_command(
             position=position,
             overseas=overseas,
             listed_only=listed,
+            bats=bats,
+            bowls=bowls,
+            phase=phase,
+            ground=ground,
+            country=country,
+            min_age=min_age,
+            max_age=max_age,
+            min_price_lakh=None if min_price is None else parse_money(min_price),
+            max_price_lakh=None if max_price is None else parse_money(max_price),
+            competition=competition,
+            since=since,
             sort=sort,
             top=top,
             models=model_options.models,
@@ -157,18 +184,40 @@ def players_command(
 @command("player")
 def player_command(
     name: Annotated[str, Argument(metavar="NAME", help="Any unambiguous name, or a Cricsheet id.", show_default=False)],
-    auction: Annotated[str | None, _option("YEAR|FOLDER", "The auction. By default, the latest shipped one.")] = None,
+    auction: options.CardAuction = None,
+    competition: options.Competition = None,
+    since: options.Since = None,
     similarity: Annotated[str, _option("NAME", "jaccard, or matching to count traits that both lack.")] = "jaccard",
     *,
     model_options: ModelOptions,
     output: Output,
 ) -> None:
-    """One player's card: worth, grade, lift and lookalikes."""
+    """Anyone's card: record, splits, worth and lookalikes."""
     from scenarios.studies.player import player
-    from simulator.records.auctions import shipped_names
 
     with progress("Rating players"):
-        findings = player(auction or shipped_names()[-1], name, measure=similarity, models=model_options.models)
+        findings = player(
+            auction, name, competition=competition, since=since, measure=similarity, models=model_options.models
+        )
+    output.emit(findings)
+
+
+@command("compare")
+def compare_command(
+    names: Annotated[list[str], Argument(metavar="NAME NAME...", help="Two or more players.", show_default=False)],
+    auction: options.CardAuction = None,
+    team: options.OptionalTeam = None,
+    competition: options.Competition = None,
+    since: options.Since = None,
+    *,
+    model_options: ModelOptions,
+    output: Output,
+) -> None:
+    """Players side by side, with what each adds and costs."""
+    from scenarios.studies.compare_players import compare
+
+    with progress("Rating players"):
+        findings = compare(names, auction, team=team, competition=competition, since=since, models=model_options.models)
     output.emit(findings)
 
 

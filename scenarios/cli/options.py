@@ -31,6 +31,16 @@ Auctions = Annotated[
     Argument(metavar="[AUCTION]...", help="Shipped years, or folders of your own.", show_default=False),
 ]
 SomeAuctions = Annotated[list[str], Argument(metavar="AUCTION...", help="Shipped years, or folders of your own.")]
+CardAuction = Annotated[
+    str | None,
+    Option("--auction", metavar="YEAR|FOLDER", help="Know only this auction's eve. By default, the whole record."),
+]
+Competition = Annotated[
+    str | None, Option("--competition", metavar="CODE", help="Splits count only this competition, such as ipl.")
+]
+Since = Annotated[
+    int | None, Option("--since", metavar="SEASON", min=1900, max=9999, help="Splits count only this season and later.")
+]
 
 Sales = Annotated[
     Path | None,

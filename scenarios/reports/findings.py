@@ -21,6 +21,13 @@ class Findings(Content):
         with counted_in(self.money):
             return as_text(self)
 
+    def _repr_html_(self) -> str:
+        """What Jupyter displays."""
+        from scenarios.reports.notebook import as_fragment
+
+        with counted_in(self.money):
+            return as_fragment(self)
+
     def save(self, path: str | Path) -> None:
         """Write a `.html` page, a `.xlsx` workbook, a `.json` file, or a folder with a CSV file for each table."""
         with counted_in(self.money):

@@ -72,6 +72,17 @@ def _percentiles(stem: str) -> list[ColumnSpec]:
     return [ColumnSpec(f"{stem}_p{n}_lakh", MONEY, f"{word} {stem}", percentile=n) for n, word in levels.items()]
 
 
+def _splits(rate: str, sample: str, own: str) -> list[ColumnSpec]:
+    """The estimate and the balls of the splits that both skills have, and of a skill's `own`."""
+    words = {"all": "overall", "ground": "there", "pace": "v pace", "spin": "v spin", "right": "v RHB", "left": "v LHB"}
+    return [
+        _column(NUMBER, f"{stem}_{split}", f"{heading(stem)} {words.get(split, split.replace('_', ' '))}")
+        for split in f"all powerplay middle death ground {own}".split()
+        for stem in (rate, sample)
+    ]
+
+
+_SHRUNK = "the {} to expect in the league today, shrunk where the balls are few"
 # Without this, a reader would take these runs for runs scored.
 _RUNS_ADDED = "runs made or saved in a season, over a replacement"
 
@@ -114,6 +125,14 @@ BY_STUDY = {
         *_columns(NUMBER, "age overs balls_faced bat_slot opens balls_a_match evidence_balls availability certainty"),
         *_columns(NUMBER, "matches recent_matches t20_matches ipl_matches shared_matches team_lift squad_lift"),
         *_columns(NUMBER, "pbt pbw pex points batting_need bowling_need experience_need score bat_score bowl_score"),
+    ],
+    "cricket in players, player and compare": [
+        *_columns(NUMBER, "balls outs fours sixes average strike_rate catches stumpings percentile"),
+        *_columns(NUMBER, "wickets balls_bowled conceded economy bowling_average"),
+        _column(NUMBER, "strike_rate_estimate", "Estimate", meaning=_SHRUNK.format("strike rate")),
+        _column(NUMBER, "economy_estimate", "Estimate", meaning=_SHRUNK.format("economy")),
+        *_splits("strike_rate", "faced", "pace spin opening at_3 at_4_or_5 at_6_or_7 at_8_to_11"),
+        *_splits("economy", "bowled", "right left"),
     ],
     "simulate": [
         *_columns(MONEY, "shortfall_lakh mean_spend_lakh"),

@@ -19,6 +19,10 @@ def _biographies() -> dict[str, dict[str, Any]]:
         return {row["cricsheet_id"]: _fields(row) for row in csv.DictReader(file)}
 
 
+def biography_ids() -> list[str]:
+    return list(_biographies())
+
+
 def _fields(row: dict[str, str]) -> dict[str, Any]:
     arm, _, style = row["bowling_style"].partition(" arm ")
     return {

@@ -91,7 +91,8 @@ class MatchRecord:
     @cached_property
     def names(self) -> list[tuple[str, str]]:
         """Each name that a scorecard has used, with that player's id."""
-        players = pa.Table.from_struct_array(pc.list_flatten(self._matches([*_INDEX, "players"])["players"]))
+        named = ["players.list.element.name", "players.list.element.player"]
+        players = pa.Table.from_struct_array(pc.list_flatten(self._matches([*_INDEX, *named])["players"]))
         pairs = players.group_by(["name", "player"]).aggregate([])
         return list(zip(pairs["name"].to_pylist(), pairs["player"].to_pylist(), strict=True))
 

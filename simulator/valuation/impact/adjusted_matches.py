@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from simulator.league.arrays import Floats, Ints
+from simulator.league.arrays import Flags, Floats, Ints
 from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.impact.runs import SKILLS, above_average, codes, group_rate
@@ -44,6 +44,11 @@ def _tier(country: pd.Series) -> Ints:
     return np.select([country.isin(_LEADING), country.isin(_OTHER_FULL_MEMBERS)], [0, 1], 2)
 
 
+def is_associate(rows: pd.DataFrame) -> Flags:
+    """(rows,) which appearances are for an associate country."""
+    return np.asarray(rows["international"].to_numpy(bool) & (_tier(rows["team"]) == _TIERS.index("associates")))
+
+
 def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home: int, count: int) -> Floats:
     """(count,) runs a ball by which each league's average player trails the home league's.
 
@@ -63,17 +68,22 @@ def league_levels(spell: Ints, league: Ints, gained: Floats, balls: Floats, home
     return levels
 
 
-def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
-    """Adjusts these appearances to the scale of `home_league`.
+def league_codes(rows: pd.DataFrame, home_league: str) -> tuple[list[str], int, Ints, Ints]:
+    """The leagues' names, the index of the home league, and (rows,) each appearance's league and season of it.
 
-    Until its first match, the leading countries' internationals stand in for it.
+    Until the home league's first match, the leading countries' internationals stand in for it.
     """
     international = rows["international"].to_numpy(bool)
     competition, competitions = pd.factorize(rows["competition"])
     names = [*_TIERS, *competitions]
     league = np.where(international, _tier(rows["team"]), competition + len(_TIERS))
     home = names.index(home_league if home_league in competitions else _TIERS[0])
-    season = codes(league, np.where(international, _tier(rows["opponent"]), 0), rows["season"])
+    return names, home, league, codes(league, np.where(international, _tier(rows["opponent"]), 0), rows["season"])
+
+
+def adjust_matches(rows: pd.DataFrame, home_league: str) -> AdjustedMatches:
+    """Adjusts these appearances to the scale of `home_league`."""
+    names, home, league, season = league_codes(rows, home_league)
     ground, match, opposition = codes(rows["venue"]), codes(rows["match_id"]), codes(season, rows["opponent"])
     spell = codes(rows["player"], rows["season"] // 2)
 

@@ -82,7 +82,7 @@ class TestWithAToyCommand:
 def test_help_lists_every_command(warroom):
     listed = [line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()]
     assert " ".join(listed) == (
-        "auctions replay simulate players player squad plan whatif retain live tournament tune check-strategy new "
+        "auctions replay simulate players player compare squad plan whatif retain live tournament tune check-strategy new "
         "results import backtest"
     )
 
