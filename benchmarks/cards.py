@@ -115,7 +115,9 @@ def persistence() -> None:
         table = table[table["balls"] >= FEWEST_BALLS].set_index(keys).assign(estimate=estimate)
         table["estimate"] -= table.groupby(keys[:3])["estimate"].transform("mean")
         years[year] = table[["rate", "gap", "estimate"]]
-    pairs = pd.concat(years[year].join(years[year + 1], how="inner", rsuffix="_next") for year in SEASONS).reset_index()
+    pairs = pd.concat(
+        years[year].join(years[year + 1].add_suffix("_next"), how="inner") for year in SEASONS
+    ).reset_index()
     pairs["split"] = pairs["split"].where(pairs["family"] != "ground", "a ground")
     print("skill, split, pairs; correlation with next season of: the rate, its gap from his usual, the card's estimate")
     for (skill, split), rows in pairs[pairs["split"] != UNKNOWN].groupby(["skill", "split"], sort=False):

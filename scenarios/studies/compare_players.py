@@ -12,13 +12,12 @@ from scenarios.studies.cards import record
 from scenarios.studies.cards.search import PRICE, split_columns
 from scenarios.studies.cards.subject import Subject, find_subject
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board, several
-from scenarios.studies.player import wins_to_team
+from scenarios.studies.player import wins_to_teams
 from scenarios.studies.players import player_table
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.teams import find_team
-from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.needs import NEEDS
 from simulator.valuation.splits import Scope, splits_of
@@ -110,8 +109,7 @@ def _values(board: Board, subjects: list[Subject], team: str | None) -> pd.DataF
     held = [None if at is None else board.auction.held_at(at) for at in indexes]
     table["fee_lakh"] = pd.array([(entry and entry.fee_lakh) or None for entry in held], dtype="Int64")
     if team is not None:
-        strength = SideStrength.of(board)
-        table["wins_gain"] = [np.nan if at is None else wins_to_team(board, strength, team, at) for at in indexes]
+        table["wins_gain"] = wins_to_teams(board)[team].reindex(table.index).to_numpy()
     return table.reset_index(drop=True)
 
 

@@ -17,9 +17,9 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.records.absences import ruled_out
+from simulator.records.cache import cached
 from simulator.records.past import before
 from simulator.squad.season import runs_per_win
-from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
 from simulator.valuation.form import auction_form
 from simulator.valuation.grades.scale import CHANCES, GRADES
@@ -110,6 +110,7 @@ def _cricket(subject: Subject, scope: Scope) -> Findings:
     views["auctions"] = TableView("At earlier auctions")
     answer = [_style_line(style.iloc[0], "bowl" in skills or subject.matches.empty), record.career_line(subject)]
     notes = record.unknown_note({skill: by_skill[skill] for skill in skills})
+    notes += record.competition_key(tables["competitions"]["competition"])
     if len(subject.long_form):
         notes.append("Cricsheet's Tests and ODIs start after 2000 and have gaps, such as all of Afghanistan's matches.")
     if len(ranked):
@@ -196,15 +197,30 @@ def _value(board: Board, index: int, measure: str) -> Findings:
     )
 
 
-def wins_to_team(board: Board, strength: SideStrength, team: str, index: int) -> float:
-    """The wins that a player adds to a squad as it stands; if it holds him, the wins that it would lose."""
-    squad = [held for held in board.auction.squad(team) if held != index]
-    without, with_him = strength.runs(np.array([[*squad, -1], [*squad, index]]))
-    return float(with_him - without) / runs_per_win(board.auction)
+def wins_to_teams(board: Board) -> pd.DataFrame:
+    """(players, teams) the wins that each adds to each squad as it stands, or that his own would lose without him.
+
+    It is cached, since loading the compiled strength model takes a third of a card's time.
+    """
+
+    def compute() -> pd.DataFrame:
+        from simulator.squad.strength import SideStrength
+
+        auction, strength, gains = board.auction, SideStrength.of(board), {}
+        everyone = np.arange(len(auction.players))[:, None]
+        for team in auction.codes:
+            squad = np.array(auction.squad(team), dtype=np.int64)
+            others = np.where(squad == everyone, -1, squad)
+            without, with_him = (np.hstack([others, last]) for last in (np.full_like(everyone, -1), everyone))
+            gains[team] = (strength.runs(with_him) - strength.runs(without)) / runs_per_win(auction)
+        return pd.DataFrame(gains)
+
+    ratings = pd.util.hash_pandas_object(board.players).to_numpy().tobytes()
+    return cached(("wins to teams", board.auction, ratings), compute, ("simulator",))
 
 
 def _teams(board: Board, index: int) -> pd.DataFrame:
-    auction, strength = board.auction, SideStrength.of(board)
+    auction, wins = board.auction, wins_to_teams(board).iloc[index]
     mates, matches, _ = partners(board.pairs, index)
     rows = []
     for team in auction.codes:
@@ -213,7 +229,7 @@ def _teams(board: Board, index: int) -> pd.DataFrame:
         rows.append(
             {
                 "team": team,
-                "wins_gain": wins_to_team(board, strength, team, index),
+                "wins_gain": wins[team],
                 "mvp": mvp(board, points)[index],
                 "squad_lift": np.exp(lift_with(board.pairs, squad, len(auction.players))[index]),
                 "shared_matches": int(matches[np.isin(mates, squad)].sum()),

@@ -72,7 +72,13 @@ def find_anyone(text: str, genders: Iterable[str] = LEAGUE_OF_GENDER) -> Person:
     name = written_out(text)
     typed, spelling = words(name), compacted(name)
     surname = typed[-1] if typed else "?"
-    near = {person: own for person, own in everyone.items() if any(surname in words(known) for known in own)}
+    # Plain ASCII names are ruled out without splitting them, which is slow over every name on record.
+    letters = set(surname)
+    near = {
+        person: own
+        for person, own in everyone.items()
+        if any((not known.isascii() or letters <= set(known.lower())) and surname in words(known) for known in own)
+    }
     listed = {person: profiles(person[0]).get(person[1]) for person in near}
     exact = [person for person, own in near.items() if spelling in map(compacted, own)]
     found = (

@@ -67,6 +67,7 @@ class Splits:
     `table` has a row for each `player`, `skill` (bat or bowl), `family` (all, phase, position, opponent or ground) and
     `split` in which he has played. It holds `balls`, `runs` and `outs` (for a bowler, wickets), the `estimate` in runs
     a ball, and the `percentile` of that, where higher is better. Each family adds up to the row of `all`.
+    One who has not played in the last `PEER_YEARS` has no estimates.
     """
 
     people: pd.DataFrame
@@ -134,6 +135,7 @@ class _Estimator:
         years_ago = (day.max() - day) / DAYS_A_YEAR
         self.weight, self.par_weight = (0.5 ** (years_ago / life) for life in (_HALF_LIFE_YEARS, _PAR_HALF_LIFE_YEARS))
         self.is_peer = self.by_player(self.at_home & (years_ago <= PEER_YEARS)) > 0  # (players,)
+        self.is_active = self.by_player(years_ago <= PEER_YEARS) > 0  # (players,)
         batted = self.weight * (rows["bat_position"].to_numpy() > 0)
         positions = self.by_player(batted * rows["bat_position"].to_numpy())
         self.position = (positions + 11e-9) / (self.by_player(batted) + 1e-9)  # (players,); 11 if he has not batted
@@ -241,7 +243,8 @@ def _compute(past: Past, listed: dict[str, Player], scope: Scope) -> Splits:
     for skill, opponents, sign in zip(SKILLS, ("spin", "left_handed"), (1, -1), strict=True):
         families = list(_entries(past, skill, people[opponents].to_numpy()[estimator.player]))
         table = pd.concat(estimator.tables(skill, families), ignore_index=True)
-        table["estimate"] = table["estimate"].where((table["balls"] > 0) & (table["split"] != UNKNOWN))
+        current = estimator.is_active[table["player"]]  # a retired player has nothing to estimate
+        table["estimate"] = table["estimate"].where((table["balls"] > 0) & (table["split"] != UNKNOWN) & current)
         percentile = _percentiles(table, codes(people[f"{skill}_kind"]), estimator.is_peer, sign)
         parts.append(table.assign(skill=skill, percentile=percentile))
     table = pd.concat(parts, ignore_index=True)

@@ -1,6 +1,6 @@
 """A player's cricket as tables and sentences: his seasons, his splits and his auctions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -22,6 +22,15 @@ _TOTALS = {
 # What a skill's rate is called, and how many balls it is counted over.
 RATES = {"bat": ("strike_rate", 100), "bowl": ("economy", 6)}
 _AUCTION_COLUMNS = ["season", "outcome", "team", "price_lakh", "base_price_lakh"]
+_COMPETITION_NAMES = {
+    **{"sma": "Syed Mushtaq Ali Trophy", "bbl": "Big Bash", "wbb": "Women's Big Bash", "hnd": "The Hundred"},
+    **{"ntb": "T20 Blast", "wtb": "Women's T20 Blast", "cec": "Charlotte Edwards Cup", "wsl": "Women's Super League"},
+    **{"sat": "SA20", "ctc": "CSA T20 Challenge", "msl": "Mzansi Super League", "ssm": "Super Smash", "ilt": "ILT20"},
+    **{"mlc": "Major League Cricket", "lpl": "Lanka Premier League", "mct": "Sri Lanka's Major Clubs T20"},
+    **{"bpl": "Bangladesh Premier League", "npl": "Nepal Premier League", "ipt": "Ireland's Inter-Provincial Trophy"},
+    **{"wcl": "Women's CPL", "blz": "T20 Blaze", "wtc": "Women's T20 Challenge", "frb": "FairBreak Invitational"},
+    "it20": "unofficial internationals",
+}
 _UNSOLD = ("unsold", None, None)
 # A skill is worth a line on the card if he has used it for this share of his balls.
 _REGULAR_SHARE = 0.1
@@ -58,6 +67,12 @@ def competitions(subject: Subject) -> pd.DataFrame:
     t20s = season_lines(subject.matches, ["competition"]).sort_values("matches", ascending=False, kind="stable")
     t20s = t20s.sort_values("competition", key=lambda names: names != subject.past.league.competition, kind="stable")
     return pd.concat([t20s, season_lines(subject.long_form, ["competition"])], ignore_index=True)
+
+
+def competition_key(codes: Iterable[str]) -> list[str]:
+    """A note that spells out those of these competitions' codes that a reader may not know."""
+    spelt = [f"{code} {_COMPETITION_NAMES[code]}" for code in codes if code in _COMPETITION_NAMES]
+    return [f"Competitions: {'; '.join(spelt)}."] if spelt else []
 
 
 def read_scope(past: Past, competition: str | None, since: int | None) -> Scope:
@@ -127,7 +142,7 @@ def career_line(subject: Subject) -> str:
     if rows.empty:
         return "He has no T20 match on record."
     sentences = []
-    for title, part in ((league.name, rows[rows["competition"] == league.competition]), ("All T20", rows)):
+    for title, part in ((league.name, rows[rows["competition"] == league.competition]), ("All T20 on record", rows)):
         for line in season_lines(part, ["player"]).to_dict("records"):
             average = f", average {line['average']:.1f}" if line["outs"] else ""
             figures = {
@@ -167,9 +182,11 @@ def percentiles(splits: Splits, subject: Subject) -> pd.DataFrame:
 def standing_line(ranked: pd.DataFrame, league: str) -> str:
     """Where he stands highest and lowest in his main skill, from `percentiles`."""
     main = ranked[ranked["among"] == ranked["among"].iloc[0]].sort_values("percentile", kind="stable")
-    worst, best = (f"{row['percentile']:.0f}, for {row['measure'].lower()}" for row in (main.iloc[0], main.iloc[-1]))
-    lowest = f", and his lowest {worst}" if len(main) > 1 else ""
-    return f"Among the {league}'s {main['among'].iloc[0]}, his best percentile is {best}{lowest}."
+    among, (lowest, highest) = f"Among the {league}'s {main['among'].iloc[0]}", main.iloc[[0, -1]].to_dict("records")
+    if lowest["percentile"] == highest["percentile"]:
+        return f"{among}, his percentile is {highest['percentile']:.0f} in every split that is ranked."
+    worst, best = (f"{row['percentile']:.0f}, for {row['measure'].lower()}" for row in (lowest, highest))
+    return f"{among}, his best percentile is {best}, and his lowest {worst}."
 
 
 def unknown_note(tables: dict[str, pd.DataFrame]) -> list[str]:

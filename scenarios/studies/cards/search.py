@@ -10,7 +10,7 @@ from scenarios.studies.cards.record import RATES
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.names import compacted, normalised
 from simulator.league.players import Bowling, Player, Role
-from simulator.records.names.countries import country_name
+from simulator.records.names.countries import country_name, is_country
 from simulator.valuation.splits import OPPONENTS, PHASE_NAMES, POSITIONS, Splits
 from simulator.valuation.styles import STYLE_NAMES
 
@@ -153,8 +153,10 @@ class Search:
         if phase := self.phase_name:
             wanted &= bowls_in(table, phase) if skill == "bowl" else _bats_in(table, phase)
         if self.country is not None:
-            countries = list(table["country"].dropna().unique())
-            wanted &= table["country"] == _known_word("country here", country_name(self.country), countries)
+            country = country_name(self.country)
+            if not is_country(country):
+                country = _known_word("country", country, list(table["country"].dropna().unique()))
+            wanted &= table["country"] == country
         for what, values, (low, high) in (("age", table["age"] // 1, self.ages), ("price", table[PRICE], self.prices)):
             if low is not None and high is not None and low > high:
                 raise UserError(f"The lowest {what} is above the highest.")
