@@ -33,11 +33,15 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 @dataclass(frozen=True)
 class Guard:
-    """ASGI middleware for a server that listens on `host`. Anywhere but on loopback, it needs a `token`."""
+    """ASGI middleware for a server that listens on `host`. Anywhere but on loopback, it needs a `token`.
+
+    A POST is a short JSON body. A PUT, which a browser never sends to another site unasked, may be a form or a file.
+    """
 
     app: ASGIApp
     host: str
     token: str | None
+    longest_put: int = _LONGEST_BODY
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -61,11 +65,12 @@ class Guard:
             return _refusal(403, "Requests from other sites are refused.")
         if not is_loopback(self.host) and (answer := self._check_token(request)):
             return answer
-        if request.method == "POST":
-            if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-                return _refusal(415, "Send application/json.")
-            if not (length := headers.get("content-length", "")).isdecimal() or int(length) > _LONGEST_BODY:
-                return _refusal(413, f"Send a Content-Length of at most {_LONGEST_BODY} bytes.")
+        is_json = headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+        if request.method == "POST" and not is_json:
+            return _refusal(415, "Send application/json.")
+        longest = {"POST": _LONGEST_BODY, "PUT": self.longest_put}.get(request.method)
+        if longest and (not (length := headers.get("content-length", "")).isdecimal() or int(length) > longest):
+            return _refusal(413, f"Send a Content-Length of at most {longest} bytes.")
         return None
 
     def _is_allowed_host(self, name: str) -> bool:

@@ -25,8 +25,8 @@ from simulator.league.players import Player
 
 T = TypeVar("T")
 
-# The printed plan is one file, with its style and script inside it.
-_PLAN_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
+# A saved page is one file, with its style and script inside it.
+SAVED_PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
 class _Line(msgspec.Struct, forbid_unknown_fields=True):
@@ -61,13 +61,20 @@ def _templates(money: Money) -> Environment:
     return templates
 
 
-def _player_groups(auction: Auction) -> dict[str, list[Player]]:
-    """Everyone who can be named on the keypad: the list by set, and then each team's own players."""
+def player_groups(auction: Auction) -> dict[str, list[Player]]:
+    """Everyone who can be named by pointing: the list by set, and then each team's own players."""
     groups: dict[str, list[Player]] = {}
     for index, player in enumerate(auction.players):
         held = auction.held_at(index)
         groups.setdefault(f"Held by {held.team}" if held else f"Set {auction.lots[index].set_code}", []).append(player)
     return groups
+
+
+def static_files(folder: Path) -> StaticFiles:
+    # Python takes these from the Windows registry, which may say text/plain; the browser would then block the files.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    return StaticFiles(directory=folder)
 
 
 def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
@@ -77,16 +84,16 @@ def build_app(day: Day, host: str = "127.0.0.1", token: str | None = None) -> Fa
     return app
 
 
-def day_routes(day: Day) -> FastAPI:
-    """The page of a day or a practice, with no guard. Its addresses are relative, so it can be mounted at any path."""
+def day_routes(day: Day, back: str = "") -> FastAPI:
+    """The page of a day or a practice, with no guard. Its addresses are relative, so it can be mounted at any path.
+
+    `back` is the address of the app's page that leads here, if there is one.
+    """
     # FastAPI's own documentation pages would load scripts from the internet.
     app = FastAPI(openapi_url=None)
     templates, launch = _templates(day.auction.money), token_hex(4)
-    templates.globals["player_groups"] = _player_groups(day.auction)
-    # Python takes these from the Windows registry, which may say text/plain; the browser would then block the files.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    templates.globals |= {"player_groups": player_groups(day.auction), "back": back}
+    app.mount("/static", static_files(Path(__file__).with_name("static")))
 
     def version() -> str:
         return f"{launch}-{day.version}"
@@ -109,7 +116,7 @@ def day_routes(day: Day) -> FastAPI:
 
     @app.get("/plan")
     def plan() -> Response:
-        return HTMLResponse(as_html(day.plan()), headers={"content-security-policy": _PLAN_POLICY})
+        return HTMLResponse(as_html(day.plan()), headers={"content-security-policy": SAVED_PAGE_POLICY})
 
     @app.get("/api/state")
     def state() -> Response:

@@ -1,9 +1,10 @@
 """Findings as one web page that needs no other file and no network."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from scenarios.reports.charts import lay_out
@@ -20,41 +21,49 @@ _AT_A_GLANCE = 5
 # Text longer than this is a sentence or a list, and may wrap.
 _PROSE_LENGTH = 30
 
+# Given a table and the texts of its column `name`, returns what to put in those cells, such as links.
+NameMarkup = Callable[[pd.DataFrame, list[str]], list[str]]
 
-def templates_of(package: str, **options: Any) -> Environment:
-    """A package's templates, in which every value is escaped and a missing one is an error."""
-    loader = PackageLoader(package)
+
+def templates_of(*packages: str, **options: Any) -> Environment:
+    """These packages' templates, in which every value is escaped and a missing one is an error."""
+    loader = ChoiceLoader([PackageLoader(package) for package in packages])
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, **options)
 
 
 def as_html(findings: Content) -> bytes:
     """The answer, the charts, the tables that have views, then the other tables folded away."""
-    templates = templates_of(__package__, lstrip_blocks=True)
     others = {
         name: TableView(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views
     }
+    folded = [_table(findings[name], view) for name, view in others.items() if len(findings[name])]
+    template = templates_of(__package__, lstrip_blocks=True).get_template("page.html")
+    return template.render(page=page_parts(findings) | {"others": folded}).encode()
+
+
+def page_parts(findings: Content, names: NameMarkup | None = None) -> dict[str, Any]:
+    """What the macros of `findings.html` need to draw the answer, the charts and the tables that have views."""
     answer, commands = split_commands(_paragraphs(findings.answer))
     words = [("Wins on this page", printable(findings.wins_of), "")] if findings.wins_of else []
     words += [(f"The strategy “{name}”", does, "") for name, does in strategies_named(findings).items()]
-    page = templates.get_template("page.html").render(
-        title=printable(findings.title),
-        answer=answer,
-        words=words,
-        commands=commands,
-        notes=_paragraphs(findings.notes),
-        charts=[layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
-        tables=[_table(findings[name], view) for name, view in findings.views.items()],
-        others=[_table(findings[name], view) for name, view in others.items() if len(findings[name])],
-        provenance=provenance(findings.provenance),
-    )
-    return page.encode()
+    return {
+        "title": printable(findings.title),
+        "answer": answer,
+        "words": words,
+        "commands": commands,
+        "notes": _paragraphs(findings.notes),
+        "charts": [layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
+        "tables": [_table(findings[name], view, names) for name, view in findings.views.items()],
+        "others": [],
+        "provenance": provenance(findings.provenance),
+    }
 
 
 def _paragraphs(paragraphs: list[str]) -> list[str]:
     return ["\n".join(map(printable, paragraph.split("\n"))) for paragraph in paragraphs]
 
 
-def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
+def _table(table: pd.DataFrame, view: TableView, names: NameMarkup | None = None) -> dict[str, Any]:
     """What the template needs to draw one table. Specialist columns and those outside the view start hidden."""
     in_view = list(view.columns or table.columns)
     plain = [name for name in in_view if not is_specialist(name, view.title)]
@@ -79,7 +88,7 @@ def _table(table: pd.DataFrame, view: TableView) -> dict[str, Any]:
         heads.append((words, meaning, css_class))
         if meaning:
             terms.setdefault(words, (words, meaning, "more" if classes["more"] else ""))
-        cells.append(_cells(column, texts, css_class))
+        cells.append(_cells(column, names(table, texts) if names and column.spec.name == "name" else texts, css_class))
     return {
         "title": printable(view.title),
         "heads": heads,

@@ -4,7 +4,8 @@ const phone = matchMedia("screen and (max-width: 560px)");
 // Lower case and without accents. A number keeps its decimal point.
 const wordsOf = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().match(/\d+(?:[.,]\d+)+|[\p{L}\d]+/gu) ?? [];
 
-for (const box of document.querySelectorAll(".table")) {
+// Gives one table its Find box, its sorting and its layout for phones.
+function activateTable(box) {
   const body = box.querySelector("tbody");
   const search = box.querySelector("[type=search]");
   const all = box.querySelector(".all-rows");
@@ -74,6 +75,11 @@ for (const box of document.querySelectorAll(".table")) {
   }
   box.addEventListener("input", reveal);
   box.closest("details")?.addEventListener("toggle", fit);
-  addEventListener("resize", fit);
+  addEventListener("resize", function refit() {
+    if (box.isConnected) fit();
+    else removeEventListener("resize", refit);
+  });
   fit();
 }
+
+document.querySelectorAll(".table").forEach(activateTable);

@@ -26,6 +26,7 @@ class Grid:
     rows: Callable[[], Iterable[list[str]]]
     marks: str = "."
     sheet: str | None = None
+    delimiter: str = ","
 
 
 def grids(path: Path) -> list[Grid]:
@@ -41,7 +42,8 @@ def grids(path: Path) -> list[Grid]:
     if "\ufffd" in content:
         warn(f"{path}: has damaged characters, shown as \ufffd.")
     marks = {",": ".", ";": ".,", "\t": ".,", "|": ".,"}
-    return [Grid(partial(_delimited_rows, path, content, d), marks[d]) for d in marks if d == "," or d in content]
+    delimiters = [d for d in marks if d == "," or d in content]
+    return [Grid(partial(_delimited_rows, path, content, d), marks[d], delimiter=d) for d in delimiters]
 
 
 def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:

@@ -48,13 +48,14 @@ class Table(list[Row]):
 
     `header` is the file's own. `headings` gives, by column name, the heading that served for each column that the
     file has. `stated` are the columns that the user's columns file names. `captions` are the sheet's name and the
-    rows above the header.
+    rows above the header. `source` is where in the file the header was found.
     """
 
     header: Sequence[str]
     headings: dict[str, str]
     stated: set[str]
     captions: Sequence[str]
+    source: Header
 
 
 def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
@@ -175,6 +176,7 @@ def read_table(
     empty = dict.fromkeys(column.name for column in columns)
     table = Table(Row(empty) for _ in body)
     table.header, table.headings, table.captions = header.titles, headings, header.captions
+    table.source = header
     table.stated = {meaning.name for meaning in header.stated.values() if meaning.name}
     for row, number in zip(table, body, strict=True):
         row.number, row.where = number, f"{path}, row {number}"

@@ -103,19 +103,29 @@ def _uncalculated(archive: zipfile.ZipFile) -> dict[str, list[tuple[int, int]]]:
     stores no result (openpyxl) or 0 (XlsxWriter), and asks for a full calculation on loading. A spreadsheet drops that
     request when it saves, so a 0 in a workbook without it is a real result.
     """
-    parts = set(archive.namelist())
-    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts:
+    if not (parts := sheet_parts(archive)):
         return {}
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     pending = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in book.iterfind("{*}calcPr"))
+    return {
+        name: list(_without_result(content, pending))
+        for name, part in parts.items()
+        if _FORMULA_TAG.search(content := archive.read(part))
+    }
+
+
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The name in the archive of each sheet's XML, by the sheet's name. It is empty unless this is .xlsx or .xlsm."""
+    parts = set(archive.namelist())
+    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts:
+        return {}
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
     found = {}
-    for sheet in book.iterfind("{*}sheets/{*}sheet"):
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
         target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
-        part = target[1:] if target.startswith("/") else f"xl/{target}"
-        if part in parts and _FORMULA_TAG.search(content := archive.read(part)):
-            found[sheet.get("name", "")] = list(_without_result(content, pending))
+        if (part := target[1:] if target.startswith("/") else f"xl/{target}") in parts:
+            found[sheet.get("name", "")] = part
     return found
 
 

@@ -87,7 +87,7 @@ _OPINIONS = [
     Column("price_lakh", cells.money, ("expected price", "likely price")),
     *figure_columns(("projected", "proj")),
 ]
-_COLUMNS = [
+COLUMNS = [
     replace(PLAYER, aliases=(*PLAYER.aliases, "batter", "batsman", "bowler")),
     *_OPINIONS,
     *figure_columns(("domestic", "")),
@@ -127,11 +127,12 @@ def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
         row.update((f"domestic_{name}", None) for name in unusable)
 
 
-def _table(path: Path, problems: Problems) -> Table:
+def read_scouting_table(path: Path, problems: Problems) -> Table:
+    """The rows that have a name, with their cells read but no player looked up."""
     unwanted = set(map(label_of, _NOT_NEEDED)) - {"rank"}  # one who names a column `rank` wants it read
     with warnings.catch_warnings(action="ignore"):  # they are given when the table is read
-        header = find_header(path, _COLUMNS, read_meanings(path, _COLUMNS, unwanted))
-    columns = with_own_columns(header, with_shared_headings(path, header, _COLUMNS))
+        header = find_header(path, COLUMNS, read_meanings(path, COLUMNS, unwanted))
+    columns = with_own_columns(header, with_shared_headings(path, header, COLUMNS))
     rows = read_table(path, columns, ignore=_NOT_NEEDED, problems=problems)
     rows[:] = [row for row in rows if row["name"] is not None]
     wicketless = wicketless_rows(header, columns)
@@ -188,7 +189,7 @@ def read_scouting(path: str | Path, auction: Auction, weight: float = SCOUTING_W
     """
     _check_weight(weight)
     path, problems, roster = Path(path), Problems(), Roster(auction)
-    rows = _table(path, problems)
+    rows = read_scouting_table(path, problems)
     has_statistics = any(_given(row, "domestic") for row in rows)
     _drop_incomplete(path, rows, problems)
     identified, statistics = [], []

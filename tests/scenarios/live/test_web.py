@@ -41,7 +41,7 @@ def test_a_token_that_cannot_be_kept_still_guards_the_page(day, tmp_path, monkey
     (tmp_path / "not a folder").touch()
     monkeypatch.setenv("WARROOM_HOME", str(tmp_path / "not a folder"))
     with pytest.warns(UserWarning, match="will change at a restart"):
-        assert len({token_for(day), token_for(day), ""}) == 3
+        assert len({token_for(day.path), token_for(day.path), ""}) == 3
 
 
 def test_panels_are_sent_only_when_they_have_changed(page):
