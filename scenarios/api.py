@@ -14,14 +14,17 @@ from scenarios.studies.new import new
 from scenarios.studies.plan import plan
 from scenarios.studies.player import player
 from scenarios.studies.players import players
+from scenarios.studies.replace import replace
 from scenarios.studies.replay import replay
 from scenarios.studies.results import results
 from scenarios.studies.retention.retain import retain
+from scenarios.studies.rivals import rivals
 from scenarios.studies.simulate import simulate
 from scenarios.studies.squad import squad
 from scenarios.studies.takeover import takeover
 from scenarios.studies.tournaments.tournament import tournament
 from scenarios.studies.tournaments.tune import tune, tuned
+from scenarios.studies.trading.trades import trades
 from scenarios.studies.whatif import whatif
 from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
@@ -30,8 +33,8 @@ from simulator.valuation.registry import Models
 
 __all__ = [
     "Effort", "Findings", "Models", "UserError", "auctions", "backtest_grades", "backtest_market", "backtest_ratings",
-    "check_strategy", "compare", "import_matches", "new", "plan", "player", "players", "replay", "results", "retain",
-    "simulate", "squad", "takeover", "tournament", "tune", "tuned", "whatif",
+    "check_strategy", "compare", "import_matches", "new", "plan", "player", "players", "replace", "replay", "results",
+    "retain", "rivals", "simulate", "squad", "takeover", "tournament", "trades", "tune", "tuned", "whatif",
 ]  # fmt: skip
 
 # As a command does, each call reads and prints amounts in the unit of its own auction.

@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 from scenarios.cli.commands import COMMANDS
+from scenarios.cli.help import GroupedHelp
 from scenarios.cli.options import expand_groups
 from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
@@ -35,9 +37,10 @@ def _root(
     """
 
 
-def _group() -> typer.Typer:
+def _group(kind: type[TyperGroup] = TyperGroup) -> typer.Typer:
     # Plain help is quicker than Rich's, and keeps text in square brackets.
     return typer.Typer(
+        cls=kind,
         add_completion=False,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -48,7 +51,7 @@ def _group() -> typer.Typer:
 
 def build(asked: str = "") -> typer.Typer:
     """The Typer application. If `asked` names a command, only that one is built, which is quicker."""
-    app, backtest = _group(), _group()
+    app, backtest = _group(GroupedHelp), _group()
     app.callback()(_root)
     for words in [words for words in COMMANDS if words.split()[0] == asked] or COMMANDS:
         group = backtest if words.startswith("backtest ") else app

@@ -1,6 +1,6 @@
 """Every `warroom` command: each parses its options, calls one study and renders the findings.
 
-A command's docstring is its help, and help lists the commands in the order of this file. Each imports its study when
+A command's docstring is its help, and `help.py` says under which heading it is listed. Each imports its study when
 it is called, so that `--help` does not wait for pandas or Numba.
 """
 
@@ -433,6 +433,94 @@ def retain_command(
             horizon=horizon,
             field=field,
             effort=run_options.effort(runs, advance),
+            models=model_options.models,
+        )
+    output.emit(findings)
+
+
+@command("trades")
+def trades_command(
+    auction: options.Auction,
+    team: options.Team,
+    deal: Annotated[
+        Repeated, _option("TEXT", 'Score your own, as in "Pant at 15cr for Kuldeep + 2cr cash". Repeat for more.')
+    ] = None,
+    partner: Annotated[Repeated, _option("TEAM", "Search only with this team. Repeat for more.", "--with")] = None,
+    player: Annotated[Repeated, _option("NAME", "Search only for deals that move him, ours or theirs.")] = None,
+    keep: Annotated[Repeated, _option("NAME", "A player who must not move. Repeat for more.")] = None,
+    horizon: Annotated[
+        int | None, Option(metavar="SEASONS", min=1, help="Seasons to value; by default, to the next mega auction.")
+    ] = None,
+    field: options.Field = options.FIELD,
+    runs: options.Runs = 200,
+    *,
+    run_options: RunOptions,
+    model_options: ModelOptions,
+    output: Output,
+) -> None:
+    """Deals that both teams should accept, or your own."""
+    with progress("Valuing deals") as advance:
+        from scenarios.studies.trading.trades import trades
+
+        findings = trades(
+            auction,
+            team=team,
+            deal=deal or (),
+            partners=partner or (),
+            players=player or (),
+            keep=keep or (),
+            horizon=horizon,
+            field=field,
+            effort=run_options.effort(runs, advance),
+            models=model_options.models,
+        )
+    output.emit(findings)
+
+
+@command("rivals")
+def rivals_command(
+    auction: options.Auction,
+    team: options.OptionalTeam = None,
+    field: options.Field = options.FIELD,
+    runs: options.Runs = 500,
+    *,
+    run_options: RunOptions,
+    model_options: ModelOptions,
+    output: Output,
+) -> None:
+    """The room: each team's purse, holes and targets."""
+    with progress("Simulating the room") as advance:
+        from scenarios.studies.rivals import rivals
+
+        effort = run_options.effort(runs, advance)
+        findings = rivals(auction, team=team, field=field, effort=effort, models=model_options.models)
+    output.emit(findings)
+
+
+@command("replace")
+def replace_command(
+    name: Annotated[str, Argument(metavar="NAME", help="The player who is ruled out.", show_default=False)],
+    auction: Annotated[
+        str | None, _option("YEAR|FOLDER|JOURNAL", "That season's auction. By default, the latest shipped one.")
+    ] = None,
+    on: Annotated[
+        datetime | None, Option(metavar="YYYY-MM-DD", formats=["%Y-%m-%d"], help="The day of the signing.")
+    ] = None,
+    exclude: Annotated[Repeated, _option("NAME", "A player who cannot be had. Repeat for more.")] = None,
+    *,
+    model_options: ModelOptions,
+    output: Output,
+) -> None:
+    """Who can be signed for an injured player."""
+    from scenarios.studies.replace import replace as replacements
+    from simulator.records.auctions import shipped_names
+
+    with progress("Rating players"):
+        findings = replacements(
+            auction or shipped_names()[-1],
+            name,
+            on=on.date() if on else None,
+            exclude=exclude or (),
             models=model_options.models,
         )
     output.emit(findings)

@@ -177,6 +177,22 @@ BY_STUDY = {
         *_with_intervals(_column(WINS, "keep_gain", signed=True)),
         *_columns(WINS, "on_field_gain best_bidder_gain usual_bidder_gain card_gain buy_back_gain", signed=True),
     ],
+    "rivals": [
+        *_columns(MONEY, "goes_to_lakh"),
+        _column(MONEY, "quick_walk_away_lakh", "Our quick walk-away"),
+        *_columns(CHANCE, "p_chases p_buys"),
+        _column(CHANCE, "p_outbids", "Outbids us"),
+        *_columns(NUMBER, "overseas_places"),
+    ],
+    "trades": [
+        _column(LABEL, "deal_no", "Deal"),
+        *_with_intervals(*_columns(WINS, "our_gain their_gain", signed=True)),
+        *_columns(WINS, "our_wins_change their_wins_change", signed=True),
+        *_columns(MONEY, "our_purse_change_lakh their_purse_change_lakh cash_lakh", signed=True),
+        *_columns(MONEY, "old_fee_lakh asks_lakh"),
+        _column(MONEY, "our_break_even_lakh", "Our break-even"),
+        _column(MONEY, "their_break_even_lakh", "Their break-even"),
+    ],
     "tournament, tune": [
         _column(CHANCE, "p_playoffs_gain", signed=True),
         *_with_intervals(_column(WINS, "hindsight_gain", signed=True)),

@@ -161,9 +161,8 @@ class _RivalLimits(Observer):
         while (yield room.timeline.wait_for(RoomEvent.LIMITS_IN)):
             runs = np.flatnonzero((state.lot != NOBODY) & np.isnan(self.to_beat[all_runs, state.lot]))
             lots, rows = state.lot[runs], np.arange(len(runs))
-            holders = terms.rtm_team[lots]
-            card_holders = np.where(matchable(terms, state, runs, lots), holders, NOBODY) if rule != "none" else holders
-            limits = _highest_limits(room, runs, card_holders)
+            holders, card_holders = terms.rtm_team[lots], usable_cards(room, runs)
+            limits = highest_limits(room, runs, card_holders)
             self.matched_to[runs, lots] = limits[rows, holders]
             limits[:, ours] = 0
             keenest = limits.argmax(axis=1)
@@ -173,7 +172,16 @@ class _RivalLimits(Observer):
             self.to_beat[runs, lots] = limits.max(axis=1)
 
 
-def _highest_limits(room: ObservedRoom, runs: Ints, card_holders: Ints) -> Floats:
+def usable_cards(room: ObservedRoom, runs: Ints) -> Ints:
+    """(runs,) the team that could use a right-to-match card on the lot, or NOBODY."""
+    lots = room.state.lot[runs]
+    holders = room.terms.rtm_team[lots]
+    if (holders == NOBODY).all():  # most lots, and every lot of a mini auction
+        return holders
+    return np.where(matchable(room.terms, room.state, runs, lots), holders, NOBODY)
+
+
+def highest_limits(room: ObservedRoom, runs: Ints, card_holders: Ints) -> Floats:
     """(runs, teams) lakh that each team would pay for the lot, by bidding or, if it holds a card, by matching."""
     limits = np.zeros((len(runs), room.bids.shape[1]), np.float32)
     for bidder, answer in zip(room.bidders, room.answers, strict=True):

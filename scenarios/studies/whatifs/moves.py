@@ -87,10 +87,10 @@ class _Moves:
     def _trade(self, held: Held, team: str, fee: int | None) -> None:
         if team == held.team:
             raise UserError(f"{team} already hold {held.player.name}.")
-        # A cut in his fee does not cut the charge: RR paid Jadeja 14 crore in 2026, and were charged his 18.
-        fee = held.fee_lakh if fee is None else fee
-        self.contracts[held.player.key] = Held(team, held.player, fee, max(fee, held.charge_lakh), "traded")
-        self.descriptions.append(f"{held.player.name} is traded from {held.team} to {team}, on a fee of {crore(fee)}.")
+        self.contracts[held.player.key] = contract = traded(held, team, fee)
+        self.descriptions.append(
+            f"{held.player.name} is traded from {held.team} to {team}, on a fee of {crore(contract.fee_lakh)}."
+        )
 
     def _newcomer(self, change: Change) -> Entrant:
         name, known = change["player"], latest_entry(self.auction, change["player"])
@@ -127,6 +127,13 @@ class _Moves:
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
         return replace(self.scenario.on(board), descriptions=(*self.scenario.descriptions, *self.descriptions))
+
+
+def traded(held: Held, team: str, fee: int | None = None) -> Held:
+    """A contract after a trade to `team`. Its purse is charged a new `fee`; without one, the old charge moves too."""
+    if fee is None:
+        return replace(held, team=team, how="traded")
+    return Held(team, held.player, fee, fee, "traded")
 
 
 def with_contracts(auction: Auction, contracts: Sequence[Held], gone: Collection[str] = ()) -> Auction:

@@ -79,12 +79,13 @@ class TestWithAToyCommand:
         assert warroom("toy", "2025", "--grader", "id3").code == 0
 
 
-def test_help_lists_every_command(warroom):
-    listed = [line.split()[0] for line in warroom("--help").out.partition("Commands:\n")[2].splitlines()]
-    assert " ".join(listed) == (
-        "auctions replay simulate players player compare squad plan whatif retain live tournament tune check-strategy new "
-        "results import backtest"
-    )
+def test_help_lists_every_command_under_its_time_of_year(warroom):
+    sections = [section.splitlines() for section in warroom("--help").out.split("\n\n")]
+    listed = {title: [line.split()[0] for line in lines if line[2] != " "] for title, *lines in sections[4:]}
+    commands = sorted({words.split()[0] for words in COMMANDS})
+    assert sorted(name for names in listed.values() for name in names) == commands
+    assert listed["On auction day:"] == ["live"]
+    assert "Other commands:" not in listed
 
 
 @pytest.mark.parametrize(
