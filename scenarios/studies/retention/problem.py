@@ -54,6 +54,12 @@ def last_squad(auction: Auction, team: str) -> list[int]:
     return [*auction.squad(team), *(index for index, lot in enumerate(auction.lots) if last_team(lot) == team)]
 
 
+def rivals_are_full(auction: Auction, team: str) -> bool:
+    """Whether the other teams have less than one open place each, as when nobody has been released yet."""
+    rivals = len(auction.teams) - 1
+    return rivals * auction.rules.squad_max - (len(auction.held) - auction.held_by[team]) < rivals
+
+
 @dataclass(frozen=True, eq=False)
 class RetentionProblem:
     """One team's retention decision, judged over `horizon` seasons.

@@ -1,13 +1,21 @@
 """The `retain` study: keep-lists and each player's options, ranked by simulated wins until the next mega auction."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from scenarios.reports.findings import Findings
 from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board
-from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem, last_squad
+from scenarios.studies.retention.problem import (
+    BIDDERS,
+    KeepList,
+    RetentionChoice,
+    RetentionProblem,
+    last_squad,
+    rivals_are_full,
+)
 from scenarios.studies.retention.search import Trials, search
 from scenarios.studies.retention.summary import CURRENT, retention_findings
 from scenarios.studies.retention.tables import (
@@ -31,6 +39,7 @@ from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.records.roster import Roster
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
+from simulator.valuation.releases import release_chances
 from simulator.valuation.scouting import Report, apply_scouting
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Strategy
@@ -68,7 +77,7 @@ def retain(
     """
     opened = open_auction(auction)
     code, problems = find_team(opened, team), Problems()
-    board = open_board(with_releases_drawn(opened, code), models)
+    board = open_board(with_releases_drawn(_with_release_chances(opened, code), code), models)
     find = _finder(board.auction, code, problems)
     fees, prices = (_amounts(given or {}, find, what, problems) for given, what in ((asks, "ask"), (expected, "price")))
     refused, required, *own = (frozenset(filter(None, map(find, given))) for given in (refusals, keep, *lists))
@@ -80,6 +89,8 @@ def retain(
     ]
     board = apply_scouting(board, listed) if listed else board
     lakh = None if win_price is None else _lakh(win_price)
+    if lakh == 0:
+        raise UserError("The price of a win must be more than 0.")
     problem = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices, lakh)
     current = _current_list(problem, refused)
     for kept, what in [(required, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
@@ -119,6 +130,16 @@ def retain(
     }
     typed = "AUCTION" if isinstance(auction, Auction) else str(auction)
     return retention_findings(problem, tables, current, found.advised, effort, typed)
+
+
+def _with_release_chances(auction: Auction, team: str) -> Auction:
+    """Guesses the releases if the rivals have made none. Otherwise anyone could be bought back at his base price."""
+    last = earlier_auctions(auction)[-1:]
+    if last and not auction.rules.mega and not auction.release_chances and rivals_are_full(auction, team):
+        with suppress(UserError):  # no earlier mini auction shows whom teams release
+            chances = release_chances(replace(last[0], season=auction.season - 1), auction.held, auction.date)
+            return replace(auction, release_chances=tuple(chances.items()))
+    return auction
 
 
 def _finder(auction: Auction, team: str, problems: Problems) -> Callable[[str], str | None]:

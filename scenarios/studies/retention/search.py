@@ -168,7 +168,9 @@ def _is_overpaid(trials: Trials, kept: KeepList, key: str) -> bool:
     """
     problem, without = trials.problem, kept - {key}
     cost = problem.cost_of_keeping(kept, key)
-    if cost < OVERPAID * problem.pool.prices.at(0.5)[problem.pool.auction.index_of[key]] or problem.breaks(without):
+    is_dear = cost * (1 - 1 / OVERPAID) >= SLIGHT * problem.lakh_per_win
+    is_over_forecast = cost >= OVERPAID * problem.pool.prices.at(0.5)[problem.pool.auction.index_of[key]]
+    if not (is_dear or is_over_forecast) or problem.breaks(without):
         return False
     trials.play([RetentionChoice(without), buy_back := RetentionChoice(without, key)])
     chance, price = trials.purchase(buy_back, key)

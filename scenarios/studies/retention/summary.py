@@ -8,7 +8,7 @@ from scenarios.compare.paired import CONFIDENCE, interval_columns
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import board_notes, board_provenance
-from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem
+from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem, rivals_are_full
 from scenarios.studies.retention.search import SLIGHT
 from scenarios.studies.retention.tables import BUY_BACK, CLOSE, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
@@ -47,9 +47,7 @@ def retention_findings(
     list_columns = ("verdict", *who, *_GAIN, *(f"{bidder}_gain" for bidder in BIDDERS), "purse_lakh", *cards, "note")
     swaps = ["in_place_of"] if any(players["in_place_of"]) else []
     player_columns = ("name", "advice", *_KEEP_GAIN, "cost_lakh", "auction_price_lakh", "impact", *swaps)
-    rivals = len(auction.teams) - 1
-    rivals_full = rivals * auction.rules.squad_max - (len(auction.held) - len(problem.held)) < rivals
-    warnings = [_RIVALS_FULL] if rivals_full else []
+    warnings = [_RIVALS_FULL] if rivals_are_full(auction, problem.team) else []
     unseen = players.loc[players["needs_scouting"], "name"].tolist()
     after = reappraise(problem.pool, problem.auction(RetentionChoice(advised)))
     lineup = lineup_report(after, pick_lineup(after, after.auction.squad(problem.team)), "The line-up of those kept")
@@ -126,6 +124,8 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
     first = ("Keep", best["keep"]) if rules.mega else ("Take back", back)
     advice = " ".join(f"{verb} {', '.join(some)}." for verb, some in (first, ("Release", out)) if some)
     lines = [f"{advice} That is {finances(best)}." if back or out else "No list clearly beats the squad as it stands."]
+    if rules.mega and not (back or out):
+        lines[0] += f" {advice}"
     if pd.isna(best["wins_gain"]):
         lines += no_side_notes([problem.team if pd.isna(best["wins"]) else f"{problem.team}, {CURRENT},"])
     elif back or out:

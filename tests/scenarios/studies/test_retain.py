@@ -4,12 +4,14 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from scenarios.studies.new import new
 from scenarios.studies.opening import open_board
-from scenarios.studies.retention.problem import RetentionChoice, RetentionProblem
-from scenarios.studies.retention.retain import retain
+from scenarios.studies.retention.problem import RetentionChoice, RetentionProblem, rivals_are_full
+from scenarios.studies.retention.retain import _with_release_chances, retain
 from scenarios.studies.retention.summary import _next_step
 from simulator.engine.batches import Effort
 from simulator.records.auctions import open_auction
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from strategies.market import Market
 
 
@@ -103,6 +105,7 @@ def test_before_a_mini_auction_a_release_frees_the_charge(warroom):
     [
         (["--keep", "Bumrah"], "was not in CSK's squad"),
         (["--ask", "Dube=12"], "could be lakh or crore"),
+        (["--win-price", "0 cr"], "more than 0"),
         (["--ask", "Dube"], "Write it as in"),
         (["--keep", "Dube", "--refuses", "Dube"], "Shivam Dube refuses"),
         (["--list", "Dhoni, Rizvi, Rasheed"], "keep_max.uncapped allows 2"),
@@ -134,3 +137,10 @@ def test_one_who_can_be_bought_back_for_far_less_is_not_kept():
     assert advised["release"] == ["Rishabh Pant"]
     money = advised["saved_lakh"] / ranking.provenance["win_price_lakh"]
     assert advised["wins_gain"] == pytest.approx(advised["wins"] - now["wins"] + money, abs=1e-3)
+
+
+def test_rivals_who_have_released_nobody_are_given_their_chances_of_doing_so(tmp_path):
+    new(tmp_path, "2026")
+    full = open_auction(tmp_path)
+    drawn = with_releases_drawn(_with_release_chances(full, "LSG"), "LSG")
+    assert (rivals_are_full(full, "LSG"), rivals_are_full(drawn, "LSG"), drawn.held_by["LSG"]) == (True, False, 25)
