@@ -75,7 +75,7 @@ def retention_findings(
             "win. --win-price changes that.",
             "Gains are the mean of two ways to spend freed money. The best bidder is the optimizer, whose edge on its "
             "rivals flatters a release. The usual bidder does as real franchises have. A list that loses for either is "
-            "risky, and is never advised.",
+            "risky, and is advised only to buy back a player for far less.",
             "A released player is still bid for, up to what he is worth. To buy back, or rely on a card, is to go on "
             "until he is yours. Cost is what leaves the purse for him beside the rest of the advised list.",
             f"Ranges are {CONFIDENCE:.0%} intervals for the simulation's luck. Options within that, or within "
