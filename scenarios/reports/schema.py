@@ -163,7 +163,8 @@ BY_STUDY = {
         _column(CHANCE, "spent_change_share", "As a share", signed=True),
     ],
     "plan": [
-        *_with_intervals(_column(MONEY, "walk_away_lakh", "Walk-away"), *_columns(MONEY, "expected_lakh budget_lakh")),
+        *_with_intervals(_column(MONEY, "walk_away_lakh", "Walk-away"), _column(MONEY, "budget_lakh")),
+        *_with_intervals(_column(MONEY, "expected_lakh", "Forecast")),
         *_columns(MONEY, "to_win_lakh at_our_limits_lakh saved_lakh can_pay_lakh"),
         *_columns(MONEY, "max_bid_lakh then_max_bid_lakh expected_price_lakh usual_spent_lakh win_price_lakh"),
         _column(CHANCE, "p_win", "Win chance"),

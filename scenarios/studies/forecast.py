@@ -102,6 +102,7 @@ def player_forecast(board: Board, tally: Tally) -> pd.DataFrame:
             "position": [str(position) for position in board.players["position"][:lots]],
             "impact": board.column("impact")[:lots],
             "base_price_lakh": [lot.base_price_lakh for lot in auction.lots],
+            "expected_lakh": board.prices.forecast_lakh,
             "p_sold": tally.sold / tally.runs,
             **{f"price_p{n}_lakh": tally.price_at(n / 100, board.prices.at(n / 100)).astype(int) for n in (10, 50, 90)},
             "likely_team": pd.Series(buyers).where(tally.sold > 0),

@@ -43,7 +43,7 @@ _MAIN_TARGETS = 4
 _PRICES = ("expected_lakh", "to_win_lakh", "walk_away_lakh", "walk_away_low_lakh", "walk_away_high_lakh")
 _DEAREST = ["list_no", "name", "place", "expected_lakh", "to_win_lakh", "walk_away_lakh", "p_win"]
 _HOW_TO_READ = (
-    "Expected is his forecast price if he sells. To win is the bid that beats the keenest rival half the time. At the "
+    "Forecast is his median price if he sells. To win is the bid that beats the keenest rival half the time. At the "
     "walk-away price, buying him and losing him leave us equally well off, so the gain is whatever we pay under it. "
     "Win chance is at that price. Ranges hold eight times in ten; a walk-away price's is mostly error in his rating."
 )
@@ -218,8 +218,8 @@ def _headline(seat: TeamContext, outlook: Mapping[str, float]) -> list[str]:
         f"({outlook['wins_gain_low']:+.2f} to {outlook['wins_gain_high']:+.2f}, as the auction falls and the ratings "
         "turn out).",
         f"It usually spends {spent} and leaves {crore(left)}, where that bidder spends "
-        f"{crore(outlook['usual_spent_lakh'])}. It pays up to {crore(seat.lakh_per_win)} for a win; `win_price` in the "
-        f"brief changes that. Its squad expects {outlook['wins']:.1f} wins of {seat.auction.rules.season_matches} "
+        f"{crore(outlook['usual_spent_lakh'])}. It pays up to {crore(seat.lakh_per_win)} for a win, which the "
+        f"brief can change. Its squad expects {outlook['wins']:.1f} wins of {seat.auction.rules.season_matches} "
         "against the squads that the rivals buy.",
     ]
 
@@ -244,7 +244,7 @@ def _answer(adviser: Adviser, targets: pd.DataFrame, outlook: Mapping[str, float
     may_keep = (1 - rules.min_spend_share) * (rules.purse_limit_lakh or seat.auction.teams[seat.index].purse_lakh)
     if (short := seat.purse_lakh - outlook["spent_lakh"] - may_keep) > 0:
         lines.append(
-            f"That is about {crore(short)} under the league's minimum spend. A higher `win_price` spends more."
+            f"That is about {crore(short)} under the league's minimum spend. A higher price for a win spends more."
         )
     if priced["walk_away_lakh"].sum() > seat.purse_lakh:
         lines.append(

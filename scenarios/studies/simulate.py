@@ -22,7 +22,7 @@ from strategies.strategy import Briefing, Strategy, seat_teams
 
 _PRICE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
 _WINS = ("wins", "wins_low", "wins_high")
-_PLAYER_COLUMNS = ("name", "impact", *_PRICE, "p_sold", "likely_team", "p_likely_team", "position")
+_PLAYER_COLUMNS = ("name", "impact", "expected_lakh", *_PRICE, "p_sold", "likely_team", "p_likely_team", "position")
 _TEAM_COLUMNS = ("team", *_WINS, "p_playoffs", "p_title", "spent_lakh", "left_lakh", "players", "strategy")
 
 
@@ -67,7 +67,9 @@ def forecast_findings(board: Board, digest: Digest, effort: Effort, bidding: lis
         views={
             "teams": TableView("Teams, with the range of eight runs in ten", _TEAM_COLUMNS),
             "players": TableView(
-                "The players on whom most is spent, with the price when he sells", _PLAYER_COLUMNS, 20
+                "The players on whom most is spent, with his forecast and what he fetched in these runs",
+                _PLAYER_COLUMNS,
+                20,
             ),
         },
         charts=[
@@ -100,7 +102,7 @@ def _headline(players: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
     if len(selling := players[players["p_sold"] > 0]):
         top = selling.iloc[0]
         lines.append(
-            f"{top['name']} should take the most money: {crore(top['price_p50_lakh'])}, and from "
-            f"{crore(top['price_p10_lakh'])} to {crore(top['price_p90_lakh'])} in eight sales of ten."
+            f"{top['name']} should take the most money. His forecast price is {crore(top['expected_lakh'])}, and these "
+            f"bidders paid from {crore(top['price_p10_lakh'])} to {crore(top['price_p90_lakh'])} in eight sales of ten."
         )
     return lines

@@ -30,7 +30,7 @@ from simulator.valuation.board import Board
 from simulator.valuation.impact.facts import season_limit
 
 MAX_ALTERNATIVES = 20
-_SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "price_p90_lakh")
+_SHOWN = ("name", "position", "place", "impact", "wins", "price_lakh", "overseas", "note", "expected_lakh")
 
 
 def squad(
@@ -129,7 +129,7 @@ def _answer(situation: Situation, code: str, plan: Plan, on_lineup: list[str], o
     fielded = pd.notna(first["wins"])
     expected = (
         f"{code} would expect {first['wins']:.1f} wins of {auction.rules.season_matches} in {auction.season}, from an "
-        f"impact of {first['runs']:.0f} runs: play-offs {first['p_playoffs']:.0%}, title {first['p_title']:.0%}."
+        f"impact of {first['runs']:.0f} runs."
     )
     lines = [
         *([expected] if fielded else no_side_notes([code])),
@@ -197,6 +197,7 @@ def _member_table(
         {
             "list_no": [lot.list_no for lot in auction.lots],
             "price_lakh": situation.lakh,
+            "expected_lakh": board.prices.forecast_lakh,
             "price_p90_lakh": board.prices.at(0.9).round(),
         },
         dtype="Int64",
@@ -214,6 +215,7 @@ def _member_table(
             "price_lakh": bought["price_lakh"].fillna(0).to_numpy(dtype=np.int64),
             "overseas": strength.overseas[members],
             "note": pd.Series(notes, dtype=str),
+            "expected_lakh": bought["expected_lakh"].array,
             "price_p90_lakh": bought["price_p90_lakh"].array,
             "held": held,
             "role": [player.role.value for player in everyone],
