@@ -107,7 +107,7 @@ class ValueRating:
         beyond_usual = np.append(root - usual, np.zeros(len(auction.held))).clip(0)
         rated = _with_impact(record, impact).assign(
             impact_record=record["impact"],
-            expected_runs=predict(params.in_squad),
+            expected_runs=np.minimum(predict(params.in_squad), impact),
             curse_runs=params.curse * beyond_usual,
             curse_under_lakh=(beyond_usual / root_price(auction, np.ones(1))) ** 2,
         )
