@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from scenarios.studies.cards import record
 from scenarios.studies.cards.subject import Subject, find_subject
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.players import player_table
+from scenarios.studies.replace import Vacancy, known_sales
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.league.money import crore
+from simulator.league.results import Sale
 from simulator.records.absences import ruled_out
 from simulator.records.cache import cached
 from simulator.records.past import before
@@ -58,8 +61,9 @@ def player(
 ) -> Findings:
     """The card of anyone on record: his cricket and, if he is in the auction, what he is worth and will cost.
 
-    With an auction, the card knows only what was known on its eve. With None it has every match, and values him at the
-    latest shipped auction. `competition` and `since`, a season, limit the matches that the splits count.
+    With an auction, the card knows only what was known on its eve, but that a held player's fallbacks are those of
+    `replace` once there are results. With None it has every match, and values him at the latest shipped auction.
+    `competition` and `since`, a season, limit the matches that the splits count.
     """
     subject = find_subject(name, auction)
     cricket = _cricket(subject, record.read_scope(subject.past, competition, since))
@@ -67,7 +71,8 @@ def player(
         absent = f"He is not in the {subject.auction.name} auction, so he has no rating or price."
         data = f"Match data to {subject.past.matches_to}, from Cricsheet (ODC-By 1.0)."
         return replace(cricket, answer=[*cricket.answer, absent], notes=[*cricket.notes, data])
-    value = _value(open_board(subject.auction, models), subject.index, measure)
+    sales = known_sales(subject.auction.name if auction is None else auction)
+    value = _value(open_board(subject.auction, models), subject.index, measure, sales)
     return replace(
         value,
         answer=[f"{value.answer[0]} {cricket.answer[0]}".strip(), *cricket.answer[1:], *value.answer[1:]],
@@ -136,7 +141,7 @@ def _style_line(style: pd.Series, is_bowler: bool) -> str:
     return f"{line}; {f'bowls {bowls}' if bowls else 'bowling type unknown'}." if is_bowler else f"{line}."
 
 
-def _value(board: Board, index: int, measure: str) -> Findings:
+def _value(board: Board, index: int, measure: str, sales: Sequence[Sale] | None) -> Findings:
     """The part of a card that is about the auction. Its first line gives his position, country and age."""
     opened, everyone = board.auction, player_table(board, np.ones(len(NEEDS)))
     form = auction_form(opened, before(opened.date, opened.rules.gender))
@@ -150,13 +155,15 @@ def _value(board: Board, index: int, measure: str) -> Findings:
     similarities = similarity(bits[index], bits, measure)
     order = np.lexsort((abs(everyone["impact"] - everyone["impact"][index]), -similarities))
     nearest = order[order != index][:_SIMILAR]
-    instead, likeness = fallbacks(board, index, measure=measure)
+    # A held player needs a fallback only once the auction is over, and then the sold cannot be had.
+    replacing = sales is not None and opened.held_at(index) is not None
+    instead = Vacancy(board, sales, index).ranked if replacing else fallbacks(board, index, measure=measure)[0]
     mates, matches, lift = partners(board.pairs, index)
     tables = {
         "player": everyone.iloc[[index]].reset_index(drop=True),
         "teams": _teams(board, index),
         "similar": others(nearest, similarity=similarities[nearest]),
-        "fallbacks": others(instead, similarity=likeness).head(_SIMILAR),
+        "fallbacks": others(instead, similarity=similarities[instead]).head(_SIMILAR),
         "team_mates": others(mates, lift=lift, shared_matches=matches).sort_values(
             ["lift", "shared_matches"], ascending=False, ignore_index=True
         ),
@@ -168,7 +175,9 @@ def _value(board: Board, index: int, measure: str) -> Findings:
             "To each team, as its squad stands", ("team", "wins_gain", "mvp", "squad_lift", "shared_matches")
         ),
         "similar": TableView("Most like him", ("name", "similarity", *of_others), 5),
-        "fallbacks": TableView("Fallbacks on the list", ("name", "similarity", *of_others), 5),
+        "fallbacks": TableView(
+            "Unsold replacements" if replacing else "Fallbacks on the list", ("name", "similarity", *of_others), 5
+        ),
         "team_mates": TableView("Lift with team-mates", ("name", "lift", "shared_matches", "held_by"), 5),
         "team_lift": TableView("Lift with his teams' wins", rows=4),
     }

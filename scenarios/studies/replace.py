@@ -142,7 +142,8 @@ class Vacancy:
         return free[np.lexsort((-self.board.column("impact")[free], -likeness, -self.wins_added(free).round(4)))]
 
     def same_role(self, lots: Ints) -> Flags:
-        return np.asarray(np.isfinite(fallback_merit(self.board, np.array([self.player]), lots)[0]))
+        """Whether each plays in his position, counting all batters as one and all quicks as one."""
+        return np.asarray(self.board.position_groups[lots] == self.board.position_groups[self.player])
 
     def lineup_with(self, lot: int) -> Lineup:
         paid = self.paid_lakh | {lot: self.board.auction.lots[lot].base_price_lakh}
@@ -185,7 +186,7 @@ def replace(
     tables = {"candidates": candidates, "like_for_like": candidates[candidates["same_role"]].reset_index(drop=True)}
     views = {
         "candidates": TableView("Who can be signed, by the wins that he adds over a whole season", _COLUMNS, SHOWN),
-        "like_for_like": TableView("Those who do the same job", tuple(c for c in _COLUMNS if c != "in_lineup"), 5),
+        "like_for_like": TableView("Like for like", tuple(c for c in _COLUMNS if c != "in_lineup"), 5),
     }
     answer = _headline(vacancy, candidates, tables["like_for_like"])
     if len(candidates):

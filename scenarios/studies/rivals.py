@@ -55,7 +55,8 @@ _VIEWS = {
         18,
     ),
     "first_targets": TableView(
-        "Whom each will chase", ("team", "name", "expected_lakh", "p_chases", "goes_to_lakh", "p_buys", "position")
+        "Whom each will chase",
+        ("team", "name", "expected_lakh", "p_chases", "goes_to_lakh", "p_buys", "former_team", "position"),
     ),
     "targets": TableView("Each team's first ten targets", page_only=True),
     "lineups": TableView("Line-ups before the auction", page_only=True),

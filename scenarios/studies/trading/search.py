@@ -25,15 +25,26 @@ from strategies.strategy import seat_teams
 
 # Judgement: a team does not offer a player who has played this many seasons' matches for it.
 LONG_SERVICE_SEASONS = 7
-# Judgement: a team wants to gain this many wins a season, and at least this share of the fees of those who leave,
-# since it does not part with a star for a trifle.
-LEAST_GAIN, LEAST_SHARE_OF_FEES = 0.01, 0.15
-# Judgement: no coach lets his side get weaker than this, in wins a season, whatever money it saves.
-MOST_WINS_LOST = 0.05
 _FINAL_SQUADS = 6
 # A deal of three players ranks as one of two with this share of its gain, since it is harder to agree.
 _THIRD_PLAYER_SHARE = 0.7
 _DEALS_PER_PLAYER, _DEALS_PER_PARTNER = 2, 3
+
+
+@dataclass(frozen=True)
+class Demands:
+    """What a team asks of a deal, in wins a season. The figures are judgement.
+
+    It must gain `least_gain`, and `share_of_fees` of what those who leave are paid, since no team parts with a star for
+    a trifle. Its side may lose only `most_wins_lost` on the field, whatever money that saves.
+    """
+
+    least_gain: float
+    share_of_fees: float
+    most_wins_lost: float
+
+
+USUAL_DEMANDS, LEAST_DEMANDS = Demands(0.01, 0.15, 0.05), Demands(0.002, 0, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +60,7 @@ class DealSearch:
     kept: Collection[int]
     involving: Collection[int]
     seed: int
+    demands: Demands = USUAL_DEMANDS
 
     def on_offer(self, team: str) -> list[int]:
         """A team's players, but for long servers, those who have just been traded, and the `kept`."""
@@ -87,8 +99,9 @@ class DealSearch:
 
     def _both_accept(self, gains: Floats, on_field: Floats, leaving_lakh: Ints) -> Flags:
         """(...) from (2, ...) arrays, for us and them."""
-        least = np.maximum(LEAST_GAIN, LEAST_SHARE_OF_FEES * leaving_lakh / self.window.lakh_per_win)
-        return np.asarray(((gains >= least) & (on_field >= -MOST_WINS_LOST)).all(axis=0))
+        demands = self.demands
+        least = np.maximum(demands.least_gain, demands.share_of_fees * leaving_lakh / self.window.lakh_per_win)
+        return np.asarray(((gains >= least) & (on_field >= -demands.most_wins_lost)).all(axis=0))
 
     def _acceptable(self, partner: str) -> Iterator[tuple[float, Deal]]:
         """Each deal with this partner that passes the screen, and its rank."""
@@ -143,7 +156,7 @@ class DealSearch:
         for slot, players in enumerate(into.T):
             others = np.where(np.arange(2) == slot, NOBODY, into)
             worth = with_all - self._wins(team, out, others) - self._charges[1][players] / self.window.lakh_per_win
-            wanted &= (players == NOBODY) | (worth >= LEAST_GAIN)
+            wanted &= (players == NOBODY) | (worth >= self.demands.least_gain)
         return wanted
 
     def _wins(self, team: str, out: Ints, into: Ints) -> Floats:

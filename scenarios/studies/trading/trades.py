@@ -11,7 +11,7 @@ import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board, several
-from scenarios.studies.trading.search import LONG_SERVICE_SEASONS, MOST_WINS_LOST, DealSearch
+from scenarios.studies.trading.search import LEAST_DEMANDS, LONG_SERVICE_SEASONS, DealSearch
 from scenarios.studies.trading.typed import find_held, read_deal
 from scenarios.studies.trading.window import TradeWindow, Verdict, contract_seasons
 from simulator.engine.batches import Effort
@@ -83,12 +83,17 @@ def trades(
     board = open_board(opened, models)
     window = TradeWindow(board, horizon or contract_seasons(board), rivals)
     notes: list[str] = []
+    heading = None
     if typed:
         verdicts = window.judge(typed, effort)
     else:
         others = others or [other for other in opened.codes if other != code]
-        verdicts, notes = _search(DealSearch(window, code, others, kept, involving, effort.seed), effort)
-    found = _findings(window, code, verdicts, searched=not typed)
+        search = DealSearch(window, code, others, kept, involving, effort.seed)
+        (verdicts, notes), heading = _search(search, effort), "Deals that both teams should accept"
+        if not verdicts:
+            verdicts, notes = _search(replace(search, demands=LEAST_DEMANDS), effort)
+            heading = "No deal is clearly good for both teams. Marginal deals, which either might well refuse"
+    found = _findings(window, code, verdicts, heading)
     return replace(
         found,
         notes=[*found.notes, *notes, *board_notes(board)],
@@ -105,15 +110,16 @@ def _search(search: DealSearch, effort: Effort) -> tuple[list[Verdict], list[str
     staying = sorted(set(auction.squad(search.team)) - set(search.on_offer(search.team)))
     names = ", ".join(auction.players[player].name for player in staying)
     return [verdict for verdict in agreed if verdict.deal in shown], [
-        f"Every deal of up to three players was screened, and {len(shortlist)} were simulated. In {len(agreed)}, both "
-        f"teams gain enough and neither side is over {MOST_WINS_LOST} wins weaker on the field. Close variants are "
-        "left out. The deals are alternatives, so their gains do not add.",
+        f"Every deal of up to three players was screened, and {len(shortlist)} simulated, of which {len(agreed)} held "
+        f"up: both teams gain, and neither side is over {search.demands.most_wins_lost} wins weaker on the field. "
+        "Close variants are left out. The deals are alternatives, so their gains do not add.",
         f"No team offers a player who has just been traded, or has played {LONG_SERVICE_SEASONS} seasons' matches for "
         f"it, unless --player names him.{f' Not on offer from {search.team}: {names}.' if names else ''}",
     ]
 
 
-def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], searched: bool) -> Findings:
+def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], heading: str | None) -> Findings:
+    """`heading` introduces the results of a search, and is None for typed deals."""
     moves = [_move_rows(window, verdict, number) for number, verdict in enumerate(verdicts, 1)]
     rows = [_trade_row(window.auction, verdict, moved) for verdict, moved in zip(verdicts, moves, strict=True)]
     tables = {
@@ -121,9 +127,9 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], searc
         "moves": pd.DataFrame([row for moved in moves for row in moved], columns=_MOVE_COLUMNS),
     }
     if not rows:
-        answer = [f"No deal was found that is good for both {team} and another team."]
-    elif searched:
-        answer = [f"Deals that both teams should accept: {len(rows)}. The best for {team}:", _sentence(team, rows[0])]
+        answer = [f"No deal was found that is good for both {team} and another team. Score your own with --deal."]
+    elif heading:
+        answer = [f"{heading}: {len(rows)}. The best for {team}:", _sentence(team, rows[0])]
     else:
         answer = [f"{_sentence(team, row)} Verdict: {row['verdict']}." for row in rows]
     answer += [
@@ -145,7 +151,8 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], searc
             f"A gain is wins a season over {seasons} {window.auction.season}, after the auction, with money counted "
             f"at {crore(window.lakh_per_win)} a win. A tenth of a win is well within the error of the ratings.",
             "A player's new team breaks even if it pays him its break-even fee. His old team would do as well to keep "
-            "him at its own. Purses are charged the new fee, and cash is paid outside them.",
+            "him at its own. A break-even of 0 means that no fee is low enough. Purses are charged the new fee, and "
+            "cash is paid outside them.",
         ],
     )
 

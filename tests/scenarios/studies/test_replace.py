@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from scenarios.api import UserError, replace
+from scenarios.api import UserError, player, replace
 from simulator.records.auctions import open_auction, open_results
 
 
@@ -31,6 +31,11 @@ def test_a_player_who_has_been_signed_or_excluded_is_not_offered():
     assert "Dasun Shanaka" in names(replace("2026", "Archer", on=date(2026, 1, 1)))
     assert "Dasun Shanaka" not in names(replace("2026", "Archer", on=date(2026, 5, 1)))
     assert "Dasun Shanaka" not in names(replace("2026", "Archer", on=date(2026, 1, 1), exclude=["Shanaka"]))
+
+
+def test_a_held_players_card_gives_the_same_replacements():
+    first_ten = replace("2026", "Sam Curran")["candidates"]["name"].head(10)
+    assert player("2026", "Sam Curran")["fallbacks"]["name"].tolist() == first_ten.tolist()
 
 
 def test_without_results_it_says_what_it_assumes():
