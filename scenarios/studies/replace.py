@@ -166,6 +166,7 @@ def replace(
 ) -> Findings:
     """Who can be signed `on` that day for the player called `name`. `auction` may also be a live day's journal."""
     sales: Sequence[Sale] | None
+    notes = []
     if not isinstance(auction, Auction) and Path(auction).is_file():
         from scenarios.history.journal import read_journal
 
@@ -173,6 +174,7 @@ def replace(
         adopt(journal.auction.money)
         board = journal.board() if models == DEFAULT_MODELS else open_board(journal.auction, models)
         sales = journal.progress.sales
+        notes.append("Anyone whom the journal does not record as sold is taken to be free.")
     else:
         board, sales = open_board(auction, models), known_sales(auction)
     roster, sold = Roster(board.auction), {sale.player for sale in sales or ()}
@@ -200,7 +202,7 @@ def replace(
         tables=tables,
         views={table: view for table, view in views.items() if len(tables[table])},
         charts=[Chart("bars", "Wins added", "candidates", "name", "wins_gain", rows=SHOWN)] if len(candidates) else [],
-        notes=[*_notes(vacancy), *board_notes(board)],
+        notes=[*_notes(vacancy), *notes, *board_notes(board)],
         provenance=board_provenance(board),
     )
 

@@ -144,12 +144,23 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], headi
         answer=answer,
         tables=tables,
         views=_VIEWS if rows else {},
-        charts=[Chart("ranges", "Our gain", "trades", "line", "our_gain", "our_gain_low", "our_gain_high")]
+        charts=[
+            Chart(
+                "ranges",
+                "Our gain",
+                "trades",
+                "line",
+                "our_gain",
+                "our_gain_low",
+                "our_gain_high",
+            )
+        ]
         if rows
         else [],
         notes=[
             f"A gain is wins a season over {seasons} {window.auction.season}, after the auction, with money counted "
-            f"at {crore(window.lakh_per_win)} a win. A tenth of a win is well within the error of the ratings.",
+            f"at {crore(window.lakh_per_win)} a win. Ranges cover simulation noise only, and a tenth of a win is well "
+            "within the error of the ratings.",
             "A player's new team breaks even if it pays him its break-even fee. His old team would do as well to keep "
             "him at its own. A break-even of 0 means that no fee is low enough. Purses are charged the new fee, and "
             "cash is paid outside them.",

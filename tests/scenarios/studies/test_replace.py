@@ -3,6 +3,8 @@ from datetime import date
 import pytest
 
 from scenarios.api import UserError, player, replace
+from scenarios.history.entries import EffectiveEntries, Sold
+from scenarios.history.journal import Setup, append, write_setup
 from simulator.records.auctions import open_auction, open_results
 
 
@@ -36,6 +38,17 @@ def test_a_player_who_has_been_signed_or_excluded_is_not_offered():
 def test_a_held_players_card_gives_the_same_replacements():
     first_ten = replace("2026", "Sam Curran")["candidates"]["name"].head(10)
     assert player("2026", "Sam Curran")["fallbacks"]["name"].tolist() == first_ten.tolist()
+
+
+def test_a_journal_gives_the_squads_and_the_unsold(tmp_path):
+    auction, path = open_auction("2027"), tmp_path / "day.db"
+    key = {lot.player.name: lot.player.key for lot in auction.lots}
+    write_setup(path, Setup(auction, "CSK"))
+    sales = [Sold(key["Avesh Khan"], "CSK", 500, False), Sold(key["Trent Boult"], "DC", 200, False)]
+    append(path, EffectiveEntries().after(sales).rows)
+    found = replace(path, "Avesh Khan")
+    assert "for CSK" in found.title
+    assert {"Trent Boult", "Deepak Chahar"} & names(found) == {"Deepak Chahar"}
 
 
 def test_without_results_it_says_what_it_assumes():
