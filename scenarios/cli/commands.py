@@ -34,6 +34,53 @@ def _option(metavar: str, help_text: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=help_text)
 
 
+@command("open")
+def open_command(
+    auction: Annotated[
+        str | None, Argument(metavar="[AUCTION]", help="A year or a folder; or choose on screen.")
+    ] = None,
+    team: options.OptionalTeam = None,
+    brief: Annotated[
+        Path | None, _option("FILE.toml", "The brief to edit; TEAM-AUCTION-brief.toml by default.")
+    ] = None,
+    scouting: Annotated[
+        Path | None, _option("FILE", "The table to edit; TEAM-AUCTION-scouting.csv by default.")
+    ] = None,
+    scouting_weight: options.ScoutingWeight = None,
+    port: options.Port = 8121,
+    host: options.Host = "127.0.0.1",
+    browser: options.Browser = True,
+    runs: options.AdviceRuns = 300,
+    jobs: options.Jobs = None,
+    *,
+    output: Output,
+) -> None:
+    """The app: everything on one screen, by mouse or touch.
+
+    With --json or --out it gives the plan from the app's files, and serves no page.
+    """
+    from scenarios.live.serving import listen
+    from scenarios.web.app import serve
+    from scenarios.web.workspace import Workspace
+    from simulator.engine.batches import Effort
+
+    weight = ModelOptions(scouting_weight=scouting_weight).models.scouting_weight
+    workspace = Workspace(Path(), auction, team, brief, scouting, weight)
+    if not (output.json or output.out):
+        serve(workspace, host, listen(host, port), browser, Effort(runs, jobs=jobs))
+        return
+    if not (workspace.auction and workspace.team):
+        raise UserError("--json and --out give one team's plan, so they need an auction and --team.")
+    with progress("Pricing the targets") as advance:
+        from scenarios.studies.plan import plan
+
+        files, effort = workspace.team_files(workspace.auction, workspace.team), Effort(runs, jobs=jobs, report=advance)
+        findings = plan(
+            files.opened.source, team=files.team, brief=files.brief_if_any, effort=effort, models=files.models
+        )
+    output.emit(findings)
+
+
 @command("auctions")
 def auctions_command(
     auction: Annotated[str | None, Argument(metavar="[AUCTION]", help="A year or a folder to check.")] = None,
@@ -332,6 +379,7 @@ def whatif_command(
     baseline_strategy: Annotated[Repeated, _option("TEAM=NAME", "How a team bids with or without the change.")] = None,
     field: Annotated[str | None, _option("NAME", "How the other teams bid; market by default.")] = None,
     team: options.OptionalTeam = None,
+    brief: options.Brief = None,
     start_at: Annotated[str | None, _option("PLAYER", "Start from his lot in the real auction.", "--from")] = None,
     journal: Annotated[Path | None, _option("FILE", "Start from where a live auction has got to.")] = None,
     folder: Annotated[Path | None, _option("FOLDER", "Also write the changed auction here, to plan for it.")] = None,
@@ -380,6 +428,7 @@ def whatif_command(
         settings = {
             "field": field,
             "team": team,
+            "brief": brief,
             "start_at": start_at,
             "journal": journal,
             "scouting": model_options.scouting,
@@ -531,16 +580,14 @@ def live_command(
     auction: options.Auction,
     team: options.Team,
     journal: Annotated[Path, _option("FILE", "Where the day is kept. The page begins a new one.")],
-    port: Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")] = 8120,
-    host: Annotated[
-        str, _option("ADDRESS", "Any but loopback opens the page to the network, with a token.")
-    ] = "127.0.0.1",
-    browser: Annotated[bool, Option("--browser/--no-browser", help="Whether to open the page.")] = True,
+    port: options.Port = 8120,
+    host: options.Host = "127.0.0.1",
+    browser: options.Browser = True,
     practice: Annotated[
         Literal["market", "history"] | None,
         Option("--practice", help="Bid against simulated rivals, or against a past year's real bids."),
     ] = None,
-    runs: Annotated[int, Option("--runs", metavar="N", min=1, help="Auctions simulated for each lot's advice.")] = 300,
+    runs: options.AdviceRuns = 300,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     brief: options.Brief = None,

@@ -88,6 +88,15 @@ Horizon = Annotated[
 ]
 Lock = Annotated[list[str] | None, Option("--lock", metavar="NAME", help="A player to buy. Repeat for more.")]
 Exclude = Annotated[list[str] | None, Option("--exclude", metavar="NAME", help="A player not to buy. Repeat for more.")]
+ScoutingWeight = Annotated[
+    float | None,
+    Option(metavar="SHARE", min=0, max=1, help="How much its marks, ranks or tiers count, 0 to 1; 0.5 by default."),
+]
+
+Port = Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")]
+Host = Annotated[str, Option(metavar="ADDRESS", help="Any but loopback opens the page to the network, with a token.")]
+Browser = Annotated[bool, Option("--browser/--no-browser", help="Whether to open the page.")]
+AdviceRuns = Annotated[int, Option("--runs", metavar="N", min=1, help="Auctions simulated for each lot's advice.")]
 
 
 @dataclass(frozen=True)
@@ -109,10 +118,7 @@ class ModelOptions:
     """The models and the scouting table from which players are rated and priced."""
 
     scouting: Annotated[Path | None, Option(metavar="FILE", help="Your own view of players, as CSV or Excel.")] = None
-    scouting_weight: Annotated[
-        float | None,
-        Option(metavar="SHARE", min=0, max=1, help="How much its marks, ranks or tiers count, 0 to 1; 0.5 by default."),
-    ] = None
+    scouting_weight: ScoutingWeight = None
     # The published methods are for analysts: the manual lists them, and help stays short.
     rating: Annotated[str, Option(hidden=True)] = RATING
     grader: Annotated[str, Option(hidden=True)] = GRADER

@@ -33,9 +33,13 @@ def decode(raw: bytes) -> str:
     return str(UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def toml_text(path: Path) -> str:
     # TOML forbids two things that no editor shows: no-break spaces, which come with pasted text, and bare returns.
-    content = decode(read_bytes(path)).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
+    return decode(read_bytes(path)).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    content = toml_text(path)
     try:
         return tomllib.loads(content)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

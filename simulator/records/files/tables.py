@@ -48,7 +48,7 @@ class Table(list[Row]):
 
     `header` is the file's own. `headings` gives, by column name, the heading that served for each column that the
     file has. `stated` are the columns that the user's columns file names. `captions` are the sheet's name and the
-    rows above the header. `source` is where in the file the header was found.
+    rows above the header. `source` is where in the file the header was found, and `indexes` each column.
     """
 
     header: Sequence[str]
@@ -56,6 +56,7 @@ class Table(list[Row]):
     stated: set[str]
     captions: Sequence[str]
     source: Header
+    indexes: dict[str, list[int]]
 
 
 def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
@@ -98,8 +99,8 @@ def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
 
 def _contexts(
     path: Path, header: Header, body: Iterable[list[str]], columns: Sequence[Column], ignore: set[str] | None
-) -> tuple[dict[str, Context], dict[str, str]]:
-    """Each column's cells and heading, in the file's order.
+) -> tuple[dict[str, Context], dict[str, str], dict[str, list[int]]]:
+    """Each column's cells, heading and indexes, in the file's order.
 
     A column that is not understood is reported. A missing one, or two of one meaning, are refused.
     """
@@ -142,7 +143,7 @@ def _contexts(
         first = given[at[0]]
         contexts[name] = replace(first, cells=list(map(_full_name, first.cells, cells[at[1]]))) if at[1:] else first
         headings[name] = " + ".join(given[index].header for index in at)
-    return contexts, headings
+    return contexts, headings, indexes
 
 
 def _full_name(first: str, last: str) -> str:
@@ -172,11 +173,11 @@ def read_table(
     header = replace(header, titles=_with_units(header.titles, body))
     if sum(column.required or column.blanks for column in columns) > 1:
         _drop_footnotes(path, body)
-    contexts, headings = _contexts(path, header, body.values(), columns, unwanted)
+    contexts, headings, indexes = _contexts(path, header, body.values(), columns, unwanted)
     empty = dict.fromkeys(column.name for column in columns)
     table = Table(Row(empty) for _ in body)
     table.header, table.headings, table.captions = header.titles, headings, header.captions
-    table.source = header
+    table.source, table.indexes = header, indexes
     table.stated = {meaning.name for meaning in header.stated.values() if meaning.name}
     for row, number in zip(table, body, strict=True):
         row.number, row.where = number, f"{path}, row {number}"

@@ -1,0 +1,1 @@
+"""Changes to the user's brief and scouting table that leave the rest of each file as it was."""

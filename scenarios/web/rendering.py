@@ -1,0 +1,65 @@
+"""Draws the app's pages, with the report's own templates for findings."""
+
+import operator
+import os
+import shlex
+import subprocess
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+import pandas as pd
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from scenarios.reports.findings import Findings
+from scenarios.reports.page import page_parts, templates_of
+from scenarios.web.opinions import Opinions
+from scenarios.web.workspace import TeamFiles
+from simulator.league.money import crore
+from simulator.league.teams import FRANCHISES
+
+_LINK = Markup('<a href="{}/player?{}" data-player="{}">{}</a>{}')
+_MARK = Markup(' <span class="mark {}">{}</span>')
+
+
+def _typed(words: Sequence[object]) -> str:
+    """A command as this machine's shell takes it."""
+    line = ["warroom", *map(str, words)]
+    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
+
+
+TEMPLATES = templates_of(__package__, "scenarios.reports", lstrip_blocks=True, auto_reload=False)
+TEMPLATES.filters |= {
+    "money": crore,
+    "typed": _typed,
+    "team_name": lambda code: FRANCHISES.get(code, [code])[0],
+    "at": lambda items, indexes: [items[index] for index in indexes],
+}
+TEMPLATES.tests["has"] = operator.contains
+
+
+def html(template: str, *, status: int = 200, headers: dict[str, str] | None = None, **values: Any) -> HTMLResponse:
+    return HTMLResponse(TEMPLATES.get_template(template).render(values), status, headers)
+
+
+def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions) -> dict[str, Any]:
+    """The parts of a page of findings, in which each player's name opens his card and has our marks beside it."""
+    auction = files.auction
+    bearers = Counter(player.name for player in auction.players)
+    by_name = {player.name: at for at, player in enumerate(auction.players) if bearers[player.name] == 1}
+    by_number = {(lot.player.name, lot.list_no): at for at, lot in enumerate(auction.lots)}
+
+    def link(name: str, number: Any, text: str) -> str:
+        if (at := by_name.get(name, by_number.get((name, number)))) is None:
+            return text
+        marks = Markup().join(_MARK.format(mark.what, mark.words) for mark in opinions.marks.get(at, ()))
+        query = urlencode({"name": files.written_name(at)})
+        return _LINK.format(files.address, query, auction.players[at].key, text, marks)
+
+    def names(table: pd.DataFrame, texts: list[str]) -> list[str]:
+        numbers = table["list_no"].fillna(0).tolist() if "list_no" in table else [0] * len(table)
+        return list(map(link, table["name"], numbers, texts))
+
+    return page_parts(findings, names)

@@ -1,0 +1,44 @@
+"""The routes that begin a practice or auction day, and lead to its live page."""
+
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.types import Receive, Scope, Send
+
+from scenarios.web.days import AUCTION_DAY, OpenDay, journal_path, practices
+from scenarios.web.rendering import html
+from scenarios.web.session import CurrentSession, Files, Session
+
+router = APIRouter(prefix="/{auction}/{team}")
+LIVE_PAGES = "/{auction}/{team}/live/{day}"
+
+
+@router.get("/day")
+def day_page(files: Files) -> Response:
+    journal = journal_path(files, AUCTION_DAY)
+    return html("day.html", files=files, name="day", journal=journal, practices=practices(files))
+
+
+@router.put("/day/{kind}")
+def begin(kind: Literal["real", "market", "history"], files: Files, session: CurrentSession) -> Response:
+    if kind == "real":
+        session.days.begin_auction_day(files)
+    name = AUCTION_DAY if kind == "real" else session.days.begin_practice(files, kind)
+    return Response(status_code=204, headers={"HX-Redirect": quote(f"{files.address}/live/{name}/")})
+
+
+@dataclass(frozen=True)
+class LivePages:
+    """An ASGI app, mounted at `LIVE_PAGES`, that hands each request to the routes of its day."""
+
+    session: Session
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        known = await run_in_threadpool(self._day, **scope["path_params"])
+        await known.routes(scope, receive, send)
+
+    def _day(self, auction: str, team: str, day: str) -> OpenDay:
+        return self.session.days.get(self.session.workspace.team_files(auction, team), day)

@@ -1,0 +1,105 @@
+"""The routes of the Files page: the team's files, and uploading a table."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, urlencode
+
+from fastapi import APIRouter, Response
+
+from scenarios.live.web import Body
+from scenarios.web import uploads
+from scenarios.web.controls import Choices
+from scenarios.web.rendering import html
+from scenarios.web.session import CurrentSession, Files, Form, Session
+from scenarios.web.views import VIEWS
+from scenarios.web.worker import Answer, Question
+from scenarios.web.workspace import TeamFiles
+from simulator.league.errors import UserError
+from simulator.records.files.header import columns_file
+
+router = APIRouter(prefix="/{auction}/{team}")
+Kind = Literal["scouting", "list"]
+
+
+def _answer(session: Session, question: Question) -> Answer:
+    job = session.quick.ask(question)
+    while not job.wait(1):
+        pass
+    return job.answer or Answer(mistake="The file changed while it was being read. Load the page again.")
+
+
+def _check(files: TeamFiles, path: Path, kind: Kind, mega: bool) -> Question:
+    arguments = {"path": path, "auction": files.opened.source} | ({"mega": mega} if kind == "list" else {})
+    return Question(f"scenarios.web.uploads:check_{kind}", arguments, (path, columns_file(path), *files.board_inputs))
+
+
+def _go_to(address: str) -> Response:
+    return Response(status_code=204, headers={"HX-Redirect": quote(address, safe="/?=&%+")})
+
+
+@router.get("/files")
+def files_page(files: Files, session: CurrentSession) -> Response:
+    reading = None
+    if files.scouting.exists():
+        reading = _answer(session, _check(files, files.scouting, "scouting", False))
+    plan = VIEWS["plan"].ask(files, Choices())
+    return html(
+        "files.html",
+        files=files,
+        name="files",
+        reading=reading,
+        command=plan and plan.command,
+        uploads=uploads.uploaded(files.folder),
+    )
+
+
+@router.put("/uploads/{kind}")
+def upload(kind: Kind, name: str, files: Files, body: Body) -> Response:
+    path = uploads.keep_upload(files.folder, name, body)
+    return _go_to(f"{files.address}/uploads/{kind}?{urlencode({'name': path.name})}")
+
+
+@router.get("/uploads/{kind}")
+def reading_page(kind: Kind, name: str, files: Files, session: CurrentSession, mega: bool = False) -> Response:
+    """How an upload is read, with a list for each column by which to correct it."""
+    path = uploads.find_upload(files.folder, name)
+    answer = _answer(session, _check(files, path, kind, mega))
+    try:
+        columns = uploads.column_readings(path, kind)
+    except UserError as mistake:
+        columns, answer = [], replace(answer, mistake=answer.mistake or str(mistake))
+    offered = uploads.meanings_offered(kind)
+    return html(
+        "upload.html",
+        files=files,
+        name="files",
+        kind=kind,
+        path=path,
+        mega=mega,
+        reading=answer,
+        columns=columns,
+        offered=offered,
+    )
+
+
+@router.put("/uploads/{kind}/columns")
+def state_columns(kind: Kind, name: str, files: Files, form: Form) -> Response:
+    uploads.state_columns(uploads.find_upload(files.folder, name), kind, dict(enumerate(form.getlist("meaning"))))
+    return Response(status_code=204, headers={"HX-Refresh": "true"})
+
+
+@router.put("/uploads/scouting/used")
+def use_scouting(name: str, files: Files, form: Form) -> Response:
+    uploads.use_as_scouting(files, uploads.find_upload(files.folder, name), form.get("revision", ""))
+    return _go_to(f"{files.address}/players")
+
+
+@router.put("/uploads/list/used")
+def use_list(name: str, files: Files, session: CurrentSession, mega: bool = False) -> Response:
+    path = uploads.find_upload(files.folder, name)
+    folder = uploads.new_auction_folder(files.folder, path)
+    arguments = {"folder": folder, "source": files.opened.source, "official_list": path, "mega": mega}
+    if mistake := _answer(session, Question("new", arguments, (path, columns_file(path)))).mistake:
+        raise UserError(mistake)
+    return _go_to(f"/choose?auction={folder.name}")
