@@ -48,14 +48,17 @@ def with_ids(auction, ids):
 
 
 def test_neither_later_matches_nor_an_id_earned_by_them_changes_anything(board, monkeypatch):
-    whole = whole_record("male").appearances
-    earlier = whole[whole["date"] < pd.Timestamp(AUCTION.date)]
-    seen = set(earlier["player"])
+    def cut_off(record, **more):
+        """A record that stops on the eve, under a key of its own so that nothing is read from the cache."""
+        rows = record.appearances[record.appearances["date"] < pd.Timestamp(AUCTION.date)]
+        assert len(rows) < len(record.appearances)
+        return SimpleNamespace(appearances=rows, digest=lambda day: "cut", latest=lambda day: None, **more)
+
+    whole = whole_record("male")
+    record = cut_off(whole, gender="male", long_form=cut_off(whole.long_form))
+    seen = {*record.appearances["player"], *record.long_form.appearances["player"]}
     as_then = with_ids(AUCTION, lambda player: player if player in seen else None)
-    assert len(earlier) < len(whole)
     assert as_then != AUCTION
-    # A record that stops on the eve, under a key of its own so that nothing is read from the cache.
-    record = SimpleNamespace(gender="male", appearances=earlier, digest=lambda day: "cut", latest=lambda day: None)
     monkeypatch.setattr(appraisal, "known_before", lambda auction: Past(auction.date, record, auction.season))
     blind = appraise(as_then)
     pd.testing.assert_frame_equal(blind.players, board.players)
