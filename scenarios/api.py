@@ -38,4 +38,7 @@ __all__ = [
 ]  # fmt: skip
 
 # As a command does, each call reads and prints amounts in the unit of its own auction.
-globals().update({name: counted_in(None)(study) for name in __all__ if isfunction(study := globals()[name])})
+for _name in __all__:
+    if isfunction(_study := globals()[_name]):
+        globals()[_name] = _study = counted_in(None)(_study)
+        _study.__module__ = __name__  # so that pickle finds it here, and a study can be sent to another process

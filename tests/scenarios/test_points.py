@@ -1,5 +1,6 @@
 """A game among friends that is played for points."""
 
+import pickle
 import re
 
 import openpyxl
@@ -78,3 +79,7 @@ def test_a_sale_is_typed_and_shown_in_points_on_the_live_page(game, monkeypatch)
         day.close()
     assert "37 pts" in done
     assert 'id="purse">63<small> pts' in shown
+
+
+def test_a_study_that_keeps_its_own_unit_can_still_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(api.plan)) is api.plan
