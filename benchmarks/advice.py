@@ -12,7 +12,6 @@ Every sheet is played on seeds that its plan never saw.
 import argparse
 import tempfile
 from datetime import date
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -28,13 +27,12 @@ from strategies.strategy import Briefing
 
 PLANNING, PLAYING = Effort(300, jobs=1), Effort(200, seed=9001, jobs=1)
 ROOMS = ("balanced", "stars-first", "mvp")
-board = cache(open_board)
 
 
 def price_counts(auction: str, team: str, made: object) -> dict[str, float]:
     limit, forecast = (made["targets"][name].astype(float) for name in ("walk_away_lakh", "expected_lakh"))
-    adviser, prices = Adviser(Briefing(board(auction)), team), made["prices"]
-    lots = {lot.list_no: index for index, lot in enumerate(board(auction).auction.lots)}
+    adviser, prices = Adviser(Briefing(open_board(auction)), team), made["prices"]
+    lots = {lot.list_no: index for index, lot in enumerate(open_board(auction).auction.lots)}
     played = prices[(prices["basis"] == "played out") & (prices["walk_away_lakh"] > 200)]
     quick = played["list_no"].map(lambda number: adviser.quick(lots[number]).lakh) / played["walk_away_lakh"]
     return {
@@ -43,7 +41,8 @@ def price_counts(auction: str, team: str, made: object) -> dict[str, float]:
         "played": len(quick),
         "quick_close": quick.between(0.75, 1.25).sum(),
         "quick_high": (quick > 1.25).sum(),
-        "left_lakh": board(auction).auction.teams[adviser.seat.index].purse_lakh - made["outlook"]["spent_lakh"][0],
+        "left_lakh": open_board(auction).auction.teams[adviser.seat.index].purse_lakh
+        - made["outlook"]["spent_lakh"][0],
         "headline": made["outlook"]["wins_gain"][0],
     }
 
@@ -84,9 +83,11 @@ def main() -> None:
     parser.add_argument("--skip", nargs="+", choices=["hindsight", "rooms"], default=[])
     parser.add_argument("--jobs", type=int, default=-1)
     given = parser.parse_args()
-    played = (old.name for old, _ in before(date.max).auctions if hindsight(board(old.name)))
+    played = (old.name for old, _ in before(date.max).auctions if hindsight(open_board(old.name)))
     names = given.auction or list(played)
-    seats = [(name, team) for name in names for team in board(name).auction.codes if team in (given.team or [team])]
+    seats = [
+        (name, team) for name in names for team in open_board(name).auction.codes if team in (given.team or [team])
+    ]
     rows = pd.DataFrame(Parallel(given.jobs)(delayed(measure)(*seat, given.skip) for seat in seats))
     counts = ["targets", "overpriced", "played", "quick_close", "quick_high"]
     by_auction = rows.drop(columns=["team", *counts]).groupby("auction").mean()
