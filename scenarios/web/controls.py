@@ -1,4 +1,4 @@
-"""The lists that a user chooses from, and reading his choices back. Only a value that was offered reaches a study."""
+"""The lists that a user chooses from, and reading the choices back. Only a value that was offered reaches a study."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -85,6 +85,12 @@ class Choices:
     def firsts_of(self, name: str) -> list[str]:
         return [parts[0] for parts in self.parts_of(name)]
 
+    def as_options(self) -> dict[str, list[str]]:
+        """The additions as a command's options, such as `{"sale": ["CSK=KL Rahul@18 cr"]}`."""
+        forms = {1: "{}", 2: "{}={}", 3: "{}={}@{}"}
+        names = dict.fromkeys(added.name for added in self.added)
+        return {name: [forms[len(parts)].format(*parts) for parts in self.parts_of(name)] for name in names}
+
     @property
     def added_pairs(self) -> list[tuple[str, str]]:
         return [pair for one in self.added for pair in (("add", one.name), *(("part", part) for part in one.parts))]
@@ -97,7 +103,13 @@ class Choices:
         return Choices(self.selected, tuple(added for added in self.added if added != unwanted))
 
 
-def player_select(files: TeamFiles, among: Iterable[int] | None = None, label: str = "Player") -> Select:
+def player_select(
+    files: TeamFiles,
+    among: Iterable[int] | None = None,
+    label: str = "Player",
+    name: str = "part",
+    blank: str = "Choose…",
+) -> Select:
     """These players, or all, by set and by team. Each value is his name as a command would give it."""
     auction = files.auction
     wanted = set(range(len(auction.players)) if among is None else among)
@@ -105,13 +117,16 @@ def player_select(files: TeamFiles, among: Iterable[int] | None = None, label: s
         heading: {files.written_name(at): one.name for one in players if (at := auction.index_of[one.key]) in wanted}
         for heading, players in player_groups(auction).items()
     }
-    return Select("part", label, {heading: group for heading, group in groups.items() if group}, "Choose…")
+    return Select(name, label, {heading: group for heading, group in groups.items() if group}, blank)
+
+
+def largest_purse(auction: Auction) -> int:
+    return auction.rules.purse_limit_lakh or max(team.purse_lakh for team in auction.teams)
 
 
 def prices(auction: Auction, least_lakh: int = 0) -> list[str]:
     """The prices on the auction's ladder, as they would be typed."""
-    limit = auction.rules.purse_limit_lakh or max(team.purse_lakh for team in auction.teams)
-    rungs = Ladder(auction.rules.increments_lakh).rungs(round(limit * _DEAREST_SHARE)).tolist()
+    rungs = Ladder(auction.rules.increments_lakh).rungs(round(largest_purse(auction) * _DEAREST_SHARE)).tolist()
     return [crore(lakh) for lakh in rungs if lakh >= max(least_lakh, auction.lowest_base)]
 
 

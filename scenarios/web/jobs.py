@@ -37,6 +37,12 @@ class Job:
         self.watched_at = time.monotonic() + seconds
         return self.ended.wait(seconds)
 
+    def result(self) -> Answer:
+        """The answer, however long it takes."""
+        while not self.wait(_WATCHED_SECONDS):
+            pass
+        return self.answer or Answer(mistake="The work was cancelled, or a file changed. Load the page again.")
+
     @property
     def is_watched(self) -> bool:
         return time.monotonic() - self.watched_at < _WATCHED_SECONDS

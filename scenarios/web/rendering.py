@@ -6,6 +6,7 @@ import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -44,8 +45,11 @@ def html(template: str, *, status: int = 200, headers: dict[str, str] | None = N
     return HTMLResponse(TEMPLATES.get_template(template).render(values), status, headers)
 
 
-def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions) -> dict[str, Any]:
-    """The parts of a page of findings, in which each player's name opens his card and has our marks beside it."""
+def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions, leading: Sequence[str]) -> dict[str, Any]:
+    """The parts of a page of findings, in which each player's name opens his card and has our marks beside it.
+
+    The `leading` tables come first.
+    """
     auction = files.auction
     bearers = Counter(player.name for player in auction.players)
     by_name = {player.name: at for at, player in enumerate(auction.players) if bearers[player.name] == 1}
@@ -62,4 +66,5 @@ def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions) -> di
         numbers = table["list_no"].fillna(0).tolist() if "list_no" in table else [0] * len(table)
         return list(map(link, table["name"], numbers, texts))
 
-    return page_parts(findings, names)
+    views = {name: findings.views[name] for name in (*leading, *findings.views) if name in findings.views}
+    return page_parts(replace(findings, views=views), names)

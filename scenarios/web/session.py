@@ -12,6 +12,7 @@ from scenarios.web.days import Days
 from scenarios.web.jobs import Job, JobQueue
 from scenarios.web.plan_changes import PlanHistory
 from scenarios.web.views import VIEWS
+from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles, Workspace
 
 
@@ -25,6 +26,9 @@ class Session:
     slow: JobQueue
     plans: PlanHistory = field(default_factory=PlanHistory)
 
+    def ask(self, question: Question) -> Job:
+        return (self.slow if question.is_slow else self.quick).ask(question)
+
     def find_job(self, name: str) -> tuple[JobQueue, Job] | None:
         return next(((queue, job) for queue in (self.quick, self.slow) if (job := queue.find(name))), None)
 
@@ -34,7 +38,7 @@ class Session:
             queue.drop_outdated()
         if asked := VIEWS["plan"].ask(files, Choices()):
             for question in asked.questions:
-                self.slow.ask(question)
+                self.ask(question)
 
     def close(self) -> None:
         self.quick.close()

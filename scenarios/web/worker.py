@@ -25,12 +25,13 @@ _NICENESS = 10
 class Question:
     """One call. `function` is a study of `scenarios.api`, or `module:function`. `inputs` are the files that it reads.
 
-    `runs` overrules the study's own number of runs.
+    One that `is_slow` goes to a worker apart from the rest. `runs` overrules the study's own number of runs.
     """
 
     function: str
     arguments: Mapping[str, Any]
     inputs: tuple[Path, ...] = ()
+    is_slow: bool = False
     runs: int | None = None
 
 

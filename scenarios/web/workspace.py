@@ -10,6 +10,7 @@ from pathlib import Path
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.money import adopt
+from simulator.league.results import Results
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction, open_results
 from simulator.records.files.grids import TABLE_SUFFIXES
@@ -67,8 +68,8 @@ class OpenedAuction:
         return [written(index, player.name) for index, player in enumerate(self.auction.players)]
 
     @cached_property
-    def has_results(self) -> bool:
-        return open_results(self.source) is not None
+    def results(self) -> Results | None:
+        return open_results(self.source)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ _HAND_WORDS = {
     **dict.fromkeys(("right", "right-hand", "right-handed", "right-hander", "rhb"), "right"),
 }
 # The names by which grounds are better known, and the towns of the leagues' usual grounds.
-_GROUND_NAMES = {
+GROUND_NAMES = {
     "MA Chidambaram Stadium": ("Chepauk", "Chennai"),
     "Wankhede Stadium": ("Mumbai",),
     "M Chinnaswamy Stadium": ("Bengaluru", "Bangalore"),
@@ -89,7 +89,7 @@ def _known_word(kind: str, given: str, words: Sequence[str]) -> str:
 def find_ground(splits: Splits, given: str) -> str:
     """The one ground that a name, part of one, or a well-known town means."""
     grounds = list(splits.table["split"][splits.table["family"] == "ground"].unique())
-    known = {name: ground for ground, names in _GROUND_NAMES.items() for name in names} | {g: g for g in grounds}
+    known = {name: ground for ground, names in GROUND_NAMES.items() for name in names} | {g: g for g in grounds}
     typed = set(normalised(given).split())
     found = [ground for name, ground in known.items() if compacted(name) == compacted(given)]
     found = found or [ground for ground in grounds if typed and typed <= set(normalised(ground).split())]

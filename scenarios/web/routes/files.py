@@ -11,22 +11,15 @@ from scenarios.live.web import Body
 from scenarios.web import uploads
 from scenarios.web.controls import Choices
 from scenarios.web.rendering import html
-from scenarios.web.session import CurrentSession, Files, Form, Session
+from scenarios.web.session import CurrentSession, Files, Form
 from scenarios.web.views import VIEWS
-from scenarios.web.worker import Answer, Question
+from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError
 from simulator.records.files.header import columns_file
 
 router = APIRouter(prefix="/{auction}/{team}")
 Kind = Literal["scouting", "list"]
-
-
-def _answer(session: Session, question: Question) -> Answer:
-    job = session.quick.ask(question)
-    while not job.wait(1):
-        pass
-    return job.answer or Answer(mistake="The file changed while it was being read. Load the page again.")
 
 
 def _check(files: TeamFiles, path: Path, kind: Kind, mega: bool) -> Question:
@@ -42,7 +35,7 @@ def _go_to(address: str) -> Response:
 def files_page(files: Files, session: CurrentSession) -> Response:
     reading = None
     if files.scouting.exists():
-        reading = _answer(session, _check(files, files.scouting, "scouting", False))
+        reading = session.ask(_check(files, files.scouting, "scouting", False)).result()
     plan = VIEWS["plan"].ask(files, Choices())
     return html(
         "files.html",
@@ -64,7 +57,7 @@ def upload(kind: Kind, name: str, files: Files, body: Body) -> Response:
 def reading_page(kind: Kind, name: str, files: Files, session: CurrentSession, mega: bool = False) -> Response:
     """How an upload is read, with a list for each column by which to correct it."""
     path = uploads.find_upload(files.folder, name)
-    answer = _answer(session, _check(files, path, kind, mega))
+    answer = session.ask(_check(files, path, kind, mega)).result()
     try:
         columns = uploads.column_readings(path, kind)
     except UserError as mistake:
@@ -100,6 +93,6 @@ def use_list(name: str, files: Files, session: CurrentSession, mega: bool = Fals
     path = uploads.find_upload(files.folder, name)
     folder = uploads.new_auction_folder(files.folder, path)
     arguments = {"folder": folder, "source": files.opened.source, "official_list": path, "mega": mega}
-    if mistake := _answer(session, Question("new", arguments, (path, columns_file(path)))).mistake:
+    if mistake := session.ask(Question("new", arguments, (path, columns_file(path)))).result().mistake:
         raise UserError(mistake)
     return _go_to(f"/choose?auction={folder.name}")

@@ -16,9 +16,11 @@ from scenarios.web.jobs import Job
 from scenarios.web.opinions import in_words, read_opinions
 from scenarios.web.plan_changes import ShownPlan
 from scenarios.web.rendering import html, linked_parts
-from scenarios.web.replay import replayed_lot
+from scenarios.web.replayed_lot import replayed_lot
 from scenarios.web.session import CurrentSession, Files, Session
-from scenarios.web.views import VIEWS, Asked, View
+from scenarios.web.views import VIEWS
+from scenarios.web.views.view import Asked, View
+from scenarios.web.worker import Answer
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError, unknown_name_error
 
@@ -51,19 +53,15 @@ class _Request:
         return cls(name, view, choices, view.ask(files, choices))
 
     def jobs(self, session: Session) -> list[Job]:
-        queue = session.slow if self.view.is_slow else session.quick
-        return [queue.ask(question) for question in (self.asked.questions if self.asked else ())]
+        return [session.ask(question) for question in (self.asked.questions if self.asked else ())]
 
     def final_findings(self, session: Session) -> Findings:
         """Waits for the last question's answer."""
-        for job in self.jobs(session)[-1:]:
-            while not job.wait(_POLL_SECONDS):
-                pass
-            if job.answer is None or job.answer.mistake:
-                raise UserError(job.answer.mistake if job.answer else "The work was cancelled, or a file changed.")
-            findings: Findings = job.answer.value
-            return findings
-        raise UserError(self.view.prompt)
+        answer = self.jobs(session)[-1].result() if self.asked else Answer(mistake=self.view.prompt)
+        if answer.mistake:
+            raise UserError(answer.mistake)
+        findings: Findings = answer.value
+        return findings
 
 
 def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, Any]:
@@ -88,7 +86,7 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
         "changes": None,
     }
     if answer and not answer.mistake:
-        result["page"] = linked_parts(answer.value, files, opinions)
+        result["page"] = linked_parts(answer.value, files, opinions, asked.view.leading)
         if asked.name == "plan":
             plan = ShownPlan(answered[-1].revision, in_words(opinions, files.auction), answer.value)
             result["changes"] = session.plans.changes((files.address, asked.choices.query, is_final), plan)
@@ -98,7 +96,9 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
 def view_page(session: Session, files: TeamFiles, name: str, query: QueryParams) -> Response:
     asked = _Request.read(files, name, query)
     result = _result(session, files, asked)
-    if not asked.view.is_slow:
+    for question in asked.view.warm_up(files):
+        session.ask(question)
+    if name == "players":
         session.look_ahead(files)
     additions = asked.view.additions(files)
     adding = next((kind for kind in additions if kind.name == query.get("adding")), None)

@@ -23,6 +23,9 @@ document.addEventListener("click", async (event) => {
   drawer.scrollTo(0, 0);
 });
 
+for (const choices of document.querySelectorAll("[data-folds-on-phone]")) choices.open = !phone.matches;
+phone.addEventListener("change", () => document.querySelector(".folds")?.toggleAttribute("open", true));
+
 drawer.addEventListener("close", () => {
   document.body.append(trouble);
   drawer.replaceChildren();

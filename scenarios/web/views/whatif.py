@@ -1,19 +1,25 @@
-"""The changes that a what-if in the app can have. Each is an option of `warroom whatif`, filled in by pointing."""
+"""What-ifs. Each change is an option of `warroom whatif`, filled in by pointing."""
+
+from dataclasses import replace
 
 from scenarios.reports.glossary import STRATEGIES
-from scenarios.web.controls import Addition, Choices, Select, player_select, price_select
+from scenarios.studies.whatifs.options import as_keys
+from scenarios.web.controls import Addition, Choices, Select, largest_purse, player_select, price_select
+from scenarios.web.views.view import Asked, View, command
+from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
 from strategies.catalogue import built_in
 
+# Enough runs to give a what-if's direction at once, while the full number are played.
+_QUICK_RUNS = 400
 # The changes of purse on offer, as shares of the largest purse, before rounding.
 _PURSE_STEPS = (0.012, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3)
 _ROUND_SUMS = tuple(digit * 10**power for power in range(7) for digit in (1, 2, 3, 5))
 
 
 def _purse_changes(files: TeamFiles) -> dict[str, str]:
-    rules = files.auction.rules
-    purse = rules.purse_limit_lakh or max(team.purse_lakh for team in files.auction.teams)
+    purse = largest_purse(files.auction)
     sums = sorted({min(_ROUND_SUMS, key=lambda lakh: abs(lakh - share * purse)) for share in _PURSE_STEPS})
     more = {f"+{crore(lakh)}": f"{crore(lakh)} more" for lakh in sums}
     return more | {f"-{crore(lakh)}": f"{crore(lakh)} less" for lakh in sums}
@@ -38,7 +44,7 @@ def _rule_changes(files: TeamFiles) -> dict[str, str]:
     return changes
 
 
-def changes_offered(files: TeamFiles) -> list[Addition]:
+def _changes_offered(files: TeamFiles) -> list[Addition]:
     auction, lots = files.auction, len(files.auction.lots)
 
     def among(label: str, options: dict[str, str] | range | list[str]) -> Select:
@@ -73,11 +79,26 @@ def changes_offered(files: TeamFiles) -> list[Addition]:
     return [change for change in changes if all(part.groups for part in change.parts)]
 
 
-def as_options(choices: Choices) -> dict[str, list[str]]:
-    """The changes as they would be typed, such as `{"sale": ["CSK=KL Rahul@18 cr"]}`."""
-    options: dict[str, list[str]] = {}
-    for added in choices.added:
-        options.setdefault(added.name, []).append(
-            ("{}", "{}={}", "{}={}@{}")[len(added.parts) - 1].format(*added.parts)
-        )
-    return options
+def _questions(files: TeamFiles, changes: dict[str, list[str]]) -> list[Question]:
+    """The quick one goes to the worker that never has long work, so that it does not wait for a plan."""
+    brief = {"brief": files.brief} if files.brief_if_any else {}
+    keys = {"auction": files.opened.source, "team": files.team, **brief, **as_keys(changes)}
+    full = Question("whatif", {"what": keys, "models": files.models}, files.inputs, is_slow=True)
+    return [replace(full, is_slow=False, runs=_QUICK_RUNS), full]
+
+
+def _what_if(files: TeamFiles, choices: Choices) -> Asked | None:
+    if not (changes := choices.as_options()):
+        return None
+    options = {"team": files.team, **changes, "brief": files.brief_if_any}
+    return Asked(_questions(files, changes), command(files, "whatif", files.opened.source, options=options))
+
+
+WHAT_IF = View(
+    "What if",
+    _what_if,
+    additions=_changes_offered,
+    doing="Playing the auction with and without the change",
+    prompt="Add a change, or several, to see what it does to every team's wins and every player's price.",
+    warm_up=lambda files: _questions(files, {"purse": [f"{files.team}=+{crore(1)}"]})[:1],
+)

@@ -1,0 +1,90 @@
+"""Retention and trades, which come before the auction."""
+
+from typing import Any
+
+from scenarios.web.controls import Addition, Choices, Select, player_select, price_select
+from scenarios.web.opinions import read_opinions
+from scenarios.web.views.view import Asked, View, command, horizon_select, question
+from scenarios.web.workspace import TeamFiles
+from simulator.league.money import crore
+
+_TO_THE_MEGA = "Until the next mega auction"
+
+
+def _horizon(choices: Choices) -> int | None:
+    return int(choices.selected["horizon"]) if "horizon" in choices.selected else None
+
+
+def _retention_terms(files: TeamFiles) -> list[Addition]:
+    auction = files.auction
+    former = [at for at, lot in enumerate(auction.lots) if lot.previous_team == files.team]
+    ours = player_select(files, [*auction.squad(files.team), *former])
+    return [
+        Addition("keep", "A player must stay", "{} stays", [ours]),
+        Addition("refuses", "A player will not stay", "{} will not stay", [ours]),
+        Addition("ask", "A player asks a fee", "{} asks {}", [ours, price_select(auction, "Fee")]),
+        Addition("expect", "A player would fetch a price", "{} would fetch {}", [ours, price_select(auction)]),
+    ]
+
+
+def _retention(files: TeamFiles, choices: Choices) -> Asked:
+    lakh = read_opinions(files).brief.win_price
+    same: dict[str, Any] = {"team": files.team, "horizon": _horizon(choices), "win_price": lakh and crore(lakh)}
+    asks, expected = ({parts[0]: parts[1] for parts in choices.parts_of(name)} for name in ("ask", "expect"))
+    terms: dict[str, Any] = {"keep": choices.firsts_of("keep"), "refusals": choices.firsts_of("refuses")}
+    return Asked(
+        [question(files, "retain", is_slow=True, asks=asks, expected=expected, **terms, **same)],
+        command(files, "retain", files.opened.source, options=same | choices.as_options()),
+    )
+
+
+def _trade_selects(files: TeamFiles) -> list[Select]:
+    others = [code for code in files.auction.codes if code != files.team]
+    return [Select.of("with", "With", others, "Any team"), horizon_select(_TO_THE_MEGA)]
+
+
+def _trade_terms(files: TeamFiles) -> list[Addition]:
+    auction = files.auction
+    held, own = range(len(auction.lots), len(auction.players)), auction.squad(files.team)
+    ours, theirs = player_select(files, own), player_select(files, set(held) - set(own))
+    return [
+        Addition("player", "Search for deals with a player", "Deals that move {}", [player_select(files, held)]),
+        Addition("keep", "Search without one of ours", "{} stays", [ours]),
+        Addition("give", "Our own deal: we give", "We give {}", [ours]),
+        Addition("get", "We get", "We get {}", [theirs]),
+        Addition("pay", "We pay cash", "We pay {}", [price_select(auction, "Cash")]),
+        Addition("receive", "They pay cash", "They pay {}", [price_select(auction, "Cash")]),
+    ]
+
+
+def _deal(choices: Choices) -> str:
+    """The user's own deal as `--deal` takes it, or nothing if no player is named for one."""
+    gives, gets = choices.firsts_of("give"), choices.firsts_of("get")
+    if not (gives or gets):
+        return ""
+    if not gets and (buyer := choices.selected.get("with")):
+        gives[-1] += f" to {buyer}"
+    paid, received = ([f"{amount} cash" for amount in choices.firsts_of(name)] for name in ("pay", "receive"))
+    return " for ".join(filter(None, map(" + ".join, ([*gives, *paid], [*gets, *received]))))
+
+
+def _trades(files: TeamFiles, choices: Choices) -> Asked:
+    same: dict[str, Any] = {"team": files.team, "horizon": _horizon(choices)}
+    if deal := _deal(choices):
+        arguments = options = same | {"deal": deal}
+    else:
+        partner, players, keep = choices.selected.get("with"), choices.firsts_of("player"), choices.firsts_of("keep")
+        arguments = same | {"partners": partner or (), "players": players, "keep": keep}
+        options = same | {"with": partner, "player": players, "keep": keep}
+    typed = command(files, "trades", files.opened.source, options=options)
+    return Asked([question(files, "trades", is_slow=True, **arguments)], typed)
+
+
+RETENTION = View(
+    "Retention",
+    _retention,
+    lambda _: [horizon_select(_TO_THE_MEGA)],
+    _retention_terms,
+    "Playing out the lists of players to keep",
+)
+TRADES = View("Trades", _trades, _trade_selects, _trade_terms, "Valuing deals")
