@@ -32,6 +32,10 @@ def journal_path(files: TeamFiles, name: str) -> Path:
     return files.folder / f"{files.stem}-{name}.db"
 
 
+def address_of(files: TeamFiles, name: str) -> str:
+    return f"{files.address}/live/{name}"
+
+
 def practices(files: TeamFiles) -> list[str]:
     """The names of the team's practices, such as `practice-2`, the latest first."""
     start = f"{files.stem}-practice-"
@@ -40,11 +44,11 @@ def practices(files: TeamFiles) -> list[str]:
 
 
 class Days:
-    """The days that are open, by journal. Only one practice is, so that old ones take no time from the rest."""
+    """The days that are open, by the address of the page."""
 
     def __init__(self, effort: Effort) -> None:
         self._effort = effort
-        self._open: dict[Path, OpenDay] = {}
+        self._open: dict[str, OpenDay] = {}
         self._lock = threading.Lock()
 
     def begin_practice(self, files: TeamFiles, against: Literal["market", "history"]) -> str:
@@ -57,19 +61,21 @@ class Days:
     def begin_auction_day(self, files: TeamFiles) -> None:
         """Begin or resume the real day, with the brief and scouting as they now are."""
         with self._lock:
-            known = self._open.get(journal_path(files, AUCTION_DAY))
+            known = self.at(address_of(files, AUCTION_DAY))
             if known is None or known.revision != files.revision:
                 self._start(files, AUCTION_DAY, None, with_files=True)
 
-    def get(self, files: TeamFiles, name: str) -> OpenDay:
-        """A day that was begun. After a restart it is resumed just as its journal left it."""
+    def at(self, address: str) -> OpenDay | None:
+        return self._open.get(address)
+
+    def resume(self, files: TeamFiles, name: str) -> OpenDay:
+        """Open a day that was begun before a restart, just as its journal left it."""
         path = journal_path(files, name)
-        if known := self._open.get(path):
-            return known
         with self._lock:
             if name not in (AUCTION_DAY, *practices(files)) or not path.exists():
                 raise UserError(f"{files.team} have not begun a day called {name!r}.")
-            return self._open.get(path) or self._start(files, name, read_journal(path).setup.practice, with_files=False)
+            practice = read_journal(path).setup.practice
+            return self.at(address_of(files, name)) or self._start(files, name, practice, with_files=False)
 
     def close(self) -> None:
         for known in self._open.values():
@@ -96,8 +102,11 @@ class Days:
             seed=seed,
             effort=self._effort,
         )
-        replaced = [old for old in self._open.values() if old.day.path == path or (practice and old.day.setup.practice)]
-        for old in replaced:
-            self._open.pop(old.day.path).day.close()
-        self._open[path] = OpenDay(day, day_routes(day, back=f"{files.address}/day"), revision)
-        return self._open[path]
+        address = address_of(files, name)
+        replaced, self._open[address] = (
+            self._open.get(address),
+            OpenDay(day, day_routes(day, f"{files.address}/day"), revision),
+        )
+        if replaced:
+            replaced.day.close()
+        return self._open[address]

@@ -14,12 +14,14 @@ class ShownPlan:
     revision: str
     opinions: list[str]
     findings: Findings
+    is_quick: bool
 
 
 @dataclass(frozen=True)
 class PlanChanges:
     """Each pair is before and after. `prices` has the walk-away prices of those who are targets in both plans."""
 
+    is_quick: bool
     added: list[str]
     removed: list[str]
     wins: tuple[float, float]
@@ -32,13 +34,14 @@ class PlanChanges:
 
 
 class PlanHistory:
-    """The last two plans shown of each kind. A quick plan is never set against a settled one."""
+    """The last two plans shown in each view. A quick plan is never set against a settled one."""
 
     def __init__(self) -> None:
         self._shown: dict[object, list[ShownPlan]] = {}
 
-    def changes(self, kind: object, plan: ShownPlan) -> PlanChanges | None:
+    def changes(self, view: object, plan: ShownPlan) -> PlanChanges | None:
         """Record that the plan is being shown, and compare it with the one before."""
+        kind = (view, plan.is_quick)
         earlier = [old for old in self._shown.get(kind, []) if old.revision != plan.revision][-1:]
         self._shown[kind] = [*earlier, plan]
         return changes_between(earlier[0], plan) if earlier else None
@@ -60,6 +63,7 @@ def changes_between(before: ShownPlan, after: ShownPlan) -> PlanChanges:
     limits = pairs[["walk_away_lakh_x", "walk_away_lakh_y"]].fillna(0).astype(int).to_numpy().tolist()
     moved = [(name, (old, new)) for name, (old, new) in zip(pairs["name"], limits, strict=True) if old != new]
     return PlanChanges(
+        is_quick=after.is_quick,
         added=_only_in(after.opinions, before.opinions),
         removed=_only_in(before.opinions, after.opinions),
         wins=outlook("wins"),

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
 import pandas as pd
 from fastapi.responses import HTMLResponse
@@ -21,7 +20,6 @@ from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
 from simulator.league.teams import FRANCHISES
 
-_LINK = Markup('<a href="{}/player?{}" data-player="{}">{}</a>{}')
 _MARK = Markup(' <span class="mark {}">{}</span>')
 
 
@@ -55,12 +53,13 @@ def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions, leadi
     by_name = {player.name: at for at, player in enumerate(auction.players) if bearers[player.name] == 1}
     by_number = {(lot.player.name, lot.list_no): at for at, lot in enumerate(auction.lots)}
 
+    player_link = vars(TEMPLATES.get_template("widgets.html").module)["player_link"]
+
     def link(name: str, number: Any, text: str) -> str:
         if (at := by_name.get(name, by_number.get((name, number)))) is None:
             return text
         marks = Markup().join(_MARK.format(mark.what, mark.words) for mark in opinions.marks.get(at, ()))
-        query = urlencode({"name": files.written_name(at)})
-        return _LINK.format(files.address, query, auction.players[at].key, text, marks)
+        return Markup(player_link(files, at)) + marks
 
     def names(table: pd.DataFrame, texts: list[str]) -> list[str]:
         numbers = table["list_no"].fillna(0).tolist() if "list_no" in table else [0] * len(table)

@@ -11,7 +11,8 @@ from simulator.league.auction import Auction
 class ReplayedLot:
     """Call `number` of the day, from 1. `calls` has the words for every call, and `events` this one's rows of the log.
 
-    `sale` is its row of `sales`, if he was sold. `purses` is what each team then had left, in lakh.
+    Single bids are left out of those, since only where each team stopped is on record. `sale` is its row of `sales`,
+    if he was sold. `purses` is what each team then had left, in lakh.
     """
 
     number: int
@@ -35,7 +36,10 @@ def replayed_lot(findings: Findings, auction: Auction, number: int) -> ReplayedL
         number=number,
         player=next(at for at, lot in enumerate(auction.lots) if lot.list_no == list_no),
         calls=log.loc[is_call, "name"].tolist(),
-        events=events[events["event"] != "stays out"].astype(object).where(events.notna(), None).to_dict("records"),
+        events=events[~events["event"].isin(["called", "stays out", "bids", "sold", "unsold"])]
+        .astype(object)
+        .where(events.notna(), None)
+        .to_dict("records"),
         sale=sold[0] if sold else None,
         purses={team.code: int(left.get(team.code, team.purse_lakh)) for team in auction.teams},
     )

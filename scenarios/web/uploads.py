@@ -149,7 +149,7 @@ def check_list(path: Path, auction: str | Path, mega: bool) -> list[str]:
     from scenarios.api import new
 
     with TemporaryDirectory() as scratch:
-        made = new(Path(scratch) / "trial", auction, mega=mega, official_list=path)
+        made = new(new_auction_folder(Path(scratch), path), auction, mega=mega, official_list=path)
     return [line for line in made.answer if scratch not in line]
 
 

@@ -8,9 +8,10 @@ from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
-from scenarios.web.days import AUCTION_DAY, OpenDay, journal_path, practices
+from scenarios.web.days import AUCTION_DAY, OpenDay, address_of, journal_path, practices
 from scenarios.web.rendering import html
 from scenarios.web.session import CurrentSession, Files, Session
+from simulator.league.money import adopt
 
 router = APIRouter(prefix="/{auction}/{team}")
 LIVE_PAGES = "/{auction}/{team}/live/{day}"
@@ -27,7 +28,7 @@ def begin(kind: Literal["real", "market", "history"], files: Files, session: Cur
     if kind == "real":
         session.days.begin_auction_day(files)
     name = AUCTION_DAY if kind == "real" else session.days.begin_practice(files, kind)
-    return Response(status_code=204, headers={"HX-Redirect": quote(f"{files.address}/live/{name}/")})
+    return Response(status_code=204, headers={"HX-Redirect": quote(f"{address_of(files, name)}/")})
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,11 @@ class LivePages:
     session: Session
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        known = await run_in_threadpool(self._day, **scope["path_params"])
+        # An open day needs none of the auction's files, so nothing done to them can stop it.
+        names = scope["path_params"]
+        known = self.session.days.at(LIVE_PAGES.format(**names)) or await run_in_threadpool(self._resumed, **names)
+        adopt(known.day.auction.money)
         await known.routes(scope, receive, send)
 
-    def _day(self, auction: str, team: str, day: str) -> OpenDay:
-        return self.session.days.get(self.session.workspace.team_files(auction, team), day)
+    def _resumed(self, auction: str, team: str, day: str) -> OpenDay:
+        return self.session.days.resume(self.session.workspace.team_files(auction, team), day)

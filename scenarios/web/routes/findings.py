@@ -13,8 +13,8 @@ from scenarios.reports.findings import Findings
 from scenarios.studies.planning.sheet import save_sheet
 from scenarios.web.controls import Choices
 from scenarios.web.jobs import Job
-from scenarios.web.opinions import in_words, read_opinions
-from scenarios.web.plan_changes import ShownPlan
+from scenarios.web.opinions import Opinions, in_words, read_opinions
+from scenarios.web.plan_changes import PlanChanges, ShownPlan
 from scenarios.web.rendering import html, linked_parts
 from scenarios.web.replayed_lot import replayed_lot
 from scenarios.web.session import CurrentSession, Files, Session
@@ -64,6 +64,18 @@ class _Request:
         return findings
 
 
+def _plan_changes(
+    session: Session, files: TeamFiles, asked: _Request, answered: list[Job], opinions: Opinions
+) -> PlanChanges | None:
+    """Between settled plans if there are two, and otherwise between quick ones."""
+    changes, words = None, in_words(opinions, files.auction)
+    for job in answered:
+        if job.answer and job.answer.value:
+            plan = ShownPlan(job.revision, words, job.answer.value, is_quick="play" in job.question.arguments)
+            changes = session.plans.changes((files.address, asked.choices.query), plan) or changes
+    return changes
+
+
 def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, Any]:
     """What `result.html` needs: the best answer so far, and the job that is still `pending`."""
     revision, opinions, jobs = files.revision, read_opinions(files), asked.jobs(session)
@@ -79,7 +91,7 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
         "view": asked.view,
         "choices": asked.choices,
         "command": asked.asked and asked.asked.command,
-        "pending": None if is_final else jobs[len(answered)],
+        "pending": None if is_final else next(job for job in jobs if job not in answered),
         "answer": answer,
         "file_mistake": "" if answer and answer.mistake else opinions.mistake,
         "page": None,
@@ -88,8 +100,7 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
     if answer and not answer.mistake:
         result["page"] = linked_parts(answer.value, files, opinions, asked.view.leading)
         if asked.name == "plan":
-            plan = ShownPlan(answered[-1].revision, in_words(opinions, files.auction), answer.value)
-            result["changes"] = session.plans.changes((files.address, asked.choices.query, is_final), plan)
+            result["changes"] = _plan_changes(session, files, asked, answered, opinions)
     return result
 
 

@@ -54,8 +54,18 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   before = new Map([...detail.target.querySelectorAll(".table")].map((box) => [titleOf(box), box]));
 });
 
+// A name in a chart or a team sheet opens the same player as that name does in a table.
+function linkNames(result) {
+  const keys = new Map([...result.querySelectorAll("a[data-player]")].map((link) => [link.textContent, link.dataset.player]));
+  for (const label of result.querySelectorAll(".sheet b, .rows .label")) {
+    if (keys.has(label.textContent)) label.dataset.player = keys.get(label.textContent);
+  }
+}
+linkNames(document);
+
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (!detail.target.matches(".result")) return;
+  linkNames(detail.target);
   for (const box of detail.target.querySelectorAll(".table")) {
     activateTable(box);
     const old = before.get(titleOf(box));

@@ -43,7 +43,7 @@ def _board(files: TeamFiles, choices: Choices) -> Asked:
     origin, age, price = (same.pop(name, None) for name in ("origin", "max_age", "max_price"))
     if origin not in (None, "home", "overseas"):
         same["country"], origin = origin, None
-    limits = {"max_age": age and int(age), "max_price_lakh": price and parse_money(price)}
+    limits: dict[str, Any] = {"max_age": age and int(age), "max_price_lakh": price and parse_money(price)}
     options = {**same, "max_age": age, "max_price": price, **({origin: True} if origin else {})}
     return Asked(
         [question(files, "players", overseas=origin and origin == "overseas", **limits, **same)],

@@ -9,15 +9,14 @@ _NO_RESULTS = "This auction has no results yet, so there is nothing to replay. C
 
 def _replay(files: TeamFiles, _: Choices) -> Asked | None:
     typed = command(files, "replay", files.opened.source, options={"log": True})
-    return files.opened.results and Asked([question(files, "replay", log=True)], typed)
+    return Asked([question(files, "replay", log=True)], typed) if files.opened.results else None
 
 
 def _takeover(files: TeamFiles, choices: Choices) -> Asked | None:
     seat, start = [f"{files.team}=optimizer"], choices.selected.get("from")
     typed = command(files, "replay", files.opened.source, options={"strategy": seat, "from": start})
-    return files.opened.results and Asked(
-        [question(files, "takeover", is_slow=True, strategies=seat, start_at=start)], typed
-    )
+    takeover = question(files, "takeover", is_slow=True, strategies=seat, start_at=start)
+    return Asked([takeover], typed) if files.opened.results else None
 
 
 REPLAY = View("Replay", _replay, doing="Replaying the auction", prompt=_NO_RESULTS)
