@@ -36,7 +36,7 @@ class Select:
     def words_for(self, value: str) -> str:
         offered = {key: words for group in self.groups.values() for key, words in group.items()}
         if value not in offered:
-            raise unknown_name_error(self.label.lower(), value[:80], offered)
+            raise unknown_name_error("choice", value[:80], offered)
         return offered[value]
 
 

@@ -16,6 +16,8 @@ _WATCHED_SECONDS = 1.0
 # A cancelled study that has not stopped in this time is killed with its process.
 _KILL_SECONDS = 3.0
 _ANSWERS_KEPT = 40
+# Work that nobody waits for is finished in case the user comes back to it, but only the latest few jobs.
+_UNWATCHED_KEPT = 4
 _STOPPED = Answer(mistake="The work stopped unexpectedly, perhaps for lack of memory. Load the page again to retry.")
 
 
@@ -80,6 +82,9 @@ class JobQueue:
                 self._jobs[name] = job
             for old in [old for old in self._jobs.values() if old.ended.is_set()][:-_ANSWERS_KEPT]:
                 del self._jobs[old.id]
+            for old in [old for old in self._jobs.values() if old in self._waiting][:-_UNWATCHED_KEPT]:
+                if not old.is_watched:
+                    self._drop(old)
         return job
 
     def find(self, name: str) -> Job | None:

@@ -84,7 +84,8 @@ def _on_a_copy(path: Path, content: bytes, use: Callable[[Path], T]) -> T:
         try:
             return use(copy)
         except UserError as mistake:
-            raise UserError(f"Not saved. {str(mistake).replace(str(copy), str(path))}") from None
+            real = str(mistake).replace(str(copy.with_suffix("")), str(path.with_suffix("")))
+            raise UserError(f"Not saved. {real}") from None
 
 
 def _number_or_text(value: str) -> str | int:
@@ -123,6 +124,5 @@ def _edited_scouting(files: TeamFiles, edit: Edit, is_reported: bool) -> bytes:
     reports = _on_a_copy(path, content, lambda copy: read_scouting(copy, files.auction))
     read_back = next((getattr(report, edit.what) for report in reports if report.player == edit.player), None)
     if text and read_back in (None, ""):
-        other = " It has tiers under that heading, so give an impact instead." if edit.what == "grade" else ""
-        raise UserError(f"Not saved: {path} would not be read as giving his {HEADINGS[edit.what].lower()}.{other}")
+        raise UserError(f"Not saved: {path} would not be read as giving his {HEADINGS[edit.what].lower()}.")
     return content

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scenarios.web.editing.cells import with_cells
 from scenarios.web.workspace import TeamFiles
+from simulator.league.errors import UserError
 from simulator.records.files.header import label_of
 from simulator.records.files.problems import Problems
 from simulator.records.files.tables import Row, Table
@@ -62,6 +63,9 @@ def with_opinion(
         if found := table.indexes.get((_notes_column(table) if name == "notes" else name) or ""):
             cells[at, found[0]] = value
         elif value != "":
+            if label_of(HEADINGS[name]) in map(label_of, header.titles):
+                instead = " Give an impact instead." if name == "grade" else ""
+                raise UserError(f"{path}: its column {HEADINGS[name]!r} is read as something else.{instead}")
             cells |= {(header.number - 1, width): HEADINGS[name], (at, width): value}
             width += 1
     return with_cells(path, grid, cells)

@@ -8,7 +8,7 @@ from scenarios.web.views.view import Asked, View, command, horizon_select, quest
 from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
 
-_TO_THE_MEGA = "Until the next mega auction"
+_WHOLE_CONTRACT = "The contract"
 
 
 def _horizon(choices: Choices) -> int | None:
@@ -40,7 +40,7 @@ def _retention(files: TeamFiles, choices: Choices) -> Asked:
 
 def _trade_selects(files: TeamFiles) -> list[Select]:
     others = [code for code in files.auction.codes if code != files.team]
-    return [Select.of("with", "With", others, "Any team"), horizon_select(_TO_THE_MEGA)]
+    return [Select.of("with", "With", others, "Any team"), horizon_select(_WHOLE_CONTRACT)]
 
 
 def _trade_terms(files: TeamFiles) -> list[Addition]:
@@ -48,10 +48,10 @@ def _trade_terms(files: TeamFiles) -> list[Addition]:
     held, own = range(len(auction.lots), len(auction.players)), auction.squad(files.team)
     ours, theirs = player_select(files, own), player_select(files, set(held) - set(own))
     return [
-        Addition("player", "Search for deals with a player", "Deals that move {}", [player_select(files, held)]),
-        Addition("keep", "Search without one of ours", "{} stays", [ours]),
-        Addition("give", "Our own deal: we give", "We give {}", [ours]),
-        Addition("get", "We get", "We get {}", [theirs]),
+        Addition("player", "Find deals for a player", "Deals that move {}", [player_select(files, held)]),
+        Addition("keep", "A player must stay", "{} stays", [ours]),
+        Addition("give", "We give a player", "We give {}", [ours]),
+        Addition("get", "We get a player", "We get {}", [theirs]),
         Addition("pay", "We pay cash", "We pay {}", [price_select(auction, "Cash")]),
         Addition("receive", "They pay cash", "They pay {}", [price_select(auction, "Cash")]),
     ]
@@ -83,7 +83,7 @@ def _trades(files: TeamFiles, choices: Choices) -> Asked:
 RETENTION = View(
     "Retention",
     _retention,
-    lambda _: [horizon_select(_TO_THE_MEGA)],
+    lambda _: [horizon_select(_WHOLE_CONTRACT)],
     _retention_terms,
     "Playing out the lists of players to keep",
 )

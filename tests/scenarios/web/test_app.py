@@ -261,7 +261,7 @@ def test_an_upload_is_corrected_by_pointing_and_the_table_that_it_replaces_is_ke
     page.get_by_label("Worth", exact=True).select_option("impact")
     expect(page.locator("main")).to_contain_text("'Worth' as impact")
     button(page, "Use as our scouting table").click()
-    expect(page.locator("#result tr", has_text="Cameron Green").locator(".mark")).to_have_text("Impact 120")
+    expect(page.locator("#result tr", has_text="Cameron Green").locator(".mark").first).to_have_text("Impact 120")
     assert (tmp_path / "csk-2026-scouting.columns.toml").read_text() == 'Who = "name"\nWorth = "impact"\n'
     assert (tmp_path / "uploads/csk-2026-scouting-replaced.csv").read_text() == old
 
@@ -301,7 +301,7 @@ def test_every_choice_on_offer_makes_a_command_that_parses(session):
             for at in (0, -1):
                 pairs += [("add", kind.name), *(("part", option(part, at)) for part in kind.parts)]
         word, *rest = view.ask(files, Choices.read(QueryParams(pairs), selects, additions)).command
-        assert commands[word].make_context(word, rest).params["auction"] in ("2025", None)
+        assert "2025" in commands[word].make_context(word, rest).params.values()
 
 
 @pytest.mark.parametrize(

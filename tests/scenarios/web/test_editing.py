@@ -145,7 +145,7 @@ def test_a_refused_edit_names_the_cause_and_changes_nothing(csk, workbook, what,
 
 def test_a_grade_that_would_be_read_as_a_tier_is_refused(csk):
     (files := csk()).scouting.write_text("Player,Grade\nPant,A+\nButtler,A-\nArshdeep,B+\n")
-    with pytest.raises(UserError, match="give an impact instead"):
+    with pytest.raises(UserError, match="Give an impact instead"):
         edit(files, "grade", "B", "Conway")
 
 
