@@ -3,7 +3,7 @@
 import inspect
 import pickle
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -27,6 +27,8 @@ _config: Any = numba.config
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 # `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
 at: Any = int if _config.DISABLE_JIT else np.uint64
+# The machine code that `bound` has looked up, by kernel and `_type_key` of its arguments.
+_entry_points: dict[Hashable, Callable[..., Any]] = {}
 
 
 def kernel(function: F) -> F:
@@ -58,7 +60,17 @@ def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callab
     """
     if _config.DISABLE_JIT:
         return partial(compiled, *arguments)
-    return partial(compiled.compile(tuple(map(numba.typeof, arguments))), *arguments)  # type: ignore[attr-defined]
+    key = compiled, _type_key(arguments)
+    if key not in _entry_points:
+        _entry_points[key] = compiled.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+    return partial(_entry_points[key], *arguments)
+
+
+def _type_key(value: object) -> Hashable:
+    """All that decides Numba's type for a value, found far more quickly than by `numba.typeof`."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.num
+    return (type(value), *map(_type_key, value)) if isinstance(value, tuple) else type(value)
 
 
 class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]

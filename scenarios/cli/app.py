@@ -19,6 +19,9 @@ from simulator.league.errors import UserError
 from simulator.league.money import counted_in
 from simulator.records.files.overwriting import one_command
 
+# Importing and compiling make many objects and little garbage, so Python's default of 700 wastes time on collections.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -76,6 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run `warroom`. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     atexit.register(gc.freeze)  # Python's garbage collection at exit would add a third of a second
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:

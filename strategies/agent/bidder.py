@@ -102,7 +102,7 @@ class Agent(Bidder):
         self.agent_state = new_agent_state(view, outlook)
         self.last_limits, self.answers = np.zeros((2, view.runs, len(view.seats)), np.float32)
         self.urgency = np.zeros(2, np.float32)
-        draw_priorities(view.terms, arrays, self.agent_state)
+        bound(draw_priorities, view.terms, arrays, self.agent_state)()
         retarget_after_misses(view, outlook, self.agent_state, missed)
         self.inputs = view.terms, view.state, outlook, arrays, self.agent_state, self.urgency
         self.compute_limits = bound(compute_limits, *self.inputs, self.last_limits, None)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from simulator.engine.bidder import BidderGroup
 from simulator.engine.outcome import Outcome
 from simulator.engine.random_keys import Keys, name_keys, random_bits, run_keys
 from simulator.engine.setup import AuctionSetup
@@ -19,7 +20,7 @@ from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
 from strategies.agent.limits import NORMAL
 from strategies.optimizer import Optimizer
-from strategies.strategy import Briefing, Strategy, bidder_groups
+from strategies.strategy import Briefing, MakeBidder, Strategy, bidder_groups
 
 _OPTIMIZER = Optimizer()
 # A coach picks his sides on part of each player's true skill, as the season reveals it: about a quarter of the
@@ -118,10 +119,14 @@ class TeamContext:
     def auction_setup(self) -> AuctionSetup:
         """The rest of the auction, ready to simulate. Our bidder group is the first."""
         rivals = {seat: self.field for seat in range(len(self.auction.teams)) if seat != self.index}
-        return AuctionSetup(
-            self.briefing.start,
-            (*bidder_groups(self.briefing, {self.index: self.bidder}), *bidder_groups(self.briefing, rivals)),
-        )
+        ours = self.optimizer if self.bidder == _OPTIMIZER else self.bidder.prepare(self.briefing, (self.index,))
+        groups = BidderGroup((self.index,), ours), *bidder_groups(self.briefing, rivals)
+        return AuctionSetup(self.briefing.start, groups)
+
+    @cached_property
+    def optimizer(self) -> MakeBidder:
+        """The `optimizer` strategy prepared for our seat, which quick prices and play-outs share."""
+        return _OPTIMIZER.prepare(self.briefing, (self.index,))
 
     def calling(self, lot: int) -> TeamContext:
         """The same room with this lot on the block."""

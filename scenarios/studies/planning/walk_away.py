@@ -22,7 +22,7 @@ from simulator.engine.random_keys import run_keys
 from simulator.engine.state import read_only
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.season import runs_per_win
-from strategies.optimizer import Optimizer, OptimizerBidder
+from strategies.optimizer import OptimizerBidder
 
 _Z_80 = 1.2816
 # Under this share of the purse a price is lost in the noise of a play-out. Under this share of his forecast price it
@@ -65,7 +65,7 @@ class QuickPrices:
 def quick_prices(context: TeamContext, lots: Ints) -> QuickPrices:
     """What the optimizer would bid for each of `lots` if it were called next. Other lots get 0."""
     start, limits = context.briefing.start, np.zeros((3, len(context.most)))
-    make_bidder, rate = Optimizer().prepare(context.briefing, (context.index,)), 1 / context.lakh_per_win
+    rate = 1 / context.lakh_per_win
     # The bidder is shown the same room once for each lot. It has no use for the ledger, which is the largest part.
     state = context.state._replace(ledger=context.state.ledger[:, :0]).repeated(len(lots))
     state.lot[:] = lots
@@ -77,7 +77,7 @@ def quick_prices(context: TeamContext, lots: Ints) -> QuickPrices:
             lambda purpose: run_keys(0, purpose, range(len(lots))),
             rounds_left=start.recalls_left + 1,
         )
-        bidder = make_bidder(view)
+        bidder = context.optimizer(view)
         assert isinstance(bidder, OptimizerBidder)
         rate = bidder.shadow_price / runs_per_win(context.auction)
         if start.in_recall:
