@@ -10,6 +10,7 @@ from simulator.league.leagues import IPL, LEAGUES, League
 from simulator.league.money import RUPEES, adopt, counted_in
 from simulator.league.results import Results
 from simulator.records.biographies import with_biography
+from simulator.records.cache import READING_CODE, cached
 from simulator.records.files.problems import ReadingNote
 from simulator.records.folders.folder import Folder, read_folder
 from simulator.records.folders.results import read_results
@@ -39,17 +40,23 @@ def _shipped(name: str) -> Folder:
 
 
 @cache
+def _as_listed(name: str) -> Auction:
+    """Kept on disk, like the results, since opening any folder or fitting any model reads every shipped auction."""
+    return cached(("shipped auction", name), lambda: _shipped(name).auction, READING_CODE)
+
+
+@cache
 def _shipped_auction(name: str) -> Auction:
-    return _shipped(name).auction.with_players(with_biography)
+    return _as_listed(name).with_players(with_biography)
 
 
 @cache
 def _shipped_results(name: str) -> Results | None:
-    return read_results(_shipped(name))
+    return cached(("shipped results", name), lambda: read_results(_shipped(name)), READING_CODE)
 
 
 def shipped_auctions(league: League = IPL) -> list[Auction]:
-    return [_shipped(name).auction for name in shipped_names(league)]
+    return [_as_listed(name) for name in shipped_names(league)]
 
 
 def _users_folder(path: Path) -> Folder:
@@ -71,9 +78,9 @@ def open_auction(name_or_folder: str | Path | Auction) -> Auction:
         if name_or_folder.money != RUPEES:
             adopt(name_or_folder.money)
         return name_or_folder
-    folder = open_folder(name_or_folder)
-    if folder.path.parent == SHIPPED:
-        return _shipped_auction(folder.path.name)
+    if (path := locate(name_or_folder)).parent == SHIPPED:
+        return _shipped_auction(path.name)
+    folder = _users_folder(path)
     return open_linked(folder, shipped_auctions(folder.auction.league)).with_players(with_biography)
 
 

@@ -17,7 +17,8 @@ from simulator.records.files.atomic_write import atomic_write
 T = TypeVar("T")
 
 _ROOT = Path(__file__).parents[2]
-MODEL_CODE = ("simulator/league", "simulator/records", "simulator/valuation", "simulator/published")
+READING_CODE = ("simulator/league", "simulator/records")
+MODEL_CODE = (*READING_CODE, "simulator/valuation", "simulator/published")
 _CACHE_BYTES = 500 * 2**20
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 # Python, the Finder and Explorer leave these among the source files.

@@ -107,12 +107,13 @@ def _run_cached(registry: Registry[Model], model: str | Model, key: object, run:
 
 
 def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
-    key = (past.key, auction)
-    graded = _run_cached(GRADERS, models.grader, key, lambda model: model.grade(auction, past))
+    # Grades and records do not depend on purses, so editing a purse computes neither again.
+    key, key_without_purses = (past.key, auction), (past.key, replace(auction, teams=()))
+    graded = _run_cached(GRADERS, models.grader, key_without_purses, lambda model: model.grade(auction, past))
     graded = graded.rename(columns={"grade": "classifier_grade", "grade_rule": "classifier_rule"})
     rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
     rated = with_known_absences(auction, rated)
-    recorded, pairs = cached(("record", key), lambda: _record_columns(auction, past))
+    recorded, pairs = cached(("record", key_without_purses), lambda: _record_columns(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
     players = players.loc[:, ~players.columns.duplicated()].round(_DECIMALS)
     grades = grades_of(players["impact"].to_numpy(), auction.rules.season_matches)

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from simulator.league.auction import Auction
-from simulator.records.cache import cached
+from simulator.records.cache import READING_CODE, cached
 from simulator.records.files.problems import Problems, warn
 from simulator.records.files.tables import Row
 from simulator.records.folders.columns import NO_RECORD
@@ -36,7 +36,7 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
     matches = whole_record(auction.rules.gender).digest(date.max)
     inferred = [lot.inferred for lot in auction.lots]
     key = ("links", auction.players, teams, inferred, auction.date, auction.season, sorted(wanted), matches)
-    return cached(key, lambda: link(auction, wanted, known), ("simulator/league", "simulator/records"))
+    return cached(key, lambda: link(auction, wanted, known), READING_CODE)
 
 
 def as_given(auction: Auction, rows: Iterable[tuple[str, Row]]) -> Auction:

@@ -111,6 +111,10 @@ class MarketPrices:
     """Forecasts sales and prices from earlier auctions, scaled to this auction's purses and open slots."""
 
     def forecast(self, auction: Auction, past: Past) -> PriceForecast:
+        # The default rating asks for the same forecast as the board does.
+        return cached(("market prices", self, past.key, auction), lambda: self._forecast(auction, past))
+
+    def _forecast(self, auction: Auction, past: Past) -> PriceForecast:
         if not auction.lots:
             return PriceForecast(np.zeros(0), np.zeros((0, len(PRICE_LEVELS))))
         inputs = price_features(auction, past)
