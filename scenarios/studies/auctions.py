@@ -24,6 +24,7 @@ from simulator.records.links.linked import link_folder
 from simulator.records.shipped import SHIPPED, shipped_names
 
 _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
+_NAMED = 20
 
 
 @contextmanager
@@ -85,14 +86,14 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
     if folder.path.parent != SHIPPED:
         auction, doubts = link_folder(folder, shipped_auctions(auction.league))
     summary = _summary(folder, auction, results)
-    unlinked = sum(player.cricsheet_id is None for player in auction.players)
+    unlinked = [player.name for player in auction.players if player.cricsheet_id is None]
     purses = crore(sum(team.purse_lakh for team in auction.teams))
     count = warned()
     verdict = f"Check the {count} warnings." if count > 1 else "Check the warning." if count else "No problems found."
     answer = [
         f"{len(auction.lots):,} players are listed for {auction.date}, and {len(auction.teams)} teams hold "
         f"{len(auction.held):,} and have {purses} to spend. {verdict}",
-        f"{unlinked:,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
+        f"{len(unlinked):,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
     ]
     if doubts:
         path = table_file(folder.path, "links") or folder.path / link_file.FILE
@@ -103,6 +104,12 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
             warn(f"{path}: cannot be written: {error.strerror}.")
         count = len({doubt.key for doubt in doubts})
         answer.append(f"{count} of them may have one: put yes or no under `same` in {path}.")
+    if unlinked and folder.path.parent != SHIPPED:
+        more = f" and {len(unlinked) - _NAMED:,} more" if len(unlinked) > _NAMED else ""
+        answer.append(
+            f"These are valued as newcomers: {', '.join(unlinked[:_NAMED])}{more}. If one is an established player, "
+            "write the name in full."
+        )
     notes = match_data_notes(auction.date, auction.rules.gender)
     if summary["inferred"]:
         notes.append(f"Inferred, for some lots or all: {summary['inferred']}.")

@@ -2,7 +2,8 @@
 
 A player takes the id that he had in an earlier auction. Failing that, a conditional logit scores each person whose name
 could be his. Those who had played by the auction are scored first, on those matches alone, so that no later match
-can change whose record a forecast uses.
+can change whose record a forecast uses. A name of one word, as people type for a well-known player, is outside that
+model, and goes by recent matches in the league.
 """
 
 import json
@@ -23,6 +24,7 @@ from simulator.records.links.people import People, Person
 from simulator.records.matches.record import whole_record
 from simulator.records.names.aliases import early_names
 from simulator.records.names.identity import assign_keys
+from simulator.records.names.spelling import words
 from simulator.records.shipped import SHIPPED
 
 WEIGHTS_FILE = SHIPPED / "link_logit.json"
@@ -33,6 +35,9 @@ _SURE, _POSSIBLE = 0.85, 0.15
 _CANDIDATES_SHOWN = 3
 _ROUNDS = 5
 _RIDGE = 0.1
+# Judgement: with this many recent league matches, a player is as likely as not to be the one whom his name alone means.
+# A sure link then takes about a full season.
+_EVEN_ODDS_MATCHES = 2
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,22 @@ def _odds(
             evidence["role misfit"] *= role_known
             logit = weights["intercept"] + sum(weights[name] * value for name, value in evidence.items())
             odds[person.id] = odds.get(person.id, 0.0) + math.exp(logit)
+    for found, value in _one_word_odds(people, player, taken).items():
+        odds[found] = max(value, odds.get(found, 0.0))
     return odds
+
+
+def _one_word_odds(people: People, player: Player, taken: set[str | None]) -> dict[str, float]:
+    """The odds for a name such as Bumrah. A nickname's odds add up to 1 at most, so the user is always asked."""
+    name = words(player.name)
+    # A list with birth dates is an official one, on which one word is the player's whole name.
+    if len(name) != 1 or player.born:
+        return {}
+    found = [entry for entry in people.called(player, name[0]) if entry[0].id not in taken]
+    if named := {person.id: matches / _EVEN_ODDS_MATCHES for person, matches, is_name in found if is_name}:
+        return named
+    total = sum(matches for _, matches, _ in found) + _EVEN_ODDS_MATCHES
+    return {person.id: matches / total for person, matches, _ in found}
 
 
 def _chances(odds: dict[str, dict[str, float]], outside_odds: dict[str, float]) -> dict[str, dict[str, float]]:

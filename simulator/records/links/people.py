@@ -14,6 +14,11 @@ from simulator.records.names.countries import HOME_LEAGUES, countries_differ, co
 from simulator.records.names.identity import same_birthday
 from simulator.records.names.spelling import Name, blocking_keys, compare, parts, phonetic_code
 
+# Judgement: a player is known by one word for his recent league matches, which count half after this many years.
+_FAME_HALF_LIFE = 2
+# A nickname is taken to keep this many letters of the name: Bhuvi for Bhuvneshwar.
+_NICKNAME_STEM = 3
+
 
 @dataclass
 class Person:
@@ -35,6 +40,11 @@ class Person:
     def has_played_in_india(self) -> bool:
         """For India, in its domestic cricket or in a league that holds auctions."""
         return "India" in self.nations or any(league == "sma" or league in LEAGUES for league, _ in self.sides)
+
+
+def _is_nickname(word: str, name: Name) -> bool:
+    initials, stem = "".join(part[0] for part in name), word[:_NICKNAME_STEM]
+    return len(word) >= _NICKNAME_STEM and (initials.startswith(word) or any(part.startswith(stem) for part in name))
 
 
 class People:
@@ -77,6 +87,23 @@ class People:
         home_names = [name for person in at_home for name in person.names]
         home_names += [parts(player.name) for player in aliases if player.country == "India"]
         self._home_surnames = {name[-1] for name in home_names if name}
+        league = appearances[appearances["competition"].isin(LEAGUES) & (appearances["date"] < pd.Timestamp(on))]
+        years_ago = (pd.Timestamp(on) - league["date"]).dt.days / 365.25
+        self._recent_matches = (0.5 ** (years_ago / _FAME_HALF_LIFE)).groupby(league["player"]).sum().to_dict()
+
+    def called(self, player: Player, word: str) -> Iterator[tuple[Person, float, bool]]:
+        """The league's players whom one word could mean, of no other country than this player's.
+
+        Each comes with his recent league matches, and whether the word is one of his names. If it is not, it could be a
+        nickname: his initials (MSD), or a word that starts as one of his names does (Bhuvi).
+        """
+        for found, matches in self._recent_matches.items():
+            person = self.by_id[str(found)]
+            is_name = any(word in name for name in person.names)
+            if (is_name or any(_is_nickname(word, name) for name in person.names)) and not (
+                person.listed and countries_differ(player.country, person.listed.country)
+            ):
+                yield person, matches, is_name
 
     def may_be_namesake(self, player: Player, person: Person) -> bool:
         """Whether a link needs the user's word, however well the person scores.

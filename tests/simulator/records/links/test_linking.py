@@ -56,3 +56,17 @@ def test_a_doubtful_link_waits_for_the_users_answer(tmp_path):
     assert set(doubts["name"]) == {"Harmeet Singh"}
     doubts.assign(same=["yes"] + ["no"] * (len(doubts) - 1)).to_csv(tmp_path / "links.csv", index=False)
     assert open_auction(tmp_path).players[1].cricsheet_id == doubts["cricsheet_id"][0]
+
+
+def test_one_word_links_a_well_known_player_and_asks_about_a_shared_name_or_a_nickname(tmp_path):
+    (tmp_path / "auction.toml").write_text("date = 2025-02-01\n[rules]\nsquad_min = 0\n")
+    (tmp_path / "teams.csv").write_text("team,purse\nA,5cr\n")
+    rows = ["bumrah,,", "Ruturaj,,", "Sharma,,", "MSD,,", "Xavi,,", "Klaasen,India,", "Siraj,,2004-05-06"]
+    (tmp_path / "lots.csv").write_text("name,country,dob,base price\n" + "".join(f"{row},20L\n" for row in rows))
+    with pytest.warns(InputWarning):
+        linked = {player.name: player.cricsheet_id for player in open_auction(tmp_path).players if player.cricsheet_id}
+    real = {player.name: player.cricsheet_id for player in open_auction("2025").players}
+    assert linked == {"bumrah": real["Jasprit Bumrah"], "Ruturaj": real["Ruturaj Gaikwad"]}
+    doubts = pd.read_csv(tmp_path / "links.csv", dtype=str).groupby("name")["cricsheet_id"].agg(set)
+    assert real["Rohit Sharma"] in doubts["Sharma"]
+    assert doubts["MSD"] == {real["MS Dhoni"]}
