@@ -56,3 +56,10 @@ def test_the_links_of_a_page_lead_somewhere(page):
     text = BLOCK.sub("", page.read_text(encoding="utf-8"))
     targets = [link.partition("#")[0] for link in re.findall(r"\]\(([^)\s]+)\)", text) if "://" not in link]
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=name)
+def test_the_snippets_of_a_page_import_only_the_public_modules(page):
+    code = "\n".join(text for _, kind, text in blocks(page) if kind == "python")
+    imported = re.findall(r"^\s*(?:from|import) ((?:simulator|scenarios)\b[\w.]*)", code, re.MULTILINE)
+    assert set(imported) <= {"scenarios.api"}
