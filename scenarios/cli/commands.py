@@ -497,6 +497,7 @@ def trades_command(
     partner: Annotated[Repeated, _option("TEAM", "Search only with this team. Repeat for more.", "--with")] = None,
     player: Annotated[Repeated, _option("NAME", "Search only for deals that move him, ours or theirs.")] = None,
     keep: Annotated[Repeated, _option("NAME", "A player who must not move. Repeat for more.")] = None,
+    brief: options.Brief = None,
     horizon: Annotated[
         int | None, Option(metavar="SEASONS", min=1, help="Seasons to value; by default, to the next mega auction.")
     ] = None,
@@ -518,6 +519,7 @@ def trades_command(
             partners=partner or (),
             players=player or (),
             keep=keep or (),
+            brief=brief,
             horizon=horizon,
             field=field,
             effort=run_options.effort(runs, advance),
@@ -759,9 +761,16 @@ def new_command(
     day, limit = held_on.date() if held_on else None, parse_money(purse) if purse else None
     with progress("Preparing the folder"):
         findings = new(
-            folder, source, mega=mega, releases=releases, official_list=official_list, held_on=day, purse_lakh=limit
+            folder,
+            source,
+            mega=mega,
+            releases=releases,
+            official_list=official_list,
+            held_on=day,
+            purse_lakh=limit,
+            out=output.out,
         )
-    output.emit(findings)
+    output.show(findings)
 
 
 @command("results")

@@ -44,6 +44,12 @@ class Output:
         if self.out:
             say_written(self.out)
 
+    def show(self, findings: "Findings") -> None:
+        """Print findings that the study has itself written to `out`."""
+        _print(findings, self.json)
+        if self.out:
+            say_written(self.out)
+
 
 def say_written(path: Path) -> None:
     print(f"Wrote {printable(str(path))}", file=sys.stderr)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from scenarios.reports.files import check_destination
+from scenarios.reports.files import check_destination, save
 from scenarios.reports.findings import Findings
 from scenarios.studies.auctions import check_folder, counting_warnings
 from scenarios.studies.new_folder import refuse_to_overwrite, undone_on_failure
@@ -111,7 +111,7 @@ def _next_steps(draft: Draft, held_before: int, listed: Auction | None, folder: 
             lines.append("The list has marquee sets. For a mega auction's retentions and cards, run again with --mega.")
     elif draft.released:
         lines.append(
-            f"{len(draft.released)} releases are guesses. `simulate`, `plan` and `retain` draw them run by run, from "
+            f"{len(draft.released)} releases are guesses. Simulations draw them run by run, from "
             "`release_chance` in squads.csv. To settle one, change `how` or clear the chance."
         )
     else:
@@ -134,11 +134,14 @@ def new(
     official_list: str | Path | None = None,
     held_on: date | None = None,
     purse_lakh: int | None = None,
+    out: Path | None = None,
 ) -> Findings:
     """Writes `folder` for the auction after `source`, or for the season in the folder's name or in `held_on`.
 
     Before the league's list is out, `mega` guesses who is kept for a mega auction, and `releases` for a mini one. A
     season that is not shipped is taken for a mega auction if one is due, unless `releases` says otherwise.
+
+    The findings are also saved as `out`. If that fails, the folder is not kept, so the call can be repeated.
     """
     if releases and (mega or official_list):
         raise UserError("--releases guesses the list of a mini auction, so it cannot go with --mega or --list.")
@@ -172,8 +175,11 @@ def new(
             for output in declared_outputs():
                 check_destination(output)
             checked = check_folder(open_folder(folder), warned)
-    assumed = _assumptions(old, results is not None, settings, source)
-    if is_due:
-        assumed.append("A mega auction is due, so this is one. For a mini auction, add --releases.")
-    answer = [*checked.answer, *assumed, *_next_steps(draft, len(carried.held), listed, folder)]
-    return replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)
+            assumed = _assumptions(old, results is not None, settings, source)
+            if is_due:
+                assumed.append("A mega auction is due, so this is one. For a mini auction, add --releases.")
+            answer = [*checked.answer, *assumed, *_next_steps(draft, len(carried.held), listed, folder)]
+            findings = replace(checked, title=f"Wrote {folder}, for the {settings.season} season", answer=answer)
+            if out:
+                save(findings, out)
+    return findings

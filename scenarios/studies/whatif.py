@@ -22,6 +22,7 @@ from scenarios.studies.whatifs.comparison import DETAILS, Arm, team_changes
 from scenarios.studies.whatifs.examples import examples
 from scenarios.studies.whatifs.folder import check_folder, save_auction
 from scenarios.studies.whatifs.reading import Source, Variant, WhatIf, read_whatif
+from scenarios.studies.whatifs.releases import named_players, with_releases_left_to_chance
 from scenarios.studies.whatifs.start import starting_scenario
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
@@ -71,6 +72,9 @@ def whatif(
         for variant in question.variants
     ]
 
+    written = scenarios[0].auction.with_settled(named_players(opening, scenarios[0]))
+    base, *scenarios = with_releases_left_to_chance(opening, [base, *scenarios])
+
     rerated = [scenario for scenario in scenarios if scenario.reports]
     cases = [_case(base, *(_rerated(base, scenario) for scenario in rerated)), *map(_case, scenarios)]
     before, *arms = map(Arm, [base, *scenarios], list(compare(cases, effort)))
@@ -83,7 +87,7 @@ def whatif(
     findings = _findings(question, before, arms, tables, team, effort)
     if folder is None:
         return findings
-    save_auction(scenarios[0].auction, folder)
+    save_auction(written, folder)
     saved = (
         f"{folder} now holds the changed list, squads, purses and rules, and any command takes it in place of a year. "
         "It holds no sales, ratings or strategies, and its prices are forecast afresh."

@@ -1,7 +1,7 @@
 """An auction before it starts: everything that is public before the first lot, and no result."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -126,6 +126,10 @@ class Auction:
             if lot.p_listed < 1 and lot.previous_team:
                 lakh[lot.previous_team] += (1 - lot.p_listed) * lot.last_fee_lakh
         return np.array(list(lakh.values()))
+
+    def with_settled(self, keys: Container[str]) -> "Auction":
+        """The auction with no release in doubt for these players, who are listed or held as it is written."""
+        return replace(self, release_chances=tuple(pair for pair in self.release_chances if pair[0] not in keys))
 
     @property
     def lowest_base(self) -> int:

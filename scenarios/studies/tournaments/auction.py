@@ -26,6 +26,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.league.results import Progress
 from simulator.records.auctions import open_auction, open_results
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.squad.brief import Brief
 from simulator.squad.season import fields_a_side, odds, runs_per_win, wins
 from simulator.squad.strength import SideStrength
@@ -142,7 +143,7 @@ def open_tournament_auction(
         raise UserError(f"{option} is for playing against history, and {auction.name} is not played against it.")
     else:
         field = strategy_from(against or DEFAULT_FIELD)
-    board = open_board(auction, models)
+    board = open_board(auction if isinstance(field, AuctionRecord) else with_releases_drawn(auction), models)
     unsold = np.flatnonzero(field.winner == NOBODY).tolist() if isinstance(field, AuctionRecord) else []
     barred = tuple(unsold) if sold_only else ()
     # A strategy that reads its brief then plans without them.

@@ -100,7 +100,7 @@ class DealSearch:
     def _both_accept(self, gains: Floats, on_field: Floats, leaving_lakh: Ints) -> Flags:
         """(...) from (2, ...) arrays, for us and them."""
         demands = self.demands
-        least = np.maximum(demands.least_gain, demands.share_of_fees * leaving_lakh / self.window.lakh_per_win)
+        least = np.maximum(demands.least_gain, demands.share_of_fees * (leaving_lakh.T / self.window.lakh_per_win).T)
         return np.asarray(((gains >= least) & (on_field >= -demands.most_wins_lost)).all(axis=0))
 
     def _acceptable(self, partner: str) -> Iterator[tuple[float, Deal]]:
@@ -109,7 +109,7 @@ class DealSearch:
         won, saved = self._changes(partner, gives, gets)
         gains = won + saved
         cash = self._cash(gives, gets, gains)
-        gains += np.outer([-1, 1], cash) * self.window.cash_wins(1)
+        gains += np.outer(self.window.cash_wins(1) * [-1, 1], cash)
         passed = self._both_accept(gains, won, self._charges[0][np.array([gives, gets])].sum(axis=2))
         gives, gets, cash, least = gives[passed], gets[passed], cash[passed], gains.min(axis=0)[passed]
         wanted = self._worth_their_fees(self.team, gives, gets) & self._worth_their_fees(partner, gets, gives)
@@ -141,21 +141,22 @@ class DealSearch:
         sides = ((self.team, gives, gets), (partner, gets, gives))
         won = np.array([self._wins(team, out, into) - self._wins(team, nobody, nobody) for team, out, into in sides])
         saved = np.array([old[out].sum(axis=1) - new[into].sum(axis=1) for _, out, into in sides])
-        return won - won[::-1] / (len(self.window.auction.teams) - 1), saved / self.window.lakh_per_win
+        return won - won[::-1] / (len(self.window.auction.teams) - 1), saved / self.window.lakh_per_win[:, None]
 
     def _cash(self, gives: Ints, gets: Ints, gains: Floats) -> Ints:
         """(deals,) lakh that we pay for a lone player, or receive: what evens the gains, up to a season of his fee."""
         fees, step = self._charges[1], self.window.auction.rules.increments_lakh[0][1]
-        even = np.trunc((gains[0] - gains[1]) / 2 / self.window.cash_wins(step)) * step
+        even = np.trunc((gains[0] - gains[1]) / self.window.cash_wins(step).sum()) * step
         buying, selling = gives[:, 0] == NOBODY, gets[:, 0] == NOBODY
         return np.asarray(even.clip(-fees[gives[:, 0]] * selling, fees[gets[:, 0]] * buying), np.int64)
 
     def _worth_their_fees(self, team: str, out: Ints, into: Ints) -> Flags:
         """(deals,) whether each player who joins `team` is worth his fee to it, so that none is a makeweight."""
         wanted, with_all = np.ones(len(out), bool), self._wins(team, out, into)
+        lakh_per_win = self.window.lakh_per_win[int(team != self.team)]
         for slot, players in enumerate(into.T):
             others = np.where(np.arange(2) == slot, NOBODY, into)
-            worth = with_all - self._wins(team, out, others) - self._charges[1][players] / self.window.lakh_per_win
+            worth = with_all - self._wins(team, out, others) - self._charges[1][players] / lakh_per_win
             wanted &= (players == NOBODY) | (worth >= self.demands.least_gain)
         return wanted
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board, several
+from scenarios.studies.trading.captains import captains
 from scenarios.studies.trading.search import LEAST_DEMANDS, LONG_SERVICE_SEASONS, DealSearch
 from scenarios.studies.trading.typed import find_held, read_deal
 from scenarios.studies.trading.window import TradeWindow, Verdict, contract_seasons
@@ -21,6 +22,7 @@ from simulator.league.money import crore
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.roster import Roster
+from simulator.squad.brief import read_brief
 from simulator.squad.lineup import pick_lineup
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
 from strategies.strategy import Strategy
@@ -53,6 +55,7 @@ def trades(
     partners: str | Sequence[str] = (),
     players: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
+    brief: str | Path | None = None,
     horizon: int | None = None,
     field: str | Strategy = DEFAULT_FIELD,
     effort: Effort = TRADES_EFFORT,
@@ -60,8 +63,9 @@ def trades(
 ) -> Findings:
     """Search for `team`'s deals before the auction, or score each typed `deal`.
 
-    A search can be limited to some `partners`, or to deals with one of `players`, and moves nobody in `keep`. By
-    default the `horizon` runs to the next mega auction.
+    A search can be limited to some `partners`, or to deals with one of `players`, and moves nobody in `keep`. It
+    offers no captain, nobody whom the `brief` wants, and brings in nobody whom that excludes. The brief also sets our
+    price for a win, and how we bid. By default the `horizon` runs to the next mega auction.
     """
     opened, rivals = open_auction(auction), strategy_from(field)
     code, roster = find_team(opened, team), Roster(opened)
@@ -80,8 +84,12 @@ def trades(
     if both := kept & involving:
         raise UserError(f"{opened.players[min(both)].name} is under both --player and --keep.")
 
+    own, ours = read_brief(brief, opened), set(opened.squad(code))
+    kept |= ours.intersection((*own.captain, *own.plays, *own.lock)) | (set(own.exclude) - ours)
+    kept |= captains(opened) - (ours if own.captain else set())
+
     board = open_board(opened, models)
-    window = TradeWindow(board, horizon or contract_seasons(board), rivals)
+    window = TradeWindow(board, horizon or contract_seasons(board), rivals, own)
     notes: list[str] = []
     heading = None
     if typed:
@@ -113,8 +121,9 @@ def _search(search: DealSearch, effort: Effort) -> tuple[list[Verdict], list[str
         f"Every deal of up to three players was screened, and {len(shortlist)} simulated, of which {len(agreed)} held "
         f"up: both teams gain, and neither side is over {search.demands.most_wins_lost} wins weaker on the field. "
         "Close variants are left out. The deals are alternatives, so their gains do not add.",
-        f"No team offers a player who has just been traded, or has played {LONG_SERVICE_SEASONS} seasons' matches for "
-        f"it, unless --player names him.{f' Not on offer from {search.team}: {names}.' if names else ''}",
+        f"No team offers its captain, a player who has just been traded, or one who has played {LONG_SERVICE_SEASONS} "
+        "seasons' matches for it, unless --player names him."
+        + (f" Not on offer from {search.team}: {names}." if names else ""),
     ]
 
 
@@ -139,6 +148,8 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], headi
         if row["fee_lakh"] < row["asks_lakh"]
     ]
     seasons = f"the {window.horizon} seasons from" if window.horizon > 1 else "the season of"
+    ours, theirs = map(crore, window.lakh_per_win)
+    win_price = f"{ours} a win" if ours == theirs else f"{ours} a win for {team} and {theirs} for the other team"
     return Findings(
         title=f"{team}'s trades before the {window.auction.name} auction",
         answer=answer,
@@ -159,7 +170,7 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], headi
         else [],
         notes=[
             f"A gain is wins a season over {seasons} {window.auction.season}, after the auction, with money counted "
-            f"at {crore(window.lakh_per_win)} a win. Ranges cover simulation noise only, and a tenth of a win is well "
+            f"at {win_price}. Ranges cover simulation noise only, and a tenth of a win is well "
             "within the error of the ratings.",
             "A player's new team breaks even if it pays him its break-even fee. His old team would do as well to keep "
             "him at its own. A break-even of 0 means that no fee is low enough. Purses are charged the new fee, and "

@@ -22,6 +22,7 @@ from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
 from simulator.records.next_auction.draft import MEGA_CYCLE, mega_is_due
 from simulator.records.past import known_before
+from simulator.squad.brief import Brief
 from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
 from simulator.valuation.form import auction_form
@@ -50,11 +51,15 @@ def contract_seasons(board: Board) -> int:
 
 @dataclass(frozen=True, eq=False)
 class TradeWindow:
-    """Deals are valued over `horizon` seasons. In the auction, teams that are not party to a deal bid as `field`."""
+    """Deals are valued over `horizon` seasons. In the auction, teams that are not party to a deal bid as `field`.
+
+    `brief` is that of a deal's own `team`. Its partner has none.
+    """
 
     board: Board
     horizon: int
     field: Strategy
+    brief: Brief
 
     @property
     def auction(self) -> Auction:
@@ -65,10 +70,10 @@ class TradeWindow:
         """Measures every squad, before and after any deal, so that a new fee changes no player's value."""
         return TeamContext(Briefing(self.board, horizon=self.horizon), self.auction.codes[0], self.field)
 
-    @property
-    def lakh_per_win(self) -> float:
-        """The money a season that is as good as one more win in each."""
-        return self.context.lakh_per_win
+    @cached_property
+    def lakh_per_win(self) -> Floats:
+        """(2,) the money a season that is as good as one more win in each, to us and to them."""
+        return np.array([self.brief.lakh_per_win(self.auction), self.context.lakh_per_win], float)
 
     @cached_property
     def asking_fees(self) -> Ints:
@@ -94,8 +99,8 @@ class TradeWindow:
         for_them = form.table["team"].iloc[form.row].to_numpy() == holders[form.player]
         return form.total(for_them & form.played_in(auction.league.competition))[len(auction.lots) :]
 
-    def cash_wins(self, lakh: float) -> float:
-        """A single payment, as wins a season over the contract."""
+    def cash_wins(self, lakh: float) -> Floats:
+        """(2,) a single payment, as wins a season over the contract, to us and to them."""
         return lakh / self.horizon / self.lakh_per_win
 
     def judge(self, deals: Sequence[Deal], effort: Effort) -> list[Verdict]:
@@ -107,18 +112,33 @@ class TradeWindow:
         verdicts = []
         for deal, after in zip(deals, scores[len(pairs) :], strict=True):
             before, cash = scores[pairs.index((deal.team, deal.partner))], self.cash_wins(deal.cash_lakh)
-            gain = paired(before[0], after[0] + np.array([-cash, cash]))
+            gain = paired(before[0], after[0] + cash * [-1, 1])
             verdicts.append(Verdict(deal, gain, (after[1] - before[1]).mean(axis=0)))
         return verdicts
 
     def _case(self, auction: Auction, parties: tuple[str, str], seed: int) -> Case:
         # A trade changes no player and no lot, so the board's rows and forecasts stand.
-        briefing = Briefing(replace(self.board, auction=auction), horizon=self.horizon)
+        briefs = {} if self.brief == Brief() else {parties[0]: _still_possible(self.brief, auction, parties[0])}
+        briefing = Briefing(replace(self.board, auction=auction), briefs=briefs, horizon=self.horizon)
         setup = seat_teams(briefing, self.field, dict.fromkeys(parties, Optimizer()))
-        return Case(setup, Scoring(partial(_net_wins, self.context, seed), [*map(auction.codes.index, parties)]))
+        seats = [*map(auction.codes.index, parties)]
+        lakh_per_win = np.where(np.arange(len(auction.teams)) == seats[0], *self.lakh_per_win)
+        return Case(setup, Scoring(partial(_net_wins, self.context, lakh_per_win, seed), seats))
 
 
-def _net_wins(context: TeamContext, seed: int, outcome: Outcome) -> Floats:
-    """(2, runs, teams) wins with the money left, and without it."""
-    net = context.net_wins(outcome, seed)
-    return np.array([net, net - outcome.state.purse / context.lakh_per_win])
+def _still_possible(brief: Brief, auction: Auction, team: str) -> Brief:
+    """The brief less its demands on the players whom a typed deal has moved against it."""
+    ours = set(auction.squad(team))
+    others = set(range(len(auction.lots), len(auction.players))) - ours
+    captain, plays, lock = (
+        tuple(player for player in players if player not in others)
+        for players in (brief.captain, brief.plays, brief.lock)
+    )
+    exclude = tuple(player for player in brief.exclude if player not in ours)
+    return replace(brief, captain=captain, plays=plays, lock=lock, exclude=exclude)
+
+
+def _net_wins(context: TeamContext, lakh_per_win: Floats, seed: int, outcome: Outcome) -> Floats:
+    """(2, runs, teams) wins with the money left, at each team's own price for a win, and without it."""
+    on_field = context.net_wins(outcome, seed) - outcome.state.purse / context.lakh_per_win
+    return np.array([on_field + outcome.state.purse / lakh_per_win, on_field])

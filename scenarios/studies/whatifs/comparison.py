@@ -29,7 +29,8 @@ class Arm:
     @property
     def spent(self) -> Floats:
         """(runs, teams) lakh."""
-        purses = [team.purse_lakh for team in self.scenario.auction.teams]
+        auction = self.scenario.auction
+        purses = np.array([team.purse_lakh for team in auction.teams]) - auction.expected_kept_lakh
         return np.subtract(purses, self.digest.purse, dtype=float)
 
     @property

@@ -12,11 +12,13 @@ from scenarios.studies.whatifs.reading import WhatIf
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.teams import find_team
-from simulator.records.auctions import open_results
+from simulator.records.auctions import open_auction, open_results
 from simulator.records.files.problems import Problems, errors_from
 from simulator.records.folders.settings import locate
+from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.records.roster import find_player
 from simulator.squad.brief import read_brief
+from simulator.valuation.appraisal import reappraise
 from simulator.valuation.scouting import apply_scouting, read_scouting, weighted
 from strategies.catalogue import DEFAULT_FIELD, strategy_from
 from strategies.strategy import Briefing
@@ -70,7 +72,10 @@ def _auction_briefing(what_if: WhatIf, models: Models) -> Briefing:
     with errors_from(f"{origins['auction'].where}, auction"):
         if not isinstance(auction, Auction):
             auction = locate(auction, origins["auction"].folder)
-        briefing = Briefing(open_board(auction, models))
+        # Players are valued as in `simulate`, with all who may be released on the list, and then put back as written.
+        written = open_auction(auction)
+        board = open_board(with_releases_drawn(written), models)
+        briefing = Briefing(reappraise(board, written) if written.release_chances else board)
     if "start_at" not in settings:
         return briefing
     with errors_from(f"{origins['start_at'].where}, start_at"):

@@ -69,7 +69,7 @@ def _deal(choices: Choices) -> str:
 
 
 def _trades(files: TeamFiles, choices: Choices) -> Asked:
-    same: dict[str, Any] = {"team": files.team, "horizon": _horizon(choices)}
+    same: dict[str, Any] = {"team": files.team, "brief": files.brief_if_any, "horizon": _horizon(choices)}
     if deal := _deal(choices):
         arguments = options = same | {"deal": deal}
     else:

@@ -226,6 +226,7 @@ LOTS = (
     Column("previous_team", _previous_team, _PREVIOUS_HEADERS),
     Column("rtm_team", _previous_team, ("rtm eligible", "right to match team")),
     Column("last_fee_lakh", money),
+    Column("release_chance", _chance),
     Column("inferred"),
 )
 _result_word = choice(

@@ -174,6 +174,15 @@ def _release_chances(squads: Sequence[tuple[Row, Player]]) -> tuple[tuple[str, f
     )
 
 
+def _listed_chances(rows: Sequence[Row], players: Sequence[Player], codes: Sequence[str]) -> list[tuple[str, float]]:
+    """The chances of those on the list who may yet stay with their teams."""
+    return [
+        (player.key, row["release_chance"])
+        for row, player in zip(rows, players, strict=False)
+        if row.get("release_chance") is not None and row["previous_team"] in codes and row["last_fee_lakh"]
+    ]
+
+
 def read_folder(
     path: Path, known: Sequence[Auction] = (), find_ids: FindIds | None = None, *, settings: Settings | None = None
 ) -> Folder:
@@ -237,7 +246,7 @@ def read_folder(
     earlier = [auction.held for auction in known if auction.season == settings.season - 1]
     built_teams, held = teams_and_held(rules, teams, kept, earlier[-1] if earlier else (), problems)
     auction = Auction(path.resolve().name, settings.date, settings.season, rules, built_teams, listed, held)
-    auction = replace(auction, release_chances=_release_chances(squad_rows))
+    auction = replace(auction, release_chances=(*_listed_chances(lots, players, codes), *_release_chances(squad_rows)))
     if settings.infer_called_in_full:
         auction = replace(auction, rules=replace(rules, called_in_full=likely_called_in_full(auction)))
     auction = _with_rtm_teams(auction, eligible, problems)

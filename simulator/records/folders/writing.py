@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from simulator.league.auction import Auction, Held, Lot
+from simulator.league.players import Player
 from simulator.league.results import LastBid, Results
 from simulator.records.files.spreadsheets import write_table
 from simulator.records.folders.folder import RESULT_MARK
@@ -80,12 +81,18 @@ def write_auction(path: Path, auction: Auction) -> None:
 
 def write_tables(path: Path, auction: Auction) -> None:
     """Writes the list, teams and squads of an auction without results."""
-    write_table(path / "lots.csv", [coming_lot_cells(lot) | {"key": lot.player.key} for lot in auction.lots])
+    write_table(path / "lots.csv", [coming_lot_cells(lot) | _key_cells(auction, lot.player) for lot in auction.lots])
     _write_teams(path, auction)
+
+
+def _key_cells(auction: Auction, player: Player) -> Cells:
+    """His key and, if any release in the auction is a guess, the chance of his own."""
+    chances = dict(auction.release_chances)
+    return {"key": player.key, **({"release_chance": chances.get(player.key)} if chances else {})}
 
 
 def _write_teams(path: Path, auction: Auction) -> None:
     teams = [{"team": team.code, "purse_lakh": team.purse_lakh, "rtm_cards": team.rtm_cards} for team in auction.teams]
     write_table(path / "teams.csv", teams)
     if auction.held:
-        write_table(path / "squads.csv", [held_cells(held) | {"key": held.player.key} for held in auction.held])
+        write_table(path / "squads.csv", [held_cells(held) | _key_cells(auction, held.player) for held in auction.held])

@@ -40,8 +40,9 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
 
 
 def as_given(auction: Auction, rows: Iterable[tuple[str, Row]]) -> Auction:
-    """The auction without inferred countries, since what was inferred from a link is no evidence for it. // `rows`
-    pairs each player's key with his row.
+    """The auction without inferred countries, since what was inferred from a link is no evidence for it.
+
+    `rows` pairs each player's key with his row.
     """
     blank = {key for key, row in rows if row["country"] is None and is_inferred(row, "overseas")}
     return auction.with_players(lambda p: replace(p, country=None, overseas=False) if p.key in blank else p)
@@ -115,11 +116,13 @@ def link_folder(folder: Folder, known: Sequence[Auction]) -> tuple[Auction, tupl
 def open_linked(folder: Folder, known: Sequence[Auction]) -> Auction:
     """The linked auction. Doubts go to `links.csv`, if the folder has none yet."""
     auction, doubts = link_folder(folder, known)
-    if doubts:
-        if table_file(folder.path, "links") is None:
-            # A folder that cannot be written to can still be simulated.
-            with suppress(OSError):
-                write_doubts(folder.path, auction, doubts)
-        count = len({doubt.key for doubt in doubts})
+    if doubts and table_file(folder.path, "links") is None:
+        # A folder that cannot be written to can still be simulated.
+        with suppress(OSError):
+            write_doubts(folder.path, auction, doubts)
+    # Those who were carried over from a shipped list that has no id for them either are not the user's to settle.
+    unlinked = {player.key for old in known for player in old.players if not player.cricsheet_id}
+    unlinked -= {player.key for old in known for player in old.players if player.cricsheet_id}
+    if count := len({doubt.key for doubt in doubts} - unlinked):
         warn(f"{folder.path}: {count} doubtful links to match records are not used. Settle them in links.csv.")
     return auction

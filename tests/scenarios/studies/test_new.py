@@ -7,6 +7,9 @@ import pytest
 
 from scenarios.studies.new import new
 from scenarios.studies.opening import open_board
+from scenarios.studies.simulate import simulate
+from scenarios.studies.whatif import whatif
+from simulator.engine.batches import Effort
 from simulator.engine.bidder import Bidder, BidderGroup
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup, StartingState
@@ -15,7 +18,7 @@ from simulator.league.retention import squads_after
 from simulator.records.auctions import open_auction, open_folder, open_results
 from simulator.records.next_auction.drawn_releases import with_releases_drawn
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*doubtful links")
+pytestmark = pytest.mark.filterwarnings("error:.*doubtful links")
 
 
 def edit(path, change):
@@ -169,6 +172,31 @@ def test_releases_are_drawn_run_by_run_at_their_chances(guessed):
     assert end.purse[0, 0] == auction.teams[0].purse_lakh - sum(lot.last_fee_lakh for lot in kept)
     assert ({lot.previous_team for lot in kept}, end.sold.sum()) == ({auction.codes[0]}, 0)
     assert np.array_equal(run_auction(setup, range(7, 9), 1).state.owner, end.owner[7:9])
+
+
+def test_a_whatif_draws_releases_as_simulate_does(guessed):
+    effort = Effort(20, jobs=1)
+    simulated = simulate(guessed, effort=effort)["teams"].set_index("team")
+    compared = whatif({"auction": str(guessed), "purse": {"MI": "+1cr"}}, effort=effort)["teams"].set_index("team")
+    for before, column in (("wins_before", "wins"), ("spent_before_lakh", "spent_lakh")):
+        assert compared[before].to_dict() == pytest.approx(simulated[column].to_dict())
+
+
+def test_a_whatifs_folder_keeps_every_chance_but_that_of_the_player_moved(guessed, tmp_path):
+    written = open_folder(guessed).auction
+    chances = dict(written.release_chances)
+    moved = max((held.player for held in written.held), key=lambda player: chances[player.key])
+    found = whatif({"auction": str(guessed), "release": [moved.name], "runs": 2}, folder=tmp_path)
+    assert found["moved"]["name"].tolist() == [moved.name]
+    del chances[moved.key]
+    assert dict(open_auction(tmp_path).release_chances) == chances
+
+
+def test_a_report_that_cannot_be_written_leaves_no_folder(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(UserError, match="Nothing was kept"):
+        new(tmp_path / "next", "2025", out=tmp_path / "file" / "report.html")
+    assert not (tmp_path / "next").exists()
 
 
 class NoBids(Bidder):

@@ -1,12 +1,16 @@
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from scenarios.api import Effort, UserError, trades
 from scenarios.studies.opening import open_board
+from scenarios.studies.trading.captains import CAPTAINS_FILE
 from scenarios.studies.trading.typed import read_deal
 from scenarios.studies.trading.window import contract_seasons
-from simulator.records.auctions import open_auction
+from simulator.league.retention import squads_after
+from simulator.records.auctions import open_auction, open_results
+from simulator.squad.brief import Brief
 
 FEW = Effort(20, jobs=1)
 
@@ -92,3 +96,32 @@ def test_a_search_gives_varied_deals_that_score_the_same_when_typed():
     assert {"Phil Salt", "Sunil Narine", "Virat Kohli"}.isdisjoint(moves["name"])
     typed = trades("2027", team="RCB", deal=deals["line"][0], effort=FEW)["trades"]
     assert typed["our_gain"][0] == pytest.approx(deals["our_gain"][0])
+
+
+def test_every_captain_on_file_was_in_that_squad_that_season():
+    wrong = []
+    for (league, season), rows in pd.read_csv(CAPTAINS_FILE).groupby(["league", "season"]):
+        name = str(season) if league == "ipl" else f"{league}-{season}"
+        if season != 2020:  # that auction is not shipped
+            squads = {(held.team, held.player.key) for held in squads_after(open_auction(name), open_results(name))}
+            wrong += [(name, *row) for row in zip(rows["team"], rows["key"], strict=True) if row not in squads]
+    assert not wrong
+
+
+def test_a_search_keeps_the_captain_and_those_whom_the_brief_wants(tmp_path):
+    def staying(**options):
+        notes = trades("2027", team="SRH", partners="GT", effort=Effort(2, jobs=1), **options).notes
+        return next(note for note in notes if "Not on offer" in note)
+
+    assert "Pat Cummins" in staying()
+    (tmp_path / "brief.toml").write_text('captain = ["Ishan Kishan"]\nplays = ["Klaasen"]\n')
+    briefed = staying(brief=tmp_path / "brief.toml")
+    assert [name in briefed for name in ("Cummins", "Kishan", "Klaasen")] == [False, True, True]
+
+
+def test_the_briefs_price_for_a_win_counts_our_cash_and_not_theirs(tmp_path):
+    (tmp_path / "brief.toml").write_text('win_price = "10cr"\nplays = ["Samson"]\n')
+    lines = ["Samson for Klaasen", "Samson + 5cr for Klaasen"]
+    found = trades("2027", team="CSK", deal=lines, brief=tmp_path / "brief.toml", effort=FEW)["trades"]
+    assert found["our_gain"].diff()[1] == pytest.approx(-0.5)
+    assert found["their_gain"].diff()[1] == pytest.approx(500 / Brief().lakh_per_win(open_auction("2027")))
