@@ -19,17 +19,22 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Annotated
 from unittest import mock
 
+import pandas as pd
 import typer
 
 from scenarios.cli.app import main as warroom
 from simulator.records.files.spreadsheets import write_table
 from simulator.records.matches.record import whole_record
 
-# Each command, and its options on the large auction; None where that needs results.
+# Each command, and its options on the large auction; None where that needs results or squads.
 COMMANDS = {
     "auctions {auction}": "",
     "players {auction}": "",
     "player #1 --auction {auction}": "",
+    "compare #1 #2 --auction {auction}": "",
+    "replace Dhoni --auction {auction}": None,
+    "rivals {auction} --team CSK": "--runs 50",
+    "trades {auction} --team CSK": None,
     "squad {auction} --team CSK": "",
     "simulate {auction}": "--runs 200",
     "replay {auction}": None,
@@ -108,6 +113,17 @@ def cell(command: str, auction: str, zips: list[Path], root: str) -> str:
     return ", ".join(f"{seconds:.1f}" for seconds in times)
 
 
+def after_editing_a_purse(root: str) -> float:
+    """The time of a look-up in a folder that was looked up before, once one purse in it has changed."""
+    os.environ["WARROOM_HOME"], folder = mkdtemp(dir=root), Path(root, "edited")
+    in_shell(["new", str(folder), "--from", "2025"])
+    in_shell(["players", str(folder)])
+    teams = pd.read_csv(folder / "teams.csv")
+    teams.loc[0, "purse_lakh"] += 100
+    teams.to_csv(folder / "teams.csv", index=False)
+    return in_shell(["players", str(folder)])
+
+
 def main(
     sizes: Annotated[list[str] | None, typer.Argument()] = None,
     only: str = "",
@@ -119,6 +135,7 @@ def main(
             print(
                 f"First `simulate 2025`, compiling included: {first:.1f} s. `--help`: {in_shell(['--help']):.2f} s.\n"
             )
+            print(f"`players` after editing one purse: {after_editing_a_purse(root):.1f} s.\n")
         os.environ["WARROOM_HOME"] = mkdtemp(dir=root)
         in_python(["simulate", "2025", "--strategy", "CSK=optimizer", "--runs", "2"])
         auctions = {"mini": "2026", "mega": "2025", "large": write_large_auction(Path(root, "large"))}

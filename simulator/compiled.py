@@ -48,6 +48,12 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
+def awaits_caching(compiled: Callable[..., Any]) -> bool:
+    """Whether a kernel has a disk cache, with no machine code in it yet."""
+    cache = getattr(compiled, "_cache", None)
+    return isinstance(cache, _KernelCache) and cache.is_empty()
+
+
 def step(function: F) -> F:
     """Compile a function that only kernels call. It is inlined into each of them."""
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
@@ -87,6 +93,11 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
     """Numba's disk cache, except that a file which cannot be read or written only costs a compilation."""
 
     _impl_class = _Checksummed
+
+    def is_empty(self) -> bool:
+        with suppress(Exception):  # a damaged index is cleared when the kernel is loaded
+            return not self._cache_file._load_index()
+        return False
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

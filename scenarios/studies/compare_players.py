@@ -59,7 +59,7 @@ def compare(
     opened, past, people = subjects[0].auction, subjects[0].past, [subject.player for subject in subjects]
     code = None if team is None else find_team(opened, team)
     scope = record.read_scope(past, competition, since)
-    splits, board = splits_of(past, opened.players, scope), open_board(opened, models)
+    splits, board = splits_of(past, opened.players, scope), open_board(opened, models, classified=False)
     parts = [_records(subjects, scope), record.hands_and_styles(splits, people), split_columns(splits, people)]
     table = pd.concat([*parts, _values(board, subjects, code)], axis=1)
     skills = {skill for subject in subjects for skill in record.regular_skills(subject)}

@@ -16,10 +16,10 @@ __all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "by_na
 Model = TypeVar("Model")
 
 
-def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS) -> Board:
-    """The board of a shipped year, a folder, or an auction that is already open."""
+def open_board(auction: str | Path | Auction, models: Models = DEFAULT_MODELS, *, classified: bool = True) -> Board:
+    """The board of a shipped year, a folder, or an auction that is already open. `appraise` explains `classified`."""
     opened = open_auction(auction)
-    return appraise(opened, **vars(models))
+    return appraise(opened, **vars(models), classified=classified)
 
 
 def several(given: object) -> list[Any]:

@@ -11,6 +11,7 @@ from scenarios.studies.forecast import SalesSink, log_table, play, player_foreca
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
 from scenarios.studies.seating import Seating, by_team
 from simulator.engine.batches import Effort
+from simulator.engine.precompile import compiling_ahead
 from simulator.engine.tally import Tally
 from simulator.league.auction import Auction
 from simulator.league.money import crore
@@ -18,6 +19,7 @@ from simulator.records.auctions import open_auction
 from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.valuation.board import Board
 from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.market import Market
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 _PRICE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
@@ -40,11 +42,13 @@ def simulate(
     opened, rest = with_releases_drawn(open_auction(auction)), strategy_from(field)
     seated = by_team(opened, strategies)
     chosen = {code: strategy_from(given) for code, given in seated.items()}
-    briefing = Briefing(open_board(opened, models))
-    setup = seat_teams(briefing, rest, chosen)
-    logged = {} if log is None else {"log": log_table(setup, log, effort.seed)}
-    scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs_at_prices]), parts=[Tally.from_outcome])
-    digest = play(setup, scoring, effort, sales)
+    reads_classifier = any(type(strategy) is not Market for strategy in (rest, *chosen.values()))
+    with compiling_ahead(opened, effort.workers):
+        briefing = Briefing(open_board(opened, models, classified=reads_classifier))
+        setup = seat_teams(briefing, rest, chosen)
+        logged = {} if log is None else {"log": log_table(setup, log, effort.seed)}
+        scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs_at_prices]), parts=[Tally.from_outcome])
+        digest = play(setup, scoring, effort, sales)
     bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
     findings = forecast_findings(briefing.board, digest, effort, bidding)
     findings.tables.update(logged)

@@ -55,7 +55,7 @@ def squad(
     code = find_team(opened, team)
     _check(opened, wins, alternatives, price_level)
     team_brief = read_brief(brief, opened).also(opened, lock, exclude)
-    board = open_board(opened, models)
+    board = open_board(opened, models, classified=False)
     strength = SideStrength.of(board, team_brief, horizon)
     asked = team_brief.constraints(opened, code, strength)
     situation = Situation.on_the_eve(opened, code, asking_prices(opened, board.prices, price_level))

@@ -43,14 +43,18 @@ def appraise(
     prices: str | PriceModel = DEFAULT_MODELS.prices,
     scouting: str | Path | None = None,
     scouting_weight: float = DEFAULT_MODELS.scouting_weight,
+    classified: bool = True,
 ) -> Board:
-    """Returns all that was known of the players before the auction. Models given as objects are not cached."""
+    """Returns all that was known of the players before the auction. Models given as objects are not cached.
+
+    A caller that reads none of the grader's columns can save its fitting with `classified=False`.
+    """
     if not auction.players:
         raise UserError(f"{auction.name} has no players: its list and its squads are empty.")
     models, past = Models(rating, grader, prices, scouting, scouting_weight), known_before(auction)
     # The table is read first, so that a mistake in it shows at once.
     reports = None if scouting is None else read_scouting(Path(scouting), auction, scouting_weight)
-    players, pairs = _players(auction, past, models)
+    players, pairs = _players(auction, past, models, classified)
     forecast = _prices(auction, past, models)
     purses = sum(team.purse_lakh for team in auction.teams) - auction.expected_kept_lakh.sum()
     slack = purses / max((auction.p_listed * forecast.p_sold * forecast.mean).sum(), 1) - 1
@@ -73,7 +77,7 @@ def reappraise(board: Board, changed: Auction) -> Board:
     if (old_row >= 0).all():
         players, pairs = board.players.iloc[old_row], _reindexed(board.pairs, old_row, len(auction.players))
     else:
-        fresh, pairs = _players(changed, past, models)
+        fresh, pairs = _players(changed, past, models, "classifier_grade" in board.players)
         both = pd.concat([board.players, fresh])
         players = both.iloc[np.where(old_row >= 0, old_row, len(board.players) + np.arange(len(old_row)))]
 
@@ -106,11 +110,13 @@ def _run_cached(registry: Registry[Model], model: str | Model, key: object, run:
     return cached((registry.kind, identity, key), lambda: run(registry.create(model)))
 
 
-def _players(auction: Auction, past: Past, models: Models) -> tuple[pd.DataFrame, Pairs]:
+def _players(auction: Auction, past: Past, models: Models, classified: bool) -> tuple[pd.DataFrame, Pairs]:
     # Grades and records do not depend on purses, so editing a purse computes neither again.
     key, key_without_purses = (past.key, auction), (past.key, replace(auction, teams=()))
-    graded = _run_cached(GRADERS, models.grader, key_without_purses, lambda model: model.grade(auction, past))
-    graded = graded.rename(columns={"grade": "classifier_grade", "grade_rule": "classifier_rule"})
+    graded = pd.DataFrame()
+    if classified or models.grader != DEFAULT_MODELS.grader:  # a grader that the user names is always run and checked
+        graded = _run_cached(GRADERS, models.grader, key_without_purses, lambda model: model.grade(auction, past))
+        graded = graded.rename(columns={"grade": "classifier_grade", "grade_rule": "classifier_rule"})
     rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
     rated = with_known_absences(auction, rated)
     recorded, pairs = cached(("record", key_without_purses), lambda: _record_columns(auction, past))

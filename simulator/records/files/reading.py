@@ -5,8 +5,6 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from simulator.league.errors import UserError
 from simulator.records.files.overwriting import note_read
 
@@ -30,6 +28,10 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(raw: bytes) -> str:
     """Text in any encoding that spreadsheets and Notepad save in."""
+    if raw.isascii() and 0 not in raw:  # most files, which are spared a slow import; UTF-16 has zero bytes
+        return raw.decode()
+    from bs4.dammit import UnicodeDammit
+
     return str(UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup)
 
 

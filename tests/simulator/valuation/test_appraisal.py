@@ -129,3 +129,19 @@ def test_a_player_ruled_out_before_the_auction_keeps_only_his_later_seasons():
     assert archer["availability"] <= 0.05
     assert archer[["impact_batting", "impact_bowling", "impact_fielding"]].sum() == pytest.approx(archer["impact"])
     assert archer["impact_next"] > 10 * archer["impact"] > 0
+
+
+def test_a_board_without_the_classifier_differs_only_by_its_columns(board):
+    plain = appraise(AUCTION, classified=False)
+    assert "p_a" not in plain.players
+    pd.testing.assert_frame_equal(plain.players, board.players[plain.players.columns])
+
+
+def test_a_changed_purse_changes_the_prices_and_grades_nobody_again(board, monkeypatch):
+    first, *others = AUCTION.teams
+    richer = replace(AUCTION, teams=(replace(first, purse_lakh=first.purse_lakh + 1234), *others))
+    afresh = GRADERS.create("c5.0-blend").grade(richer, before(AUCTION.date).known_to(richer))
+    monkeypatch.setattr("simulator.valuation.grades.learned.BlendedGrader.grade", None)
+    changed = appraise(richer)
+    assert changed.prices.mean.sum() > board.prices.mean.sum()
+    assert changed.column("p_a") == pytest.approx(afresh["p_a"].to_numpy(), abs=1e-7)
