@@ -3,7 +3,7 @@
 import inspect
 import pickle
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_
 # `array[at(index)]`: an unsigned index spares Numba its test for negative ones.
 at: Any = int if _config.DISABLE_JIT else np.uint64
 # The machine code that `bound` has looked up, by kernel and `_type_key` of its arguments.
-_entry_points: dict[Hashable, Callable[..., Any]] = {}
+_entry_points: dict[object, Callable[..., Any]] = {}
 
 
 def kernel(function: F) -> F:
@@ -72,7 +72,7 @@ def bound(compiled: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Callab
     return partial(_entry_points[key], *arguments)
 
 
-def _type_key(value: object) -> Hashable:
+def _type_key(value: object) -> object:
     """All that decides Numba's type for a value, found far more quickly than by `numba.typeof`."""
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.num
