@@ -12,8 +12,9 @@ from scenarios.history.journal import Setup, write_setup
 from scenarios.live.advice_worker import BackgroundWorker
 from scenarios.live.day import Day
 from scenarios.live.web import build_app
-from simulator.league.money import counted_in, crore
+from simulator.league.money import POINTS, counted_in, crore
 from simulator.records.auctions import open_auction
+from strategies.bid_sheet_file import read_bid_sheet
 
 RUPEE_WORDS = re.compile(r"\d cr\b|\(cr\)|crore|\blakh")
 NAMES = ("Virat Kohli", "MS Dhoni", "Jasprit Bumrah", "Ravindra Jadeja", "Rashid Khan", "Sanju Samson")
@@ -83,3 +84,21 @@ def test_a_sale_is_typed_and_shown_in_points_on_the_live_page(game, monkeypatch)
 
 def test_a_study_that_keeps_its_own_unit_can_still_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(api.plan)) is api.plan
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_bid_sheet_is_written_in_points_and_reads_back(game, warroom, tmp_path_factory, suffix):
+    out, effort = tmp_path_factory.mktemp("out"), ("--runs", 4, "--jobs", 1)
+    sheet, brief = out / f"bids.{suffix}", out / "brief.toml"
+    brief.write_text('win_price = "80 pts"\n')
+    planned = warroom(
+        "plan", game, "--team", "North", "--brief", brief, "--play", 0, "--sheet", sheet, "--json", *effort
+    )
+    assert suffix == "xlsx" or "lakh" not in sheet.read_text(encoding="utf-8")
+    with counted_in(POINTS):
+        read = read_bid_sheet(sheet)
+    limits = [row["max_bid_lakh"] for row in planned.json["bid_sheet"] if row["max_bid_lakh"] is not None]
+    assert limits
+    assert [line.limit_lakh for line in read.lines] == limits
+    played = warroom("simulate", game, "--strategy", f"North={sheet}", *effort)
+    assert played.code == 0, played.err

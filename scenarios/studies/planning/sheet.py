@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scenarios.reports.files import check_file, save, save_csv
+from scenarios.reports.files import check_file, save_csv
 from scenarios.reports.findings import Findings
 from scenarios.studies.planning.advice import Adviser
 from scenarios.studies.planning.reasons import starts
+from simulator.league.money import POINTS, in_points
 from simulator.records.roster import Roster
 from simulator.squad.brief import BY_POSITION, NUMBERS, Brief
 from strategies.bid_sheet import BidSheet, SheetLine
@@ -108,7 +109,7 @@ def _brief_lines(brief: Brief, roster: Roster) -> list[str]:
     }
     asked |= {key: getattr(brief, key) for key in NUMBERS if getattr(brief, key) != getattr(Brief, key)}
     asked["at_most_one"] = [[_unique_name(roster, one) for one in players] for players in brief.at_most_one]
-    asked |= {"win_price": f"{brief.win_price}L"} if brief.win_price else {}
+    asked |= {"win_price": f"{brief.win_price}{' pts' if in_points() else 'L'}"} if brief.win_price else {}
     asked |= {f'{key}."{name}"': least for key in BY_POSITION for name, least in getattr(brief, key).items()}
     return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in asked.items() if value != []]
 
@@ -116,6 +117,8 @@ def _brief_lines(brief: Brief, roster: Roster) -> list[str]:
 def save_sheet(plan: Findings, path: str | Path) -> None:
     """Write a plan's bid sheet as `.csv` or `.xlsx`."""
     if check_file(Path(path), ".csv", ".xlsx").suffix.lower() == ".csv":
-        save_csv(plan["bid_sheet"], path)
+        unit = "_pts" if plan.money == POINTS else "_lakh"
+        save_csv(plan["bid_sheet"].rename(columns=lambda name: name.replace("_lakh", unit)), path)
     else:
-        save(Findings(plan.title, _HOW_TO_EDIT, {"bid_sheet": plan["bid_sheet"]}, provenance=plan.provenance), path)
+        tables = {"bid_sheet": plan["bid_sheet"]}
+        Findings(plan.title, _HOW_TO_EDIT, tables, provenance=plan.provenance, money=plan.money).save(path)
