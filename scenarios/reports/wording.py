@@ -6,6 +6,12 @@ from collections.abc import Iterable, Mapping
 # Control codes, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20", "pp"}
+_FEMININE = {"he": "she", "his": "her", "him": "her", "himself": "herself"}
+# Quoted text, or else a pronoun that stands alone. Next to a capitalised word, He or Him may be part of a name.
+_PRONOUN = re.compile(
+    r"""`[^`]*`|"[^"]*"|(?<![^\s(])(?:he|his|him|himself)\b(?![-_/]|\.\w)"""
+    r"|(?:^|(?<=[.:?] ))(?:He|His)(?= [a-z]| T20| Test)"
+)
 
 
 def version() -> str:
@@ -25,6 +31,16 @@ def text(value: object) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return ", ".join(map(str, value))
     return str(value)
+
+
+def of_a_woman(sentence: str) -> str:
+    """One of our own sentences about a player, with feminine pronouns."""
+
+    def feminine(found: re.Match[str]) -> str:
+        word = _FEMININE.get(found[0].lower(), found[0])
+        return word.capitalize() if found[0][0].isupper() else word
+
+    return _PRONOUN.sub(feminine, sentence)
 
 
 def heading(name: str) -> str:

@@ -1,7 +1,10 @@
+import re
+
 import pandas as pd
 import pytest
 
 from scenarios.api import Models, UserError, compare, import_matches, player, players
+from scenarios.reports.wording import of_a_woman
 from tests.made_up_matches import AWAY, HOME, SIDES, ball, innings, saved
 
 BUMRAH, CHAHAL = "462411b3", "57ee1fde"
@@ -144,3 +147,15 @@ def test_a_notebook_shows_the_tables_and_the_scouts_notes_as_text(tmp_path):
     html = player("2025", "Pant", models=Models(scouting=tmp_path / "notes.csv"))._repr_html_()
     assert "&lt;b&gt;knee&lt;/b&gt; is fine" in html
     assert ">446</td>" in html  # his runs in the 2024 IPL
+
+
+def test_a_womans_card_has_feminine_pronouns():
+    card = player(None, "Mandhana")
+    said = set(re.findall(r"\w+", " ".join([*card.answer, *card.notes]).lower()))
+    assert {"she", "her"} <= said
+    assert not {"he", "his", "him"} & said
+
+
+def test_feminine_pronouns_leave_names_and_files_alone():
+    line = "He bats as He Lili does, by his.csv and `his marks`. His fee suits him, as it does Li He too."
+    assert of_a_woman(line) == line.replace("He bats", "She bats").replace("His fee suits him", "Her fee suits her")
