@@ -1,6 +1,6 @@
 """The walk-forward backtest of ratings: each auction's ratings against the season that followed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -29,6 +29,7 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.impact.adjusted_matches import adjusted_matches_of
 from simulator.valuation.interfaces import Rating
+from simulator.valuation.rating_check import checked_ratings
 from simulator.valuation.registry import RATINGS
 
 DEFAULT = "impact"
@@ -94,7 +95,7 @@ def backtest_ratings(
     }
     return Findings(
         title="How well the ratings foresaw the next season",
-        answer=_verdict(tables, next(iter(periods))),
+        answer=_verdict(tables, next(iter(periods)), others),
         tables=tables,
         views={
             "summary": TableView("Mean rank correlation with the next season"),
@@ -135,7 +136,7 @@ def _forecasts(
         "price-paid": (outcomes["price_lakh"], outcomes["price_lakh"]),
     }
     for name, model in others.items():
-        rated = model.rate(board.auction, known_before(board.auction)).reset_index(drop=True)
+        rated = checked_ratings(model, board.auction, known_before(board.auction))
         forecasts[name] = rated["impact"], rated.get("quality", rated["impact"])
     return forecasts
 
@@ -150,7 +151,7 @@ def _periods(seasons: list[int]) -> dict[str, list[int]]:
     return {"-".join(map(str, sorted({group[0], group[-1]}))): group for group in groups if group}
 
 
-def _verdict(tables: dict[str, pd.DataFrame], period: str) -> list[str]:
+def _verdict(tables: dict[str, pd.DataFrame], period: str, others: Iterable[str]) -> list[str]:
     summary = tables["summary"][tables["summary"]["seasons"] == period].set_index("model")
     value, quality = (summary[score] for score in _SCORES)
     answer = [
@@ -158,6 +159,11 @@ def _verdict(tables: dict[str, pd.DataFrame], period: str) -> list[str]:
         f"paid {value['price-paid']:.2f}. Quality had {quality[DEFAULT]:.2f} with runs a ball, and last season's "
         f"{quality['last-season']:.2f}."
     ]
+    for name in others:
+        answer.append(
+            f"{name} had {value[name]:.2f} with realised value ({value[name] - value[DEFAULT]:+.2f} on the default "
+            f"rating), and {quality[name]:.2f} with runs a ball ({quality[name] - quality[DEFAULT]:+.2f})."
+        )
     strength = tables["strength"].iloc[0]
     if pd.notna(strength["hindsight_correlation"]):
         answer.append(
