@@ -28,8 +28,17 @@ def several(given: object) -> list[Any]:
 
 
 def by_name(models: Iterable[str | Model], registry: Registry[Model]) -> dict[str, Model]:
-    """Returns the models by name, creating those given as names. A user's own object is named by its repr."""
-    return dict((model, registry.create(model)) if isinstance(model, str) else (repr(model), model) for model in models)
+    """Returns the models by name, creating those given as names. A user's object is named by its repr or its class."""
+    named: dict[str, Model] = {}
+    for model in models:
+        if isinstance(model, str):
+            named[model] = registry.create(model)
+        elif repr(model) != object.__repr__(model):
+            named[repr(model)] = model
+        else:
+            name = type(model).__name__
+            named[f"{name} {len(named) + 1}" if name in named else name] = model
+    return named
 
 
 def board_provenance(board: Board) -> dict[str, str | int]:

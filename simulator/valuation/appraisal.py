@@ -22,6 +22,7 @@ from simulator.valuation.grades.scale import grades_of
 from simulator.valuation.interfaces import PRICE_LEVELS, Grader, PriceForecast, PriceModel, Rating
 from simulator.valuation.lift import pair_lift, team_lift
 from simulator.valuation.mvp import mvp_points
+from simulator.valuation.rating_check import checked_ratings
 from simulator.valuation.registry import DEFAULT_MODELS, GRADERS, PRICE_MODELS, RATINGS, Models, Registry
 from simulator.valuation.scouting import apply_scouting, read_scouting
 from simulator.valuation.similarity import traits
@@ -117,7 +118,7 @@ def _players(auction: Auction, past: Past, models: Models, classified: bool) -> 
     if classified or models.grader != DEFAULT_MODELS.grader:  # a grader that the user names is always run and checked
         graded = _run_cached(GRADERS, models.grader, key_without_purses, lambda model: model.grade(auction, past))
         graded = graded.rename(columns={"grade": "classifier_grade", "grade_rule": "classifier_rule"})
-    rated = _run_cached(RATINGS, models.rating, key, lambda model: model.rate(auction, past))
+    rated = _run_cached(RATINGS, models.rating, key, lambda model: checked_ratings(model, auction, past))
     rated = with_known_absences(auction, rated)
     recorded, pairs = cached(("record", key_without_purses), lambda: _record_columns(auction, past))
     players = pd.concat([part.reset_index(drop=True) for part in (recorded, graded, rated)], axis=1)
