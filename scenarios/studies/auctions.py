@@ -90,8 +90,9 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
     purses = crore(sum(team.purse_lakh for team in auction.teams))
     count = warned()
     verdict = f"Check the {count} warnings." if count > 1 else "Check the warning." if count else "No problems found."
+    listed = "1 player is" if len(auction.lots) == 1 else f"{len(auction.lots):,} players are"
     answer = [
-        f"{len(auction.lots):,} players are listed for {auction.date}, and {len(auction.teams)} teams hold "
+        f"{listed} listed for {auction.date}, and {len(auction.teams)} teams hold "
         f"{len(auction.held):,} and have {purses} to spend. {verdict}",
         f"{len(unlinked):,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
     ]

@@ -103,7 +103,7 @@ def _next_steps(draft: Draft, held_before: int, listed: Auction | None, folder: 
         if gives_squads(listed, draft.codes):
             lines.append(f"The squads are the {len(draft.held)} players whom the list shows as retained.")
         else:
-            lines.append(f"{max(0, held_before - len(draft.held))} listed players left their squads.")
+            lines.append(f"Listed players who left their squads: {max(0, held_before - len(draft.held))}.")
             lines.append(
                 "Delete from squads.csv those who have left the league, and change the team of any who were traded."
             )

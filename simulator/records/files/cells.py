@@ -1,5 +1,7 @@
-"""Parsers for table cells: numbers, money, flags and dates as people type them. // A parser, or `Kind`, takes a cell's
-text and its `Context`. It returns the value, or raises a `UserError` that says what was expected.
+"""Parsers for table cells: numbers, money, flags and dates as people type them.
+
+A parser, or `Kind`, takes a cell's text and its `Context`. It returns the value, or raises a `UserError` that says what
+was expected.
 """
 
 import re

@@ -1,6 +1,7 @@
-"""Finding a table's header in a file, and telling which column is which. // A reader describes what it wants as
-`Column`s, which are matched to the headings by name or alias. A user can override the matching in a columns file,
-`STEM.columns.toml`, beside the table.
+"""Finding a table's header in a file, and telling which column is which.
+
+A reader describes what it wants as `Column`s, which are matched to the headings by name or alias. A user can override
+the matching in a columns file, `STEM.columns.toml`, beside the table.
 """
 
 import json
@@ -42,10 +43,11 @@ _ROWS_ABOVE_HEADER = 50
 
 @dataclass(frozen=True)
 class Column:
-    """A column that a table may have. `kind` parses its cells. // `aliases` are other headings, the likeliest first;
-    case, punctuation and money units do not count. A `required` column must be there, and be filled in every row unless
-    `blanks`. Under one of its `doubtful` headings, or under an empty one if it is `unlabelled`, a column is taken only
-    if most of its cells can be parsed.
+    """A column that a table may have. `kind` parses its cells.
+
+    `aliases` are other headings, the likeliest first; case, punctuation and money units do not count. A `required`
+    column must be there, and be filled in every row unless `blanks`. Under one of its `doubtful` headings, or under an
+    empty one if it is `unlabelled`, a column is taken only if most of its cells can be parsed.
     """
 
     name: str
@@ -185,8 +187,9 @@ def _comparable(heading: str) -> str:
 
 
 def meanings_by_index(header: Sequence[str], meanings: Sequence[Meaning]) -> dict[int, Meaning]:
-    """Match a columns file's lines to the header, by heading or as `column 3`. // Of two columns with one heading, a
-    line names the first.
+    """Match a columns file's lines to the header, by heading or as `column 3`.
+
+    Of two columns with one heading, a line names the first.
     """
     headings = [_comparable(cell) for cell in header] if meanings else []
     found = {}
@@ -236,8 +239,9 @@ def column_indexes(
     stated: Mapping[int, Meaning],
     fits: Callable[[Column, int], bool] = lambda column, index: True,
 ) -> dict[str, list[int]]:
-    """Each column's index in `titles`: as `stated`, or by its name, an alias or a doubtful heading that `fits`. // The
-    player's name has two indexes if the first name and surname are in separate columns.
+    """Each column's index in `titles`: as `stated`, or by its name, an alias or a doubtful heading that `fits`.
+
+    The player's name has two indexes if the first name and surname are in separate columns.
     """
     labels = ["" if index in stated else label_of(cell) for index, cell in enumerate(titles[:MAX_COLUMNS])]
     indexes = {meaning.name: [index] for index, meaning in stated.items() if meaning.name}

@@ -42,8 +42,9 @@ def one_command() -> Iterator[None]:
 
 
 def declare_output(path: Path) -> Path:
-    """Register a file that the command will write, and return it. // Reading it is refused from now on, so that a clash
-    stops the command before it does its work.
+    """Register a file that the command will write, and return it.
+
+    Reading it is refused from now on, so that a clash stops the command before it does its work.
     """
     for other in _log.declared:
         if os.path.realpath(path) == os.path.realpath(other) or _is_same(path, other):

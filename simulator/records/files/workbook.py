@@ -99,9 +99,10 @@ def _check_size(path: Path, corner: str) -> None:
 
 
 def _uncalculated(archive: zipfile.ZipFile) -> dict[str, list[tuple[int, int]]]:
-    """The row and column, from 0, of each formula without a result, by sheet name. // A program that writes a formula
-    stores no result (openpyxl) or 0 (XlsxWriter), and asks for a full calculation on loading. A spreadsheet drops that
-    request when it saves, so a 0 in a workbook without it is a real result.
+    """The row and column, from 0, of each formula without a result, by sheet name.
+
+    A program that writes a formula stores no result (openpyxl) or 0 (XlsxWriter), and asks for a full calculation on
+    loading. A spreadsheet drops that request when it saves, so a 0 in a workbook without it is a real result.
     """
     if not (parts := sheet_parts(archive)):
         return {}

@@ -33,7 +33,8 @@ def find_links(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> 
     from simulator.records.matches.record import whole_record
 
     teams = [lot.previous_team for lot in auction.lots] + [held.team for held in auction.held]
-    matches = whole_record(auction.rules.gender).digest(date.max)
+    record = whole_record(auction.rules.gender)
+    matches = record.digest(date.max), record.long_form.digest(date.max)
     inferred = [lot.inferred for lot in auction.lots]
     key = ("links", auction.players, teams, inferred, auction.date, auction.season, sorted(wanted), matches)
     return cached(key, lambda: link(auction, wanted, known), READING_CODE)

@@ -35,6 +35,8 @@ _SURE, _POSSIBLE = 0.85, 0.15
 _CANDIDATES_SHOWN = 3
 _ROUNDS = 5
 _RIDGE = 0.1
+# How many times a T20's 24 balls a front-line bowler has in a match: about 33 overs in a Test, and 10 in an ODI.
+_T20S_LONG = {"test": 8.0, "odi": 2.5}
 # Judgement: with this many recent league matches, a player is as likely as not to be the one whom his name alone means.
 # A sure link then takes about a full season.
 _EVEN_ODDS_MATCHES = 2
@@ -42,8 +44,10 @@ _EVEN_ODDS_MATCHES = 2
 
 @dataclass(frozen=True)
 class _Search:
-    """The players to be linked. // `inherited` are ids from earlier auctions, by key. `sought` are the other players,
-    each with his last team. `aliases` are earlier entries with ids, which give more spellings of the names.
+    """The players to be linked.
+
+    `inherited` are ids from earlier auctions, by key. `sought` are the other players, each with his last team.
+    `aliases` are earlier entries with ids, which give more spellings of the names.
     """
 
     inherited: dict[str, str]
@@ -72,7 +76,11 @@ def _search(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> _Se
 def _candidate_pools(auction: Auction, aliases: Sequence[Player]) -> Iterator[People]:
     """Those who had played before the auction, then those who first played after it."""
     columns = ["player", "name", "date", "competition", "team", "international", "bowl_balls", "stumpings"]
-    rows = whole_record(auction.rules.gender).appearances[columns]
+    record = whole_record(auction.rules.gender)
+    t20s, long_form = record.appearances[columns], record.long_form.appearances[columns]
+    # Roles are told by balls bowled in a T20, so Tests and ODIs are scaled to that length.
+    long_form = long_form.assign(bowl_balls=long_form["bowl_balls"] / long_form["competition"].map(_T20S_LONG))
+    rows = pd.concat([t20s, long_form]).sort_values("date", kind="stable", ignore_index=True)
     past = rows[rows["date"] < pd.Timestamp(auction.date)]
     for part in (past, rows[~rows["player"].isin(past["player"].unique())]):
         if len(part):
@@ -160,7 +168,7 @@ def link(auction: Auction, wanted: set[str], known: Sequence[Auction]) -> Links:
 def _doubt(key: str, chance: float, person: Person) -> DoubtfulLink:
     teams = ", ".join(list(dict.fromkeys(team for _, team in person.sides))[:3])
     overs = person.balls_bowled / person.matches / 6
-    career = f"{person.matches} T20s, {person.first.year}-{person.last.year}, {overs:.1f} overs a match; {teams}"
+    career = f"{person.matches} matches, {person.first.year}-{person.last.year}, {overs:.1f} overs in twenty; {teams}"
     return DoubtfulLink(key, person.id, person.name, career, round(chance, 2))
 
 

@@ -29,7 +29,7 @@ class Person:
     first: date
     last: date
     matches: int
-    balls_bowled: int
+    balls_bowled: float
     stumpings: int
     sides: list[tuple[str, str]] = field(default_factory=list)
     nations: set[str] = field(default_factory=set)

@@ -43,8 +43,9 @@ class Play:
 
 
 def win_chances(play: Play, weights: Floats) -> Floats:
-    """The batting side's chance of winning, (deliveries + 1,). `weights` is (innings, terms). // A chase that is over
-    has its result, a tie being a half.
+    """The batting side's chance of winning, (deliveries + 1,). `weights` is (innings, terms).
+
+    A chase that is over has its result, a tie being a half.
     """
     chances: Floats = 0.5 + 0.5 * np.tanh(play.terms() @ weights[int(play.chasing)] / 2)
     if play.chasing:

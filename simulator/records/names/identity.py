@@ -1,5 +1,6 @@
-"""Whether two entries on auction lists are one person, and the key that identifies him across auctions. // Keys come
-from what a list prints. Having a Cricsheet id would reveal that a player went on to play, so it is not used.
+"""Whether two entries on auction lists are one person, and the key that identifies him across auctions.
+
+Keys come from what a list prints. Having a Cricsheet id would reveal that a player went on to play, so it is not used.
 """
 
 from collections import defaultdict

@@ -1,6 +1,7 @@
-"""How a name is split into words and initials, and when two names fit: `Jos Buttler` and `JC Buttler`. // `fits` is the
-strict test, for looking up a name that a user types. `compare` measures partial agreement, for linking records, where
-spellings may differ.
+"""How a name is split into words and initials, and when two names fit: `Jos Buttler` and `JC Buttler`.
+
+`fits` is the strict test, for looking up a name that a user types. `compare` measures partial agreement, for linking
+records, where spellings may differ.
 """
 
 import re
@@ -89,8 +90,9 @@ def phonetic_code(word: str) -> str:
 
 
 def blocking_keys(name: Name) -> set[tuple[str, str]]:
-    """Blocking keys for record linkage: two names are compared only if they share a key. // A key is the phonetic code
-    of one word with the initial of another part, or the code of the whole name.
+    """Blocking keys for record linkage: two names are compared only if they share a key.
+
+    A key is the phonetic code of one word with the initial of another part, or the code of the whole name.
     """
     pairs = {(phonetic_code(word), other[0]) for word, other in permutations(name, 2) if len(word) > 1}
     return pairs | {(phonetic_code("".join(name)), "")}
@@ -120,8 +122,9 @@ def _is_variant(a: str, b: str) -> bool:
 
 
 def compare(listed: Name, recorded: Name, rarity: Mapping[str, float]) -> dict[str, float]:
-    """Features of how far two names agree, for the linking model, whose weights are stored under these keys. // Equal
-    words are paired first, then variant spellings, then initials. `rarity` is from 0 to 1 for each phonetic code.
+    """Features of how far two names agree, for the linking model, whose weights are stored under these keys.
+
+    Equal words are paired first, then variant spellings, then initials. `rarity` is from 0 to 1 for each phonetic code.
     """
     if "".join(listed) == "".join(recorded):
         listed = recorded

@@ -70,3 +70,10 @@ def test_one_word_links_a_well_known_player_and_asks_about_a_shared_name_or_a_ni
     doubts = pd.read_csv(tmp_path / "links.csv", dtype=str).groupby("name")["cricsheet_id"].agg(set)
     assert real["Rohit Sharma"] in doubts["Sharma"]
     assert doubts["MSD"] == {real["MS Dhoni"]}
+
+
+def test_a_player_of_tests_alone_is_linked(tmp_path):
+    (tmp_path / "auction.toml").write_text("date = 2026-12-16\n[rules]\nsquad_min = 0\n")
+    (tmp_path / "teams.csv").write_text("team,purse\nA,5cr\n")
+    (tmp_path / "lots.csv").write_text("name,role,country,price\nKraigg Brathwaite,batter,West Indies,1cr\n")
+    assert open_auction(tmp_path).players[0].cricsheet_id == "7d5af2ea"
