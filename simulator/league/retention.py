@@ -193,7 +193,7 @@ def with_new_rtm_rights(old: Auction, new: Auction) -> Auction:
         return new
 
     def matchable(auction: Auction) -> set[str]:
-        """Keys of the players listed in `new` for whom their last team has a card and room, in `auction`."""
+        """Keys of those in `new` without the right, for whom their last team has a card and room in `auction`."""
         squads, limits = squads_by_team(auction.held), keep_limits(auction.rules)
         with_cards = {team.code for team in auction.teams if team.rtm_cards}
         listed = {lot.player.key for lot in auction.lots}
@@ -201,6 +201,7 @@ def with_new_rtm_rights(old: Auction, new: Auction) -> Auction:
             lot.player.key
             for lot in new.lots
             if (team := lot.previous_team) in with_cards
+            and lot.rtm_team != last_team(lot)
             and lot.player.key in listed
             and not exceeded(limits, [*squads[team], Held(team, lot.player)])
         }

@@ -154,7 +154,10 @@ def position_limits(strength: SideStrength, situation: Situation) -> list[CountC
     return counts
 
 
-def highest_allowed_bid(player: int, constraints: Iterable[Constraint], purse_lakh: int) -> int:
-    """The most that the purse and the owner allow for one player."""
-    caps = (cap for cap in constraints if isinstance(cap, PriceCap))
-    return min([purse_lakh, *(cap.lakh for cap in caps if cap.players is None or player in cap.players)])
+def highest_allowed_bids(players: Ints, constraints: Iterable[Constraint], purse_lakh: Ints | int) -> Ints:
+    """The most that the purse and the owner allow for each of `players`."""
+    most = np.full(len(players), purse_lakh, np.int64)
+    for cap in (cap for cap in constraints if isinstance(cap, PriceCap)):
+        applies = True if cap.players is None else np.isin(players, cap.players)
+        np.minimum(most, cap.lakh, out=most, where=applies)
+    return most

@@ -17,7 +17,7 @@ from simulator.squad.constraints import (
     Situation,
     default_constraints,
     exclude,
-    highest_allowed_bid,
+    highest_allowed_bids,
     lock,
     position_limits,
 )
@@ -154,7 +154,7 @@ def walk_away_price(
     if rate and to_match is not None and (rest := SquadMilp(strength, free, locked, time_limit).strongest()):
         plan = _plan(strength, free, rest)
         lakh = max(lakh, min(int((worth(plan) - to_match) / rate), situation.purse_lakh - plan.cost_lakh))
-    return highest_allowed_bid(lot, constraints, lakh)
+    return int(highest_allowed_bids(np.array([lot]), constraints, lakh)[0])
 
 
 def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:

@@ -112,11 +112,13 @@ def _fallbacks(board: Board) -> Ints:
     """`ListOutlook.fallbacks`, among the players most likely to sell."""
     likely = np.argsort(-board.prices.p_sold, kind="stable")[: max(_FALLBACK_POOL, 20 * len(board.auction.teams))]
     similar = np.full((len(board.auction.lots), _FALLBACKS), NOBODY, np.int32)
-    sets = np.array([lot.set_no for lot in board.auction.lots])[likely]
-    merit = np.where(sets >= sets[:, None], fallback_merit(board, likely, likely), -np.inf)
-    best = np.argsort(-merit, axis=1, kind="stable")[:, :_FALLBACKS]
-    exists = np.isfinite(np.take_along_axis(merit, best, axis=1))
-    similar[likely, : best.shape[1]] = np.where(exists, likely[best], NOBODY)
+    sets, groups = np.array([lot.set_no for lot in board.auction.lots]), board.position_groups[likely]
+    # A fallback is always of the same group of positions, so other pairs are not compared.
+    for lots in (likely[groups == group] for group in np.unique(groups)):
+        merit = np.where(sets[lots] >= sets[lots, None], fallback_merit(board, lots, lots), -np.inf)
+        best = np.argsort(-merit, axis=1, kind="stable")[:, :_FALLBACKS]
+        exists = np.isfinite(np.take_along_axis(merit, best, axis=1))
+        similar[lots, : best.shape[1]] = np.where(exists, lots[best], NOBODY)
     return similar
 
 

@@ -14,7 +14,7 @@ from simulator.squad.constraints import (
     CountConstraint,
     Situation,
     default_constraints,
-    highest_allowed_bid,
+    highest_allowed_bids,
     position_limits,
 )
 from simulator.squad.picking import DEPTH
@@ -87,9 +87,7 @@ def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> Op
     price = np.maximum(forecast + (rivalry - 1) * sold * if_sold, base)
     recall_price = base * max(settings.rivalry, 1.0)
     price = np.where(awaiting_recall(start), recall_price, price)
-    caps = np.array(
-        [highest_allowed_bid(lot, constraints, int(start.state.purse[0, seat])) for lot in lots.tolist()], float
-    )
+    caps = highest_allowed_bids(lots, constraints, start.state.purse[0, seat]).astype(float)
     caps[np.isin(lots, brief.exclude)] = 0
 
     values = _values(board, strength, squad, settings)

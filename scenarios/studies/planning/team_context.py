@@ -15,7 +15,7 @@ from simulator.engine.state import State, matchable
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
 from simulator.squad.brief import Brief
-from simulator.squad.constraints import Constraint, highest_allowed_bid
+from simulator.squad.constraints import Constraint, highest_allowed_bids
 from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
 from strategies.agent.limits import NORMAL
@@ -93,10 +93,7 @@ class TeamContext:
     def most(self) -> Ints:
         """(lots,) lakh that the rules, the purse and the owner allow; 0 for the sold, excluded or unaffordable."""
         terms, lots = self.briefing.start.terms, np.arange(len(self.auction.lots))
-        ceilings = self.state.ceiling[0, terms.overseas, self.index].tolist()
-        most = np.array(
-            [highest_allowed_bid(lot, self.constraints, ceiling) for lot, ceiling in enumerate(ceilings)], np.int64
-        )
+        most = highest_allowed_bids(lots, self.constraints, self.state.ceiling[0, terms.overseas, self.index])
         on_offer = self.for_sale & ~np.isin(lots, self.brief.exclude)
         return np.where(on_offer & (most >= terms.opening), most, 0)
 
