@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -39,13 +40,13 @@ class ClassifierGrader:
         past = past.known_to(auction)
         if (training := grade_training_set(past)) is None:
             return GRADERS.create("published").grade(auction, past)
-        model, (features, little_play) = self._fitted(training, past), training.features_for(auction, past)
+        model, (features, little_play, kinds) = self._fitted(training, past), _inputs(auction, past)
         classes = list(self.classes.values())
         chances = _chances(model, features, classes) / [classes.count(name) for name in classes]
         graded = pd.DataFrame(dict(zip(CHANCES, chances.T, strict=True))).assign(
             p_little_play=little_play,
             grade=np.array(GRADES)[chances.argmax(axis=1)],
-            grade_kind=present_kinds(auction, past),
+            grade_kind=kinds,
             grade_rule=model.predict_rule(features) if _has_rules(model) else "the likeliest; the model has no rules",
         )
         if hasattr(model, "predict_cluster"):
@@ -84,6 +85,14 @@ class BlendedGrader(ClassifierGrader):
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         graded = [ClassifierGrader(name, self.keep_fit).grade(auction, past) for name in (self.estimator, *self.others)]
         return graded[0].assign(**{chance: np.mean([each[chance] for each in graded], axis=0) for chance in CHANCES})
+
+
+@lru_cache(maxsize=1)
+def _inputs(auction: Auction, past: Past) -> tuple[pd.DataFrame, Floats, Any]:
+    """The players' features, chances of too little play and kinds, which the classifiers of a blend share."""
+    training = grade_training_set(past)
+    assert training is not None
+    return *training.features_for(auction, past), present_kinds(auction, past)
 
 
 def _has_rules(model: Any) -> bool:
