@@ -13,7 +13,7 @@ from simulator.valuation.board import Board
 
 # Log-odds of being among a squad's most used side, for each column of `selection_features`. They are
 # `calibration.fit_selection` on the real squads of 2018 to 2022, which `benchmarks/lineups.py` prints.
-SELECTION_WEIGHTS = np.array([-0.31, -1.03, 0.25, -1.02, 2.35, 0.37])
+SELECTION_WEIGHTS = np.array([-0.07, -1.05, 0.32, -1.05, 1.90, 0.36])
 OPENING_SLOT = 1.5
 _SCOUTED_MATCHES = 14
 
@@ -96,6 +96,7 @@ def _log_fees(board: Board, members: Ints, paid_lakh: Mapping[int, int], scouted
     """(members,) less their mean, so that years and currencies compare.
 
     A player whose fee is unknown, or whom the user has `scouted`, takes the fee at his rank by impact in the squad.
+    So does a held player for whom that is higher than his own, since he has outgrown his contract.
     """
     listed = np.append(board.prices.mean, [held.fee_lakh for held in board.auction.held])
     fees = np.array([paid_lakh.get(index, listed[index]) for index in members.tolist()], dtype=float)
@@ -104,7 +105,8 @@ def _log_fees(board: Board, members: Ints, paid_lakh: Mapping[int, int], scouted
         return np.zeros(len(members))
     logs = np.log(np.where(known, fees, 1)) - np.log(fees[known]).mean()
     by_rank = np.quantile(logs[known], _percentiles(np.nan_to_num(board.column("impact")[members])))
-    return np.asarray(np.where(known & ~scouted, logs, by_rank))
+    outgrown = (members >= len(board.auction.lots)) & (by_rank > logs)
+    return np.asarray(np.where(known & ~scouted & ~outgrown, logs, by_rank))
 
 
 def _percentiles(values: Floats) -> Floats:

@@ -189,3 +189,12 @@ def test_a_league_with_no_fees_and_a_bare_rating_still_plays_its_best(board, mum
     bare = replace(board, players=board.players.drop(columns=["p_picked", "availability", "impact_bowling"]))
     lineup = pick_lineup(bare, mumbai, paid_lakh=dict.fromkeys(mumbai, 0))
     assert set(indices(board, "Jasprit Bumrah, Suryakumar Yadav")) <= set(lineup.players)
+
+
+def test_a_star_on_a_cheap_old_contract_is_not_dropped_for_dearer_overseas_bowlers():
+    board = open_board("2026")
+    bought = indices(board, "Cameron Green, Venkatesh Iyer, Ravi Bishnoi, Wanindu Hasaranga, Matt Henry")
+    paid = dict(zip(bought, (1700, 1000, 900, 300, 400), strict=True))
+    lineup = pick_lineup(board, [*board.auction.squad("CSK"), *bought], paid_lakh=paid)
+    # Brevis came as a replacement on 2.2 crore, and is their fourth best player by rating.
+    assert find_player(board.auction, "Dewald Brevis") in lineup.players
