@@ -27,7 +27,7 @@ from simulator.league.errors import UserError, unknown_name_error
 router = APIRouter()
 
 # A page waits this long for an answer before it shows progress instead, and a request for progress this long.
-_FIRST_WAIT_SECONDS, _POLL_SECONDS = 0.12, 0.3
+_FIRST_WAIT_SECONDS, _POLL_SECONDS = 0.2, 0.3
 _EXPORT_TYPES = {
     "page.html": "text/html",
     "workbook.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -53,11 +53,19 @@ class _Request:
         return cls(name, view, choices, view.ask(files, choices))
 
     def jobs(self, session: Session) -> list[Job]:
-        return [session.ask(question) for question in (self.asked.questions if self.asked else ())]
+        """The jobs that have answers, and the next. A fuller one does not start until the quicker has had the cores."""
+        jobs: list[Job] = []
+        for question in self.asked.questions if self.asked else ():
+            jobs.append(job := session.ask(question))
+            if len(jobs) == 1:
+                job.wait(_FIRST_WAIT_SECONDS)
+            if job.answer is None or job.answer.mistake:
+                break
+        return jobs
 
     def final_findings(self, session: Session) -> Findings:
         """Waits for the last question's answer."""
-        answer = self.jobs(session)[-1].result() if self.asked else Answer(mistake=self.view.prompt)
+        answer = session.ask(self.asked.questions[-1]).result() if self.asked else Answer(mistake=self.view.prompt)
         if answer.mistake:
             raise UserError(answer.mistake)
         findings: Findings = answer.value
@@ -79,11 +87,8 @@ def _plan_changes(
 def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, Any]:
     """What `result.html` needs: the best answer so far, and the job that is still `pending`."""
     revision, opinions, jobs = files.revision, read_opinions(files), asked.jobs(session)
-    if jobs:
-        jobs[0].wait(_FIRST_WAIT_SECONDS)
     answered = [job for job in jobs if job.answer]
     answer = answered[-1].answer if answered else None
-    is_final = not jobs or jobs[-1] in answered or bool(answer and answer.mistake)
     result = {
         "files": files,
         "revision": revision,
@@ -91,7 +96,7 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
         "view": asked.view,
         "choices": asked.choices,
         "command": asked.asked and asked.asked.command,
-        "pending": None if is_final else next(job for job in jobs if job not in answered),
+        "pending": next((job for job in jobs if job not in answered), None),
         "answer": answer,
         "file_mistake": "" if answer and answer.mistake else opinions.mistake,
         "page": None,

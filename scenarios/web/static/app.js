@@ -23,6 +23,15 @@ document.addEventListener("click", async (event) => {
   drawer.scrollTo(0, 0);
 });
 
+// A card is begun while the mouse rests on a name, so that it is often ready by the click.
+const REST_MS = 120;
+let resting;
+document.addEventListener("pointerover", ({ target }) => {
+  clearTimeout(resting);
+  const link = target.closest("a[data-player]");
+  if (link) resting = setTimeout(() => fetch(`${link.pathname}/result${link.search}`).catch(() => {}), REST_MS);
+});
+
 for (const choices of document.querySelectorAll("[data-folds-on-phone]")) choices.open = !phone.matches;
 phone.addEventListener("change", () => document.querySelector(".folds")?.toggleAttribute("open", true));
 

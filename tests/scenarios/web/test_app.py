@@ -115,7 +115,14 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True).first
 
 
+def choose(page, label, value):
+    """Waits for the page's scripts, which a person cannot outrun but a test can."""
+    page.wait_for_load_state()
+    page.get_by_label(label, exact=True).select_option(value)
+
+
 def settle(page):
+    page.wait_for_load_state()
     expect(page.locator("progress:visible")).to_have_count(0, timeout=300_000)
 
 
@@ -144,6 +151,7 @@ def test_a_coach_goes_from_an_empty_folder_to_a_printed_plan_and_a_practice_by_m
     assert not any(words in printed for words in ("Retention", "Save as page", "quick answer"))
 
     link(page, "Auction day").click()
+    settle(page)
     button(page, "Practise against simulated rivals").click()
     first = page.inner_text("#name")
     button(page, "Pass").click()
@@ -173,6 +181,7 @@ def test_a_phone_with_the_token_can_read_and_tap_every_view(serve, screen, tmp_p
     expect(page.locator("#card")).to_contain_text("Grade B")
     assert page.evaluate(UNREADABLE) == []
     tap(link(page, "Compare with others"))
+    page.wait_for_load_state()
     page.get_by_label("Add a player").select_option("Venkatesh Iyer")
     expect(page.locator("h1")).to_have_text("Cameron Green v Venkatesh Iyer")
     for name in ("Plan", "Rivals", "Auction day", "Files", "What if", "A purse changes"):
@@ -256,10 +265,11 @@ def test_an_upload_is_corrected_by_pointing_and_the_table_that_it_replaces_is_ke
     table = {"name": "views.csv", "mimeType": "text/csv", "buffer": b"Who,Worth\nCameron Green,120\n"}
     page.get_by_label("Choose a scouting table").set_input_files(table)
     expect(page.locator(".refusal")).to_contain_text("no column for name")
-    page.get_by_label("Who", exact=True).select_option("name")
+    choose(page, "Who", "name")
     expect(page.locator(".notice")).to_contain_text(["not understood, and so not used: 'Worth'"])
-    page.get_by_label("Worth", exact=True).select_option("impact")
+    choose(page, "Worth", "impact")
     expect(page.locator("main")).to_contain_text("'Worth' as impact")
+    page.wait_for_load_state()
     button(page, "Use as our scouting table").click()
     expect(page.locator("#result tr", has_text="Cameron Green").locator(".mark").first).to_have_text("Impact 120")
     assert (tmp_path / "csk-2026-scouting.columns.toml").read_text() == 'Who = "name"\nWorth = "impact"\n'
