@@ -35,7 +35,8 @@ def revision_of(paths: Iterable[Path]) -> str:
 
 def _files_of(source: str | Path) -> tuple[Path, ...]:
     """The files of a user's auction folder. A shipped auction never changes, so it has none to watch."""
-    return tuple(sorted(source.glob("*.*"))) if isinstance(source, Path) else ()
+    found = source.glob("*.*") if isinstance(source, Path) else ()
+    return tuple(sorted(path for path in found if path.suffix.lower() in (".toml", *TABLE_SUFFIXES)))
 
 
 def _plain(name: str) -> str:
@@ -157,7 +158,7 @@ class Workspace:
 
     def _name_of(self, path: Path) -> str:
         name = _plain(path.resolve().name)
-        return f"{name}-own" if name.lower() in every_shipped_name() else name
+        return f"{name}-own" if name.lower() in (*every_shipped_name(), "static") else name
 
     @property
     def sources(self) -> dict[str, str | Path]:
