@@ -285,6 +285,18 @@ def test_an_uploaded_list_becomes_an_auction_on_offer(client, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["pool-auction", "uploads"]
 
 
+def test_auction_day_takes_a_later_edit_and_is_resumed_after_a_restart(client, session, tmp_path):
+    page = client.put("/2026/CSK/day/real").headers["hx-redirect"]
+    for revision, text in enumerate(["cameron green", "kkr 25.2"]):
+        assert client.post(f"{page}api/line", json={"revision": revision, "text": text}).status_code == 200
+    (tmp_path / "csk-2026-brief.toml").write_text('exclude = ["Ravi Bishnoi"]\n')
+    client.put("/2026/CSK/day/real")
+    session.days.close()
+    session.days = Days(Effort(FEW_RUNS, jobs=1))
+    state = client.get(f"{page}api/state").json()
+    assert (state["sold"], "Ravi Bishnoi" in str(state["instructions"])) == (1, True)
+
+
 def test_an_export_is_the_file_that_the_command_on_the_screen_writes(client, warroom, tmp_path):
     (tmp_path / "csk-2026-scouting.csv").write_text("Player,Impact\nRavi Bishnoi,120\n")
     query = "?bowls=spin&origin=home&max_price=8.00+cr&sort=price"
