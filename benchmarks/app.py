@@ -42,7 +42,9 @@ class Steps:
         while True:
             before = self.cpu_seconds()
             self.page.wait_for_timeout(700)
-            if self.cpu_seconds() - before < 0.04:
+            # On a busy machine, a worker can be waiting for a core.
+            waiting = any(child.status() == psutil.STATUS_RUNNING for child in self.server.children(recursive=True))
+            if self.cpu_seconds() - before < 0.04 and not waiting:
                 return
 
     def until(self, selector, text=""):

@@ -58,6 +58,8 @@ def answer_questions(pipe: Connection, jobs: int | None) -> None:
     exit_with_parent(os.getppid())
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    # This process ends by being killed. Joblib's tracker then cleans up after it, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     resolve_name("scenarios.api")  # loaded while the user is still choosing
 
     def report(done: int, total: int) -> None:
