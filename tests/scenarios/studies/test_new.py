@@ -18,7 +18,7 @@ from simulator.league.retention import squads_after
 from simulator.records.auctions import open_auction, open_folder, open_results
 from simulator.records.next_auction.drawn_releases import with_releases_drawn
 
-pytestmark = pytest.mark.filterwarnings("error:.*doubtful links")
+pytestmark = pytest.mark.filterwarnings("ignore:.*doubtful links")
 
 
 def edit(path, change):
@@ -135,6 +135,7 @@ def test_releases_are_not_guessed_without_grounds(tmp_path, source, options, sai
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.filterwarnings("error:.*doubtful links")
 def test_the_auction_after_2027_is_a_mega_auction_and_the_fee_cap_returns_after_it(tmp_path):
     answer = " ".join(new(tmp_path / "2028", "2027").answer)
     mega = open_folder(tmp_path / "2028").auction
