@@ -153,8 +153,8 @@ def _notes(members: pd.DataFrame, best: Plan, auction: Auction, price_level: flo
         "his mean price if sold" if price_level is None else f"the price that is enough in {price_level:.0%} of sales"
     )
     notes = [
-        f"This is a ceiling: it wins every target, each at {price}, while rivals fill their squads by the market's "
-        "view. `warroom simulate` plays the bidding out.",
+        f"There is no bidding here: the team gets every target, each at {price}, while rivals fill their squads by "
+        "the market's view. `warroom plan` prepares for the bidding.",
     ]
     if members["wins"].notna().any():
         # About a tenth of the season's limit: ten crore in the IPL.
