@@ -87,7 +87,8 @@ def _card(
     if subject.index is None:
         absent = f"He is not in the {subject.auction.name} auction, so he has no rating or price."
         data = f"Match data to {subject.past.matches_to}, from Cricsheet (ODC-By 1.0)."
-        return replace(cricket, answer=[*cricket.answer, absent], notes=[*cricket.notes, data])
+        answer = [f"{_origin_line(subject)} {cricket.answer[0]}".strip(), *cricket.answer[1:], absent]
+        return replace(cricket, answer=answer, notes=[*cricket.notes, data])
     sales = known_sales(subject.auction.name if auction is None else auction)
     value = _value(open_board(subject.auction, models), subject.index, measure, sales)
     return replace(
@@ -265,6 +266,18 @@ def _teams(board: Board, index: int) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values(["wins_gain", "mvp"], ascending=False, ignore_index=True)
 
 
+def _origin_line(subject: Subject) -> str:
+    """For one outside the auction: his country, by a list or else his latest international side, and year of birth."""
+    sides = [*subject.long_form["team"], *subject.matches["team"][subject.matches["international"]]]
+    country, born = subject.player.country or (sides[-1] if sides else None), subject.player.born
+    line = ", ".join(filter(None, [country, born and f"born in {born.year}"]))
+    return line and f"{line[0].upper()}{line[1:]}."
+
+
+def _runs(runs: float) -> str:
+    return f"{runs:z.0f} run{'s' * (abs(round(runs)) != 1)}"
+
+
 def _profile_line(board: Board, index: int, card: pd.Series) -> str:
     age = None if pd.isna(card["age"]) else f"aged {int(card['age'])}"
     facts = [card["position"].capitalize(), board.auction.players[index].country, age]
@@ -276,9 +289,9 @@ def _profile_line(board: Board, index: int, card: pd.Series) -> str:
 
 def _impact_line(card: pd.Series) -> str:
     interval = f" ({card['impact_low']:.0f} to {card['impact_high']:.0f})" if "impact_low" in card else ""
-    line = f"Impact: {card['impact']:.0f} runs{interval} over a replacement in a season, or {card['wins']:.1f} wins"
+    line = f"Impact: {_runs(card['impact'])}{interval} over a replacement in a season, or {card['wins']:.1f} wins"
     if "expected_runs" in card:
-        line += f"; {card['expected_runs']:.0f} runs allowing for the chance that he is picked"
+        line += f"; {_runs(card['expected_runs'])} allowing for the chance that he is picked"
     line += f". Grade {card['grade']}"
     return line + (". Needs scouting: the record says little of him." if card.get("needs_scouting") else ".")
 
@@ -292,9 +305,9 @@ def _reasons(board: Board, index: int, card: pd.Series) -> list[str]:
         ours = card["impact_unscouted"]
     if card["t20_matches"]:
         skill = "batting" if card["impact_batting"] >= card["impact_bowling"] else "bowling"
-        line = f"Why: his T20 record alone is worth {on_record:.0f} runs, most of all for his {skill}."
+        line = f"Why: his T20 record alone is worth {_runs(on_record)}, most of all for his {skill}."
     else:
-        line = f"Why: with no T20 on record, he starts from the {on_record:.0f} runs of a newcomer of his kind."
+        line = f"Why: with no T20 on record, he starts from the {_runs(on_record)} of a newcomer of his kind."
     held = auction.held_at(index)
     evidence = ["his fee" if held else "what the room is forecast to pay"]
     params, ids = value_params_for(auction), [auction.players[index].cricsheet_id]

@@ -77,6 +77,13 @@ def test_anyone_on_record_has_a_card(name, expected):
     assert "test" in set(card["competitions"]["competition"])
 
 
+@pytest.mark.parametrize(
+    ("name", "origin"), [("Harry Brook", "England, born in 1999."), ("Sachin Tendulkar", "India.")]
+)
+def test_the_card_of_one_outside_the_auction_says_where_he_is_from(name, origin):
+    assert player(None, name).answer[0].startswith(origin)
+
+
 def test_one_who_had_not_yet_played_is_refused_at_an_earlier_auction():
     with pytest.raises(UserError, match="no match on record before it"):
         player("2022", "Vaibhav Suryavanshi")
