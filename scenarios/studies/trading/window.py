@@ -122,7 +122,7 @@ class TradeWindow:
         briefing = Briefing(replace(self.board, auction=auction), briefs=briefs, horizon=self.horizon)
         setup = seat_teams(briefing, self.field, dict.fromkeys(parties, Optimizer()))
         seats = [*map(auction.codes.index, parties)]
-        lakh_per_win = np.where(np.arange(len(auction.teams)) == seats[0], *self.lakh_per_win)
+        lakh_per_win = self.lakh_per_win[np.where(np.arange(len(auction.teams)) == seats[0], 0, 1)]
         return Case(setup, Scoring(partial(_net_wins, self.context, lakh_per_win, seed), seats))
 
 

@@ -31,7 +31,7 @@ class Arm:
         """(runs, teams) lakh."""
         auction = self.scenario.auction
         purses = np.array([team.purse_lakh for team in auction.teams]) - auction.expected_kept_lakh
-        return np.subtract(purses, self.digest.purse, dtype=float)
+        return np.asarray(purses - self.digest.purse, float)
 
     @property
     def group_runs(self) -> Floats:
