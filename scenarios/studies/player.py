@@ -270,7 +270,7 @@ def _origin_line(subject: Subject) -> str:
     """For one outside the auction: his country, by a list or else his latest international side, and year of birth."""
     sides = [*subject.long_form["team"], *subject.matches["team"][subject.matches["international"]]]
     country, born = subject.player.country or (sides[-1] if sides else None), subject.player.born
-    line = ", ".join(filter(None, [country, born and f"born in {born.year}"]))
+    line = ", ".join(filter(None, [country, f"born in {born.year}" if born else None]))
     return line and f"{line[0].upper()}{line[1:]}."
 
 
