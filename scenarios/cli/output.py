@@ -39,13 +39,13 @@ class Output:
         try:
             if self.out:
                 save(findings, self.out)
-        finally:
+        except BaseException:
             _print(findings, self.json)
-        if self.out:
-            say_written(self.out)
+            raise
+        self.show(findings)
 
     def show(self, findings: "Findings") -> None:
-        """Print findings that the study has itself written to `out`."""
+        """Print findings that are already written to `out`."""
         _print(findings, self.json)
         if self.out:
             say_written(self.out)

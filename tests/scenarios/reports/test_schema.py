@@ -9,7 +9,7 @@ from scenarios.reports import schema
 from scenarios.reports.columns import DisplayColumn, columns_of
 
 FEW = "--runs 4 --jobs 1"
-# Between them, these return every table. `live` returns those of `plan`.
+# Between them, these return every table. `live` and `open` show those of the others.
 EXAMPLES = {
     "auctions": ["", "2024"],
     "replay": ["2025 --log", f"2024 --strategy CSK=optimizer {FEW}"],
@@ -36,11 +36,11 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command != "live"])
+@pytest.mark.parametrize("command", [command for command in COMMANDS if command not in ("live", "open")])
 def test_every_numeric_column_of_a_command_is_declared(command, warroom, monkeypatch, tmp_path, request):
     results, data = [], ""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Output, "emit", lambda _, findings: results.append(findings))
+    monkeypatch.setattr(Output, "show", lambda _, findings: results.append(findings))
     (tmp_path / "sales.csv").write_text("Player,Team,Price\nAvesh Khan,MI,2 cr\n")
     if command == "import":
         data = shlex.quote(str(request.getfixturevalue("shared_data")))

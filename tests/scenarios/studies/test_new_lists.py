@@ -104,11 +104,8 @@ PUBLISHED = {
     "2026/Supply.csv": "cells carry their own labels",
     "2026/auction_2026.csv": 77,
 }
-# These two were capped after their lists came out, and the tidy tables have their base prices on the day.
-REVISED = {
-    "2022/IPL2022_Player_Auction_List.csv": ["Deepak Hooda"],
-    "2023/IPL_2023_Auction_Sold.csv": ["Rehan Ahmed"],
-}
+# He was capped after the list came out, and the tidy table has his base price on the day.
+REVISED = {"2022/IPL2022_Player_Auction_List.csv": ["Deepak Hooda"]}
 
 
 @pytest.mark.parametrize(("file", "expected"), PUBLISHED.items())

@@ -122,8 +122,9 @@ def choose(page, label, value):
 
 
 def settle(page):
-    page.wait_for_load_state()
-    expect(page.locator("progress:visible")).to_have_count(0, timeout=300_000)
+    for _ in range(2):  # the first wait may be answered by the page that is being left
+        page.wait_for_load_state()
+        expect(page.locator("progress:visible")).to_have_count(0, timeout=300_000)
 
 
 def test_a_coach_goes_from_an_empty_folder_to_a_printed_plan_and_a_practice_by_mouse(serve, screen, tmp_path):
@@ -170,7 +171,6 @@ def test_a_phone_with_the_token_can_read_and_tap_every_view(serve, screen, tmp_p
 
     def tap(target):
         target.tap()
-        page.wait_for_load_state()
         settle(page)
         assert page.evaluate(UNREADABLE) == []
 
