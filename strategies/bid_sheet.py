@@ -20,6 +20,8 @@ from simulator.records.files.cells import LEAST_LAKH
 from simulator.records.files.problems import Problems, warn
 from simulator.records.roster import Roster
 from simulator.squad.brief import Brief, amended
+from strategies.agent.limits import final_raises
+from strategies.marginal.lock_reserves import LockReserves
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, MakeBidder, Strategy
 from strategies.wrappers import BidderWrapper
@@ -79,11 +81,16 @@ class BidSheet(Strategy):
         # For a player whom it is likely to win, it keeps all that he could cost within his limit.
         reserves = np.minimum(limits, prices.at(1)[lots]) * np.minimum(2 * chance, 1)
         others = np.inf if self.others_lakh is None else self.others_lakh
-        briefed = self._briefed(briefing, seats)
-        only_one = [briefed.briefs.get(auction.codes[seat], Brief()).at_most_one for seat in seats]
+        caps = np.bincount(lots, limits, len(auction.lots))
+        briefed = self._briefed(briefing, seats, caps > 0)
+        briefs = [briefed.briefs.get(auction.codes[seat], Brief()) for seat in seats]
+        by_seat = (
+            [brief.at_most_one for brief in briefs],
+            [LockReserves.of(briefing.board, one, caps) for one in briefs],
+        )
         instead = self._if_lost(auction), np.array([line.then_lakh or 0 for line in self.lines], np.float32)
         sheet = _Sheet(
-            lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others, *instead, only_one
+            lots, limits, group, takes, reserves.astype(np.float32), chance >= 0.5, others, *instead, *by_seat
         )
         return partial(_Bidder, sheet, self.filler.prepare(briefed, seats) if self.fill and others else _Idle)
 
@@ -105,15 +112,24 @@ class BidSheet(Strategy):
         problems.stop_if_any()
         return lots
 
-    def _briefed(self, briefing: Briefing, seats: tuple[int, ...]) -> Briefing:
-        """The filler is also told its limit, so that it saves for nobody whom it may not buy."""
+    def _ordered(self, brief: Brief, auction: Auction) -> Brief:
+        """`brief` with the sheet's orders."""
+        return amended(brief, tomllib.loads("\n".join(self.orders)), auction, "the bid sheet") if self.orders else brief
+
+    def _briefed(self, briefing: Briefing, seats: tuple[int, ...], wanted: Flags) -> Briefing:
+        """The briefs with the sheet's orders. A lock among those lapses if the sheet no longer has him as `wanted`.
+
+        The filler is also told its limit, so that it saves for nobody whom it may not buy.
+        """
         if self.others_lakh is None and not self.orders:
             return briefing
         auction, briefs = briefing.board.auction, dict(briefing.briefs)
         for code in (auction.codes[seat] for seat in seats):
-            brief = amended(briefs.get(code, Brief()), tomllib.loads("\n".join(self.orders)), auction, "the bid sheet")
+            own = briefs.get(code, Brief())
+            brief = self._ordered(own, auction)
+            lock = tuple({*own.lock, *np.intersect1d(brief.lock, np.flatnonzero(wanted)).astype(int).tolist()})
             caps = [lakh for lakh in (self.others_lakh, brief.max_price) if lakh]
-            briefs[code] = replace(brief, max_price=min(caps, default=None))
+            briefs[code] = replace(brief, lock=lock, max_price=min(caps, default=None))
         return replace(briefing, briefs=briefs)
 
     def _lots(self, auction: Auction) -> Ints:
@@ -121,7 +137,7 @@ class BidSheet(Strategy):
         for line in self.lines:
             with problems.at(line.where):
                 found = roster.matches(line.player)
-                numbered = [lot for lot in roster.matches(f"#{line.list_no}") if lot in found]
+                numbered = [lot for lot in found if line.list_no and lot in roster.matches(f"#{line.list_no}")]
                 lot = numbered[0] if numbered else roster.find(line.player)
                 lots.append(lot)
                 if held := auction.held_at(lot):
@@ -138,6 +154,7 @@ class BidSheet(Strategy):
     def _warn_of_units(self, auction: Auction, lots: list[int]) -> None:
         """Points out limits that make more sense in the other unit, once for each kind of mistake."""
         richest, doubts = max(team.purse_lakh for team in auction.teams), Problems()
+        locked = self._ordered(Brief(), auction).lock
         for line, lot in zip(self.lines, lots, strict=True):
             limit, base = line.limit_lakh, auction.lots[lot].base_price_lakh
             as_lakh = limit / LAKH_PER_CRORE
@@ -150,7 +167,7 @@ class BidSheet(Strategy):
                 cause, what = "low", f"{line.player} opens at {crore(base)}, over his limit, so gets no bid.{in_crore}"
             elif limit > richest:
                 cause, what = "over", f"{stated} is over any purse. {in_lakh}"
-            elif as_lakh >= max(base, LEAST_LAKH) or limit >= _IMPLAUSIBLE_LAKH:
+            elif lot not in locked and (as_lakh >= max(base, LEAST_LAKH) or limit >= _IMPLAUSIBLE_LAKH):
                 cause, what = "high", f"{stated} is far above his base price of {crore(base)}. {in_lakh}"
             else:
                 continue
@@ -168,7 +185,7 @@ class BidSheet(Strategy):
 class _Sheet:
     """A bid sheet as arrays. They are (lines,), except `takes`, which is (groups,).
 
-    `others` is the limit for anyone else, and `at_most_one` has that part of each seat's brief.
+    `others` is the limit for anyone else, and the last two hold a part of each seat's brief.
     """
 
     lots: Ints
@@ -181,6 +198,7 @@ class _Sheet:
     if_lost: Ints
     then_limits: Floats
     at_most_one: list[tuple[tuple[int, ...], ...]]
+    lock_reserves: list[LockReserves]
 
 
 class _Idle(Bidder):
@@ -217,7 +235,12 @@ class _Bidder(BidderWrapper):
         return self._answer(self.inner.match_limits())
 
     def final_bids(self) -> Floats:
-        return self._answer(self.inner.final_bids())
+        """Its limit. That of a locked player is the whole purse, so it goes part of the way, as the optimizer does."""
+        state, limits = self.view.state, self._answer(self.inner.final_bids()).astype(np.float32)
+        raises = limits.copy()
+        final_raises(state.offered, state.price, limits, np.float32(Optimizer.bluff), raises)
+        locked = np.column_stack([np.isin(state.lot, reserves.lots) for reserves in self.sheet.lock_reserves])
+        return np.where(locked, np.minimum(raises, limits), limits)
 
     def nominations(self) -> Flags:
         sheet, view = self.sheet, self.view
@@ -264,6 +287,8 @@ class _Bidder(BidderWrapper):
             for players in sheet.at_most_one[index]:
                 has_one = np.isin(state.squads[:, seat], players).any(axis=1)
                 stated[has_one & np.isin(state.lot, players), index] = 0
+            if len((reserves := sheet.lock_reserves[index]).lots):
+                stated[:, index] = np.minimum(stated[:, index], reserves.most(view.terms, state, seat, state.lot))
         return stated
 
     def _answer(self, others: Floats) -> Floats:

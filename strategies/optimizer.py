@@ -10,7 +10,7 @@ from simulator.engine.bidder import Bidder, Round, View
 from simulator.league.arrays import Flags, Floats
 from simulator.league.money import crore
 from strategies.agent.limits import final_raises
-from strategies.marginal.best_plan import LAYER_LISTS, LAYERS, record_buys
+from strategies.marginal.best_plan import LAYER, LAYERS, record_buys
 from strategies.marginal.candidates import Candidates, recall_candidates, shortlist
 from strategies.marginal.precompute import OptimizerInputs, OptimizerSettings, precompute
 from strategies.marginal.quotas import count_sales
@@ -53,14 +53,16 @@ class OptimizerBidder(Bidder):
         self.use_candidates(inputs.candidates)
 
     def use_candidates(self, candidates: Candidates) -> None:
-        view, lists, self.candidates = self.view, np.zeros(LAYERS, LAYER_LISTS), candidates
-        arrays = self.inputs.strength.tables, self.optimizer_state, lists, self.quotas, self.worth
+        view, self.candidates, self.optimizer_state["has_plan"] = self.view, candidates, False
+        plans, with_lot = np.zeros((view.runs, LAYERS), LAYER), np.zeros(LAYERS, LAYER)
+        arrays = self.inputs.strength.tables, self.optimizer_state, plans, with_lot, self.quotas, self.worth
         self.price_lots = bound(price_lots, view.terms, view.state, candidates, *arrays)
 
     @property
     def shadow_price(self) -> float:
         """The runs that a lakh buys, as the first run stands."""
-        rate = self.candidates.rates[self.optimizer_state["rate_index"][0]] / self.optimizer_state["price_level"][0]
+        own = self.optimizer_state[0]
+        rate = self.candidates.rates[own["prices"]["rate_index"]] / own["price_level"]
         return max(float(rate), self.candidates.least_rate)
 
     def revalue(self, runs: Floats) -> None:
@@ -93,6 +95,9 @@ class OptimizerBidder(Bidder):
             for run in np.flatnonzero(self.worth).tolist():
                 level, estimate = self.optimizer_state["price_level"][run], self.worth[run]
                 self.worth[run] = exact_limit(self.inputs, self.candidates, self.view, run, level, estimate)
+        if len(self.inputs.lock_reserves.lots):
+            terms, state = self.view.terms, self.view.state
+            np.minimum(self.worth, self.inputs.lock_reserves.most(terms, state, self.seat, state.lot), out=self.worth)
         self.place_bids()
         return self.bids
 

@@ -1,6 +1,6 @@
 """The room's SimPy timeline, its named events, and the observers that wait for them.
 
-An observer is a SimPy process. It can read the room at each event, pause the auction, or cancel it:
+An observer is a SimPy process. It can read or change the room at each event, pause the auction, or cancel it:
 
     class PriceList(Observer):
         def watch(self, room):

@@ -4,6 +4,7 @@ So a draw never depends on what else is simulated, and two scenarios with one se
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -17,7 +18,12 @@ Keys = NDArray[np.uint64]
 
 def name_keys(names: Iterable[str]) -> Keys:
     """A 64-bit hash of each name."""
-    return np.frombuffer(b"".join(blake2b(name.encode(), digest_size=8).digest() for name in names), "<u8").copy()
+    return np.frombuffer(b"".join(map(_hashed, names)), "<u8").copy()
+
+
+@lru_cache(maxsize=2**15)
+def _hashed(name: str) -> bytes:
+    return blake2b(name.encode(), digest_size=8).digest()
 
 
 def run_keys(seed: int, purpose: str, runs: range) -> Keys:

@@ -40,14 +40,14 @@ class Room:
 
     def __init__(self, setup: AuctionSetup, runs: range, seed: int, *observers: Observer) -> None:
         self.setup, self.start, self.runs, self.seed = setup, setup.start, runs, seed
-        self.state = state = self.start.state.repeated(len(runs))
+        self.state = state = self.start.state.repeated(rows := len(runs) * setup.copies)
         self.terms = terms = self.start.terms._replace(opening=self.start.terms.opening.copy())
         terms.opening[list(setup.openings)] = list(setup.openings.values())
         self.round, self.order_is_drawn, self.finished = Round.FULL, setup.order is None, False
         self.manual_group: int | None = None
         self._some_kept = False
         self.bids = np.zeros_like(state.purse)
-        self.match_limit, self.matched = np.zeros_like(state.price), np.zeros(len(runs), bool)
+        self.match_limit, self.matched = np.zeros_like(state.price), np.zeros(rows, bool)
 
         self._find_winners = bound(hammer.find_winners_and_prices, terms, state, self.bids, self.rng_keys("ties"))
         self._record_sales = bound(hammer.record_sales, terms, state, self.matched)
@@ -57,7 +57,7 @@ class Room:
             self._resolve_claims = bound(hammer.resolve_rtm_claims, terms, state, self.match_limit, self.matched)
 
         def bidder_keys(purpose: str) -> Keys:
-            return run_keys(seed, f"bidder: {purpose}", runs)
+            return run_keys(seed, f"bidder: {purpose}", runs).repeat(setup.copies)
 
         # The views get copies of the seats, since a bidder could alter its own.
         self._seats = [np.array(group.seats, np.int32) for group in setup.bidder_groups]
@@ -66,7 +66,7 @@ class Room:
             group.bidder(View(*public, seats.copy(), bidder_keys, rounds_left=rounds))
             for group, seats in zip(setup.bidder_groups, self._seats, strict=True)
         ]
-        self.answers: list[Floats] = [np.zeros((len(runs), len(seats)), np.float32) for seats in self._seats]
+        self.answers: list[Floats] = [np.zeros((rows, len(seats)), np.float32) for seats in self._seats]
 
         self.timeline = Timeline()
         self._request = self.timeline.event()
@@ -77,7 +77,7 @@ class Room:
         self.timeline.auctioneer = self.timeline.process(self._auctioneer())
 
     def rng_keys(self, purpose: str) -> Keys:
-        return run_keys(self.seed, purpose, self.runs)
+        return run_keys(self.seed, purpose, self.runs).repeat(self.setup.copies)
 
     def enter_bids(self, group: int, amounts: Floats, lots: Ints) -> None:
         """Enter a group's `amounts` (runs, seats) for `lots` (runs,) in `bids`, clipped to what its teams may bid."""
@@ -199,7 +199,7 @@ class Room:
                 yield self._request_all(lambda group: self.bidders[group].set_opens())
             self.state.lot[:] = lot
             if self._some_kept:
-                self.state.lot[self.state.owner[np.arange(len(self.runs)), lot] >= 0] = NOBODY
+                self.state.lot[self.state.owner[np.arange(len(self.bids)), lot] >= 0] = NOBODY
             yield from self._sell()
 
     def _call_nominated(self, round_: Round, order: Ints, rounds_left: int, resumed: bool = False) -> Process:

@@ -159,6 +159,7 @@ class AuctionSetup:
     `order` (lots), if given, is called in every run in place of the draw and the accelerated round. `openings` gives
     lots a first bid above their base price, which bidders are not shown. The seats in `exempt_from_minimum` are not
     made to buy up to the minimum squad. The `observers` watch every batch that is run from this setup.
+    Each run is played as `copies` adjacent rows of the state, on the same draws, for an observer to set apart.
     """
 
     start: StartingState
@@ -167,3 +168,4 @@ class AuctionSetup:
     openings: Mapping[int, int] = field(default_factory=dict)
     exempt_from_minimum: tuple[int, ...] = ()
     observers: tuple[Observer, ...] = ()
+    copies: int = 1

@@ -10,6 +10,9 @@ POSITION_COUNT = len(POSITIONS)
 CLASSES = 2 * POSITION_COUNT
 # One more than any layer may have in a position. A length known when compiling lets short loops be unrolled.
 DEPTH = 6
+_HOME, _OVERSEAS = 0, 1
+# In place of a class: a replacement player, who is worth 0 and is not from overseas.
+_REPLACEMENT = -1
 
 
 @step
@@ -48,27 +51,82 @@ def pick_side(lists: Floats, table: ShapeTable, taken: Ints) -> float:
         code += strides[at(chosen >> 1)]
         abroad += chosen & 1
 
+    worth = total - penalty[at(code)]
     for _ in range(abroad - table.overseas):
-        best, leaves, enters = -np.float64(np.inf), 0, -1
-        for out in range(POSITION_COUNT):
-            if taken[2 * out + 1]:
-                lost, without = lists[2 * out + 1, at(taken[2 * out + 1] - 1)], code - strides[out]
-                swap, chosen = -np.float64(penalty[at(without)]), -1
-                for position in range(POSITION_COUNT):
-                    home = lists[2 * position, at(taken[2 * position])]
-                    gain = home - penalty[at(without + strides[position])]
-                    chosen = position if gain > swap else chosen
-                    swap = gain if gain > swap else swap
-                if swap - lost > best:
-                    best, leaves, enters = swap - lost, out, chosen
-        taken[2 * leaves + 1] -= 1
-        total -= lists[2 * leaves + 1, taken[2 * leaves + 1]]
-        code -= strides[leaves]
-        if enters >= 0:
-            total += lists[2 * enters, taken[2 * enters]]
-            taken[2 * enters] += 1
-            code += strides[enters]
-    return float(total - penalty[at(code)])
+        gain, leaves, enters = _best_swap(lists, table, taken, code, _OVERSEAS)
+        code += _take(table, taken, leaves, -1) + _take(table, taken, enters, 1)
+        worth += gain
+    return float(worth)
+
+
+@step
+def repick_side(lists: Floats, table: ShapeTable, taken: Ints, kind: int) -> None:
+    """Update `taken` after one player has joined the list of a class, no later than its first left out.
+
+    It is exact, and far quicker than `pick_side`: he displaces one player, and if that changes a full count of
+    overseas players, one more swap follows.
+    """
+    overseas, code, abroad = kind & 1, 0, 0
+    for position in range(POSITION_COUNT):
+        code += (taken[2 * position] + taken[2 * position + 1]) * table.strides[position]
+        abroad += taken[2 * position + 1]
+    code += _take(table, taken, kind, 1)
+    like, like_leaves = _best_to_leave(lists, table, taken, code, overseas)
+    unlike, unlike_leaves = _best_to_leave(lists, table, taken, code, 1 - overseas)
+    code += _take(table, taken, unlike_leaves, -1)
+    leaves = enters = _REPLACEMENT
+    if abroad == table.overseas and unlike > (like if overseas else -np.inf):
+        swap, leaves, enters = _best_swap(lists, table, taken, code, overseas)
+        unlike += swap
+    if like >= unlike:
+        leaves, enters = like_leaves, unlike_leaves
+    _take(table, taken, leaves, -1)
+    _take(table, taken, enters, 1)
+
+
+@step
+def _take(table: ShapeTable, taken: Ints, kind: int, count: int) -> int:
+    """Take `count` more of a class, and return the change in the side's code."""
+    if kind == _REPLACEMENT:
+        return 0
+    taken[at(kind)] += count
+    return int(count * table.strides[at(kind >> 1)])
+
+
+@step
+def _best_to_leave(lists: Floats, table: ShapeTable, taken: Ints, code: int, overseas: int) -> tuple[float, int]:
+    """The class of home or of `overseas` player that is best left out, after minus his worth and the new penalty."""
+    best, chosen = -np.inf if overseas else -np.float64(table.penalty[at(code)]), _REPLACEMENT
+    for position in range(POSITION_COUNT):
+        kind = 2 * position + overseas
+        if taken[at(kind)]:
+            worth = -lists[at(kind), at(taken[at(kind)] - 1)] - table.penalty[at(code - table.strides[position])]
+            chosen = kind if worth > best else chosen
+            best = worth if worth > best else best
+    return best, chosen
+
+
+@step
+def _best_swap(lists: Floats, table: ShapeTable, taken: Ints, code: int, leaving: int) -> tuple[float, int, int]:
+    """The best swap of an overseas player for a home one, or the reverse: its gain, who leaves and who enters."""
+    penalty, strides = table.penalty, table.strides
+    best, leaves, enters = -np.float64(np.inf), _REPLACEMENT, _REPLACEMENT
+    for out in range(_REPLACEMENT if leaving == _HOME else 0, POSITION_COUNT):
+        kind, lost, without = _REPLACEMENT, 0.0, code
+        if out != _REPLACEMENT:
+            kind = 2 * out + leaving
+            if not taken[at(kind)]:
+                continue
+            lost, without = lists[at(kind), at(taken[at(kind)] - 1)], code - strides[at(out)]
+        swap, chosen = -np.float64(penalty[at(without)]), _REPLACEMENT
+        for position in range(POSITION_COUNT):
+            other = 2 * position + 1 - leaving
+            gain = lists[at(other), at(taken[at(other)])] - penalty[at(without + strides[position])]
+            chosen = other if gain > swap else chosen
+            swap = gain if gain > swap else swap
+        if swap - lost > best:
+            best, leaves, enters = swap - lost, kind, chosen
+    return best + penalty[at(code)], leaves, enters
 
 
 @kernel

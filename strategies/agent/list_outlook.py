@@ -122,13 +122,14 @@ def _fallbacks(board: Board) -> Ints:
     return similar
 
 
+@lru_cache(maxsize=4)
 def _partners(board: Board) -> tuple[Ints, Floats]:
     """`ListOutlook.partners` and `ListOutlook.partner_lift`."""
     pairs, lots = board.pairs, len(board.auction.lots)
     listed = pairs.second < lots
     first, second, lift = pairs.first[listed], pairs.second[listed], np.tile(pairs.log_lift[listed], 2)
     player, partner = np.concatenate([first, second]), np.concatenate([second, first])
-    order = np.lexsort((-np.abs(lift), player))
+    order = np.lexsort((-np.abs(lift), player.astype(np.int16)))
     rank = np.arange(len(order)) - np.searchsorted(player[order], player[order])
     order, rank = order[rank < _PARTNERS], rank[rank < _PARTNERS]
     partners, partner_lift = np.full((lots, _PARTNERS), NOBODY, np.int32), np.zeros((lots, _PARTNERS), np.float32)

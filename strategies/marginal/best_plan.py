@@ -13,33 +13,38 @@ from simulator.compiled import Record, Records, at, kernel, step
 from simulator.engine.state import NOBODY, State
 from simulator.league.arrays import Floats
 from simulator.squad.curse import runs_lost
-from simulator.squad.picking import CLASSES, DEPTH, insert_sorted, pick_side
+from simulator.squad.picking import CLASSES, DEPTH, insert_sorted, pick_side, repick_side
 from simulator.squad.shapes import ShapeTable
 from strategies.marginal.candidates import Candidates
 
 SIDE, COVER, LAYERS = 0, 1, 2
+# Shadow prices of money, as an index in `Candidates.rates`, of a slot, and of an overseas slot on top of that.
+SHADOW_PRICES = np.dtype([("rate_index", "i8"), ("slot", "f8"), ("overseas", "f8")])
 # The optimizer's state in one run.
 OPTIMIZER_STATE = np.dtype(
     [
-        ("rate_index", "i8"),  # the shadow price of money, as an index in `Candidates.rates`
-        ("slot_price", "f8"),  # the shadow price of a slot
-        ("overseas_price", "f8"),  # what an overseas slot costs on top of that
+        ("prices", SHADOW_PRICES),  # those of the current plan
+        ("next_prices", SHADOW_PRICES),
         ("price_level", "f8"),  # prices expected from now on, over their forecast
-        ("weakest", "f8", LAYERS),  # the lowest net value in each layer of the last plan; 0 if it has a hole
-        ("has_plan", "?"),
-        ("planned_group", "i4"),  # the group of sets and the squad size at the last plan
+        ("has_plan", "?"),  # whether the current plan still stands
+        ("planned_group", "i4"),  # the group of sets and the squad size when it was made
         ("planned_size", "i4"),
         ("held", "f4", (CLASSES, DEPTH)),  # the values of its own players in each class, descending
     ],
     align=True,
 )
-# Scratch space for one layer.
-LAYER_LISTS = np.dtype(
+# One layer of a plan.
+LAYER = np.dtype(
     [
-        ("values", "f4", (CLASSES, DEPTH)),  # net values in each class, descending
+        ("net_value", "f8"),  # the totals of those picked
+        ("cost", "f8"),  # lakh, at forecast prices
+        ("buys", "i2"),
+        ("overseas_buys", "i2"),
+        ("weakest", "f4"),  # the lowest net value picked; 0 if the layer has a hole
+        ("taken", "i1", CLASSES),  # how many it picks from the head of each list
+        ("starters", "i1", CLASSES),  # for the cover, the side's `taken` when its lists were made
         ("to_buy", "i2", (CLASSES, DEPTH)),  # the lot to buy for each entry, or NOBODY if it costs nothing more
-        ("taken", "i8", CLASSES),  # how many the layer picks from the head of each list
-        ("starters", "i8", CLASSES),  # for the cover, the side's `taken` when its lists were made
+        ("values", "f4", (CLASSES, DEPTH)),  # net values in each class, descending
     ],
     align=True,
 )
@@ -50,8 +55,8 @@ _NO_PURCHASE = np.int16(NOBODY)
 ShapeTables = tuple[ShapeTable, ...]
 
 
-class Plan(NamedTuple):
-    """A completed squad, in totals."""
+class Totals(NamedTuple):
+    """What a plan adds up to."""
 
     net_value: float
     cost: float  # lakh
@@ -60,44 +65,87 @@ class Plan(NamedTuple):
 
 
 @step
-def best_plan(
-    state: State, candidates: Candidates, tables: ShapeTables, own: Record, lists: Records, run: int, with_lot: bool
-) -> Plan:
-    """The best plan without the run's lot, or with him for free.
-
-    A call `with_lot` must follow one without him at the same shadow prices, whose `lists` it reuses.
-    """
-    lot, net_value, cost, buys, overseas_buys = at(state.lot[run]), 0.0, 0.0, 0, 0
+def make_plan(state: State, candidates: Candidates, tables: ShapeTables, own: Record, plan: Records, run: int) -> None:
+    """Fill `plan` (LAYERS,) with the best plan that leaves out the run's lot."""
     for layer in range(LAYERS):
-        listed = lists[layer]
-        if layer == COVER or not with_lot:
-            _list_layer(state, candidates, own, lists, run, layer, with_lot)
-        if with_lot:
-            _insert(listed, candidates.classes[lot], max(candidates.own_value[lot], 0.0), _NO_PURCHASE)
-        weight = candidates.side_weight if layer == SIDE else candidates.cover_weight + candidates.reserve_weight
-        net_value += weight * pick_side(listed["values"], tables[layer], listed["taken"])
-        weakest, picked = np.inf, 0
-        for kind in range(CLASSES):
-            for rank in range(listed["taken"][kind]):
-                weakest, picked = min(weakest, listed["values"][kind, rank]), picked + 1
-                if listed["to_buy"][kind, rank] != NOBODY:
-                    cost += candidates.price[at(listed["to_buy"][kind, rank])]
-                    buys, overseas_buys = buys + 1, overseas_buys + kind % 2
-        if not with_lot:
-            own["weakest"][layer] = weakest if picked == tables[layer].size else 0
-    return Plan(net_value, cost * own["price_level"], buys, overseas_buys)
+        _list_layer(state, candidates, own, plan, run, layer, False)
+        pick_side(plan[layer]["values"], tables[layer], plan[layer]["taken"])
+        _add_up(candidates, tables[layer], plan[layer])
+
+
+@step
+def add_lot(
+    state: State, candidates: Candidates, tables: ShapeTables, own: Record, plan: Records, with_lot: Records, run: int
+) -> None:
+    """Fill `with_lot` (LAYERS,) with the best plan if the run's lot were free, starting from `plan` without him."""
+    lot = at(state.lot[run])
+    kind, value = candidates.classes[lot], max(candidates.own_value[lot], 0.0)
+    for layer in range(LAYERS):
+        with_lot[layer] = plan[layer]
+        listed, side = with_lot[layer], with_lot[SIDE]
+        # The cover's lists count the side's buys as paid for, so they must be made again if he has changed those.
+        relist = side["buys"] != plan[SIDE]["buys"] or side["cost"] != plan[SIDE]["cost"]
+        if relist:
+            _list_layer(state, candidates, own, with_lot, run, layer, True)
+        elif value <= listed["values"][kind, at(listed["taken"][kind])]:
+            continue
+        _insert(listed, kind, value, _NO_PURCHASE)
+        if relist:
+            pick_side(listed["values"], tables[layer], listed["taken"])
+        else:
+            repick_side(listed["values"], tables[layer], listed["taken"], kind)
+        _add_up(candidates, tables[layer], listed)
+
+
+@step
+def totals(candidates: Candidates, own: Record, plan: Records) -> Totals:
+    side, cover = plan[SIDE], plan[COVER]
+    cover_weight = candidates.cover_weight + candidates.reserve_weight
+    return Totals(
+        candidates.side_weight * side["net_value"] + cover_weight * cover["net_value"],
+        (side["cost"] + cover["cost"]) * own["price_level"],
+        side["buys"] + cover["buys"],
+        side["overseas_buys"] + cover["overseas_buys"],
+    )
+
+
+@step
+def counts_on(plan: Records, kind: int, lot: int) -> bool:
+    """Whether the plan is to buy this lot, who is of class `kind`."""
+    found = False
+    for layer in range(LAYERS):
+        for rank in range(DEPTH):
+            found |= (plan[layer]["to_buy"][kind, rank] == lot) & (rank < plan[layer]["taken"][kind])
+    return found
+
+
+@step
+def _add_up(candidates: Candidates, table: ShapeTable, listed: Record) -> None:
+    """Set a layer's totals from the entries that it has `taken`."""
+    net_value, cost, buys, overseas_buys, weakest, picked, code = 0.0, 0.0, 0, 0, np.inf, 0, 0
+    for kind in range(CLASSES):
+        taken = listed["taken"][kind]
+        picked, code = picked + taken, code + taken * table.strides[kind >> 1]
+        for rank in range(taken):
+            value, lot = listed["values"][kind, rank], listed["to_buy"][kind, rank]
+            net_value, weakest = net_value + value, min(weakest, value)
+            if lot != NOBODY:
+                cost, buys, overseas_buys = cost + candidates.price[at(lot)], buys + 1, overseas_buys + kind % 2
+    listed["net_value"], listed["cost"] = net_value - table.penalty[at(code)], cost
+    listed["buys"], listed["overseas_buys"] = buys, overseas_buys
+    listed["weakest"] = weakest if picked == table.size else 0
 
 
 @step
 def _list_layer(
-    state: State, candidates: Candidates, own: Record, lists: Records, run: int, layer: int, only_changed: bool
+    state: State, candidates: Candidates, own: Record, plan: Records, run: int, layer: int, only_changed: bool
 ) -> None:
     """List the team's own players and the best candidates of each class, or only of those that the lot has changed."""
-    lot, side, listed = state.lot[run], lists[SIDE], lists[layer]
+    lot, side, listed, prices = state.lot[run], plan[SIDE], plan[layer], own["prices"]
     weight = candidates.cover_weight + candidates.reserve_weight + (candidates.side_weight if layer == SIDE else 0)
-    per_lakh, lot_class = candidates.rates[at(own["rate_index"])] / weight, candidates.classes[lot]
-    slot_costs = own["slot_price"] / weight, (own["slot_price"] + own["overseas_price"]) / weight
-    rate_index = min(own["rate_index"] + layer * candidates.cover_rate_shift, len(candidates.rates) - 1)
+    per_lakh, lot_class = candidates.rates[at(prices["rate_index"])] / weight, candidates.classes[lot]
+    slot_costs = prices["slot"] / weight, (prices["slot"] + prices["overseas"]) / weight
+    rate_index = min(prices["rate_index"] + layer * candidates.cover_rate_shift, len(candidates.rates) - 1)
     group, rate_index = (run, 0) if candidates.recall else (candidates.group[state.stage[run]], rate_index)
     ranked = candidates.ranked[at(group), at(rate_index)]
     for kind in range(CLASSES):

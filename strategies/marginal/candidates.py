@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulator.compiled import at, kernel
 from simulator.engine.setup import StartingState
 from simulator.engine.state import NOBODY, PASSED
 from simulator.league.arrays import Flags, Floats, Ints
@@ -88,18 +89,15 @@ def candidates_of(
     # The last group is for when every lot has been called, and holds only those who will be recalled.
     group_starts = np.append(starts, len(start.to_come))
     ranked = np.full((len(group_starts), len(rates), CLASSES, _RANKED), NOBODY, np.int16)
-    for kind in range(CLASSES):
-        lots, due = coming[classes[coming] == kind], stages[classes[coming] == kind]
-        order = np.argsort(rates[:, None] * price[lots] / (side + cover + reserve) - value[lots], kind="stable")
-        to_come = due[order] >= group_starts[:, None, None]
-        rank = to_come.cumsum(axis=2, dtype=np.int16)  # (groups, rates, lots) from 1, among those still to come
-        groups, rate_indices, _ = kept = np.nonzero(to_come & (rank <= _RANKED))
-        ranked[groups, rate_indices, kind, rank[kept] - 1] = lots[order[kept[1:]]]
+    net = value[coming] - rates[:, None] * price[coming] / (side + cover + reserve)
+    order = np.argsort(-net, kind="stable")
+    _rank_to_come(coming[order], stages[order], classes, group_starts, np.zeros(CLASSES, int), ranked)
     reserves = np.zeros((len(group_starts), len(rates), start.terms.squad_max))
+    as_reserve = (reserve * value[coming] - rates[:, None] * price[coming]).clip(0)
+    useful = (start.terms.overseas[coming] == 0) & (as_reserve[0] > 0)
     for index, first_stage in enumerate(starts):
-        lots = coming[(stages >= first_stage) & (start.terms.overseas[coming] == 0)]
-        best = -np.sort(rates[:, None] * price[lots] - reserve * value[lots], axis=1)[:, : reserves.shape[2]]
-        reserves[index, :, : best.shape[1]] = best.clip(0)
+        best = np.sort(as_reserve[:, useful & (stages >= first_stage)])[:, ::-1][:, : reserves.shape[2]]
+        reserves[index, :, : best.shape[1]] = best
     group = np.searchsorted(group_starts, np.arange(len(start.to_come) + 1), side="right") - 1
     shift = round(np.log((side + cover + reserve) / (cover + reserve)) / RATE_STEP)
     tables, weights = (rates, ranked, group, reserves), (side, cover, reserve, shift)
@@ -107,6 +105,20 @@ def candidates_of(
     return Candidates(
         seat, classes, value, price, *tables, *weights, owner, expected_log_money, value, strength.curse, least_rate
     )
+
+
+@kernel
+def _rank_to_come(lots: Ints, stages: Ints, classes: Ints, group_starts: Ints, counts: Ints, ranked: Ints) -> None:
+    """Fill `Candidates.ranked` from `lots` and their `stages`, both (rates, n) and best first. `counts` is scratch."""
+    for group in range(len(group_starts)):
+        for rate in range(len(lots)):
+            for kind in range(CLASSES):
+                counts[kind] = 0
+            for place in range(lots.shape[1]):
+                kind = classes[at(lots[rate, place])]
+                if stages[rate, place] >= group_starts[group] and counts[at(kind)] < _RANKED:
+                    ranked[group, rate, at(kind), at(counts[at(kind)])] = lots[rate, place]
+                    counts[at(kind)] += 1
 
 
 def recall_candidates(candidates: Candidates, owner: Ints, price: Floats, rounds_left: int) -> Candidates:

@@ -26,7 +26,7 @@ from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import GRADE_RUNS, LIFT_RUNS, grade_points
 from strategies.agent.market_params import market_params_for
 from strategies.agent.state import expected_funds
-from strategies.marginal.best_plan import LAYER_LISTS, LAYERS, OPTIMIZER_STATE
+from strategies.marginal.best_plan import LAYER, LAYERS, OPTIMIZER_STATE
 from strategies.marginal.candidates import (
     AVERAGE_RATE_INDEX,
     Candidates,
@@ -34,6 +34,7 @@ from strategies.marginal.candidates import (
     best_of_each_class,
     candidates_of,
 )
+from strategies.marginal.lock_reserves import LockReserves
 from strategies.marginal.quotas import Quotas, quotas_of
 from strategies.marginal.shadow_prices import price_lots
 from strategies.strategy import Briefing, setting
@@ -68,6 +69,7 @@ class OptimizerInputs:
     recall_price: Floats  # (lots,) lakh that it expects to pay for one who has gone unsold
     constraints: list[Constraint]  # the brief's
     quotas: Quotas  # the brief's counts, a wicketkeeper, five who bowl and the position limits; one run
+    lock_reserves: LockReserves
     optimizer_state: Records  # (1,) of OPTIMIZER_STATE
 
 
@@ -114,7 +116,8 @@ def precompute(briefing: Briefing, seat: int, settings: OptimizerSettings) -> Op
         start, seat, [*duties, *limits, *(row for row in constraints if isinstance(row, CountConstraint))]
     )
     own_state = _initial_state(start, candidates, strength, values)
-    return OptimizerInputs(briefing, strength, values, caps, candidates, recall_price, constraints, quotas, own_state)
+    limits_on_bids = constraints, quotas, LockReserves.of(board, brief, caps)
+    return OptimizerInputs(briefing, strength, values, caps, candidates, recall_price, *limits_on_bids, own_state)
 
 
 def _initial_state(start: StartingState, candidates: Candidates, strength: SideStrength, values: Floats) -> Records:
@@ -126,19 +129,20 @@ def _initial_state(start: StartingState, candidates: Candidates, strength: SideS
     players, ranks = best_of_each_class(squad, values, strength.classes, DEPTH)
     own = np.zeros(1, OPTIMIZER_STATE)
     own["held"][0, strength.classes[players], ranks] = np.maximum(values[players], 0)
-    own["rate_index"], own["price_level"] = AVERAGE_RATE_INDEX, 1
+    own["next_prices"], own["price_level"] = (AVERAGE_RATE_INDEX, 0, 0), 1
     # Pricing any affordable lot adjusts the shadow prices. The last on the list matters least to the plan.
     lot = np.flatnonzero(terms.opening <= state.ceiling[0, terms.overseas, seat])[-1:].astype(np.int32)
     if len(lot):
-        room, lists = (read_only(terms), read_only(state._replace(lot=lot))), np.zeros(LAYERS, LAYER_LISTS)
+        room, plans = (read_only(terms), read_only(state._replace(lot=lot))), np.zeros((2, LAYERS), LAYER)
         no_quotas, prices = quotas_of(start, seat, []), []
-        plan = bound(price_lots, *room, candidates, strength.tables, own, lists, no_quotas, np.zeros(1))
+        plan = bound(price_lots, *room, candidates, strength.tables, own, plans[:1], plans[1], no_quotas, np.zeros(1))
         for _ in range(2 * _BURN_IN):
             plan()
             own["has_plan"] = False
-            prices.append([own[name][0] for name in ("rate_index", "slot_price", "overseas_price")])
-        rate_index, own["slot_price"], own["overseas_price"] = np.mean(prices[_BURN_IN:], axis=0)
-        own["rate_index"] = round(rate_index)
+            prices.append(own["next_prices"].item())
+        rate_index, *slots = np.mean(prices[_BURN_IN:], axis=0)
+        own["next_prices"] = round(rate_index), *slots
+    own["prices"] = own["next_prices"]
     return own
 
 

@@ -2,7 +2,9 @@
 
 The shadow prices of money, a slot and an overseas slot are adjusted by subgradient steps, until the plan spends the
 purse and fits the slots. That of money stays at or above what it is worth to the owner, so the plan may leave some
-unspent. Values and shadow prices are in runs of strength a season.
+unspent. A plan stands until the team buys, a player in it is called or a few sets have gone by.
+
+Values and shadow prices are in runs of strength a season.
 """
 
 import math
@@ -14,14 +16,14 @@ from simulator.engine.state import NOBODY, State, Terms
 from simulator.league.arrays import Floats
 from simulator.squad.curse import runs_lost
 from strategies.agent.state import average_money
-from strategies.marginal.best_plan import COVER, SIDE, Plan, ShapeTables, best_plan
+from strategies.marginal.best_plan import COVER, SIDE, ShapeTables, Totals, add_lot, counts_on, make_plan, totals
 from strategies.marginal.candidates import RATE_STEP, Candidates
 from strategies.marginal.quotas import Quotas, quota_limit
 
 # The most plans that are made without the player, adjusting the shadow prices in between.
 _MAX_PLANS = 2
-# No plan is made for a player unless the most that he could add is this share of his shadow cost at base price.
-_SCREENING_SHARE = 0.8
+# A plan stands for at most this many groups of sets, or for one if the shadow price of money is still moving.
+_GROUPS_PER_PLAN = 3
 # Prices still to come are expected to stay within these multiples of their forecast.
 _LOWEST_LEVEL, _HIGHEST_LEVEL = 0.4, 2.5
 # The shadow price of money moves by this power of a plan's cost over its budget, and by at most so many grid steps.
@@ -51,16 +53,23 @@ def price_lots(
     candidates: Candidates,
     tables: ShapeTables,
     optimizer_state: Records,
-    lists: Records,
+    plans: Records,
+    with_lot: Records,
     quotas: Quotas,
     limits: Floats,
 ) -> None:
-    """Fill `limits` (runs,) lakh for each run's lot. It is 0 for a player whom the `quotas` forbid."""
+    """Fill `limits` (runs,) lakh for each run's lot. It is 0 for a player whom the `quotas` forbid.
+
+    `plans` (runs, LAYERS) holds each run's current plan, and `with_lot` (LAYERS,) is room to work in.
+    """
     for run in range(len(limits)):
         limits[run], lot, own, seat = 0, state.lot[run], optimizer_state[run], candidates.seat
-        if lot == NOBODY or state.ceiling[run, terms.overseas[lot], seat] < terms.opening[lot]:
+        if lot == NOBODY or not state.ceiling[run, 0, seat]:
             continue
-        base, overseas, size = terms.opening[lot], terms.overseas[lot], state.size[run, seat]
+        plan, base, overseas, size = plans[run], terms.opening[lot], terms.overseas[lot], state.size[run, seat]
+        own["has_plan"] &= candidates.use_fallbacks and not counts_on(plan, at(candidates.classes[lot]), lot)
+        if state.ceiling[run, overseas, seat] < base:
+            continue
         most, bonus = quota_limit(terms, state, quotas, run, candidates.recall, candidates.rounds_left)
         if most < base:
             continue
@@ -70,34 +79,47 @@ def price_lots(
         )
         own["price_level"] = _price_level(candidates, average_money(terms, state, run), state.stage[run])
         group, value = candidates.group[state.stage[run]], max(candidates.own_value[lot], 0.0)
-        reserve_index = min(budget.slots, candidates.reserves.shape[2]) - 1
-        reserve = 0.0 if candidates.recall else candidates.reserves[group, own["rate_index"], reserve_index]
+        groups = _GROUPS_PER_PLAN if own["prices"]["rate_index"] == own["next_prices"]["rate_index"] else 1
+        stands = own["has_plan"] and group < own["planned_group"] + groups and own["planned_size"] == size
+        if not stands:
+            own["planned_group"], own["planned_size"] = group, size
+            _plan_again(state, candidates, tables, own, plan, budget, run)
 
-        # Skip a player who is clearly not worth his base price, unless a new plan is due anyway.
-        group += candidates.last_round
-        if own["has_plan"] and own["planned_group"] == group and own["planned_size"] == size:
-            extra_lakh = float(base - budget.lowest_base * (budget.below_minimum > 0))
-            shadow_cost = max(_slot_cost(own, overseas), reserve) + _rate(candidates, own) * extra_lakh
-            if _highest_gain(candidates, own, value) + bonus < _SCREENING_SHARE * shadow_cost:
-                continue
-        own["has_plan"], own["planned_group"], own["planned_size"] = True, group, size
+        slot_cost = _slot_cost(candidates, own, budget, group, overseas)
+        extra_lakh = float(base - budget.lowest_base * (budget.below_minimum > 0))
+        shadow_cost = slot_cost + _rate(candidates, own) * extra_lakh
+        if stands and _highest_gain(candidates, plan, value) + bonus < shadow_cost:
+            continue
+        add_lot(state, candidates, tables, own, plan, with_lot, run)
+        without, with_him = totals(candidates, own, plan), totals(candidates, own, with_lot)
+        gain = max(with_him.net_value - without.net_value, candidates.reserve_weight * value) + bonus - slot_cost
+        starts = value > plan[SIDE]["weakest"]
+        limits[run] = _limit(candidates, own, budget, without, with_him, gain, starts, lot, base, most)
 
-        can_buy_overseas = state.ceiling[run, 1, seat] > 0
-        for plans_made in range(1, _MAX_PLANS + 1):
-            without = best_plan(state, candidates, tables, own, lists, run, False)
-            rate_steps = _rate_steps(without, budget, candidates, own)
-            fits = without.buys <= budget.slots and without.overseas_buys <= budget.overseas_slots
-            if plans_made == _MAX_PLANS or (fits and abs(rate_steps) <= 1):
-                break
-            _adjust_prices(own, without, budget, rate_steps, can_buy_overseas)
-        with_him = without
-        if not _outclassed(lists, candidates.classes[lot], value):
-            with_him = best_plan(state, candidates, tables, own, lists, run, True)
 
-        gain = max(with_him.net_value - without.net_value, candidates.reserve_weight * value) + bonus
-        gain -= max(_slot_cost(own, overseas), reserve)
-        limits[run] = _limit(candidates, own, budget, without, with_him, gain, lot, base, most)
-        _adjust_prices(own, without, budget, rate_steps, can_buy_overseas)
+@step
+def _plan_again(
+    state: State, candidates: Candidates, tables: ShapeTables, own: Record, plan: Records, budget: _Budget, run: int
+) -> None:
+    """Make a plan at the next shadow prices and adjust them. Repeat if it is under the budget or well over."""
+    for _ in range(_MAX_PLANS):
+        prices, adjusted = own["prices"], own["next_prices"]
+        prices["rate_index"], prices["slot"], prices["overseas"] = (
+            adjusted["rate_index"],
+            adjusted["slot"],
+            adjusted["overseas"],
+        )
+        make_plan(state, candidates, tables, own, plan, run)
+        planned = totals(candidates, own, plan)
+        rate_steps = _rate_steps(planned, budget, candidates, own)
+        excess, overseas_excess = planned.buys - budget.slots, planned.overseas_buys - budget.overseas_slots
+        can_buy_overseas = state.ceiling[run, 1, candidates.seat] > 0
+        adjusted["rate_index"] += rate_steps
+        adjusted["slot"] = _next_slot_price(prices["slot"], excess)
+        adjusted["overseas"] = _next_slot_price(prices["overseas"], overseas_excess) * can_buy_overseas
+        if max(excess, overseas_excess) <= 0 and rate_steps in (0, 1):
+            break
+    own["has_plan"] = True
 
 
 @step
@@ -110,27 +132,23 @@ def _price_level(candidates: Candidates, money: float, stage: int) -> float:
 @step
 def _rate(candidates: Candidates, own: Record) -> float:
     """The shadow price of a lakh."""
-    return max(float(candidates.rates[own["rate_index"]] / own["price_level"]), candidates.least_rate)
+    return max(float(candidates.rates[own["prices"]["rate_index"]] / own["price_level"]), candidates.least_rate)
 
 
 @step
-def _slot_cost(own: Record, overseas: int) -> float:
-    return float(own["slot_price"] + overseas * own["overseas_price"])
+def _slot_cost(candidates: Candidates, own: Record, budget: _Budget, group: int, overseas: int) -> float:
+    """The shadow price of his slot. It is at least what the reserve who would otherwise fill it is worth."""
+    prices, rank = own["prices"], min(budget.slots, candidates.reserves.shape[2]) - 1
+    reserve = 0.0 if candidates.recall else candidates.reserves[at(group), at(prices["rate_index"]), at(rank)]
+    return float(max(prices["slot"] + overseas * prices["overseas"], reserve))
 
 
 @step
-def _highest_gain(candidates: Candidates, own: Record, value: float) -> float:
-    """What a player would add if he could replace the weakest in both layers of the last plan."""
-    in_side = candidates.side_weight * max(0.0, value - own["weakest"][SIDE])
-    in_cover = candidates.cover_weight * max(0.0, value - own["weakest"][COVER])
+def _highest_gain(candidates: Candidates, plan: Records, value: float) -> float:
+    """What a player would add if he could replace the weakest in both layers of the plan."""
+    in_side = candidates.side_weight * max(0.0, value - plan[SIDE]["weakest"])
+    in_cover = candidates.cover_weight * max(0.0, value - plan[COVER]["weakest"])
     return float(in_side + in_cover + candidates.reserve_weight * value)
-
-
-@step
-def _outclassed(lists: Records, kind: int, value: float) -> bool:
-    """Whether both layers leave out a player of his class who is as good, so that he would change neither."""
-    side, cover = lists[SIDE], lists[COVER]
-    return bool(value <= min(side["values"][kind, side["taken"][kind]], cover["values"][kind, cover["taken"][kind]]))
 
 
 @step
@@ -141,21 +159,13 @@ def _cost_and_money(budget: _Budget, cost: float, buys: int) -> tuple[float, flo
 
 
 @step
-def _rate_steps(plan: Plan, budget: _Budget, candidates: Candidates, own: Record) -> int:
+def _rate_steps(plan: Totals, budget: _Budget, candidates: Candidates, own: Record) -> int:
     """How far the shadow price of money should move on its grid: up if the plan costs too much, else down."""
     cost, money = _cost_and_money(budget, plan.cost, plan.buys)
     steps = max(-_MAX_RATE_STEPS, min(_MAX_RATE_STEPS, _RATE_DAMPING * math.log(cost / max(money, 1.0)) / RATE_STEP))
-    index, rates = own["rate_index"], candidates.rates
+    index, rates = own["prices"]["rate_index"], candidates.rates
     to_least = math.log(candidates.least_rate * own["price_level"] / rates[at(index)]) / RATE_STEP
     return int(max(-index, min(round(max(steps, to_least)), len(rates) - 1 - index)))
-
-
-@step
-def _adjust_prices(own: Record, plan: Plan, budget: _Budget, rate_steps: int, can_buy_overseas: bool) -> None:
-    own["rate_index"] += rate_steps
-    own["slot_price"] = _next_slot_price(own["slot_price"], plan.buys - budget.slots)
-    overseas_price = _next_slot_price(own["overseas_price"], plan.overseas_buys - budget.overseas_slots)
-    own["overseas_price"] = overseas_price if can_buy_overseas else 0.0
 
 
 @step
@@ -171,15 +181,15 @@ def _limit(
     candidates: Candidates,
     own: Record,
     budget: _Budget,
-    without: Plan,
-    with_him: Plan,
+    without: Totals,
+    with_him: Totals,
     gain: float,
+    starts: bool,
     lot: int,
     base: int,
     most: int,
 ) -> float:
     """The price, up to `most`, at which the money given up is worth the `gain`, less the winner's curse there."""
-    starts = max(candidates.own_value[lot], 0.0) > own["weakest"][SIDE]
     weight = candidates.cover_weight + candidates.reserve_weight + candidates.side_weight * starts
     cost, money = _cost_and_money(budget, without.cost, without.buys)
     other_cost, spare = _cost_and_money(budget, with_him.cost, with_him.buys + 1)

@@ -14,6 +14,7 @@ from simulator.records.auctions import open_results
 from simulator.records.roster import find_player
 from simulator.squad.brief import Brief
 from simulator.squad.season import wins
+from strategies.bid_sheet import BidSheet, SheetLine
 from strategies.marginal import exact
 from strategies.market import Market
 from strategies.optimizer import Optimizer
@@ -175,6 +176,26 @@ def test_it_keeps_to_the_brief():
     assert avoided_lots not in ours[:, LOT]
     assert (ours[ours[:, LOT] == capped, PRICE] <= 300).all()
     assert outcome.state.overseas[:, seat].max() == 5
+
+
+@pytest.mark.parametrize("by_sheet", [False, True])
+def test_money_is_kept_for_a_locked_player_who_comes_late(by_sheet):
+    auction = board("2025").auction
+    late, seat = find_player(auction, "Deepak Chahar"), auction.codes.index("CSK")
+    stars = tuple(SheetLine(lot.player.name, 2700) for lot in auction.lots[:12])
+    sheet = BidSheet((*stars, SheetLine("Deepak Chahar", 4000)), orders=('lock = ["Deepak Chahar"]',))
+    briefing = Briefing(board("2025"), briefs={} if by_sheet else {"CSK": Brief(lock=(late,))})
+    assert (play(briefing, sheet if by_sheet else Optimizer(), "CSK").state.owner[:, late] == seat).mean() >= 0.85
+
+
+def test_a_sheet_does_not_give_the_whole_purse_in_a_final_raise_for_a_locked_player():
+    auction = board("2025").auction
+    star = find_player(auction, "KL Rahul")
+    sheet = BidSheet((SheetLine("KL Rahul", 4000),), fill=False, orders=('lock = ["KL Rahul"]',))
+    sales = play(Briefing(board("2025")), sheet, "CSK").sales
+    paid = sales[(sales[:, LOT] == star) & (sales[:, TEAM] == auction.codes.index("CSK")), PRICE]
+    assert len(paid) > 40
+    assert (paid == 4000).mean() < 0.1
 
 
 def test_the_log_gives_its_reason():

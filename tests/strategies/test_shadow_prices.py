@@ -8,18 +8,19 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
+from simulator.compiled import kernel
 from simulator.engine.bidder import BidderGroup
 from simulator.engine.room import run_auction
 from simulator.engine.setup import AuctionSetup
 from simulator.league.auction import Team
-from simulator.squad.picking import CLASSES, DEPTH, pick_sides
+from simulator.squad.picking import CLASSES, DEPTH, pick_side, pick_sides, repick_side
 from simulator.valuation.appraisal import reappraise
 from strategies.market import Market
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, bidder_groups
 
 SEAT, RUN = 2, 0
-PRICES = ("rate_index", "slot_price", "overseas_price")
+PRICES = ("rate_index", "slot", "overseas")
 
 
 def pick(entries, table):
@@ -68,7 +69,7 @@ def plain_plan(bidder, own, with_lot):
         offered = []
         for kind in range(CLASSES):
             overseas, others = kind % 2, ranked[kind][ranked[kind] >= 0]
-            slot = own["slot_price"] + overseas * own["overseas_price"]
+            slot = own["slot"] + overseas * own["overseas"]
             net = c.value - (c.rates[own["rate_index"]] * c.price + slot) / (everyone - layer * c.side_weight)
             if not c.recall:
                 others = others[np.cumprod(net[others] > 0, dtype=bool)]
@@ -100,48 +101,46 @@ def next_slot_price(price, excess):
     return max(0, price * (0.95 + excess / 20) - 0.2) if excess < 0 else price * (1.1 + excess / 10) + 0.2 + excess / 2
 
 
-def plain_price(bidder, own):
-    """The limit, and how it was reached. The shadow prices in the dictionary `own` are updated."""
+def plain_price(bidder, own, adjusted, last):
+    """The limit, and how it was reached. It updates the dictionaries of shadow prices, and that of the `last` plan."""
     terms, state, c, lot = bidder.view.terms, bidder.view.state, bidder.candidates, bidder.view.state.lot[RUN]
     base, overseas, size, lowest = terms.opening[lot], terms.overseas[lot], state.size[RUN, SEAT], terms.lowest_base
+    if last and (lot in last["buys"] or last["candidates"] is not c):
+        last.clear()
     most, bonus = plain_quota(bidder)
     if min(most, state.ceiling[RUN, overseas, SEAT]) < base:
         return 0, "forbidden"
     surplus = log(state.ceiling[RUN, 0].mean() + lowest) - c.expected_log_money[state.stage[RUN]]
     own["price_level"] = level = np.clip(exp(c.elasticity * surplus), 0.4, 2.5)
     group, value, slots = c.group[state.stage[RUN]], max(c.own_value[lot], 0), terms.squad_max - size
-    reserve = 0 if c.recall else c.reserves[group, own["rate_index"], slots - 1]
-
-    def rate_and_slot():
-        return max(c.rates[own["rate_index"]] / level, c.least_rate), max(
-            own["slot_price"] + overseas * own["overseas_price"], reserve
-        )
 
     def money(buys):
         return state.purse[RUN, SEAT] - lowest * max(0, terms.squad_min - size - buys) + 2 * lowest
 
-    rate, slot = rate_and_slot()
-    at_best = np.maximum(value - np.array([*own["weakest"], 0]), 0) @ [c.side_weight, c.cover_weight, c.reserve_weight]
-    hopeless = at_best + bonus < 0.8 * (slot + rate * (base - lowest * (size < terms.squad_min)))
-    if hopeless and own["has_plan"] and (own["planned_group"], own["planned_size"]) == (group + c.last_round, size):
-        return 0, "skipped"
-
-    for path in ("one plan", "two plans"):
+    groups = 3 if own["rate_index"] == adjusted["rate_index"] else 1
+    stands = bool(last) and last["size"] == size and group - last["group"] < groups
+    plans = 0
+    while plans < 2:
+        own |= {} if stands else adjusted
         without, cost, buys, weakest = plain_plan(bidder, own, with_lot=False)
         with_him, other_cost, other_buys, _ = plain_plan(bidder, own, with_lot=True)
-        rate, slot = rate_and_slot()
         cost, other_cost, budget = cost + 2 * lowest, other_cost + 2 * lowest, max(money(len(buys)), 1)
-        moved = np.clip(own["rate_index"] + round(np.clip(5 * log(cost / budget), -5, 5)), 0, len(c.rates) - 1)
-        moved = max(moved, np.abs(np.log(c.rates / level / c.least_rate)).argmin())
-        over, over_abroad = (
-            len(buys) - slots,
-            terms.overseas[buys].sum() + state.overseas[RUN, SEAT] - terms.overseas_max,
-        )
-        settled = abs(moved - own["rate_index"]) <= 1 and max(over, over_abroad) <= 0
-        own["rate_index"], own["slot_price"] = moved, next_slot_price(own["slot_price"], over)
-        own["overseas_price"] = next_slot_price(own["overseas_price"], over_abroad) * (state.ceiling[RUN, 1, SEAT] > 0)
-        if settled or path == "two plans":
+        if stands:
             break
+        plans += 1
+        last |= {"buys": buys, "size": size, "group": group, "candidates": c}
+        moved = np.clip(own["rate_index"] + round(np.clip(5 * log(cost / budget), -5, 5)), 0, len(c.rates) - 1)
+        adjusted["rate_index"] = max(moved, np.abs(np.log(c.rates / level / c.least_rate)).argmin())
+        over = len(buys) - slots
+        over_abroad = terms.overseas[buys].sum() + state.overseas[RUN, SEAT] - terms.overseas_max
+        adjusted["slot"] = next_slot_price(own["slot"], over)
+        adjusted["overseas"] = next_slot_price(own["overseas"], over_abroad) * (state.ceiling[RUN, 1, SEAT] > 0)
+        if 0 <= adjusted["rate_index"] - own["rate_index"] <= 1 and max(over, over_abroad) <= 0:
+            break
+
+    reserve = 0 if c.recall else c.reserves[group, own["rate_index"], slots - 1]
+    rate = max(c.rates[own["rate_index"]] / level, c.least_rate)
+    slot = max(own["slot"] + overseas * own["overseas"], reserve)
 
     def runs_from(lakh, cost):
         """The most runs that this money gives, between spending it on a plan of this cost and keeping it."""
@@ -159,32 +158,75 @@ def plain_price(bidder, own):
     limit = limit_for(gain)
     for _ in range(2):
         limit = limit_for(gain - weight * lost(c, lot, limit)) if limit >= base else limit
-    return limit, "recall" if c.recall else path
+    return limit, "recall" if c.recall and plans else ["old plan", "one plan", "two plans"][plans]
 
 
-def test_limits_and_shadow_prices_match_the_plain_version_at_every_lot(eve):
+@pytest.fixture(scope="module")
+def compared(eve):
+    """For each lot of six runs: how the plain limit was reached, and both versions' limit and shadow prices."""
     # A short list leaves it slots to fill in the recall rounds.
     real = eve.board.auction
     teams = tuple(Team(code, 6000, 0) for code in real.codes[:4])
     short = Briefing(reappraise(eve.board, replace(real, lots=real.lots[:360:3], teams=teams, held=())))
-    optimizer, paths, compiled, plain = Optimizer().prepare(short, (SEAT,)), Counter(), [], []
+    optimizer, rows = Optimizer().prepare(short, (SEAT,)), []
 
     class Compared(optimizer.func):
+        def __init__(self, view):
+            super().__init__(*optimizer.args, view)
+            self.last = {}
+
         def limits(self):
             if self.view.state.lot[RUN] >= 0:
                 kept = self.optimizer_state[RUN]
-                own = dict(zip(kept.dtype.names, kept.copy().item(), strict=True))
-                limit, path = plain_price(self, own)
+                own, adjusted = ({name: kept[at][name] for name in PRICES} for at in ("prices", "next_prices"))
+                limit, path = plain_price(self, own, adjusted, self.last)
                 self.price_lots()
-                paths[path] += 1
-                plain.append([limit, *(own[name] for name in PRICES)])
-                compiled.append([self.worth[RUN], *(kept[name] for name in PRICES)])
+                base = self.view.terms.opening[self.view.state.lot[RUN]]
+                compiled = [self.worth[RUN] * (self.worth[RUN] >= base), *kept["next_prices"].item()]
+                rows.append((path, compiled, [limit * (limit >= base), *adjusted.values()]))
                 self.place_bids()
             return self.bids
 
     rivals = bidder_groups(short, {seat: Market() for seat in range(4) if seat != SEAT})
-    setup = AuctionSetup(short.start, (BidderGroup((SEAT,), lambda view: Compared(*optimizer.args, view)), *rivals))
-    for run in range(3):
-        run_auction(setup, range(run, run + 1), 0)
-    assert np.array(compiled) == pytest.approx(np.array(plain), rel=1e-4)
-    assert set(paths) == {"forbidden", "skipped", "one plan", "two plans", "recall"}
+    for run in range(6):
+        run_auction(AuctionSetup(short.start, (BidderGroup((SEAT,), Compared), *rivals)), range(run, run + 1), 0)
+    return [np.array(column) for column in zip(*rows, strict=True)]
+
+
+def test_shadow_prices_and_the_limits_from_a_new_plan_match_the_plain_version(compared):
+    paths, compiled, plain = compared
+    assert set(paths) == {"forbidden", "old plan", "one plan", "two plans", "recall"}
+    assert compiled[:, 1:] == pytest.approx(plain[:, 1:], rel=1e-4)
+    assert compiled[paths != "old plan", 0] == pytest.approx(plain[paths != "old plan", 0], rel=1e-4)
+
+
+def test_a_plan_that_is_kept_nearly_always_gives_the_limit_that_a_new_one_would(compared):
+    paths, compiled, plain = compared
+    bids = (paths == "old plan") & (np.maximum(compiled[:, 0], plain[:, 0]) > 0)
+    assert bids.sum() > 30
+    assert np.isclose(compiled[bids, 0], plain[bids, 0], rtol=0.02).mean() > 0.9
+
+
+@kernel
+def with_one_more(before, after, table, kind, taken, afresh):
+    pick_side(before, table, taken)
+    if after[kind, taken[kind]] != before[kind, taken[kind]]:
+        repick_side(after, table, taken, kind)
+    pick_side(after, table, afresh)
+
+
+@pytest.mark.parametrize("layer", [0, 1])
+def test_adding_one_player_to_a_side_gives_the_side_that_is_picked_afresh(eve, layer):
+    rng, table, changed = np.random.default_rng(layer), eve.strength.tables[layer], Counter()
+
+    for _ in range(1500):
+        # Overseas players are the better, so that their limit usually binds.
+        values = rng.exponential([[20], [40]] * (CLASSES // 2), (CLASSES, DEPTH))
+        before = -np.sort(-values * (rng.random(values.shape) < rng.uniform(0.1, 0.7)))
+        after, kind, (taken, afresh) = before.copy(), rng.integers(CLASSES), np.zeros((2, CLASSES), np.int8)
+        after[kind] = -np.sort(-np.append(before[kind], rng.exponential(50)))[:DEPTH]
+        with_one_more(before, after, table, kind, taken, afresh)
+        assert taken.tolist() == afresh.tolist()
+        with_one_more(before, before, table, kind, taken, taken)
+        changed[int((taken != afresh).sum())] += 1
+    assert changed[4] > 10  # he displaced one player, and a second swap followed
