@@ -36,6 +36,7 @@ from simulator.squad.brief import read_brief
 from simulator.squad.lineup import pick_lineup, side_of
 from simulator.squad.season import no_side_notes
 from strategies.catalogue import ADVICE_FIELD, label, strategy_from
+from strategies.market import Market
 from strategies.strategy import Briefing, Strategy
 
 PLAN_EFFORT, PLAYED = LIVE_EFFORT, 40
@@ -119,9 +120,10 @@ def plan_from(
     seat, board = adviser.seat, adviser.seat.briefing.board
     _ = adviser.best  # first, since it is what refuses a brief that cannot be met
     wanted, stars = shortlist(adviser, asked), dearest(adviser)
-    # The solver releases the GIL, so it can work during the play-outs.
+    # The solver and the kernels release the GIL, so this work can be done during the play-outs.
     with ThreadPoolExecutor(1) as executor:
         solving = executor.submit(squads.whole_squads, adviser)
+        usual = executor.submit(forecast_room, replace(seat, bidder=Market()), adviser.effort, with_limits=False)
         priced = settle_prices(adviser, list(dict.fromkeys([*wanted, *stars])), play, effort)
         plans = solving.result()
     prices = tables.price_list(adviser, priced)
@@ -134,7 +136,7 @@ def plan_from(
     lots = targets.index.tolist()
     # Budgets, the likely side and the outlook come from playing the sheet itself.
     by_sheet = replace(seat, bidder=sheet_strategy(adviser, lines)) if lines else seat
-    room = forecast_room(by_sheet, adviser.effort)
+    room = forecast_room(by_sheet, adviser.effort, with_limits=False)
     squad, starts = squads.likely_squad(room, [lot for lot, line in lines.items() if line.limit_lakh or line.then_lakh])
     paid = squads.usual_prices(room, squad)
     paid_so_far = {
@@ -144,7 +146,7 @@ def plan_from(
     }
     lineup = pick_lineup(board, squad.tolist(), seat.brief, paid | paid_so_far)
     likely = lineup_report(board, lineup, "The likely line-up")
-    outlook = outlook_of(room, adviser.effort)
+    outlook = outlook_of(room, usual.result(), adviser.effort.seed)
     found = {
         "places": tables.place_table(room),
         "targets": targets,

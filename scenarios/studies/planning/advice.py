@@ -10,7 +10,7 @@ import numpy as np
 
 from scenarios.studies.planning.room_forecast import RoomForecast, forecast_room
 from scenarios.studies.planning.team_context import TeamContext
-from scenarios.studies.planning.walk_away import QuickPrices, WalkAway, quick_prices, settled_price
+from scenarios.studies.planning.walk_away import QuickPrices, WalkAway, optimizer_limits, quick_prices, settled_price
 from simulator.engine.batches import Effort
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.constraints import Situation
@@ -137,7 +137,7 @@ class Adviser:
         if not close:
             return []
         # Losing the target cannot make another in his position worth less.
-        limits = np.maximum(quick_prices(seat.without(lot), np.array([*close])).lakh, self.limits)
+        limits = np.maximum(optimizer_limits(seat, np.array([*close]), lost=lot)[0], self.limits)
         bids, costs = {other: seat.legal(other, float(limits[other])) for other in close}, room.cost_at(_MIN_P_WIN)
         found = [
             Fallback(other, close[other], int(self.expected[other]), bids[other], room.wins_over(lot, other))

@@ -21,9 +21,8 @@ def lock_table(adviser: Adviser, effort: Effort) -> pd.DataFrame:
         base, free = seat.auction.lots[lot].base_price_lakh, seat.unlocked(lot).calling(lot)
         prices = sorted({seat.legal(lot, max(times * adviser.to_win[lot], base)) for times in _MULTIPLES})
         quiet = replace(effort, report=None)
-        lost = net_wins_in(free, [free.auction_setup], quiet).mean() - net_wins_at(free, lot, prices, quiet).mean(
-            axis=1
-        )
+        if_free = net_wins_in(free, free.auction_setup, quiet).mean()
+        lost = if_free - net_wins_at(free, lot, prices, quiet).mean(axis=1)
         lost = lost if adviser.room.fields_a_side else np.full(len(prices), np.nan)
         name = seat.auction.players[lot].name
         rows += [(name, price, adviser.room.p_win(lot, price), cost) for price, cost in zip(prices, lost, strict=True)]

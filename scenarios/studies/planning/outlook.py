@@ -1,27 +1,22 @@
 """A plan's headline: what it gains on a usual bidder in the same seat, on common random numbers."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from scenarios.studies.planning.room_forecast import RoomForecast, forecast_room
-from simulator.engine.batches import Effort
+from scenarios.studies.planning.room_forecast import RoomForecast
 from simulator.engine.outcome import Outcome
 from simulator.league.arrays import Floats
 from simulator.squad.season import wins
-from strategies.market import Market
 
 
-def outlook_of(room: RoomForecast, effort: Effort) -> dict[str, float]:
-    """`RoomForecast.outlook`, with the mean spend and the gain in wins over `market`.
+def outlook_of(room: RoomForecast, usual: RoomForecast, seed: int) -> dict[str, float]:
+    """`RoomForecast.outlook`, with the mean spend and the gain in wins over the `usual` bidder in the same seat.
 
     The gain's 80% range is over runs, each of which has its own room, order of lots and draw of true skill.
     """
     seat = room.seat
-    usual = forecast_room(replace(seat, bidder=Market()), effort)
 
     def true_wins(forecast: RoomForecast) -> Floats:
-        draws = seat.skill_draws(Outcome(range(len(forecast.squads)), forecast.end), effort.seed)
+        draws = seat.skill_draws(Outcome(range(len(forecast.squads)), forecast.end), seed)
         return np.asarray(wins(seat.league_runs(forecast.end, draws), seat.auction)[:, seat.index])
 
     gain, drawn = room.outlook["wins"] - usual.outlook["wins"], true_wins(room) - true_wins(usual)

@@ -1,7 +1,7 @@
 """Play-outs: the rest of the auction simulated with a player won at a price, and with him lost.
 
-Both use common random numbers, and he is called next in both. Rivals see him sold as they would any other lot, so
-those who miss him turn to their fallbacks. When we lose him we only stay out, so rivals bid for him and one pays.
+Both are played in one batch on common random numbers, and he is called next in both. Rivals see him sold as they would
+any other lot, so those who miss him turn to their fallbacks. When we lose him we only stay out, so a rival pays.
 Each run is scored by `TeamContext.net_wins`, which counts money and draws every player's true skill.
 """
 
@@ -15,7 +15,9 @@ from scenarios.compare.digest import Scoring
 from scenarios.compare.harness import Case, compare
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
+from simulator.engine.observers import ObservedRoom, Observer, Process, RoomEvent
 from simulator.engine.setup import AuctionSetup
+from simulator.engine.state import NOBODY
 from simulator.league.arrays import Floats
 from strategies.wrappers import ForcedBid, with_forced_bids
 
@@ -36,17 +38,27 @@ class BreakEven:
     error_lakh: float
 
 
-def net_wins_in(context: TeamContext, setups: Sequence[AuctionSetup], effort: Effort) -> Floats:
-    """(setups, runs) our `TeamContext.net_wins`."""
+def net_wins_in(context: TeamContext, setup: AuctionSetup, effort: Effort) -> Floats:
+    """(copies, runs) our `TeamContext.net_wins`."""
     scoring = Scoring(partial(context.net_wins, seed=effort.seed), seats=[context.index])
-    return np.array([digest.wins[:, 0] for digest in compare([Case(setup, scoring) for setup in setups], effort)])
+    [digest] = compare([Case(setup, scoring)], effort)
+    return digest.wins.reshape(-1, setup.copies).T
 
 
 def net_wins_at(context: TeamContext, lot: int, prices: Sequence[int | None], effort: Effort) -> Floats:
-    """(prices, runs) our net wins if we buy him at each price, by card if we hold one. None is losing him."""
+    """(prices, runs) our net wins if we buy him at each price. None is losing him."""
     called = context.calling(lot)
-    setups = [_losing(called, lot) if price is None else _winning(called, lot, price) for price in prices]
-    return net_wins_in(called, setups, effort)
+    return net_wins_in(called, buying_at(called, lot, prices), effort)
+
+
+def buying_at(called: TeamContext, lot: int, prices: Sequence[int | None]) -> AuctionSetup:
+    """A copy of each run for each price. We buy the lot on the block at it, by card if we hold one, or stay out."""
+    setup, overseas = called.auction_setup, called.briefing.start.terms.overseas[lot]
+    richest_rival = np.delete(called.state.ceiling[0, overseas], called.index).max(initial=0)
+    award = _AwardFirstLot(called.index, tuple(price or 0 for price in prices), richest_rival * called.cards[lot])
+    ours, *rivals = setup.bidder_groups
+    groups = with_forced_bids(ours, lot, {called.index: ForcedBid()}), *rivals
+    return replace(setup, bidder_groups=groups, observers=(*setup.observers, award), copies=len(prices))
 
 
 def find_break_even(context: TeamContext, lot: int, guess: float, rate: float, effort: Effort) -> BreakEven:
@@ -85,22 +97,22 @@ def interpolate_break_even(prices: Floats, gains: Floats, purse: int, rate: floa
     return BreakEven(float(-scale * np.expm1(-crossing / scale)), float(error * np.exp(-crossing / scale)))
 
 
-def _losing(context: TeamContext, lot: int) -> AuctionSetup:
-    """We do not bid for the lot."""
-    ours, *rivals = context.auction_setup.bidder_groups
-    return replace(
-        context.auction_setup, bidder_groups=(with_forced_bids(ours, lot, {context.index: ForcedBid()}), *rivals)
-    )
+@dataclass(frozen=True)
+class _AwardFirstLot(Observer):
+    """Sells the first lot to `seat` at one of `prices` in each copy of a run. At 0 the bidding stands.
 
+    The sale spends a right-to-match card at any price up to `by_card_to`, since a rival could have bid that much.
+    """
 
-def _winning(context: TeamContext, lot: int, price: int) -> AuctionSetup:
-    """The lot opens at `price` and draws one bid: ours, or a rival's that we match."""
-    able = context.state.ceiling[0, context.briefing.start.terms.overseas[lot]] >= price
-    able[context.index] = False
-    forced = dict.fromkeys(range(len(able)), ForcedBid())
-    if context.cards[lot] and able.any():
-        forced |= {int(able.argmax()): ForcedBid(bid=price), context.index: ForcedBid(match=price)}
-    else:
-        forced[context.index] = ForcedBid(bid=price, match=price)
-    groups = tuple(with_forced_bids(group, lot, forced) for group in context.auction_setup.bidder_groups)
-    return replace(context.auction_setup, bidder_groups=groups, openings={lot: price})
+    seat: int
+    prices: tuple[int, ...]
+    by_card_to: int
+
+    def watch(self, room: ObservedRoom) -> Process:
+        if (yield room.timeline.wait_for(RoomEvent.LIMITS_IN)):
+            state = room.state
+            prices = np.resize(self.prices, len(state.lot))
+            won = prices > 0
+            state.leader[won], state.price[won] = self.seat, prices[won]
+            state.underbidder[won] = state.offered[won] = NOBODY
+            room.matched[:] = won & (prices <= self.by_card_to)

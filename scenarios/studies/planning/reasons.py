@@ -27,7 +27,9 @@ def reason(adviser: Adviser, lot: int, walk_away: WalkAway) -> str:
     if not seat.most[lot]:
         return _why_unavailable(adviser, lot)
     if lot in seat.brief.lock:
-        return f"Locked, so this is all that can be spared for him{'; he needs scouting' if needs_scouting else ''}."
+        rival_card = seat.matchable[lot] and not seat.cards[lot]
+        card = "; his old team can match, so he may cost far more than his forecast" if rival_card else ""
+        return f"Locked, so this is all that can be spared for him{card}{'; he needs scouting' * needs_scouting}."
     if needs_scouting:
         return "Needs scouting: he has played too little on record to be priced."
     if not adviser.room.fields_a_side:

@@ -128,20 +128,25 @@ class RoomForecast:
         return np.rint(np.where(seen >= min(_FEW_RUNS, len(ranked)), amounts, modelled)).astype(np.int64)
 
 
-def forecast_room(seat: TeamContext, effort: Effort) -> RoomForecast:
-    """Simulate the rest of the auction. A long list gets fewer runs than `effort` asks for, to bound the memory."""
+def forecast_room(seat: TeamContext, effort: Effort, with_limits: bool = True) -> RoomForecast:
+    """Simulate the rest of the auction. A long list gets fewer runs than `effort` asks for, to bound the memory.
+
+    It is quicker without the rivals' limits, which are then all NaN.
+    """
     effort = replace(effort, runs=max(min(effort.runs, _MOST_CELLS // max(len(seat.auction.lots), 1)), 1))
     batches = split_into_batches([seat.auction], effort)
-    tasks = [(partial(_forecast_batch, seat, runs, effort.seed), len(runs)) for _, runs in batches]
+    tasks = [(partial(_forecast_batch, seat, runs, effort.seed, with_limits), len(runs)) for _, runs in batches]
     tables, ends = zip(*run_tasks(tasks, effort, processes=False), strict=True)
     to_beat, keenest, matched_to, prices = map(np.concatenate, zip(*tables, strict=True))
     end = State._make(map(np.concatenate, zip(*ends, strict=True)))
     return RoomForecast(to_beat, keenest, matched_to, prices, end, seat)
 
 
-def _forecast_batch(seat: TeamContext, runs: range, seed: int) -> tuple[tuple[Floats, Ints, Floats, Floats], State]:
+def _forecast_batch(
+    seat: TeamContext, runs: range, seed: int, with_limits: bool
+) -> tuple[tuple[Floats, Ints, Floats, Floats], State]:
     limits = _RivalLimits(seat, len(runs))
-    outcome = run_auction(seat.auction_setup, runs, seed, limits)
+    outcome = run_auction(seat.auction_setup, runs, seed, *[limits] * with_limits)
     prices = np.full_like(limits.to_beat, np.nan)
     prices[outcome.sale_runs - runs.start, outcome.sales[:, LOT]] = outcome.sales[:, PRICE]
     return (limits.to_beat, limits.keenest, limits.matched_to, prices), outcome.state

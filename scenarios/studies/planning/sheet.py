@@ -105,7 +105,7 @@ def _unique_name(roster: Roster, index: int) -> str:
 def _brief_lines(brief: Brief, roster: Roster) -> list[str]:
     """As lines of TOML, what the brief asks of the squad as a whole."""
     asked: dict[str, object] = {
-        key: [_unique_name(roster, one) for one in getattr(brief, key)] for key in ("captain", "plays")
+        key: [_unique_name(roster, one) for one in getattr(brief, key)] for key in ("captain", "plays", "lock")
     }
     asked |= {key: getattr(brief, key) for key in NUMBERS if getattr(brief, key) != getattr(Brief, key)}
     asked["at_most_one"] = [[_unique_name(roster, one) for one in players] for players in brief.at_most_one]

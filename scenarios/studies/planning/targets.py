@@ -63,6 +63,6 @@ def settle_prices(adviser: Adviser, lots: Sequence[int], play: int, effort: Effo
     left_quick = [lot for lot in lots if worth_playing(context, lot, adviser.quick(lot).lakh)][play:]
     settling = [lot for lot in lots if lot not in left_quick] if play else []
     tasks = [(partial(settled_price, context, lot, alone), effort.runs) for lot in settling]
-    processes = worth_processes(context.auction, 2 * len(tasks), effort.runs)
+    processes = worth_processes(context.auction, len(tasks), effort.runs)
     settled = dict(zip(settling, run_tasks(tasks, effort, processes), strict=True))
     return {lot: settled.get(lot) or adviser.quick(lot) for lot in lots}

@@ -19,6 +19,7 @@ from simulator.squad.constraints import Constraint, highest_allowed_bids
 from simulator.squad.season import wins
 from simulator.squad.strength import Side, SideStrength
 from strategies.agent.limits import NORMAL
+from strategies.marginal.lock_reserves import LockReserves
 from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, MakeBidder, Strategy, bidder_groups
 
@@ -98,6 +99,11 @@ class TeamContext:
         return np.where(on_offer & (most >= terms.opening), most, 0)
 
     @cached_property
+    def _most_beside_locks(self) -> Floats:
+        reserves = LockReserves.of(self.briefing.board, self.brief, self.most)
+        return reserves.most(self.briefing.start.terms, self.state, self.index, np.arange(len(self.most)))
+
+    @cached_property
     def needs_scouting(self) -> Flags:
         """(lots,) who has too little record, and no scout's report, to be priced."""
         return self.briefing.board.needs_scouting[: len(self.most)]
@@ -139,11 +145,6 @@ class TeamContext:
         """The same room, with no lock on this lot."""
         return self.with_brief(replace(self.brief, lock=tuple(other for other in self.brief.lock if other != lot)))
 
-    def without(self, lot: int) -> TeamContext:
-        """The same room, once this lot is lost to us."""
-        brief = self.unlocked(lot).brief
-        return self.with_brief(replace(brief, exclude=(*brief.exclude, lot)))
-
     @cached_property
     def lakh_per_win(self) -> float:
         return self.brief.lakh_per_win(self.auction)
@@ -161,7 +162,8 @@ class TeamContext:
     def skill_draws(self, outcome: Outcome, seed: int) -> Floats:
         """(runs, teams, width) runs by which each squad member's true impact differs from his rating, in each run."""
         bits = random_bits(run_keys(seed, "true skill", outcome.runs), self._player_keys)
-        squads, runs = outcome.state.squads, np.arange(len(bits))[:, None, None]
+        squads = outcome.state.squads
+        runs = np.arange(len(bits)).repeat(len(squads) // len(bits))[:, None, None]
         return np.asarray(NORMAL[bits[runs, squads] % np.uint64(len(NORMAL))] * self.rating_error[squads])
 
     def net_wins(self, outcome: Outcome, seed: int) -> Floats:
@@ -174,7 +176,8 @@ class TeamContext:
         return np.asarray(won + end.purse / self.lakh_per_win)
 
     def legal(self, lot: int, limit: float) -> int:
-        """The highest bid that we may make within `limit`; 0 if there is none."""
+        """The highest bid that we may make within `limit`, leaving enough for any locks; 0 if there is none."""
+        limit = min(limit, self._most_beside_locks[lot])
         return self.auction.rules.ladder.legal_bid(min(limit, self.most[lot]), self.auction.lots[lot].base_price_lakh)
 
     def league_wins(self, end: State) -> Floats:

@@ -19,7 +19,7 @@ from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.engine.bidder import Round, View
 from simulator.engine.random_keys import run_keys
-from simulator.engine.state import read_only
+from simulator.engine.state import NOBODY, read_only
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.season import runs_per_win
 from strategies.optimizer import OptimizerBidder
@@ -29,7 +29,7 @@ _Z_80 = 1.2816
 # will seldom win him. Either way the quick price stands.
 _LEAST_SHARE_OF_PURSE, _LEAST_SHARE_OF_FORECAST = 0.025, 0.6
 # The same error in lakh matters less in a dearer player: from this share of the purse up, he gets fewer runs.
-_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.08, 0.5
+_FULL_RUNS_UNDER, _LEAST_RUNS_SHARE = 0.04, 1 / 3
 
 
 @dataclass(frozen=True)
@@ -64,29 +64,39 @@ class QuickPrices:
 
 def quick_prices(context: TeamContext, lots: Ints) -> QuickPrices:
     """What the optimizer would bid for each of `lots` if it were called next. Other lots get 0."""
-    start, limits = context.briefing.start, np.zeros((3, len(context.most)))
-    rate = 1 / context.lakh_per_win
+    lakh, rate = optimizer_limits(context, lots)
+    low, high = (optimizer_limits(context, lots, errors)[0] for errors in (-_Z_80, _Z_80))
+    return QuickPrices(lakh, low, high, rate)
+
+
+def optimizer_limits(context: TeamContext, lots: Ints, errors: float = 0, lost: int = NOBODY) -> tuple[Floats, float]:
+    """`QuickPrices.lakh` and `rate`, if each of `lots` were so many standard `errors` better, and a lot were `lost`."""
+    start, limits = context.briefing.start, np.zeros(len(context.most))
+    if not len(lots):
+        return limits, 1 / context.lakh_per_win
     # The bidder is shown the same room once for each lot. It has no use for the ledger, which is the largest part.
     state = context.state._replace(ledger=context.state.ledger[:, :0]).repeated(len(lots))
     state.lot[:] = lots
-    for row, errors in zip(limits, (0, -_Z_80, _Z_80) if len(lots) else (), strict=False):
-        view = View(
-            read_only(start.terms),
-            read_only(state),
-            np.array([context.index], np.int32),
-            lambda purpose: run_keys(0, purpose, range(len(lots))),
-            rounds_left=start.recalls_left + 1,
-        )
-        bidder = context.optimizer(view)
-        assert isinstance(bidder, OptimizerBidder)
-        rate = bidder.shadow_price / runs_per_win(context.auction)
-        if start.in_recall:
-            state.stage[:] = len(start.to_come)
-            view.round, view.rounds_left = Round.RECALL, start.recalls_left - 1
-            bidder.set_opens()
-        bidder.revalue(errors * context.rating_error[: len(row)])
-        row[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
-    return QuickPrices(limits[0], limits[1], limits[2], rate)
+    if lost != NOBODY:
+        state.owner[:, lost] = (context.index + 1) % len(context.auction.teams)
+    view = View(
+        read_only(start.terms),
+        read_only(state),
+        np.array([context.index], np.int32),
+        lambda purpose: run_keys(0, purpose, range(len(lots))),
+        rounds_left=start.recalls_left + 1,
+    )
+    bidder = context.optimizer(view)
+    assert isinstance(bidder, OptimizerBidder)
+    rate = bidder.shadow_price / runs_per_win(context.auction)
+    if start.in_recall:
+        state.stage[:] = len(start.to_come)
+        view.round, view.rounds_left = Round.RECALL, start.recalls_left - 1
+        bidder.set_opens()
+    if errors:
+        bidder.revalue(errors * context.rating_error[: len(limits)])
+    limits[lots] = np.fmax(bidder.limits(), bidder.match_limits())[:, 0]
+    return limits, rate
 
 
 def worth_playing(context: TeamContext, lot: int, quick_lakh: float) -> bool:

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from scenarios.studies.opening import open_board
-from scenarios.studies.planning import playout
-from scenarios.studies.planning.playout import interpolate_break_even, net_wins_at
+from scenarios.studies.planning.playout import buying_at, interpolate_break_even, net_wins_at
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.engine.room import run_auction
@@ -45,23 +44,28 @@ def test_net_wins_count_money_left_at_the_price_of_a_win_and_keep_the_league_lev
 
 def test_a_players_true_skill_is_the_same_in_a_run_whoever_buys_him(seat):
     lot = find_player(seat.auction, "KL Rahul")
-    setups = playout._winning(seat.calling(lot), lot, 333), playout._losing(seat.calling(lot), lot)
-    outcomes = [run_auction(setup, range(200), 0) for setup in setups]
-    won, lost = ((seat.skill_draws(one, 0) * (one.state.squads == lot)).sum(axis=(1, 2)) for one in outcomes)
-    assert (won == lost)[outcomes[1].state.owner[:, lot] >= 0].all()
+    outcome = run_auction(buying_at(seat.calling(lot), lot, [333, None]), range(200), 0)
+    won, lost = (seat.skill_draws(outcome, 0) * (outcome.state.squads == lot)).sum(axis=(1, 2)).reshape(-1, 2).T
+    assert (won == lost)[outcome.state.owner[1::2, lot] >= 0].all()
     assert won.std() == pytest.approx(seat.rating_error[lot], rel=0.15)
 
 
 @pytest.mark.parametrize(("name", "by_card"), [("Rishabh Pant", 0), ("Devon Conway", 1)])
 def test_winning_buys_him_first_at_the_price_and_spends_a_card_on_its_own(seat, name, by_card):
     lot = find_player(seat.auction, name)
-    outcome = run_auction(playout._winning(seat.calling(lot), lot, 333), range(10), 0)
+    outcome = run_auction(buying_at(seat.calling(lot), lot, [333]), range(10), 0)
     assert outcome.state.ledger[:, 0].tolist() == [[lot, seat.index, 333, by_card]] * 10
+
+
+def test_prices_that_share_a_batch_give_what_each_gives_alone(seat):
+    lot, prices = find_player(seat.auction, "KL Rahul"), [None, 333, 2000]
+    alone = [net_wins_at(seat, lot, [price], Effort(10))[0] for price in prices]
+    assert np.array_equal(net_wins_at(seat, lot, prices, Effort(10)), alone)
 
 
 def test_when_we_lose_him_a_rival_buys_him_and_pays(seat):
     lot = find_player(seat.auction, "KL Rahul")
-    end = run_auction(playout._losing(seat.calling(lot), lot), range(20), 0).state
+    end = run_auction(buying_at(seat.calling(lot), lot, [None]), range(20), 0).state
     assert (end.owner[:, lot] != seat.index).all()
     sold_first = end.ledger[end.ledger[:, 0, 0] == lot, 0]
     assert len(sold_first) > 15
