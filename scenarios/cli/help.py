@@ -4,24 +4,15 @@ from typing import Any
 
 from typer.core import TyperGroup
 
-# A command that is not named here is listed last, under "Other commands".
-GROUPS = {
-    "At any time": ("open", "auctions", "players", "player", "compare"),
-    "After the season: trades and retention": ("import", "new", "trades", "retain"),
-    "Before the auction": ("simulate", "rivals", "squad", "plan", "whatif"),
-    "On auction day": ("live",),
-    "After the auction, and in the season": ("results", "replay", "replace"),
-    "For analysts: strategies and evidence": ("tournament", "tune", "check-strategy", "backtest"),
-}
+from scenarios.cli.commands import GROUPS
 
 
 class GroupedHelp(TyperGroup):
     """A Typer group whose help has a section for each of `GROUPS`."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        others = [name for name in self.commands if not any(name in names for names in GROUPS.values())]
         width = max(map(len, self.commands))
-        for title, names in {**GROUPS, "Other commands": others}.items():
+        for title, names in GROUPS.items():
             shown = [name for name in names if name in self.commands]
             rows = [(name.ljust(width), self.commands[name].get_short_help_str(formatter.width)) for name in shown]
             if rows:

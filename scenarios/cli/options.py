@@ -99,6 +99,11 @@ Browser = Annotated[bool, Option("--browser/--no-browser", help="Whether to open
 AdviceRuns = Annotated[int, Option("--runs", metavar="N", min=1, help="Auctions simulated for each lot's advice.")]
 
 
+def option(metavar: str, help_text: str, *names: str) -> Any:
+    """An option of one command. It is named for its parameter unless `names` are given."""
+    return Option(*names, metavar=metavar, help=help_text)
+
+
 @dataclass(frozen=True)
 class RunOptions:
     """The seed of a simulation, and where it runs. `--runs` is each command's own, as its meaning varies."""
