@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -24,10 +25,12 @@ from simulator.engine.state import NOBODY
 from simulator.engine.tally import Tally
 from simulator.league.arrays import Floats, Ints
 from simulator.league.auction import Auction
+from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.league.teams import find_team
 from simulator.records.auctions import open_auction
 from simulator.records.next_auction.drawn_releases import with_releases_drawn
+from simulator.squad.brief import Brief, read_brief
 from simulator.squad.lineup import pick_lineup, side_of
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
@@ -112,23 +115,33 @@ def rivals(
     auction: str | Path | Auction,
     *,
     team: str | None = None,
+    brief: str | Path | None = None,
     field: str | Strategy = DEFAULT_FIELD,
     effort: Effort = RIVALS_EFFORT,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
-    """Every team's purse, line-up and likely targets. With `team`, also who stands in the way of its own targets."""
+    """Every team's purse, line-up and likely targets. With `team`, also who stands in the way of its own targets.
+
+    `brief` is that team's, and holds for its targets, its prices and its line-up.
+    """
     opened, bidder = open_auction(auction), strategy_from(field)
     code = None if team is None else find_team(opened, team)
+    if brief and not code:
+        raise UserError("A brief is one team's, so name the team too.")
     written, drawn = open_board(opened, models), with_releases_drawn(opened, code)
-    briefing = Briefing(written if drawn is opened else open_board(drawn, models))
-    ours = _our_limits(TeamContext(briefing, code, bidder)) if code else np.zeros(len(drawn.lots), np.int64)
+    briefs = {code: read_brief(brief, drawn)} if code and brief else {}
+    briefing = Briefing(written if drawn is opened else open_board(drawn, models), briefs=briefs)
+    context = TeamContext(briefing, code, bidder) if code else None
+    ours = _our_limits(context) if context else np.zeros(len(drawn.lots), np.int64)
     pairs = _pairs(briefing.board, forecast_interest(briefing, bidder, ours, effort), effort.runs)
+    if context and brief:
+        pairs = _within_brief(pairs, context)
 
     chased = pairs[pairs["p_chases"] > 0].assign(rank=pairs["p_buys"] * pairs["expected_lakh"])
     chased = chased.sort_values(["seat", "rank"], ascending=[True, False], kind="stable")
     targets = chased.groupby("team").head(TARGETS_PER_TEAM).drop(columns=["seat", "lot", "rank", "p_outbids"])
     first = targets.groupby("team").head(_NAMED)
-    teams, lineups = _teams(written)
+    teams, lineups = _teams(written, {code: read_brief(brief, opened) for code in briefs})
     teams["chasing"] = teams["team"].map(first.groupby("team")["name"].agg(", ".join)).fillna("")
     tables = {"teams": teams, "needs": teams[["team", "needs"]], "targets": targets, "first_targets": first}
     if code:
@@ -184,13 +197,20 @@ def _pairs(board: Board, interest: Interest, runs: int) -> pd.DataFrame:
     )
 
 
-def _teams(board: Board) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _within_brief(pairs: pd.DataFrame, context: TeamContext) -> pd.DataFrame:
+    """The field's bidder reads no brief, so our own rows are held to its exclusions and caps here."""
+    most = np.where(pairs["team"] == context.team, context.most[pairs["lot"].to_numpy()], np.iinfo(np.int64).max)
+    capped = pairs.assign(goes_to_lakh=pairs["goes_to_lakh"].mask(pairs["goes_to_lakh"].fillna(0) > most, most))
+    return capped[pairs["expected_lakh"] <= most]
+
+
+def _teams(board: Board, briefs: Mapping[str, Brief]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each team, the richest first, and every team's line-up."""
     auction, strength, rows, lineups = board.auction, SideStrength.of(board), [], []
     ceilings = Briefing(board).start.state.ceiling[0, 0]
     for team, ceiling in zip(auction.teams, ceilings.tolist(), strict=True):
         squad = auction.squad(team.code)
-        lineup = pick_lineup(board, squad)
+        lineup = pick_lineup(board, squad, briefs.get(team.code))
         counts = Counter(map(str, side_of(lineup, strength, squad).holes))
         holes = ", ".join(position + (f" ({count})" if count > 1 else "") for position, count in counts.items())
         gaps = "; ".join(lineup.gaps)

@@ -28,7 +28,7 @@ def _squad(files: TeamFiles, choices: Choices) -> Asked:
 
 def _rivals(files: TeamFiles, _: Choices) -> Asked:
     typed = command(files, "rivals", files.opened.source, options={"team": files.team})
-    return Asked([question(files, "rivals", is_slow=True, team=files.team)], typed)
+    return Asked([question(files, "rivals", is_slow=True, team=files.team, brief=files.brief_if_any)], typed)
 
 
 def _horizon(_: TeamFiles) -> list[Select]:

@@ -39,6 +39,17 @@ def test_collisions_name_only_rivals_and_leave_their_targets_alone(page):
     assert rivals("2026", effort=FEW)["targets"].equals(page["targets"])
 
 
+def test_the_brief_holds_for_our_targets_and_our_prices(page, tmp_path):
+    contested = page["collisions"]["name"].iloc[0]
+    chased = page["targets"].query("team == 'CSK'")["name"].iloc[0]
+    (brief := tmp_path / "brief.toml").write_text(f'exclude = ["{contested}", "{chased}"]\nmax_price = "3 cr"\n')
+    briefed = rivals("2026", team="CSK", brief=brief, effort=FEW)
+    assert contested not in set(briefed["collisions"]["name"])
+    assert chased not in set(briefed["targets"].query("team == 'CSK'")["name"])
+    assert briefed["targets"].query("team == 'CSK'")["goes_to_lakh"].max() <= 300
+    assert briefed["collisions"]["quick_walk_away_lakh"].max() <= 300 < page["collisions"]["quick_walk_away_lakh"].max()
+
+
 def test_interest_is_counted_from_each_teams_limit():
     auction = auction_of([20, 20], [500, 500, 90], squad_min=0)
     setup = Answers.fixed([[150, 60, 300], [0, 30, 0]]).auction_setup(auction)
