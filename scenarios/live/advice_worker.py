@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import cached_property
 from queue import SimpleQueue
 
 from scenarios.studies.planning.advice import Adviser, WalkAway
@@ -13,6 +14,8 @@ from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
 from simulator.engine.observers import CancelWhenSet
 from simulator.engine.setup import AuctionSetup
+from simulator.squad.lineup import pick_lineup, side_of
+from simulator.squad.strength import Side
 from strategies.strategy import Briefing
 
 # The most lots played out before they are called: about a set, and ten seconds' work.
@@ -44,6 +47,14 @@ class LiveAdvice:
     def walk_away(self) -> WalkAway | None:
         """The played-out price, or until then the quick one."""
         return self.played or self.quick
+
+    @cached_property
+    def side(self) -> Side:
+        """The line-up of our squad so far, picked as `plan` and `squad` pick theirs."""
+        seat = self.adviser.seat
+        fees = zip(seat.squad.tolist(), seat.state.paid[0, seat.index].tolist(), strict=False)
+        lineup = pick_lineup(seat.briefing.board, seat.squad, seat.brief, {at: lakh for at, lakh in fees if lakh})
+        return side_of(lineup, seat.strength, seat.squad)
 
     def look_ahead(self, on_each: Callable[[], None]) -> None:
         """Play out the lots that could be called next, dearest first, each as if it were on the block."""

@@ -52,12 +52,14 @@ class Interpretation:
     """One meaning of a line: its description, and the function that carries it out.
 
     A `note` helps to choose among meanings. A `remark` is something to check, and is said again once it is done.
+    `done` takes the place of a label that would read as an offer after it has been carried out.
     """
 
     label: str
     act: Callable[[], None]
     note: str = ""
     remark: str = ""
+    done: str = ""
 
 
 def enter(day: Day, text: str, pick: int = 0) -> str:
@@ -69,7 +71,7 @@ def enter(day: Day, text: str, pick: int = 0) -> str:
     chosen.act()
     moved_on = (day.now.journal.effective.last_move or 0) > (before or 0)
     news = day.news if isinstance(day, Practice) and moved_on else ""
-    return ". ".join(filter(None, (chosen.label, chosen.remark, news)))
+    return ". ".join(filter(None, (chosen.done or chosen.label, chosen.remark, news)))
 
 
 def interpretations(day: Day, text: str) -> list[Interpretation]:
@@ -100,7 +102,7 @@ def interpretations(day: Day, text: str) -> list[Interpretation]:
     if text.lower() == "next" and up_next(day):
         return _calls(day, _next_player(day))
     if text.lower() == "clear":
-        return [Interpretation("Clear the block", partial(day.record, Called(None)))]
+        return [Interpretation("Clear the block", partial(day.record, Called(None)), done="The block is clear")]
     if text in ("+", "-"):
         return [_asking(day, _next_ask(day, up=text == "+"))]
     if not text and (day.now.block or not up_next(day)):
@@ -135,10 +137,9 @@ def _next_ask(day: Day, up: bool) -> int:
 def _undoing(day: Day) -> Interpretation:
     entries = day.now.journal.effective
     last = next((row.entry for row in entries.kept if row.move == entries.last_move), None)
-    if isinstance(last, Fact):
-        return Interpretation(f"Undo {sentence(day.auction, last)}", day.undo)
-    what = "correction" if isinstance(last, Corrected) else "underbidder" if isinstance(last, Underbid) else "last move"
-    return Interpretation(f"Undo the {what}", day.undo)
+    kind = "correction" if isinstance(last, Corrected) else "underbidder" if isinstance(last, Underbid) else "last move"
+    what = sentence(day.auction, last) if isinstance(last, Fact) else f"the {kind}"
+    return Interpretation(f"Undo {what}", day.undo, done=f"Undone: {what}")
 
 
 def _players(day: Day, text: str) -> list[tuple[str, str]]:
@@ -162,8 +163,15 @@ def _note(day: Day, index: int) -> str:
 
 def _calls(day: Day, text: str) -> list[Interpretation]:
     return [
-        Interpretation(f"Call {name_of(day.auction, k)}", partial(day.call, f"@{k}"), n) for k, n in _players(day, text)
+        Interpretation(
+            f"Call {name_of(day.auction, key)}", partial(day.call, f"@{key}"), note, done=_on_block(day, key)
+        )
+        for key, note in _players(day, text)
     ]
+
+
+def _on_block(day: Day, key: str) -> str:
+    return f"{name_of(day.auction, key)} is on the block"
 
 
 def _results(day: Day, text: str) -> list[Interpretation]:
@@ -231,6 +239,7 @@ def _underbid_by_key(day: Day, key: str, name: str | None) -> list[Interpretatio
             f"{named_alone.label}. Call {name_of(day.auction, player)}",
             partial(day.record, Underbid(number, team), Called(player)),
             note,
+            done=f"{named_alone.label}. {_on_block(day, player)}",
         )
         for player, note in _players(day, name)
     ]
@@ -254,8 +263,8 @@ def _corrections(day: Day, verb: str, text: str) -> list[Interpretation]:
         matching = [(number, fact) for number, fact in reversed(facts.items()) if fact.player in keys][:MAX_CHOICES]
         if verb == "strike" and matching:
             return [
-                Interpretation(f"Strike out {sentence(auction, f)}", partial(day.record, Corrected(n)))
-                for n, f in matching
+                Interpretation(f"Strike out {said}", partial(day.record, Corrected(n)), done=f"Struck out: {said}")
+                for n, said in ((n, sentence(auction, fact)) for n, fact in matching)
             ]
         if results := [(number, fact) for number, fact in matching if isinstance(fact, Sold | Passed)]:
             return [c for n, fact in results for c in _amended(day, n, fact, " ".join(words[length:]))][:MAX_CHOICES]
@@ -286,6 +295,7 @@ def _amended(day: Day, number: int, old: Sold | Passed, text: str) -> list[Inter
             partial(day.record, Corrected(number, new)),
             was,
             ". ".join(filter(None, ("" if isinstance(new, Sold) and new.rtm else returned, _remark(day, new)))),
+            f"Corrected to {sentence(auction, new)}",
         )
         for new in right
     ]
@@ -307,14 +317,18 @@ def _practice_moves(day: Practice, verb: str, rest: str, text: str) -> list[Inte
     if verb == "skip" and rest:
         found = _players(day, rest)
         return [
-            Interpretation(f"Skip to {name_of(day.auction, k)}", partial(day.skip, f"@{k}"), note) for k, note in found
+            Interpretation(f"Skip to {name_of(day.auction, k)}", partial(day.skip, f"@{k}"), note, done="Skipped")
+            for k, note in found
         ]
     raising = day.open_question.kind == "raise"
     moves = [
         (("+", "bid", "match", "raise"), _bidding(day, day.advised_raise() if raising else None)),
         (("-", "pass"), Interpretation("Stay" if raising else "Pass", day.drop_out)),
-        (("skip",), Interpretation("Skip to the next player of interest", day.skip)),
-        (("finish",), Interpretation("Let the plan finish the auction", day.finish)),
+        (("skip",), Interpretation("Skip to the next player of interest", day.skip, done="Skipped")),
+        (
+            ("finish",),
+            Interpretation("Let the plan finish the auction", day.finish, done="The plan finished the auction"),
+        ),
     ]
     if found_moves := [move for words, move in moves if text and any(w.startswith(text.lower()) for w in words)]:
         return found_moves

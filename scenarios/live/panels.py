@@ -43,7 +43,7 @@ def panels(day: Day) -> Facts:
         "up_next": [] if now.block else [_upcoming_lot(now, lot) for lot in coming],
         "teams": _teams(seat),
         "limits": {"players": auction.rules.squad_max, "overseas": auction.rules.overseas_max},
-        "side": _side(seat),
+        "side": _side(now),
         "best_left": _best_left(seat),
         "sold": len(effective.progress.sales),
         "price_change": _price_change(now),
@@ -112,9 +112,9 @@ def _teams(seat: TeamContext) -> list[Facts]:
     ]
 
 
-def _side(seat: TeamContext) -> list[Facts]:
+def _side(now: Snapshot) -> list[Facts]:
     """In batting order of positions. A hole has no name."""
-    side, players = seat.side, seat.auction.players
+    side, players = now.advice.side, now.seat.auction.players
     rows: list[Facts] = [
         {"position": position.value, "name": players[index].name, "overseas": players[index].overseas}
         for position, index in zip(side.positions, side.players, strict=True)

@@ -7,6 +7,7 @@ from scenarios.live.panels import panels
 from scenarios.studies.planning.advice import WalkAway
 from simulator.league.errors import UserError
 from simulator.records.auctions import open_results
+from simulator.squad.lineup import pick_lineup
 
 
 def typed(day, *lines):
@@ -144,3 +145,14 @@ def test_nothing_is_confirmed_if_the_journal_has_gone(day):
     with pytest.raises(UserError, match="cannot be used as a journal"):
         day.sell("GT", 1575)
     assert panels(day)["sold"] == 0
+
+
+def test_our_side_is_the_line_up_that_the_other_commands_pick(day):
+    bought = [sale for sale in open_results("2025").sales if sale.team == "CSK"]
+    day.record(*(Sold(sale.player, "CSK", sale.price_lakh, sale.rtm) for sale in bought))
+    seat, players = day.now.seat, day.auction.players
+    lineup = pick_lineup(
+        day.unscouted, seat.squad, None, {day.auction.index_of[s.player]: s.price_lakh for s in bought}
+    )
+    assert set(lineup.players) != set(seat.side.players)  # the strongest side is another
+    assert {place["name"] for place in panels(day)["side"]} == {players[at].name for at in lineup.players}

@@ -106,8 +106,8 @@ def test_instructions_stay_in_view_until_they_are_taken_back(day):
 def test_an_underbidder_is_named_with_the_next_call_and_can_be_taken_back(day):
     for line in ("buttler", "gt 15.75"):
         enter(day, line)
-    assert enter(day, "5pant") == "Jos Buttler to GT at 15.75 cr, over LSG. Call Rishabh Pant"
-    assert enter(day, "undo") == "Undo the underbidder"
+    assert enter(day, "5pant") == "Jos Buttler to GT at 15.75 cr, over LSG. Rishabh Pant is on the block"
+    assert enter(day, "undo") == "Undone: the underbidder"
     assert (day.now.journal.effective.hammers, day.now.block) == ([Sold("jos-buttler", "GT", 1575)], None)
     assert enter(day, "1").endswith("over CSK")
     enter(day, "under none")
@@ -143,3 +143,12 @@ def test_a_sale_put_down_to_the_wrong_man_is_moved(day):
     for line in ("kl rah", "dc 14 csk", "fix kl rahul is shami", "fix shami srh"):
         enter(day, line)
     assert day.now.journal.effective.hammers == [Sold("mohammed-shami", "SRH", 1400, underbidder="CSK")]
+
+
+def test_a_line_that_has_been_carried_out_is_not_said_as_an_offer(day):
+    assert [enter(day, text) for text in ("", "gt 15.75", "fix buttler 16", "strike buttler")] == [
+        "Jos Buttler is on the block",
+        "Jos Buttler to GT at 15.75 cr",
+        "Corrected to Jos Buttler to GT at 16.00 cr",
+        "Struck out: Jos Buttler to GT at 16.00 cr",
+    ]
