@@ -59,6 +59,7 @@ def players(
     since: int | None = None,
     sort: str = "impact",
     top: int = 30,
+    all_columns: bool = True,
     models: Models = DEFAULT_MODELS,
 ) -> Findings:
     """Every player's ratings, grade and forecast price, filtered and sorted.
@@ -68,13 +69,17 @@ def players(
 
     `phase` finds those who bowl in it, or who bat in it if the other options ask about batting. `ground` finds those
     who have played there. `competition` and `since`, a season, limit the matches that the splits count.
+
+    Without `all_columns`, the splits and the classifier's columns are left out unless a filter or `sort` needs them.
     """
     roles, positions = list(Role) if role is None else [find_role(role)], _positions(position)
     given_points = None if needs is None else read_points(needs)
     search = Search(bats, bowls, phase, country, (min_age, max_age), (min_price_lakh, max_price_lakh))
     opened = open_auction(auction)
     code = None if team is None else find_team(opened, team)
-    board = open_board(opened, models)
+    by_splits = any(given is not None for given in (position, bats, bowls, phase, ground, competition, since))
+    all_columns = all_columns or by_splits or sort not in (*_SHOWN, "price")
+    board = open_board(opened, models, classified=all_columns)
     if given_points is not None:
         points, whose = given_points, "the needs given"
     elif code is not None:
@@ -84,14 +89,17 @@ def players(
 
     past = known_before(opened)
     scope, known = read_scope(past, competition, since), profiles(past.gender)
-    splits = splits_of(past, opened.players, scope)
     people = [with_blanks_from(player, known.get(player.cricsheet_id or "")) for player in opened.players]
-    venue = None if ground is None else find_ground(splits, ground)
-    cricket = hands_and_styles(splits, people).assign(country=pd.Series([player.country for player in people]))
-    table = player_table(board, points).join([cricket, split_columns(splits, people, venue)])
+    table, venue = player_table(board, points).assign(country=pd.Series([one.country for one in people])), None
+    if all_columns:
+        splits = splits_of(past, opened.players, scope)
+        venue = None if ground is None else find_ground(splits, ground)
+        table = table.join([hands_and_styles(splits, people), split_columns(splits, people, venue)])
 
     skill = _skill_asked(search, roles, positions, sort)
-    wanted = table["role"].isin(roles) & _in_positions(table, positions) & search.passes(table, skill)
+    wanted = table["role"].isin(roles) & search.passes(table, skill)
+    if position is not None:
+        wanted &= _in_positions(table, positions)
     if venue:
         wanted &= table["faced_ground"] + table["bowled_ground"] > 0
     if overseas is not None:

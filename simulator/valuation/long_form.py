@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simulator.league.auction import Auction
+from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.form import DAYS_A_YEAR, form_as_of
 
@@ -30,4 +31,7 @@ def long_form_as_of(matches: pd.DataFrame, ids: Sequence[str | None], on: date) 
 
 def long_form(auction: Auction, past: Past) -> pd.DataFrame:
     """`long_form_as_of` for each of `auction.players`, on the eve of the auction."""
-    return long_form_as_of(past.long_form, [player.cricsheet_id for player in auction.players], auction.date)
+    ids = [player.cricsheet_id for player in auction.players]
+    return cached(
+        ("long form", past.key, ids, auction.date), lambda: long_form_as_of(past.long_form, ids, auction.date)
+    )

@@ -10,7 +10,7 @@ auction uses the latest one that was fitted on earlier seasons.
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +19,7 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import Auction
+from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.impact.facts import season_limit
 from simulator.valuation.impact.rating import LATER_COLUMNS, PART_COLUMNS, ImpactRating, intervals
@@ -93,7 +94,9 @@ class ValueRating:
         """A row for each of `auction.players`; docs/background/ratings.md describes the columns."""
         from simulator.valuation.prices.market import MarketPrices
 
-        record, params = ImpactRating().rate(auction, past), value_params_for(auction)
+        # The record's rating needs the purses only for the season's limit, so it outlasts most edits to them.
+        key = "record rating", past.key, replace(auction, teams=()), season_limit(auction)
+        record, params = cached(key, lambda: ImpactRating().rate(auction, past)), value_params_for(auction)
         prices, lots = MarketPrices().forecast(auction, past), len(auction.lots)
         features = value_features(auction, past, record, prices)
 

@@ -122,6 +122,7 @@ def players_command(
             since=since,
             sort=sort,
             top=top,
+            all_columns=output.json or output.out is not None,
             models=model_options.models,
         )
     output.emit(findings)

@@ -7,11 +7,12 @@ import pandas as pd
 
 from simulator.league.arrays import Floats
 from simulator.league.auction import GUESSED, Auction
+from simulator.records.cache import cached
 from simulator.records.past import Past
 from simulator.valuation.prices import list_features
 from simulator.valuation.prices.form_features import FormFeatures
 from simulator.valuation.prices.market_size import MarketSize, market_size_of
-from simulator.valuation.prices.training_set import PriceTrainingSet, lot_features, price_training_set
+from simulator.valuation.prices.training_set import PriceTrainingSet, lot_features, lot_ids, price_training_set
 
 # List order is used only if its correlation with the players' prominence exceeds both this and 2.5 standard errors. The
 # shipped lists to 2024 gave 0.18 to 0.63; the same lists by alphabet or role gave at most 0.09.
@@ -54,7 +55,9 @@ def _order_is_informative(auction: Auction, lots: pd.DataFrame) -> bool:
 def price_features(auction: Auction, past: Past) -> PriceFeatures:
     past = past.known_to(auction)
     training_set, market = price_training_set(past), market_size_of(auction)
-    lots = lot_features(auction, market, FormFeatures(past), training_set.salaries)
+    ids = lot_ids(auction)
+    form = cached(("price form", past.key, ids, auction.date), lambda: FormFeatures(past).features(ids, auction.date))
+    lots = lot_features(auction, market, form, training_set.salaries)
     # Openness is the same all down a list, but differs between lists.
     uninformative = set(lots.columns[lots.nunique() < 2]) - {"openness"}
     if not _order_is_informative(auction, lots):

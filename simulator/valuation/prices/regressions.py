@@ -44,7 +44,7 @@ def fit_odds(rows: Floats, events: Flags) -> KernelModel:
     The kernel uses the Nyström approximation. The events share their slopes, so sales above the base price also inform
     who sells.
     """
-    landmarks = rows[:: len(rows) // _LANDMARKS + 1]
+    landmarks = rows[:: len(rows) // _LANDMARKS + 1].copy()  # laid out as it is when read from the cache
     values, vectors = np.linalg.eigh(_gaussian_kernel(landmarks, landmarks))
     whiten = vectors * np.sqrt(_ODDS_SMOOTH * _ODDS_PENALTY / (values.clip(0) + 1e-6))
     design = np.column_stack([rows, _gaussian_kernel(rows, landmarks) @ whiten])

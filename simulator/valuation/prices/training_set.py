@@ -79,15 +79,16 @@ class PriceTrainingSet:
     salaries: Salaries
 
 
+def lot_ids(auction: Auction) -> list[str | None]:
+    return [lot.player.cricsheet_id for lot in auction.lots]
+
+
 def lot_features(
-    auction: Auction, market: MarketSize, form: FormFeatures, salaries: Salaries, listed: bool = True
+    auction: Auction, market: MarketSize, form: Features, salaries: Salaries, listed: bool = True
 ) -> pd.DataFrame:
-    """Returns a row for each lot, with every feature known before the auction. Early sales are not `listed`."""
-    ids = [lot.player.cricsheet_id for lot in auction.lots]
-    columns = form.features(ids, auction.date)
-    columns |= salaries.features(
-        auction, [id_ if lots else None for id_, lots in zip(ids, columns["played"], strict=True)]
-    )
+    """Returns a row for each lot: its `form`, and all else known before the auction. Early sales are not `listed`."""
+    ids = [id_ if played else None for id_, played in zip(lot_ids(auction), form["played"], strict=True)]
+    columns = form | salaries.features(auction, ids)
     columns |= list_features.basics(auction, market)
     mini, overseas = 1 - market.openness, columns["overseas"]
     columns |= {
@@ -139,7 +140,7 @@ def _build(past: Past) -> PriceTrainingSet:
         paid = {sale.player: sale.price_lakh for sale in results.sales}
         price = np.array([paid.get(lot.player.key, np.nan) for lot in auction.lots])
         base, sold = auction.base_prices.astype(float), np.isfinite(price)
-        lots = lot_features(auction, market, form, salaries, listed)
+        lots = lot_features(auction, market, form.features(lot_ids(auction), auction.date), salaries, listed)
         if not listed:
             lots.loc[base == 0, ["base", "base_top"]] = np.nan
             lots["base_step"] = lots["base"] - lots["base"].min()

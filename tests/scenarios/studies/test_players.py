@@ -65,3 +65,11 @@ def test_a_cached_board_loads_no_heavy_library():
     code = "from scenarios.studies.players import players; import sys; players('2025'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "numba", "scipy"} & set(loaded)
+
+
+@pytest.mark.parametrize("asked", [{}, {"sort": "price", "country": "england"}, {"sort": "p_a"}, {"position": "pace"}])
+def test_leaving_out_the_costly_columns_changes_nothing_that_a_terminal_shows(asked):
+    whole, lean = (players("2026", all_columns=wanted, **asked) for wanted in (True, False))
+    assert lean.answer == whole.answer
+    assert lean["for_sale"].equals(whole["for_sale"])
+    assert lean["held"].equals(whole["held"])
