@@ -26,7 +26,7 @@ _COLUMNS = (
     Column("then_max_bid_lakh", cells.money, ("then", "then limit", "then bid"), blanks=True),
     Column("list_no", cells.whole, ("list sr no", "list number", "lot", "lot no", "no")),
 )
-_NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price")
+_NOTES = ("note", "notes", "comment", "comments", "reason", "why", "role", "position", "expected price", "forecast")
 # In place of a name, this makes a row the limit for every player who is not on the sheet.
 ANYONE_ELSE = "Anyone else"
 # This, and then a line of a team brief, makes a row a constraint on the strategy that fills the other slots.

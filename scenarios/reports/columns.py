@@ -29,7 +29,7 @@ class DisplayColumn:
     @classmethod
     def of(cls, table: pd.DataFrame, name: str, exact: bool = False) -> DisplayColumn:
         """One column of the table. If `exact`, it has the decimals of its longest number."""
-        spec, cells = spec_of(name), values(table[name])
+        spec, cells = spec_of(name, table.columns), values(table[name])
         present = [cell for cell in cells if cell is not None]
         if not present or not all(pd.api.types.is_number(cell) and not pd.api.types.is_bool(cell) for cell in present):
             return cls(replace(spec, unit=TEXT), cells)

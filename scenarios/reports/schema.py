@@ -5,6 +5,7 @@ that has it. A test fails if a command returns a numeric column that is not here
 those of his own rating or the settings of his strategy, are shown as plain numbers.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -67,9 +68,9 @@ def _with_intervals(*estimates: ColumnSpec) -> list[ColumnSpec]:
 
 
 def _percentiles(stem: str) -> list[ColumnSpec]:
-    """The money columns `STEM_p10_lakh`, `STEM_p50_lakh` and `STEM_p90_lakh`."""
-    levels = {10: "Low", 50: "Median", 90: "High"}
-    return [ColumnSpec(f"{stem}_p{n}_lakh", MONEY, f"{word} {stem}", percentile=n) for n, word in levels.items()]
+    """The money columns `STEM_p10_lakh`, `STEM_p50_lakh` and `STEM_p90_lakh`. The median is the forecast price."""
+    titles = {10: f"Low {stem}", 50: "Forecast", 90: f"High {stem}"}
+    return [ColumnSpec(f"{stem}_p{n}_lakh", MONEY, title, percentile=n) for n, title in titles.items()]
 
 
 def _splits(rate: str, sample: str, own: str) -> list[ColumnSpec]:
@@ -166,7 +167,8 @@ BY_STUDY = {
         *_with_intervals(_column(MONEY, "walk_away_lakh", "Walk-away"), _column(MONEY, "budget_lakh")),
         *_with_intervals(_column(MONEY, "expected_lakh", "Forecast")),
         *_columns(MONEY, "to_win_lakh at_our_limits_lakh saved_lakh can_pay_lakh"),
-        *_columns(MONEY, "max_bid_lakh then_max_bid_lakh expected_price_lakh usual_spent_lakh win_price_lakh"),
+        *_columns(MONEY, "max_bid_lakh then_max_bid_lakh usual_spent_lakh win_price_lakh"),
+        _column(MONEY, "expected_price_lakh", "Forecast"),
         _column(CHANCE, "p_win", "Win chance"),
         *_columns(CHANCE, "p_ours p_keenest"),
         _column(WINS, "wins_lost"),
@@ -220,6 +222,11 @@ BY_STUDY = {
 COLUMNS = {spec.name: spec for specs in BY_STUDY.values() for spec in specs}
 
 
-def spec_of(name: str) -> ColumnSpec:
-    """The column's declaration. One that has none is text or a plain number."""
+def spec_of(name: str, beside: Container[str] = ()) -> ColumnSpec:
+    """The column's declaration. One that has none is text or a plain number. `beside` are its table's columns.
+
+    A table of simulated sales has the forecast price as `expected_lakh`, and `price_p50_lakh` is the runs' median.
+    """
+    if name == "price_p50_lakh" and "expected_lakh" in beside:
+        return replace(COLUMNS[name], heading="Median price")
     return COLUMNS.get(name) or _column(NUMBER, name)

@@ -46,7 +46,9 @@ _VIEWS = {
 _RANGE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
 _CHARTS = (
     Chart("scatter", "Forecast chance against what happened", "calibration", "p_forecast", "p_real", series="event"),
-    Chart("scatter", "Median forecast against real price", "sales", "price_p50_lakh", "price_lakh", series="kind"),
+    Chart(
+        "scatter", "Median simulated price against real price", "sales", "price_p50_lakh", "price_lakh", series="kind"
+    ),
     Chart("ranges", "The worst misses", "misses", "name", *_RANGE, "price_lakh"),
 )
 _KEY = (
@@ -131,7 +133,7 @@ def _simulated(record: AuctionRecord, board: Board, tally: Tally) -> pd.DataFram
     )
     buyer = pd.Series(np.array(record.auction.codes)[record.winner]).where(record.winner != NOBODY)
     outcomes = price_outcomes(record.auction, record.results, *columns)
-    return outcomes.assign(model=SIMULATED, team=buyer, likely_team=players["likely_team"])
+    return outcomes.assign(model=SIMULATED, team=buyer).join(players[["likely_team", "expected_lakh"]])
 
 
 def _scores(outcomes: pd.DataFrame) -> pd.DataFrame:
@@ -177,7 +179,7 @@ def _contests(
 def _misses(outcomes: pd.DataFrame) -> pd.DataFrame:
     """Returns the 25 largest errors in expected spend. An unsold player's real price is 0."""
     miss = (outcomes["price_lakh"].fillna(0) - outcomes["p_sold"] * outcomes["price_p50_lakh"]).abs()
-    columns = ["auction", "name", "price_lakh", *_RANGE, "p_sold"]
+    columns = ["auction", "name", "price_lakh", *_RANGE, "p_sold", "expected_lakh"]
     return outcomes.loc[miss.nlargest(25).index, columns].reset_index(drop=True)
 
 
@@ -196,7 +198,7 @@ def _calibration(outcomes: pd.DataFrame) -> pd.DataFrame:
 
 def _headline(score: pd.Series) -> str:
     return (
-        f"Over {score['sold']:,} sales the median forecast missed by {crore(score['mae_lakh'])} on average, "
+        f"Over {score['sold']:,} sales the median simulated price missed by {crore(score['mae_lakh'])} on average, "
         f"{score['inside_share']:.0%} of prices fell in the 10-90% range, and the likeliest team was the buyer "
         f"{score['buyer_share']:.0%} of the time. The ROC area for who sells is {score['roc_area']:.2f}."
     )

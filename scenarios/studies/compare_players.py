@@ -118,7 +118,7 @@ def _value_line(row: pd.Series, auction: Auction, team: str | None) -> str:
         return f"{row['name']} is not in the {auction.name} auction."
     gain = f", {row['wins_gain']:.1f} wins to {team}" if team else ""
     if pd.isna(row["held_by"]):
-        cost = f"likely to cost {crore(row[PRICE])}"
+        cost = f"forecast price {crore(row[PRICE])}"
     else:
         cost = f"held by {row['held_by']}" + ("" if pd.isna(row["fee_lakh"]) else f" at {crore(row['fee_lakh'])}")
     return f"{row['name']}: impact {row['impact']:.0f} runs{gain}; {cost}."

@@ -328,7 +328,7 @@ def _price_line(board: Board, index: int, card: pd.Series) -> str:
         return f"Held by {held.team}" + (f" at {crore(held.fee_lakh)}." if held.fee_lakh else ".")
     low, middle, high = (crore(card[f"price_p{n}_lakh"]) for n in (10, 50, 90))
     return (
-        f"Price: {middle} if sold ({low} to {high}), from a base of {crore(card['base_price_lakh'])}. "
+        f"Forecast price: {middle} if sold ({low} to {high}), from a base of {crore(card['base_price_lakh'])}. "
         f"Lot {card['list_no']}, with a {min(max(card['p_sold'], 0.01), 0.99):.0%} chance of a sale."
     )
 

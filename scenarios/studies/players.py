@@ -1,4 +1,4 @@
-"""The board: every player of an auction, with his ratings, grade and expected price."""
+"""The board: every player of an auction, with his ratings, grade and forecast price."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ def players(
     for_sale = table.loc[table["list_no"].notna(), [*shown, *ends]].reset_index(drop=True)
     of_held = ["held_by", *(name for name in shown if name not in ("list_no", PRICE, "p_sold", "held_by"))]
     held = table.loc[table["list_no"].isna(), of_held].reset_index(drop=True)
-    order = column.removesuffix("_lakh").replace("_", " ")
+    order = "forecast price" if column == PRICE else column.removesuffix("_lakh").replace("_", " ")
     views = {"for_sale": TableView(f"For sale, by {order}", tuple(shown), top)}
     if len(held):
         views["held"] = TableView(f"Held, by {order}", rows=min(top, _HELD_SHOWN) if len(for_sale) else top)
@@ -239,7 +239,7 @@ def _headline(table: pd.DataFrame) -> list[str]:
         )
         rated = (f"{row['name']} ({row['impact']:.0f} runs, {row['wins']:.1f} wins)" for row in best)
         priced = (f"{row['name']} ({crore(row['price_p50_lakh'])})" for row in dearest)
-        lines += [f"Most impact on the list: {', '.join(rated)}.", f"Likely to cost most: {', '.join(priced)}."]
+        lines += [f"Most impact on the list: {', '.join(rated)}.", f"Highest forecast prices: {', '.join(priced)}."]
     return lines
 
 

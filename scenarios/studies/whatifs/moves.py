@@ -123,7 +123,7 @@ class _Moves:
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
             self.descriptions.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
-                f"median forecast {crore(board.prices.at(0.5)[index])}."
+                f"forecast price {crore(board.prices.at(0.5)[index])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
         return replace(self.scenario.on(board), descriptions=(*self.scenario.descriptions, *self.descriptions))

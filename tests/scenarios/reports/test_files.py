@@ -46,7 +46,7 @@ def test_a_workbook_has_numbers_in_crore_and_text_as_text(findings, tmp_path):
     save(replace(findings, answer=["=2+2"]), tmp_path / "out.XLSX")
     book = openpyxl.load_workbook(tmp_path / "out.XLSX")
     assert book.sheetnames == ["Answer", "Players", "Teams"]
-    assert [cell.value for cell in book["Players"][1][:3]] == ["Name", "Sold", "Median price (cr)"]
+    assert [cell.value for cell in book["Players"][1][:3]] == ["Name", "Sold", "Forecast (cr)"]
     assert [cell.value for cell in book["Players"][2][:3]] == ["=1+1", 0.999, 15.75]
     assert book["Players"]["B2"].number_format.endswith("%")
     assert [cell.value for cell in book["Teams"]["A"][1:]] == ["<r>CSK & co</r>", "{=1+1}"]

@@ -69,3 +69,13 @@ def test_a_unit_comes_from_the_declaration_and_not_from_the_name():
     table = pd.DataFrame({"p_win": [0.25], "p_value": [0.25], "wins_gain": [2], "weight_gain": [2]})
     shown = [(column.heading, *column.cells()) for column in columns_of(table, list(table))]
     assert shown == [("Win chance", "25%"), ("P value", "0.250"), ("Wins gain", "+2"), ("Weight gain", "2")]
+
+
+def test_the_forecast_price_has_one_heading_and_a_simulated_median_another():
+    names = ("price_p50_lakh", "forecast_p50_lakh", "expected_lakh", "expected_price_lakh")
+    assert {DisplayColumn.of(pd.DataFrame({name: [200]}), name).heading for name in names} == {"Forecast (cr)"}
+    simulated = pd.DataFrame({"expected_lakh": [200], "price_p50_lakh": [220]})
+    assert [column.heading for column in columns_of(simulated, list(simulated))] == [
+        "Forecast (cr)",
+        "Median price (cr)",
+    ]

@@ -21,7 +21,7 @@ def printed(capsys, monkeypatch):
 def test_the_answer_comes_first_and_tables_read_in_crore_and_percent(printed, findings):
     lines = [" ".join(line.split()) for line in printed(findings).splitlines()]
     assert lines[:2] == ["A <i>made-up</i> auction", "CSK gain half a win."]
-    assert "Name Sold Median price (cr)" in lines
+    assert "Name Sold Forecast (cr)" in lines
     assert "=1+1 >99% 15.75" in lines
     assert "CSK +0.50 +0.25 to +1.00 2024-11-24" in lines
 
