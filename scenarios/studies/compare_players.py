@@ -116,12 +116,12 @@ def _values(board: Board, subjects: list[Subject], team: str | None) -> pd.DataF
 def _value_line(row: pd.Series, auction: Auction, team: str | None) -> str:
     if pd.isna(row["impact"]):
         return f"{row['name']} is not in the {auction.name} auction."
-    gain = f", {row['wins_gain']:.1f} wins to {team}" if team else ""
+    gain = f", {row['wins_gain']:z.1f} wins to {team}" if team else ""
     if pd.isna(row["held_by"]):
         cost = f"forecast price {crore(row[PRICE])}"
     else:
         cost = f"held by {row['held_by']}" + ("" if pd.isna(row["fee_lakh"]) else f" at {crore(row['fee_lakh'])}")
-    return f"{row['name']}: impact {row['impact']:.0f} runs{gain}; {cost}."
+    return f"{row['name']}: impact {row['impact']:z.0f} runs{gain}; {cost}."
 
 
 def _side_by_side(table: pd.DataFrame, measures: list[str]) -> pd.DataFrame:

@@ -216,8 +216,8 @@ def _headline(seat: TeamContext, outlook: Mapping[str, float]) -> list[str]:
     """The gain over a usual bidder, then what the plan spends and the wins that it expects."""
     spent, left = crore(outlook["spent_lakh"]), seat.purse_lakh - outlook["spent_lakh"]
     return [
-        f"This plan gains {outlook['wins_gain']:+.2f} wins a season on a usual bidder in the same seat "
-        f"({outlook['wins_gain_low']:+.2f} to {outlook['wins_gain_high']:+.2f}, as the auction falls and the ratings "
+        f"This plan gains {outlook['wins_gain']:+z.2f} wins a season on a usual bidder in the same seat "
+        f"({outlook['wins_gain_low']:+z.2f} to {outlook['wins_gain_high']:+z.2f}, as the auction falls and the ratings "
         "turn out).",
         f"It usually spends {spent} and leaves {crore(left)}, where that bidder spends "
         f"{crore(outlook['usual_spent_lakh'])}. It pays up to {crore(seat.lakh_per_win)} for a win, which the "

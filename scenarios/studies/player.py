@@ -288,8 +288,8 @@ def _profile_line(board: Board, index: int, card: pd.Series) -> str:
 
 
 def _impact_line(card: pd.Series) -> str:
-    interval = f" ({card['impact_low']:.0f} to {card['impact_high']:.0f})" if "impact_low" in card else ""
-    line = f"Impact: {_runs(card['impact'])}{interval} over a replacement in a season, or {card['wins']:.1f} wins"
+    interval = f" ({card['impact_low']:z.0f} to {card['impact_high']:z.0f})" if "impact_low" in card else ""
+    line = f"Impact: {_runs(card['impact'])}{interval} over a replacement in a season, or {card['wins']:z.1f} wins"
     if "expected_runs" in card:
         line += f"; {_runs(card['expected_runs'])} allowing for the chance that he is picked"
     line += f". Grade {card['grade']}"
@@ -319,8 +319,8 @@ def _reasons(board: Board, index: int, card: pd.Series) -> list[str]:
             )
     if ruled_out(auction)[index]:
         evidence.append("his being ruled out of the season")
-    line += f" Allowing for {' and '.join(evidence)}, we expect {ours:.0f}."
-    return [line + (f" Your scouting makes it {card['impact']:.0f}." if card["scouted"] else "")]
+    line += f" Allowing for {' and '.join(evidence)}, we expect {ours:z.0f}."
+    return [line + (f" Your scouting makes it {card['impact']:z.0f}." if card["scouted"] else "")]
 
 
 def _price_line(board: Board, index: int, card: pd.Series) -> str:

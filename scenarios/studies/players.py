@@ -237,7 +237,7 @@ def _headline(table: pd.DataFrame) -> list[str]:
         best, dearest = (
             listed.nlargest(_NAMED_IN_ANSWER, by).to_dict("records") for by in ("impact", "price_p50_lakh")
         )
-        rated = (f"{row['name']} ({row['impact']:.0f} runs, {row['wins']:.1f} wins)" for row in best)
+        rated = (f"{row['name']} ({row['impact']:z.0f} runs, {row['wins']:z.1f} wins)" for row in best)
         priced = (f"{row['name']} ({crore(row['price_p50_lakh'])})" for row in dearest)
         lines += [f"Most impact on the list: {', '.join(rated)}.", f"Highest forecast prices: {', '.join(priced)}."]
     return lines

@@ -236,16 +236,16 @@ def _headline(vacancy: Vacancy, candidates: pd.DataFrame, alike: pd.DataFrame) -
     terms = f" on a base price of at most {crore(contract.fee_lakh)}" if contract.fee_lakh else ""
     origin = "from home or overseas" if vacancy.has_overseas_place else "from home, as its overseas places are full"
     lines = [
-        f"Without {contract.player.name}, {contract.team} lose {lost:.2f} wins over a whole season. "
+        f"Without {contract.player.name}, {contract.team} lose {lost:z.2f} wins over a whole season. "
         f"The team may sign one player{terms}, {origin}."
     ]
     if not len(candidates):
         return [*lines, "Nobody on the list can be signed."]
     best = candidates.iloc[0]
     price = crore(best["base_price_lakh"])
-    line = f"{best['name']} ({best['position']}, {price}) adds most: {best['wins_gain']:.2f} wins."
+    line = f"{best['name']} ({best['position']}, {price}) adds most: {best['wins_gain']:z.2f} wins."
     if len(alike) and not best["same_role"]:
-        line += f" The best like-for-like is {alike['name'][0]}, with {alike['wins_gain'][0]:.2f}."
+        line += f" The best like-for-like is {alike['name'][0]}, with {alike['wins_gain'][0]:z.2f}."
     return [*lines, line]
 
 

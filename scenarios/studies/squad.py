@@ -161,7 +161,7 @@ def _notes(members: pd.DataFrame, best: Plan, auction: Auction, price_level: flo
         more = 10 ** round(np.log10(season_limit(auction) / 10))
         added = best.margins.lakh * more / runs_per_win(auction)
         notes.append("A player's wins are what this squad would lose without him.")
-        notes.append(f"{crore(more)} more would add about {added:.2f} wins.")
+        notes.append(f"{crore(more)} more would add about {added:z.2f} wins.")
     if unseen := ", ".join(members.loc[members["note"].str.contains("needs scouting"), "name"]):
         notes.append(f"Scout before bidding, since the record says too little: {unseen}.")
     benched = members[members["place"] != "side"]

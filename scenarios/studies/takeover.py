@@ -186,7 +186,7 @@ def _verdict(team: pd.Series) -> str:
         got, real = team[f"{prefix}wins"], team[f"real_squad_{prefix}wins"]
         if pd.isna(real):
             return f"{got:.1f} wins, where the real squad could not field a side"
-        return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+.2f})"
+        return f"{got:.1f} wins to the real squad's {real:.1f} ({got - real:+z.2f})"
 
     if pd.isna(team["wins"]):
         return no_side_notes([team["team"]])[0]

@@ -31,7 +31,7 @@ class Money:
 
     def figure(self, amount: float) -> str:
         """An amount without its symbol: `15.75`."""
-        return f"{amount / self.divisor:.{self.decimals}f}"
+        return f"{amount / self.divisor:z.{self.decimals}f}"
 
 
 RUPEES = Money("cr", LAKH_PER_CRORE, 2, "crore")

@@ -159,9 +159,9 @@ def _rating(scenario: Scenario, change: Change) -> Applied:
         raise UserError("impact, grade and plays_like each set his rating. Give one of them.")
     board = apply_scouting(scenario.board, [report])
     was, now = (version.column("impact")[index] for version in (scenario.board, board))
-    descriptions = f"{auction.players[index].name} is worth {now:.0f} runs a season"
+    descriptions = f"{auction.players[index].name} is worth {now:z.0f} runs a season"
     if now != was:
-        descriptions += f", not {was:.0f}"
+        descriptions += f", not {was:z.0f}"
     if report.matches_missed:
         descriptions += f", missing {report.matches_missed} of {auction.rules.season_matches} matches"
     if report.price_lakh is not None:

@@ -24,7 +24,7 @@ _SHIFT = 0.1
 
 def wins_range(change: float, low: float, high: float) -> str:
     """A change in wins and its interval, with a third decimal if two would hide the sign of a figure."""
-    layout = "+.3f" if min(abs(change), abs(low), abs(high)) < 0.005 else "+.2f"
+    layout = "+z.3f" if min(abs(change), abs(low), abs(high)) < 0.005 else "+.2f"
     return f"{change:{layout}} wins" + ("" if np.isnan(low) else f" ({low:{layout}} to {high:{layout}})")
 
 
