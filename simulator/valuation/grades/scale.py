@@ -9,8 +9,8 @@ from simulator.valuation.usage import ALLROUNDER_OVERS, FRONT_LINE_OVERS, TAIL_S
 GRADES = ("A", "B", "C", "D")
 CHANCES = ("p_a", "p_b", "p_c", "p_d")
 BATTER, ALLROUNDER, BOWLER = "batter", "all-rounder", "bowler"
-# Impact in a season of `_SCALE_MATCHES`, rounded from the 2025 board. An A is one of a side's best three, a B another
-# of its regulars, a C on its bench, and a D a replacement.
+# Impact in a season of `_SCALE_MATCHES`, rounded from the 2025 board. The IPL's boards have about two As and four
+# or five Bs for each team. A C is a lesser regular or on the bench, and a D is a replacement.
 _SCALE_MATCHES = 14
 _LEAST_IMPACT = (70, 45, 15)
 TYPICAL_IMPACT = dict(zip(GRADES, (90, 55, 30, 0), strict=True))
