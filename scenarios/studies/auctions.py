@@ -1,10 +1,12 @@
 """The `auctions` study: a list of the shipped auctions, or a check of a user's folder."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from textwrap import shorten
 
 import pandas as pd
 
@@ -13,7 +15,7 @@ from simulator.league.auction import Auction
 from simulator.league.money import crore
 from simulator.league.results import Results
 from simulator.records.auctions import open_folder, shipped_auctions
-from simulator.records.files.problems import InputWarning, warn
+from simulator.records.files.problems import InputWarning, some_of, warn
 from simulator.records.folders.folder import Folder
 from simulator.records.folders.layout import table_file
 from simulator.records.folders.results import read_results
@@ -24,17 +26,17 @@ from simulator.records.links.linked import link_folder
 from simulator.records.shipped import SHIPPED, shipped_names
 
 _SHOWN = ("auction", "date", "kind", "teams", "listed", "sold", "purses_lakh", "spent_lakh", "right_to_match")
-_NAMED = 20
+_NAMED, _WARNING_LENGTH = 20, 200
 
 
 @contextmanager
-def counting_warnings() -> Iterator[Callable[[], int]]:
-    """Gives a count of the distinct `InputWarning`s so far. Every warning is passed on when the block ends."""
+def collecting_warnings() -> Iterator[Callable[[], list[str]]]:
+    """Gives a function that lists the distinct `InputWarning`s so far. Every warning is passed on when the block ends."""
     caught: list[warnings.WarningMessage] = []
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", InputWarning)
-            yield lambda: len({str(each.message) for each in caught if issubclass(each.category, InputWarning)})
+            yield lambda: list(dict.fromkeys(str(each.message) for each in caught if each.category is InputWarning))
     finally:
         for each in caught:
             warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
@@ -80,20 +82,29 @@ def _teams(auction: Auction) -> pd.DataFrame:
     )
 
 
-def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
-    """Checks a folder's results and links, and sums it up. `warned` counts the warnings since it was opened."""
+def _verdict(folder: Path, messages: list[str]) -> str:
+    """Lists the start of each warning. They are also given in full as notes, which a saved report does not have."""
+    if not messages:
+        return "No problems found."
+    lines = [
+        shorten(message.removeprefix(f"{folder}{os.sep}"), _WARNING_LENGTH, placeholder="…") for message in messages
+    ]
+    heading = f"Check these {len(lines)} warnings:" if len(lines) > 1 else "Check this warning:"
+    return "\n  ".join([heading, *lines])
+
+
+def check_folder(folder: Folder, warned: Callable[[], list[str]]) -> Findings:
+    """Checks a folder's results and links, and sums it up. `warned` lists the warnings since it was opened."""
     results, auction, doubts = read_results(folder), folder.auction, tuple[link_file.DoubtfulLink, ...]()
     if folder.path.parent != SHIPPED:
         auction, doubts = link_folder(folder, shipped_auctions(auction.league))
     summary = _summary(folder, auction, results)
     unlinked = [player.name for player in auction.players if player.cricsheet_id is None]
     purses = crore(sum(team.purse_lakh for team in auction.teams))
-    count = warned()
-    verdict = f"Check the {count} warnings." if count > 1 else "Check the warning." if count else "No problems found."
     listed = "1 player is" if len(auction.lots) == 1 else f"{len(auction.lots):,} players are"
     answer = [
         f"{listed} listed for {auction.date}, and {len(auction.teams)} teams hold "
-        f"{len(auction.held):,} and have {purses} to spend. {verdict}",
+        f"{len(auction.held):,} and have {purses} to spend. {_verdict(folder.path, warned())}",
         f"{len(unlinked):,} of {len(auction.players):,} players are not linked to a record in Cricsheet.",
     ]
     if doubts:
@@ -106,9 +117,8 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
         count = len({doubt.key for doubt in doubts})
         answer.append(f"{count} of them may have one: put yes or no under `same` in {path}.")
     if unlinked and folder.path.parent != SHIPPED:
-        more = f" and {len(unlinked) - _NAMED:,} more" if len(unlinked) > _NAMED else ""
         answer.append(
-            f"These are valued as newcomers: {', '.join(unlinked[:_NAMED])}{more}. If one is an established player, "
+            f"These are valued as newcomers: {some_of(unlinked, _NAMED)}. If one is an established player, "
             "write the name in full."
         )
     notes = match_data_notes(auction.date, auction.rules.gender)
@@ -129,7 +139,7 @@ def check_folder(folder: Folder, warned: Callable[[], int]) -> Findings:
 def auctions(auction: str | Path | None = None) -> Findings:
     """The shipped auctions; or one auction, checked whole, with its doubtful links written to `links.csv`."""
     if auction is not None:
-        with counting_warnings() as warned:
+        with collecting_warnings() as warned:
             return check_folder(open_folder(auction), warned)
     folders = [open_folder(SHIPPED / name) for name in every_shipped_name()]
     table = pd.DataFrame(_summary(folder, folder.auction, read_results(folder)) for folder in folders)

@@ -12,7 +12,7 @@ import numpy as np
 
 from scenarios.reports.files import check_destination, save
 from scenarios.reports.findings import Findings
-from scenarios.studies.auctions import check_folder, counting_warnings
+from scenarios.studies.auctions import check_folder, collecting_warnings
 from scenarios.studies.new_folder import refuse_to_overwrite, undone_on_failure
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
@@ -157,7 +157,7 @@ def new(
     is_later = results is not None or season != old.season
     settings, guesses = next_settings(old, season, is_later, league, mega, held_on, purse_lakh)
     settings = replace(settings, home_country=read_settings(locate(source)).home_country)
-    with counting_warnings() as warned:
+    with collecting_warnings() as warned:
         listed = read_list(Path(official_list), settings, old.codes, [*shipped, old]) if official_list else None
         draft = carried = replace(carry_over(old, results, settings, league), guesses=guesses)
         if listed:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from scenarios.reports.findings import Findings, TableView
-from scenarios.studies.auctions import check_folder, counting_warnings
+from scenarios.studies.auctions import check_folder, collecting_warnings
 from scenarios.studies.new_folder import refuse_to_overwrite, undone_on_failure
 from simulator.league.errors import UserError
 from simulator.league.money import crore
@@ -31,7 +31,7 @@ def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None
     default = Path(opened.name) if source.parent == SHIPPED else source.resolve().with_name(f"{opened.name}-results")
     path, problems = Path(folder or default), Problems()
     refuse_to_overwrite(path)
-    with counting_warnings() as warned:
+    with collecting_warnings() as warned:
         rows = read_sales(Path(sales), opened.codes, problems)
         problems.stop_if_any()
         if not any(row["team"] for row in rows):

@@ -60,7 +60,9 @@ def test_a_retained_player_in_a_list_stays_held(made, text):
 def test_a_list_of_another_year_is_reported(made):
     with pytest.warns(InputWarning, match="'2024 Set', '2025_Squad', but the auction is for the 2027 season"):
         findings, auction = made("2024 Set,PlayersList,2025_Squad,Base\nBA1,Harry Brook,SRH,2cr\n")
-    assert findings.answer[0].endswith("Check the warning.")
+    summary, warning = findings.answer[0].splitlines()
+    assert summary.endswith("Check this warning:")
+    assert "'2024 Set', '2025_Squad', but the auction is for the 2027 season" in warning
     assert auction.lots[0].previous_team == "SRH"
 
 
