@@ -38,6 +38,7 @@ from simulator.engine.batches import Effort
 from simulator.league.errors import UserError
 from simulator.league.money import counted_in
 from simulator.records.auctions import open_auction, open_results
+from simulator.records.files.problems import each_warning_once
 from simulator.records.past import before, known_before
 from simulator.records.roster import find_player
 from simulator.squad.constraints import Situation, overseas_cap
@@ -58,10 +59,10 @@ __all__ = [
     "retain", "rivals", "simulate", "squad", "takeover", "tournament", "trades", "tune", "tuned", "whatif",
 ]  # fmt: skip
 
-# As a command does, each call reads and prints amounts in the unit of its own auction.
+# As a command does, each call reads and prints amounts in the unit of its own auction, and gives a warning once.
 for _name in __all__:
     if isfunction(_study := globals()[_name]):
-        globals()[_name] = _study = counted_in(None)(_study)
+        globals()[_name] = _study = counted_in(None)(each_warning_once()(_study))
         _study.__module__ = __name__  # so that pickle finds it here, and a study can be sent to another process
 
 # The parts of which studies are made. They keep the unit of their caller.

@@ -5,8 +5,7 @@ import gc
 import io
 import os
 import sys
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -19,6 +18,7 @@ from scenarios.reports.wording import printable, version
 from simulator.league.errors import UserError
 from simulator.league.money import counted_in
 from simulator.records.files.overwriting import one_command
+from simulator.records.files.problems import each_warning_once
 
 # Importing and compiling make many objects and little garbage, so Python's default of 700 wastes time on collections.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -64,16 +64,8 @@ def build(asked: str = "") -> typer.Typer:
     return app
 
 
-def _note_once() -> Callable[..., None]:
-    """Shows a warning, such as a column that was not read, as a plain line and only the first time."""
-    seen = set()
-
-    def note(message: Warning | str, *where: object) -> None:
-        if (line := printable(str(message))) not in seen:
-            seen.add(line)
-            print(f"Note: {line}", file=sys.stderr)
-
-    return note
+def _print_note(message: Warning | str, *where: object) -> None:
+    print(f"Note: {printable(str(message))}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -86,8 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack a letter of someone's name
     try:
-        with warnings.catch_warnings(), one_command(), counted_in(None):
-            warnings.showwarning = _note_once()
+        with each_warning_once(_print_note), one_command(), counted_in(None):
             build(*arguments[:1])(arguments, prog_name="warroom")
     except UserError as mistake:
         print("\n".join(map(printable, str(mistake).split("\n"))), file=sys.stderr)

@@ -1,6 +1,7 @@
 """`warroom results`: a copy of an auction, with the results from a table of sales."""
 
 import shlex
+import warnings
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from scenarios.studies.new_folder import refuse_to_overwrite, undone_on_failure
 from simulator.league.errors import UserError
 from simulator.league.money import crore
 from simulator.records.auctions import open_auction, open_folder, open_results
-from simulator.records.files.problems import Problems, some_of, writing_to
+from simulator.records.files.problems import Problems, ReadingNote, some_of, writing_to
 from simulator.records.folders.settings import locate
 from simulator.records.next_auction.sales import write_with_sales
 from simulator.records.next_auction.sales_table import read_sales
@@ -36,7 +37,8 @@ def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None
         problems.stop_if_any()
         if not any(row["team"] for row in rows):
             raise UserError(f"{sales}: has no sale. Each needs a row with the player, the team and the price.")
-        with undone_on_failure(path):
+        # The user is told how his table was read, and not again for the copy that is written from it.
+        with undone_on_failure(path), warnings.catch_warnings(action="ignore", category=ReadingNote):
             with writing_to(path):
                 path.mkdir(parents=True, exist_ok=True)
                 added = write_with_sales(path, opened, rows, problems)
@@ -48,7 +50,9 @@ def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None
         for sale in sorted(made, key=lambda sale: -sale.price_lakh)
     )
     size, where = opened.held_by + Counter(sale.team for sale in made), shlex.quote(str(path))
-    answer = [f"{len(made):,} sales are recorded, for {crore(sum(sale.price_lakh for sale in made))}."]
+    answer = [
+        f"{len(made):,} {'sale is' if len(made) == 1 else 'sales are'} recorded, for {crore(sum(sale.price_lakh for sale in made))}."
+    ]
     if added:
         answer.append(f"Not on the list, and so added to it: {some_of(added, 10)}.")
     if short := [code for code in opened.codes if size[code] < opened.rules.squad_min]:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +42,21 @@ def rows_text(numbers: Iterable[int]) -> str:
 
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def each_warning_once(show: Callable[..., None] | None = None) -> Iterator[None]:
+    """Shows each distinct warning of the block once, however often its file is read. `show` replaces Python's own."""
+    seen, show = set(), show or warnings.showwarning
+
+    def show_if_new(message: Warning | str, *where: object) -> None:
+        if str(message) not in seen:
+            seen.add(str(message))
+            show(message, *where)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show_if_new  # type: ignore[assignment]
+        yield
 
 
 @contextmanager

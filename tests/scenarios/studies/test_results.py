@@ -1,7 +1,11 @@
+import warnings
+
 import pytest
 
+from scenarios import api
 from scenarios.api import UserError, new, results
 from simulator.records.auctions import open_auction, open_results
+from simulator.records.files.problems import ReadingNote
 
 pytestmark = pytest.mark.filterwarnings("ignore::simulator.records.files.problems.InputWarning")
 
@@ -59,3 +63,12 @@ def test_an_impossible_sale_is_refused_and_nothing_is_kept(tmp_path, rows, said)
     with pytest.raises(UserError, match=said):
         paste(tmp_path, f"Player,Team,Price\n{rows}\n")
     assert not (tmp_path / "real").exists()
+
+
+def test_how_a_table_was_read_is_said_once(tmp_path):
+    (tmp_path / "sales.csv").write_text("Player,Team,Price\nAvesh Khan,MI,2 cr\n")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        api.results("2027", tmp_path / "sales.csv", folder=tmp_path / "sold")
+        api.replay(tmp_path / "sold")
+    read = [str(each.message).partition(": read ")[0] for each in caught if each.category is ReadingNote]
+    assert read == [str(tmp_path / "sales.csv"), str(tmp_path / "sold" / "lots.csv")]
