@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from simulator.league.errors import UserError
-from simulator.league.names import normalised
+from simulator.league.money import POINT_WORDS
 from simulator.records.files import notes
-from simulator.records.files.cells import CURRENCY, UNITS, Context
+from simulator.records.files.cells import CURRENCY, OTHER_CURRENCIES, UNITS, Context, header_words
 from simulator.records.files.header import (
     BLANKS,
     IGNORE,
+    NEEDS_VALUE,
+    PLAYER,
     Column,
     Header,
     clean,
@@ -29,6 +31,14 @@ from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.workbook import UNCALCULATED
 
 MAX_ROWS = 100_000
+# The words of a row of units.
+_MONEY_WORDS = {*UNITS, *CURRENCY, *OTHER_CURRENCIES, *POINT_WORDS}
+_UNIT_WORDS = {
+    *("runs", "balls", "overs", "wickets", "wkts", "matches", "innings", "years", "yrs", "rpo", "percent", "pct"),
+    *("unit", "units", "text", "number", "count", "date", "dd", "mm", "yy", "yyyy"),
+}
+_JOINING_WORDS = {"in", "per", "a", "an", "100", "ball", "over", "wicket", "match", "season", "y", "n", "yes", "no"}
+_MAYBE_UNITS = " If this row holds units or notes for the headings, put them in the header or delete the row."
 
 
 class Row(dict[str, Any]):
@@ -82,11 +92,17 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
 
 
 def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
-    """A first row of nothing but units, such as `(Rs crore)`, is taken out of the body and into the header."""
-    words = set(normalised(" ".join(next(iter(body.values()), ()))).split())
-    if not words & UNITS.keys() or words - {*UNITS, *CURRENCY, "in"}:
+    """A first row of nothing but units is taken out of the body. Those of money, as in `(Rs crore)`, join the header."""
+    row = next(iter(body.values()), [])
+    words = [set(header_words(cell)) for cell in row]
+    known = _MONEY_WORDS | _UNIT_WORDS | _JOINING_WORDS
+    if not all(own <= known for own in words) or not any(own - _JOINING_WORDS for own in words):
         return header
-    return [f"{title} {unit}".strip() for title, unit in zip(header, body.pop(min(body)), strict=True)]
+    del body[min(body)]
+    is_money = [(bool(own & _MONEY_WORDS) or "₹" in cell) for own, cell in zip(words, row, strict=True)]
+    return [
+        f"{title} {cell}".strip() if money else title for title, cell, money in zip(header, row, is_money, strict=True)
+    ]
 
 
 def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
@@ -191,6 +207,8 @@ def read_table(
                     bad.append((row, column, cell, complaints[cell]))
     for row, column, cell, complaint in sorted(bad, key=lambda entry: entry[0].number):
         what = notes.bad_cell(path, column, contexts[column.name], cell, complaint)
+        if column.name == PLAYER.name and complaint == NEEDS_VALUE and row.number == header.number + 1:
+            what += _MAYBE_UNITS
         collected.add(row.where, what, cause=f"{column.name} {complaint}", value=notes.shown_cell(cell))
     if problems is None:
         collected.stop_if_any()

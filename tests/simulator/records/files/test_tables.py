@@ -362,3 +362,13 @@ def test_cells_that_carry_their_own_labels_are_named_as_the_cause(read):
 def test_a_heading_with_a_colon_in_it_is_still_offered_for_a_missing_column(read):
     with pytest.raises(UserError, match='"Lot: who" = "name"'):
         read("Lot: who,price_lakh\nMS Dhoni,75\n")
+
+
+@pytest.mark.parametrize("units", [",(Rs crore),", ",cr,dd/mm/yyyy", "text,₹ cr,(date)", "Units,in crore,years"])
+def test_a_row_of_units_under_the_header_is_read_as_part_of_it(read, units):
+    assert read(f"Name,Price,DOB\n{units}\nJosé Núñez,2.5,1998-04-23\nMS Dhoni,0.75,\n") == EXPECTED
+
+
+def test_a_nameless_row_under_the_header_is_said_to_be_perhaps_of_units(read):
+    with pytest.raises(UserError, match=r"row 2: Name is empty, but needs a value\. If this row holds units or notes"):
+        read("Name,Price,DOB\n,as agreed,from his passport\nMS Dhoni,75L,\n")
