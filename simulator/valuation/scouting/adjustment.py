@@ -26,6 +26,8 @@ from simulator.valuation.scouting.table import Report
 _PRICE_SPREAD, _P_SOLD = 0.3, 0.95
 # The least certainty of a scouted player, and how many players of the nearest impact set his chance of being picked.
 _CERTAINTY, _PEERS = 0.5, 15
+# Judged: after a change of this many runs, his chance of being picked is wholly that of his new peers.
+_FULL_CHANGE = 20
 # Defaults for a rating that gives only `impact`.
 _USUAL = {"availability": 0.87, "balls_a_match": 20.0, "certainty": 0.0, "p_picked": 1.0, "scouted": False}
 
@@ -131,18 +133,27 @@ class _Revaluer:
             if name in old:
                 row[name] = impact * (old[name] / old["impact"] if old["impact"] > 0 else 1)
         row |= reported
-        if impact != old["impact"]:
-            alike = np.flatnonzero(self.overseas == overseas)
-            peers = alike[np.argsort(np.abs(self.impact[alike] - impact), kind="stable")[:_PEERS]]
-            bound = max if impact > old["impact"] else min
-            row["p_picked"] = bound(old["p_picked"], self.p_picked[peers].mean())
+        # Each figure below starts from its old value, so that a small change of impact stays a small one.
+        change = impact - old["impact"]
+        bound, moved = max if change > 0 else min, min(abs(change) / _FULL_CHANGE, 1)
+        row["p_picked"] += moved * (bound(old["p_picked"], self._peers_picked(impact, overseas)) - old["p_picked"])
+        if "balls_a_match" in reported:  # the report gives his rate and his workload, and not only their product
             row["quality"] = impact / self._season_balls(row) - REPLACEMENT
-            row["expected_runs"] = impact * row["p_picked"]
-            if "expected_runs" in old:
-                row["expected_runs"] = bound(old["expected_runs"], row["expected_runs"])
-            # What the scouts know replaces the winner's curse, run for run. A small change so stays a small one.
-            row["curse_runs"] = max(old.get("curse_runs", 0.0) - abs(impact - old["impact"]), 0.0)
+        elif "quality" in old:
+            row["quality"] += change / self._season_balls(row)
+        if "expected_runs" in old:
+            excess = old["expected_runs"] - old["impact"] * old["p_picked"]
+            row["expected_runs"] = bound(old["expected_runs"], impact * row["p_picked"] + (1 - moved) * excess)
+        # What the scouts know replaces the winner's curse, run for run.
+        row["curse_runs"] = max(old.get("curse_runs", 0.0) - abs(change), 0.0)
         return row
+
+    def _peers_picked(self, impact: float, overseas: bool) -> float:
+        """The mean `p_picked` of the home or overseas players of the nearest impact, by a triangular kernel."""
+        alike = self.overseas == overseas
+        distance = np.abs(self.impact[alike] - impact)
+        bandwidth = np.sort(distance)[:_PEERS].max() + 1
+        return float(np.average(self.p_picked[alike], weights=(bandwidth - distance).clip(0)))
 
 
 def _repriced(board: Board, reports: list[Report]) -> PriceForecast:

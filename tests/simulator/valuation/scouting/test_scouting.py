@@ -165,3 +165,14 @@ def test_a_table_is_read_in_the_scouts_own_terms(board, tmp_path):
 def test_a_mistake_is_named(board, tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         read(board, tmp_path, text)
+
+
+@pytest.mark.parametrize("name", [UNKNOWN, STAR])
+def test_a_small_change_of_impact_makes_a_small_change_in_the_other_figures(board, name):
+    was, names = row(board, name), ["quality", "expected_runs", "p_picked"]
+    steps = [row(scout(board, name, impact=was["impact"] + runs), name) for runs in (-0.01, 0.01, 30, 30.01)]
+    for one, other in ((was, steps[0]), (was, steps[1]), (steps[2], steps[3])):
+        assert other["quality"] == pytest.approx(one["quality"], abs=0.001)
+        assert other["p_picked"] == pytest.approx(one["p_picked"], abs=0.001)
+        assert other["expected_runs"] == pytest.approx(one["expected_runs"], abs=0.05)
+    assert (steps[2][names] >= was[names]).all()
