@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from simulator.league.errors import UserError
 
@@ -49,7 +50,7 @@ def each_warning_once(show: Callable[..., None] | None = None) -> Iterator[None]
     """Shows each distinct warning of the block once, however often its file is read. `show` replaces Python's own."""
     seen, show = set(), show or warnings.showwarning
 
-    def show_if_new(message: Warning | str, *where: object) -> None:
+    def show_if_new(message: Warning | str, *where: Any) -> None:
         if str(message) not in seen:
             seen.add(str(message))
             show(message, *where)
