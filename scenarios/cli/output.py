@@ -66,7 +66,7 @@ def _print(findings: "Findings", json: bool) -> None:
         if "log" in findings.tables:
             from scenarios.reports.log import commentary
 
-            print(*commentary(findings["log"]), "", sep="\n")
+            print(*map(findings.worded, commentary(findings["log"])), "", sep="\n")
         show(findings)
     sys.stdout.flush()
 

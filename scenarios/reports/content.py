@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
+from scenarios.reports.wording import of_a_woman
+from simulator.league.leagues import LEAGUE_OF_GENDER
 from simulator.league.money import Money, money_in_use
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# The columns that hold our own sentences about players.
+_PROSE_COLUMNS = ("why", "change", "event", "classifier_rule")
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class Content:
     Only the tables in `views` are shown in the terminal. `provenance` holds what reproduces the result: the auction,
     seed, runs and the date of the match data. `money` is the unit in which people are shown amounts. `wins_of` says
     which squads the wins are for, and against which rivals, since a team's figure differs from study to study.
+
+    Studies write "he". If the `league` in `provenance` is the women's, their sentences are reworded here.
     """
 
     title: str
@@ -69,7 +76,33 @@ class Content:
     money: Money = field(default_factory=money_in_use)
     wins_of: str = ""
 
+    def __post_init__(self) -> None:
+        if not self._is_of_women:
+            return
+        reworded = {
+            "answer": list(map(of_a_woman, self.answer)),
+            "notes": list(map(of_a_woman, self.notes)),
+            "tables": {name: _of_women(table) for name, table in self.tables.items()},
+            "views": {name: replace(view, title=of_a_woman(view.title)) for name, view in self.views.items()},
+            "charts": [replace(chart, title=of_a_woman(chart.title)) for chart in self.charts],
+        }
+        for name, value in reworded.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def _is_of_women(self) -> bool:
+        return self.provenance.get("league") == LEAGUE_OF_GENDER["female"].name
+
+    def worded(self, sentence: str) -> str:
+        """A sentence that a renderer adds, such as what a column means, with the pronouns of these players."""
+        return of_a_woman(sentence) if self._is_of_women else sentence
+
     def __getitem__(self, table: str) -> pd.DataFrame:
         if table not in self.tables:
             raise KeyError(f"No table {table!r}. There are: {', '.join(self.tables)}.")
         return self.tables[table]
+
+
+def _of_women(table: pd.DataFrame) -> pd.DataFrame:
+    prose = [name for name in _PROSE_COLUMNS if name in table and table[name].dtype == "str"]
+    return table.assign(**{name: table[name].map(of_a_woman, na_action="ignore") for name in prose})

@@ -36,7 +36,7 @@ def as_html(findings: Content) -> bytes:
     others = {
         name: TableView(heading(name), rows=_FIRST_ROWS) for name in findings.tables if name not in findings.views
     }
-    folded = [_table(findings[name], view) for name, view in others.items() if len(findings[name])]
+    folded = [_table(findings[name], view, findings.worded) for name, view in others.items() if len(findings[name])]
     template = templates_of(__package__, lstrip_blocks=True).get_template("page.html")
     return template.render(page=page_parts(findings) | {"others": folded}).encode()
 
@@ -45,7 +45,9 @@ def page_parts(findings: Content, names: NameMarkup | None = None) -> dict[str, 
     """What the macros of `findings.html` need to draw the answer, the charts and the tables that have views."""
     answer, commands = split_commands(_paragraphs(findings.answer))
     words = [("Wins on this page", printable(findings.wins_of), "")] if findings.wins_of else []
-    words += [(f"The strategy “{name}”", does, "") for name, does in strategies_named(findings).items()]
+    words += [
+        (f"The strategy “{name}”", findings.worded(does), "") for name, does in strategies_named(findings).items()
+    ]
     return {
         "title": printable(findings.title),
         "answer": answer,
@@ -53,7 +55,7 @@ def page_parts(findings: Content, names: NameMarkup | None = None) -> dict[str, 
         "commands": commands,
         "notes": _paragraphs(findings.notes),
         "charts": [layout for chart in findings.charts if (layout := lay_out(chart, findings[chart.table]))],
-        "tables": [_table(findings[name], view, names) for name, view in findings.views.items()],
+        "tables": [_table(findings[name], view, findings.worded, names) for name, view in findings.views.items()],
         "others": [],
         "provenance": provenance(findings.provenance),
     }
@@ -63,7 +65,9 @@ def _paragraphs(paragraphs: list[str]) -> list[str]:
     return ["\n".join(map(printable, paragraph.split("\n"))) for paragraph in paragraphs]
 
 
-def _table(table: pd.DataFrame, view: TableView, names: NameMarkup | None = None) -> dict[str, Any]:
+def _table(
+    table: pd.DataFrame, view: TableView, worded: Callable[[str], str], names: NameMarkup | None = None
+) -> dict[str, Any]:
     """What the template needs to draw one table. Specialist columns and those outside the view start hidden."""
     in_view = list(view.columns or table.columns)
     plain = [name for name in in_view if not is_specialist(name, view.title)]
@@ -84,7 +88,7 @@ def _table(table: pd.DataFrame, view: TableView, names: NameMarkup | None = None
             "more": index >= len(first),
         }
         css_class = " ".join(name for name, applies in classes.items() if applies)
-        words, meaning = page_heading(column), meaning_of(column)
+        words, meaning = page_heading(column), worded(meaning_of(column))
         heads.append((words, meaning, css_class))
         if meaning:
             terms.setdefault(words, (words, meaning, "more" if classes["more"] else ""))

@@ -118,7 +118,7 @@ BY_STUDY = {
         _column(TEXT, "scout_rating", "Your rating"),
         *_columns(CHANCE, "p_little_play p_picked pp_share death_share"),
         *_with_intervals(*_columns(RUNS, "quality expected_runs")),
-        _column(RUNS, "impact_record", "By his record", meaning="his impact from his matches alone, without his price"),
+        _column(RUNS, "impact_record", "By the record", meaning="the impact from matches alone, without the price"),
         _column(RUNS, "impact_error", "Rating error"),
         _column(RUNS, "curse_runs", "Runs lost if nobody else bids"),
         _column(MONEY, "curse_under_lakh", "Doubtful under"),

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAPITALS = {"mvp", "pbt", "pbw", "pex", "rtm", "xi", "ipl", "roc", "auc", "crps", "mae", "rmse", "cpu", "t20", "pp"}
 _FEMININE = {"he": "she", "his": "her", "him": "her", "himself": "herself"}
+# Starts a line that holds the user's own words.
+SCOUTS_NOTES = "Your scouts' notes:"
 # Quoted text, or else a pronoun that stands alone. Next to a capitalised word, He or Him may be part of a name.
 _PRONOUN = re.compile(
     r"""`[^`]*`|"[^"]*"|(?<![^\s(])(?:he|his|him|himself)\b(?![-_/]|\.\w)"""
@@ -40,7 +42,7 @@ def of_a_woman(sentence: str) -> str:
         word = _FEMININE.get(found[0].lower(), found[0])
         return word.capitalize() if found[0][0].isupper() else word
 
-    return _PRONOUN.sub(feminine, sentence)
+    return sentence if sentence.startswith(SCOUTS_NOTES) else _PRONOUN.sub(feminine, sentence)
 
 
 def heading(name: str) -> str:

@@ -31,7 +31,7 @@ _NAMED, _WARNING_LENGTH = 20, 200
 
 @contextmanager
 def collecting_warnings() -> Iterator[Callable[[], list[str]]]:
-    """Gives a function that lists the distinct `InputWarning`s so far. Every warning is passed on when the block ends."""
+    """Gives a function that lists the distinct `InputWarning`s so far. All are passed on when the block ends."""
     caught: list[warnings.WarningMessage] = []
     try:
         with warnings.catch_warnings(record=True) as caught:

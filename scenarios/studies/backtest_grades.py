@@ -10,7 +10,7 @@ import pandas as pd
 
 from scenarios.history.hindsight import after_season
 from scenarios.reports.findings import Chart, Findings, TableView
-from scenarios.studies.opening import by_name, several
+from scenarios.studies.opening import auctions_provenance, by_name, several
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.records.auctions import completed_names, open_auction
@@ -74,7 +74,7 @@ def backtest_grades(
             "Seconds are CPU time to fit and grade, when first run.",
             *notes,
         ],
-        provenance={"auctions": ", ".join(auction.name for auction in opened)},
+        provenance=auctions_provenance(opened),
     )
 
 

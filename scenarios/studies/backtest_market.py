@@ -10,7 +10,7 @@ from scenarios.history.price_scores import forecast_outcomes, price_outcomes, pr
 from scenarios.history.record import AuctionRecord, open_record
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.forecast import player_forecast
-from scenarios.studies.opening import DEFAULT_MODELS, Models, open_board, several
+from scenarios.studies.opening import DEFAULT_MODELS, Models, auctions_provenance, open_board, several
 from simulator.engine.batches import Effort, gather
 from simulator.engine.bid_log import BidLog
 from simulator.engine.outcome import Outcome
@@ -113,7 +113,7 @@ def backtest_market(
         charts=list(_CHARTS),
         notes=[_KEY],
         provenance={
-            "auctions": ", ".join(r.auction.name for r in records),
+            **auctions_provenance([record.auction for record in records]),
             **models.names,
             "runs": effort.runs,
             "seed": effort.seed,

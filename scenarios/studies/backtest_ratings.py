@@ -19,7 +19,7 @@ from scenarios.history.rating_scores import (
     team_outcomes,
 )
 from scenarios.reports.findings import Chart, Findings, TableView
-from scenarios.studies.opening import by_name, several
+from scenarios.studies.opening import auctions_provenance, by_name, several
 from simulator.league.errors import UserError
 from simulator.league.leagues import IPL
 from simulator.league.results import Results
@@ -114,7 +114,7 @@ def backtest_ratings(
             f"by about 0.06 for value and 0.1 for quality. Settings were chosen on seasons to {_CHOSEN_TO}.",
             *notes,
         ],
-        provenance={"auctions": ", ".join(auction.name for auction in scored)},
+        provenance=auctions_provenance(scored),
     )
 
 

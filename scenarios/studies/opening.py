@@ -1,6 +1,6 @@
 """Opens an auction's board for a study, and describes the data and models behind it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +11,16 @@ from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.registry import DEFAULT_MODELS, Models, Registry
 
-__all__ = ["DEFAULT_MODELS", "Models", "board_notes", "board_provenance", "by_name", "open_board", "several"]
+__all__ = [
+    "DEFAULT_MODELS",
+    "Models",
+    "auctions_provenance",
+    "board_notes",
+    "board_provenance",
+    "by_name",
+    "open_board",
+    "several",
+]
 
 Model = TypeVar("Model")
 
@@ -44,7 +53,14 @@ def by_name(models: Iterable[str | Model], registry: Registry[Model]) -> dict[st
 def board_provenance(board: Board) -> dict[str, str | int]:
     """Returns what is needed to reproduce a board. A study adds its own seed and runs."""
     auction = board.auction
-    return {"auction": auction.name, "matches_to": str(board.matches_to or "none"), **board.models.names}
+    matches_to = str(board.matches_to or "none")
+    return {"auction": auction.name, "league": auction.league.name, "matches_to": matches_to, **board.models.names}
+
+
+def auctions_provenance(auctions: Sequence[Auction]) -> dict[str, str | int]:
+    """The names of a study's several auctions, and of their leagues."""
+    leagues = dict.fromkeys(auction.league.name for auction in auctions)
+    return {"auctions": ", ".join(auction.name for auction in auctions), "league": ", ".join(leagues)}
 
 
 def board_notes(board: Board) -> list[str]:

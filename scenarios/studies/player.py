@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scenarios.reports.findings import Chart, Findings, TableView
-from scenarios.reports.wording import of_a_woman
+from scenarios.reports.wording import SCOUTS_NOTES
 from scenarios.studies.cards import record
 from scenarios.studies.cards.subject import Subject, find_subject
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board
@@ -36,7 +36,6 @@ from simulator.valuation.splits import PEER_BALLS, PEER_YEARS, Scope, splits_of
 from simulator.valuation.value import value_params_for
 
 _SIMILAR = 10
-_SCOUTS_NOTES = "Your scouts' notes:"
 _STYLE_COLUMNS = ["bats", "bowls", "bowls_inferred"]
 _SEASONS_SHOWN, _GROUNDS_SHOWN = 10, 5
 _OF_SKILL = {"bat": ("runs", "average", "strike_rate", "sixes"), "bowl": ("wickets", "economy", "bowling_average")}
@@ -68,22 +67,7 @@ def player(
     `competition` and `since`, a season, limit the matches that the splits count.
     """
     subject = find_subject(name, auction)
-    card = _card(subject, auction, record.read_scope(subject.past, competition, since), measure, models)
-    if subject.past.gender == "male":
-        return card
-    return replace(
-        card,
-        answer=[line if line.startswith(_SCOUTS_NOTES) else of_a_woman(line) for line in card.answer],
-        notes=[of_a_woman(line) for line in card.notes],
-        views={table: replace(view, title=of_a_woman(view.title)) for table, view in card.views.items()},
-        charts=[replace(chart, title=of_a_woman(chart.title)) for chart in card.charts],
-    )
-
-
-def _card(
-    subject: Subject, auction: str | Path | Auction | None, scope: Scope, measure: str, models: Models
-) -> Findings:
-    cricket = _cricket(subject, scope)
+    cricket = _cricket(subject, record.read_scope(subject.past, competition, since))
     if subject.index is None:
         absent = f"He is not in the {subject.auction.name} auction, so he has no rating or price."
         data = f"Match data to {subject.past.matches_to}, from Cricsheet (ODC-By 1.0)."
@@ -149,7 +133,7 @@ def _cricket(subject: Subject, scope: Scope) -> Findings:
         views={table: view for table, view in views.items() if len(tables[table])},
         charts=[Chart("bars", "Percentile among players of his kind", "percentiles", "measure", "percentile")],
         notes=notes,
-        provenance={"matches_to": str(past.matches_to or "none")},
+        provenance={"league": past.league.name, "matches_to": str(past.matches_to or "none")},
     )
 
 
@@ -207,7 +191,7 @@ def _value(board: Board, index: int, measure: str, sales: Sequence[Sale] | None)
             _impact_line(card),
             *_reasons(board, index, card),
             _price_line(board, index, card),
-            *([f"{_SCOUTS_NOTES} {card['scout_notes']}"] if card["scout_notes"] else []),
+            *([f"{SCOUTS_NOTES} {card['scout_notes']}"] if card["scout_notes"] else []),
         ],
         tables=tables,
         views={table: view for table, view in views.items() if len(tables[table])},

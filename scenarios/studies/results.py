@@ -50,9 +50,8 @@ def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None
         for sale in sorted(made, key=lambda sale: -sale.price_lakh)
     )
     size, where = opened.held_by + Counter(sale.team for sale in made), shlex.quote(str(path))
-    answer = [
-        f"{len(made):,} {'sale is' if len(made) == 1 else 'sales are'} recorded, for {crore(sum(sale.price_lakh for sale in made))}."
-    ]
+    spent = crore(sum(sale.price_lakh for sale in made))
+    answer = [f"{len(made):,} {'sale is' if len(made) == 1 else 'sales are'} recorded, for {spent}."]
     if added:
         answer.append(f"Not on the list, and so added to it: {some_of(added, 10)}.")
     if short := [code for code in opened.codes if size[code] < opened.rules.squad_min]:

@@ -1,5 +1,6 @@
 """The `simulate` study: a Monte Carlo forecast of an auction's prices, buyers and squads."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -51,8 +52,7 @@ def simulate(
         digest = play(setup, scoring, effort, sales)
     bidding = [label(chosen.get(code, rest), seated.get(code, field)) for code in opened.codes]
     findings = forecast_findings(briefing.board, digest, effort, bidding)
-    findings.tables.update(logged)
-    return findings
+    return replace(findings, tables=findings.tables | logged)
 
 
 def forecast_findings(board: Board, digest: Digest, effort: Effort, bidding: list[str]) -> Findings:

@@ -92,7 +92,7 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
 
 
 def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
-    """A first row of nothing but units is taken out of the body. Those of money, as in `(Rs crore)`, join the header."""
+    """A first row of nothing but units is taken out of the body. Those of money, such as `Rs cr`, join the header."""
     row = next(iter(body.values()), [])
     words = [set(header_words(cell)) for cell in row]
     known = _MONEY_WORDS | _UNIT_WORDS | _JOINING_WORDS

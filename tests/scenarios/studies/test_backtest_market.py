@@ -34,7 +34,9 @@ def test_the_real_totals_are_those_of_2025_and_errors_are_relative_to_them(findi
 
 def test_misses_are_ranked_by_the_error_in_expected_spend():
     lots = pd.DataFrame({"name": ["near", "unsold", "dear"], "price_lakh": [110, None, 500], "p_sold": [1, 0.5, 0.8]})
-    lots = lots.assign(auction="test", price_p10_lakh=50, price_p50_lakh=[100, 400, 250], price_p90_lakh=600)
+    lots = lots.assign(
+        auction="test", expected_lakh=200, price_p10_lakh=50, price_p50_lakh=[100, 400, 250], price_p90_lakh=600
+    )
     assert _misses(lots)["name"].tolist() == ["dear", "unsold", "near"]  # by 300, 200 and 10
 
 
