@@ -10,7 +10,7 @@ from scenarios.studies.lineups import lineup_report
 from scenarios.studies.opening import board_notes, board_provenance
 from scenarios.studies.retention.problem import BIDDERS, KeepList, RetentionChoice, RetentionProblem, rivals_are_full
 from scenarios.studies.retention.search import SLIGHT
-from scenarios.studies.retention.tables import BUY_BACK, CLOSE, NOBODY
+from scenarios.studies.retention.tables import BUY_BACK, CLOSE, DEPENDS, NOBODY
 from scenarios.studies.whatifs.summary import wins_range
 from simulator.engine.batches import Effort
 from simulator.league.money import crore, in_points
@@ -22,6 +22,7 @@ from strategies.catalogue import label
 _NAMED, _ALTERNATIVES = 6, 2
 # One who would fetch this many times his fee may well refuse it.
 _UNDERPAID = 2
+_DOUBTS = {CLOSE: "Too close to call", DEPENDS: "It depends on how well you would spend the money"}
 CURRENT = "as it stands"
 _RIVALS_FULL = (
     "Warning: the other teams have released almost nobody, so there is little to buy and few to bid. Mark the "
@@ -137,7 +138,7 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
             f"field, and {crore(abs(best['saved_lakh']))} {'less' if best['saved_lakh'] >= 0 else 'more'} spent."
         )
         advice_on = players.set_index("name")["advice"]
-        if advice_on[[*back, *out]].eq(CLOSE).all():
+        if advice_on[[*back, *out]].isin([CLOSE, DEPENDS]).all():
             lines[-1] += " The gain is small, and no one of these moves is clear by itself."
     for kept in lists.loc[lists["verdict"] == "as good", "keep"].head(_ALTERNATIVES):
         joins, leaves = ([name for name in a if name not in b] for a, b in ((kept, best["keep"]), (best["keep"], kept)))
@@ -161,7 +162,8 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
     if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())
         lines[-1] += f" Players already let go freed {crore(ended['charge_lakh'].sum())}, most of all {dearest}."
-    if close := players[players["advice"] == CLOSE].sort_values("cost_lakh", ascending=False)["name"].tolist():
-        more = f", and {len(close) - _NAMED} more" if len(close) > _NAMED else ""
-        lines.append(f"Too close to call: {', '.join(close[:_NAMED])}{more}.")
+    for doubt, lead in _DOUBTS.items():
+        if some := players[players["advice"] == doubt].sort_values("cost_lakh", ascending=False)["name"].tolist():
+            more = f", and {len(some) - _NAMED} more" if len(some) > _NAMED else ""
+            lines.append(f"{lead}: {', '.join(some[:_NAMED])}{more}.")
     return lines

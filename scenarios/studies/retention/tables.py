@@ -10,7 +10,7 @@ from scenarios.studies.retention.search import OVERPAID, RetentionSearch, Trials
 from scenarios.studies.whatifs.contracts import last_contracts
 
 KEEP, RELEASE, BUY_BACK, CARD = "keep", "release", "buy back", "card"
-CLOSE, NOBODY = "toss-up", "nobody"
+CLOSE, DEPENDS, NOBODY = "toss-up", "depends", "nobody"
 
 # For each player, the choice that each option stands for.
 Options = dict[str, dict[str, RetentionChoice]]
@@ -117,7 +117,7 @@ def player_table(
         elif advice == CLOSE and key not in advised and keep["cost_lakh"] > OVERPAID * price:
             advice = RELEASE
         elif advice == (RELEASE if key in advised else KEEP):  # a gain on average, but not for both kinds of bidder
-            advice = CLOSE
+            advice = DEPENDS
         rows.append(
             {
                 "name": contract.player.name,
