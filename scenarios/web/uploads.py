@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 
 import tomlkit
 
-from scenarios.web.editing.edits import at_revision
+from scenarios.web.editing.edits import at_revision, scouting_with
+from scenarios.web.editing.scouting import Values, editable_values
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.auctions import open_auction
@@ -53,6 +54,16 @@ class ColumnReading:
     examples: list[str]
     stated: str
     read_as: str
+
+
+@dataclass(frozen=True)
+class OwnEdit:
+    """A cell in which our table differs from an upload. `player` is an index, and `what` a column's name."""
+
+    player: int
+    what: str
+    ours: str | int
+    theirs: str | int
 
 
 def _unused_name(folder: Path, stem: str, suffix: str) -> Path:
@@ -158,20 +169,45 @@ def new_auction_folder(folder: Path, upload: Path) -> Path:
     return _unused_name(folder, f"{upload.stem.lower()}-auction", "")
 
 
-def use_as_scouting(files: TeamFiles, upload: Path, revision: str) -> None:
+def _origin_file(files: TeamFiles) -> Path:
+    """Holds the name of the upload from which the team's scouting table began."""
+    return files.folder / FOLDER / f".{files.stem}-scouting.origin"
+
+
+def edits_lacking(files: TeamFiles, upload: Path) -> list[OwnEdit]:
+    """What has been changed in the team's table since it was uploaded, and is otherwise in this upload.
+
+    All of a table that never was an upload counts as changed. One that cannot be read has nothing to carry over.
+    """
+    began: Values = {}
+    with suppress(OSError, UserError):
+        began = editable_values(files, find_upload(files.folder, _origin_file(files).read_text("utf-8")))
+    if not files.scouting.exists():
+        return []
+    try:
+        ours, theirs = editable_values(files, files.scouting), editable_values(files, upload)
+    except UserError:
+        return []
+    edits = (OwnEdit(*cell, ours.get(cell, ""), theirs.get(cell, "")) for cell in {**began, **ours})
+    return [edit for edit in edits if edit.ours not in (edit.theirs, began.get((edit.player, edit.what), ""))]
+
+
+def use_as_scouting(files: TeamFiles, upload: Path, revision: str, keep_edits: bool) -> None:
     """Make an upload the team's scouting table. The table that it replaces is kept among the uploads."""
-    read_scouting(upload, files.auction)
+    reported = {report.player for report in read_scouting(upload, files.auction)}
     old, target = files.scouting, files.scouting.with_suffix(upload.suffix)
     with at_revision(files, revision):
+        values = {(edit.player, edit.what): edit.ours for edit in edits_lacking(files, upload)} if keep_edits else {}
+        content = scouting_with(files, upload, reported, values) if values else upload.read_bytes()
         for path in {old, target}:
             if path.exists():
                 kept = keep_upload(files.folder, f"{path.stem}-replaced{path.suffix}", path.read_bytes())
                 if columns_file(path).exists():
                     shutil.copy(columns_file(path), columns_file(kept))
         columns_file(target).unlink(missing_ok=True)
-        for source, copy in ((columns_file(upload), columns_file(target)), (upload, target)):
-            if source.exists():
-                with atomic_write(copy) as file:
-                    file.write(source.read_bytes())
+        written = {columns_file(target): columns_file(upload).read_bytes()} if columns_file(upload).exists() else {}
+        for path, data in (written | {target: content, _origin_file(files): upload.name.encode()}).items():
+            with atomic_write(path) as file:
+                file.write(data)
         if old != target:
             old.unlink(missing_ok=True)

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from scenarios.reports.wording import printable
 from scenarios.web.editing.brief import BriefText
-from scenarios.web.editing.scouting import HEADINGS, NEW_TABLE, with_opinion
+from scenarios.web.editing.scouting import HEADINGS, NEW_TABLE, Values, with_values
 from scenarios.web.opinions import read_opinions
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError
@@ -65,7 +65,7 @@ def apply_edit(files: TeamFiles, edit: Edit) -> None:
         if opinions.mistake:
             raise UserError(f"Not saved, because a file must be mended first. {opinions.mistake}")
         if edit.what in HEADINGS:
-            path, content = files.scouting, _edited_scouting(files, edit, edit.player in opinions.reports)
+            path, content = files.scouting, _edited_scouting(files, edit, opinions.reports)
         else:
             path, content = files.brief, _edited_brief(files, edit)
             _on_a_copy(path, content, lambda copy: read_brief(copy, files.auction))
@@ -111,18 +111,24 @@ def _edited_brief(files: TeamFiles, edit: Edit) -> bytes:
     return brief.as_bytes()
 
 
-def _edited_scouting(files: TeamFiles, edit: Edit, is_reported: bool) -> bytes:
+def _edited_scouting(files: TeamFiles, edit: Edit, reported: Container[str]) -> bytes:
     path, player = files.scouting, files.index_of(edit.player)
     text = printable(" ".join(edit.value.split()))
-    values = {edit.what: _number_or_text(text) if edit.what in ("impact", "matches_missed") else text}
-    if text and edit.what in _OPPOSITE:
-        values[_OPPOSITE[edit.what]] = ""
+    value = _number_or_text(text) if edit.what in ("impact", "matches_missed") else text
     if not path.exists() and path.suffix.lower() not in (".csv", ".txt"):
         raise UserError(f"{path}: there is no such file, and the app begins a new table only as CSV.")
+    return scouting_with(files, path, reported, {(player, edit.what): value})
+
+
+def scouting_with(files: TeamFiles, path: Path, reported: Container[str], values: Values) -> bytes:
+    """The content of the scouting table at `path` with these values, which are read back to check them."""
+    given = [cell for cell, value in values.items() if value != ""]
+    cleared: Values = {(player, _OPPOSITE[what]): "" for player, what in given if what in _OPPOSITE}
     before = path.read_bytes() if path.exists() else NEW_TABLE
-    content = _on_a_copy(path, before, lambda copy: with_opinion(files, copy, player, is_reported, values))
+    content = _on_a_copy(path, before, lambda copy: with_values(files, copy, reported, {**cleared, **values}))
     reports = _on_a_copy(path, content, lambda copy: read_scouting(copy, files.auction))
-    read_back = next((getattr(report, edit.what) for report in reports if report.player == edit.player), None)
-    if text and read_back in (None, ""):
-        raise UserError(f"Not saved: {path} would not be read as giving his {HEADINGS[edit.what].lower()}.")
+    by_player = {files.auction.index_of[report.player]: report for report in reports}
+    for player, what in given:
+        if getattr(by_player.get(player), what, None) in (None, ""):
+            raise UserError(f"Not saved: {path} would not be read as giving his {HEADINGS[what].lower()}.")
     return content

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Response
 from scenarios.live.web import Body
 from scenarios.web import uploads
 from scenarios.web.controls import Choices
+from scenarios.web.editing.scouting import HEADINGS
 from scenarios.web.rendering import html
 from scenarios.web.session import CurrentSession, Files, Form
 from scenarios.web.views import VIEWS
@@ -73,6 +74,8 @@ def reading_page(kind: Kind, name: str, files: Files, session: CurrentSession, m
         reading=answer,
         columns=columns,
         offered=offered,
+        edits=uploads.edits_lacking(files, path) if kind == "scouting" else [],
+        headings=HEADINGS,
     )
 
 
@@ -84,7 +87,8 @@ def state_columns(kind: Kind, name: str, files: Files, form: Form) -> Response:
 
 @router.put("/uploads/scouting/used")
 def use_scouting(name: str, files: Files, form: Form) -> Response:
-    uploads.use_as_scouting(files, uploads.find_upload(files.folder, name), form.get("revision", ""))
+    path = uploads.find_upload(files.folder, name)
+    uploads.use_as_scouting(files, path, form.get("revision", ""), keep_edits="alone" not in form)
     return _go_to(f"{files.address}/players")
 
 

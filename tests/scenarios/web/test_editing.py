@@ -8,6 +8,7 @@ import pytest
 import xlsxwriter
 
 from scenarios.web.editing.edits import Edit, Outdated, apply_edit
+from scenarios.web.uploads import keep_upload, use_as_scouting
 from scenarios.web.workspace import Workspace
 from simulator.league.errors import UserError
 from simulator.squad.brief import read_brief
@@ -172,3 +173,27 @@ def test_named_files_belong_to_the_named_team_alone(tmp_path):
     workspace = Workspace(tmp_path, "2025", "chennai", brief=tmp_path / "ours.toml")
     briefs = [workspace.team_files(*seat).brief.name for seat in (("2025", "CSK"), ("2025", "MI"), ("2026", "CSK"))]
     assert briefs == ["ours.toml", "mi-2025-brief.toml", "csk-2026-brief.toml"]
+
+
+def load(files, text, keep_edits=True):
+    use_as_scouting(files, keep_upload(files.folder, "scouts.csv", text.encode()), files.revision, keep_edits)
+
+
+def test_edits_outlast_each_new_upload_and_what_the_scouts_have_changed_does_not(csk):
+    files = csk()
+    load(files, "Player,Impact,Misses\nKL Rahul,90,\nJofra Archer,,4\nNoor Ahmad,50,2\n")
+    edit(files, "grade", "C", "KL Rahul")
+    edit(files, "matches_missed", "", "Noor Ahmad")
+    edit(files, "notes", "Opens", "Devon Conway")
+    edit(files, "price_lakh", "3.50 cr", "Priyansh Arya")
+    for _ in range(2):
+        load(files, "Player,Impact,Misses\nKL Rahul,95,\nNoor Ahmad,60,2\n")
+        assert files.scouting.read_text().splitlines() == [
+            "Player,Impact,Misses,Grade,Notes,Expected price",
+            "KL Rahul,,,C",
+            "Noor Ahmad,60,",
+            "Devon Conway,,,,Opens,",
+            "Priyansh Arya,,,,,3.50 cr",
+        ]
+    load(files, alone := "Player,Impact\nKL Rahul,95\n", keep_edits=False)
+    assert files.scouting.read_text() == alone
