@@ -234,9 +234,8 @@ def _headline(table: pd.DataFrame) -> list[str]:
     lines = [f"{len(listed):,} listed and {len(table) - len(listed):,} held."]
     if len(listed):
         # The first few are always within each other's error, so none is named alone.
-        best, dearest = (
-            listed.nlargest(_NAMED_IN_ANSWER, by).to_dict("records") for by in ("impact", "price_p50_lakh")
-        )
+        said = listed[["name", "impact", "wins", "price_p50_lakh"]]
+        best, dearest = (said.nlargest(_NAMED_IN_ANSWER, by).to_dict("records") for by in ("impact", "price_p50_lakh"))
         rated = (f"{row['name']} ({row['impact']:z.0f} runs, {row['wins']:z.1f} wins)" for row in best)
         priced = (f"{row['name']} ({crore(row['price_p50_lakh'])})" for row in dearest)
         lines += [f"Most impact on the list: {', '.join(rated)}.", f"Highest forecast prices: {', '.join(priced)}."]

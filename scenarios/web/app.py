@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from starlette.datastructures import QueryParams
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scenarios.live.guard import Guard, is_loopback
 from scenarios.live.serving import page_address, run_server, token_for
@@ -15,7 +15,7 @@ from scenarios.live.web import static_files
 from scenarios.studies.planning.advice import LIVE_EFFORT
 from scenarios.web.days import Days
 from scenarios.web.jobs import JobQueue
-from scenarios.web.rendering import TEMPLATES, html
+from scenarios.web.rendering import LAUNCH, TEMPLATES, html
 from scenarios.web.routes import days, edits, files, findings
 from scenarios.web.session import Session
 from scenarios.web.workspace import Workspace
@@ -40,6 +40,21 @@ class _OwnMoney:
             await self.app(scope, receive, send)
 
 
+@dataclass(frozen=True)
+class _KeptByBrowser:
+    """ASGI middleware. The browser may keep styles and scripts, because their addresses change with each start."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_kept(message: Message) -> None:
+            if message.get("status") == 200:
+                message["headers"] += [(b"cache-control", b"private, max-age=86400")]
+            await send(message)
+
+        await self.app(scope, receive, send_kept if scope.get("query_string") == LAUNCH.encode() else send)
+
+
 def start_session(workspace: Workspace, effort: Effort = LIVE_EFFORT) -> Session:
     """Starts the worker processes. `effort` is that of auction-day advice, and its `jobs` hold for every study."""
     return Session(workspace, Days(effort), quick=JobQueue(effort.jobs), slow=JobQueue(effort.jobs))
@@ -50,6 +65,7 @@ def build_app(session: Session, host: str = "127.0.0.1", token: str | None = Non
     app, workspace = FastAPI(openapi_url=None), session.workspace
     app.state.session = session
     app.add_middleware(_OwnMoney)
+    app.add_middleware(_KeptByBrowser)
     app.add_middleware(Guard, host=host, token=token, longest_put=MAX_BYTES)
     app.mount("/static", static_files(Path(__file__).with_name("static")))
     app.mount(days.LIVE_PAGES, days.LivePages(session))

@@ -127,7 +127,8 @@ def largest_purse(auction: Auction) -> int:
 def prices(auction: Auction, least_lakh: int = 0) -> list[str]:
     """The prices on the auction's ladder, as they would be typed."""
     rungs = Ladder(auction.rules.increments_lakh).rungs(round(largest_purse(auction) * _DEAREST_SHARE)).tolist()
-    return [crore(lakh) for lakh in rungs if lakh >= max(least_lakh, auction.lowest_base)]
+    least_lakh = max(least_lakh, auction.lowest_base)
+    return [crore(lakh) for lakh in rungs if lakh >= least_lakh]
 
 
 def price_select(auction: Auction, label: str = "Price") -> Select:

@@ -7,6 +7,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from secrets import token_hex
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,8 @@ from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
 from simulator.league.teams import FRANCHISES
 
+# The query in the address of each style and script.
+LAUNCH = f"launch={token_hex(4)}"
 _MARK = Markup(' <span class="mark {}">{}</span>')
 
 
@@ -36,6 +39,7 @@ TEMPLATES.filters |= {
     "team_name": lambda code: FRANCHISES.get(code, [code])[0],
     "at": lambda items, indexes: [items[index] for index in indexes],
 }
+TEMPLATES.globals["launch"] = LAUNCH
 TEMPLATES.tests["has"] = operator.contains
 
 

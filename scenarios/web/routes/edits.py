@@ -12,6 +12,7 @@ from scenarios.web.editing.scouting import note_on
 from scenarios.web.opinions import read_opinions
 from scenarios.web.rendering import html
 from scenarios.web.session import CurrentSession, Files, Form
+from scenarios.web.views.players import card_question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError
 from simulator.league.money import crore
@@ -57,8 +58,9 @@ def _edit_of(form: Mapping[str, str]) -> Edit:
 
 
 @router.get("/{auction}/{team}/drawer")
-def drawer(player: str, files: Files) -> Response:
-    """A player's panel, above a place for his card."""
+def drawer(player: str, files: Files, session: CurrentSession) -> Response:
+    """A player's panel, above a place for his card, on which work begins at once."""
+    session.ask(card_question(files, files.written_name(files.index_of(player))))
     return html("drawer.html", files=files, refusal="", **_player_panel(files, player))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import QueryParams
@@ -33,6 +34,7 @@ _EXPORT_TYPES = {
     "workbook.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "bid-sheet.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+_last_drawn: WeakKeyDictionary[Job, tuple[Opinions, dict[str, Any]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,14 @@ def _plan_changes(
     return changes
 
 
+def _drawn(job: Job, findings: Findings, files: TeamFiles, opinions: Opinions, view: View) -> dict[str, Any]:
+    """The parts of a job's page, which are drawn again only when the opinions beside the names have changed."""
+    drawn = _last_drawn.get(job)
+    if drawn is None or drawn[0] is not opinions:
+        drawn = _last_drawn[job] = opinions, linked_parts(findings, files, opinions, view.leading)
+    return drawn[1]
+
+
 def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, Any]:
     """What `result.html` needs: the best answer so far, and the job that is still `pending`."""
     revision, opinions, jobs = files.revision, read_opinions(files), asked.jobs(session)
@@ -103,7 +113,7 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
         "changes": None,
     }
     if answer and not answer.mistake:
-        result["page"] = linked_parts(answer.value, files, opinions, asked.view.leading)
+        result["page"] = _drawn(answered[-1], answer.value, files, opinions, asked.view)
         if asked.name == "plan":
             result["changes"] = _plan_changes(session, files, asked, answered, opinions)
     return result

@@ -5,6 +5,7 @@ from typing import Any
 from scenarios.studies.cards.search import GROUND_NAMES
 from scenarios.web.controls import Addition, Choices, Select, player_select, prices
 from scenarios.web.views.view import Asked, View, command, question
+from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.money import parse_money
 
@@ -51,11 +52,15 @@ def _board(files: TeamFiles, choices: Choices) -> Asked:
     )
 
 
+def card_question(files: TeamFiles, name: str) -> Question:
+    return question(files, "player", name=name)
+
+
 def _card(files: TeamFiles, choices: Choices) -> Asked | None:
     if (name := choices.selected.get("name")) is None:
         return None
     typed = command(files, "player", name, options={"auction": files.opened.source})
-    return Asked([question(files, "player", name=name)], typed)
+    return Asked([card_question(files, name)], typed)
 
 
 def _compare(files: TeamFiles, choices: Choices) -> Asked | None:
@@ -78,7 +83,7 @@ def _replace(files: TeamFiles, choices: Choices) -> Asked | None:
     return Asked([question(files, "replace", name=name)], typed)
 
 
-BOARD = View("Players", _board, _filters, warm_up=lambda files: [question(files, "player", name=files.written_name(0))])
+BOARD = View("Players", _board, _filters, warm_up=lambda files: [card_question(files, files.written_name(0))])
 CARD = View("Card", _card, lambda files: [player_select(files, name="name")], prompt="Choose a player.")
 COMPARE = View(
     "Compare",

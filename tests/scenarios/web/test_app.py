@@ -127,7 +127,7 @@ def settle(page):
         expect(page.locator("progress:visible")).to_have_count(0, timeout=300_000)
 
 
-def test_a_coach_goes_from_an_empty_folder_to_a_printed_plan_and_a_practice_by_mouse(serve, screen, tmp_path):
+def test_a_coach_goes_from_an_empty_folder_to_a_printed_plan_and_a_practice_debrief_by_mouse(serve, screen, tmp_path):
     page = screen(serve())
     link(page, "IPL 2026").click()
     page.get_by_role("link", name="Chennai Super Kings").click()
@@ -159,6 +159,12 @@ def test_a_coach_goes_from_an_empty_folder_to_a_printed_plan_and_a_practice_by_m
     expect(page.locator("#name")).not_to_have_text(first)
     setup = read_journal(tmp_path / "csk-2026-practice-1.db").setup
     assert [setup.auction.players[index].name for index in setup.brief.exclude] == [name]
+    button(page, "Finish…").click()
+    button(page, "Enter").click()
+    expect(page.locator("#ours")).to_contain_text("wins, ranked", timeout=300_000)
+    expect(page.locator("#ours")).to_contain_text("Bought by the plan")
+    expect(page.locator("#planned")).to_contain_text("wins, ranked")
+    assert name not in page.inner_text("#ours") + page.inner_text("#planned")
     link(page, "Back").click()
     expect(link(page, "Practice 1")).to_be_visible()
 
@@ -270,7 +276,9 @@ def test_an_upload_is_corrected_by_pointing_and_the_table_that_it_replaces_is_ke
     choose(page, "Worth", "impact")
     expect(page.locator("main")).to_contain_text("'Worth' as impact")
     page.wait_for_load_state()
-    button(page, "Use as our scouting table").click()
+    expect(page.locator(".own-edits li")).to_have_text("Venkatesh Iyer · Grade: D")
+    button(page, "Use it, and keep these edits").click()
+    expect(page.locator("#result tr", has_text="Venkatesh Iyer").locator(".mark").first).to_have_text("Grade D")
     expect(page.locator("#result tr", has_text="Cameron Green").locator(".mark").first).to_have_text("Impact 120")
     assert (tmp_path / "csk-2026-scouting.columns.toml").read_text() == 'Who = "name"\nWorth = "impact"\n'
     assert (tmp_path / "uploads/csk-2026-scouting-replaced.csv").read_text() == old
@@ -341,6 +349,13 @@ def test_no_path_or_strategy_comes_from_the_browser(client, tmp_path, method, ad
     (tmp_path / "evil.py").write_text(code := f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert client.request(method, address, content=code if method == "PUT" else None).status_code == 422
     assert [path.name for path in tmp_path.iterdir()] == ["evil.py"]
+
+
+def test_the_browser_keeps_styles_and_scripts_but_no_page(client):
+    page = client.get("/choose")
+    files = re.findall(r'(?:href|src)="(/(?:static|report)/[^"]+)"', page.text)
+    assert [client.get(file).headers["cache-control"] for file in files] == ["private, max-age=86400"] * 5
+    assert page.headers["cache-control"] == "no-store"
 
 
 def test_another_site_cannot_edit(client, session, tmp_path):
