@@ -2,14 +2,12 @@
 
     python benchmarks/walk_away.py 2025 CSK [--against FIELD ...] [--runs N]
 
-The plan assumes `market` rivals. On seeds that it never saw, each target above 2 crore is then bought 25% under his
-price, bought 25% over it, and lost. The price is right if the first beats losing him and the second does not.
+On seeds that the plan never saw, each target above 2 crore is bought 25% under his price, bought 25% over it, and
+lost. The price is right if the first beats losing him and the second does not, in wins net of money.
 """
 
 import argparse
-import os
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +16,7 @@ from scenarios.compare.digest import Scoring
 from scenarios.compare.harness import Case, compare
 from scenarios.studies.opening import open_board
 from scenarios.studies.plan import plan
-from scenarios.studies.planning.playout import wins_at
+from scenarios.studies.planning.playout import net_wins_at
 from scenarios.studies.planning.sheet import save_sheet
 from scenarios.studies.planning.team_context import TeamContext
 from simulator.engine.batches import Effort
@@ -34,8 +32,8 @@ def check_prices(context: TeamContext, targets: pd.DataFrame, effort: Effort) ->
     for target in targets[targets["walk_away_lakh"] > 200].to_dict("records"):
         lot, lakh = lots[target["list_no"]], target["walk_away_lakh"]
         prices = [round(0.75 * lakh), min(round(1.25 * lakh), int(context.most[lot]))]
-        lost, under, over = wins_at(context, lot, [None, *prices], effort).mean(axis=1)
-        shown = {name: target[name] for name in ("name", "basis", "walk_away_lakh", "solved_lakh", "quick_lakh")}
+        lost, under, over = net_wins_at(context, lot, [None, *prices], effort).mean(axis=1)
+        shown = {name: target[name] for name in ("name", "basis", "walk_away_lakh")}
         rows.append({**shown, "under": under - lost, "over": over - lost, "right": under > lost >= over})
     return pd.DataFrame(rows)
 
@@ -52,15 +50,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("auction")
     parser.add_argument("team")
-    parser.add_argument("--against", nargs="+", default=["market", "balanced"])
+    parser.add_argument("--against", nargs="+", default=["mixed", "balanced"])
     parser.add_argument("--runs", type=int, default=1500)
     given = parser.parse_args()
     briefing, effort = Briefing(open_board(given.auction)), Effort(given.runs, FRESH_SEED)
 
-    plan(given.auction, team=given.team, play=1, effort=Effort(2))  # compiles
-    cpu, wall = sum(os.times()[:4]), time.perf_counter()
     made = plan(given.auction, team=given.team)
-    print(f"The plan took {time.perf_counter() - wall:.1f} s, and {sum(os.times()[:4]) - cpu:.1f} CPU-seconds.")
     for field in given.against:
         context = TeamContext(briefing, given.team, strategy_from(field))
         table = check_prices(context, made["targets"], effort)
