@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from secrets import token_hex
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 from markupsafe import Markup
 
 from scenarios.reports.findings import Findings
@@ -45,6 +46,11 @@ TEMPLATES.tests["has"] = operator.contains
 
 def html(template: str, *, status: int = 200, headers: dict[str, str] | None = None, **values: Any) -> HTMLResponse:
     return HTMLResponse(TEMPLATES.get_template(template).render(values), status, headers)
+
+
+def go_to(address: str) -> Response:
+    """Has htmx open another page."""
+    return Response(status_code=204, headers={"HX-Redirect": quote(address, safe="/?=&%+")})
 
 
 def linked_parts(findings: Findings, files: TeamFiles, opinions: Opinions, leading: Sequence[str]) -> dict[str, Any]:

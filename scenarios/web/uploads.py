@@ -66,7 +66,7 @@ class OwnEdit:
     theirs: str | int
 
 
-def _unused_name(folder: Path, stem: str, suffix: str) -> Path:
+def unused_name(folder: Path, stem: str, suffix: str) -> Path:
     """A path whose stem no file has, since a columns file goes by the stem alone."""
     taken = {path.name.lower().partition(".")[0] for path in folder.glob("*")}
     stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
@@ -81,7 +81,7 @@ def keep_upload(folder: Path, given_name: str, content: bytes) -> Path:
     stem = re.sub(r"\W+", "-", given.stem)[:60].strip("-") or "table"
     with writing_to(folder / FOLDER):
         (folder / FOLDER).mkdir(exist_ok=True)
-        with atomic_write(path := _unused_name(folder / FOLDER, stem, given.suffix.lower())) as file:
+        with atomic_write(path := unused_name(folder / FOLDER, stem, given.suffix.lower())) as file:
             file.write(content)
     return path
 
@@ -166,10 +166,10 @@ def check_list(path: Path, auction: str | Path, mega: bool) -> list[str]:
 
 def new_auction_folder(folder: Path, upload: Path) -> Path:
     """Where the auction of an uploaded list goes. A year in the name would decide its season, so it is kept."""
-    return _unused_name(folder, f"{upload.stem.lower()}-auction", "")
+    return unused_name(folder, f"{upload.stem.lower()}-auction", "")
 
 
-def _origin_file(files: TeamFiles) -> Path:
+def origin_file(files: TeamFiles) -> Path:
     """Holds the name of the upload from which the team's scouting table began."""
     return files.folder / FOLDER / f".{files.stem}-scouting.origin"
 
@@ -181,7 +181,7 @@ def edits_lacking(files: TeamFiles, upload: Path) -> list[OwnEdit]:
     """
     began: Values = {}
     with suppress(OSError, UserError):
-        began = editable_values(files, find_upload(files.folder, _origin_file(files).read_text("utf-8")))
+        began = editable_values(files, find_upload(files.folder, origin_file(files).read_text("utf-8")))
     if not files.scouting.exists():
         return []
     try:
@@ -206,7 +206,7 @@ def use_as_scouting(files: TeamFiles, upload: Path, revision: str, keep_edits: b
                     shutil.copy(columns_file(path), columns_file(kept))
         columns_file(target).unlink(missing_ok=True)
         written = {columns_file(target): columns_file(upload).read_bytes()} if columns_file(upload).exists() else {}
-        for path, data in (written | {target: content, _origin_file(files): upload.name.encode()}).items():
+        for path, data in (written | {target: content, origin_file(files): upload.name.encode()}).items():
             with atomic_write(path) as file:
                 file.write(data)
         if old != target:

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from scenarios.web.days import AUCTION_DAY, OpenDay, address_of, journal_path, practices
-from scenarios.web.rendering import html
+from scenarios.web.rendering import go_to, html
 from scenarios.web.session import CurrentSession, Files, Session
 from simulator.league.money import adopt
 
@@ -28,7 +27,7 @@ def begin(kind: Literal["real", "market", "history"], files: Files, session: Cur
     if kind == "real":
         session.days.begin_auction_day(files)
     name = AUCTION_DAY if kind == "real" else session.days.begin_practice(files, kind)
-    return Response(status_code=204, headers={"HX-Redirect": quote(f"{address_of(files, name)}/")})
+    return go_to(f"{address_of(files, name)}/")
 
 
 @dataclass(frozen=True)

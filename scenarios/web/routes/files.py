@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
@@ -11,13 +11,14 @@ from scenarios.live.web import Body
 from scenarios.web import uploads
 from scenarios.web.controls import Choices
 from scenarios.web.editing.scouting import HEADINGS
-from scenarios.web.rendering import html
+from scenarios.web.rendering import go_to, html
 from scenarios.web.session import CurrentSession, Files, Form
 from scenarios.web.views import VIEWS
 from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.errors import UserError
 from simulator.records.files.header import columns_file
+from simulator.records.folders.settings import every_shipped_name
 
 router = APIRouter(prefix="/{auction}/{team}")
 Kind = Literal["scouting", "list"]
@@ -28,8 +29,9 @@ def _check(files: TeamFiles, path: Path, kind: Kind, mega: bool) -> Question:
     return Question(f"scenarios.web.uploads:check_{kind}", arguments, (path, columns_file(path), *files.board_inputs))
 
 
-def _go_to(address: str) -> Response:
-    return Response(status_code=204, headers={"HX-Redirect": quote(address, safe="/?=&%+")})
+def _next_is_shipped(files: TeamFiles) -> bool:
+    name, season = files.opened.name, files.auction.season
+    return name.replace(str(season), str(season + 1)) in every_shipped_name()
 
 
 @router.get("/files")
@@ -45,13 +47,14 @@ def files_page(files: Files, session: CurrentSession) -> Response:
         reading=reading,
         command=plan and plan.command,
         uploads=uploads.uploaded(files.folder),
+        is_latest=not _next_is_shipped(files),
     )
 
 
 @router.put("/uploads/{kind}")
 def upload(kind: Kind, name: str, files: Files, body: Body) -> Response:
     path = uploads.keep_upload(files.folder, name, body)
-    return _go_to(f"{files.address}/uploads/{kind}?{urlencode({'name': path.name})}")
+    return go_to(f"{files.address}/uploads/{kind}?{urlencode({'name': path.name})}")
 
 
 @router.get("/uploads/{kind}")
@@ -89,7 +92,7 @@ def state_columns(kind: Kind, name: str, files: Files, form: Form) -> Response:
 def use_scouting(name: str, files: Files, form: Form) -> Response:
     path = uploads.find_upload(files.folder, name)
     uploads.use_as_scouting(files, path, form.get("revision", ""), keep_edits="alone" not in form)
-    return _go_to(f"{files.address}/players")
+    return go_to(f"{files.address}/players")
 
 
 @router.put("/uploads/list/used")
@@ -99,4 +102,15 @@ def use_list(name: str, files: Files, session: CurrentSession, mega: bool = Fals
     arguments = {"folder": folder, "source": files.opened.source, "official_list": path, "mega": mega}
     if mistake := session.ask(Question("new", arguments, (path, columns_file(path)))).result().mistake:
         raise UserError(mistake)
-    return _go_to(f"/choose?auction={folder.name}")
+    return go_to(f"/choose?auction={folder.name}")
+
+
+@router.put("/next")
+def begin_next_season(files: Files, session: CurrentSession) -> Response:
+    """Makes the next season's auction before its list is out, with its retentions or releases guessed."""
+    # A folder with a shipped auction's name would take its place in every command.
+    folder = uploads.unused_name(files.folder, f"{files.auction.season + 1}-forecast", "")
+    arguments = {"folder": folder, "source": files.opened.source}
+    if mistake := session.ask(Question("scenarios.web.next_season:make_next_auction", arguments)).result().mistake:
+        raise UserError(mistake)
+    return go_to(f"{session.workspace.team_files(folder.name, files.team).address}/retention")

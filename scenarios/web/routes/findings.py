@@ -13,12 +13,13 @@ from scenarios.live.web import SAVED_PAGE_POLICY
 from scenarios.reports.findings import Findings
 from scenarios.studies.planning.sheet import save_sheet
 from scenarios.web.controls import Choices
+from scenarios.web.decisions import save_decision
 from scenarios.web.jobs import Job
 from scenarios.web.opinions import Opinions, in_words, read_opinions
 from scenarios.web.plan_changes import PlanChanges, ShownPlan
-from scenarios.web.rendering import html, linked_parts
+from scenarios.web.rendering import go_to, html, linked_parts
 from scenarios.web.replayed_lot import replayed_lot
-from scenarios.web.session import CurrentSession, Files, Session
+from scenarios.web.session import CurrentSession, Files, Form, Session
 from scenarios.web.views import VIEWS
 from scenarios.web.views.view import Asked, View
 from scenarios.web.worker import Answer
@@ -111,9 +112,11 @@ def _result(session: Session, files: TeamFiles, asked: _Request) -> dict[str, An
         "file_mistake": "" if answer and answer.mistake else opinions.mistake,
         "page": None,
         "changes": None,
+        "decisions": [],
     }
     if answer and not answer.mistake:
         result["page"] = _drawn(answered[-1], answer.value, files, opinions, asked.view)
+        result["decisions"] = asked.view.decisions(files, asked.choices, answer.value)
         if asked.name == "plan":
             result["changes"] = _plan_changes(session, files, asked, answered, opinions)
     return result
@@ -171,6 +174,18 @@ def result(name: str, files: Files, session: CurrentSession, request: Request) -
         target = f"#{request.headers.get('hx-target', 'result')} .status"
         return html("status.html", headers={"HX-Retarget": target, "HX-Reswap": "outerHTML"}, **values)
     return html("result.html", **values)
+
+
+@router.put("/{auction}/{team}/{name}/decided")
+def decide(name: str, files: Files, session: CurrentSession, request: Request, form: Form) -> Response:
+    """Saves the decision whose button was pressed, and opens the plan for it."""
+    if form.get("revision") != files.revision:
+        raise UserError("Not saved: the files have changed, and the answer may have too. Look again.")
+    asked = _Request.read(files, name, request.query_params)
+    offered = {one.button: one for one in asked.view.decisions(files, asked.choices, asked.final_findings(session))}
+    if (button := form.get("button", "")) not in offered:
+        raise unknown_name_error("decision", button[:40], offered)
+    return go_to(f"{save_decision(session, files, offered[button]).address}/plan")
 
 
 @router.get("/{auction}/{team}/{name}/{form}")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from scenarios.reports.findings import Findings
 from scenarios.web.controls import Addition, Choices, Select, player_select, price_select
 from scenarios.web.opinions import read_opinions
-from scenarios.web.views.view import Asked, View, command, horizon_select, question
+from scenarios.web.views.view import Asked, Decision, View, command, horizon_select, question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
 
@@ -80,11 +81,31 @@ def _trades(files: TeamFiles, choices: Choices) -> Asked:
     return Asked([question(files, "trades", is_slow=True, **arguments)], typed)
 
 
+def _keep_list(files: TeamFiles, choices: Choices, findings: Findings) -> list[Decision]:
+    """The advised list, unless it is the squad as it stands."""
+    advised, asked = findings["lists"].iloc[0], {parts[0]: parts[1] for parts in choices.parts_of("ask")}
+    held = [one.player.name for one in files.auction.held if one.team == files.team]
+    released = [name for name in held if name not in advised["keep"]]  # the list's `release` omits those who refuse
+    signed = [name for name in advised["keep"] if name in asked or name in advised["take_back"]]
+    retained = [{"player": name, "fee": asked[name]} if name in asked else name for name in signed]
+    keys = {key: some for key, some in (("release", released), ("retain", retained)) if some}
+    return [Decision("Plan with this list", "kept", keys)] if keys else []
+
+
+def _deals(_files: TeamFiles, _: Choices, findings: Findings) -> list[Decision]:
+    deals: dict[int, list[dict[str, str]]] = {}
+    for move in findings["moves"].to_dict("records"):
+        fee = {} if move["fee_lakh"] == move["old_fee_lakh"] else {"fee": crore(move["fee_lakh"])}
+        deals.setdefault(move["deal_no"], []).append({"player": move["name"], "to": move["to"], **fee})
+    return [Decision(f"Plan after deal {number}", "traded", {"trade": moves}) for number, moves in deals.items()]
+
+
 RETENTION = View(
     "Retention",
     _retention,
     lambda _: [horizon_select(_WHOLE_CONTRACT)],
     _retention_terms,
     "Playing out the lists of players to keep",
+    decisions=_keep_list,
 )
-TRADES = View("Trades", _trades, _trade_selects, _trade_terms, "Valuing deals")
+TRADES = View("Trades", _trades, _trade_selects, _trade_terms, "Valuing deals", decisions=_deals)

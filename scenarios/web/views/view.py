@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from scenarios.reports.findings import Findings
 from scenarios.web.controls import Addition, Choices, Select
 from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
@@ -21,6 +22,15 @@ class Asked:
     command: Sequence[str]
 
 
+@dataclass(frozen=True)
+class Decision:
+    """A change to the auction that an answer leads to. `keys` are a what-if file's, and `ending` ends its name."""
+
+    button: str
+    ending: str
+    keys: Mapping[str, Any]
+
+
 def _none(_: TeamFiles) -> list[Any]:
     return []
 
@@ -30,6 +40,7 @@ class View:
     """`ask` returns None until enough is chosen, and `prompt` then says what to do. `doing` heads its progress bar.
 
     `leading` names the tables that come first. `warm_up` gives small questions that load what the next click needs.
+    `decisions` gives those on offer with an answer.
     """
 
     title: str
@@ -40,6 +51,7 @@ class View:
     prompt: str = ""
     leading: tuple[str, ...] = ()
     warm_up: Callable[[TeamFiles], list[Question]] = _none
+    decisions: Callable[[TeamFiles, Choices, Findings], list[Decision]] = lambda *_: []
 
 
 def question(files: TeamFiles, study: str, *, is_slow: bool = False, **arguments: Any) -> Question:

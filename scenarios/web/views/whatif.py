@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from scenarios.reports.findings import Findings
 from scenarios.reports.glossary import STRATEGIES
 from scenarios.studies.whatifs.options import as_keys
 from scenarios.web.controls import Addition, Choices, Select, largest_purse, player_select, price_select
-from scenarios.web.views.view import Asked, View, command
+from scenarios.web.views.view import Asked, Decision, View, command
 from scenarios.web.worker import Question
 from scenarios.web.workspace import TeamFiles
 from simulator.league.money import crore
@@ -16,6 +17,8 @@ _QUICK_RUNS = 400
 # The changes of purse on offer, as shares of the largest purse, before rounding.
 _PURSE_STEPS = (0.012, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3)
 _ROUND_SUMS = tuple(digit * 10**power for power in range(7) for digit in (1, 2, 3, 5))
+# The changes that an auction folder can hold.
+_IN_A_FOLDER = {"purse", "withdraw", "retain", "release", "trade", "rule", "cards"}
 
 
 def _purse_changes(files: TeamFiles) -> dict[str, str]:
@@ -94,6 +97,12 @@ def _what_if(files: TeamFiles, choices: Choices) -> Asked | None:
     return Asked(_questions(files, changes), command(files, "whatif", files.opened.source, options=options))
 
 
+def _keep_changes(_files: TeamFiles, choices: Choices, _: Findings) -> list[Decision]:
+    changes = choices.as_options()
+    is_savable = changes.keys() <= _IN_A_FOLDER
+    return [Decision("Plan with these changes", "changed", as_keys(changes))] if is_savable else []
+
+
 WHAT_IF = View(
     "What if",
     _what_if,
@@ -101,4 +110,5 @@ WHAT_IF = View(
     doing="Playing the auction with and without the change",
     prompt="Add a change, or several, to see what it does to every team's wins and every player's price.",
     warm_up=lambda files: _questions(files, {"purse": [f"{files.team}=+{crore(1)}"]})[:1],
+    decisions=_keep_changes,
 )

@@ -293,6 +293,41 @@ def test_an_uploaded_list_becomes_an_auction_on_offer(client, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["pool-auction", "uploads"]
 
 
+def decide(client, session, address, button):
+    """Presses a decision's button, on the page at this address."""
+    path, _, query = address.partition("?")
+    revision = session.workspace.team_files(*path.split("/")[1:3]).revision
+    return client.put(f"{path}/decided?{query}", data={"button": button, "revision": revision})
+
+
+def test_a_trade_and_a_keep_list_lead_to_a_plan_for_the_next_season(client, session, tmp_path):
+    def fees(auction):
+        opened = session.workspace.open(auction).auction
+        return {held.player.name: held.fee_lakh for held in opened.held if held.team == "RR"}
+
+    (tmp_path / "rr-2027-brief.toml").write_text(brief := '# Ours\nmax_price = "16 cr"\n')
+    (tmp_path / "rr-2027-scouting.csv").write_text(scouting := "Player,Grade\nPrince Yadav,A\n")
+    deal = "/2027/RR/trades?add=give&part=Sandeep+Sharma&add=get&part=Prince+Yadav"
+    assert decide(client, session, deal, "Plan after deal 1").headers["hx-redirect"] == "/2027-traded/RR/plan"
+    assert fees("2027-traded").keys() ^ fees("2027").keys() == {"Sandeep Sharma", "Prince Yadav"}
+    assert (tmp_path / "rr-2027-traded-brief.toml").read_text() == brief
+    assert (tmp_path / "rr-2027-traded-scouting.csv").read_text() == scouting
+
+    assert client.put("/2027-traded/RR/next").headers["hx-redirect"] == "/2028-forecast/RR/retention"
+    assert session.workspace.open("2028-forecast").auction.rules.mega
+    terms = "add=refuses&part=Riyan+Parag&add=keep&part=Prince+Yadav&add=ask&part=Prince+Yadav&part=12.00+cr"
+    kept = decide(client, session, f"/2028-forecast/RR/retention?{terms}", "Plan with this list")
+    assert kept.headers["hx-redirect"] == "/2028-forecast-kept/RR/plan"
+    assert ("Riyan Parag" in fees("2028-forecast-kept"), fees("2028-forecast-kept")["Prince Yadav"]) == (False, 1200)
+
+
+def test_a_decision_that_clashes_with_the_scouting_is_refused_and_leaves_nothing(client, session, tmp_path):
+    (tmp_path / "csk-2026-scouting.csv").write_text("Player,Expected price\nMatheesha Pathirana,9 cr\n")
+    refused = decide(client, session, "/2026/CSK/whatif?add=retain&part=Matheesha+Pathirana", "Plan with these changes")
+    assert (refused.status_code, "Pathirana is held by CSK" in refused.text) == (422, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["csk-2026-scouting.csv"]
+
+
 def test_auction_day_takes_a_later_edit_and_is_resumed_after_a_restart(client, session, tmp_path):
     page = client.put("/2026/CSK/day/real").headers["hx-redirect"]
     for revision, text in enumerate(["cameron green", "kkr 25.2"]):
