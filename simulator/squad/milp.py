@@ -4,9 +4,7 @@ Given the buys, picking each layer is a network flow, whose optimum is integral 
 integers still helps the solver to branch.
 """
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import highspy
@@ -43,18 +41,8 @@ _HIGHS_OPTIONS = {
 _FIRST_MARGIN_GAPS = 5
 
 Terms = list[tuple[Any, float]]
-
-
-class OutOfTime(Exception):
-    """The time limit passed before the solver had any squad."""
-
-
-@dataclass(frozen=True)
-class Solution:
-    """`proven` is false if the time limit cut the search short."""
-
-    buys: tuple[int, ...]
-    proven: bool
+# The lots that a squad buys. It is empty if the held players need nobody more.
+Buys = tuple[int, ...]
 
 
 class Programme:
@@ -77,17 +65,15 @@ class Programme:
     def exactly(self, terms: Terms, bound: float) -> Any:
         return self._row(terms, pulp.LpConstraintEQ, bound)
 
-    def minimise(self, objective: Terms, gap: float, time_limit: float | None = None) -> bool | None:
-        """Solves to within the absolute `gap`. Returns whether that was proven in time, or None if it is infeasible."""
+    def minimise(self, objective: Terms, gap: float) -> bool:
+        """Solves to within the absolute `gap`. Returns whether the programme is feasible."""
         self._problem.setObjective(pulp.LpAffineExpression(objective))
-        solver = _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, timeLimit=time_limit, **_HIGHS_OPTIONS)
+        solver = _ReducedCostHiGHS(msg=False, threads=1, gapAbs=gap, gapRel=0, **_HIGHS_OPTIONS)
         _run(self._problem, solver)
-        status = self._problem.sol_status  # `status` says "Optimal" even after a time limit
-        if status == pulp.LpSolutionInfeasible:
-            return None
-        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-            raise RuntimeError("The solver gave no answer.") if time_limit is None else OutOfTime
-        return bool(status == pulp.LpSolutionOptimal)
+        status = self._problem.sol_status
+        if status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible, pulp.LpSolutionInfeasible):
+            raise RuntimeError("The solver gave no answer.")
+        return bool(status != pulp.LpSolutionInfeasible)
 
     @staticmethod
     def value(variable: Any) -> int:
@@ -103,15 +89,9 @@ class Programme:
 class SquadMilp(Programme):
     """The MILP for one situation. Each instance is solved once, for one objective."""
 
-    def __init__(
-        self,
-        strength: SideStrength,
-        situation: Situation,
-        constraints: Sequence[Constraint],
-        time_limit: float | None = None,
-    ) -> None:
+    def __init__(self, strength: SideStrength, situation: Situation, constraints: Sequence[Constraint]) -> None:
         super().__init__()
-        self._strength, self._held, self._time_limit = strength, list(situation.held), time_limit
+        self._strength, self._held = strength, list(situation.held)
         self._shortlist = shortlist(strength, situation, constraints)
         self._runs_a_lakh = max(situation.runs_a_lakh, _TIE_BREAK_PER_LAKH)
         self._buy = {lot: self.variable() for lot in self._shortlist.lots}
@@ -123,7 +103,7 @@ class SquadMilp(Programme):
             bought = [(buy, 1.0) for lot, buy in self._buy.items() if members[lot]]
             self._counts[count] = self.exactly([*bought, (total, -1)], -members[self._held].sum())
 
-    def strongest(self) -> Solution | None:
+    def strongest(self) -> Buys | None:
         """The squad with the most runs, less the worth of the money spent, or None if there is none."""
         objective = {variable: -runs for variable, runs in self._runs()}
         for buy, lakh in self._cost:
@@ -135,7 +115,7 @@ class SquadMilp(Programme):
         _run(self._problem, pulp.HiGHS(mip=False, msg=False, threads=1))
         return [0.0 - row.pi if row is not None else 0.0 for row in (self._purse, *map(self._counts.get, counts))]
 
-    def cheapest(self, runs: float | None = None) -> Solution | None:
+    def cheapest(self, runs: float | None = None) -> Buys | None:
         """The cheapest squad with at least these `runs`, or of any strength."""
         if runs is not None:
             strength = self._strength
@@ -149,7 +129,7 @@ class SquadMilp(Programme):
         members = dict(self._shortlist.counts).get(count)
         objective = [(buy, -1.0) for lot, buy in self._buy.items() if members is not None and members[lot]]
         found = self._solve(objective, 0.5)
-        return count.among([*self._held, *(found.buys if found else ())])
+        return count.among([*self._held, *(found or ())])
 
     def _runs(self) -> Terms:
         """Strength as a linear expression, less the constant reserve value of the players already held."""
@@ -186,11 +166,10 @@ class SquadMilp(Programme):
             self.exactly([*row, (self.variable(quota.low, quota.high), -1)], 0)
         return worth
 
-    def _solve(self, objective: Terms, gap: float) -> Solution | None:
-        proven = self.minimise(objective, gap, self._time_limit)
-        if proven is None:
+    def _solve(self, objective: Terms, gap: float) -> Buys | None:
+        if not self.minimise(objective, gap):
             return None
-        return Solution(tuple(sorted(lot for lot, buy in self._buy.items() if self.value(buy))), proven)
+        return tuple(sorted(lot for lot, buy in self._buy.items() if self.value(buy)))
 
 
 class _ReducedCostHiGHS(pulp.HiGHS):  # type: ignore[misc]
@@ -202,11 +181,9 @@ class _ReducedCostHiGHS(pulp.HiGHS):  # type: ignore[misc]
     """
 
     def callSolver(self, lp: Any) -> None:
-        highs, statuses, start = lp.solverModel, highspy.HighsModelStatus, time.perf_counter()
+        highs, statuses = lp.solverModel, highspy.HighsModelStatus
 
         def run(relaxed: bool = False) -> Any:
-            if self.timeLimit is not None:
-                highs.setOptionValue("time_limit", max(self.timeLimit - (time.perf_counter() - start), 0.0))
             highs.setOptionValue("solve_relaxation", relaxed)
             highs.run()
             return highs.getModelStatus()

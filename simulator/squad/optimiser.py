@@ -1,8 +1,7 @@
 """The best squad that a purse buys, the cheapest of a given strength, and what one player is worth paying.
 
 Every squad keeps to `default_constraints`, relaxed where the pool or the purse cannot meet them, and to `constraints`,
-which are never relaxed: if they cannot be met, `Infeasible` names them. With a `time_limit` (seconds a solve) an answer
-may be unproven or `OutOfTime` raised; without one the same question always gets the same answer.
+which are never relaxed: if they cannot be met, `Infeasible` names them. The same question always gets the same answer.
 """
 
 from collections.abc import Sequence
@@ -22,19 +21,11 @@ from simulator.squad.constraints import (
     position_limits,
 )
 from simulator.squad.feasibility import conflicting_constraints, relaxed_default_constraints
-from simulator.squad.milp import OutOfTime, Solution, SquadMilp
+from simulator.squad.milp import Buys, SquadMilp
 from simulator.squad.strength import SideStrength
 
-__all__ = [
-    "Margins",
-    "OutOfTime",
-    "Plan",
-    "balanced_squad",
-    "best_squad",
-    "cheapest_squad",
-    "next_best_squads",
-    "walk_away_price",
-]
+# An alternative squad does without this many of the first-choice buys of each before it.
+_CHANGES = 3
 
 
 @dataclass(frozen=True)
@@ -59,19 +50,13 @@ class Plan:
     cost_lakh: int
     spend_shortfall_lakh: int
     eased: tuple[str, ...]
-    proven: bool
     margins: Margins = Margins(0, 0, 0)
 
 
-def best_squad(
-    strength: SideStrength,
-    situation: Situation,
-    constraints: Sequence[Constraint] = (),
-    time_limit: float | None = None,
-) -> Plan:
+def best_squad(strength: SideStrength, situation: Situation, constraints: Sequence[Constraint] = ()) -> Plan:
     """The strongest squad that the purse buys."""
     defaults = relaxed_default_constraints(strength, situation)
-    programme = SquadMilp(strength, situation, [*defaults, *constraints], time_limit)
+    programme = SquadMilp(strength, situation, [*defaults, *constraints])
     found = programme.strongest()
     if found is None:
         raise conflicting_constraints(strength, situation, [*defaults, *constraints])
@@ -95,18 +80,13 @@ def cheapest_squad(
     """The cheapest squad with a strength of at least `runs`, or None if the purse cannot buy one."""
     rows = [*relaxed_default_constraints(strength, situation), *constraints]
     found = SquadMilp(strength, situation, rows).cheapest(runs)
-    return _plan(strength, situation, found) if found else None
+    return None if found is None else _plan(strength, situation, found)
 
 
 def next_best_squads(
-    strength: SideStrength,
-    situation: Situation,
-    best: Plan,
-    count: int,
-    constraints: Sequence[Constraint] = (),
-    changes: int = 3,
+    strength: SideStrength, situation: Situation, best: Plan, count: int, constraints: Sequence[Constraint] = ()
 ) -> list[Plan]:
-    """Up to `count` more, each doing without `changes` of the first-choice buys of every plan before it.
+    """Up to `count` more, each doing without `_CHANGES` of the first-choice buys of every plan before it.
 
     Swapping one reserve for another would not be a real alternative. If fewer such buys can change, all must.
     """
@@ -119,7 +99,7 @@ def next_best_squads(
     for _ in range(count):
         free = set(plans[-1].buys) - locked
         main = sorted(free.intersection(strength.side(plans[-1].squad).players) or free)
-        rows.append(CountConstraint("another squad", tuple(main), most=max(len(main) - changes, 0)))
+        rows.append(CountConstraint("another squad", tuple(main), most=max(len(main) - _CHANGES, 0)))
         found = SquadMilp(strength, situation, rows).strongest() if main else None
         if found is None:
             break
@@ -128,11 +108,7 @@ def next_best_squads(
 
 
 def walk_away_price(
-    strength: SideStrength,
-    situation: Situation,
-    lot: int,
-    constraints: Sequence[Constraint] = (),
-    time_limit: float | None = None,
+    strength: SideStrength, situation: Situation, lot: int, constraints: Sequence[Constraint] = ()
 ) -> int:
     """Lakh at which the best squad with him is just as good as the best without; 0 if he is not worth a slot.
 
@@ -141,32 +117,31 @@ def walk_away_price(
     """
     auction, base_price = situation.auction, situation.auction.lots[lot].base_price_lakh
     rows = [*relaxed_default_constraints(strength, situation.priced(lot, base_price)), *constraints]
-    without = SquadMilp(strength, situation, [*rows, exclude(auction, lot)], time_limit).strongest()
+    without = SquadMilp(strength, situation, [*rows, exclude(auction, lot)]).strongest()
     free, locked, rate = situation.priced(lot, 0), [*rows, lock(auction, lot)], situation.runs_a_lakh
 
     def worth(plan: Plan) -> float:
         return plan.runs + rate * (situation.purse_lakh - plan.cost_lakh)
 
     # Either he takes all the money that the rest of the squad does not need, or some is still left over.
-    to_match = worth(_plan(strength, situation, without)) if without else None
-    rest = SquadMilp(strength, free, locked, time_limit).cheapest(to_match)
-    lakh = situation.purse_lakh - _plan(strength, free, rest).cost_lakh if rest else 0
-    if rate and to_match is not None and (rest := SquadMilp(strength, free, locked, time_limit).strongest()):
+    to_match = None if without is None else worth(_plan(strength, situation, without))
+    rest = SquadMilp(strength, free, locked).cheapest(to_match)
+    lakh = 0 if rest is None else situation.purse_lakh - _plan(strength, free, rest).cost_lakh
+    if rate and to_match is not None and (rest := SquadMilp(strength, free, locked).strongest()) is not None:
         plan = _plan(strength, free, rest)
         lakh = max(lakh, min(int((worth(plan) - to_match) / rate), situation.purse_lakh - plan.cost_lakh))
     return int(highest_allowed_bids(np.array([lot]), constraints, lakh)[0])
 
 
-def _plan(strength: SideStrength, situation: Situation, found: Solution) -> Plan:
-    squad, rules = (*situation.held, *found.buys), situation.auction.rules
-    cost = int(situation.lakh[list(found.buys)].sum())
+def _plan(strength: SideStrength, situation: Situation, buys: Buys) -> Plan:
+    squad, rules = (*situation.held, *buys), situation.auction.rules
+    cost = int(situation.lakh[list(buys)].sum())
     may_keep = (1 - rules.min_spend_share) * (rules.purse_limit_lakh or situation.purse_lakh + situation.spent_lakh)
     return Plan(
-        buys=found.buys,
+        buys=buys,
         squad=squad,
         runs=float(strength.runs(np.array([squad], dtype=np.int64))[0]),
         cost_lakh=cost,
         spend_shortfall_lakh=max(round(situation.purse_lakh - cost - may_keep), 0),
         eased=tuple(count.name for count in default_constraints(situation) if not count.holds(squad)),
-        proven=found.proven,
     )

@@ -73,7 +73,7 @@ class LineupMilp(Programme):
         """The best line-up, with no gaps named."""
         if not self._size:
             return Lineup(())
-        if self.minimise(list(self._costs.items()), _GAP) is None:
+        if not self.minimise(list(self._costs.items()), _GAP):
             raise RuntimeError("The line-up's programme has no solution.")
         selections = [
             Selection(record.player, slot, tuple(sum(map(self.value, phase)) for phase in overs))

@@ -46,7 +46,6 @@ def test_the_best_squad_is_the_best_of_all_that_the_purse_buys(small):
     plan = best_squad(strength, situation)
     assert plan.runs == pytest.approx(runs[cost <= 900].max(), abs=NEAR)
     assert plan.cost_lakh <= 900
-    assert plan.proven
 
 
 def test_the_cheapest_squad_is_the_cheapest_of_all_that_are_strong_enough(small):
