@@ -134,7 +134,7 @@ def read_brief(path: str | Path | None, auction: Auction) -> Brief:
 
 
 def amended(brief: Brief, given: dict[str, Any], auction: Auction, path: str | Path) -> Brief:
-    """`brief` with the values of a TOML table in index of its own. Messages name `path` as the table's source."""
+    """`brief` with the values of a TOML table in place of its own. Messages name `path` as the table's source."""
     from simulator.squad.brief_schema import brief_fields
 
     check_format(path, given.pop("format", FORMAT), FORMAT)

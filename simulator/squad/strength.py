@@ -45,20 +45,6 @@ class SideRequirements(Protocol):
     def plays(self) -> tuple[int, ...]: ...
 
 
-class Strength(Protocol):
-    """What a measure of squad strength must provide."""
-
-    @property
-    def values(self) -> Floats:
-        """(players,) runs a season over a replacement, never negative."""
-
-    def runs(self, squads: Ints, scored_on: Floats | None = None) -> Floats:
-        """(...) runs a season of `squads`: (..., width) indices in `auction.players`, padded with -1."""
-
-    def side(self, squad: Sequence[int] | Ints) -> Side:
-        """One squad's likely side."""
-
-
 @dataclass(frozen=True, eq=False)
 class SideStrength:
     """Scores a squad by the sides that can be picked from it.

@@ -1,4 +1,4 @@
-"""What Tests and one-day internationals say of a player. They are kept out of every T20 total."""
+"""A player's form in Tests, which are kept out of every T20 total."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -19,13 +19,12 @@ def long_form_as_of(matches: pd.DataFrame, ids: Sequence[str | None], on: date) 
     """A row for each of `ids`, from the rows of `Past.long_form` before `on`.
 
     `test_runs` and `test_wickets` are those of the past year, and `test_form` is sqrt((runs + 25 wickets) / 100).
-    `tests` and `odis` count a career's matches. When the record ends long before `on`, the year is its last.
+    When the record ends long before `on`, the year is its last.
     """
     form = form_as_of(matches, ids, on)
-    in_test = form.played_in("test")
-    recent = in_test & (form.days_ago <= DAYS_A_YEAR)
+    recent = form.played_in("test") & (form.days_ago <= DAYS_A_YEAR)
     runs, wickets = (form.total(recent * form[name]) for name in ("bat_runs", "bowl_wickets"))
-    counts = {"test_runs": runs, "test_wickets": wickets, "tests": form.total(in_test), "odis": form.total(~in_test)}
+    counts = {"test_runs": runs, "test_wickets": wickets}
     return pd.DataFrame(counts).astype(int).assign(test_form=np.sqrt((runs + RUNS_A_TEST_WICKET * wickets) / 100))
 
 

@@ -73,7 +73,7 @@ class _BareAmounts:
 
 @dataclass(frozen=True)
 class Context:
-    """The column that a cell is in, used to resolve an ambiguous unit, decimal mark or order of day and month. //
+    """The column that a cell is in, used to resolve an ambiguous unit, decimal mark or order of day and month.
     `marks` are the decimal marks that the file may use. `stated_unit` overrides the header's unit. `units_taken`
     collects the units assumed for amounts that name none, so that the user can be told.
     """

@@ -7,8 +7,6 @@ with PuLP, and `gaps.py` says what it lacks.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from simulator.league.arrays import Ints
 from simulator.squad.brief import Brief
 from simulator.squad.lineup.gaps import find_gaps
@@ -30,13 +28,9 @@ def pick_lineup(
     Any squad has one. `paid_lakh` has the prices paid, by index. Without one, a held player has his fee, and a listed
     player his forecast price.
     """
-    paid_lakh = paid_lakh or {}
-    records = squad_records(board, squad, paid_lakh)
+    records = squad_records(board, squad, paid_lakh or {})
     lineup = LineupMilp(records, board.auction.rules, brief or Brief()).solve()
-    members = np.array([[record.player for record in records]], dtype=np.int64)
-    paid = np.array([[paid_lakh.get(record.player, 0) for record in records]], dtype=np.int64)
-    runs = SideStrength.of(board, brief).runs_at_prices(members, paid)[0] if records else 0.0
-    return replace(lineup, gaps=find_gaps(lineup, records, board.auction.rules), runs=float(runs))
+    return replace(lineup, gaps=find_gaps(lineup, records, board.auction.rules))
 
 
 def side_of(lineup: Lineup, strength: SideStrength, squad: Sequence[int] | Ints) -> Side:

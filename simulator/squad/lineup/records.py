@@ -33,7 +33,6 @@ class PlayerRecord:
     overseas: bool
     left_handed: bool | None
     keeps: bool
-    spin: bool
     opens: float
     lower_slot: float
     phase_overs: tuple[float, ...]
@@ -54,8 +53,8 @@ def squad_records(board: Board, squad: Sequence[int] | Ints, paid_lakh: Mapping[
     """A record for each player, in order of index, so that the order of `squad` cannot change a line-up."""
     members = np.unique(np.array(squad, dtype=np.int64))
     members = members[members >= 0]
-    names = ("opens", "bat_slot", "overs", "pp_share", "death_share", "keeps", "spin", "recent_matches")
-    opens, slot, overs, powerplay, death, keeps, spin, matches = (board.column(name)[members] for name in names)
+    names = ("opens", "bat_slot", "overs", "pp_share", "death_share", "keeps", "recent_matches")
+    opens, slot, overs, powerplay, death, keeps, matches = (board.column(name)[members] for name in names)
     lower_slot = (slot - opens * OPENING_SLOT) / (1 - opens)
     phase_overs = overs[:, None] * np.column_stack([powerplay, 1 - powerplay - death, death])
     p_regular = 1 / (1 + np.exp(-selection_features(board, members, paid_lakh) @ SELECTION_WEIGHTS))
@@ -66,7 +65,7 @@ def squad_records(board: Board, squad: Sequence[int] | Ints, paid_lakh: Mapping[
     records = []
     for row, index in enumerate(members.tolist()):
         player, position = board.auction.players[index], POSITIONS[board.positions[index]]
-        facts = player.name, position, player.overseas, player.left_handed, bool(keeps[row]), bool(spin[row])
+        facts = player.name, position, player.overseas, player.left_handed, bool(keeps[row])
         usage = opens[row], lower_slot[row], tuple(phase_overs[row]), matches[row], bowling_runs[row]
         records.append(PlayerRecord(index, *facts, *usage, p_regular[row]))
     return records

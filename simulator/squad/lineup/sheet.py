@@ -26,7 +26,6 @@ class Lineup:
     Batting first, `bowling_substitute` comes in for `batting_substitute` at the change of innings; batting second, the
     reverse. Both are None without a twelfth player. A squad that cannot field eleven leaves batting positions open,
     and perhaps overs and the gloves. `gaps` are phrases such as "no left-hander in the top six", the gravest first.
-    `runs` is the whole squad's strength in runs a season, the figure from which every command takes its wins.
     """
 
     selections: tuple[Selection, ...]
@@ -35,7 +34,6 @@ class Lineup:
     batting_substitute: int | None = None
     bowling_substitute: int | None = None
     gaps: tuple[str, ...] = ()
-    runs: float = 0.0
 
     @property
     def players(self) -> tuple[int, ...]:

@@ -179,7 +179,8 @@ def test_an_imported_test_counts_both_innings_and_changes_no_t20_total(tmp_path)
     assert (past.matches_key, past.matches_to) == (shipped.matches_key, shipped.matches_to)
     assert past.key != shipped.key
     form = long_form_as_of(past.long_form, ["id-h1", None], past.date)
-    assert form[["test_runs", "tests"]].values.tolist() == [[60, 1], [0, 0]]
+    assert form["test_runs"].tolist() == [60, 0]
+    assert (past.long_form["player"] == "id-h1").sum() == 1
     assert form["test_form"].tolist() == pytest.approx([0.6**0.5, 0])
     assert "id-h1" not in set(past.before(date(2030, 4, 1)).long_form["player"])
 
