@@ -83,7 +83,7 @@ class Mvp(Strategy):
         from simulator.squad.optimiser import best_squad
 
         board = briefing.board
-        rates = np.append(np.exp(going_rate(board)), [held.fee_lakh for held in board.auction.held])
+        rates = np.append(np.exp(going_rate(board)), board.auction.fees)
         worth = rates * np.exp(sum(self.tilts(board, list(situation.held)).values()))
         return best_squad(
             replace(briefing.strength, impact=_REGULAR_RUNS * (worth / board.prices.average_sale) ** _RETURNS),

@@ -82,15 +82,15 @@ def hindsight_runs(board: Board, squads: Ints) -> Floats:
 
 def league_matches(auction: Auction, after: Past) -> pd.DataFrame:
     """Appearances in the league stage that an auction bought for; none unless that stage is over."""
-    rows = after.appearances
-    rows = rows[(rows["competition"] == after.league.competition) & (rows["season"] == auction.season)]
+    rows = after.league_appearances
+    rows = rows[rows["season"] == auction.season]
     if not rows["playoff"].any():
         return rows.iloc[:0]
     return rows[~rows["playoff"] & (rows["date"] > pd.Timestamp(auction.date))]
 
 
 def _compute(auction: Auction, after: Past) -> Hindsight | None:
-    rows, ids = league_matches(auction, after), [player.cricsheet_id for player in auction.players]
+    rows, ids = league_matches(auction, after), auction.cricsheet_ids
     if not rows["player"].isin(ids).any():
         return None
     entries = adjusted_matches_of(after).entries

@@ -15,7 +15,7 @@ from simulator.records.past import before
 from simulator.squad.season import wins
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
-from simulator.valuation.impact.runs import season_totals
+from simulator.valuation.impact.runs import totals_in_season
 from simulator.valuation.lift import lift_with
 from simulator.valuation.weights import grade_points
 
@@ -29,11 +29,9 @@ _USEFUL_IMPACT = 20
 
 
 def _season(auction: Auction, season: int) -> pd.DataFrame:
-    """`season_totals` for each of `auction.players`, all 0 for one who did not play."""
-    rows = before(date(season + 1, 1, 1), auction.rules.gender).appearances
-    totals = season_totals(rows[(rows["competition"] == auction.league.competition) & (rows["season"] == season)])
-    found = totals.droplevel("season").reindex([player.cricsheet_id or "" for player in auction.players], fill_value=0)
-    return found.assign(rate=found["above"] / found["balls"].clip(lower=1)).reset_index(drop=True)
+    """`totals_in_season` for each of `auction.players`, with his `rate` a ball."""
+    found = totals_in_season(before(date(season + 1, 1, 1), auction.rules.gender), season, auction.cricsheet_ids)
+    return found.assign(rate=found["above"] / found["balls"].clip(lower=1))
 
 
 def seasons_between(auction: Auction, results: Results, later_season: int) -> list[Auction]:
@@ -54,7 +52,7 @@ def squad_outcomes(board: Board, results: Results) -> pd.DataFrame:
     size = len(auction.players)
     last = _season(auction, auction.season - 1)
     price, team, lift = np.zeros(size), np.full(size, -1), np.zeros(size)
-    price[len(auction.lots) :] = [held.fee_lakh for held in auction.held]
+    price[len(auction.lots) :] = auction.fees
     price[[auction.index_of[sale.player] for sale in results.sales]] = [sale.price_lakh for sale in results.sales]
     for seat, squad in enumerate(real_squads(auction, results)):
         side = list(strength.side(squad).players)

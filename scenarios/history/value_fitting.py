@@ -21,7 +21,7 @@ from simulator.records.past import before, known_before
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.impact.facts import TOP_PRICE_SHARE, season_limit
 from simulator.valuation.impact.rating import ImpactRating
-from simulator.valuation.impact.runs import season_totals
+from simulator.valuation.impact.runs import totals_in_season
 from simulator.valuation.impact.skill import TRAINING_HALF_LIFE
 from simulator.valuation.interfaces import PriceForecast
 from simulator.valuation.prices.training_set import early_auctions
@@ -50,9 +50,6 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
     reached = (paid[:lots] > auction.base_prices) * root_price(auction, paid[:lots])
     short = np.maximum(rows["root_price"].to_numpy()[:lots] - reached, 0)
 
-    played = after_season(auction).appearances
-    totals = season_totals(played[(played["competition"] == "ipl") & (played["season"] == auction.season)])
-    ids = pd.MultiIndex.from_product([[auction.season], [player.cricsheet_id for player in auction.players]])
     limit, held = season_limit(auction), np.arange(len(rows)) >= lots
     left = {team.code: team.purse_lakh for team in auction.teams}
     for sale in results.sales:
@@ -64,7 +61,7 @@ def player_seasons(auction: Auction, results: Results, has_list: bool = True) ->
         price_share=paid / limit,
         spare_money=[bool(sale and (not has_list or left[sale.team] > _SPARE_SHARE * limit)) for sale in bought],
         given=season.season,
-        earned=totals["value"].reindex(ids).fillna(0).to_numpy(),
+        earned=totals_in_season(after_season(auction), auction.season, auction.cricsheet_ids)["value"].to_numpy(),
     )
 
 

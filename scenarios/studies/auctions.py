@@ -59,7 +59,7 @@ def _summary(folder: Folder, auction: Auction, results: Results | None) -> dict[
         "listed": len(auction.lots),
         "held": len(auction.held),
         "sold": results and len(results.sales),
-        "purses_lakh": sum(team.purse_lakh for team in auction.teams),
+        "purses_lakh": auction.purses.sum(),
         "spent_lakh": results and sum(sale.price_lakh for sale in results.sales),
         "right_to_match": auction.rules.right_to_match,
         "called_in_full": auction.lots_called_in_full,
@@ -100,7 +100,7 @@ def check_folder(folder: Folder, warned: Callable[[], list[str]]) -> Findings:
         auction, doubts = link_folder(folder, shipped_auctions(auction.league))
     summary = _summary(folder, auction, results)
     unlinked = [player.name for player in auction.players if player.cricsheet_id is None]
-    purses = crore(sum(team.purse_lakh for team in auction.teams))
+    purses = crore(auction.purses.sum())
     listed = "1 player is" if len(auction.lots) == 1 else f"{len(auction.lots):,} players are"
     answer = [
         f"{listed} listed for {auction.date}, and {len(auction.teams)} teams hold "

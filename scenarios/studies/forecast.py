@@ -101,7 +101,7 @@ def player_forecast(board: Board, tally: Tally) -> pd.DataFrame:
             "name": [lot.player.name for lot in auction.lots],
             "position": [str(position) for position in board.players["position"][:lots]],
             "impact": board.column("impact")[:lots],
-            "base_price_lakh": [lot.base_price_lakh for lot in auction.lots],
+            "base_price_lakh": auction.base_prices,
             "expected_lakh": board.prices.forecast_lakh,
             "p_sold": tally.sold / tally.runs,
             **{f"price_p{n}_lakh": tally.price_at(n / 100, board.prices.at(n / 100)).astype(int) for n in (10, 50, 90)},
@@ -120,7 +120,6 @@ def team_forecast(auction: Auction, digest: Digest) -> pd.DataFrame:
     """
     won = digest.wins
     chances, short = odds(won, auction.rules), shortfall(auction, digest.purse)
-    purses = np.array([team.purse_lakh for team in auction.teams])
     low, high = np.quantile(won, [0.1, 0.9], axis=0)
     results = {
         "wins": won.mean(axis=0),
@@ -134,7 +133,7 @@ def team_forecast(auction: Auction, digest: Digest) -> pd.DataFrame:
         {
             "team": auction.codes,
             **{name: np.where(fielded, values, np.nan) for name, values in results.items()},
-            "spent_lakh": purses - auction.expected_kept_lakh - digest.purse.mean(axis=0),
+            "spent_lakh": auction.purses - auction.expected_kept_lakh - digest.purse.mean(axis=0),
             "left_lakh": digest.purse.mean(axis=0),
             "players": digest.size.mean(axis=0),
             "overseas": digest.overseas.mean(axis=0),

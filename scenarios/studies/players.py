@@ -153,7 +153,7 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
         {
             "list_no": pd.Series([lot.list_no for lot in auction.lots], dtype="Int64"),
             "name": pd.Series([player.name for player in everyone]),
-            "cricsheet_id": [player.cricsheet_id for player in everyone],
+            "cricsheet_id": auction.cricsheet_ids,
             "role": [player.role.value for player in everyone],
             "position": list(map(str, board.players["position"])),
             "overseas": [player.overseas for player in everyone],
@@ -162,7 +162,7 @@ def player_table(board: Board, points: Floats) -> pd.DataFrame:
             "held_by": [None] * len(auction.lots) + [held.team for held in auction.held],
             "impact": board.column("impact"),
             "wins": board.column("impact") / runs_per_win(auction),
-            "base_price_lakh": pd.Series([lot.base_price_lakh for lot in auction.lots], dtype="Int64"),
+            "base_price_lakh": pd.Series(auction.base_prices, dtype="Int64"),
             "p_sold": pd.Series(prices.p_sold),
             **{f"price_p{n}_lakh": pd.Series(prices.at(n / 100).round()).astype("Int64") for n in (10, 50, 90)},
             "mvp": mvp(board, points),

@@ -101,7 +101,7 @@ def real_teams(board: Board, outcome: Outcome) -> pd.DataFrame:
     return teams.assign(
         players=state.size[0],
         overseas=state.overseas[0],
-        spent_lakh=[team.purse_lakh for team in auction.teams] - state.purse[0],
+        spent_lakh=auction.purses - state.purse[0],
         left_lakh=state.purse[0],
         shortfall_lakh=shortfall(auction, state.purse[0]).round().astype(int),
     )
@@ -143,7 +143,7 @@ def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
     spent = (
         sold.pivot(columns="team", values="price_lakh").reindex(columns=list(board.auction.codes)).fillna(0).cumsum()
     )
-    left = [team.purse_lakh for team in board.auction.teams] - spent
+    left = board.auction.purses - spent
     return left.assign(sale=range(1, len(left) + 1)).melt("sale", var_name="team", value_name="purse_lakh")
 
 

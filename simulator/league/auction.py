@@ -114,6 +114,21 @@ class Auction:
         return np.array([lot.base_price_lakh for lot in self.lots], dtype=np.int64)
 
     @property
+    def purses(self) -> Ints:
+        """(teams,) lakh."""
+        return np.array([team.purse_lakh for team in self.teams], dtype=np.int64)
+
+    @property
+    def fees(self) -> Ints:
+        """(held,) lakh; 0 where a fee is not known."""
+        return np.array([held.fee_lakh for held in self.held], dtype=np.int64)
+
+    @property
+    def cricsheet_ids(self) -> list[str | None]:
+        """The id of each of `players`, or None if he is linked to no record."""
+        return [player.cricsheet_id for player in self.players]
+
+    @property
     def p_listed(self) -> Floats:
         """(lots,) the chance that each comes to the auction at all."""
         return np.array([lot.p_listed for lot in self.lots], dtype=np.float64)

@@ -87,6 +87,12 @@ class Past:
         return rows_before(self._record.appearances, self.date)
 
     @property
+    def league_appearances(self) -> pd.DataFrame:
+        """The rows of `appearances` that are in the IPL or, for women, the WPL."""
+        rows = self.appearances
+        return rows[rows["competition"] == self.league.competition]
+
+    @property
     def long_form(self) -> pd.DataFrame:
         """A row a player and Test or one-day international, whose `competition` is `test` or `odi`, in order of date.
 

@@ -26,6 +26,6 @@ def season_values(board: Board, horizon: int) -> Floats:
     first = np.fmax(first, 0)
     prices, sold = board.prices.mean, board.prices.p_sold
     runs_per_lakh = (sold * first[: len(sold)]).sum() / max((sold * prices).sum(), 1)
-    fees = np.concatenate([prices, [held.fee_lakh for held in board.auction.held]])
+    fees = np.concatenate([prices, board.auction.fees])
     released = RESPENT_SHARE * runs_per_lakh * fees
     return np.array([first, *(np.fmax(board.column(name), released) for name in SEASON_COLUMNS[1:horizon])])

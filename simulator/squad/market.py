@@ -41,10 +41,10 @@ def fill_league(
     squads = np.full((len(members), max(rules.squad_max, sizes.max()) + 1), -1, dtype=np.int16)
     for row, squad in zip(squads, members, strict=True):
         row[: len(squad)] = squad
-    purses = np.array([team.purse_lakh for team in auction.teams])
+    purses = auction.purses
     buying = np.array([code not in settled for code in auction.codes])
     abroad = np.array([strength.overseas[squad].sum() for squad in members])
-    wanted = np.concatenate([prices * p_sold, [held.fee_lakh for held in auction.held]])
+    wanted = np.concatenate([prices * p_sold, auction.fees])
     strength = strength.unbriefed
     market = replace(strength, impact=np.where(wanted > 0, wanted * _RUNS_PER_LAKH, strength.values))
     base, cheapest = auction.base_prices, auction.lowest_base

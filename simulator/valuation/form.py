@@ -118,4 +118,4 @@ def _unrecorded_days(table: pd.DataFrame, day: Ints, row: Ints, until: Ints) -> 
 
 def auction_form(auction: Auction, past: Past) -> Form:
     """Selects the matches of `auction.players` before the auction."""
-    return form_as_of(past.appearances, [player.cricsheet_id for player in auction.players], auction.date)
+    return form_as_of(past.appearances, auction.cricsheet_ids, auction.date)

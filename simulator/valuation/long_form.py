@@ -30,7 +30,7 @@ def long_form_as_of(matches: pd.DataFrame, ids: Sequence[str | None], on: date) 
 
 def long_form(auction: Auction, past: Past) -> pd.DataFrame:
     """`long_form_as_of` for each of `auction.players`, on the eve of the auction."""
-    ids = [player.cricsheet_id for player in auction.players]
+    ids = auction.cricsheet_ids
     return cached(
         ("long form", past.key, ids, auction.date), lambda: long_form_as_of(past.long_form, ids, auction.date)
     )

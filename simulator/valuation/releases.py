@@ -13,7 +13,7 @@ from simulator.league.errors import UserError
 from simulator.league.retention import squads_after
 from simulator.records.past import Past, before
 from simulator.valuation.impact.rating import rating_features
-from simulator.valuation.impact.runs import season_totals
+from simulator.valuation.impact.runs import totals_in_season
 from simulator.valuation.regression import LinearModel, fit_ridge
 
 # The features were chosen by leave-one-out log loss on the mini auctions to 2026. The ridge penalty is in players.
@@ -62,10 +62,8 @@ def _features(last: Auction, squads: Sequence[Held], past: Past, day: date) -> p
 
     `bargain` is how far his percentile by merit is above that by fee. The rest come from `rating_features`.
     """
-    rows = past.appearances
-    rows = rows[(rows["competition"] == past.league.competition) & (rows["season"] == last.season)]
     ids = [held.player.cricsheet_id or "" for held in squads]
-    played = season_totals(rows).droplevel("season").reindex(ids, fill_value=0)
+    played = totals_in_season(past, last.season, ids)
     record = rating_features(past, ids, [day] * len(ids))
     fee = pd.Series(np.log([max(held.charge_lakh / last.lowest_base, 1) for held in squads]))
     age = pd.Series([held.player.age(last.date) or _USUAL_AGE for held in squads])

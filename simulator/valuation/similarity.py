@@ -44,7 +44,7 @@ def traits(auction: Auction, past: Past, used: pd.DataFrame) -> Ints:
     """(players,) a bit for each of `TRAITS`. `used` is from `usage`."""
     form, players, league = auction_form(auction, past), auction.players, auction.league.competition
     decay = form.decay(HALF_LIFE_YEARS)
-    recent = past.appearances[past.appearances["competition"] == league].tail(3000)  # about two seasons
+    recent = past.league_appearances.tail(3000)  # about two seasons
 
     def against_league(top: str, balls: str) -> Floats:
         par = _LEAGUE_BALLS * recent[top].sum() / max(recent[balls].sum(), 1)

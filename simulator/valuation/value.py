@@ -73,7 +73,7 @@ def value_features(auction: Auction, past: Past, record: pd.DataFrame, prices: P
 
     `root_price` is the mean root of a listed player's price, as 0 if he goes unsold, or of a held one's fee.
     """
-    fees = root_price(auction, np.array([held.fee_lakh for held in auction.held], float))
+    fees = root_price(auction, auction.fees.astype(float))
     forecast = prices.p_sold * root_price(auction, prices.quantiles).mean(axis=1)
     return pd.DataFrame(
         {

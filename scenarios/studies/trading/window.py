@@ -82,10 +82,9 @@ class TradeWindow:
         If he is forecast to fetch less than his fee in an open auction, he settles for the geometric mean of the two,
         since refusing risks release. Otherwise he keeps his fee.
         """
-        held, ladder = self.auction.held, self.auction.rules.ladder
+        held, fees, ladder = self.auction.held, self.auction.fees, self.auction.rules.ladder
         pool = with_entrants(self.board, [Entrant.released(contract) for contract in held])
         lots = [pool.auction.index_of[contract.player.key] for contract in held]
-        fees = np.array([contract.fee_lakh for contract in held], np.int64)
         middle = np.sqrt(fees * pool.prices.forecast_lakh[lots]).clip(self.auction.lowest_base)
         rungs = ladder.rungs(int(middle.max()))
         return np.asarray(np.minimum(fees, rungs[np.searchsorted(rungs, middle)]))

@@ -30,8 +30,7 @@ class Arm:
     def spent(self) -> Floats:
         """(runs, teams) lakh."""
         auction = self.scenario.auction
-        purses = np.array([team.purse_lakh for team in auction.teams]) - auction.expected_kept_lakh
-        return np.asarray(purses - self.digest.purse, float)
+        return np.asarray(auction.purses - auction.expected_kept_lakh - self.digest.purse, float)
 
     @property
     def group_runs(self) -> Floats:

@@ -97,7 +97,7 @@ def _log_fees(board: Board, members: Ints, paid_lakh: Mapping[int, int], scouted
     A player whose fee is unknown, or whom the user has `scouted`, takes the fee at his rank by impact in the squad.
     So does a held player for whom that is higher than his own, since he has outgrown his contract.
     """
-    listed = np.append(board.prices.mean, [held.fee_lakh for held in board.auction.held])
+    listed = np.append(board.prices.mean, board.auction.fees)
     fees = np.array([paid_lakh.get(index, listed[index]) for index in members.tolist()], dtype=float)
     known = fees > 0
     if not known.any():

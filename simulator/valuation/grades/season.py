@@ -19,7 +19,7 @@ def season_grades(past: Past) -> pd.DataFrame:
 
     Players are ranked by `value`, runs over a replacement. One with too little play has that for his grade.
     """
-    rows = past.appearances[past.appearances["competition"] == past.league.competition]
+    rows = past.league_appearances
     rows = rows[(rows["season"] < rows["season"].max()) | rows["season"].isin(rows["season"][rows["playoff"]])]
     seasons = season_totals(rows)
     slots = rows["bat_position"].replace(0, np.nan).groupby([rows["season"], rows["player"]]).mean()
@@ -43,7 +43,7 @@ class LastSeasonGrader:
     def grade(self, auction: Auction, past: Past) -> pd.DataFrame:
         seasons = season_grades(past).reset_index()
         last = seasons[seasons["season"] == seasons["season"].max()].set_index("player")
-        earned = last["grade"].reindex([player.cricsheet_id for player in auction.players]).reset_index(drop=True)
+        earned = last["grade"].reindex(auction.cricsheet_ids).reset_index(drop=True)
         graded = earned.isin(GRADES)
         grades = earned.where(graded, GRADES[-1])
         return pd.DataFrame(

@@ -37,8 +37,7 @@ class GradeTrainingSet:
 
     def features_for(self, auction: Auction, past: Past) -> tuple[pd.DataFrame, Floats]:
         """Returns the same features for `auction.players`, and each one's probability of too little play."""
-        ids = [player.cricsheet_id for player in auction.players]
-        features = _features(past, ids, [auction.date] * len(ids))
+        features = _features(past, auction.cricsheet_ids, [auction.date] * len(auction.players))
         return _with_form(features, self.form), self.little_play(features.join(_listing(auction)))
 
 
@@ -51,8 +50,7 @@ def grade_training_set(past: Past) -> GradeTrainingSet | None:
 def _build(past: Past) -> GradeTrainingSet | None:
     earned = season_grades(past)["grade"]
     seasons = earned.index.get_level_values("season")
-    rows = past.appearances
-    starts = rows[rows["competition"] == past.league.competition].groupby("season")["date"].min()
+    starts = past.league_appearances.groupby("season")["date"].min()
     cutoffs = {season: starts[season].date() - _AUCTION_LEAD for season in seasons.unique()[1:]}
     if not cutoffs:
         return None

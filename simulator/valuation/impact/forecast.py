@@ -82,8 +82,7 @@ def rating_training_set(past: Past, adjusted: AdjustedMatches) -> tuple[pd.DataF
 
     The outcomes have the columns of `season_totals`, `in_squad`, and his value in each of the next two seasons.
     """
-    rows = past.appearances
-    totals, history = season_totals(rows[rows["competition"] == past.league.competition]), price_history(past)
+    totals, history = season_totals(past.league_appearances), price_history(past)
     seasons = totals.index.get_level_values("season")
     tables = [unlisted_facts(past, totals, history).assign(in_squad=True)]
     for auction, results in past.auctions:

@@ -153,8 +153,7 @@ class ImpactRating:
 
 def _missing_seasons(auction: Auction, past: Past) -> int:
     """The league's seasons between the last on record and the auction's own, up to the two that ageing is fitted on."""
-    rows = past.appearances
-    seasons = rows["season"][rows["competition"] == past.league.competition]
+    seasons = past.league_appearances["season"]
     return int(np.clip(auction.season - 1 - seasons.max(), 0, len(_LATER))) if len(seasons) else 0
 
 

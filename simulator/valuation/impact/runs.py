@@ -1,9 +1,12 @@
 """A player's runs above average in a match, against the same phases of the same season."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from simulator.league.arrays import Floats, Ints
+from simulator.records.past import Past
 
 SKILLS = {"bat": "batting", "bowl": "bowling"}
 # What losing a wicket costs the batting side in overs 1-6, 7-16 and 17-20. The backtest is defined on these.
@@ -59,3 +62,10 @@ def season_totals(rows: pd.DataFrame) -> pd.DataFrame:
     totals = totals.groupby(["season", "player"]).sum()
     balls, above = totals["bat_balls"] + totals["bowl_balls"], totals["bat"] + totals["bowl"]
     return totals.assign(balls=balls, above=above, value=above + REPLACEMENT * balls, share=totals["share"].clip(0, 1))
+
+
+def totals_in_season(past: Past, season: int, ids: Sequence[str | None]) -> pd.DataFrame:
+    """A row for each of `ids`: his `season_totals` in one season of the home league, all 0 if he did not play."""
+    rows = past.league_appearances
+    totals = season_totals(rows[rows["season"] == season]).droplevel("season")
+    return totals.reindex([each or "" for each in ids], fill_value=0).reset_index(drop=True)

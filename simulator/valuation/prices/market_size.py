@@ -37,7 +37,7 @@ def market_size_of(auction: Auction) -> MarketSize:
     ]
     seats, abroad, share = np.array(shares, dtype=np.float64).reshape(-1, 3).T
     size, from_abroad = (np.bincount(seats.astype(int), x, len(seat)).round() for x in (share, share * abroad))
-    full_purses = np.array([team.purse_lakh for team in auction.teams], dtype=np.float64)
+    full_purses = auction.purses.astype(np.float64)
     purses, cheapest = full_purses - auction.expected_kept_lakh, max(auction.lowest_base, 1)
     slots = np.clip(rules.squad_max - size, 0, purses // cheapest)
     overseas = np.clip(rules.overseas_max - from_abroad, 0, slots)
