@@ -177,12 +177,9 @@ def replace(
         notes.append("Anyone whom the journal does not record as sold is taken to be free.")
     else:
         board, sales = open_board(auction, models), known_sales(auction)
-    roster, sold = Roster(board.auction), {sale.player for sale in sales or ()}
+    roster, sold = Roster(board.auction), [board.auction.index_of[sale.player] for sale in sales or ()]
     # Only a player in a squad can be replaced, so his unsold namesakes do not make the name ambiguous.
-    in_squads = [
-        at for at in roster.matches(name) if board.auction.held_at(at) or board.auction.players[at].key in sold
-    ]
-    player = in_squads[0] if len(in_squads) == 1 else roster.find(name)
+    player = roster.find(name, {*sold, *range(len(board.auction.lots), len(board.auction.players))})
     vacancy = Vacancy(board, sales, player, on, [roster.find(other) for other in exclude])
     contract, candidates = vacancy.contract, _candidates(vacancy)
     tables = {"candidates": candidates, "like_for_like": candidates[candidates["same_role"]].reset_index(drop=True)}

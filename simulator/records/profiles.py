@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 
-from simulator.league.errors import UserError, unknown_name_error
+from simulator.league.errors import unknown_name_error
 from simulator.league.leagues import LEAGUE_OF_GENDER
 from simulator.league.names import compacted, without_tags
 from simulator.league.players import Player, Role
@@ -14,9 +14,9 @@ from simulator.records.cache import cached
 from simulator.records.matches.record import whole_record
 from simulator.records.names.aliases import aliases, early_names
 from simulator.records.names.spelling import fits, parts, similarity, typed_parts, words, written_out
+from simulator.records.roster import namesakes_error
 
 _LASTING_FACTS = ("country", "born", "left_handed", "bowling", "left_arm")
-_SHOWN = 8
 
 # A gender, and a Cricsheet id or else the key of a listed player who has no match.
 Person = tuple[str, str]
@@ -93,9 +93,7 @@ def find_anyone(text: str, genders: Iterable[str] = LEAGUE_OF_GENDER) -> Person:
         known = (known for own in everyone.values() for known in own)
         raise unknown_name_error("player", text, known, partial(similarity, name))
     described = sorted((_describe(person, everyone[person]) for person in found), reverse=True)
-    more = f"; and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
-    choices = "; ".join(line for _, line in described[:_SHOWN])
-    raise UserError(f"{text!r} could be {len(found)} players. Give one as quoted: {choices}{more}.")
+    raise namesakes_error(text, [line for _, line in described])
 
 
 def _describe(person: Person, names: set[str]) -> tuple[int, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container, Sequence
 from functools import cached_property, partial
 
 from simulator.league.auction import Auction
@@ -174,9 +174,14 @@ class Roster:
         typed = typed_parts(name)
         return len(typed) == 2 and len(typed[0]) == 1 and others.isdisjoint(self.aliases.in_auction_leagues)
 
-    def find(self, text: str) -> int:
-        """The one player whom `text` means. A `UserError` lists the namesakes or the nearest names."""
+    def find(self, text: str, likely: Container[int] = ()) -> int:
+        """The one player whom `text` means. A `UserError` lists the namesakes or the nearest names.
+
+        If just one of several namesakes is among the `likely`, he is meant.
+        """
         found = self.matches(text)
+        if len(preferred := [index for index in found if index in likely]) == 1:
+            return preferred[0]
         if len(found) == 1:
             return found[0]
         if not found:
@@ -187,9 +192,7 @@ class Roster:
             if self.is_known(text):
                 raise UserError(f"{error} Scorecards or other lists give that name to someone not in this auction.")
             raise error
-        listed = "; ".join(self._describe(index) for index in found[:_SHOWN])
-        more = f"; and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
-        raise UserError(f"{text!r} could be {len(found)} players. Give one as quoted: {listed}{more}.")
+        raise namesakes_error(text, list(map(self._describe, found)))
 
     def handle(self, index: int) -> str:
         """The text that finds this player and no namesake: `#list number`, or `@key` if he is held."""
@@ -202,6 +205,13 @@ class Roster:
         if index >= len(lots):
             facts.append(f"held by {self.auction.held[index - len(lots)].team}")
         return f"'{self.handle(index)}' {player.name} ({', '.join(fact for fact in facts if fact)})"
+
+
+def namesakes_error(text: str, described: Sequence[str]) -> UserError:
+    """The error for a name that fits several players, each of whom is `described` with the text that finds him."""
+    more = f"; and {len(described) - _SHOWN} more" if len(described) > _SHOWN else ""
+    listed = "; ".join(described[:_SHOWN])
+    return UserError(f"{text!r} could be {len(described)} players. Give one as quoted: {listed}{more}.")
 
 
 def find_player(auction: Auction, text: str) -> int:

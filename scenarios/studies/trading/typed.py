@@ -12,6 +12,7 @@ from simulator.league.auction import Auction
 from simulator.league.errors import UserError
 from simulator.league.money import crore, parse_money
 from simulator.league.teams import find_team, franchise
+from simulator.records.files.problems import errors_from
 from simulator.records.roster import Roster
 
 _EXAMPLE = 'Write it as in "Pant at 15cr for Kuldeep + 2cr cash" or "Harshal to GT at 4cr".'
@@ -38,17 +39,14 @@ class _Side:
 
 def read_deal(auction: Auction, team: str, line: str) -> Deal:
     """The deal that `line` describes, in which `team` must take part."""
-    try:
+    with errors_from(f"In the deal {line!r}"):
         return _Reader(auction, team).read(line)
-    except UserError as mistake:
-        raise UserError(f"In the deal {line!r}: {mistake}") from None
 
 
 def find_held(roster: Roster, name: str) -> int:
     """The index of a held player. Namesakes on the list do not make his name ambiguous."""
     auction = roster.auction
-    held = [index for index in roster.matches(name) if auction.held_at(index)]
-    index = held[0] if len(held) == 1 else roster.find(name)
+    index = roster.find(name, range(len(auction.lots), len(auction.players)))
     if not auction.held_at(index):
         raise UserError(f"{auction.players[index].name} is on the auction list, and no team holds him to trade.")
     return index

@@ -14,6 +14,7 @@ from simulator.league.players import Player, Role
 from simulator.league.retention import with_adjusted_teams
 from simulator.records.folders.base_prices import BasePriceGuesser
 from simulator.records.folders.sets import MISSING, fill_sets, join_set
+from simulator.records.names.identity import latest_entry
 from simulator.valuation.appraisal import reappraise
 from simulator.valuation.board import Board
 from simulator.valuation.scouting import Report, apply_scouting
@@ -102,7 +103,7 @@ def _with_lots(auction: Auction, lots: Sequence[Lot]) -> Auction:
 
 
 def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float) -> Lot | None:
-    """A lot from the first set, marquee or of his role, whose forecast price is no more than his `worth`."""
+    """A lot from the first set, marquee or of his role, whose lots' median price is no more than his `worth`."""
     lots, prices, spinners = board.auction.lots, board.prices.mean, board.players["spin"].to_numpy()
     set_mate, marquee = None, True
     for _, members in groupby(range(len(lots)), lambda index: lots[index].set_no):
@@ -122,14 +123,12 @@ def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float)
     return set_mate
 
 
-def latest_entry(auction: Auction, name: str) -> Entrant | None:
+def known_entrant(auction: Auction, name: str) -> Entrant | None:
     """A player from the latest earlier auction that had exactly one of this name, or None."""
-    for earlier in reversed(earlier_auctions(auction)):
-        found = [player for player in earlier.players if normalised(player.name) == normalised(name)]
-        if len(found) == 1:
-            contract = last_contracts(auction).get(found[0].key)
-            return replace(Entrant.released(contract), player=found[0]) if contract else Entrant(found[0])
-    return None
+    if (player := latest_entry(name, earlier_auctions(auction))) is None:
+        return None
+    contract = last_contracts(auction).get(player.key)
+    return replace(Entrant.released(contract), player=player) if contract else Entrant(player)
 
 
 def set_named(auction: Auction, name: str) -> list[Lot]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scenarios.compare.scenario import Scenario
 from scenarios.studies.whatifs.contracts import retention_contract
-from scenarios.studies.whatifs.listing import Entrant, latest_entry, set_named, with_entrants
+from scenarios.studies.whatifs.listing import Entrant, known_entrant, set_named, with_entrants
 from scenarios.studies.whatifs.schema import Change
 from simulator.league.auction import Auction, Held
 from simulator.league.errors import UserError
@@ -41,10 +41,9 @@ class _Moves:
             return
         if change.kind != "withdraw" and (progress.sales or progress.passed):
             raise UserError("squads are closed once the auction is under way. Start from its eve.")
-        lots = len(self.auction.lots)
         # Only a held player can be released or traded, so his namesakes on the list do not make the name ambiguous.
-        in_squads = [at for at in self.roster.matches(change["player"]) if at >= lots and change.kind in _FROM_SQUADS]
-        index = in_squads[0] if len(in_squads) == 1 else self.roster.find(change["player"])
+        in_squads = range(len(self.auction.lots), len(self.auction.players))
+        index = self.roster.find(change["player"], in_squads if change.kind in _FROM_SQUADS else ())
         player = self.auction.players[index]
         self._mark_moved(player, change)
         held = self.auction.held_at(index)
@@ -93,7 +92,7 @@ class _Moves:
         )
 
     def _newcomer(self, change: Change) -> Entrant:
-        name, known = change["player"], latest_entry(self.auction, change["player"])
+        name, known = change["player"], known_entrant(self.auction, change["player"])
         if not known and change["role"] is None:
             raise UserError(f"{name} is on no earlier list, so he needs a role: batter, keeper, allrounder or bowler.")
         entrant = known or Entrant(Player("", name, change["role"]))
@@ -123,7 +122,7 @@ class _Moves:
             how = f"is released by {entrant.team}" if self.moved[lot.player.key] == "release" else "joins the list"
             self.descriptions.append(
                 f"{lot.player.name} {how}: set {lot.set_code}, base price {crore(lot.base_price_lakh)}, "
-                f"forecast price {crore(board.prices.at(0.5)[index])}."
+                f"forecast price {crore(board.prices.forecast_lakh[index])}."
             )
         board = reappraise(board, with_contracts(board.auction, list(self.contracts.values()), self.gone))
         return replace(self.scenario.on(board), descriptions=(*self.scenario.descriptions, *self.descriptions))

@@ -124,6 +124,11 @@ def text(cell: str, context: Context) -> str:
     return cell
 
 
+def any_text(cell: str, context: Context) -> str:
+    """Text of any length."""
+    return cell
+
+
 def _decimal(cell: str, context: Context, expected: str, fits: Callable[[Decimal], bool] = lambda _: True) -> Decimal:
     """Parse a number. `1,500` has two readings, of which the column, the file's marks or `fits` must leave one."""
     cell = cell.lower().replace("−", "-")

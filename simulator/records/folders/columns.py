@@ -14,6 +14,7 @@ from simulator.records.files.cells import (
     NO,
     YES,
     Context,
+    any_text,
     choice,
     day,
     flag,
@@ -97,10 +98,6 @@ def _price_if_any(cell: str, context: Context) -> int | None:
     with suppress(UserError):
         return int(money(cell, context))
     return None
-
-
-def _any_text(cell: str, context: Context) -> str:
-    return cell
 
 
 def _retained(cell: str, context: Context) -> str | None:
@@ -249,12 +246,12 @@ _PRICE_HEADERS = ("sold price", "sale price", "final price", "winning bid", "sol
 # A list is read with these too, only to tell which of its rows are held players, and their teams and fees.
 LIST = (
     *LOTS,
-    Column("status", _any_text, _STATUS_HEADERS),
-    Column("team", _any_text, _BUYER_HEADERS),
+    Column("status", any_text, _STATUS_HEADERS),
+    Column("team", any_text, _BUYER_HEADERS),
     # A column headed `Price` is this one only beside another for the base price.
     Column("paid_lakh", _price_if_any, (*_PRICE_HEADERS, "retention price", "retained price"), doubtful=("price",)),
     Column("retained", _retained, ("is retained",)),
-    Column("season", _any_text, ("year", "auction year", "IPL season")),
+    Column("season", any_text, ("year", "auction year", "IPL season")),
     Column("retained_by", _previous_team, _RETAINED_BY),
 )
 RESULTS = (

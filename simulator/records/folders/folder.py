@@ -82,8 +82,7 @@ def find_lot(roster: Roster, row: Row) -> int:
     """The lot that a row of another table names. A list number picks among namesakes."""
     lots, found = roster.auction.lots, roster.matches(row["name"])
     numbered = [index for index in found if index < len(lots) and lots[index].list_no == row["list_no"]]
-    listed = numbered or [index for index in found if index < len(lots)]
-    index = listed[0] if len(listed) == 1 else roster.find(row["name"])
+    index = roster.find(row["name"], numbered or range(len(lots)))
     if index >= len(lots):
         raise UserError(f"{row['name']} is held by a team, and is not on the list.")
     return index

@@ -106,12 +106,8 @@ def _scale(kind: str, heading: str, column: Sequence[str]) -> _Scale:
     return max(scales, key=lambda scale: sum(text in scale.values for text in column))
 
 
-def _any_text(cell: str, context: cells.Context) -> str:
-    return cell
-
-
-OWN_COLUMNS = [Column(f"own_{kind}", _any_text) for kind in _HEADINGS]
-NOTES = Column("notes", _any_text)
+OWN_COLUMNS = [Column(f"own_{kind}", cells.any_text) for kind in _HEADINGS]
+NOTES = Column("notes", cells.any_text)
 _NOTE_WORDS = {"note", "notes", "comment", "comments", "remark", "remarks", "observations", "report", "verdict"}
 _NOTE_WORDS |= {"strengths", "weaknesses", "assessment"}
 
@@ -145,7 +141,7 @@ def with_own_columns(header: Header, columns: Sequence[Column]) -> list[Column]:
     used = {*header.stated, *(at for found in indexes.values() for at in found)}
     free = {at: title for at, title in enumerate(header.titles) if at not in used}
     noted = [title for title in free.values() if _NOTE_WORDS.intersection(cells.header_words(title))]
-    columns = [*columns, *(Column(f"{NOTES.name}_{n}", _any_text, (title,)) for n, title in enumerate(noted, 2))]
+    columns = [*columns, *(Column(f"{NOTES.name}_{n}", cells.any_text, (title,)) for n, title in enumerate(noted, 2))]
     if any(column.name in indexes for column in OWN_COLUMNS):
         return columns
     has_statistics = any(name.startswith("domestic_") for name in indexes)
