@@ -55,7 +55,7 @@ def check_strategy(
         answer=[f"{name} {verdict} {len(CHECKS)} checks.", *dict.fromkeys(failed)],
         tables={"checks": checks, "settings": settings},
         views=views,
-        provenance={**board_provenance(board), "strategy": name},
+        provenance=board_provenance(board, strategy=name),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from simulator.league.auction import GUESSED, Auction
 from simulator.records.auctions import open_auction
@@ -10,6 +10,9 @@ from simulator.records.freshness import match_data_notes
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.board import Board
 from simulator.valuation.registry import DEFAULT_MODELS, Models, Registry
+
+if TYPE_CHECKING:
+    from simulator.engine.batches import Effort
 
 __all__ = [
     "DEFAULT_MODELS",
@@ -50,11 +53,11 @@ def by_name(models: Iterable[str | Model], registry: Registry[Model]) -> dict[st
     return named
 
 
-def board_provenance(board: Board) -> dict[str, str | int]:
-    """Returns what is needed to reproduce a board. A study adds its own seed and runs."""
-    auction = board.auction
-    matches_to = str(board.matches_to or "none")
-    return {"auction": auction.name, "league": auction.league.name, "matches_to": matches_to, **board.models.names}
+def board_provenance(board: Board, effort: "Effort | None" = None, **facts: str | int) -> dict[str, str | int]:
+    """What reproduces a study of this board: its data and models, the study's own `facts`, and its runs and seed."""
+    auction, runs = board.auction, {"runs": effort.runs, "seed": effort.seed} if effort else {}
+    data = {"auction": auction.name, "league": auction.league.name, "matches_to": str(board.matches_to or "none")}
+    return {**data, **board.models.names, **facts, **runs}
 
 
 def auctions_provenance(auctions: Sequence[Auction]) -> dict[str, str | int]:

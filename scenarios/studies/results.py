@@ -40,7 +40,6 @@ def results(auction: str | Path, sales: str | Path, *, folder: str | Path | None
         # The user is told how his table was read, and not again for the copy that is written from it.
         with undone_on_failure(path), warnings.catch_warnings(action="ignore", category=ReadingNote):
             with writing_to(path):
-                path.mkdir(parents=True, exist_ok=True)
                 added = write_with_sales(path, opened, rows, problems)
             checked = check_folder(written := open_folder(path), warned)
             recorded = open_results(path)

@@ -157,12 +157,7 @@ def rivals(
         views={name: view for name, view in _VIEWS.items() if len(tables.get(name, ()))},
         charts=[Chart("bars", "Purses", "teams", "team", "purse_lakh")],
         notes=[*notes, *board_notes(briefing.board)],
-        provenance={
-            **board_provenance(written),
-            "field": label(bidder, field),
-            "runs": effort.runs,
-            "seed": effort.seed,
-        },
+        provenance=board_provenance(written, effort, field=label(bidder, field)),
     )
 
 

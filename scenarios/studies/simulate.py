@@ -83,12 +83,7 @@ def forecast_findings(board: Board, digest: Digest, effort: Effort, bidding: lis
         wins_of="the squad that each team ends with by its strategy, against the other squads of the same simulated"
         " auction, averaged over the runs",
         notes=[*rule_notes(teams), *board_notes(board)],
-        provenance={
-            **board_provenance(board),
-            "strategies": ", ".join(strategies),
-            "runs": effort.runs,
-            "seed": effort.seed,
-        },
+        provenance=board_provenance(board, effort, strategies=", ".join(strategies)),
     )
 
 

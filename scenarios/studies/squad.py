@@ -110,7 +110,7 @@ def squad(
             *_selection_notes(opened, side, seasons[0].side(plan.squad)),
             *board_notes(board),
         ],
-        provenance={**board_provenance(board), "team": code, "horizon": horizon},
+        provenance=board_provenance(board, team=code, horizon=horizon),
     )
 
 

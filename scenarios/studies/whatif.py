@@ -20,15 +20,16 @@ from scenarios.studies.whatifs import summary
 from scenarios.studies.whatifs.changes import changed
 from scenarios.studies.whatifs.comparison import DETAILS, Arm, team_changes
 from scenarios.studies.whatifs.examples import examples
-from scenarios.studies.whatifs.folder import check_folder, save_auction
 from scenarios.studies.whatifs.reading import Source, Variant, WhatIf, read_whatif
 from scenarios.studies.whatifs.releases import named_players, with_releases_left_to_chance
 from scenarios.studies.whatifs.start import starting_scenario
 from simulator.engine.batches import Effort
 from simulator.league.auction import Auction
 from simulator.league.errors import UserError, unknown_name_error
+from simulator.records.files.problems import writing_to
 from simulator.records.folders.layout import is_settings
 from simulator.records.folders.settings import every_shipped_name
+from simulator.records.folders.writing import write_auction
 from simulator.squad.strength import SideStrength
 from simulator.valuation.scouting import apply_scouting
 from strategies.catalogue import label
@@ -61,7 +62,9 @@ def whatif(
     if (total := effort.runs * (1 + len(question.variants))) > _MOST_RUNS_IN_ALL:
         raise UserError(f"The baseline and its variants come to {total:,} runs. The limit is {_MOST_RUNS_IN_ALL:,}.")
     if folder is not None:
-        check_folder(folder := Path(folder).expanduser())
+        folder = Path(folder).expanduser()
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise UserError(f"{folder}: is already there, and is not overwritten. Give a new name.")
         if len(question.variants) > 1:
             raise UserError(f"A folder holds one auction, and {question.where} has {len(question.variants)} variants.")
     opening, team = starting_scenario(question, models, start)
@@ -87,7 +90,8 @@ def whatif(
     findings = _findings(question, before, arms, tables, team, effort)
     if folder is None:
         return findings
-    save_auction(written, folder)
+    with writing_to(folder):
+        write_auction(folder, written)
     saved = (
         f"{folder} now holds the changed list, squads, purses and rules, and any command takes it in place of a year. "
         "It holds no sales, ratings or strategies, and its prices are forecast afresh."
@@ -191,12 +195,9 @@ def _findings(
         wins_of="the squad that each team ends with, before and after the change, against the other squads of the "
         "same simulated auction, averaged over the runs",
         notes=[*notes, *board_notes(base.board)],
-        provenance={
-            **board_provenance(base.board),
-            "baseline_strategies": ", ".join(dict.fromkeys(map(label, base.strategies.values()))),
-            "runs": effort.runs,
-            "seed": effort.seed,
-        },
+        provenance=board_provenance(
+            base.board, effort, baseline_strategies=", ".join(dict.fromkeys(map(label, base.strategies.values())))
+        ),
     )
 
 

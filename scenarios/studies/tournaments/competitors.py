@@ -77,11 +77,10 @@ def latest_notes(contexts: Sequence[TournamentAuction]) -> list[str]:
 
 def provenance_of(contexts: Sequence[TournamentAuction], teams: Sequence[str], effort: Effort) -> dict[str, str | int]:
     latest = max(contexts, key=lambda context: context.auction.date)
-    return {
-        **board_provenance(latest.briefing.board),
-        "auction": ", ".join(context.auction.name for context in contexts),
-        "against": field_of(contexts),
-        "seats": ", ".join(several(teams)) or "all",
-        "runs": effort.runs,
-        "seed": effort.seed,
-    }
+    return board_provenance(
+        latest.briefing.board,
+        effort,
+        auction=", ".join(context.auction.name for context in contexts),
+        against=field_of(contexts),
+        seats=", ".join(several(teams)) or "all",
+    )

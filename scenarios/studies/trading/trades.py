@@ -105,7 +105,7 @@ def trades(
     return replace(
         found,
         notes=[*found.notes, *notes, *board_notes(board)],
-        provenance={**board_provenance(board), "field": label(rivals, field), "runs": effort.runs, "seed": effort.seed},
+        provenance=board_provenance(board, effort, field=label(rivals, field)),
     )
 
 
@@ -155,19 +155,7 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], headi
         answer=answer,
         tables=tables,
         views=_VIEWS if rows else {},
-        charts=[
-            Chart(
-                "ranges",
-                "Our gain",
-                "trades",
-                "line",
-                "our_gain",
-                "our_gain_low",
-                "our_gain_high",
-            )
-        ]
-        if rows
-        else [],
+        charts=[Chart("ranges", "Our gain", "trades", "line", *_GAINS[:3])] if rows else [],
         notes=[
             f"A gain is wins a season over {seasons} {window.auction.season}, after the auction, with money counted "
             f"at {win_price}. Ranges cover simulation noise only, and a tenth of a win is well "

@@ -75,6 +75,7 @@ def _bid_cells(auction: Auction, bid: LastBid) -> Cells:
 def write_auction(path: Path, auction: Auction) -> None:
     """Writes an auction without results, with keys, charges, purses and cards spelt out so that it reads back."""
     settings = Settings(auction.date, auction.season, auction.rules)
+    path.mkdir(parents=True, exist_ok=True)
     (path / FILE).write_text(settings_text(settings, {}), encoding="utf-8")
     write_tables(path, auction)
 
