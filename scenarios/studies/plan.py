@@ -190,7 +190,9 @@ def plan_from(
         wins_of=f"the squad that {seat.team} end with by following this plan, against the squads that simulated "
         "rivals buy in the same auction, averaged over the runs",
         notes=[*shortage, _HOW_TO_READ, *board_notes(board)],
-        provenance=board_provenance(board, effort, team=seat.team, field=label(seat.field), horizon=seat.briefing.horizon),
+        provenance=board_provenance(
+            board, effort, team=seat.team, field=label(seat.field), horizon=seat.briefing.horizon
+        ),
     )  # fmt: skip
 
 

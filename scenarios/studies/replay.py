@@ -143,7 +143,7 @@ def _purses(board: Board, sold: pd.DataFrame) -> pd.DataFrame:
     spent = (
         sold.pivot(columns="team", values="price_lakh").reindex(columns=list(board.auction.codes)).fillna(0).cumsum()
     )
-    left = board.auction.purses - spent
+    left = -spent + board.auction.purses
     return left.assign(sale=range(1, len(left) + 1)).melt("sale", var_name="team", value_name="purse_lakh")
 
 

@@ -8,6 +8,8 @@ from simulator.league.errors import UserError
 from simulator.league.ladder import Ladder
 from simulator.league.players import Player
 
+# The fewest players who make a side. An Impact Player is optional.
+ELEVEN = 11
 # The kinds of player on which `keep_max` can set a limit.
 KEEP_GROUPS: dict[str, Callable[[Player], bool]] = {
     "total": lambda player: True,
@@ -74,4 +76,4 @@ class Rules:
     @property
     def side_size(self) -> int:
         """Players who take part in a match."""
-        return 12 if self.impact_player else 11
+        return ELEVEN + self.impact_player

@@ -7,7 +7,7 @@ import numpy as np
 
 from simulator.league.arrays import Flags, Floats, Ints
 from simulator.league.auction import Auction
-from simulator.league.rules import Rules
+from simulator.league.rules import ELEVEN, Rules
 
 # By season: `calibration.fit_runs_per_win` on the ten IPL seasons before it. Ten, because scoring keeps rising.
 RUNS_PER_WIN = {
@@ -28,8 +28,6 @@ RATING_ERROR = 1.0
 _TITLE_MATCHES = 3.0
 _LOGISTIC_SCALE = 1.702  # the logistic curve nearest to the normal one
 _BISECTIONS = 27
-# The fewest players who make a side. An Impact Player is optional.
-_ELEVEN = 11
 
 
 class Odds(NamedTuple):
@@ -60,15 +58,13 @@ def fields_a_side(sizes: Ints) -> Flags:
 
     `wins` fills a side's holes with replacement players, so it has a figure even for nobody. Show it only for these.
     """
-    return np.asarray((sizes >= _ELEVEN).mean(axis=0) >= 0.5)
+    return np.asarray((sizes >= ELEVEN).mean(axis=0) >= 0.5)
 
 
 def no_side_notes(teams: Iterable[str]) -> list[str]:
     """Why these teams have no wins or odds; nothing if there is no such team."""
     named = ", ".join(teams)
-    return (
-        [f"{named} cannot field a side of {_ELEVEN} players, so no wins or odds are given for them."] if named else []
-    )
+    return [f"{named} cannot field a side of {ELEVEN} players, so no wins or odds are given for them."] if named else []
 
 
 def odds(expected_wins: Floats, rules: Rules) -> Odds:

@@ -1,4 +1,4 @@
-"""A player's form in Tests, which are kept out of every T20 total."""
+"""A player's form in Test matches, which are kept out of every T20 total."""
 
 from collections.abc import Sequence
 from datetime import date

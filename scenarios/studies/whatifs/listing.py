@@ -103,7 +103,7 @@ def _with_lots(auction: Auction, lots: Sequence[Lot]) -> Auction:
 
 
 def _lot_in_fitting_set(board: Board, player: Player, spins: bool, worth: float) -> Lot | None:
-    """A lot from the first set, marquee or of his role, whose lots' median price is no more than his `worth`."""
+    """A lot from the first set, marquee or of his role, in which the median player is worth no more than he is."""
     lots, prices, spinners = board.auction.lots, board.prices.mean, board.players["spin"].to_numpy()
     set_mate, marquee = None, True
     for _, members in groupby(range(len(lots)), lambda index: lots[index].set_no):

@@ -70,7 +70,7 @@ def _purse_limit(auction: Auction) -> int:
 
 
 def same_league(source: Auction, shipped: Sequence[Auction]) -> list[Auction]:
-    """The shipped auctions, if `source` is of their league: men, most of the same teams and money of the same order."""
+    """The shipped auctions, if `source` is of their league, with most of the same teams and money of the same order."""
     last = shipped[-1]
     shared_teams = len(set(source.codes) & set(last.codes))
     alike = source.rules.gender == last.rules.gender and 2 * shared_teams > len(last.codes)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from simulator.league.players import Position
-from simulator.league.rules import Rules
+from simulator.league.rules import ELEVEN, Rules
 from simulator.squad.lineup.records import PlayerRecord
-from simulator.squad.lineup.sheet import ELEVEN, PHASE_OVERS, Lineup, Selection
+from simulator.squad.lineup.sheet import PHASE_OVERS, Lineup, Selection
 from simulator.squad.shapes import usual_quicks
 from simulator.valuation.usage import ALLROUNDER_OVERS
 

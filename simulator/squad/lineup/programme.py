@@ -11,10 +11,10 @@ import numpy as np
 
 from simulator.league.arrays import Floats
 from simulator.league.players import Position
-from simulator.league.rules import Rules
+from simulator.league.rules import ELEVEN, Rules
 from simulator.squad.brief import Brief
 from simulator.squad.lineup.records import OPENING_SLOT, PlayerRecord
-from simulator.squad.lineup.sheet import BOWLER_OVERS, ELEVEN, PHASE_OVERS, Lineup, Selection
+from simulator.squad.lineup.sheet import BOWLER_OVERS, PHASE_OVERS, Lineup, Selection
 from simulator.squad.milp import Programme, Terms
 from simulator.squad.shapes import usual_quicks
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-ELEVEN = 11
 # The overs in the powerplay, the middle and the death, and the most that one bowler may have in an innings.
 PHASE_OVERS, BOWLER_OVERS = (6, 10, 4), 4
 
