@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from scenarios.compare.paired import interval_columns
 from scenarios.reports.findings import Chart, Findings, TableView
 from scenarios.studies.opening import DEFAULT_MODELS, Models, board_notes, board_provenance, open_board, several
 from scenarios.studies.trading.captains import captains
@@ -30,6 +31,7 @@ from strategies.strategy import Strategy
 TRADES_EFFORT = Effort(200)
 _SHORTLIST = 30
 _GAINS = [f"{side}_gain{end}" for side in ("our", "their") for end in ("", "_low", "_high")]
+_OUR_GAIN = interval_columns("our_gain")
 _FEES = ["fee_lakh", "our_break_even_lakh", "their_break_even_lakh"]
 _TRADE_COLUMNS = [
     *("deal_no", "partner", "give", "get", *_GAINS, "verdict", "our_wins_change", "their_wins_change"),
@@ -155,7 +157,7 @@ def _findings(window: TradeWindow, team: str, verdicts: Sequence[Verdict], headi
         answer=answer,
         tables=tables,
         views=_VIEWS if rows else {},
-        charts=[Chart("ranges", "Our gain", "trades", "line", *_GAINS[:3])] if rows else [],
+        charts=[Chart("ranges", "Our gain", "trades", "line", *_OUR_GAIN)] if rows else [],
         notes=[
             f"A gain is wins a season over {seasons} {window.auction.season}, after the auction, with money counted "
             f"at {win_price}. Ranges cover simulation noise only, and a tenth of a win is well "

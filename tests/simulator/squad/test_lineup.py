@@ -37,7 +37,7 @@ def made_up(rows=BALANCED, **changes):
     """Player n is called Pn, and `p3={...}` changes player 3."""
     records = []
     for n, (position, slot, overs) in enumerate(rows):
-        facts = (n, f"P{n}", position, False, n == 0, position is KEEPER, position is SPIN)
+        facts = (n, f"P{n}", position, False, n == 0, position is KEEPER)
         record = PlayerRecord(*facts, float(slot <= 2), slot, overs, 20, 0, 0.6)
         records.append(replace(record, **changes.get(f"p{n}", {})))
     return records
