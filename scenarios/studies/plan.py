@@ -233,7 +233,7 @@ def _answer(adviser: Adviser, targets: pd.DataFrame, outlook: Mapping[str, float
         index=False
     ):
         instead = f" If lost, {others[0]}." if others else ""
-        lines.append(f"  {name}: expect {crore(expected)}, and go up to {crore(limit)}.{instead}")
+        lines.append(f"  {name}: forecast {crore(expected)}; go up to {crore(limit)}.{instead}")
     regulars = [f"{seat.auction.players[player].name} plays" for player in seat.brief.plays]
     if asked := [*regulars, *(rule.name for rule in seat.constraints)]:
         lines.append(f"The brief: {'; '.join(asked)}.")
