@@ -19,7 +19,7 @@ class ShownPlan:
 
 @dataclass(frozen=True)
 class PlanChanges:
-    """Each pair is before and after. `prices` has the walk-away prices of those who are targets in both plans."""
+    """Each pair is before and after. `prices` has the walk-away prices of unlocked targets of both plans."""
 
     is_quick: bool
     added: list[str]
@@ -60,6 +60,7 @@ def changes_between(before: ShownPlan, after: ShownPlan) -> PlanChanges:
 
     targets, lineups = both("targets", "name"), both("lineup", "name")
     pairs = pd.merge(before.findings["targets"], after.findings["targets"], on=["list_no", "name"])
+    pairs = pairs[(pairs["basis_x"] != "locked") & (pairs["basis_y"] != "locked")]  # a lock's limit is the whole purse
     limits = pairs[["walk_away_lakh_x", "walk_away_lakh_y"]].fillna(0).astype(int).to_numpy().tolist()
     moved = [(name, (old, new)) for name, (old, new) in zip(pairs["name"], limits, strict=True) if old != new]
     return PlanChanges(

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import re
 import shlex
 import subprocess
 from collections import Counter
@@ -25,6 +26,8 @@ from simulator.league.teams import FRANCHISES
 # The query in the address of each style and script.
 LAUNCH = f"launch={token_hex(4)}"
 _MARK = Markup(' <span class="mark {}">{}</span>')
+# The end of a note that tells how to write a columns file. In the app, a list beside each column does that.
+_COLUMNS_FILE_ADVICE = re.compile(r" (Columns that could be given:|If it runs the other way,) .*\.columns\.toml.*")
 
 
 def _typed(words: Sequence[object]) -> str:
@@ -37,6 +40,7 @@ TEMPLATES = templates_of(__package__, "scenarios.reports", lstrip_blocks=True, a
 TEMPLATES.filters |= {
     "money": crore,
     "typed": _typed,
+    "without_file_advice": lambda note: _COLUMNS_FILE_ADVICE.sub("", note),
     "team_name": lambda code: FRANCHISES.get(code, [code])[0],
     "at": lambda items, indexes: [items[index] for index in indexes],
 }

@@ -1,4 +1,5 @@
 const alphabet = new Intl.Collator("en", { numeric: true });
+const FEW_COLUMNS = 4;
 const phone = matchMedia("screen and (max-width: 560px)");
 
 // Lower case and without accents. A number keeps its decimal point.
@@ -34,10 +35,12 @@ function activateTable(box) {
     fit();
   }
 
-  // On a phone, stack a table that is too wide, with its heading beside each cell. Elsewhere, say that it scrolls.
+  // On a phone, wrap the cells of a table that is too wide if it has few columns, or else stack it, with its heading
+  // beside each cell. Elsewhere, say that it scrolls.
   function fit() {
     const overflows = () => pane.scrollWidth > pane.clientWidth + 1;
-    box.classList.remove("stacked");
+    box.classList.remove("stacked", "wrapped");
+    box.classList.toggle("wrapped", phone.matches && overflows() && heads.filter((head) => head.offsetWidth).length <= FEW_COLUMNS);
     box.classList.toggle("stacked", phone.matches && overflows());
     box.classList.toggle("wide", overflows());
     if (!box.classList.contains("stacked")) return;

@@ -29,9 +29,11 @@ def _check(files: TeamFiles, path: Path, kind: Kind, mega: bool) -> Question:
     return Question(f"scenarios.web.uploads:check_{kind}", arguments, (path, columns_file(path), *files.board_inputs))
 
 
-def _next_is_shipped(files: TeamFiles) -> bool:
+def _can_look_ahead(files: TeamFiles) -> bool:
+    """Not if next season's auction is shipped, nor before a mega auction, when teams have no squads to carry over."""
     name, season = files.opened.name, files.auction.season
-    return name.replace(str(season), str(season + 1)) in every_shipped_name()
+    has_squads = files.opened.results is not None or not files.auction.rules.mega
+    return has_squads and name.replace(str(season), str(season + 1)) not in every_shipped_name()
 
 
 @router.get("/files")
@@ -47,7 +49,7 @@ def files_page(files: Files, session: CurrentSession) -> Response:
         reading=reading,
         command=plan and plan.command,
         uploads=uploads.uploaded(files.folder),
-        is_latest=not _next_is_shipped(files),
+        looks_ahead=_can_look_ahead(files),
     )
 
 

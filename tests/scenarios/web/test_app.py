@@ -10,6 +10,7 @@ import threading
 import time
 from pathlib import Path
 
+import pandas as pd
 import pypdf
 import pytest
 import uvicorn
@@ -19,10 +20,12 @@ from starlette.datastructures import QueryParams
 
 from scenarios.history.journal import read_journal
 from scenarios.live.serving import listen
+from scenarios.reports.findings import Findings
 from scenarios.web.app import build_app
 from scenarios.web.controls import Choices
 from scenarios.web.days import Days
 from scenarios.web.jobs import JobQueue
+from scenarios.web.plan_changes import ShownPlan, changes_between
 from scenarios.web.session import Session
 from scenarios.web.views import VIEWS
 from scenarios.web.worker import Question
@@ -190,6 +193,7 @@ def test_a_phone_with_the_token_can_read_and_tap_every_view(serve, screen, tmp_p
     page.wait_for_load_state()
     page.get_by_label("Add a player").select_option("Venkatesh Iyer")
     expect(page.locator("h1")).to_have_text("Cameron Green v Venkatesh Iyer")
+    expect(page.locator(".table").first).not_to_have_class(re.compile("stacked"))  # they stay side by side
     for name in ("Plan", "Rivals", "Auction day", "Files", "What if", "A purse changes"):
         tap(link(page, name))
     page.get_by_label("Team").select_option("CSK")
@@ -273,6 +277,7 @@ def test_an_upload_is_corrected_by_pointing_and_the_table_that_it_replaces_is_ke
     expect(page.locator(".refusal")).to_contain_text("no column for name")
     choose(page, "Who", "name")
     expect(page.locator(".notice")).to_contain_text(["not understood, and so not used: 'Worth'"])
+    assert "columns.toml" not in "".join(page.locator(".notice:not(.refusal)").all_inner_texts())
     choose(page, "Worth", "impact")
     expect(page.locator("main")).to_contain_text("'Worth' as impact")
     page.wait_for_load_state()
@@ -291,6 +296,15 @@ def test_an_uploaded_list_becomes_an_auction_on_offer(client, tmp_path):
     chosen = client.put("/2025/CSK/uploads/list/used?name=pool.csv").headers["hx-redirect"]
     assert 'href="/pool-auction/CSK/players"' in client.get(chosen).text
     assert sorted(path.name for path in tmp_path.iterdir()) == ["pool-auction", "uploads"]
+
+
+def test_what_changed_gives_no_walk_away_price_for_a_player_who_has_been_locked():
+    def shown(basis, limits):
+        targets = {"list_no": [1, 2], "name": ["Ann", "Bea"], "basis": [basis, "quick"], "walk_away_lakh": limits}
+        tables = {"targets": targets, "lineup": {"name": ["Ann"]}, "outlook": {"wins": [7], "spent_lakh": [900]}}
+        return ShownPlan(basis, [], Findings("", [], {name: pd.DataFrame(t) for name, t in tables.items()}), True)
+
+    assert changes_between(shown("quick", [500, 400]), shown("locked", [6000, 300])).prices == {"Bea": (400, 300)}
 
 
 def decide(client, session, address, button):
