@@ -16,7 +16,8 @@ from simulator.records.files.spreadsheets import escaped
 def values(column: "pd.Series[Any]") -> list[Any]:
     """A column as plain Python values: whole lakh, dates without a time of day, and None for what is missing."""
     column = _tidy(column)
-    return list(column.astype(object).where(column.notna(), None))
+    cells = column.to_numpy(object)
+    return [None if missing else cell for cell, missing in zip(cells, pd.isna(cells), strict=True)]
 
 
 def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -25,7 +26,8 @@ def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
         return pd.Series(column.dt.date)
     if column.dtype.kind != "f":
         return column
-    column = column.replace([np.inf, -np.inf], np.nan)
+    if np.isinf(column.to_numpy(float, na_value=np.nan)).any():
+        column = column.replace([np.inf, -np.inf], np.nan)
     # Whole numbers turn into floats as soon as one of them is missing.
     return column.round().astype("Int64") if spec_of(str(column.name)).unit in (MONEY, LABEL) else column
 
