@@ -47,6 +47,7 @@ def simulate_command(
 def rivals_command(
     auction: options.Auction,
     team: options.OptionalTeam = None,
+    brief: options.Brief = None,
     field: options.Field = options.FIELD,
     runs: options.Runs = 500,
     *,
@@ -59,7 +60,7 @@ def rivals_command(
         from scenarios.studies.rivals import rivals
 
         effort = run_options.effort(runs, advance)
-        findings = rivals(auction, team=team, field=field, effort=effort, models=model_options.models)
+        findings = rivals(auction, team=team, brief=brief, field=field, effort=effort, models=model_options.models)
     output.emit(findings)
 
 

@@ -27,8 +27,9 @@ def _squad(files: TeamFiles, choices: Choices) -> Asked:
 
 
 def _rivals(files: TeamFiles, _: Choices) -> Asked:
-    typed = command(files, "rivals", files.opened.source, options={"team": files.team})
-    return Asked([question(files, "rivals", is_slow=True, team=files.team, brief=files.brief_if_any)], typed)
+    given: dict[str, Any] = {"team": files.team, "brief": files.brief_if_any}
+    typed = command(files, "rivals", files.opened.source, options=given)
+    return Asked([question(files, "rivals", is_slow=True, **given)], typed)
 
 
 def _horizon(_: TeamFiles) -> list[Select]:
