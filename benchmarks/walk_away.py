@@ -41,7 +41,7 @@ def check_prices(context: TeamContext, targets: pd.DataFrame, effort: Effort) ->
 def check_sheet(context: TeamContext, sheet: Path, effort: Effort) -> str:
     names = (str(sheet), "optimizer", "market")
     setups = [seat_teams(context.briefing, context.field, {context.team: strategy_from(name)}) for name in names]
-    scoring = Scoring(context.league_wins, seats=[context.index])
+    scoring = Scoring(lambda outcome: context.league_wins(outcome.state), seats=[context.index])
     won = [digest.wins.mean() for digest in compare([Case(setup, scoring) for setup in setups], effort)]
     return "Wins with the bid sheet {:.2f}, as optimizer {:.2f}, as market {:.2f}".format(*won)
 
