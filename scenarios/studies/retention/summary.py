@@ -1,6 +1,7 @@
 """A retention ranking's answer in words, and how its tables are shown."""
 
 import shlex
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -58,7 +59,7 @@ def retention_findings(
             *_answer(problem, tables, current),
             *lineup.sentences,
             *warnings,
-            *_next_step(problem, lists.iloc[0], typed),
+            *_next_step(problem, lists.iloc[0], typed, _lost(problem, current)),
         ],
         tables=tables | {"lineup": lineup.table},
         views={
@@ -96,12 +97,18 @@ def retention_findings(
     )
 
 
-def _next_step(problem: RetentionProblem, best: pd.Series, typed: str) -> list[str]:
+def _lost(problem: RetentionProblem, current: KeepList) -> list[str]:
+    """The held players who refuse to stay, or ask more than the purse holds."""
+    return [held.player.name for held in problem.held if held.player.key not in current]
+
+
+def _next_step(problem: RetentionProblem, best: pd.Series, typed: str, lost: Sequence[str] = ()) -> list[str]:
     """The commands that save the advised list as an auction folder and plan for it."""
     unit = "pts" if in_points() else "L"
     fees = {problem.contracts[key].player.name: f"={lakh}{unit}" for key, lakh in problem.asks.items()}
     signed = [name for name in best["keep"] if name in fees or name in best["take_back"]]
-    moves = [word for name in best["release"] for word in ("--release", name)]
+    released = [*best["release"], *(name for name in lost if name not in best["keep"])]
+    moves = [word for name in released for word in ("--release", name)]
     moves += [word for name in signed for word in ("--retain", name + fees.get(name, ""))]
     steps = ["whatif", typed, *moves, "--folder", "decided"], ["plan", "decided", "--team", problem.team]
     heading = "To plan for this list (the what-if prints one season's gain, for the usual bidder):"
@@ -157,7 +164,7 @@ def _answer(problem: RetentionProblem, tables: dict[str, pd.DataFrame], current:
         )
         lines.append(f"This keeps {', '.join(each)}. If a player wants more, give it with --ask.")
     lines.append(f"As it stands, {problem.team} keep {len(current)}: {finances(now)}.")
-    if lost := [held.player.name for held in problem.held if held.player.key not in current]:
+    if lost := _lost(problem, current):
         lines[-1] += f" That is without {', '.join(lost)}: refused, or asking more than the purse holds."
     if len(ended := contracts[contracts["status"] != "held"].sort_values("charge_lakh", ascending=False)):
         dearest = ", ".join(f"{row['name']} ({crore(row['charge_lakh'])})" for _, row in ended.head(2).iterrows())

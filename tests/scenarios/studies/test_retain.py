@@ -66,6 +66,12 @@ def test_refusals_asks_and_musts_are_respected(ranking):
     assert ranking["your_lists"][["fees_lakh", "charged_lakh"]].to_numpy().tolist() == [[2050, 2200]]
 
 
+def test_the_command_to_paste_releases_a_held_player_who_refuses():
+    answer = retain("2026", team="KKR", refusals=["Rinku"], effort=Effort(2, jobs=1)).answer
+    [command] = (line for line in answer if "warroom whatif" in line)
+    assert "--release 'Rinku Singh'" in command
+
+
 def test_a_card_gets_a_refuser_back_for_less_than_open_bidding(ranking):
     pant = ranking["options"].query("name == 'Rishabh Pant'").set_index("option")
     assert set(pant.index) == {"release", "buy back", "card"}
