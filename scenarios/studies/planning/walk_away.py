@@ -22,9 +22,9 @@ from simulator.engine.random_keys import run_keys
 from simulator.engine.state import NOBODY, read_only
 from simulator.league.arrays import Floats, Ints
 from simulator.squad.season import runs_per_win
+from simulator.valuation.impact.rating import Z_80
 from strategies.optimizer import OptimizerBidder
 
-_Z_80 = 1.2816
 # Under this share of the purse a price is lost in the noise of a play-out. Under this share of his forecast price it
 # will seldom win him. Either way the quick price stands.
 _LEAST_SHARE_OF_PURSE, _LEAST_SHARE_OF_FORECAST = 0.025, 0.6
@@ -65,7 +65,7 @@ class QuickPrices:
 def quick_prices(context: TeamContext, lots: Ints) -> QuickPrices:
     """What the optimizer would bid for each of `lots` if it were called next. Other lots get 0."""
     lakh, rate = optimizer_limits(context, lots)
-    low, high = (optimizer_limits(context, lots, errors)[0] for errors in (-_Z_80, _Z_80))
+    low, high = (optimizer_limits(context, lots, errors)[0] for errors in (-Z_80, Z_80))
     return QuickPrices(lakh, low, high, rate)
 
 
@@ -120,6 +120,6 @@ def settled_price(context: TeamContext, lot: int, effort: Effort) -> WalkAway:
         return quick
     share = np.clip(_FULL_RUNS_UNDER * context.purse_lakh / quick.lakh, _LEAST_RUNS_SHARE, 1)
     found = find_break_even(called, lot, quick.lakh, prices.rate, replace(effort, runs=ceil(effort.runs * share)))
-    below, above = (hypot(end - quick.lakh, _Z_80 * found.error_lakh) for end in (quick.low_lakh, quick.high_lakh))
+    below, above = (hypot(end - quick.lakh, Z_80 * found.error_lakh) for end in (quick.low_lakh, quick.high_lakh))
     lakh, low, high = (called.legal(lot, found.lakh + shift) for shift in (0, -below, above))
     return WalkAway(lakh, low, high, "played out")

@@ -28,7 +28,8 @@ LATER_COLUMNS = tuple(f"impact_{season}" for season in _LATER)
 # The standard deviation of one ball's worth, and of a well-known and an unknown player's true rate about its forecast,
 # in runs. `backtest ratings` reports how often the intervals hold.
 _BALL_SPREAD, _KNOWN_SPREAD, _UNKNOWN_SPREAD = 2.6, 0.05, 0.11
-_Z_80 = 1.2816
+# Standard deviations from the middle of a normal distribution to either end of its central 80%.
+Z_80 = 1.2816
 # An unsold player may be injured or retired, so he keeps only this share of his marked-down forecast. That is about
 # what hindsight gave such players on seasons to 2023.
 _PASSED_OVER_SHARE = 0.3
@@ -96,7 +97,7 @@ def intervals(rated: pd.DataFrame, matches: int) -> pd.DataFrame:
         "expected_runs": spread(rated["availability"] * rated["p_picked"], rated["expected_runs"]),
     }
     for name, deviation in spreads.items():
-        rated[f"{name}_low"], rated[f"{name}_high"] = rated[name] - _Z_80 * deviation, rated[name] + _Z_80 * deviation
+        rated[f"{name}_low"], rated[f"{name}_high"] = rated[name] - Z_80 * deviation, rated[name] + Z_80 * deviation
     return rated
 
 
