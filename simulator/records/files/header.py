@@ -24,7 +24,7 @@ from simulator.records.files.spreadsheets import unescaped
 from simulator.records.files.workbook import UNCALCULATED
 
 BLANKS = {"", "-", "--", "–", "—", "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "n/a"}
-_BLANK_WORDS = {"na", "n.a.", "nan", "null", "nil"}
+_BLANK_WORDS = {"na", "n.a.", "nan", "null", "nil", "tbd", "tbc"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a"))
 NAME_PARTS = {
     "first name": ("firstname", "givenname", "forename", "first"),

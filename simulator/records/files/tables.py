@@ -1,7 +1,7 @@
 """The one reader of users' tables: the rows under the header, each cell read as its column's kind."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
@@ -31,6 +31,8 @@ from simulator.records.files.problems import Problems, ReadingNote, warn
 from simulator.records.files.workbook import UNCALCULATED
 
 MAX_ROWS = 100_000
+# A row that starts with one of these sums up the table, or is a code fence.
+_NOT_DATA = ("total", "totals", "grand total", "sum", "average", "mean", "```")
 # The words of a row of units.
 _MONEY_WORDS = {*UNITS, *CURRENCY, *OTHER_CURRENCIES, *POINT_WORDS}
 _UNIT_WORDS = {
@@ -79,7 +81,7 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
         row = [clean(cell) for cell in raw]
         first = next(filter(None, row), "")
         repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header.titles))
-        if repeats_header or first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "```"):
+        if repeats_header or first.casefold().rstrip(":") in _NOT_DATA:
             continue
         if any(row[width:]):
             what = f"has {len(row)} cells under a header of {width}. Put quotes round a value that holds a comma."
@@ -111,6 +113,13 @@ def _drop_footnotes(path: Path, body: dict[int, list[str]]) -> None:
     if 0 < len(lone) < len(body) and lone[-1] - 1 not in body:
         texts = [next(filter(None, body.pop(number)))[:40] for number in reversed(lone)]
         warn(f"{path}, row {lone[-1]}: taken as a note below the table, and not used: {texts[0]!r}.")
+
+
+def _section_titles(body: dict[int, list[str]], indexes: Mapping[str, Sequence[int]]) -> set[int]:
+    """The numbers of the rows whose only cell is a word in the first column, if that column is not read."""
+    if any(0 in own for own in indexes.values()):
+        return set()
+    return {number for number, row in body.items() if row[0][:1].isalpha() and not any(row[1:])}
 
 
 def _contexts(
@@ -205,6 +214,8 @@ def read_table(
                 row[column.name] = values.get(cell)
                 if cell in complaints:
                     bad.append((row, column, cell, complaints[cell]))
+    titles = _section_titles(body, indexes)
+    table[:], bad = (row for row in table if row.number not in titles), [b for b in bad if b[0].number not in titles]
     for row, column, cell, complaint in sorted(bad, key=lambda entry: entry[0].number):
         what = notes.bad_cell(path, column, contexts[column.name], cell, complaint)
         if column.name == PLAYER.name and complaint == NEEDS_VALUE and row.number == header.number + 1:

@@ -1,5 +1,6 @@
 """Scouting reports, and reading them from the user's table."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from simulator.league.errors import UserError
 from simulator.league.money import LAKH_PER_CRORE, crore, in_points
 from simulator.records.files import cells
 from simulator.records.files.header import PLAYER, Column, find_header, label_of, read_meanings
-from simulator.records.files.problems import Problems, warn
+from simulator.records.files.problems import Problems, rows_text, some_of, warn
 from simulator.records.files.tables import Row, Table, read_table
 from simulator.records.roster import Roster
 from simulator.valuation.grades.scale import GRADES, season_scale
@@ -31,6 +32,7 @@ from simulator.valuation.scouting.own_ratings import NOTES, OWN_COLUMNS, notes_o
 _IMPACT_RANGE = (-200, 500)
 # Shares of the purse limit. No player has cost a third of it.
 _DOUBTFUL_PRICE, _IMPOSSIBLE_PRICE = 1 / 3, 1 / 2
+_RANGE = re.compile(r"(\D{0,4}[\d.,]{1,15}) ?([A-Za-z]{0,6}) ?(?:-|–|to) ?([\d.,]{1,15}) ?([A-Za-z]{0,6})")
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,20 @@ class Report:
             )
 
 
+def _price(cell: str, context: cells.Context) -> int:
+    """An amount, or the middle of a range such as `10-12 cr`."""
+    if not (ends := _RANGE.fullmatch(cell)):
+        return int(cells.money(cell, context))
+    low, low_unit, high, unit = ends.groups()
+    return round(sum(cells.money(end.strip(), context) for end in (low + (low_unit or unit), high + unit)) / 2)
+
+
 _OPINIONS = [
     Column("grade", cells.choice({grade: grade for grade in GRADES}), ("our grade", "scout grade")),
     Column("plays_like", aliases=("like", "similar to", "comparable")),
     Column("impact", cells.number, ("projection", "projected impact")),
     Column("matches_missed", cells.whole, ("misses", "missed", "will miss", "matches out", "games missed")),
-    Column("price_lakh", cells.money, ("expected price", "likely price")),
+    Column("price_lakh", _price, ("expected price", "exp price", "est price", "estimated price", "likely price")),
     *figure_columns(("projected", "proj")),
 ]
 COLUMNS = [
@@ -109,6 +119,20 @@ def _given(row: Row, kind: str) -> dict[str, float]:
 
 def _has_opinion(row: Row) -> bool:
     return any(row.get(column.name) is not None for column in _OPINIONS)
+
+
+def _is_section_title(row: Row, roster: Roster) -> bool:
+    """Whether a row such as `BOWLERS` has nothing but a name, and that is no player's."""
+    return sum(value not in (None, "") for value in row.values()) == 1 and not roster.matches(row["name"])
+
+
+def _drop_prices_of_held(path: Path, identified: Iterable[tuple[Row, int]], auction: Auction) -> None:
+    """A held player has no price. One table often serves for before and after the retentions."""
+    if held := [row for row, index in identified if row["price_lakh"] is not None and auction.held_at(index)]:
+        rows, names = rows_text([row.number for row in held]), some_of([row["name"] for row in held], 3)
+        warn(f"{path}, {rows}: no price is used for a player who is held and so not for sale: {names}.")
+    for row in held:
+        row["price_lakh"] = None
 
 
 def _drop_incomplete(path: Path, rows: list[Row], problems: Problems) -> None:
@@ -194,12 +218,15 @@ def read_scouting(path: str | Path, auction: Auction, weight: float = SCOUTING_W
     _drop_incomplete(path, rows, problems)
     identified, statistics = [], []
     for row in rows:
+        if _is_section_title(row, roster):
+            continue
         if has_statistics and not _has_opinion(row):
             statistics.append(row)
         else:
             with problems.at(row.where):
                 identified.append((row, roster.find(row["name"])))
     identified += players_in(path, statistics, roster, {index for _, index in identified})
+    _drop_prices_of_held(path, identified, auction)
 
     season = season_scale(auction.rules.season_matches)
     ratings = read_own_ratings(path, rows, [row for row, _ in identified], weight, season)

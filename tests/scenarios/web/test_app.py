@@ -337,8 +337,10 @@ def test_a_trade_and_a_keep_list_lead_to_a_plan_for_the_next_season(client, sess
 
 def test_a_decision_that_clashes_with_the_scouting_is_refused_and_leaves_nothing(client, session, tmp_path):
     (tmp_path / "csk-2026-scouting.csv").write_text("Player,Expected price\nMatheesha Pathirana,9 cr\n")
-    refused = decide(client, session, "/2026/CSK/whatif?add=retain&part=Matheesha+Pathirana", "Plan with these changes")
-    assert (refused.status_code, "Pathirana is held by CSK" in refused.text) == (422, True)
+    refused = decide(
+        client, session, "/2026/CSK/whatif?add=withdraw&part=Matheesha+Pathirana", "Plan with these changes"
+    )
+    assert (refused.status_code, "Pathirana" in refused.text) == (422, True)
     assert [path.name for path in tmp_path.iterdir()] == ["csk-2026-scouting.csv"]
 
 

@@ -60,7 +60,7 @@ def test_each_kind_of_rating_is_read_the_right_way_up_and_the_note_says_how(read
     assert "not understood" not in notes
 
 
-@pytest.mark.parametrize("cell", ["TBD", "85"])
+@pytest.mark.parametrize("cell", ["watch", "85"])
 def test_a_cell_that_is_no_mark_is_left_out_and_the_table_still_opens(read, cell):
     reports, notes = read("Rating", ["9", cell, "5"])
     assert [report.own_rating and report.own_rating.fixed_impact for report in reports] == [90, None, 30]

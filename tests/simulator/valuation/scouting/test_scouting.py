@@ -7,6 +7,7 @@ import pytest
 from simulator.league.errors import UserError
 from simulator.league.players import Position
 from simulator.records.auctions import open_auction
+from simulator.records.files.problems import InputWarning
 from simulator.records.roster import find_player
 from simulator.valuation.appraisal import appraise
 from simulator.valuation.impact.figures import Figures, Par
@@ -159,7 +160,6 @@ def test_a_table_is_read_in_the_scouts_own_terms(board, tmp_path):
         ("Player,Misses\nJos Buttler,15", "15 matches of 14"),
         ("Player,Impact\nJos Buttler,650", "over a replacement"),
         ("Player,Price\nJos Buttler,1 cr", "under his base price"),
-        ("Player,Price\nVirat Kohli,1 cr", "held by RCB"),
     ],
 )
 def test_a_mistake_is_named(board, tmp_path, text, message):
@@ -176,3 +176,18 @@ def test_a_small_change_of_impact_makes_a_small_change_in_the_other_figures(boar
         assert other["p_picked"] == pytest.approx(one["p_picked"], abs=0.001)
         assert other["expected_runs"] == pytest.approx(one["expected_runs"], abs=0.05)
     assert (steps[2][names] >= was[names]).all()
+
+
+def test_a_scouts_working_sheet_reads_as_the_clean_one(board, tmp_path):
+    clean = "Player,Grade,Expected price\nVirat Kohli,A,\nJos Buttler,A,11 cr\nDigvesh Singh,B,\nPrithvi Shaw,,1 cr\n"
+    working = (
+        "Player,Grade,Exp. price\nBATTERS,,\nVirat Kohli,A,21 cr\nJos Buttler,A,10-12 cr\nBOWLERS\n"
+        "Digvesh Singh,B,TBD\nPrithvi Shaw,,80L to 1.2 cr\nAverage,,8 cr\n"
+    )
+    with pytest.warns(InputWarning, match="row 3: no price is used for a player who is held.*Virat Kohli"):
+        assert read(board, tmp_path, working) == read(board, tmp_path, clean)
+
+
+def test_a_section_title_beside_the_names_is_skipped(board, tmp_path):
+    titled = "S.No,Player,Grade\nBATTERS,,\n1,Jos Buttler,A\nBOWLERS\n2,Digvesh Singh,B\n"
+    assert read(board, tmp_path, titled) == read(board, tmp_path, "Player,Grade\nJos Buttler,A\nDigvesh Singh,B\n")
