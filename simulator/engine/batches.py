@@ -15,10 +15,11 @@ from simulator.league.errors import UserError
 T = TypeVar("T")
 
 MOST_RUNS = 1_000_000
-# A large batch has less overhead for each run. All the workers' batches together hold at most this many lots,
-# counted once for each run: 20,000 runs of a mega auction, or about 300 MB.
+# All the workers' batches together hold at most this many lots, counted once for each run: 20,000 runs of a mega
+# auction, or about 300 MB.
 _LOTS_AT_ONCE = 11_600_000
-_BATCH_RUNS = 5000
+# A larger batch has less overhead for each run, but beyond this its state no longer fits the processor's cache.
+_BATCH_RUNS = 1500
 # Kernels release the GIL, so a few threads work in parallel and start at no cost. More would queue for the GIL between
 # kernels, and long work is then worth the second that processes take to start.
 _MOST_THREADS = 4
