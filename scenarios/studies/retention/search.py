@@ -29,6 +29,8 @@ SLIGHT = 0.02
 _FIRST_ROUND_SHARE, _PURSES = 1 / 3, 5
 # The width of the beam, the number of lists that it proposes, and the most steps of hill climbing.
 _BEAM, _PROPOSED, _CLIMBS = 200, 8, 3
+# Wins a season. The additive model's error is about this, so a list that it puts further behind is unpromising.
+_PROMISING = 0.05
 # A player is overpaid if keeping him costs this many times what buying him back does, with at least this chance.
 OVERPAID, _SURE_TO_RETURN = 1.25, 0.9
 
@@ -135,21 +137,36 @@ def search(
     for climb in range(_CLIMBS):
         neighbours = {key: _neighbour(problem, score, advised, key, required) for key in free}
         near = [kept for kept in neighbours.values() if kept is not None]
-        trials.play(map(RetentionChoice, near))
-        lists += near
-        if climb == _CLIMBS - 1:
-            break
-        better = [kept for kept in near if trials.clearly_beats(RetentionChoice(kept), RetentionChoice(advised))]
-        together = advised
-        for kept in sorted(better, key=lambda kept: -trials.net_wins(RetentionChoice(kept))):
-            if not problem.breaks(trial := (together | kept - advised) - (advised - kept)):
-                together = trial
-        trials.play([RetentionChoice(together)])
-        lists.append(together)
-        if (best := _advised_list(trials, lists, current, required)) == advised:
+        # The unpromising lists are left until the others give no reason to move on, since a move makes them useless.
+        for tried in ([kept for kept in near if score(kept) > score(advised) - _PROMISING], near):
+            trials.play(map(RetentionChoice, tried))
+            lists += tried
+            best = advised if climb == _CLIMBS - 1 else _climb(trials, lists, tried, advised, current, required)
+            if best != advised:
+                break
+        if best == advised:
             break
         advised = best
     return RetentionSearch(list(dict.fromkeys(lists)), advised, neighbours)
+
+
+def _climb(
+    trials: Trials,
+    lists: list[KeepList],
+    near: list[KeepList],
+    advised: KeepList,
+    current: KeepList,
+    required: KeepList,
+) -> KeepList:
+    """The list to advise, once all the clear gains among `near` have also been tried together. It adds to `lists`."""
+    better = [kept for kept in near if trials.clearly_beats(RetentionChoice(kept), RetentionChoice(advised))]
+    together = advised
+    for kept in sorted(better, key=lambda kept: -trials.net_wins(RetentionChoice(kept))):
+        if not trials.problem.breaks(trial := (together | kept - advised) - (advised - kept)):
+            together = trial
+    trials.play([RetentionChoice(together)])
+    lists.append(together)
+    return _advised_list(trials, lists, current, required)
 
 
 def _advised_list(trials: Trials, lists: list[KeepList], current: KeepList, required: KeepList) -> KeepList:
