@@ -100,15 +100,14 @@ def compute_limits(
             log_value = shared.log_value + row[index] + spread * noise
             log_value = _add_weighted(log_value, squad_weights, squad_motives)
             urged = log_value + min(team["owed"][shared.duty], _ONE) * for_duty + team["below_minimum"] * below_minimum
-            value = budget = _ZERO
-            if urged >= shared.log_threshold:
-                value, budget = max(_exp(log_value), shared.base), _budget(team, shared, least)
-            row[index] = min(value, budget)
+            bids = np.float32(np.int32(urged >= shared.log_threshold))  # a factor, since a branch is often mispredicted
+            value, budget = bids * max(_exp(log_value), shared.base), _budget(team, shared, least)
+            row[index] = min(value, max(budget, _ZERO))
             if motives is not None:
                 for motive in range(len(squad_motives)):
                     motives[index, motive] = squad_motives[motive]
                 motives[index, INFLATION] = shared.inflation
-                motives[index, NOISE], motives[index, THRIFT] = noise, budget < value
+                motives[index, NOISE], motives[index, THRIFT] = noise, max(budget, _ZERO) < value
 
 
 @step

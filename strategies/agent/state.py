@@ -144,16 +144,15 @@ def update_after_sale(
         if not at_start and (state.lot[run] == NOBODY or buyer == NOBODY):
             continue
         _update_room(terms, state, run, agent_state.room[run])
-        for index in range(len(agent_state.seats)):
-            seat = agent_state.seats[index]
-            if at_start or seat == buyer:
-                team = agent_state.teams[run, index]
-                if not at_start:
-                    _add_player(outlook, lot, team)
-                _update_needs(team)
-                _update_funds(terms, state, run, at(seat), team)
-        chaser = agent_state.index_of[at(max(underbidder, 0))] if chases & (underbidder != NOBODY) else NOBODY
         winner = agent_state.index_of[at(max(buyer, 0))]
+        first, last = (0, len(agent_state.seats)) if at_start else (max(winner, 0), winner + 1)
+        for index in range(first, last):
+            team = agent_state.teams[run, at(index)]
+            if not at_start:
+                _add_player(outlook, lot, team)
+            _update_needs(team)
+            _update_funds(terms, state, run, at(agent_state.seats[at(index)]), team)
+        chaser = agent_state.index_of[at(max(underbidder, 0))] if chases & (underbidder != NOBODY) else NOBODY
         for mask in range(agent_state.targets.shape[2] if falls_back else 0):
             losers = (np.int64(agent_state.targets[lot, run, mask]) | _bit(chaser, mask)) & ~_bit(winner, mask)
             while losers:
