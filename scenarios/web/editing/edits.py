@@ -23,7 +23,7 @@ from simulator.records.files.atomic_write import atomic_write
 from simulator.records.files.header import columns_file
 from simulator.records.files.problems import writing_to
 from simulator.squad.brief import read_brief
-from simulator.valuation.scouting import read_scouting
+from simulator.valuation.scouting import Report, read_scouting
 
 T = TypeVar("T")
 
@@ -115,6 +115,8 @@ def _edited_scouting(files: TeamFiles, edit: Edit, reported: Container[str]) -> 
     path, player = files.scouting, files.index_of(edit.player)
     text = printable(" ".join(edit.value.split()))
     value = _number_or_text(text) if edit.what in ("impact", "matches_missed") else text
+    if edit.what == "price_lakh" and text:
+        Report(edit.player, price_lakh=0).check(files.auction)  # a table only warns of a held player's price
     if not path.exists() and path.suffix.lower() not in (".csv", ".txt"):
         raise UserError(f"{path}: there is no such file, and the app begins a new table only as CSV.")
     return scouting_with(files, path, reported, {(player, edit.what): value})

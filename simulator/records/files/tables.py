@@ -32,7 +32,8 @@ from simulator.records.files.workbook import UNCALCULATED
 
 MAX_ROWS = 100_000
 # A row that starts with one of these sums up the table, or is a code fence.
-_NOT_DATA = ("total", "totals", "grand total", "sum", "average", "mean", "```")
+_NOT_DATA = ("total", "totals", "grand total", "sum", "```")
+_NOT_PLAYERS = (*_NOT_DATA, "average", "mean")
 # The words of a row of units.
 _MONEY_WORDS = {*UNITS, *CURRENCY, *OTHER_CURRENCIES, *POINT_WORDS}
 _UNIT_WORDS = {
@@ -71,7 +72,9 @@ class Table(list[Row]):
     indexes: dict[str, list[int]]
 
 
-def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict[int, list[str]]:
+def _body(
+    path: Path, header: Header, max_rows: int, problems: Problems, not_data: Sequence[str]
+) -> dict[int, list[str]]:
     """Rows by number, as wide as the header, without empty ones, totals, code fences and repeats of the header."""
     body: dict[int, list[str]] = {}
     width = len(header.titles)
@@ -81,7 +84,7 @@ def _body(path: Path, header: Header, max_rows: int, problems: Problems) -> dict
         row = [clean(cell) for cell in raw]
         first = next(filter(None, row), "")
         repeats_header = all(cell in ("", title) for cell, title in zip_longest(row, header.titles))
-        if repeats_header or first.casefold().rstrip(":") in _NOT_DATA:
+        if repeats_header or first.casefold().rstrip(":") in not_data:
             continue
         if any(row[width:]):
             what = f"has {len(row)} cells under a header of {width}. Put quotes round a value that holds a comma."
@@ -194,7 +197,8 @@ def read_table(
     path, collected = Path(path), problems or Problems()
     unwanted = None if ignore is None else {label_of(name) for name in ignore}
     header = find_header(path, columns, read_meanings(path, columns, unwanted))
-    body = _body(path, header, max_rows, collected)
+    of_players = any(column.name == PLAYER.name for column in columns)
+    body = _body(path, header, max_rows, collected, _NOT_PLAYERS if of_players else _NOT_DATA)
     header = replace(header, titles=_with_units(header.titles, body))
     if sum(column.required or column.blanks for column in columns) > 1:
         _drop_footnotes(path, body)
