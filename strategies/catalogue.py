@@ -16,6 +16,7 @@ from simulator.league.errors import UserError, unknown_name_error
 from simulator.records.files.grids import TABLE_SUFFIXES
 from simulator.records.files.overwriting import note_read
 from simulator.records.files.problems import Problems
+from simulator.valuation.weights import GRADE_RUNS
 from strategies.strategy import Strategy
 from strategies.user_errors import report_errors_of, strategy_error, strategy_errors
 
@@ -30,6 +31,12 @@ def built_in() -> dict[str, type[Strategy]]:
     names = [module.name for module in pkgutil.iter_modules(strategies.__path__) if not module.ispkg]
     found = {name.replace("_", "-"): _defined_in(vars(import_module(f"strategies.{name}"))) for name in names}
     return {name: kind for name, kinds in found.items() for kind in kinds if vars(kind).get("name") == name}
+
+
+def reads_classifier(*bidders: Strategy) -> bool:
+    """Whether any of these may read the classifier's columns, which take a second or two to fit."""
+    known_not_to = [built_in()[name] for name in (["market"] if GRADE_RUNS else ["market", "optimizer"])]
+    return any(type(bidder) not in known_not_to for bidder in bidders)
 
 
 def strategy_from(

@@ -176,7 +176,7 @@ def replace(
         sales = journal.progress.sales
         notes.append("Anyone whom the journal does not record as sold is taken to be free.")
     else:
-        board, sales = open_board(auction, models), known_sales(auction)
+        board, sales = open_board(auction, models, classified=False), known_sales(auction)
     roster, sold = Roster(board.auction), [board.auction.index_of[sale.player] for sale in sales or ()]
     # Only a player in a squad can be replaced, so his unsold namesakes do not make the name ambiguous.
     player = roster.find(name, {*sold, *range(len(board.auction.lots), len(board.auction.players))})

@@ -33,7 +33,7 @@ def replay(
 ) -> Findings:
     """The recorded bids, run through the room. For a strategy in one of the seats, see `takeover`."""
     record = open_record(auction)
-    board, setup = open_board(record.auction, models), record.replay()
+    board, setup = open_board(record.auction, models, classified=False), record.replay()
     outcome = run_auction(setup, range(1), 0)
     if sales:
         sales(iter([sales_table(record.auction, outcome)]))

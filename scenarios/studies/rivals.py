@@ -34,7 +34,8 @@ from simulator.squad.brief import Brief, read_brief
 from simulator.squad.lineup import pick_lineup, side_of
 from simulator.squad.strength import SideStrength
 from simulator.valuation.board import Board
-from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.catalogue import DEFAULT_FIELD, label, reads_classifier, strategy_from
+from strategies.optimizer import Optimizer
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 RIVALS_EFFORT = Effort(500)
@@ -128,9 +129,10 @@ def rivals(
     code = None if team is None else find_team(opened, team)
     if brief and not code:
         raise UserError("A brief is one team's, so name the team too.")
-    written, drawn = open_board(opened, models), with_releases_drawn(opened, code)
+    board_of = partial(open_board, models=models, classified=reads_classifier(bidder, Optimizer()))
+    written, drawn = board_of(opened), with_releases_drawn(opened, code)
     briefs = {code: read_brief(brief, drawn)} if code and brief else {}
-    briefing = Briefing(written if drawn is opened else open_board(drawn, models), briefs=briefs)
+    briefing = Briefing(written if drawn is opened else board_of(drawn), briefs=briefs)
     context = TeamContext(briefing, code, bidder) if code else None
     ours = _our_limits(context) if context else np.zeros(len(drawn.lots), np.int64)
     pairs = _pairs(briefing.board, forecast_interest(briefing, bidder, ours, effort), effort.runs)

@@ -19,8 +19,7 @@ from simulator.league.money import crore
 from simulator.records.auctions import open_auction
 from simulator.records.next_auction.drawn_releases import with_releases_drawn
 from simulator.valuation.board import Board
-from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
-from strategies.market import Market
+from strategies.catalogue import DEFAULT_FIELD, label, reads_classifier, strategy_from
 from strategies.strategy import Briefing, Strategy, seat_teams
 
 _PRICE = ("price_p50_lakh", "price_p10_lakh", "price_p90_lakh")
@@ -43,9 +42,8 @@ def simulate(
     opened, rest = with_releases_drawn(open_auction(auction)), strategy_from(field)
     seated = by_team(opened, strategies)
     chosen = {code: strategy_from(given) for code, given in seated.items()}
-    reads_classifier = any(type(strategy) is not Market for strategy in (rest, *chosen.values()))
     with compiling_ahead(opened, effort.workers):
-        briefing = Briefing(open_board(opened, models, classified=reads_classifier))
+        briefing = Briefing(open_board(opened, models, classified=reads_classifier(rest, *chosen.values())))
         setup = seat_teams(briefing, rest, chosen)
         logged = {} if log is None else {"log": log_table(setup, log, effort.seed)}
         scoring = Scoring(partial(season_wins, opened, [briefing.strength.runs_at_prices]), parts=[Tally.from_outcome])

@@ -148,6 +148,6 @@ def _initial_state(start: StartingState, candidates: Candidates, strength: SideS
 
 def _values(board: Board, strength: SideStrength, squad: list[int], settings: OptimizerSettings) -> Floats:
     """(players,) impact, plus the terms for grade and lift."""
-    grade, lift = grade_points(board), lift_with(board.pairs, squad, len(board.players))
+    grade, lift = grade_points(board) if GRADE_RUNS else 0, lift_with(board.pairs, squad, len(board.players))
     extras = settings.grade * GRADE_RUNS * grade + settings.lift * LIFT_RUNS * lift
     return np.asarray(strength.values + extras)

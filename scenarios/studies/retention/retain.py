@@ -41,7 +41,7 @@ from simulator.squad.horizon import SEASON_COLUMNS
 from simulator.valuation.board import Board
 from simulator.valuation.releases import release_chances
 from simulator.valuation.scouting import Report, apply_scouting
-from strategies.catalogue import DEFAULT_FIELD, strategy_from
+from strategies.catalogue import DEFAULT_FIELD, reads_classifier, strategy_from
 from strategies.strategy import Strategy
 
 RUNS = 250
@@ -77,7 +77,8 @@ def retain(
     """
     opened = open_auction(auction)
     code, problems = find_team(opened, team), Problems()
-    board = open_board(with_releases_drawn(_with_release_chances(opened, code), code), models)
+    rivals, drawn = strategy_from(field), with_releases_drawn(_with_release_chances(opened, code), code)
+    board = open_board(drawn, models, classified=reads_classifier(rivals, *BIDDERS.values()))
     find = _finder(board.auction, code, problems)
     fees, prices = (_amounts(given or {}, find, what, problems) for given, what in ((asks, "ask"), (expected, "price")))
     refused, required, *own = (frozenset(filter(None, map(find, given))) for given in (refusals, keep, *lists))
@@ -91,7 +92,7 @@ def retain(
     lakh = None if win_price is None else _lakh(win_price)
     if lakh == 0:
         raise UserError("The price of a win must be more than 0.")
-    problem = RetentionProblem(board, code, horizon or _seasons_left(board), strategy_from(field), fees, prices, lakh)
+    problem = RetentionProblem(board, code, horizon or _seasons_left(board), rivals, fees, prices, lakh)
     current = _current_list(problem, refused)
     for kept, what in [(required, "Those who must stay"), *((kept, f"Your list {n}") for n, kept in enumerate(own, 1))]:
         for reason in [

@@ -25,7 +25,8 @@ from simulator.records.auctions import open_auction
 from simulator.records.roster import Roster
 from simulator.squad.brief import read_brief
 from simulator.squad.lineup import pick_lineup
-from strategies.catalogue import DEFAULT_FIELD, label, strategy_from
+from strategies.catalogue import DEFAULT_FIELD, label, reads_classifier, strategy_from
+from strategies.optimizer import Optimizer
 from strategies.strategy import Strategy
 
 TRADES_EFFORT = Effort(200)
@@ -90,7 +91,7 @@ def trades(
     kept |= ours.intersection((*own.captain, *own.plays, *own.lock)) | (set(own.exclude) - ours)
     kept |= captains(opened) - (ours if own.captain else set())
 
-    board = open_board(opened, models)
+    board = open_board(opened, models, classified=reads_classifier(rivals, Optimizer()))
     window = TradeWindow(board, horizon or contract_seasons(board), rivals, own)
     notes: list[str] = []
     heading = None
