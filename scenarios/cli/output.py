@@ -39,10 +39,10 @@ class Output:
         try:
             if self.out:
                 save(findings, self.out)
-        except BaseException:
+        finally:
             _print(findings, self.json)
-            raise
-        self.show(findings)
+        if self.out:
+            say_written(self.out)
 
     def show(self, findings: "Findings") -> None:
         """Print findings that are already written to `out`."""

@@ -40,7 +40,8 @@ EXAMPLES = {
 def test_every_numeric_column_of_a_command_is_declared(command, warroom, monkeypatch, tmp_path, request):
     results, data = [], ""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Output, "show", lambda _, findings: results.append(findings))
+    for method in ("emit", "show"):
+        monkeypatch.setattr(Output, method, lambda _, findings: results.append(findings))
     (tmp_path / "sales.csv").write_text("Player,Team,Price\nAvesh Khan,MI,2 cr\n")
     if command == "import":
         data = shlex.quote(str(request.getfixturevalue("shared_data")))

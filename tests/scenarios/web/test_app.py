@@ -340,7 +340,8 @@ def test_a_decision_that_clashes_with_the_scouting_is_refused_and_leaves_nothing
     refused = decide(
         client, session, "/2026/CSK/whatif?add=withdraw&part=Matheesha+Pathirana", "Plan with these changes"
     )
-    assert (refused.status_code, "Pathirana" in refused.text) == (422, True)
+    assert refused.status_code == 422
+    assert "row 2: Unknown player 'Matheesha Pathirana'" in html.unescape(refused.text)
     assert [path.name for path in tmp_path.iterdir()] == ["csk-2026-scouting.csv"]
 
 
