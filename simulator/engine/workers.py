@@ -48,8 +48,8 @@ def on_cores(tasks: Sequence[Callable[[], T]], workers: int, processes: bool) ->
     """The results of local workers, in order. Leaving the context early cancels the remaining tasks."""
     from joblib import Parallel, delayed
 
-    # Joblib replaces a process whose memory has grown, as on a very large auction. No work is lost by that.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    if processes:  # Joblib replaces one whose memory has grown, as on a very large auction, and no work is lost
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     # A pool of processes is kept between calls only while its size stays the same.
     count = 1 if len(tasks) < 2 else workers if processes else min(workers, len(tasks))
     backend = {"backend": "loky", "initializer": _initialise_worker} if processes else {"backend": "threading"}

@@ -80,7 +80,7 @@ class PriceTrainingSet:
 
 
 def lot_ids(auction: Auction) -> list[str | None]:
-    return [lot.player.cricsheet_id for lot in auction.lots]
+    return auction.cricsheet_ids[: len(auction.lots)]
 
 
 def lot_features(
